@@ -1,0 +1,5 @@
+"""`python -m lifegen` is `lifegen`."""
+
+from lifegen.cli import main
+
+main()

@@ -1,0 +1,137 @@
+"""Reading text however it was saved, and writing files whole or not at all."""
+
+import codecs
+import os
+import secrets
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from lifegen.errors import InputError, Place, Problem, RenderError, blaming
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_GZIP = b"\x1f\x8b"
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The text of a file of at most `limit` bytes, gzipped or not, with plain line ends."""
+    with blaming(str(path)):
+        return decode(_read_bytes(path, limit), limit)
+
+
+def decode(data: bytes, limit: int) -> str:
+    """Bytes as text, whatever their compression, encoding and line ends."""
+    if data.startswith(_GZIP):
+        data = _gunzip(data, limit)
+    if len(data) > limit:
+        raise InputError(f"it is larger than the limit of {limit // 10**6} MB")
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError("this is a binary file (an image or an archive?), not text")
+    return tidy(text)
+
+
+def tidy(text: str) -> str:
+    """Text without byte order marks, no-break spaces and foreign line ends."""
+    if not text.isascii():
+        text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removesuffix("\x1a")  # DOS's end of file
+
+
+def place_in(text: str, offset: int) -> Place:
+    """The line and column of an offset into a text."""
+    start = text.rfind("\n", 0, offset) + 1
+    excerpt = text[start : offset + 200].partition("\n")[0]
+    return Place("", text.count("\n", 0, offset) + 1, offset - start + 1, excerpt)
+
+
+def error_at(text: str, offset: int, message: str) -> InputError:
+    """An error that points at an offset into a text."""
+    return InputError(Problem(message, place_in(text, offset)))
+
+
+def is_file(path: Path) -> bool:
+    """Like `Path.is_file`, but False for text that cannot be a file name at all."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def _read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read it: {getattr(error, 'strerror', error)}") from None
+
+
+def _gunzip(data: bytes, limit: int) -> bytes:
+    plain = bytearray()
+    while data.startswith(_GZIP) and len(plain) <= limit:
+        member = zlib.decompressobj(wbits=31)
+        try:
+            plain += member.decompress(data, limit + 1 - len(plain))
+        except zlib.error:
+            raise InputError("the gzip data is damaged") from None
+        if not member.eof and len(plain) <= limit:
+            raise InputError("the gzip data is cut short; download the file again")
+        data = member.unused_data
+    return bytes(plain)
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Unmarked UTF-16 shows itself by a zero in every other byte.
+    even, odd = data[0:64:2].count(0), data[1:64:2].count(0)
+    if bool(even) != bool(odd) and even + odd > min(len(data), 64) // 4:
+        return "utf-16-be" if even else "utf-16-le"
+    return "utf-8"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a failure of the file system as a failure to write `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise RenderError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A temporary name beside `path`, removed on the way out unless it has been published."""
+    with writing(path):
+        if path.exists() and not path.is_file():
+            raise OSError(0, "it is a folder" if path.is_dir() else "it is not a regular file")
+        folder = path.resolve().parent
+        folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f".lifegen-{secrets.token_hex(6)}.part"
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Put a finished draft in its place, through a symbolic link if `path` is one."""
+    with writing(path):
+        draft.replace(path.resolve())
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Write a file so that it is never seen, or left, half-written."""
+    with draft_of(path) as draft, writing(path):
+        draft.write_bytes(data)
+        publish(draft, path)

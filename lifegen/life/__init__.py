@@ -1,0 +1,1 @@
+"""The Game of Life itself. Nothing here knows of files or pictures."""

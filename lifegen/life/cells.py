@@ -1,0 +1,152 @@
+"""A set of cells, listed one by one in NumPy arrays."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegen import limits
+from lifegen.errors import InputError, quoted
+from lifegen.life.geometry import Box, Cell, Counts, Ints, Window, around
+
+
+class Cells:
+    """Distinct cells in any order. Never changed once made."""
+
+    def __init__(self, xs: Ints, ys: Ints) -> None:
+        self.xs, self.ys = xs, ys
+
+    @staticmethod
+    def of(cells: Iterable[Any]) -> "Cells":
+        """From pairs of whole numbers, which may repeat."""
+        if isinstance(cells, str | bytes) or not isinstance(cells, Iterable):
+            raise InputError(f"expected cells such as [(0, 0), (1, 0)], not {quoted(cells)}")
+        pairs = np.array([as_cell(cell) for cell in cells], object).reshape(-1, 2)
+        check_reach(int(abs(pairs).max(initial=0)))
+        xs, ys = pairs.astype(np.int64).T
+        return Cells.distinct(xs, ys)
+
+    @staticmethod
+    def distinct(xs: Ints, ys: Ints) -> "Cells":
+        """From coordinates that may repeat."""
+        _, first = np.unique(_keys(Cells(xs, ys))[0], return_index=True)
+        return Cells(xs[first], ys[first])
+
+    @staticmethod
+    def union(parts: Iterable["Cells"]) -> "Cells":
+        parts = [NO_CELLS, *parts]
+        check_count(sum(part.population for part in parts))
+        xs, ys = zip(*((part.xs, part.ys) for part in parts), strict=True)
+        return Cells.distinct(np.concatenate(xs), np.concatenate(ys))
+
+    @property
+    def population(self) -> int:
+        return len(self.xs)
+
+    @cached_property
+    def box(self) -> Box | None:
+        if not self.population:
+            return None
+        return Box(int(self.xs.min()), int(self.xs.max()), int(self.ys.min()), int(self.ys.max()))
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same set of cells, on every machine."""
+        ordered = self.in_reading_order()
+        digest = hashlib.sha256(ordered.xs.astype("<i8").data)
+        digest.update(ordered.ys.astype("<i8").data)
+        return digest.hexdigest()
+
+    def listed(self) -> "Cells":
+        return self
+
+    def in_reading_order(self) -> "Cells":
+        """Top row first, each row from the left."""
+        return self.where(np.argsort(_keys(self)[0], kind="stable"))
+
+    def where(self, chosen: NDArray[Any]) -> "Cells":
+        return Cells(self.xs[chosen], self.ys[chosen])
+
+    def within(self, box: Box) -> "Cells":
+        xs, ys = self.xs, self.ys
+        return self.where((xs >= box.x0) & (xs <= box.x1) & (ys >= box.y0) & (ys <= box.y1))
+
+    def moved(self, dx: int, dy: int) -> "Cells":
+        if not self.box:
+            return self
+        check_reach(self.box.moved(dx, dy).reach)
+        return Cells(self.xs + dx, self.ys + dy)
+
+    def at_origin(self) -> "Cells":
+        """The same shape with its lower left corner at (0, 0)."""
+        return Cells(self.xs - self.box.x0, self.ys - self.box.y0) if self.box else self
+
+    def count(self, window: Window) -> Counts:
+        """How many cells lie in each block of the window."""
+        grid, seen = window.blank(), self.within(window.cells)
+        if seen.population:
+            shift = min(window.shift, 63)
+            rows = (seen.ys >> shift) - window.blocks.y0
+            columns = (seen.xs >> shift) - window.blocks.x0
+            np.add.at(grid.reshape(-1), rows * grid.shape[1] + columns, grid.dtype.type(1))
+        return grid
+
+    def __sub__(self, other: "Cells") -> "Cells":
+        return self.where(~self._shared_with(other))
+
+    def __and__(self, other: "Cells") -> "Cells":
+        return self.where(self._shared_with(other))
+
+    def _shared_with(self, other: "Cells") -> NDArray[np.bool_]:
+        mine, theirs = _keys(self, other)
+        return np.isin(mine, theirs, assume_unique=True)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return zip(self.xs.tolist(), self.ys.tolist(), strict=True)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Cells) and self.box == other.box and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+
+NO_CELLS = Cells(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+def _keys(*sets: Cells) -> list[Ints]:
+    """One number for each cell, comparable across the sets and rising in reading order."""
+    box = around(*(cells.box for cells in sets)) or Box(0, 0, 0, 0)
+    if box.width * box.height < 2**63:
+        return [(box.y1 - cells.ys) * box.width + (cells.xs - box.x0) for cells in sets]
+    columns = np.unique(np.concatenate([cells.xs for cells in sets]))
+    rows = np.unique(np.concatenate([-cells.ys for cells in sets]))
+    return [rows.searchsorted(-c.ys) * len(columns) + columns.searchsorted(c.xs) for c in sets]
+
+
+def as_cell(cell: Any) -> Cell:
+    """A pair of whole numbers, as Python integers."""
+    try:
+        x, y = cell
+        if all(type(n) is int or (isinstance(n, Real) and n % 1 == 0) for n in (x, y)):
+            return int(x), int(y)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"a cell is two whole numbers, (x, y), not {quoted(cell)}")
+
+
+def check_reach(reach: float) -> None:
+    if reach > limits.COORDINATE:
+        raise InputError(f"a cell lies beyond the limit of ±{limits.COORDINATE:.0e} on coordinates")
+
+
+def check_count(population: float) -> None:
+    if population > limits.CELLS:
+        raise InputError(
+            f"{population:,.0f} live cells are too many to list (the limit is {limits.CELLS:,}); "
+            "only the macrocell format (.mc) holds more"
+        )

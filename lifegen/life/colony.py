@@ -1,0 +1,162 @@
+"""A colony: live cells and the rule that they live by."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from lifegen.errors import InputError, quoted
+from lifegen.life.cells import Cells, as_cell
+from lifegen.life.geometry import Box, Cell, Window
+from lifegen.life.quadtree import Quadtree
+from lifegen.life.rule import CONWAY, Grid, Rule
+
+Body: TypeAlias = Cells | Quadtree
+
+
+class Credits(NamedTuple):
+    """What a pattern file says about its pattern."""
+
+    name: str | None = None
+    author: str | None = None
+    comments: tuple[str, ...] = ()
+
+
+class Colony:
+    """An immutable set of live cells on an unbounded plane, x to the right and y up.
+
+    Two colonies are equal when they have the same cells and the same rule.
+    """
+
+    __slots__ = ("_body", "_credits", "_rule")
+    _body: Body
+    _rule: Rule
+    _credits: Credits
+
+    def __init__(self, cells: Iterable[Cell] = (), rule: str | None = None) -> None:
+        if isinstance(cells, Colony):
+            self._fill(cells._body, Rule(rule or cells._rule), cells._credits)
+        else:
+            self._fill(Cells.of(cells), Rule(rule or CONWAY), Credits())
+
+    def _fill(self, body: Body, rule: Rule, credits: Credits) -> None:
+        self._body = _on_grid(body, rule.grid) if rule.grid else body
+        self._rule, self._credits = rule, credits
+
+    @property
+    def population(self) -> int:
+        """The number of live cells."""
+        return self._body.population
+
+    @property
+    def bounds(self) -> tuple[tuple[int, int], tuple[int, int]] | None:
+        """`((x0, x1), (y0, y1))`, inclusive; None if there are no cells."""
+        box = self._body.box
+        return ((box.x0, box.x1), (box.y0, box.y1)) if box else None
+
+    @property
+    def rule(self) -> str:
+        """The rule in its standard spelling, such as `B3/S23`."""
+        return self._rule
+
+    @property
+    def name(self) -> str | None:
+        return self._credits.name
+
+    @property
+    def author(self) -> str | None:
+        return self._credits.author
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        return self._credits.comments
+
+    def __len__(self) -> int:
+        return self.population
+
+    def __bool__(self) -> bool:
+        return self.population > 0
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._body.listed().in_reading_order())
+
+    def __contains__(self, cell: object) -> bool:
+        try:
+            x, y = as_cell(cell)
+        except InputError:
+            return False
+        return bool(self._body.count(Window(Box(x, x, y, y))).any())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Colony):
+            return NotImplemented
+        if self._outline() != other._outline():
+            return False
+        if isinstance(self._body, Cells) and isinstance(other._body, Cells):
+            return self._body == other._body
+        return Quadtree.of(self._body).digest == Quadtree.of(other._body).digest
+
+    def __hash__(self) -> int:
+        return hash(self._outline())
+
+    def _outline(self) -> tuple[str, int, Box | None]:
+        return self._rule, self.population, self._body.box
+
+    def __repr__(self) -> str:
+        if self.population > 16:
+            return f"<Colony of {self.population:,} cells, {self._body.box}, {self._rule}>"
+        rule = "" if self._rule == CONWAY else f", rule={self._rule!r}"
+        return f"Colony({list(self)}{rule})"
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows a colony."""
+        from lifegen.api import portrait
+
+        return portrait(self)
+
+
+# The rest of the package works on a colony's parts through these, which keeps them off the
+# public class.
+
+
+def colony_of(body: Body, rule: Rule = CONWAY, credits: Credits | None = None) -> Colony:
+    colony = object.__new__(Colony)
+    colony._fill(body, rule, credits or Credits())
+    return colony
+
+
+def body_of(colony: Colony) -> Body:
+    return colony._body
+
+
+def rule_of(colony: Colony) -> Rule:
+    return colony._rule
+
+
+def credits_of(colony: Colony) -> Credits:
+    return colony._credits
+
+
+def as_colony(cells: Colony | Iterable[Cell]) -> Colony:
+    """Accept a plain list of cells wherever a colony is wanted, as the article does."""
+    if isinstance(cells, str):
+        raise InputError(f"expected a Colony, not the text {quoted(cells)}; try parse_pattern")
+    return cells if isinstance(cells, Colony) else Colony(cells)
+
+
+def _on_grid(body: Body, grid: Grid) -> Body:
+    """Wrap cells onto a torus; refuse any that a grid would lose."""
+    box, room = body.box, grid.box
+    if not box or room.holds(box):
+        return body
+    if not grid.wraps or box.width > room.width or box.height > room.height:
+        raise InputError(f"the cells ({box}) do not fit on the grid {grid} ({room})")
+    cells = body.listed()
+    xs = (cells.xs - room.x0) % room.width + room.x0
+    return Cells(xs, (cells.ys - room.y0) % room.height + room.y0)
+
+
+def fitted(body: Body, grid: Grid | None) -> Body:
+    """Centre a pattern that was drawn with no grid in mind and lies outside this one."""
+    if not grid or not body.box or grid.box.holds(body.box):
+        return body
+    x0, _, _, y1 = box = body.box
+    return body.listed().moved(-(box.width // 2) - x0, box.height // 2 - y1)

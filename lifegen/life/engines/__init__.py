@@ -1,0 +1,32 @@
+"""Three ways to run Life, which give the same cells at very different costs."""
+
+from typing import Protocol
+
+from lifegen.life.colony import Body
+from lifegen.life.geometry import Box, Counts, Ints, Window
+
+
+class Outgrown(Exception):
+    """The colony no longer fits in the engine's memory allowance."""
+
+
+class Engine(Protocol):
+    """A colony that is stepped in place."""
+
+    def advance(self, generations: int) -> int:
+        """Run at least one and at most this many generations, and say how many were run."""
+
+    def census(self, generations: int) -> Ints:
+        """Like `advance`, but give the population after each generation."""
+
+    @property
+    def population(self) -> int: ...
+
+    @property
+    def box(self) -> Box | None: ...
+
+    def count(self, window: Window) -> Counts:
+        """How many live cells lie in each block of the window."""
+
+    def snapshot(self) -> Body:
+        """The live cells, unaffected by later steps."""

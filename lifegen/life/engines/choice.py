@@ -1,0 +1,87 @@
+"""`engine: auto`: which engine suits a job, judged again as the job goes on.
+
+The sparse engine is kept while it costs less than loading Numba would. No rule can tell whether a
+pattern is regular enough for HashLife, so a long job tries it, and keeps whichever is quicker.
+"""
+
+import sys
+from dataclasses import dataclass
+
+from lifegen import limits
+from lifegen.life.colony import Body
+from lifegen.life.quadtree import Quadtree
+
+SPARSE, TILES, HASHLIFE = "sparse", "tiles", "hashlife"
+
+# Rough costs in seconds. Only their ratios matter, and those vary little between machines.
+_SPARSE_STEP, _SPARSE_CELL = 30e-6, 0.1e-6
+_LOADING_NUMBA, _CHANGING_ENGINE = 0.9, 0.004
+_TILE_CELL = 2e-9
+_LONG_JOB = 4.0
+
+_SHORTEST_LEAP = 16  # HashLife gains little on jumps shorter than this
+_MOST_CELLS_TO_EXPAND = 1_000_000
+_ASTRONOMICAL = 2**26  # generations
+
+
+@dataclass
+class Chooser:
+    """Watches what each stint of a run costs, and advises on the next."""
+
+    is_bounded: bool
+    leap: int = 64  # generations that HashLife is asked for at a time
+    _sparse_cost: float = 0.0  # reckoned, not timed, so a busy machine never loads Numba
+    _seconds: float = 0.0
+    _trial_ends: float = 0.5
+    _next_trial: float = 0.0
+    _tile_cell: float = _TILE_CELL
+    _pace: float = 0.0  # seconds a generation in the last stint
+
+    def first(self, body: Body) -> str:
+        """The engine to hold a colony that has not been stepped yet."""
+        if isinstance(body, Quadtree) and not self.is_bounded:
+            is_far = body.box and body.box.reach > limits.COORDINATE
+            if is_far or body.population > _MOST_CELLS_TO_EXPAND:
+                return HASHLIFE
+        return SPARSE
+
+    def record(self, engine: str, generations: int, population: int, seconds: float) -> None:
+        """Note a stint that started with this population."""
+        if engine == SPARSE:
+            self._sparse_cost += _sparse_cost(generations, population)
+            return
+        self._seconds, self._pace = self._seconds + seconds, seconds / generations
+        if engine == TILES:
+            self._tile_cell = self._pace / max(population, 1)
+        elif generations == self.leap:
+            self.leap *= 8 if seconds < 0.02 else 2
+
+    def advise(self, engine: str, jump: int, remaining: int, population: int) -> str:
+        """The engine for a jump, with `remaining` generations expected in all."""
+        can_leap = jump >= _SHORTEST_LEAP and not self.is_bounded
+        if engine == SPARSE:
+            is_loaded = "lifegen.life.engines.tiles" in sys.modules
+            price = _CHANGING_ENGINE if is_loaded else _LOADING_NUMBA
+            if max(self._sparse_cost, _sparse_cost(remaining, population)) < price:
+                return SPARSE
+            is_endless = remaining >= _ASTRONOMICAL and population <= _MOST_CELLS_TO_EXPAND
+            return HASHLIFE if can_leap and is_endless else TILES
+        if engine == TILES:
+            if not can_leap or self._pace * remaining < _LONG_JOB:
+                return TILES
+            return TILES if self._seconds < self._next_trial else self._try_hashlife(remaining)
+        is_slower = self._pace > 2 * self._tile_cell * population + _SPARSE_STEP * 10 / jump
+        if is_slower and self._seconds > self._trial_ends and self._pace * remaining > _LONG_JOB:
+            self._next_trial, self._pace = 4 * self._seconds, 0.0
+            return TILES
+        return HASHLIFE
+
+    def _try_hashlife(self, remaining: int) -> str:
+        # HashLife starts slowly, so the longer the job, the longer it is given to prove itself.
+        patience = min(0.1 * self._pace * remaining, 2 + self._seconds)
+        self._trial_ends, self.leap, self._pace = self._seconds + patience, _SHORTEST_LEAP, 0.0
+        return HASHLIFE
+
+
+def _sparse_cost(generations: int, population: int) -> float:
+    return generations * (_SPARSE_STEP + _SPARSE_CELL * population) if population else 0.0

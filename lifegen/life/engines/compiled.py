@@ -1,0 +1,111 @@
+"""What the two compiled engines share: Numba's set-up, and Life on 64 cells at once."""
+
+import logging
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.extending import intrinsic
+
+from lifegen.life.rule import CONWAY
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Word = Any  # 64 cells of a row, the leftmost in the lowest bit
+
+ZERO, ONE = np.uint64(0), np.uint64(1)
+CONWAY_MASKS = CONWAY.masks
+
+# Kernels allocate nothing, so they can do without Numba's reference counting, whose atomic
+# operations would otherwise dominate the small functions and make threads contend.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code for later runs."""
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
+        numba.config.CACHE_DIR = _private_folder()
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a function into the kernels that call it."""
+    compile_inline = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    return cast(Function, compile_inline(function))
+
+
+def _private_folder() -> str:
+    """A cache in the temporary folder. It holds code, so no one else may be able to write it."""
+    if hasattr(os, "getuid"):
+        folder = Path(tempfile.gettempdir(), f"lifegen-{os.getuid()}")
+        folder.mkdir(mode=0o700, exist_ok=True)
+        status = folder.lstat()
+        if status.st_uid == os.getuid() and not status.st_mode & 0o077:
+            return str(folder)
+    return tempfile.mkdtemp(prefix="lifegen-")
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the pause, once, when a kernel is not in the cache."""
+
+    announced = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.announced and started.data["dispatcher"].__module__.startswith("lifegen"):
+            self.announced = True
+            logging.getLogger("lifegen").info("compiling the fast engine; later runs reuse it")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def count_ones(context: Any, word: Any) -> Any:
+    return numba.int64(word), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+@inlined
+def lowest_one(word: Word) -> Any:
+    """The position of the lowest set bit."""
+    return count_ones(~word & (word - ONE))
+
+
+@inlined
+def scramble(value: Any) -> Any:
+    """A hash with every bit of `value` mixed into both halves."""
+    value = np.uint64(value) * np.uint64(0x9E3779B97F4A7C15)
+    value = (value ^ value >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+    return np.int64(value ^ value >> np.uint64(32))
+
+
+@inlined
+def add_three(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
+    """The ones and the twos of a + b + c, in each of 64 columns."""
+    return a ^ b ^ c, (a & b) | (c & (a ^ b))
+
+
+@inlined
+def next_row(alive: Word, ones: Any, twos: Any, row: int, masks: Any, is_conway: bool) -> Word:
+    """The next state of a row, from the sums across three cells in rows `row` to `row + 2`."""
+    bit0, carry = add_three(ones[row], ones[row + 1], ones[row + 2])
+    pairs, fours = add_three(twos[row], twos[row + 1], twos[row + 2])
+    bit1, bit2, bit3 = pairs ^ carry, fours ^ (pairs & carry), fours & pairs & carry
+    # These totals include the cell itself.
+    if is_conway:
+        return (bit0 & bit1 & ~bit2) | (alive & ~bit0 & ~bit1 & bit2)
+    born, kept = ZERO, ZERO
+    for total in range(10):
+        matches = (bit0 if total & 1 else ~bit0) & (bit1 if total & 2 else ~bit1)
+        matches &= (bit2 if total & 4 else ~bit2) & (bit3 if total & 8 else ~bit3)
+        born |= matches & np.uint64(-(masks[0] >> total & 1))
+        kept |= matches & np.uint64(-(masks[1] << 1 >> total & 1))
+    return (alive & kept) | (~alive & born)

@@ -1,0 +1,271 @@
+"""The compiled half of HashLife.
+
+Nodes are laid out as in `life.quadtree`. A node of level n remembers two futures of its central
+square: `full`, after 2**(n-2) generations, and `partial`, after the current jump modulo that. A
+jump of any length is then one descent, and `full` results serve every later jump.
+
+The recursion keeps its frames in an array, so that it can pause for Ctrl-C or for garbage
+collection and carry on where it was.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from lifegen.life.engines.compiled import (
+    CONWAY_MASKS,
+    ONE,
+    add_three,
+    count_ones,
+    inlined,
+    kernel,
+    next_row,
+    scramble,
+)
+from lifegen.life.quadtree import LEAF
+
+UNKNOWN = -1
+STAY, PARTIAL, FULL = range(3)  # how far a square is to be advanced
+FINISHED, PAUSED, NO_ROOM = range(3)
+SPARE = 8  # nodes that one turn of `run` can add
+_ID = 0xFFFFFFFF  # A slot holds a node's number here, and the top of its hash above.
+
+NODE = np.dtype(
+    [(name, "i8") for name in ("sw", "se", "nw", "ne")]
+    + [(name, "i4") for name in ("full", "partial", "jump", "level")]
+)
+STATE = np.dtype([(name, "i8") for name in ("nodes", "level", "top", "jump", "lowest_bit")])
+
+# A frame is a row of numbers. Its squares are 4×4 grandchildren, then the 3×3 overlapping squares
+# that those make, advanced once, then the 2×2 that these make, advanced again, then the node.
+_THIRDS, _HALVES, NODE_AT, _TURN, _HOW, FRAME = 16, 25, 29, 30, 31, 32
+
+
+@inlined
+def _hash(level: int, sw: int, se: int, nw: int, ne: int) -> Any:
+    mixed = scramble(sw + level) + se * 0x2545F4914F6CDD1D
+    return scramble(scramble(mixed) + scramble(nw) * 0x3779B97F4A7C15 + ne)
+
+
+@inlined
+def _join(state: Any, nodes: Any, slots: Any, level: int, quadrants: Any) -> Any:
+    """The one node with these quadrants."""
+    sw, se, nw, ne = quadrants
+    if not sw | se | nw | ne:
+        return 0
+    hashed = _hash(level, sw, se, nw, ne)
+    slot, mark = hashed & (len(slots) - 1), hashed & ~_ID
+    while slots[slot]:
+        if slots[slot] & ~_ID == mark:
+            node = nodes[slots[slot] & _ID]
+            if (node.sw, node.se, node.nw, node.ne) == (sw, se, nw, ne) and node.level == level:
+                return slots[slot] & _ID
+        slot = (slot + 1) & (len(slots) - 1)
+    number = state.nodes
+    state.nodes += 1
+    slots[slot], node = mark | number, nodes[number]
+    node.sw, node.se, node.nw, node.ne = sw, se, nw, ne
+    node.full, node.jump, node.level = UNKNOWN, UNKNOWN, level
+    return number
+
+
+@kernel
+def join(states: Any, nodes: Any, slots: Any, level: int, quadrants: Any) -> Any:
+    return _join(states[0], nodes, slots, level, quadrants)
+
+
+@inlined
+def _unpack(west: Any, east: Any, rows: Any, first: int) -> None:
+    """Spread two leaves that lie side by side into 16 rows of 32 cells."""
+    for y in range(8):
+        shift = 8 * y
+        lower = (west.sw >> shift & 255) | (west.se >> shift & 255) << 8
+        lower |= (east.sw >> shift & 255) << 16 | (east.se >> shift & 255) << 24
+        upper = (west.nw >> shift & 255) | (west.ne >> shift & 255) << 8
+        upper |= (east.nw >> shift & 255) << 16 | (east.ne >> shift & 255) << 24
+        rows[first + y], rows[first + 8 + y] = lower, upper
+
+
+@inlined
+def _step_square(scratch: Any, masks: Any, is_conway: bool) -> None:
+    """One generation of 32 rows. The rim goes wrong, one cell deeper each time."""
+    rows, ones, twos = scratch[0], scratch[1], scratch[2]
+    for y in range(32):
+        row = np.uint64(rows[y])
+        ones[y + 1], twos[y + 1] = add_three(row << ONE, row, row >> ONE)
+    for y in range(32):
+        rows[y] = next_row(rows[y], ones, twos, y, masks, is_conway)
+
+
+@inlined
+def _run_leaves(nodes: Any, leaves: Any, generations: int, masks: Any, scratch: Any) -> Any:
+    """The central leaf of four, up to eight generations on, by brute force."""
+    rows = scratch[0]
+    _unpack(nodes[leaves[0]], nodes[leaves[1]], rows, 0)
+    _unpack(nodes[leaves[2]], nodes[leaves[3]], rows, 16)
+    for _ in range(generations):
+        if masks == CONWAY_MASKS:
+            _step_square(scratch, masks, True)
+        else:
+            _step_square(scratch, masks, False)
+    sw = se = nw = ne = 0
+    for y in range(8):
+        lower, upper = np.int64(rows[8 + y]), np.int64(rows[16 + y])
+        sw |= (lower >> 8 & 255) << 8 * y
+        se |= (lower >> 16 & 255) << 8 * y
+        nw |= (upper >> 8 & 255) << 8 * y
+        ne |= (upper >> 16 & 255) << 8 * y
+    return sw, se, nw, ne
+
+
+@kernel
+def enter(nodes: Any, frame: Any, number: int, how: int) -> None:
+    """Start the frame that works out a node's future."""
+    node = nodes[number]
+    for corner, child in ((0, node.sw), (2, node.se), (8, node.nw), (10, node.ne)):
+        frame[corner], frame[corner + 1] = nodes[child].sw, nodes[child].se
+        frame[corner + 4], frame[corner + 5] = nodes[child].nw, nodes[child].ne
+    frame[NODE_AT], frame[_TURN], frame[_HOW] = number, 0, how
+
+
+@inlined
+def _square(frame: Any, turn: int) -> Any:
+    """The quadrants of the square that a frame needs on this turn, of 14."""
+    if turn < 9:
+        first, above = turn // 3 * 4 + turn % 3, 4
+    elif turn < 13:
+        first, above = _THIRDS + (turn - 9) // 2 * 3 + (turn - 9) % 2, 3
+    else:
+        first, above = _HALVES, 2
+    return frame[first], frame[first + 1], frame[first + above], frame[first + above + 1]
+
+
+@inlined
+def _how_far(state: Any, jump_bits: Any, level: int, frame: Any) -> int:
+    """How a frame's next square is to be advanced."""
+    if frame[_HOW] == FULL:
+        return FULL
+    rest = PARTIAL if state.lowest_bit < level - 3 else STAY
+    if jump_bits[level - 3]:
+        return rest if frame[_TURN] < 9 else FULL
+    return STAY if frame[_TURN] < 9 else rest
+
+
+@inlined
+def _recall(state: Any, node: Any, how: int) -> Any:
+    if how == FULL:
+        return np.int64(node.full)
+    return np.int64(node.partial) if node.jump == state.jump else UNKNOWN
+
+
+@inlined
+def _remember(state: Any, node: Any, how: int, future: int) -> None:
+    if how == FULL:
+        node.full = future
+    else:
+        node.partial, node.jump = future, state.jump
+
+
+@kernel
+def run(
+    states: Any, nodes: Any, slots: Any, stack: Any, jump_bits: Any, masks: Any, scratch: Any
+) -> tuple[int, int]:
+    """Carry on with a jump for a fraction of a second. Gives a status, and the result if any."""
+    state = states[0]
+    last_three_bits = jump_bits[0] | jump_bits[1] << 1 | jump_bits[2] << 2
+    for _ in range(1_000_000):
+        if state.nodes + SPARE > len(nodes):
+            return NO_ROOM, 0
+        level = state.level
+        frame = stack[level]
+        square, how = _square(frame, frame[_TURN]), _how_far(state, jump_bits, level, frame)
+        if frame[_TURN] == 13:
+            future = _join(state, nodes, slots, level - 1, square)
+            _remember(state, nodes[frame[NODE_AT]], frame[_HOW], future)
+            if level == state.top:
+                return FINISHED, future
+            state.level, frame = level + 1, stack[level + 1]
+        elif how == STAY:
+            sw, se, nw, ne = square
+            centre = nodes[sw].ne, nodes[se].nw, nodes[nw].se, nodes[ne].sw
+            future = _join(state, nodes, slots, level - 2, centre)
+        else:
+            number = _join(state, nodes, slots, level - 1, square)
+            future = _recall(state, nodes[number], how) if number else 0
+            if future == UNKNOWN and level - 2 > LEAF:
+                state.level = level - 1
+                enter(nodes, stack[level - 1], number, how)
+                continue
+            if future == UNKNOWN:
+                generations = 8 if how == FULL else last_three_bits
+                centre = _run_leaves(nodes, square, generations, masks, scratch)
+                future = _join(state, nodes, slots, LEAF, centre)
+                _remember(state, nodes[number], how, future)
+        frame[_THIRDS + frame[_TURN]] = future
+        frame[_TURN] += 1
+    return PAUSED, 0
+
+
+@kernel
+def index(nodes: Any, slots: Any, first: int, last: int) -> None:
+    """Enter these nodes in a table that does not have them."""
+    for number in range(first, last):
+        node = nodes[number]
+        hashed = _hash(node.level, node.sw, node.se, node.nw, node.ne)
+        slot = hashed & (len(slots) - 1)
+        while slots[slot]:
+            slot = (slot + 1) & (len(slots) - 1)
+        slots[slot] = hashed & ~_ID | number
+
+
+@kernel
+def mark(nodes: Any, kept: Any, pending: Any, count: int, with_futures: bool) -> None:
+    """Mark all that can be reached from the first `count` nodes of `pending`."""
+    while count:
+        count -= 1
+        node = nodes[pending[count]]
+        full = np.int64(node.full) if with_futures else 0
+        partial = np.int64(node.partial) if with_futures and node.jump != UNKNOWN else 0
+        for i, number in enumerate((full, partial, node.sw, node.se, node.nw, node.ne)):
+            if (i < 2 or node.level > LEAF) and number > 0 and not kept[number]:
+                kept[number], pending[count] = True, number
+                count += 1
+
+
+@kernel
+def compact(nodes: Any, kept: Any, renamed: Any) -> None:
+    """Move the kept nodes down to their new numbers, forgetting futures that are not kept."""
+    for number in range(1, len(kept)):
+        if not kept[number]:
+            continue
+        node = nodes[number]
+        if node.level > LEAF:
+            node.sw, node.se = renamed[node.sw], renamed[node.se]
+            node.nw, node.ne = renamed[node.nw], renamed[node.ne]
+        node.full = renamed[node.full] if node.full != UNKNOWN and kept[node.full] else UNKNOWN
+        if node.jump != UNKNOWN and kept[node.partial]:
+            node.partial = renamed[node.partial]
+        else:
+            node.jump = UNKNOWN
+        nodes[renamed[number]] = node
+
+
+@kernel
+def weigh(nodes: Any, weights: Any, number: int, pending: Any) -> None:
+    """Fill in the populations under a node. Only empty node 0 really weighs nothing."""
+    depth, pending[0] = 0, number
+    while depth >= 0 and number:
+        node, total, missing = nodes[pending[depth]], 0.0, 0
+        for quadrant in (node.sw, node.se, node.nw, node.ne):
+            if node.level == LEAF:
+                total += count_ones(quadrant)
+            elif quadrant and not weights[quadrant]:
+                missing = quadrant
+            else:
+                total += weights[quadrant]
+        if missing:
+            depth += 1
+            pending[depth] = missing
+        else:
+            weights[pending[depth]] = total
+            depth -= 1

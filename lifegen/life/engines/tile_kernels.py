@@ -1,0 +1,274 @@
+"""The compiled half of the tile engine.
+
+A tile is 64 rows of 64 cells. `bits[parity, tile]` holds it in even and in odd generations, so a
+step overwrites the state of two generations ago. A tile that comes out the same as that, with
+neighbours that do too, is empty, still or blinking, and sleeps until a neighbour stirs it.
+Tile 0 is always empty and stands in for every tile that does not exist.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from lifegen.life.engines.compiled import (
+    CONWAY_MASKS,
+    ONE,
+    ZERO,
+    Word,
+    add_three,
+    count_ones,
+    inlined,
+    kernel,
+    lowest_one,
+    next_row,
+    scramble,
+)
+
+SIDE = 64
+# Neighbours are numbered 3 × (dy + 1) + (dx + 1), in `links` and in the bits of `stirred`.
+SOUTH_WEST, SOUTH, SOUTH_EAST, WEST, SELF, EAST, NORTH_WEST, NORTH, NORTH_EAST = range(9)
+NO_ROOM = -1
+
+TILE = np.dtype(
+    [
+        ("x", "i8"),
+        ("y", "i8"),
+        ("woken", "i8"),
+        ("links", "i4", 9),
+        ("stirred", "i2"),
+        ("width", "i1"),  # less than 64 only at the far edges of a bounded grid
+        ("height", "i1"),
+    ],
+    align=True,
+)
+STATE = np.dtype(
+    [(name, "i8") for name in ("tiles", "awake", "round", "parity", "width", "height", "wraps")]
+)
+
+
+@inlined
+def _slot_of(tiles: Any, slots: Any, x: int, y: int) -> Any:
+    slot = scramble(x * 0x3779B97F4A7C15 + y) & (len(slots) - 1)
+    while slots[slot] and (tiles[slots[slot]].x != x or tiles[slots[slot]].y != y):
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot
+
+
+@inlined
+def _beside(position: int, step: int, size: int, wraps: int) -> tuple[int, bool]:
+    """The next tile along an axis of `size` cells, and whether there is such a tile."""
+    if not size:
+        return position + step, True
+    count = (size + SIDE - 1) // SIDE
+    return (position + step + count) % count, wraps != 0 or 0 <= position + step < count
+
+
+@inlined
+def _neighbour(state: Any, tile: Any, direction: int) -> tuple[int, int, bool]:
+    x, x_exists = _beside(tile.x, direction % 3 - 1, state.width, state.wraps)
+    y, y_exists = _beside(tile.y, direction // 3 - 1, state.height, state.wraps)
+    return x, y, x_exists and y_exists
+
+
+@kernel
+def find_or_add(states: Any, tiles: Any, slots: Any, x: int, y: int) -> Any:
+    """The tile at (x, y), linked to its neighbours."""
+    state, slot = states[0], _slot_of(tiles, slots, x, y)
+    if slots[slot]:
+        return np.int64(slots[slot])
+    if state.tiles == len(tiles):
+        return NO_ROOM
+    number = slots[slot] = state.tiles
+    state.tiles += 1
+    tile = tiles[number]
+    tile.x, tile.y = x, y
+    tile.width = min(SIDE, state.width - x * SIDE) if state.width else SIDE
+    tile.height = min(SIDE, state.height - y * SIDE) if state.height else SIDE
+    for direction in range(9):
+        near_x, near_y, exists = _neighbour(state, tile, direction)
+        near = slots[_slot_of(tiles, slots, near_x, near_y)] if exists else 0
+        tile.links[direction] = near
+        if near:
+            tiles[near].links[8 - direction] = number
+    return number
+
+
+@kernel
+def add_all(states: Any, tiles: Any, slots: Any, xs: Any, ys: Any) -> None:
+    for i in range(len(xs)):
+        find_or_add(states, tiles, slots, xs[i], ys[i])
+
+
+@inlined
+def _stirred(anywhere: Word, bottom: Word, top: Word, width: int) -> Any:
+    """Which neighbours can see a change, given the changed columns overall and in the end rows."""
+    stirred, last = 0, np.uint64(width - 1)
+    for shift, changed in ((0, bottom), (3, anywhere), (6, top)):
+        sides = np.int64(changed & ONE) | np.int64(changed >> last & ONE) << 2
+        stirred |= (sides | (changed != ZERO) << 1) << shift
+    return stirred
+
+
+@kernel
+def load(states: Any, tiles: Any, slots: Any, bits: Any, xs: Any, ys: Any, done: int) -> int:
+    """Set cells, from `done` on, until the tiles run out; say how far that got."""
+    number = 0
+    for i in range(done, len(xs)):
+        x, y = xs[i], ys[i]
+        if not number or tiles[number].x != x >> 6 or tiles[number].y != y >> 6:
+            number = find_or_add(states, tiles, slots, x >> 6, y >> 6)
+            if number == NO_ROOM:
+                return i
+        tile, cell, row = tiles[number], ONE << np.uint64(x & 63), y & 63
+        bits[0, number, row] |= cell
+        bottom, top = cell if row == 0 else ZERO, cell if row == tile.height - 1 else ZERO
+        tile.stirred |= _stirred(cell, bottom, top, tile.width)
+    return len(xs)
+
+
+@kernel
+def wake(states: Any, tiles: Any, slots: Any, awake: Any) -> bool:
+    """Replace the tiles just stepped with those that they stirred. False if tiles ran out."""
+    state, count = states[0], 0
+    state.round += 1
+    for i in range(state.awake):
+        tile = tiles[awake[0, i]]
+        stirred = np.uint64(tile.stirred)
+        while stirred:
+            direction = lowest_one(stirred)
+            stirred &= stirred - ONE
+            near = np.int64(tile.links[direction])
+            if not near:
+                x, y, exists = _neighbour(state, tile, direction)
+                near = find_or_add(states, tiles, slots, x, y) if exists else 0
+                if near == NO_ROOM:
+                    return False
+            if near and tiles[near].woken != state.round:
+                tiles[near].woken = state.round
+                awake[1, count] = near
+                count += 1
+    state.awake = count
+    if count * 4 > state.tiles:  # Going in order of memory is worth a scan.
+        count = 0
+        for number in range(1, state.tiles):
+            awake[1, count] = number
+            count += tiles[number].woken == state.round
+    for i in range(count):
+        awake[0, i] = awake[1, i]
+    return True
+
+
+@inlined
+def _across(west: Word, row: Word, east: Word, west_end: Word, end: Word) -> tuple[Word, Word]:
+    """For each cell of a row, the sum of it and the cells to its left and right."""
+    return add_three(row << ONE | west >> west_end & ONE, row, row >> ONE | (east & ONE) << end)
+
+
+@inlined
+def _sum_rows(tiles: Any, old: Any, number: int, ones: Any, twos: Any) -> None:
+    """Sum across every row of a tile, and the rows just below and above it."""
+    tile = tiles[number]
+    links = tile.links
+    west, middle, east = old[links[WEST]], old[number], old[links[EAST]]
+    end, west_end = np.uint64(tile.width - 1), np.uint64(tiles[links[WEST]].width - 1)
+    for row in range(SIDE):
+        ones[row + 1], twos[row + 1] = _across(west[row], middle[row], east[row], west_end, end)
+    for first, place in ((SOUTH_WEST, 0), (NORTH_WEST, tile.height + 1)):
+        a, b, c = links[first], links[first + 1], links[first + 2]
+        # A missing tile has the full size, so the least height is the height of the row.
+        row = 0 if place else min(tiles[a].height, tiles[b].height, tiles[c].height) - 1
+        west_end = np.uint64(tiles[a].width - 1)
+        ones[place], twos[place] = _across(old[a, row], old[b, row], old[c, row], west_end, end)
+
+
+@inlined
+def _step_rows(tile: Any, old: Any, new: Any, sums: Any, masks: Any, is_conway: bool) -> None:
+    ones, twos, top = sums[0], sums[1], tile.height - 1
+    inside = ~ZERO >> np.uint64(SIDE - tile.width)
+    old_bottom, old_top, changed = new[0], new[top], ZERO
+    for row in range(top + 1):
+        word = next_row(old[row], ones, twos, row, masks, is_conway) & inside
+        changed |= word ^ new[row]
+        new[row] = word
+    tile.stirred = _stirred(changed, new[0] ^ old_bottom, new[top] ^ old_top, tile.width)
+
+
+@kernel
+def step(tiles: Any, bits: Any, parity: int, chosen: Any, masks: Any, sums: Any) -> None:
+    """Advance the chosen tiles by one generation. Threads may share the work."""
+    old, new = bits[parity], bits[1 - parity]
+    for number in chosen:
+        _sum_rows(tiles, old, number, sums[0], sums[1])
+        # A constant in each branch leaves a loop without branches, which LLVM vectorises.
+        if masks == CONWAY_MASKS:
+            _step_rows(tiles[number], old[number], new[number], sums, masks, True)
+        else:
+            _step_rows(tiles[number], old[number], new[number], sums, masks, False)
+
+
+@kernel
+def count_cells(bits: Any, parity: int, chosen: Any) -> int:
+    total = 0
+    for number in chosen:
+        for row in range(SIDE):
+            total += count_ones(bits[parity, number, row])
+    return total
+
+
+@kernel
+def run(
+    states: Any,
+    tiles: Any,
+    slots: Any,
+    awake: Any,
+    bits: Any,
+    masks: Any,
+    sums: Any,
+    growth: Any,
+    generations: int,
+    work: int,
+) -> int:
+    """Run on one thread until `work` tiles are stepped; say how many generations that was.
+
+    If `growth` has room, it gets each generation's population less that of two before.
+    """
+    state = states[0]
+    for done in range(generations):
+        if work < 0 or not wake(states, tiles, slots, awake):
+            return done
+        chosen, parity = awake[0, : state.awake], state.parity
+        before = count_cells(bits, 1 - parity, chosen) if len(growth) else 0
+        step(tiles, bits, parity, chosen, masks, sums)
+        if len(growth):
+            growth[done] = count_cells(bits, 1 - parity, chosen) - before
+        state.parity = 1 - parity
+        work -= state.awake + 1
+    return generations
+
+
+@kernel
+def list_cells(rows: Any, lefts: Any, bottoms: Any, xs: Any, ys: Any) -> None:
+    count = 0
+    for number in range(len(rows)):
+        for row in range(SIDE):
+            word = rows[number, row]
+            while word:
+                xs[count], ys[count] = lefts[number] + lowest_one(word), bottoms[number] + row
+                word &= word - ONE
+                count += 1
+
+
+@kernel
+def count_blocks(rows: Any, chosen: Any, lefts: Any, bottoms: Any, shift: int, grid: Any) -> None:
+    """Add the chosen tiles, placed relative to the grid's corner, into its blocks."""
+    height, width = grid.shape
+    for i in range(len(chosen)):
+        for row in range(SIDE):
+            word, y = rows[chosen[i], row], bottoms[i] + row >> shift
+            while word and 0 <= y < height:
+                x = lefts[i] + lowest_one(word) >> shift
+                beyond = (x + 1 << shift) - lefts[i]
+                rest = word >> np.uint64(beyond) << np.uint64(beyond) if beyond < SIDE else ZERO
+                if 0 <= x < width:
+                    grid[y, x] += count_ones(word ^ rest)
+                word = rest

@@ -1,0 +1,68 @@
+"""The article's functions."""
+
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+
+from lifegen import limits
+from lifegen.errors import InputError, quoted
+from lifegen.life.cells import as_cell
+from lifegen.life.colony import Colony, as_colony, rule_of
+from lifegen.life.geometry import Cell
+from lifegen.life.rule import Grid
+from lifegen.life.universe import Universe
+from lifegen.units import parse_bytes
+
+_AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+
+
+def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:
+    """How many of the eight cells around `cell` are alive."""
+    colony = as_colony(colony)
+    return sum(near in colony for near in _neighbours(as_cell(cell), rule_of(colony).grid))
+
+
+def colony_area(colony: Colony | Iterable[Cell]) -> frozenset[Cell]:
+    """The live cells and all that touch them: the only cells that can be alive next."""
+    colony = as_colony(colony)
+    grid = rule_of(colony).grid
+    return frozenset(near for cell in colony for near in (cell, *_neighbours(cell, grid)))
+
+
+def next_generation(colony: Colony | Iterable[Cell]) -> Colony:
+    """The colony one generation later."""
+    return evolve(colony, 1)
+
+
+def evolve(
+    colony: Colony | Iterable[Cell],
+    n: int,
+    *,
+    engine: str = "auto",
+    memory: int | str = limits.DEFAULT_MEMORY,
+) -> Colony:
+    """The colony `n` generations later. Every engine gives the same cells."""
+    if not isinstance(n, Integral) or not 0 <= n <= limits.GENERATION:
+        raise InputError(
+            f"expected from 0 to {limits.GENERATION:.0e} whole generations, not {quoted(n)}"
+        )
+    universe = Universe(as_colony(colony), engine, parse_bytes(memory))
+    universe.go_to(int(n))
+    return universe.colony()
+
+
+def generations(colony: Colony | Iterable[Cell]) -> Iterator[Colony]:
+    """Generation 0, 1, 2, … without end."""
+    universe = Universe(as_colony(colony))
+    while True:
+        yield universe.colony()
+        universe.go_to(universe.generation + 1)
+
+
+def _neighbours(cell: Cell, grid: Grid | None) -> list[Cell]:
+    near = [(cell[0] + dx, cell[1] + dy) for dx, dy in _AROUND]
+    if not grid:
+        return near
+    x0, x1, y0, y1 = box = grid.box
+    if grid.wraps:
+        return [((x - x0) % box.width + x0, (y - y0) % box.height + y0) for x, y in near]
+    return [(x, y) for x, y in near if x0 <= x <= x1 and y0 <= y <= y1]

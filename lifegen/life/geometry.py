@@ -1,0 +1,86 @@
+"""Rectangles of cells. x runs to the right and y up, here and everywhere."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cell: TypeAlias = tuple[int, int]
+Ints: TypeAlias = NDArray[np.int64]
+Counts: TypeAlias = NDArray[Any]
+
+
+class Box(NamedTuple):
+    """The cells from (x0, y0) to (x1, y1), inclusive."""
+
+    x0: int
+    x1: int
+    y0: int
+    y1: int
+
+    @property
+    def width(self) -> int:
+        return self.x1 - self.x0 + 1
+
+    @property
+    def height(self) -> int:
+        return self.y1 - self.y0 + 1
+
+    @property
+    def side(self) -> int:
+        """The longer side."""
+        return max(self.width, self.height)
+
+    @property
+    def reach(self) -> int:
+        """The largest coordinate, whatever its sign."""
+        return max(map(abs, self))
+
+    def union(self, other: "Box") -> "Box":
+        return Box(
+            min(self.x0, other.x0),
+            max(self.x1, other.x1),
+            min(self.y0, other.y0),
+            max(self.y1, other.y1),
+        )
+
+    def grown(self, by: int) -> "Box":
+        return Box(self.x0 - by, self.x1 + by, self.y0 - by, self.y1 + by)
+
+    def moved(self, dx: int, dy: int) -> "Box":
+        return Box(self.x0 + dx, self.x1 + dx, self.y0 + dy, self.y1 + dy)
+
+    def holds(self, other: "Box") -> bool:
+        return self.union(other) == self
+
+    def __str__(self) -> str:
+        return f"x {self.x0}…{self.x1}, y {self.y0}…{self.y1}"
+
+
+def around(*boxes: Box | None) -> Box | None:
+    """The smallest box that holds all of these."""
+    whole = None
+    for box in filter(None, boxes):
+        whole = whole.union(box) if whole else box
+    return whole
+
+
+class Window(NamedTuple):
+    """A grid of square blocks, each `2**shift` cells wide, in which cells are counted.
+
+    `blocks` is in units of blocks. Row 0 of a grid is the lowest.
+    """
+
+    blocks: Box
+    shift: int = 0
+
+    @property
+    def cells(self) -> Box:
+        x0, x1, y0, y1 = self.blocks
+        size = 1 << self.shift
+        return Box(x0 * size, (x1 + 1) * size - 1, y0 * size, (y1 + 1) * size - 1)
+
+    def blank(self) -> Counts:
+        """A grid with nothing counted yet."""
+        shape = (self.blocks.height, self.blocks.width)
+        return np.zeros(shape, np.float32 if self.shift else np.uint8)

@@ -1,0 +1,24 @@
+"""Every size that lifegen refuses to go beyond. `docs/limits.md` lists them for users."""
+
+CELLS = 60_000_000  # listed one by one; a macrocell pattern may hold any number
+COORDINATE = 10**18  # of a listed cell, leaving room in 64 bits for differences
+GENERATION = 10**60
+MACROCELL_LEVEL = 256
+GRID_SIDE = 2_000_000_000  # Golly's own limit
+SOUP_AREA = 2**27
+PATTERN_BYTES = 128_000_000  # after gunzip
+
+CONFIG_BYTES = 4_000_000
+CONFIG_DEPTH = 24  # of nesting, and of `extends`
+ALIASED_VALUES = 200_000
+
+PICTURE_SIDE = 8192
+SMALLEST_PICTURE_SIDE = 8
+FRAMES = 1_000_000
+FPS = (0.01, 240)
+HOLD_SECONDS = 3600
+PLAYS = 1000
+TRAIL = 250
+TEXT_LENGTH = 500
+
+DEFAULT_MEMORY = 1_000_000_000

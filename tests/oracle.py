@@ -1,0 +1,55 @@
+"""Life as plainly as it can be written: what every engine and every file is checked against."""
+
+from collections import Counter
+
+AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+GLIDER = {(0, 0), (1, 0), (2, 0), (2, 1), (1, 2)}
+ARTICLE = GLIDER | {(4, -1), (4, -2), (4, -3)}
+
+
+def step(cells, rule="B3/S23"):
+    counts, _, grid = rule.partition(":")
+    birth, survival = ({int(n) for n in part[1:]} for part in counts.split("/"))
+    near = (place((x + dx, y + dy), grid) for x, y in cells for dx, dy in AROUND)
+    votes = Counter(cell for cell in near if cell)
+    return {
+        cell for cell in set(votes) | cells if votes[cell] in (survival if cell in cells else birth)
+    }
+
+
+def place(cell, grid):
+    """Where a cell lands on a grid such as T35,52, or None if it falls off."""
+    if not grid:
+        return cell
+    landed = []
+    # Golly centres the grid in file coordinates, whose rows count downward.
+    for position, size in zip((cell[0], -cell[1]), map(int, grid[1:].split(",")), strict=True):
+        wrapped = (position + size // 2) % size - size // 2 if size else position
+        if wrapped != position and grid[0] == "P":
+            return None
+        landed.append(wrapped)
+    return landed[0], -landed[1]
+
+
+def history(cells, count, rule="B3/S23"):
+    """Generations 0 to count - 1."""
+    states = [set(cells)]
+    while len(states) < count:
+        states.append(step(states[-1], rule))
+    return states
+
+
+def run(cells, generations, rule="B3/S23"):
+    return history(cells, generations + 1, rule)[-1]
+
+
+def moved(cells, dx, dy):
+    return {(x + dx, y + dy) for x, y in cells}
+
+
+def within(cells, x0, x1, y0, y1):
+    return {(x, y) for x, y in cells if x0 <= x <= x1 and y0 <= y <= y1}
+
+
+def soup(random, width, height, density=0.4):
+    return {(x, y) for x in range(width) for y in range(height) if random.random() < density}
