@@ -1,0 +1,109 @@
+"""Golly's macrocell format: a quadtree, a node to a line, read and written without expanding it."""
+
+import re
+
+import numpy as np
+
+from lifegen import limits
+from lifegen.errors import InputError
+from lifegen.files import error_at
+from lifegen.life.cells import Cells
+from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of
+from lifegen.life.quadtree import LEAF, Quadtree
+from lifegen.life.rule import CONWAY
+from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
+from lifegen.version import __version__
+
+_BITMAP = LEAF - 1  # the level of the file's 8×8 pictures
+_LINE = re.compile(r"(?m)^[ \t]*+([^#\[\s][^\n]*)")
+_NODE = re.compile(r"([0-9]{1,9})" + r"[ \t]++([0-9]{1,12})" * 4)
+_PICTURE = re.compile(r"(?:[.*]{0,8}+\$){0,8}+(?:[.*]{0,8}+)")
+_ROWS = ["".join(".*"[byte >> x & 1] for x in range(8)).rstrip(".") for byte in range(256)]
+_BYTES = {row: byte for byte, row in enumerate(_ROWS)}
+
+
+def recognises(text: str) -> bool:
+    start = content_start(text)
+    return text[start : start + 200].lstrip().startswith("[M2]")
+
+
+def read(text: str) -> Colony:
+    rule, comments = CONWAY, []
+    for note in tagged_lines(text):
+        if note["tag"] == "R":
+            rule = rule_at(text, note.start("rest"), note["rest"])
+        elif note["tag"] in ("C", "D"):
+            comments.append(note["rest"])
+        elif label := {"N": "Name", "O": "Author"}.get(note["tag"]):
+            comments.append(f"{label}: {note['rest']}")
+    nodes = _Nodes()
+    for line in _LINE.finditer(text):
+        try:
+            nodes.add(line[1].rstrip())
+        except InputError as error:
+            raise error_at(text, line.start(1), str(error)) from None
+    return colony_of(nodes.body(), rule, credits_in(comments))
+
+
+class _Nodes:
+    """The lines read so far. The file numbers them from 1, and uses 0 for an empty square."""
+
+    def __init__(self) -> None:
+        self._levels, self._values = [_BITMAP], [0]  # a value is a bitmap or a row of the table
+        self._table: list[list[int]] = [[0, 0, 0, 0]]
+
+    def add(self, line: str) -> None:
+        if node := _NODE.fullmatch(line):
+            self._add_node(*map(int, node.groups()))
+        elif _PICTURE.fullmatch(line) and not "".join(line.split("$")[8:]):
+            rows = bytes(_BYTES[row.rstrip(".")] for row in line.split("$")[:8])
+            self._levels.append(_BITMAP)
+            self._values.append(int.from_bytes(rows.ljust(8, b"\0"), "big", signed=True))
+        else:
+            raise InputError("expected an 8×8 picture of . * $, or a level and four node numbers")
+
+    def _add_node(self, level: int, nw: int, ne: int, sw: int, se: int) -> None:
+        if level < LEAF:
+            raise InputError("this is a multi-state macrocell file; lifegen reads two-state ones")
+        if level > limits.MACROCELL_LEVEL:
+            raise InputError(f"a node's level is limited to {limits.MACROCELL_LEVEL}")
+        for child in (nw, ne, sw, se):
+            if child >= len(self._levels) or (child and self._levels[child] != level - 1):
+                raise InputError(f"node {child} is not an earlier node of level {level - 1}")
+        quadrants = [self._values[child] for child in (sw, se, nw, ne)]
+        self._levels.append(level)
+        self._values.append(len(self._table) if any(quadrants) else 0)
+        self._table.append(quadrants)
+
+    def body(self) -> Body:
+        level, root = self._levels[-1], self._values[-1]
+        if level > LEAF:
+            return Quadtree(np.array(self._table), np.empty(0), root, level).standard()
+        corners = [(-8, -8), (0, -8), (-8, 0), (0, 0)] if level == LEAF else [(-4, -4)]
+        bitmaps = self._table[root] if level == LEAF else [root]
+        return Cells.of(
+            (x + bit % 8, y + bit // 8)
+            for (x, y), bitmap in zip(corners, bitmaps, strict=True)
+            for bit in range(64)
+            if bitmap >> bit & 1
+        )
+
+
+def write(colony: Colony) -> str:
+    tree = Quadtree.of(body_of(colony))
+    levels = tree.levels()
+    bitmaps = np.unique(np.append(tree.quadrants[levels[0]], 0))
+    bitmaps = bitmaps[bitmaps != 0]
+    lines = [_picture(bitmap) for bitmap in bitmaps.tolist()]
+    for level, nodes in enumerate(levels, LEAF):
+        # A standard tree numbers its nodes level by level, as the file must.
+        quadrants = tree.quadrants[nodes][:, [2, 3, 0, 1]]
+        numbers = bitmaps.searchsorted(quadrants) + 1 if level == LEAF else quadrants + len(bitmaps)
+        children = np.where(quadrants != 0, numbers, 0).tolist()
+        lines += [f"{level} {nw} {ne} {sw} {se}" for nw, ne, sw, se in children]
+    head = f"[M2] (lifegen {__version__})\n#R {colony.rule}\n"
+    return head + comment_lines(credits_of(colony), "#C ") + "".join(f"{line}\n" for line in lines)
+
+
+def _picture(bitmap: int) -> str:
+    return "".join(f"{_ROWS[row]}$" for row in bitmap.to_bytes(8, "big", signed=True).rstrip(b"\0"))

@@ -1,0 +1,54 @@
+"""The comment lines that every format has in some form."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from lifegen.errors import InputError, printable
+from lifegen.files import error_at
+from lifegen.life.colony import Credits
+from lifegen.life.rule import Rule
+
+PREAMBLE = re.compile(r"(?:[ \t]*+(?:[#!][^\n]*+)?(?:\n|\Z))*+")
+_LABELLED = re.compile(r"(name|author)\s*:\s*(.+)", re.IGNORECASE)
+_LONGEST_LINE = 4000  # Golly reads the rest of a much longer comment as cells.
+
+
+def content_start(text: str) -> int:
+    """Where the first line that is neither blank nor a comment starts."""
+    match = PREAMBLE.match(text)
+    return match.end() if match else 0
+
+
+def tagged_lines(text: str) -> Iterator[re.Match[str]]:
+    """Lines such as `#N Glider`, with the groups `tag` and `rest`."""
+    return re.finditer(r"(?m)^[ \t]*+#(?P<tag>CXRLE|[A-Za-z]?)[ \t]*+(?P<rest>[^\n]*)", text)
+
+
+def credits_in(comments: Iterable[str], name: str = "", author: str = "") -> Credits:
+    """Pick the name and the author out of comments such as `Name: Glider`."""
+    found, rest = {"name": name.strip(), "author": author.strip()}, []
+    for comment in map(str.strip, comments):
+        match = _LABELLED.fullmatch(comment)
+        if match and not found[match[1].lower()]:
+            found[match[1].lower()] = match[2]
+        elif comment:
+            rest.append(comment)
+    return Credits(found["name"] or None, found["author"] or None, tuple(rest))
+
+
+def comment_lines(credits: Credits, prefix: str, name: str = "", author: str = "") -> str:
+    """Credits as comments. `name` and `author` are the format's own tags, if it has them."""
+    lines = [
+        (name or f"{prefix}Name: ", credits.name),
+        (author or f"{prefix}Author: ", credits.author),
+        *((prefix, comment) for comment in credits.comments),
+    ]
+    return "".join(f"{tag}{printable(text[:_LONGEST_LINE])}\n" for tag, text in lines if text)
+
+
+def rule_at(text: str, offset: int, spelling: str) -> Rule:
+    """The rule that a file names at this offset."""
+    try:
+        return Rule(spelling.strip())
+    except InputError as error:
+        raise error_at(text, offset, str(error)) from None
