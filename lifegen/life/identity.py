@@ -1,0 +1,249 @@
+"""What a colony turns out to be.
+
+The colony is run with its population recorded. A repeat in that record suggests a period, and the
+cells themselves then confirm it. Work is counted in cells stepped, so the answer is the same on
+every machine.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from lifegen import limits
+from lifegen.errors import LifegenError
+from lifegen.life.cells import Cells
+from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
+from lifegen.life.geometry import Cell, Ints
+from lifegen.life.ships import Ship, Velocity, is_parting, never_meet, only_ships
+from lifegen.life.universe import Universe
+
+Kind = Literal[
+    "empty", "still life", "oscillator", "spaceship", "gun", "dies", "settles", "unknown"
+]
+
+LONGEST_RUN = 2**17  # generations
+MOST_WORK = 200_000_000  # the sum of the populations of all generations run
+MOST_CELLS = 1_000_000
+
+_FIRST_LOOK = 12
+_SPARK_ROOM = 8  # how far beyond its box in one phase an oscillator is taken to reach
+_SHORTEST_LAP = 32  # generations in which any common ship leaves its own footprint
+_SLOWEST_SHIP = 32  # the longest period of a ship that is recognised as it escapes
+
+
+@dataclass(frozen=True)
+class Identity:
+    """`period` is that of the ash if the colony settles; `displacement` is per period."""
+
+    kind: Kind
+    period: int | None = None
+    displacement: Cell | None = None
+    settles_at: int | None = None
+    _streams: frozenset[Velocity] = field(default=frozenset(), repr=False, compare=False)
+
+
+def streams_of(gun: Identity) -> frozenset[Velocity]:
+    """The velocities of the ships that a gun fires."""
+    return gun._streams
+
+
+def identify(colony: Colony | Iterable[Cell]) -> Identity:
+    """Classify a colony, or say `unknown` if a fixed amount of work does not."""
+    return identify_within(as_colony(colony), LONGEST_RUN)
+
+
+def identify_within(colony: Colony, generations: int) -> Identity:
+    body = body_of(colony)
+    if not body.box:
+        return Identity("empty", settles_at=0)
+    if body.population > MOST_CELLS or body.box.reach > limits.COORDINATE // 2:
+        return Identity("unknown")
+    return _identify(colony, min(generations, LONGEST_RUN))
+
+
+@lru_cache(maxsize=2)  # `expect`, the timeline and the gallery all ask about the same colony.
+def _identify(colony: Colony, generations: int) -> Identity:
+    watch = _Watch(colony)
+    try:
+        while watch.run_further(generations):
+            if identity := watch.death() or watch.cycle() or watch.steady_state():
+                return identity
+    except LifegenError:  # It outgrew the memory.
+        pass
+    return Identity("unknown")
+
+
+class _Watch:
+    """A run with its record of populations, and its cells at each look so far."""
+
+    def __init__(self, colony: Colony) -> None:
+        self._rule = rule_of(colony)
+        self._universe, self._checker = Universe(colony), Universe(colony)
+        self._populations: Ints = np.array([colony.population])
+        self._looks = {0: body_of(colony).listed()}
+
+    @property
+    def _now(self) -> int:
+        return self._universe.generation
+
+    def run_further(self, limit: int) -> bool:
+        """Run a quarter as far again, if the limits allow."""
+        population = int(self._populations[-1])
+        affordable = (MOST_WORK - int(self._populations.sum())) // population
+        more = min(max(_FIRST_LOOK, self._now // 4), limit - self._now)
+        if not 0 < more <= affordable or population > 2 * MOST_CELLS:
+            return False
+        self._populations = np.append(self._populations, self._universe.census(self._now + more))
+        self._looks[self._now] = self._universe.body().listed()
+        return True
+
+    def _run(self, cells: Cells, generations: int) -> Cells:
+        universe = Universe(colony_of(cells, self._rule))
+        universe.go_to(generations)
+        return universe.body().listed()
+
+    def _at(self, generation: int) -> Cells:
+        look = max(look for look in self._looks if look <= generation)
+        return self._run(self._looks[look], generation - look)
+
+    def death(self) -> Identity | None:
+        if self._populations[-1]:
+            return None
+        return Identity("dies", settles_at=int(self._populations.argmin()))
+
+    def cycle(self) -> Identity | None:
+        """Whether generation 0 has come round again, in place or moved."""
+        populations, start = self._populations, self._looks[0]
+        record, shape = populations.tobytes(), start.at_origin()
+        for period in np.flatnonzero(populations[:-8] == populations[0]).tolist():
+            if period <= self._checker.generation or not record.startswith(record[8 * period :]):
+                continue
+            self._checker.go_to(period)
+            box = self._checker.box
+            if not (box and start.box and shape.box == box.moved(-box.x0, -box.y0)):
+                continue
+            shift = box.x0 - start.box.x0, box.y0 - start.box.y0
+            # On a bounded grid nothing travels for ever, so only a full return counts.
+            if (
+                not (self._rule.grid and any(shift))
+                and self._checker.body().listed().at_origin() == shape
+            ):
+                still: Kind = "oscillator" if period > 1 else "still life"
+                return Identity("spaceship" if any(shift) else still, period, shift, 0)
+        return None
+
+    def steady_state(self) -> Identity | None:
+        """Whether all is now periodic but for ships that are leaving, and may be fired anew."""
+        growth = np.diff(self._populations)
+        beat = _period_of_tail(growth)
+        if not beat or (gain := growth[-beat:].sum()) < 0:
+            return None
+        misses = np.flatnonzero(growth[beat:] != growth[:-beat])
+        since = int(misses[-1]) + 1 if len(misses) else 0
+        if gain and since > self._now // 2:
+            return None
+        # A population can repeat sooner than the cells do, as a glider's does.
+        for multiple in (4, 6, 10):
+            lap = math.lcm(beat, 4) * multiple // 2
+            lap *= -(-_SHORTEST_LAP // lap)
+            if identity := self._gun(lap, since) if gain else self._ash(lap, since):
+                return identity
+            if gain:
+                break
+        return self._ash(self._torus_lap(beat), since) if self._rule.grid and not gain else None
+
+    def _torus_lap(self, beat: int) -> int:
+        """A time in which any common ship has gone right round the grid."""
+        assert self._rule.grid
+        lap = math.lcm(beat, 4 * (self._rule.grid.width or 1), 4 * (self._rule.grid.height or 1))
+        return lap if lap <= self._now else beat
+
+    def _movers(self, cells: Cells, lap: int) -> tuple[list[Ship], list[Ship]] | None:
+        """What a lap takes away and what it adds, if both are nothing but ships."""
+        later = self._run(cells, lap)
+        gone, come = cells - later, later - cells
+        if self._rule.grid and (gone.population or come.population):
+            return None
+        before = only_ships(gone, self._rule, _SLOWEST_SHIP)
+        after = None if before is None else only_ships(come, self._rule, _SLOWEST_SHIP)
+        return None if before is None or after is None else (before, after)
+
+    def _ash(self, lap: int, since: int) -> Identity | None:
+        cells = self._looks[self._now]
+        if not (movers := self._movers(cells, lap)):
+            return None
+        ships = movers[0]
+        ash = cells - Cells.union(ship.cells for ship in ships)
+        if not _have_escaped(ships, ash) or self._run(ash, lap) != ash:
+            return None
+        period = _least_divisor(lap, lambda generations: self._run(ash, generations) == ash)
+
+        def is_settled(generation: int) -> bool:
+            since_now = generation - self._now
+            fleet = [ship.after(since_now, self._rule) for ship in ships]
+            return self._at(generation) == Cells.union([self._run(ash, since_now % period), *fleet])
+
+        settles_at = _first(since, self._now, is_settled)
+        if settles_at == 0 and not ships:  # `cycle` will find it, and call it an oscillator.
+            return None
+        shown = period if ash.population else math.lcm(*(ship.period for ship in ships))
+        return Identity("settles", shown, None, settles_at)
+
+    def _gun(self, lap: int, since: int) -> Identity | None:
+        cells = self._looks[self._now]
+        if not (movers := self._movers(cells, lap)):
+            return None
+        # What was already in place early on holds the gun, but not the heads of its streams.
+        ground = cells & self._at(since + (self._now - since) % lap)
+        if not ground.box or not all(_have_escaped(ships, ground) for ships in movers):
+            return None
+        box, heads = ground.box, Cells.union(ship.cells for ship in movers[0])
+        inside = (cells - heads).within(box)
+        period = _least_divisor(lap, lambda time: self._run(cells, time).within(box) == inside)
+        starts = _first(since, self._now, lambda time: bool(self._movers(self._at(time), lap)))
+        velocities = [[ship.velocity for ship in ships] for ships in movers]
+        streams = {v for v in velocities[1] if velocities[1].count(v) > velocities[0].count(v)}
+        return Identity("gun", period, (0, 0), starts, frozenset(streams or velocities[1]))
+
+
+def _period_of_tail(values: Ints) -> int | None:
+    """The shortest period with which the last eighth of a record repeats what came before."""
+    record = values.tobytes()
+    tail = record[-8 * max(_FIRST_LOOK, len(values) // 8) :]
+    found = record.rfind(tail, 0, len(record) - 8)
+    while found > 0 and found % 8:
+        found = record.rfind(tail, 0, found + len(tail) - 1)
+    return (len(record) - len(tail) - found) // 8 if found >= 0 else None
+
+
+def _have_escaped(ships: list[Ship], ground: Cells) -> bool:
+    box = ground.box
+    if box and not all(is_parting(ship.box, box, ship.velocity, _SPARK_ROOM) for ship in ships):
+        return False
+    return never_meet(ships)
+
+
+def _least_divisor(period: int, repeats_after: Callable[[int], bool]) -> int:
+    """Reduce a period to the shortest one, a prime factor at a time."""
+    rest, factor = period, 2
+    while rest > 1:
+        if rest % factor:
+            factor += 1
+            continue
+        rest //= factor
+        if repeats_after(period // factor):
+            period //= factor
+    return period
+
+
+def _first(low: int, high: int, holds: Callable[[int], bool]) -> int:
+    """The first generation from which something holds. It is usually `low`, and `high` at most."""
+    stride = 1
+    while low + stride - 1 < high and not holds(low + stride - 1):
+        low, stride = low + stride, 2 * stride
+    return low + bisect_left(range(low, min(high, low + stride - 1)), True, key=holds)
