@@ -1,0 +1,1 @@
+"""From YAML, keywords and pattern names to a checked, frozen Config."""

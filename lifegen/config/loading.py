@@ -1,0 +1,171 @@
+"""Loading a source of any kind, with every mistake in it reported at once."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lifegen import limits
+from lifegen.config import values, yaml_text
+from lifegen.config.assembly import Assembly, rule_among
+from lifegen.config.model import Config, Origin, Settings, origin_of
+from lifegen.config.parts import form_of, input_file
+from lifegen.config.section import Findings, checked
+from lifegen.config.themes import themed
+from lifegen.config.tree import Keys, from_python, locate, merged, mistake, nested
+from lifegen.errors import InputError, Place, Problem, blaming
+from lifegen.files import read_text, tidy
+from lifegen.life.rule import Rule
+from lifegen.patterns import catalogue
+
+CONFIG_SUFFIXES = (".yaml", ".yml")
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """YAML that stands inside another document."""
+
+    text: str
+    file: str
+    folder: Path
+    first_line: int
+
+
+def load(source: Any, overrides: Sequence[Keys] = ()) -> Config:
+    """A config file, pattern file, name, mapping, colony or loaded config, as a Config."""
+    config = skim(source, overrides)
+    check_colours(config)
+    return config
+
+
+def skim(source: Any, overrides: Sequence[Keys] = ()) -> Config:
+    """Like `load`, but a sound config's colour names are left for `check_colours`."""
+    if isinstance(source, Config) and not any(overrides):
+        return source
+    return _Loader().load(source, overrides)
+
+
+def check_colours(config: Config) -> None:
+    if problems := list(filter(None, (name.problem() for name in origin_of(config).colour_names))):
+        raise InputError(*problems)
+
+
+def stem_of(path: Path) -> str:
+    """A file's name without its suffix, and without `.gz` after that."""
+    return Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
+
+
+@dataclass
+class _Loader:
+    findings: Findings = field(default_factory=Findings)
+    problems: list[Problem] = field(default_factory=list)
+
+    @contextmanager
+    def _carrying_on(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.problems += error.problems
+
+    def load(self, source: Any, overrides: Sequence[Keys]) -> Config:
+        settings, label = None, ""
+        with self._carrying_on():
+            tree, label, stem, is_file = self._open(source)
+            for override in overrides:
+                tree = merged(tree, self._extended(override))
+            whole = self._with_theme(tree)
+            settings = checked(Settings, whole, self.findings)
+            rule = self._check_together(settings, tree)
+        if self.problems or not settings:
+            with blaming(label):
+                raise self._report()
+        inputs, names = tuple(self.findings.inputs), tuple(self.findings.colour_names)
+        assembly = Assembly(settings.parts, rule, settings.memory, label)
+        origin = Origin(label, stem, is_file, tree, whole["style"], inputs, names)
+        return _config(settings, assembly, origin)
+
+    def _report(self) -> InputError:
+        found = [*self.problems, *filter(None, (n.problem() for n in self.findings.colour_names))]
+        order = sorted(found, key=lambda p: (p.place.file, p.place.line, p.place.column))
+        return InputError(*dict.fromkeys(order))
+
+    def _open(self, source: Any) -> tuple[Keys, str, str, bool]:
+        """A source's tree, its name in messages, its outputs' stem, and whether it is YAML."""
+        if isinstance(source, Config):
+            origin = origin_of(source)
+            self.findings.inputs += origin.inputs
+            return origin.tree, origin.source, origin.stem, origin.is_file
+        if isinstance(source, Mapping):
+            return self._extended(from_python(source)), "", "colony", False
+        if not isinstance(source, str | os.PathLike):
+            return nested(["colony"], source), "", "colony", False
+        text = source if isinstance(source, str) else str(os.fspath(source))
+        if (path := Path(text)).suffix.lower() in CONFIG_SUFFIXES:
+            return self._extended(self._read(input_file(text)), (path,)), text, path.stem, True
+        form = form_of(text)
+        classic = catalogue.find(text) if form == "name" else None
+        tree = nested(["colony"], text)
+        if classic:
+            tree.put("tags", [classic.family])
+        stem = classic.key if classic else stem_of(path) if form == "file" else "colony"
+        return tree, text if classic or form == "file" else "", stem, False
+
+    def _read(self, path: Path, example: str = "colony: glider") -> Keys:
+        self.findings.inputs.append(path)
+        tree, problems = yaml_text.parse(
+            read_text(path, limits.CONFIG_BYTES), str(path), path.parent
+        )
+        self.problems += problems
+        return yaml_text.expect_mapping(tree, str(path), example)
+
+    def _extended(self, tree: Keys, chain: tuple[Path, ...] = ()) -> Keys:
+        """A tree laid over the file that it extends. `chain` holds the files that led here."""
+        if (name := tree.get("extends")) is None:
+            return tree
+        if not isinstance(name, str | os.PathLike):
+            raise values.unexpected(name, "the path of one config after `extends`")
+        path = input_file(name)
+        if any(path.samefile(earlier) for earlier in chain):
+            cycle = " → ".join(link.name for link in (*chain, path))
+            raise mistake(name, f"extends: these files form a cycle: {cycle}")
+        if len(chain) > limits.CONFIG_DEPTH:
+            raise mistake(name, f"extends: a chain is limited to {limits.CONFIG_DEPTH} files")
+        whole = merged(self._extended(self._read(path), (*chain, path)), tree.without("extends"))
+        whole.place = tree.place
+        return whole
+
+    def _with_theme(self, tree: Keys) -> Keys:
+        style, whole = tree.get("style") or Keys(), tree.without()
+        if isinstance(style, Keys):
+            with self._carrying_on():
+                whole["style"] = themed(style, lambda path: self._read(path, "color: teal"))
+        return whole
+
+    def _check_together(self, settings: Settings, tree: Keys) -> Rule:
+        """Check what no single key can, and give the rule."""
+        frames = -(-(settings.generations or 1) // (settings.step or 1))
+        if frames > limits.FRAMES:
+            message = f"generations: that is more than the limit of {limits.FRAMES:,} frames"
+            self.problems.append(Problem(f"{message}; raise `step`", locate(tree, ["generations"])))
+        place = locate(tree, ["colony"])
+        with blaming(place.file, place.line):
+            return settings.rule or rule_among(settings.parts)
+
+
+def _config(settings: Settings, assembly: Assembly, origin: Origin) -> Config:
+    keys = {name: value for name, value in settings if name not in ("parts", "extends")}
+    keys["name"] = settings.name or assembly.credits.name or origin.stem
+    return Config(**keys | {"rule": assembly.rule}, _assembly=assembly, _origin=origin)
+
+
+def tree_in(snippet: Snippet) -> Keys:
+    text, file = tidy(snippet.text), snippet.file
+    tree, problems = yaml_text.parse(text, file, snippet.folder, snippet.first_line)
+    if problems:
+        raise InputError(*problems)
+    if tree is None:
+        return Keys(Place(file, snippet.first_line))
+    return yaml_text.expect_mapping(tree, file, "colony: glider")

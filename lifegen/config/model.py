@@ -1,0 +1,168 @@
+"""A whole config."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, get_args
+
+from lifegen import limits
+from lifegen.config import values
+from lifegen.config.assembly import Assembly
+from lifegen.config.colours import ColourName
+from lifegen.config.output import Output, Target
+from lifegen.config.parts import PARTS, Part
+from lifegen.config.plot_range import PLOT_RANGE, PlotRange
+from lifegen.config.section import (
+    AUTO,
+    CELL,
+    COUNT,
+    GENERATION,
+    NUMBER,
+    TEXT,
+    Read,
+    Section,
+    any_of,
+    at_least,
+    key,
+    list_of,
+    one_of,
+)
+from lifegen.config.style import Style
+from lifegen.config.tree import Keys, locate
+from lifegen.errors import InputError, Place, Problem
+from lifegen.life.colony import Colony
+from lifegen.life.geometry import Cell
+from lifegen.life.identity import Kind
+from lifegen.life.rule import Rule
+from lifegen.life.universe import ENGINES
+from lifegen.units import parse_bytes
+
+_WORDS = any_of(TEXT, NUMBER)
+_COUNT_OR_AUTO = Read(values.unless("auto", COUNT), any_of(AUTO, at_least(1)))
+
+
+class Expect(Section):
+    """Claims about the colony. A false one fails before anything is drawn."""
+
+    kind: Annotated[str | None, one_of(*get_args(Kind))] = key(
+        None, f"One of {', '.join(get_args(Kind))}."
+    )
+    period: Annotated[int | None, Read(COUNT, at_least(1))] = key(None, "In generations.")
+    displacement: Annotated[Cell | None, CELL] = key(None, "`[dx, dy]` in one period.")
+    population: Annotated[int | None, GENERATION] = key(None, "At generation 0.")
+
+
+class Settings(Section):
+    """A lifegen config. Only `colony` is required."""
+
+    parts: Annotated[tuple[Part, ...], PARTS] = key(
+        ...,
+        "Cells, a catalogue name, a pattern file, pattern text, a part or a list of parts.",
+        alias="colony",
+    )
+    name: Annotated[str | None, Read(values.text, _WORDS)] = key(
+        None, "For galleries and alt text. Default: the pattern's name, else the file's."
+    )
+    description: Annotated[str | None, Read(values.text, _WORDS)] = key(
+        None, "For galleries. Default: the pattern's comments."
+    )
+    tags: Annotated[
+        tuple[str, ...], Read(values.one_or_more(values.text), any_of(_WORDS, list_of(_WORDS)))
+    ] = key((), "Words to filter a gallery by.")
+    extends: Annotated[None, Read(lambda _: None, TEXT)] = key(
+        None, "A config to build on. Mappings merge, and all else replaces."
+    )
+    rule: Annotated[Rule | None, Read(lambda value: Rule(values.text(value)), TEXT)] = key(
+        None, "A Life-like rule. Default: the pattern's own, else `B3/S23`."
+    )
+    generations: Annotated[int | None, _COUNT_OR_AUTO] = key(
+        None, "How many generations to cover, counting from `start`.", "auto"
+    )
+    start: Annotated[
+        int | None, Read(values.unless("auto", values.generation), any_of(AUTO, at_least(0)))
+    ] = key(
+        None,
+        "The first generation shown. `auto` is 0, or with automatic `generations`, wherever the "
+        "loop closes.",
+        "auto",
+    )
+    step: Annotated[int | None, _COUNT_OR_AUTO] = key(
+        None,
+        "Generations a frame. `auto` is 1, or with automatic `generations`, what suits the run.",
+        "auto",
+    )
+    plot_range: Annotated[PlotRange, PLOT_RANGE] = key(
+        "auto",
+        "`[[x0, x1], [y0, y1]]`, `n` for ±n, `auto`, `all`, `follow` or a list of keyframes.",
+    )
+    engine: Annotated[str, one_of(*ENGINES)] = key(
+        "auto", "`auto`, `sparse`, `tiles` or `hashlife`. All give the same cells."
+    )
+    memory: Annotated[int, Read(parse_bytes, any_of(TEXT, at_least(1)))] = key(
+        limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB"
+    )
+    style: Style = key(Style.model_construct(), "How it looks.")
+    output: Output = key(Output.model_construct(), "What is written.")
+    expect: Expect = key(Expect.model_construct(), "Claims to check.")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a config came from."""
+
+    source: str
+    stem: str
+    is_file: bool  # a YAML file, as opposed to a pattern, a name or Python objects
+    tree: Keys  # as typed, after `extends` and overrides
+    themed_style: Keys
+    inputs: tuple[Path, ...]
+    colour_names: tuple[ColourName, ...]
+
+    def place_of(self, *path: str) -> Place:
+        place = locate(self.tree, path)
+        return place if place.file else Place(self.source)
+
+
+@dataclass(frozen=True, repr=False)
+class Config:
+    """A loaded config. None stands for `auto`."""
+
+    name: str
+    description: str | None
+    tags: tuple[str, ...]
+    rule: Rule
+    generations: int | None
+    start: int | None
+    step: int | None
+    plot_range: PlotRange
+    engine: str
+    memory: int
+    style: Style
+    output: Output
+    expect: Expect
+    _assembly: Assembly
+    _origin: Origin
+
+    @property
+    def colony(self) -> Colony:
+        """Generation 0."""
+        return self._assembly.colony
+
+    def __repr__(self) -> str:
+        return f"<Config {self.name!r}>"
+
+
+def origin_of(config: Config) -> Origin:
+    return config._origin
+
+
+def assembly_of(config: Config) -> Assembly:
+    return config._assembly
+
+
+def targets_of(config: Config, stem: str | None = None) -> list[Target]:
+    """The files that a config asks for."""
+    targets = config.output.targets(stem or config._origin.stem)
+    if not config.style.is_opaque and any(target.format == "mp4" for target in targets):
+        message = "MP4 cannot have a transparent background; write gif, webm, webp, apng or png"
+        raise InputError(Problem(message, config._origin.place_of("style", "background")))
+    return targets

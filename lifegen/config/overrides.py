@@ -1,0 +1,52 @@
+"""Settings given on the command line or as keywords, to be laid over a source's own."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lifegen import limits
+from lifegen.config import yaml_text
+from lifegen.config.model import Settings
+from lifegen.config.output import Output
+from lifegen.config.style import Style
+from lifegen.config.tree import Keys, Text, from_python, merged, nested, standard_key
+from lifegen.errors import InputError, Place, quoted
+
+_PROSE = ("title", "caption", "name", "description")
+
+
+def from_assignment(assignment: str) -> Keys:
+    """`style.color=teal`, where the value is YAML."""
+    dotted, equals, typed = assignment.partition("=")
+    path = dotted.strip().split(".")
+    if not equals or not all(path) or len(path) > limits.CONFIG_DEPTH:
+        raise InputError(f"--set takes key.path=VALUE, not {quoted(assignment)}")
+    label = f"--set {dotted}"
+    return nested(path, _value(typed, label, is_prose=path[-1] in _PROSE), Place(label))
+
+
+def _value(typed: str, label: str, is_prose: bool) -> Any:
+    """On a command line `#` starts no comment, and the shell has already taken the quotes."""
+    as_typed = Text(typed)
+    as_typed.place = Place(label)
+    is_quoted = typed[:1] in ("'", '"') and typed[-1] == typed[0]
+    if typed.startswith("#") or (is_prose and not is_quoted and typed not in ("", "null")):
+        return as_typed
+    value, problems = yaml_text.parse(typed, label, Path())
+    if problems:
+        raise InputError(*problems)
+    return value
+
+
+def from_keywords(keywords: Mapping[str, Any]) -> Keys:
+    """Keywords, where `fps=10` is short for `output={"fps": 10}`."""
+    tree = Keys()
+    for key, value in from_python(keywords).items():
+        homes = [
+            home
+            for home, model in (("style", Style), ("output", Output))
+            if key in model.key_names()
+        ]
+        path = [key] if key in Settings.key_names() else [*homes, standard_key(key)]
+        tree = merged(tree, nested(path, value))
+    return tree
