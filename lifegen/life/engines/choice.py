@@ -5,7 +5,7 @@ pattern is regular enough for HashLife, so a long job tries it, and keeps whiche
 """
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lifegen import limits
 from lifegen.life.colony import Body
@@ -19,6 +19,7 @@ _LOADING_NUMBA, _CHANGING_ENGINE = 0.9, 0.004
 _TILE_CELL = 2e-9
 _LONG_JOB = 4.0
 
+_SOUP_LIFETIME = 10_000  # generations; a shorter run is over before HashLife could learn much
 _SHORTEST_LEAP = 16  # HashLife gains little on jumps shorter than this
 _MOST_CELLS_TO_EXPAND = 1_000_000
 _ASTRONOMICAL = 2**26  # generations
@@ -35,7 +36,12 @@ class Chooser:
     _trial_ends: float = 0.5
     _next_trial: float = 0.0
     _tile_cell: float = _TILE_CELL
-    _pace: float = 0.0  # seconds a generation in the last stint
+    _paces: list[float] = field(default_factory=list)
+
+    @property
+    def _pace(self) -> float:
+        """Seconds a generation: the best of three stints, as one may have loaded or grown."""
+        return min(self._paces) if len(self._paces) == 3 else 0.0
 
     def first(self, body: Body) -> str:
         """The engine to hold a colony that has not been stepped yet."""
@@ -50,9 +56,10 @@ class Chooser:
         if engine == SPARSE:
             self._sparse_cost += _sparse_cost(generations, population)
             return
-        self._seconds, self._pace = self._seconds + seconds, seconds / generations
+        self._seconds += seconds
+        self._paces = [*self._paces[-2:], seconds / generations]
         if engine == TILES:
-            self._tile_cell = self._pace / max(population, 1)
+            self._tile_cell = min(self._paces) / max(population, 1)
         elif generations == self.leap:
             self.leap *= 8 if seconds < 0.02 else 2
 
@@ -67,19 +74,19 @@ class Chooser:
             is_endless = remaining >= _ASTRONOMICAL and population <= _MOST_CELLS_TO_EXPAND
             return HASHLIFE if can_leap and is_endless else TILES
         if engine == TILES:
-            if not can_leap or self._pace * remaining < _LONG_JOB:
+            if not can_leap or self._pace * (remaining - _SOUP_LIFETIME) < _LONG_JOB:
                 return TILES
             return TILES if self._seconds < self._next_trial else self._try_hashlife(remaining)
         is_slower = self._pace > 2 * self._tile_cell * population + _SPARSE_STEP * 10 / jump
         if is_slower and self._seconds > self._trial_ends and self._pace * remaining > _LONG_JOB:
-            self._next_trial, self._pace = 4 * self._seconds, 0.0
+            self._next_trial, self._paces = 4 * self._seconds, []
             return TILES
         return HASHLIFE
 
     def _try_hashlife(self, remaining: int) -> str:
         # HashLife starts slowly, so the longer the job, the longer it is given to prove itself.
         patience = min(0.1 * self._pace * remaining, 2 + self._seconds)
-        self._trial_ends, self.leap, self._pace = self._seconds + patience, _SHORTEST_LEAP, 0.0
+        self._trial_ends, self.leap, self._paces = self._seconds + patience, _SHORTEST_LEAP, []
         return HASHLIFE
 
 

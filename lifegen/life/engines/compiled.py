@@ -73,6 +73,38 @@ def count_ones(context: Any, word: Any) -> Any:
     return numba.int64(word), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
+def _atomic(operation: Callable[..., Any]) -> Callable[..., Any]:
+    """Code for an operation on one element of an array that threads share."""
+
+    def generate(target: Any, builder: Any, signature: Any, args: Any) -> Any:
+        array = target.make_array(signature.args[0])(target, builder, args[0])
+        return operation(builder, builder.gep(array.data, [args[1]]), *args[2:])
+
+    return generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def atomic_read(context: Any, counters: Any, index: Any) -> Any:
+    code = _atomic(lambda builder, at: builder.load_atomic(at, "seq_cst", 8))
+    return numba.int64(counters, numba.int64), code
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def atomic_add(context: Any, counters: Any, index: Any, amount: Any) -> Any:
+    code = _atomic(lambda builder, at, amount: builder.atomic_rmw("add", at, amount, "seq_cst"))
+    return numba.int64(counters, numba.int64, numba.int64), code
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def atomic_swap(context: Any, counters: Any, index: Any, old: Any, new: Any) -> Any:
+    """Replace a value if it is still `old`, and say whether it was."""
+
+    def swap(builder: Any, at: Any, old: Any, new: Any) -> Any:
+        return builder.extract_value(builder.cmpxchg(at, old, new, "seq_cst"), 1)
+
+    return numba.boolean(counters, numba.int64, numba.int64, numba.int64), _atomic(swap)
+
+
 @inlined
 def lowest_one(word: Word) -> Any:
     """The position of the lowest set bit."""

@@ -16,6 +16,9 @@ from lifegen.life.engines.compiled import (
     ZERO,
     Word,
     add_three,
+    atomic_add,
+    atomic_read,
+    atomic_swap,
     count_ones,
     inlined,
     kernel,
@@ -29,12 +32,16 @@ SIDE = 64
 SOUTH_WEST, SOUTH, SOUTH_EAST, WEST, SELF, EAST, NORTH_WEST, NORTH, NORTH_EAST = range(9)
 NO_ROOM = -1
 
+# Threads share a generation out in batches, through counters that each have a cache line.
+UNCLAIMED, UNFINISHED, OVER, COUNTERS = 0, 16, 32, 48
+_BATCH = 64
+
 TILE = np.dtype(
     [
         ("x", "i8"),
         ("y", "i8"),
-        ("woken", "i8"),
         ("links", "i4", 9),
+        ("linked", "i2"),  # the neighbours that exist or never can
         ("stirred", "i2"),
         ("width", "i1"),  # less than 64 only at the far edges of a bounded grid
         ("height", "i1"),
@@ -42,7 +49,7 @@ TILE = np.dtype(
     align=True,
 )
 STATE = np.dtype(
-    [(name, "i8") for name in ("tiles", "awake", "round", "parity", "width", "height", "wraps")]
+    [(name, "i8") for name in ("tiles", "awake", "parity", "width", "height", "wraps")]
 )
 
 
@@ -88,8 +95,10 @@ def find_or_add(states: Any, tiles: Any, slots: Any, x: int, y: int) -> Any:
         near_x, near_y, exists = _neighbour(state, tile, direction)
         near = slots[_slot_of(tiles, slots, near_x, near_y)] if exists else 0
         tile.links[direction] = near
+        tile.linked |= (near != 0 or not exists) << direction
         if near:
             tiles[near].links[8 - direction] = number
+            tiles[near].linked |= 1 << 8 - direction
     return number
 
 
@@ -126,35 +135,47 @@ def load(states: Any, tiles: Any, slots: Any, bits: Any, xs: Any, ys: Any, done:
     return len(xs)
 
 
-@kernel
-def wake(states: Any, tiles: Any, slots: Any, awake: Any) -> bool:
-    """Replace the tiles just stepped with those that they stirred. False if tiles ran out."""
-    state, count = states[0], 0
-    state.round += 1
+@inlined
+def _add_neighbours(states: Any, tiles: Any, slots: Any, tile: Any) -> bool:
+    """Create the neighbours that a tile has stirred. False if the tiles ran out."""
+    while tile.stirred & ~tile.linked:
+        x, y, _ = _neighbour(states[0], tile, lowest_one(np.uint64(tile.stirred & ~tile.linked)))
+        if find_or_add(states, tiles, slots, x, y) == NO_ROOM:
+            return False
+    return True
+
+
+@inlined
+def _wake(states: Any, tiles: Any, slots: Any, awake: Any) -> bool:
+    """Replace the tiles just stepped with those that they stirred. False if the tiles ran out."""
+    state, stepped, woken, is_woken = states[0], awake[0], awake[1], awake[2]
+    busy = 0
     for i in range(state.awake):
-        tile = tiles[awake[0, i]]
-        stirred = np.uint64(tile.stirred)
-        while stirred:
-            direction = lowest_one(stirred)
-            stirred &= stirred - ONE
-            near = np.int64(tile.links[direction])
-            if not near:
-                x, y, exists = _neighbour(state, tile, direction)
-                near = find_or_add(states, tiles, slots, x, y) if exists else 0
-                if near == NO_ROOM:
-                    return False
-            if near and tiles[near].woken != state.round:
-                tiles[near].woken = state.round
-                awake[1, count] = near
-                count += 1
+        busy += tiles[stepped[i]].stirred != 0
+        if not _add_neighbours(states, tiles, slots, tiles[stepped[i]]):
+            return False
+    if 5 * busy > 3 * state.tiles:  # Finding the few that may sleep would cost more than it saved.
+        state.awake = state.tiles - 1
+        for i in range(state.awake):
+            stepped[i] = i + 1
+        return True
+    count, is_woken[0] = 0, 1
+    for i in range(state.awake):
+        tile = tiles[stepped[i]]
+        for direction in range(9 if tile.stirred else 0):  # No branch here could be predicted.
+            near = np.uint64(tile.links[direction])
+            is_new = tile.stirred >> direction & 1 & ~is_woken[near]
+            is_woken[near] |= is_new
+            woken[np.uint64(count)] = near
+            count += is_new
     state.awake = count
-    if count * 4 > state.tiles:  # Going in order of memory is worth a scan.
+    if 8 * count > state.tiles:  # Going in order of memory is worth a scan.
         count = 0
         for number in range(1, state.tiles):
-            awake[1, count] = number
-            count += tiles[number].woken == state.round
+            woken[np.uint64(count)] = number
+            count += is_woken[number]
     for i in range(count):
-        awake[0, i] = awake[1, i]
+        stepped[i], is_woken[woken[i]] = woken[i], 0
     return True
 
 
@@ -195,7 +216,7 @@ def _step_rows(tile: Any, old: Any, new: Any, sums: Any, masks: Any, is_conway: 
 
 @kernel
 def step(tiles: Any, bits: Any, parity: int, chosen: Any, masks: Any, sums: Any) -> None:
-    """Advance the chosen tiles by one generation. Threads may share the work."""
+    """Advance the chosen tiles by one generation."""
     old, new = bits[parity], bits[1 - parity]
     for number in chosen:
         _sum_rows(tiles, old, number, sums[0], sums[1])
@@ -215,30 +236,48 @@ def count_cells(bits: Any, parity: int, chosen: Any) -> int:
     return total
 
 
+@inlined
+def _take_batches(state: Any, arrays: Any, masks: Any, sums: Any) -> None:
+    _, tiles, _, awake, bits, counters = arrays
+    while True:
+        left = atomic_read(counters, UNCLAIMED)
+        if not left:
+            return
+        if atomic_swap(counters, UNCLAIMED, left, left - 1):
+            end = state.awake - (left - 1) * _BATCH
+            step(tiles, bits, state.parity, awake[0, max(0, end - _BATCH) : end], masks, sums)
+            atomic_add(counters, UNFINISHED, -1)
+
+
 @kernel
-def run(
-    states: Any,
-    tiles: Any,
-    slots: Any,
-    awake: Any,
-    bits: Any,
-    masks: Any,
-    sums: Any,
-    growth: Any,
-    generations: int,
-    work: int,
-) -> int:
-    """Run on one thread until `work` tiles are stepped; say how many generations that was.
+def assist(arrays: Any, masks: Any, sums: Any) -> None:
+    """Take batches from `run` on another thread, until told that it is over.
+
+    Waking a thread takes as long as a whole generation, so helpers spin between generations.
+    """
+    while not atomic_read(arrays[5], OVER):
+        _take_batches(arrays[0][0], arrays, masks, sums)
+
+
+@kernel
+def run(arrays: Any, masks: Any, sums: Any, growth: Any, generations: int, work: int) -> int:
+    """Run until `work` tiles are stepped or the tiles run out; say how many generations that was.
 
     If `growth` has room, it gets each generation's population less that of two before.
     """
+    states, tiles, slots, awake, bits, counters = arrays
     state = states[0]
     for done in range(generations):
-        if work < 0 or not wake(states, tiles, slots, awake):
+        if work < 0 or not _wake(states, tiles, slots, awake):
             return done
         chosen, parity = awake[0, : state.awake], state.parity
         before = count_cells(bits, 1 - parity, chosen) if len(growth) else 0
-        step(tiles, bits, parity, chosen, masks, sums)
+        batches = (state.awake + _BATCH - 1) // _BATCH
+        atomic_add(counters, UNFINISHED, batches)
+        atomic_add(counters, UNCLAIMED, batches)
+        _take_batches(state, arrays, masks, sums)
+        while atomic_read(counters, UNFINISHED):
+            pass
         if len(growth):
             growth[done] = count_cells(bits, 1 - parity, chosen) - before
         state.parity = 1 - parity

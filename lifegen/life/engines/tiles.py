@@ -16,8 +16,9 @@ from lifegen.life.geometry import Box, Counts, Ints, Window
 from lifegen.life.rule import Grid, Rule
 
 _BYTES_PER_TILE = 1700  # with its share of the copy made while growing
-_STINT_WORK = 250_000  # tiles stepped before the caller gets a turn
-_TILES_PER_THREAD = 600  # fewer are stepped sooner than another thread wakes up
+_STINT_WORK = 500_000  # tiles stepped before the caller gets a turn
+_TILES_PER_THREAD = 128
+_WORK_FOR_THREADS = 5000  # fewer tiles are stepped sooner than another thread wakes up
 _NO_CENSUS = np.empty(0, np.int64)
 
 
@@ -72,7 +73,7 @@ class TileEngine:
         self._tiles[0]["width"] = self._tiles[0]["height"] = SIDE
         self._bits = np.zeros((2, capacity, SIDE), np.uint64)
         self._slots = np.zeros(2 << capacity.bit_length(), np.int32)
-        self._awake = np.zeros((2, capacity + 1), np.int32)
+        self._awake = np.zeros((3, capacity + 1), np.int32)
         self._state["tiles"], self._has_stepped = 1, False
 
     def _list_stirred(self) -> None:
@@ -83,15 +84,7 @@ class TileEngine:
         if not self._state["awake"]:  # Everything is still or blinking.
             self._state["parity"] ^= generations & 1
             return generations
-        threads = min(len(self._sums), self._state["awake"] // _TILES_PER_THREAD)
-        if threads < 2:
-            return self._run(generations, _NO_CENSUS)
-        generations = min(generations, 1 + _STINT_WORK // int(self._state["awake"]))
-        for done in range(generations):
-            if self._is_fresh or not kernels.wake(*self._index, self._awake):
-                return done or self._run(1, _NO_CENSUS)
-            self._step_on(threads)
-        return generations
+        return self._run(generations, _NO_CENSUS)
 
     def census(self, generations: int) -> Ints:
         growth = np.zeros(min(generations, _STINT_WORK), np.int64)
@@ -103,7 +96,7 @@ class TileEngine:
 
     def _run(self, generations: int, growth: Ints) -> int:
         generations = 1 if self._is_fresh else min(generations, _STINT_WORK)
-        while not (done := kernels.run(*self._arrays(), growth, generations, _STINT_WORK)):
+        while not (done := self._stint(generations, growth)):
             self._make_room()
         if self._is_fresh:
             # There was no state two generations ago to compare with, so no tile may sleep yet.
@@ -112,21 +105,20 @@ class TileEngine:
         self._is_fresh, self._has_stepped = False, True
         return done
 
-    def _arrays(self) -> tuple[Any, Any, Any, Any, Any, Any, Any]:
-        return *self._index, self._awake, self._bits, self._masks, self._sums[0]
-
-    def _step_on(self, threads: int) -> None:
-        count, parity = int(self._state["awake"]), int(self._state["parity"])
-
-        def step_share(share: int) -> None:
-            chosen = self._awake[0, count * share // threads : count * (share + 1) // threads]
-            kernels.step(self._tiles, self._bits, parity, chosen, self._masks, self._sums[share])
-
-        others = [self._threads.submit(step_share, share) for share in range(1, threads)]
-        step_share(0)
-        for other in others:
-            other.result()
-        self._state["parity"], self._has_stepped = 1 - parity, True
+    def _stint(self, generations: int, growth: Ints) -> int:
+        counters = np.zeros(kernels.COUNTERS, np.int64)
+        job = (*self._index, self._awake, self._bits, counters), self._masks
+        awake = int(self._state["awake"])
+        threads = awake // _TILES_PER_THREAD if awake * generations > _WORK_FOR_THREADS else 1
+        helpers = []
+        try:
+            for sums in self._sums[1:threads]:
+                helpers.append(self._threads.submit(kernels.assist, *job, sums))
+            return kernels.run(*job, self._sums[0], growth, generations, _STINT_WORK)
+        finally:
+            counters[kernels.OVER] = 1
+            for helper in helpers:
+                helper.result()
 
     @cached_property
     def _threads(self) -> ThreadPoolExecutor:
