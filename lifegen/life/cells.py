@@ -96,12 +96,12 @@ class Cells:
         return grid
 
     def __sub__(self, other: "Cells") -> "Cells":
-        return self.where(~self._shared_with(other))
+        return self.where(~self.shared_with(other))
 
     def __and__(self, other: "Cells") -> "Cells":
-        return self.where(self._shared_with(other))
+        return self.where(self.shared_with(other))
 
-    def _shared_with(self, other: "Cells") -> NDArray[np.bool_]:
+    def shared_with(self, other: "Cells") -> NDArray[np.bool_]:
         mine, theirs = _keys(self, other)
         return np.isin(mine, theirs, assume_unique=True)
 

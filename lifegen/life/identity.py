@@ -7,7 +7,7 @@ every machine.
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
@@ -19,7 +19,7 @@ from lifegen.errors import LifegenError
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
 from lifegen.life.geometry import Cell, Ints
-from lifegen.life.ships import Ship, Velocity, is_parting, never_meet, only_ships
+from lifegen.life.ships import Ship, Velocity, clumps_touching, is_parting, never_meet, only_ships
 from lifegen.life.universe import Universe
 
 Kind = Literal[
@@ -27,13 +27,13 @@ Kind = Literal[
 ]
 
 LONGEST_RUN = 2**17  # generations
-MOST_WORK = 200_000_000  # the sum of the populations of all generations run
+MOST_WORK = 400_000_000  # cells stepped
 MOST_CELLS = 1_000_000
 
+_COST_OF_A_CHECK = 500  # in steps
 _FIRST_LOOK = 12
 _SPARK_ROOM = 8  # how far beyond its box in one phase an oscillator is taken to reach
 _SHORTEST_LAP = 32  # generations in which any common ship leaves its own footprint
-_SLOWEST_SHIP = 32  # the longest period of a ship that is recognised as it escapes
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class _Watch:
     """A run with its record of populations, and its cells at each look so far."""
 
     def __init__(self, colony: Colony) -> None:
-        self._rule = rule_of(colony)
+        self._rule, self._budget = rule_of(colony), MOST_WORK
         self._universe, self._checker = Universe(colony), Universe(colony)
         self._populations: Ints = np.array([colony.population])
         self._looks = {0: body_of(colony).listed()}
@@ -93,11 +93,12 @@ class _Watch:
 
     def run_further(self, limit: int) -> bool:
         """Run a quarter as far again, if the limits allow."""
-        population = int(self._populations[-1])
-        affordable = (MOST_WORK - int(self._populations.sum())) // population
-        more = min(max(_FIRST_LOOK, self._now // 4), limit - self._now)
-        if not 0 < more <= affordable or population > 2 * MOST_CELLS:
+        cells = self._looks[self._now]
+        cost = _cost_of_step(cells)
+        more = min(max(_FIRST_LOOK, self._now // 4), limit - self._now, self._budget // cost)
+        if more < max(1, self._now // 32) or cells.population > 2 * MOST_CELLS:
             return False
+        self._budget -= more * cost
         self._populations = np.append(self._populations, self._universe.census(self._now + more))
         self._looks[self._now] = self._universe.body().listed()
         return True
@@ -147,30 +148,35 @@ class _Watch:
         since = int(misses[-1]) + 1 if len(misses) else 0
         if gain and since > self._now // 2:
             return None
-        # A population can repeat sooner than the cells do, as a glider's does.
-        for multiple in (4, 6, 10):
-            lap = math.lcm(beat, 4) * multiple // 2
-            lap *= -(-_SHORTEST_LAP // lap)
-            if identity := self._gun(lap, since) if gain else self._ash(lap, since):
-                return identity
-            if gain:
-                break
-        return self._ash(self._torus_lap(beat), since) if self._rule.grid and not gain else None
+        if gain:
+            return self._gun(_multiple(2 * math.lcm(beat, 4), _SHORTEST_LAP), since)
+        return next(filter(None, (self._ash(lap, since) for lap in self._laps(beat, since))), None)
 
-    def _torus_lap(self, beat: int) -> int:
-        """A time in which any common ship has gone right round the grid."""
-        assert self._rule.grid
-        lap = math.lcm(beat, 4 * (self._rule.grid.width or 1), 4 * (self._rule.grid.height or 1))
-        return lap if lap <= self._now else beat
+    def _laps(self, beat: int, since: int) -> Iterator[int]:
+        """Likely multiples of the period. A population can repeat sooner than the cells do."""
+        beat = math.lcm(beat, 4)
+        yield _multiple(2 * beat, _SHORTEST_LAP)
+        if self._now > 2 * since and self._budget > MOST_WORK // 2:
+            # Long enough for a train of ships to leave the whole of its own track.
+            yield from (_multiple(odd * beat, self._now // 2) for odd in (3, 5))
+        if grid := self._rule.grid:
+            round_trip = math.lcm(beat, 4 * (grid.width or 1), 4 * (grid.height or 1))
+            yield from [round_trip] * (round_trip <= self._now)
 
     def _movers(self, cells: Cells, lap: int) -> tuple[list[Ship], list[Ship]] | None:
         """What a lap takes away and what it adds, if both are nothing but ships."""
+        self._budget -= (lap + _COST_OF_A_CHECK) * _cost_of_step(cells)
         later = self._run(cells, lap)
         gone, come = cells - later, later - cells
         if self._rule.grid and (gone.population or come.population):
             return None
-        before = only_ships(gone, self._rule, _SLOWEST_SHIP)
-        after = None if before is None else only_ships(come, self._rule, _SLOWEST_SHIP)
+        return self._both_ships(gone, come) or self._both_ships(
+            clumps_touching(cells, gone), clumps_touching(later, come)
+        )  # A ship that lands partly on another's old cells shows only in part.
+
+    def _both_ships(self, gone: Cells, come: Cells) -> tuple[list[Ship], list[Ship]] | None:
+        before = only_ships(gone, self._rule)
+        after = None if before is None else only_ships(come, self._rule)
         return None if before is None or after is None else (before, after)
 
     def _ash(self, lap: int, since: int) -> Identity | None:
@@ -189,8 +195,9 @@ class _Watch:
             return self._at(generation) == Cells.union([self._run(ash, since_now % period), *fleet])
 
         settles_at = _first(since, self._now, is_settled)
-        if settles_at == 0 and not ships:  # `cycle` will find it, and call it an oscillator.
-            return None
+        velocities = {ship.velocity for ship in ships}
+        if settles_at == 0 and len(velocities) + bool(ash.population) == 1:
+            return None  # It is an oscillator or a spaceship, which `cycle` will soon confirm.
         shown = period if ash.population else math.lcm(*(ship.period for ship in ships))
         return Identity("settles", shown, None, settles_at)
 
@@ -219,6 +226,17 @@ def _period_of_tail(values: Ints) -> int | None:
     while found > 0 and found % 8:
         found = record.rfind(tail, 0, found + len(tail) - 1)
     return (len(record) - len(tail) - found) // 8 if found >= 0 else None
+
+
+def _cost_of_step(cells: Cells) -> int:
+    """In cells. A lone glider takes as long to step as a whole tile of them."""
+    if cells.population < 200:
+        return 1000
+    return max(cells.population, 40 * Cells.distinct(cells.xs >> 6, cells.ys >> 6).population)
+
+
+def _multiple(period: int, at_least: int) -> int:
+    return period * max(1, -(-at_least // period))
 
 
 def _have_escaped(ships: list[Ship], ground: Cells) -> bool:

@@ -16,9 +16,10 @@ from lifegen.life.rule import Rule
 
 Velocity = tuple[Fraction, Fraction]
 
-_CLUMP_SHIFT = 2  # cells in touching 4×4 blocks belong to one clump
+_TIGHT, _LOOSE = 2, 5  # Cells in touching blocks of 2 ** this belong to one clump.
 _LARGEST_SHIP = 3000  # cells
-_COMMON_PERIOD = 4
+_LARGEST_FLEET = 8000
+_COMMON_PERIOD, _LONGEST_PERIOD = 4, 200
 
 
 class Ship(NamedTuple):
@@ -52,7 +53,7 @@ def stepped(cells: Cells, rule: Rule, generations: int) -> Cells:
 
 def as_ship(cells: Cells, rule: Rule, longest_period: int = _COMMON_PERIOD) -> Ship | None:
     """These cells as a spaceship, if on their own they are one."""
-    if cells.population > _LARGEST_SHIP:
+    if cells.population > _LARGEST_SHIP or (cells.box and cells.box.side > _LARGEST_SHIP // 4):
         return None
     cycle = cycle_of(cells.at_origin(), rule, longest_period)
     return Ship(cells, *cycle) if cycle and any(cycle[1]) else None
@@ -61,12 +62,11 @@ def as_ship(cells: Cells, rule: Rule, longest_period: int = _COMMON_PERIOD) -> S
 @lru_cache(maxsize=2048)
 def cycle_of(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cell] | None:
     """The period after which a few cells take the same shape again, and how far they move."""
-    now, shape = cells, cells.at_origin()
-    for period in range(1, longest_period + 1):
-        now = stepped(now, rule, 1)
-        if not now.box or not cells.box or now.population > 10 * cells.population + 100:
-            return None
-        if now.population == cells.population and now.at_origin() == shape:
+    shape, now, generation = cells.at_origin(), cells, 0
+    populations = SparseEngine(cells, rule, limits.DEFAULT_MEMORY).census(longest_period)
+    for period in (np.flatnonzero(populations == cells.population) + 1).tolist():
+        now, generation = stepped(now, rule, period - generation), period
+        if now.box and cells.box and now.at_origin() == shape:
             return period, (now.box.x0 - cells.box.x0, now.box.y0 - cells.box.y0)
     return None
 
@@ -74,8 +74,8 @@ def cycle_of(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cell] 
 class Clumps:
     """A colony split into groups of cells that lie close together."""
 
-    def __init__(self, cells: Cells) -> None:
-        labels = _labels(cells)
+    def __init__(self, cells: Cells, shift: int = _TIGHT) -> None:
+        labels = _labels(cells, shift)
         order = np.argsort(labels, kind="stable")
         self._cells = cells.where(order)
         self._starts = np.flatnonzero(np.diff(labels[order], prepend=-1, append=-2))
@@ -88,7 +88,8 @@ class Clumps:
         return Cells(self._cells.xs[span], self._cells.ys[span])
 
     def __iter__(self) -> Iterator[Cells]:
-        return map(self.__getitem__, range(len(self)))
+        """The largest first, as those are the least likely to be ships."""
+        return map(self.__getitem__, np.argsort(-np.diff(self._starts), kind="stable")[: len(self)])
 
     def edges(self) -> Ints:
         """Each clump's x0, x1, y0 and y1."""
@@ -97,9 +98,9 @@ class Clumps:
         return np.stack(ends, axis=1)
 
 
-def _labels(cells: Cells) -> Ints:
+def _labels(cells: Cells, shift: int) -> Ints:
     """A number for each cell that it shares with the rest of its clump."""
-    columns, rows = (_ranks(axis >> _CLUMP_SHIFT) for axis in (cells.xs, cells.ys))
+    columns, rows = (_ranks(axis >> shift) for axis in (cells.xs, cells.ys))
     blocks, block_of = np.unique(rows << 32 | columns, return_inverse=True)
     wanted = blocks + np.array([[1], [(1 << 32) - 1], [1 << 32], [(1 << 32) + 1]])
     found = blocks.searchsorted(wanted).clip(max=len(blocks) - 1)
@@ -121,12 +122,37 @@ def _ranks(values: Ints) -> Ints:
     return ranks
 
 
-def only_ships(cells: Cells, rule: Rule, longest_period: int) -> list[Ship] | None:
+def clumps_touching(cells: Cells, some: Cells) -> Cells:
+    """The whole of each clump that holds any of `some`."""
+    if not 0 < some.population <= _LARGEST_FLEET:
+        return some
+    labels = _labels(cells, _TIGHT)
+    return cells.where(np.isin(labels, labels[cells.shared_with(some)]))
+
+
+def only_ships(cells: Cells, rule: Rule) -> list[Ship] | None:
     """The ships that these cells make up, or None if anything else is among them."""
+    if cells.population > _LARGEST_FLEET:
+        return None
     ships = []
-    for clump in sorted(Clumps(cells), key=lambda clump: -clump.population):
-        if not (ship := as_ship(clump, rule, longest_period)):
+    for formation in Clumps(cells, _LOOSE):
+        # A large ship can be a formation of pieces, none of which would fly alone.
+        found = (
+            _all_ships(Clumps(formation), rule, _COMMON_PERIOD)
+            or _all_ships([formation], rule, _LONGEST_PERIOD)
+            or _all_ships(Clumps(formation), rule, _LONGEST_PERIOD // 8)
+        )
+        if not found:
             return None
+        ships += found
+    return ships
+
+
+def _all_ships(clumps: Iterable[Cells], rule: Rule, longest_period: int) -> list[Ship]:
+    ships = []
+    for clump in clumps:
+        if not (ship := as_ship(clump, rule, longest_period)):
+            return []
         ships.append(ship)
     return ships
 

@@ -1,6 +1,5 @@
 """Life in 64×64 tiles, a row of cells to a machine word: the fastest way through chaos."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.cores import cores
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.engines import Outgrown
 from lifegen.life.engines import tile_kernels as kernels
@@ -33,7 +33,7 @@ class TileEngine:
         self._state = self._states[0]
         self._state["width"], self._state["height"] = grid.width, grid.height
         self._state["wraps"] = grid.wraps
-        self._sums = np.zeros((_cores(), 2, 2 * SIDE), np.uint64)
+        self._sums = np.zeros((cores(), 2, 2 * SIDE), np.uint64)
         self._is_fresh, self._has_stepped = True, False
         self._tiles, self._bits = np.zeros(1, kernels.TILE), np.zeros((2, 1, SIDE), np.uint64)
         self._load(cells)
@@ -174,7 +174,3 @@ def _cells_of(rows: NDArray[np.uint64], lefts: Ints, bottoms: Ints) -> Cells:
     xs, ys = np.empty(population, np.int64), np.empty(population, np.int64)
     kernels.list_cells(rows, lefts, bottoms, xs, ys)
     return Cells(xs, ys)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
