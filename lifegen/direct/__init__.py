@@ -1,0 +1,1 @@
+"""Directing: settling every `auto` in a config, and saying what each frame shows."""
