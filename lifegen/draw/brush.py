@@ -1,0 +1,81 @@
+"""The few marks that a picture is made of, on any matplotlib renderer."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.path import Path
+from matplotlib.transforms import Bbox, IdentityTransform
+from numpy.typing import ArrayLike, NDArray
+
+from lifegen.direct.layout import Rect
+
+RGBA: TypeAlias = tuple[float, float, float, float]
+Floats: TypeAlias = NDArray[np.float64]
+
+_PIXELS = IdentityTransform()
+_BOX_CODES = np.array([Path.MOVETO, *3 * [Path.LINETO], Path.CLOSEPOLY], np.uint8)
+
+
+def path_of(vertices: ArrayLike, codes: Any = None) -> Path:
+    path = Path(vertices, codes)
+    path.should_simplify = False  # Otherwise the user's settings would decide.
+    return path
+
+
+def boxes(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Path:
+    """One path of many rectangles. Filled as one, they show no seams where they touch."""
+    x0, y0, x1, y1 = np.broadcast_arrays(x0, y0, x1, y1)
+    corners = np.stack([x0, y0, x1, y0, x1, y1, x0, y1, x0, y0], axis=-1).reshape(-1, 2)
+    return path_of(corners, np.tile(_BOX_CODES, len(corners) // 5))
+
+
+def rounded_box(x: float, y: float, width: float, height: float, radius: float) -> Path:
+    corner = Path.arc(0, 90, 1)
+    turns = [np.array([[c, s], [-s, c]]) for c, s in ((1, 0), (0, 1), (-1, 0), (0, -1))]
+    left, right, low, high = x + radius, x + width - radius, y + radius, y + height - radius
+    centres = [(right, high), (left, high), (left, low), (right, low)]
+    arcs = [radius * (corner.vertices @ turn) + at for turn, at in zip(turns, centres, strict=True)]
+    codes = [Path.MOVETO, *(4 * [Path.LINETO, *3 * [Path.CURVE4]])[1:], Path.CLOSEPOLY]
+    return path_of(np.vstack([*arcs, arcs[0][:1]]), codes)
+
+
+def copies(shape: Path, points: Floats) -> Path:
+    vertices = np.asarray(shape.vertices) + points[:, None, :]
+    return path_of(vertices.reshape(-1, 2), np.tile(np.asarray(shape.codes), len(points)))
+
+
+class Brush:
+    """Draws with explicit settings only, so that no rcParam has a say."""
+
+    def __init__(self, renderer: RendererBase, clip: Rect | None) -> None:
+        self._renderer, self._context = renderer, renderer.new_gc()
+        self.is_vector = not isinstance(renderer, RendererAgg)
+        self._context.set_linewidth(0)
+        self._context.set_snap(False)
+        if clip:
+            self._context.set_clip_rectangle(Bbox.from_bounds(*clip))
+
+    def fill(self, path: Path, colour: RGBA) -> None:
+        if len(path):
+            self._renderer.draw_path(self._context, path, _PIXELS, colour)
+
+    def stroke(self, points: Floats, colour: RGBA, width: float) -> None:
+        self._context.set_foreground(colour, isRGBA=True)
+        self._context.set_linewidth(width)
+        self._renderer.draw_path(self._context, path_of(points), _PIXELS)
+        self._context.set_linewidth(0)
+
+    def stamp(self, marker: Path, points: Floats, colour: RGBA) -> None:
+        """Agg rasterises the marker once, and copies it to the pixel nearest each point."""
+        self._renderer.draw_markers(
+            self._context, marker, _PIXELS, path_of(points), _PIXELS, colour
+        )
+
+    def image(self, x: int, y: int, pixels: NDArray[np.uint8]) -> None:
+        """RGBA pixels, bottom row first."""
+        self._renderer.draw_image(self._context, x, y, pixels)
+
+    def put_down(self) -> None:
+        self._context.restore()

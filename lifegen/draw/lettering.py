@@ -1,0 +1,109 @@
+"""Text as filled outlines.
+
+Laying text out takes matplotlib longer than drawing all the cells. So each word and each digit is
+laid out once, and a caption that changes on every frame is pieced together from those.
+"""
+
+import re
+import warnings
+from functools import cache, lru_cache
+from pathlib import Path as FilePath
+
+import matplotlib
+import numpy as np
+from matplotlib.font_manager import FontProperties, get_font
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+
+from lifegen.direct.layout import LINE_HEIGHT, Rect
+from lifegen.draw.brush import Floats, path_of
+from lifegen.draw.settings import default_settings
+from lifegen.errors import printable
+
+CAP_HEIGHT = 0.73  # ems
+_FONTS = FilePath(matplotlib.get_data_path(), "fonts", "ttf")
+
+
+def _font_file(is_bold: bool) -> FilePath:
+    return _FONTS / ("DejaVuSans-Bold.ttf" if is_bold else "DejaVuSans.ttf")
+
+
+def missing_from_font(text: str) -> str:
+    """The characters that will be drawn as boxes."""
+    known = _known_characters() if not text.isascii() else range(128)
+    return "".join(dict.fromkeys(char for char in text if ord(char) not in known))
+
+
+@cache
+def _known_characters() -> frozenset[int]:
+    return frozenset(get_font(_font_file(False)).get_charmap()) | {ord("\n")}
+
+
+def _outline(text: str, is_bold: bool) -> tuple[Floats, Floats]:
+    with default_settings(), warnings.catch_warnings(action="ignore"):  # see `missing_from_font`
+        font = FontProperties(fname=_font_file(is_bold))
+        vertices, codes = text_to_path.get_text_path(font, text, ismath=False)
+    return np.array(vertices).reshape(-1, 2) / text_to_path.FONT_SCALE, np.array(codes, np.uint8)
+
+
+@lru_cache(maxsize=512)
+def _piece(text: str, is_bold: bool) -> tuple[Floats, Floats, float]:
+    """Vertices, codes and advance, in ems. The advance is how far it pushes a following bar."""
+    vertices, codes = _outline(text, is_bold)
+    pushed, alone = (_outline(bar, is_bold)[0][:, 0].max() for bar in (f"{text}|", "|"))
+    return vertices, codes, float(pushed - alone)
+
+
+def _pieces(text: str, is_bold: bool) -> list[tuple[Floats, Floats, float]]:
+    return [_piece(piece, is_bold) for piece in re.findall(r"[0-9]|[^0-9]+", printable(text))]
+
+
+def width_of(text: str, is_bold: bool = False) -> float:
+    """In ems."""
+    return sum(advance for _, _, advance in _pieces(text, is_bold))
+
+
+def line(text: str, x: float, baseline: float, size: float, is_bold: bool = False) -> Path:
+    vertices, codes, pen = [np.empty((0, 2))], [np.empty(0, np.uint8)], 0.0
+    for outline, its_codes, advance in _pieces(text, is_bold):
+        vertices.append(outline + (pen, 0))
+        codes.append(its_codes)
+        pen += advance
+    placed = np.concatenate(vertices) * size + (round(x), round(baseline))
+    return path_of(placed, np.concatenate(codes))
+
+
+def fitted(text: str, room: Rect, size: float, is_bold: bool = False) -> tuple[list[str], float]:
+    """Lines, and the largest size up to `size`, at which a text fits."""
+    while True:
+        lines = [
+            row for part in text.split("\n") for row in _wrapped(part, room.width / size, is_bold)
+        ]
+        widest = max(width_of(row, is_bold) for row in lines)
+        if widest * size <= room.width and len(lines) * LINE_HEIGHT * size <= room.height + 1:
+            return lines, size
+        size *= 0.95
+
+
+def _wrapped(text: str, ems: float, is_bold: bool) -> list[str]:
+    if width_of(text, is_bold) <= ems:
+        return [text]
+    lines, used, space = [""], 0.0, width_of(" ", is_bold)
+    for word in re.findall(r"\S{1,40}", text):  # A word longer than that may be broken.
+        width = width_of(word, is_bold)
+        if lines[-1] and used + space + width > ems:
+            lines.append("")
+        used = used + space + width if lines[-1] else width
+        lines[-1] = f"{lines[-1]} {word}".lstrip()
+    return lines
+
+
+def paragraph(text: str, room: Rect, size: float, is_bold: bool = False) -> list[Path]:
+    """A text fitted to a rectangle: flush left, and centred from top to bottom."""
+    lines, size = fitted(text, room, size, is_bold)
+    middle = room.y + room.height / 2 + (len(lines) - 1) * LINE_HEIGHT * size / 2
+    first = middle - 0.45 * CAP_HEIGHT * size
+    return [
+        line(row, room.x, first - number * LINE_HEIGHT * size, size, is_bold)
+        for number, row in enumerate(lines)
+    ]

@@ -1,0 +1,94 @@
+"""Cells as an image, for when they are too small or too many to draw one by one."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegen.direct.layout import Rect
+from lifegen.direct.scenes import Scene
+from lifegen.draw.brush import RGBA
+from lifegen.draw.lattice import Lattice
+
+Levels: TypeAlias = NDArray[np.float32]
+Pixels: TypeAlias = NDArray[np.uint8]
+
+_LONE_CELL = 0.42  # the least opacity of a pixel that holds one cell
+
+
+def exact_image(tones: Pixels, colours: list[RGBA], lattice: Lattice, plot: Rect) -> Pixels:
+    """For cells of a whole number of pixels."""
+    for axis, pitch in enumerate((lattice.up, lattice.across)):
+        tones = tones.repeat(int(pitch), axis) if pitch > 1 else tones
+    left, bottom = -int(lattice.x), -int(lattice.y)
+    shown = tones[max(0, bottom) :, max(0, left) :][: plot.height, : plot.width]
+    return _unpacked(_packed(np.array(colours)).take(shown))
+
+
+def shaded_image(
+    scene: Scene, tones: Pixels, colours: list[RGBA], lattice: Lattice, plot: Rect, fill: float
+) -> Pixels:
+    """For cells of any size. `fill` is the share of a cell's width that is inked."""
+    capacity = 1 / float(scene.view.across * scene.view.up)  # cells in a pixel
+    # A block's trail weighs as much as one cell.
+    weights = scene.counts if scene.since is None else np.maximum(scene.counts, tones > 0)
+    gathered = _gathered(weights, lattice, plot, fill)
+    inked = np.flatnonzero(gathered > 1e-4 * min(1.0, capacity))
+    cells, table = gathered.ravel()[inked], np.array(colours, np.float32)
+    image = np.zeros(gathered.size, np.uint32)
+    if len(colours) == 2:
+        shades = np.linspace(table[1] * [1, 1, 1, 0], table[1], 256)
+        image[inked] = _packed(shades).take(
+            np.rint(255 * opacity(cells, capacity)).astype(np.uint8)
+        )
+    else:
+        table[:, :3] *= table[:, 3:]
+        sums = [
+            _gathered(channel.take(tones) * weights, lattice, plot, fill) for channel in table.T
+        ]
+        mixed = np.stack([total.ravel()[inked] for total in sums], axis=1)
+        mixed[:, :3] /= np.maximum(mixed[:, 3:], 1e-30)
+        mixed[:, 3] *= opacity(cells, capacity) / cells
+        image[inked] = _packed(mixed.clip(0, 1))
+    return _unpacked(image.reshape(gathered.shape))
+
+
+def opacity(cells: Levels, capacity: float) -> Levels:
+    """How dark a pixel is that holds so many cells and could hold `capacity`.
+
+    Down to about 0.65 pixels a cell this is plain coverage, so nothing jumps as a zoom passes one
+    pixel. Beyond, one cell keeps a fixed share and a power law spreads the rest up to a full pixel.
+    """
+    if capacity * _LONE_CELL <= 1:
+        return np.minimum(cells / np.float32(capacity), np.float32(1))
+    power = np.float32(math.log(1 / _LONE_CELL) / math.log(capacity))
+    return np.minimum(np.float32(_LONE_CELL) * np.minimum(cells, cells**power), np.float32(1))
+
+
+def _gathered(blocks: NDArray[np.generic], lattice: Lattice, plot: Rect, fill: float) -> Levels:
+    """Share each block's count among the pixels that it overlaps."""
+    rows = _shared_out(blocks, 0, lattice.y, lattice.up, plot.height, fill)
+    return _shared_out(rows, 1, lattice.x, lattice.across, plot.width, fill)
+
+
+def _shared_out(
+    blocks: NDArray[np.generic], axis: int, start: float, pitch: float, size: int, fill: float
+) -> Levels:
+    pixels = np.arange(size)
+    first = np.floor((pixels - start) / pitch).astype(np.int64)
+    total = np.zeros((size, blocks.shape[1]) if axis == 0 else (blocks.shape[0], size), np.float32)
+    for block in first + np.arange(math.ceil(1 / pitch) + 1)[:, None]:
+        high = start + (block + 1) * pitch
+        overlap = np.minimum(high, pixels + 1) - np.maximum(high - fill * pitch, pixels)
+        share = overlap.clip(0) / pitch * ((block >= 0) & (block < blocks.shape[axis]))
+        total += blocks.take(block, axis, mode="clip") * np.expand_dims(np.float32(share), 1 - axis)
+    return total
+
+
+def _packed(colours: NDArray[np.floating]) -> NDArray[np.uint32]:
+    return np.rint(255 * colours).astype(np.uint8).view(np.uint32)[:, 0]
+
+
+def _unpacked(image: NDArray[np.uint32]) -> Pixels:
+    return image.view(np.uint8).reshape(*image.shape, 4)

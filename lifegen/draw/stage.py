@@ -1,0 +1,122 @@
+"""One matplotlib Figure, reused for every frame and every format."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from lifegen.direct.layout import Rect
+from lifegen.direct.plan import Plan
+from lifegen.direct.scenes import Scene
+from lifegen.draw.axes import AxesPainter
+from lifegen.draw.brush import Brush
+from lifegen.draw.cells import CellPainter
+from lifegen.draw.lettering import missing_from_font
+from lifegen.draw.look import Look
+from lifegen.draw.overlays import GraphPainter, TextPainter
+from lifegen.draw.settings import default_settings
+from lifegen.draw.shading import Pixels
+
+_DPI = 72  # At this, a pixel is also a point of an SVG or a PDF.
+
+
+class _Layer(Artist):
+    """An artist that paints one aspect of the current scene."""
+
+    def __init__(
+        self, paint: Callable[[Brush, Scene], None], moves: bool, clip: Rect | None = None
+    ) -> None:
+        super().__init__()
+        self.moves, self._paint, self._clip = moves, paint, clip
+        self.scene: Scene | None = None
+
+    def draw(self, renderer: RendererBase) -> None:
+        if self.scene:
+            brush = Brush(renderer, self._clip)
+            self._paint(brush, self.scene)
+            brush.put_down()
+
+
+def _layers(plan: Plan, look: Look) -> Iterator[_Layer]:
+    """From the bottom up. No still layer covers a moving one, so the still ones can be kept."""
+    style, plot, pans = plan.style, plan.layout.plot, not plan.camera.is_still
+    axes, text = AxesPainter(plan, look), TextPainter(plan, look)
+    graph = plan.layout.graph and GraphPainter(plan, look, plan.layout.graph)
+    if style.frame:
+        yield _Layer(axes.paint_frame, moves=False)
+    if style.title:
+        yield _Layer(text.paint_title, moves=False)
+    if graph:
+        yield _Layer(graph.paint_curve, moves=False)
+    if style.ticks:
+        yield _Layer(axes.paint_ticks, moves=pans)
+    if style.grid:
+        yield _Layer(axes.paint_grid, moves=pans, clip=plot)
+    yield _Layer(CellPainter(plan, look).paint, moves=True, clip=plot)
+    if style.labels:
+        yield _Layer(text.paint_labels, moves=True, clip=plot)
+    if style.caption:
+        yield _Layer(text.paint_caption, moves=True)
+    if graph:
+        yield _Layer(graph.paint_cursor, moves=True)
+
+
+class Stage:
+    def __init__(self, plan: Plan) -> None:
+        with default_settings():
+            self.look = Look(plan.style, plan.history)
+            inches = _inches(plan.layout.width), _inches(plan.layout.height)
+            self._figure = Figure(inches, _DPI, facecolor=self.look.background)
+            self._figure.patch.set_antialiased(False)
+            self._canvas = FigureCanvasAgg(self._figure)
+            self._layers = list(_layers(plan, self.look))
+            for layer in self._layers:
+                self._figure.add_artist(layer)
+        self._moving = [layer for layer in self._layers if layer.moves]
+        self._backdrop: Any = None
+        texts = [plan.style.title, plan.style.caption, *(label.text for label in plan.style.labels)]
+        self.undrawable = missing_from_font("".join(filter(None, texts)))
+
+    def draw(self, scene: Scene) -> Pixels:
+        """RGBA pixels, top row first, which the next call overwrites."""
+        if self._backdrop is None:
+            self._draw_all(scene, [layer for layer in self._layers if not layer.moves])
+            self._backdrop = self._canvas.copy_from_bbox(self._figure.bbox)  # type: ignore[no-untyped-call]
+        renderer = self._canvas.renderer
+        renderer.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
+        for layer in self._moving:
+            layer.scene = scene
+            layer.draw(renderer)
+        return np.asarray(renderer.buffer_rgba())  # type: ignore[no-untyped-call]
+
+    def redraw(self, scene: Scene) -> Pixels:
+        """What `draw` must equal: the whole figure, drawn from nothing."""
+        self._draw_all(scene, self._layers)
+        return np.asarray(self._canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+
+    def save_vectors(self, scene: Scene, path: Path, format: str, stamp: str) -> None:
+        self._show(scene, self._layers)
+        undated = {"Date" if format == "svg" else "CreationDate": None}
+        with default_settings():
+            metadata = {"Creator": stamp, **undated}
+            self._figure.savefig(path, format=format, dpi=_DPI, metadata=metadata)
+
+    def _show(self, scene: Scene, layers: list[_Layer]) -> None:
+        for layer in self._layers:
+            layer.scene = scene if layer in layers else None
+
+    def _draw_all(self, scene: Scene, layers: list[_Layer]) -> None:
+        self._show(scene, layers)
+        with default_settings():
+            self._canvas.draw()  # type: ignore[no-untyped-call]
+
+
+def _inches(pixels: int) -> float:
+    """matplotlib rounds down, so a quotient that falls just short would lose a pixel."""
+    inches = pixels / _DPI
+    return inches if inches * _DPI >= pixels else float(np.nextafter(inches, np.inf))
