@@ -1,0 +1,76 @@
+"""What every encoder is told, and what it does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels: TypeAlias = NDArray[np.uint8]  # RGBA, top row first
+Colour: TypeAlias = tuple[float, float, float, float]
+Ramps: TypeAlias = Sequence[tuple[Colour, Colour, int]]  # under, over, and the steps between
+
+# Browsers play a frame of 10 ms or less as 100 ms, and GIF counts in tens.
+FASTEST_FPS = {"gif": 50, "webp": 90, "apng": 90}
+
+
+@dataclass(frozen=True)
+class Order:
+    path: Path
+    width: int
+    height: int
+    fps: Fraction
+    plays: int  # 0 is for ever
+    is_opaque: bool
+    stamp: str
+    ramps: Ramps  # the style's colours
+    shades: int | None = None  # the most steps to keep in a ramp, to save space
+    coarseness: int = 0  # added to a video's rate factor, to save space
+
+
+class Encoder:
+    def __init__(self, order: Order) -> None:
+        self.order = order
+
+    def add(self, pixels: Pixels, seconds: Fraction) -> None:
+        """Take a frame. The pixels are only lent."""
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        """Complete the file."""
+
+    def close(self) -> None:
+        """Let go of files, threads and processes, whether finished or not."""
+
+
+class Clock:
+    """Turns durations into whole ticks so that rounding never adds up."""
+
+    def __init__(self, ticks_per_second: Fraction | int, lag: Fraction = Fraction(0)) -> None:
+        self._rate, self._lag = ticks_per_second, lag
+        self._elapsed, self._told = Fraction(1, 2), 0
+
+    @staticmethod
+    def for_browsers(ticks_per_second: int, fps: Fraction, format: str) -> "Clock":
+        """A clock that lengthens each frame to the least that browsers honour."""
+        return Clock(ticks_per_second, max(Fraction(0), Fraction(1, FASTEST_FPS[format]) - 1 / fps))
+
+    def ticks(self, seconds: Fraction) -> int:
+        """The length of the next frame."""
+        self._elapsed += (seconds + self._lag) * self._rate
+        due, self._told = int(self._elapsed) - self._told, int(self._elapsed)
+        return due
+
+
+def packed(pixels: Pixels) -> NDArray[np.uint32]:
+    """Each pixel as one number, with alpha in the top byte."""
+    return pixels.view("<u4")[..., 0]
+
+
+def split_delay(ticks: int, longest: int) -> list[int]:
+    """A delay too long for its field, as nearly equal ones for repeats of the frame."""
+    repeats = -(-ticks // longest) or 1
+    return [(ticks + repeat) // repeats for repeat in range(repeats)]

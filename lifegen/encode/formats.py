@@ -1,0 +1,24 @@
+"""The encoder for each format. Each is imported only when it is wanted."""
+
+from importlib import import_module
+
+from lifegen.encode.encoder import Encoder, Order
+
+VIDEOS = ("mp4", "webm")
+VECTORS = ("svg", "pdf")  # matplotlib writes these itself
+
+_ENCODERS = {
+    "mp4": ("video", "Mp4Encoder"),
+    "webm": ("video", "WebmEncoder"),
+    "gif": ("gif", "GifEncoder"),
+    "webp": ("webp", "WebpEncoder"),
+    "apng": ("png", "ApngEncoder"),
+    "png": ("png", "PngEncoder"),
+    "sequence": ("png", "SequenceEncoder"),
+}
+
+
+def start_encoder(format: str, order: Order) -> Encoder:
+    module, name = _ENCODERS[format]
+    encoder: Encoder = getattr(import_module(f"lifegen.encode.{module}"), name)(order)
+    return encoder

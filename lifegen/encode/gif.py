@@ -1,0 +1,153 @@
+"""GIF: one palette, and in each frame only what changed.
+
+The container is written here, around Pillow's LZW coder. ffmpeg's GIF encoder always spends eight
+bits a symbol and a full colour table, which makes a small loop half as large again.
+"""
+
+import shutil
+import struct
+import tempfile
+import threading
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFile
+
+from lifegen.encode.encoder import Clock, Encoder, Order, Pixels, packed, split_delay
+from lifegen.encode.palette import CLEAR, Palette
+
+_LONGEST_DELAY = 0xFFFF
+_KEEP, _ERASE = 1, 2  # what becomes of a frame before the next is drawn
+_THREADS, _BACKLOG = 2, 6
+_TRIAL_EVERY, _ALWAYS_TRY_BELOW = 32, 40_000  # frames; pixels
+
+Numbers = NDArray[np.uint8]
+
+
+@dataclass
+class _Frame:
+    box: tuple[int, int, int, int]  # left, top, width, height
+    data: Future[bytes]
+    delay: int
+
+
+class GifEncoder(Encoder):
+    def __init__(self, order: Order) -> None:
+        super().__init__(order)
+        self._palette = Palette(order.ramps, order.shades)
+        self._clock = Clock.for_browsers(100, order.fps, "gif")
+        self._last = np.zeros(order.width * order.height, np.uint32)
+        self._screen = np.zeros((order.height, order.width), np.uint8)
+        self._frames: deque[_Frame] = deque()
+        self._count, self._prefers_holes = 0, True
+        # The header holds the palette, which is not known until the end.
+        self._spool = tempfile.TemporaryFile(dir=order.path.parent)  # noqa: SIM115
+        self._coder, self._threads = _Lzw(order), ThreadPoolExecutor(_THREADS)
+
+    def add(self, pixels: Pixels, seconds: Fraction) -> None:
+        delay, changed = self._clock.ticks(seconds), self._update(packed(pixels).ravel())
+        if self._frames and not len(changed):
+            self._frames[-1].delay += delay
+            return
+        self._frames.append(_Frame(*self._patch(changed), delay))
+        self._count += 1
+        while len(self._frames) > _BACKLOG:
+            self._write(self._frames.popleft())
+
+    def _update(self, pixels: NDArray[np.uint32]) -> NDArray[np.intp]:
+        """Bring the screen up to date, and say where it changed."""
+        redrawn = np.flatnonzero(pixels != self._last)
+        self._last[redrawn] = colours = pixels[redrawn]
+        numbers, screen = self._palette.numbers(colours), self._screen.ravel()
+        changed = redrawn[numbers != screen[redrawn]]
+        screen[redrawn] = numbers
+        return changed
+
+    def _patch(self, changed: NDArray[np.intp]) -> tuple[tuple[int, int, int, int], Future[bytes]]:
+        # No later frame can make a pixel transparent, so there each frame stands alone.
+        shown = changed if self.order.is_opaque else np.flatnonzero(self._screen)
+        rows, columns = np.divmod(shown if len(shown) else np.zeros(1, int), self.order.width)
+        left, top = int(columns.min()), int(rows[0])
+        box = left, top, int(columns.max()) - left + 1, int(rows[-1]) - top + 1
+        if not self._count:
+            box = left, top, _, _ = 0, 0, self.order.width, self.order.height
+        solid = self._screen[top : top + box[3], left : left + box[2]]
+        if not (self._count and self.order.is_opaque):
+            return box, self._threads.submit(self._coder.encode, solid.copy())
+        return box, self._smaller(solid, (rows - top) * box[2] + (columns - left), changed)
+
+    def _smaller(
+        self, solid: Numbers, places: NDArray[np.intp], changed: NDArray[np.intp]
+    ) -> Future[bytes]:
+        """Unchanged pixels can be repeated or left as holes. Now and then, see which is smaller."""
+
+        def coded(with_holes: bool) -> Future[bytes]:
+            patch = np.full(solid.shape, CLEAR, np.uint8) if with_holes else solid.copy()
+            if with_holes:
+                patch.ravel()[places] = self._screen.ravel()[changed]
+            return self._threads.submit(self._coder.encode, patch)
+
+        if self._count % _TRIAL_EVERY not in (1, 2) and solid.size >= _ALWAYS_TRY_BELOW:
+            return coded(self._prefers_holes)
+        holed, whole = coded(True), coded(False)
+        self._prefers_holes = len(holed.result()) <= len(whole.result())
+        return holed if self._prefers_holes else whole
+
+    def _write(self, frame: _Frame) -> None:
+        disposal = _KEEP if self.order.is_opaque else _ERASE
+        for delay in split_delay(frame.delay, _LONGEST_DELAY):
+            self._spool.write(struct.pack("<3sBHBx", b"!\xf9\x04", disposal << 2 | 1, delay, CLEAR))
+            self._spool.write(struct.pack("<c4Hx", b",", *frame.box) + frame.data.result())
+
+    def finish(self) -> None:
+        while self._frames:
+            self._write(self._frames.popleft())
+        stamp = self.order.stamp.encode()
+        with self.order.path.open("wb") as file:
+            file.write(self._header())
+            self._spool.seek(0)
+            shutil.copyfileobj(self._spool, file)
+            file.write(b"!\xfe%c%b\0;" % (len(stamp), stamp))
+
+    def _header(self) -> bytes:
+        order, colours = self.order, self._palette.colours
+        bits = max(2, (len(colours) - 1).bit_length())
+        screen = struct.pack("<6s2HBxx", b"GIF89a", order.width, order.height, 0xF0 | bits - 1)
+        table = b"".join(bytes(colour[:3]) for colour in colours).ljust(3 << bits, b"\0")
+        # The count is of repeats after the first play, and 0 means for ever.
+        loop = b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(0, order.plays - 1))
+        return screen + table + (loop if order.plays != 1 else b"")
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+        self._coder.close()
+        self._spool.close()
+
+
+class _Lzw:
+    """Pillow's coder lets other threads run only while it writes to a real file."""
+
+    def __init__(self, order: Order) -> None:
+        self._folder = order.path.parent
+        self._scratch: dict[int, IO[bytes]] = {}
+
+    def encode(self, numbers: Numbers) -> bytes:
+        thread = threading.get_ident()
+        if thread not in self._scratch:
+            self._scratch[thread] = tempfile.TemporaryFile(buffering=0, dir=self._folder)  # noqa: SIM115
+        file, image = self._scratch[thread], Image.fromarray(numbers)
+        bits = max(2, int(numbers.max()).bit_length())
+        file.seek(0)
+        ImageFile._save(image, file, [ImageFile._Tile("gif", (0, 0, *image.size), 0, ("L", bits))])
+        length = file.tell()
+        file.seek(0)
+        return b"%c%b\0" % (bits, file.read(length))
+
+    def close(self) -> None:
+        for file in self._scratch.values():
+            file.close()

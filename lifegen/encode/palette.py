@@ -1,0 +1,66 @@
+"""One palette for a whole animation, made from the style's colours and not from any frame."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegen.encode.encoder import Pixels, Ramps, packed
+
+CLEAR = 0
+_ROOM = 255
+_SENSITIVITY = np.array([3, 4, 2], np.float32) ** 0.5  # of the eye to red, green and blue
+
+
+class Palette:
+    """Maps each colour to the nearest of at most 255, the same way in every frame.
+
+    Colours are numbered as they first appear, so a simple picture needs few bits a pixel.
+    """
+
+    def __init__(self, ramps: Ramps, most_steps: int | None = None) -> None:
+        self._choices = _choices(ramps, most_steps or _ROOM)
+        self._numbers = np.zeros(len(self._choices), np.uint8)
+        self._known = np.zeros(1 << 24, np.uint8)  # Only the pages that are touched take memory.
+        self.colours = [(0, 0, 0, 0)]
+
+    def numbers(self, pixels: NDArray[np.uint32]) -> NDArray[np.uint8]:
+        """The palette number of each pixel. A mostly transparent one is `CLEAR`."""
+        rgb = pixels & 0xFFFFFF
+        numbers = self._known.take(rgb)
+        if not numbers.all():
+            self._learn(np.unique(rgb[numbers == 0]))
+            numbers = self._known.take(rgb)
+        numbers *= pixels >= 0x80000000
+        return numbers
+
+    def _learn(self, rgb: NDArray[np.uint32]) -> None:
+        wanted = rgb.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3] * _SENSITIVITY
+        choices = self._choices * _SENSITIVITY
+        for first in range(0, len(rgb), 4096):
+            part = slice(first, first + 4096)
+            nearest = ((wanted[part, None] - choices) ** 2).sum(axis=2).argmin(axis=1)
+            for choice in np.unique(nearest[self._numbers[nearest] == 0]):
+                self._numbers[choice] = len(self.colours)
+                red, green, blue = self._choices[choice].tolist()
+                self.colours.append((red, green, blue, 255))
+            self._known[rgb[part]] = self._numbers[nearest]
+
+    def reduced(self, pixels: Pixels) -> Pixels:
+        """The pixels in the palette's colours."""
+        numbers = self.numbers(packed(pixels).ravel())
+        return np.array(self.colours, np.uint8).take(numbers, axis=0).reshape(pixels.shape)
+
+
+def _choices(ramps: Ramps, most_steps: int) -> NDArray[np.uint8]:
+    """Both ends of every ramp, and as many of the steps between as there is room for."""
+    most_steps = min(most_steps, max(steps for _, _, steps in ramps))
+    while True:
+        blends = []
+        for under, over, steps in ramps:
+            # On a transparent background an edge is either there or not.
+            count = min(steps, most_steps) if under[3] >= 0.5 else 1
+            share = np.linspace(0, over[3], count + 1) if under[3] >= 0.5 else np.ones(1)
+            blends.append(under[:3] + share[:, None] * np.subtract(over, under)[:3])
+        choices = np.unique(np.rint(255 * np.vstack(blends)).astype(np.uint8), axis=0)
+        if len(choices) <= _ROOM:
+            return choices
+        most_steps -= 1

@@ -1,0 +1,57 @@
+"""What APNG and WebP share: each frame is the rectangle that changed, in full colour."""
+
+from fractions import Fraction
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from lifegen.encode.encoder import Clock, Encoder, Order, Pixels, packed
+from lifegen.encode.palette import Palette
+
+
+class Patch(NamedTuple):
+    left: int
+    top: int
+    pixels: Pixels
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pixels.shape[1], self.pixels.shape[0]
+
+
+class PatchEncoder(Encoder):
+    """Holds each patch back until the picture changes, so that a pause is one long frame."""
+
+    ALIGNMENT: ClassVar[int] = 1
+
+    def __init__(self, order: Order, clock: Clock) -> None:
+        super().__init__(order)
+        self._palette = Palette(order.ramps, order.shades) if order.shades else None
+        self._screen = np.zeros((order.height, order.width, 4), np.uint8)
+        self._held: Patch | None = None
+        self._clock, self._ticks = clock, 0
+        self.file = order.path.open("wb")
+
+    def add(self, pixels: Pixels, seconds: Fraction) -> None:
+        pixels = self._palette.reduced(pixels) if self._palette else pixels
+        differs = (packed(pixels) != packed(self._screen)) | (self._held is None)
+        rows = np.flatnonzero(differs.any(axis=1))
+        if len(rows):
+            self.flush()
+            columns = np.flatnonzero(differs.any(axis=0))
+            left, top = (int(edge[0] - edge[0] % self.ALIGNMENT) for edge in (columns, rows))
+            region = np.s_[top : rows[-1] + 1, left : columns[-1] + 1]
+            self._screen[region] = pixels[region]
+            self._held = Patch(left, top, pixels[region][..., : 4 - self.order.is_opaque].copy())
+        self._ticks += self._clock.ticks(seconds)
+
+    def flush(self) -> None:
+        if self._held:
+            self.write(self._held, self._ticks)
+        self._ticks = 0
+
+    def write(self, patch: Patch, ticks: int) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        self.file.close()

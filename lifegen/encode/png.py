@@ -1,0 +1,106 @@
+"""PNG stills, numbered sequences and APNG, compressed by imageio."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from fractions import Fraction
+
+import imageio.v3 as imageio
+
+from lifegen.encode.encoder import Clock, Encoder, Order, Pixels, split_delay
+from lifegen.encode.palette import Palette
+from lifegen.encode.patches import Patch, PatchEncoder
+
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_LONGEST_DELAY = 0xFFFF
+
+
+def _chunk(kind: bytes, data: bytes = b"") -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def _chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
+    at = len(_SIGNATURE)
+    while at < len(png):
+        length, kind = struct.unpack_from(">I4s", png, at)
+        yield kind, png[at + 8 : at + 8 + length]
+        at += length + 12
+
+
+def _ending(stamp: str) -> bytes:
+    return _chunk(b"tEXt", b"Comment\0" + stamp.encode()) + _chunk(b"IEND")
+
+
+def _compressed(pixels: Pixels) -> bytes:
+    return imageio.imwrite("<bytes>", pixels, extension=".png", plugin="pillow", is_batch=False)
+
+
+class PngEncoder(Encoder):
+    def __init__(self, order: Order) -> None:
+        super().__init__(order)
+        self._palette = Palette(order.ramps, order.shades) if order.shades else None
+
+    def add(self, pixels: Pixels, seconds: Fraction) -> None:
+        self.order.path.write_bytes(self._png(pixels, self.order.stamp))
+
+    def _png(self, pixels: Pixels, stamp: str) -> bytes:
+        pixels = self._palette.reduced(pixels) if self._palette else pixels
+        png = _compressed(pixels[..., : 4 - self.order.is_opaque])
+        return png.removesuffix(_chunk(b"IEND")) + _ending(stamp)
+
+
+class SequenceEncoder(PngEncoder):
+    """Fills a folder with files named 0, 1, 2, … The last one's stamp says that it is the last."""
+
+    def __init__(self, order: Order) -> None:
+        super().__init__(order)
+        order.path.mkdir()
+        self._count = 0
+
+    def add(self, pixels: Pixels, seconds: Fraction) -> None:
+        (self.order.path / str(self._count)).write_bytes(self._png(pixels, self.order.stamp))
+        self._count += 1
+
+    def finish(self) -> None:
+        last, stamp = self.order.path / str(self._count - 1), self.order.stamp
+        last.write_bytes(last.read_bytes().removesuffix(_ending(stamp)) + _ending(f"{stamp} last"))
+
+
+class ApngEncoder(PatchEncoder):
+    def __init__(self, order: Order) -> None:
+        # A delay is a fraction of two 16-bit numbers. This denominator makes a frame exact.
+        rate = order.fps.numerator
+        self._rate = rate * (1000 // rate) if rate <= 1000 else min(rate, 30_000)
+        super().__init__(order, Clock.for_browsers(self._rate, order.fps, "apng"))
+        self._frames = self._serial = 0
+        self.file.write(self._header())
+
+    def _header(self) -> bytes:
+        order = self.order
+        kind = struct.pack(">2I2B3x", order.width, order.height, 8, 2 if order.is_opaque else 6)
+        animation = struct.pack(">2I", self._frames, order.plays)
+        return _SIGNATURE + _chunk(b"IHDR", kind) + _chunk(b"acTL", animation)
+
+    def write(self, patch: Patch, ticks: int) -> None:
+        data = b"".join(
+            part for kind, part in _chunks(_compressed(patch.pixels)) if kind == b"IDAT"
+        )
+        for delay in split_delay(ticks, _LONGEST_DELAY):
+            control = struct.pack(">4I2H2x", *patch.size, patch.left, patch.top, delay, self._rate)
+            self._numbered(b"fcTL", control)
+            if self._frames:
+                self._numbered(b"fdAT", data)
+            else:
+                self.file.write(_chunk(b"IDAT", data))
+            self._frames += 1
+
+    def _numbered(self, kind: bytes, data: bytes) -> None:
+        self.file.write(_chunk(kind, struct.pack(">I", self._serial) + data))
+        self._serial += 1
+
+    def finish(self) -> None:
+        self.flush()
+        self.file.write(_ending(self.order.stamp))
+        self.file.seek(0)
+        self.file.write(self._header())
+        self.file.close()

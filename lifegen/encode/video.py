@@ -1,0 +1,71 @@
+"""MP4 (H.264) and WebM (VP9), through imageio-ffmpeg's ffmpeg."""
+
+from contextlib import closing
+from fractions import Fraction
+from pathlib import Path
+from typing import ClassVar
+
+from lifegen.encode.encoder import Clock, Encoder, Order, Pixels
+from lifegen.encode.ffmpeg import Ffmpeg
+from lifegen.encode.yuv import Planes
+from lifegen.files import draft_of
+
+_BT709 = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv".split()  # noqa: SIM905
+_REPEATABLE = ["-fflags", "+bitexact", "-flags:v", "+bitexact"]
+
+
+class VideoEncoder(Encoder):
+    CODEC: ClassVar[str]
+    CONTAINER: ClassVar[str]
+    RATE_FACTOR: ClassVar[int]
+
+    def __init__(self, order: Order) -> None:
+        super().__init__(order)
+        hidden = None if order.is_opaque else order.ramps[0][1]
+        self._planes, self._clock = Planes(order.width, order.height, hidden), Clock(order.fps)
+        self._ffmpeg = Ffmpeg([*self._raw_input(), *self._codec(), *self._file(order.path)])
+
+    def _raw_input(self) -> list[object]:
+        layout = "yuv420p" if self.order.is_opaque else "yuva420p"
+        size, rate = (
+            f"{self._planes.width}x{self._planes.height}",
+            self.order.fps.limit_denominator(1001),
+        )
+        return ["-f", "rawvideo", "-pix_fmt", layout, "-s", size, "-r", rate, *_BT709, "-i", "-"]
+
+    def _codec(self) -> list[object]:
+        return [*self.CODEC.split(), "-crf", self.RATE_FACTOR + self.order.coarseness, *_BT709]
+
+    def _file(self, path: Path) -> list[object]:
+        stamp = ["-metadata", f"comment={self.order.stamp}"]
+        # Without `file:`, a colon in the path would name a protocol.
+        return [*_REPEATABLE, *stamp, *self.CONTAINER.split(), f"file:{path}"]
+
+    def add(self, pixels: Pixels, seconds: Fraction) -> None:
+        self._planes.update(pixels)
+        for _ in range(self._clock.ticks(seconds)):
+            self._ffmpeg.write(self._planes.data)
+
+    def finish(self) -> None:
+        self._ffmpeg.finish()
+        if self.order.plays > 1:  # Video has no loop count, so the plays go end to end.
+            with draft_of(self.order.path) as once:
+                self.order.path.replace(once)
+                source = ["-stream_loop", self.order.plays - 1, "-i", f"file:{once}", "-c", "copy"]
+                with closing(Ffmpeg([*source, *self._file(self.order.path)])) as repeater:
+                    repeater.finish()
+
+    def close(self) -> None:
+        self._ffmpeg.close()
+
+
+class Mp4Encoder(VideoEncoder):
+    CODEC = "-c:v libx264 -preset veryfast"
+    CONTAINER = "-movflags +faststart -f mp4"
+    RATE_FACTOR = 23
+
+
+class WebmEncoder(VideoEncoder):
+    CODEC = "-c:v libvpx-vp9 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"
+    CONTAINER = "-f webm"
+    RATE_FACTOR = 30
