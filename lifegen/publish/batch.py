@@ -1,0 +1,130 @@
+"""Rendering many sources: what is up to date is skipped, and a failure costs only its own item."""
+
+import shutil
+import tempfile
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import count, takewhile
+from pathlib import Path
+from typing import Literal
+
+from lifegen.config.model import Config, targets_of
+from lifegen.config.output import Target
+from lifegen.errors import LifegenError
+from lifegen.files import draft_of, writing
+from lifegen.fingerprint import current_files
+from lifegen.publish.jobs import Allowance, Job, Outcome, scratch_target
+from lifegen.publish.sources import Source
+from lifegen.targets import install
+
+Status = Literal["rendered", "unchanged", "stale", "failed"]
+
+
+@dataclass(frozen=True)
+class Options:
+    workers: int
+    allowance: Allowance
+    scheduler: str | None = None
+    force: bool = False
+    check: bool = False  # Write nothing, and report what is stale.
+
+
+@dataclass(frozen=True)
+class Report:
+    """What became of one source. `paths` are those written, or those stale, or all if unchanged."""
+
+    source: Source
+    status: Status
+    paths: list[Path] = field(default_factory=list)
+    outcome: Outcome = field(default_factory=Outcome)
+
+
+Reports = Generator[Report, None, None]
+
+
+def failure(source: Source, error: object) -> Report:
+    return Report(source, "failed", outcome=Outcome(str(error)))
+
+
+def stale_among(config: Config, targets: Sequence[Target], force: bool) -> list[Target]:
+    return [target for target in targets if force or not current_files(config, target)]
+
+
+def render_all(sources: Sequence[Source], options: Options) -> Reports:
+    """Write each source's own outputs."""
+    jobs, owners = [], dict[Path, Source]()
+    for source in sources:
+        try:
+            config, targets = _claim(source, owners)
+        except LifegenError as error:
+            yield failure(source, error)
+            continue
+        if stale := stale_among(config, targets, options.force):
+            jobs.append((source, Job(config, stale)))
+        else:
+            yield Report(source, "unchanged", [target.path for target in targets])
+    yield from run(jobs, options)
+
+
+def _claim(source: Source, owners: dict[Path, Source]) -> tuple[Config, list[Target]]:
+    if not source.config:
+        raise LifegenError(source.error)
+    targets = targets_of(source.config, source.stem)
+    for target in targets:
+        if (owner := owners.setdefault(target.path.resolve(), source)) is not source:
+            raise LifegenError(f"{target.path} is already the output of {owner.label}")
+    return source.config, targets
+
+
+def run(jobs: Sequence[tuple[Source, Job]], options: Options) -> Reports:
+    """Perform jobs, and put each one's files in place as soon as it is done."""
+    if options.check or not jobs:
+        yield from (Report(s, "stale", [target.path for target in job.targets]) for s, job in jobs)
+        return
+    with (
+        tempfile.TemporaryDirectory(prefix="lifegen-", ignore_cleanup_errors=True) as scratch,
+        closing(_dispatch([job for _, job in jobs], options, Path(scratch))) as finished,
+    ):
+        for number, outcome, folder in finished:
+            yield _collect(*jobs[number], outcome, folder)
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _dispatch(
+    jobs: list[Job], options: Options, scratch: Path
+) -> Generator[tuple[int, Outcome, Path], None, None]:
+    if options.scheduler:
+        from lifegen.publish.cluster import run_on_cluster
+
+        yield from run_on_cluster(jobs, options.scheduler, options.allowance, scratch)
+    else:
+        from lifegen.publish.pool import run_here
+
+        yield from run_here(jobs, options.workers, options.allowance, scratch)
+
+
+def _collect(source: Source, job: Job, outcome: Outcome, folder: Path) -> Report:
+    if outcome.error:
+        return failure(source, outcome.error)
+    try:
+        paths = [
+            path
+            for number, target in enumerate(job.targets)
+            for path in _bring_home(scratch_target(target, number, folder), target)
+        ]
+    except LifegenError as error:
+        return failure(source, error)
+    return Report(source, "rendered", paths, outcome)
+
+
+def _bring_home(made: Target, target: Target) -> list[Path]:
+    """By way of a draft, since the scratch folder may be on another file system."""
+    with draft_of(target.path) as draft, writing(target.path):
+        if not target.is_sequence:
+            shutil.move(made.path, draft)
+            return install(draft, target)
+        draft.mkdir()
+        for number, frame in enumerate(takewhile(Path.exists, map(made.numbered, count()))):
+            shutil.move(frame, draft / str(number))
+        return install(draft, target)

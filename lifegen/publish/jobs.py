@@ -1,0 +1,63 @@
+"""One item of a batch, and the work that a worker does for it.
+
+A job carries everything it needs, and leaves its files in a scratch folder, so that it can run on
+a machine that shares no disk.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lifegen.config import loading
+from lifegen.config.model import Config
+from lifegen.config.output import Target
+from lifegen.errors import LifegenError
+
+
+@dataclass(frozen=True)
+class Allowance:
+    seconds: float
+    memory: int
+
+
+@dataclass(frozen=True)
+class Job:
+    config: Config
+    targets: list[Target]
+    is_exhibit: bool = False  # A gallery also wants the facts and the pattern as text.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    error: str | None = None
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    exhibit: dict[str, Any] = field(default_factory=dict)
+
+
+def scratch_target(target: Target, number: int, scratch: Path) -> Target:
+    """Where a worker writes a job's nth target."""
+    return target._replace(path=scratch / str(number) / target.path.name)
+
+
+def perform(job: Job, scratch: Path) -> Outcome:
+    # Imported here, so that the process that only hands out jobs never loads matplotlib.
+    from lifegen.pipeline import produce
+    from lifegen.publish.exhibit import exhibit_of
+
+    targets = [scratch_target(target, n, scratch) for n, target in enumerate(job.targets)]
+
+    def at_home(message: str) -> str:
+        for real, temporary in zip(job.targets, targets, strict=True):
+            message = message.replace(str(temporary.path), str(real.path))
+        return message
+
+    try:
+        loading.check_colours(job.config)
+        result = produce(job.config, targets)
+        exhibit = exhibit_of(job.config) if job.is_exhibit else {}
+    except LifegenError as error:
+        return Outcome(at_home(str(error)))
+    except Exception as error:  # A fault of lifegen's own must still cost only this item.
+        return Outcome(f"unexpected {type(error).__name__}: {error}")
+    return Outcome(None, [*map(at_home, result.notes)], [*map(at_home, result.warnings)], exhibit)
