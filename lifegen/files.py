@@ -2,7 +2,7 @@
 
 import codecs
 import os
-import secrets
+import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -116,12 +116,18 @@ def draft_of(path: Path) -> Iterator[Path]:
             raise OSError(0, "it is a folder" if path.is_dir() else "it is not a regular file")
         folder = path.resolve().parent
         folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f".lifegen-{secrets.token_hex(6)}.part"
+    draft = folder / f".lifegen-{os.urandom(6).hex()}.part"
     try:
         yield draft
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        discard(draft)
+
+
+def discard(draft: Path) -> None:
+    """Remove a draft, which may be a folder of frames, or not there at all."""
+    shutil.rmtree(draft, ignore_errors=True)
+    with suppress(OSError):
+        draft.unlink()
 
 
 def publish(draft: Path, path: Path) -> None:

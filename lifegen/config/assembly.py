@@ -51,7 +51,16 @@ class Assembly:
         authors = dict.fromkeys(credits.author for credits in found if credits.author)
         return Credits(author="; ".join(authors) or None)
 
-    def describe(self) -> str:
+    @property
+    def weight(self) -> int:
+        """A rough count of the cells, without building them."""
+        patterns = [part.pattern for part in self.parts]
+        return sum(
+            p.population if isinstance(p, Colony) else p.size[0] * p.size[1] for p in patterns
+        )
+
+    @cached_property
+    def description(self) -> str:
         """All that decides the cells, without building them."""
         return ascii([self.rule, *map(_describe, self.parts)])
 

@@ -104,14 +104,15 @@ class _Loader:
             return nested(["colony"], source), "", "colony", False
         text = source if isinstance(source, str) else str(os.fspath(source))
         if (path := Path(text)).suffix.lower() in CONFIG_SUFFIXES:
-            return self._extended(self._read(input_file(text)), (path,)), text, path.stem, True
+            path = input_file(text)
+            return self._extended(self._read(path), (path,)), str(path), path.stem, True
         form = form_of(text)
         classic = catalogue.find(text) if form == "name" else None
         tree = nested(["colony"], text)
         if classic:
             tree.put("tags", [classic.family])
         stem = classic.key if classic else stem_of(path) if form == "file" else "colony"
-        return tree, text if classic or form == "file" else "", stem, False
+        return tree, str(text) if classic or form == "file" else "", stem, False
 
     def _read(self, path: Path, example: str = "colony: glider") -> Keys:
         self.findings.inputs.append(path)

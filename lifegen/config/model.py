@@ -1,6 +1,6 @@
 """A whole config."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -166,3 +166,10 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
         message = "MP4 cannot have a transparent background; write gif, webm, webp, apng or png"
         raise InputError(Problem(message, config._origin.place_of("style", "background")))
     return targets
+
+
+def with_default_size(config: Config, size: int) -> Config:
+    """For uses that want smaller pictures than usual, unless the config gives a size."""
+    if "size" in config.output.model_fields_set:
+        return config
+    return replace(config, output=config.output.model_copy(update={"size": size}))

@@ -50,3 +50,8 @@ def from_keywords(keywords: Mapping[str, Any]) -> Keys:
         path = [key] if key in Settings.key_names() else [*homes, standard_key(key)]
         tree = merged(tree, nested(path, value))
     return tree
+
+
+def from_paths(paths: Any) -> Keys:
+    """Output paths that replace the config's, if there are any."""
+    return Keys() if paths is None or paths == [] else nested(["output", "path"], paths)

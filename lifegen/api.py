@@ -1,0 +1,70 @@
+"""Rendering from Python."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegen.config import loading
+from lifegen.config.model import Config, origin_of, targets_of
+from lifegen.config.output import Target
+from lifegen.config.overrides import from_keywords, from_paths
+from lifegen.life.colony import Colony
+from lifegen.life.geometry import Cell
+from lifegen.result import Result
+
+AnyPath: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = AnyPath | Mapping[str, Any] | Colony | Iterable[Cell] | Config
+
+_PORTRAIT_SIZE = 320
+
+
+def load_config(source: Source, /, **settings: Any) -> Config:
+    """Read and check a config, with all its mistakes in one error. Keywords override its keys."""
+    return loading.load(source, [from_keywords(settings)])
+
+
+def render(
+    source: Source, /, path: AnyPath | Sequence[AnyPath] | None = None, **settings: Any
+) -> Result:
+    """Render a config file, pattern file, catalogue name, mapping, colony or loaded config.
+
+    `path` replaces the config's outputs, and keywords override its keys. If nothing names a path
+    or a format and the source is not a config file, no file is written: the result holds a GIF
+    for a notebook to show.
+    """
+    config = loading.load(source, [from_keywords(settings), from_paths(path)])
+    if config.output.path or config.output.format or origin_of(config).is_file:
+        return _produce(config, targets_of(config))
+    result, gif = _in_memory(config, "gif")
+    return replace(result, paths=[], _gif=gif)
+
+
+def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:
+    """Each frame in turn as an array that is yours to keep: RGB, or RGBA if transparent."""
+    config = load_config(source, **settings)
+    from lifegen.pipeline import pictures
+
+    return pictures(config)
+
+
+def portrait(colony: Colony) -> bytes:
+    """A small PNG of a colony."""
+    return _in_memory(load_config(colony, size=_PORTRAIT_SIZE), "png")[1]
+
+
+def _produce(config: Config, targets: list[Target]) -> Result:
+    from lifegen.pipeline import produce  # Loading a config alone does not need matplotlib.
+
+    return produce(config, targets)
+
+
+def _in_memory(config: Config, format: str) -> tuple[Result, bytes]:
+    with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
+        path = Path(folder, f"colony.{format}")
+        return _produce(config, [Target(path, format)]), path.read_bytes()

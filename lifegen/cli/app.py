@@ -1,0 +1,188 @@
+"""The commands and their options. Each imports its work late, so that `--help` is quick."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from lifegen.version import __version__
+
+app = typer.Typer(
+    help="Render Conway's Game of Life to GIF and MP4.",
+    epilog="A SOURCE is a YAML config, a pattern file or a name from `lifegen patterns`. "
+    "Add --debug to any command to see a traceback.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"lifegen {__version__}")
+        raise typer.Exit
+
+
+_SOURCE = "A config, a pattern file or a catalogue name."
+_SOURCES = "Configs, pattern files, catalogue names or folders."
+Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE)]
+Sources = Annotated[list[str], Argument(metavar="SOURCE...", help=_SOURCES)]
+Sets = Annotated[
+    list[str] | None,
+    Option(
+        "--set", metavar="KEY=VALUE", help="Override a key, as in style.theme=dark. Repeatable."
+    ),
+]
+Jobs = Annotated[
+    int | None,
+    Option("-j", "--jobs", min=1, help="Sources to render at once. [default: all cores]"),
+]
+Force = Annotated[bool, Option("--force", help="Render even what is up to date.")]
+Check = Annotated[
+    bool, Option("--check", help="Write nothing; fail if anything is missing or stale.")
+]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only warnings and errors.")]
+Timeout = Annotated[
+    float,
+    Option(min=0.001, metavar="SECONDS", help="In a batch, the time allowed for each source."),
+]
+Memory = Annotated[
+    str, Option(metavar="SIZE", help="In a batch, the memory allowed for each source.")
+]
+Version = Annotated[
+    bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+]
+_TIMEOUT, _MEMORY = 600.0, "4GB"
+
+
+@app.callback()
+def _options(version: Version = False) -> None:
+    pass
+
+
+@app.command()
+def render(
+    sources: Sources,
+    output: Annotated[
+        list[str] | None,
+        Option("-o", "--output", metavar="PATH", help="Replace the config's outputs. Repeatable."),
+    ] = None,
+    sets: Sets = None,
+    jobs: Jobs = None,
+    force: Force = False,
+    check: Check = False,
+    quiet: Quiet = False,
+    timeout: Timeout = _TIMEOUT,
+    memory: Memory = _MEMORY,
+    version: Version = False,
+) -> None:
+    """Render sources, and print each path written."""
+    from lifegen.cli import rendering
+
+    options = rendering.options(jobs, timeout, memory, None, force, check)
+    raise typer.Exit(rendering.render(sources, output or [], sets or [], options, quiet))
+
+
+@app.command()
+def gallery(
+    output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The site's folder.")],
+    sources: Annotated[
+        list[str] | None,
+        Argument(metavar="[SOURCE...]", help=f"{_SOURCES} [default: the catalogue]"),
+    ] = None,
+    sets: Sets = None,
+    jobs: Jobs = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Render on this Dask scheduler's workers.")
+    ] = None,
+    force: Force = False,
+    check: Check = False,
+    quiet: Quiet = False,
+    timeout: Timeout = _TIMEOUT,
+    memory: Memory = _MEMORY,
+) -> None:
+    """Build a static site from many sources."""
+    from lifegen.cli import rendering
+
+    options = rendering.options(jobs, timeout, memory, scheduler, force, check)
+    raise typer.Exit(rendering.gallery(sources or [], output, sets or [], options, quiet))
+
+
+@app.command()
+def info(
+    source: Source,
+    at: Annotated[str | None, Option(metavar="N", help="Describe generation N.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    sets: Sets = None,
+) -> None:
+    """Say what a pattern is: its size, kind, period and speed."""
+    from lifegen.cli import inspecting
+
+    inspecting.info(source, sets or [], at, as_json)
+
+
+@app.command()
+def evolve(
+    source: Source,
+    n: Annotated[str, Option("-n", "--generations", metavar="N", help="Such as 600, 1e9 or 2^30.")],
+    output: Annotated[
+        Path | None,
+        Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="A .rle, .cells, .lif or .mc file. [default: RLE on standard output]",
+        ),
+    ] = None,
+    sets: Sets = None,
+) -> None:
+    """Write generation N as a pattern file."""
+    from lifegen.cli import inspecting
+
+    inspecting.evolve(source, sets or [], n, output)
+
+
+@app.command()
+def validate(sources: Sources, sets: Sets = None) -> None:
+    """Report every problem, without rendering."""
+    from lifegen.cli import inspecting
+
+    inspecting.validate(sources, sets or [])
+
+
+@app.command()
+def new(
+    file: Annotated[Path, Argument(metavar="FILE", help="The config to create.")],
+    colony: Annotated[str, Option(help="A name, a pattern file, RLE or cells.")] = "gosper-gun",
+) -> None:
+    """Write a commented starter config."""
+    from lifegen.cli import reference
+
+    reference.new(file, colony)
+
+
+@app.command()
+def patterns() -> None:
+    """List the catalogue."""
+    from lifegen.cli import reference
+
+    reference.patterns()
+
+
+@app.command()
+def themes() -> None:
+    """List the themes."""
+    from lifegen.cli import reference
+
+    reference.themes()
+
+
+@app.command()
+def schema() -> None:
+    """Print the config's JSON Schema, for editors."""
+    from lifegen.cli import reference
+
+    reference.schema()

@@ -1,0 +1,124 @@
+"""The `render` and `gallery` commands."""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from lifegen.cli import FAILED
+from lifegen.cli.console import progress_bar, relay_log, say
+from lifegen.config import loading
+from lifegen.config.model import targets_of
+from lifegen.config.overrides import from_assignment, from_paths
+from lifegen.config.tree import Keys
+from lifegen.cores import cores
+from lifegen.errors import InputError, blaming
+from lifegen.publish import batch
+from lifegen.publish.batch import Options, Report, Reports
+from lifegen.publish.jobs import Allowance
+from lifegen.publish.sources import gather, is_folder, whole_catalogue
+from lifegen.units import parse_bytes
+
+
+def options(
+    jobs: int | None, timeout: float, memory: str, scheduler: str | None, force: bool, check: bool
+) -> Options:
+    with blaming("--memory"):
+        allowance = Allowance(timeout, parse_bytes(memory))
+    return Options(jobs or cores(), allowance, scheduler, force and not check, check)
+
+
+def render(
+    typed: list[str], paths: list[str], sets: list[str], options: Options, quiet: bool
+) -> int:
+    overrides = [from_assignment(assignment) for assignment in sets]
+    if len(typed) == 1 and not is_folder(typed[0]):
+        return _render_one(typed[0], [*overrides, from_paths(paths)], options, quiet)
+    sources = gather(typed, [*overrides, from_paths(paths)])
+    if paths and len(sources) > 1:
+        raise InputError("-o names one source's files, but there are several sources")
+    started = time.monotonic()
+    reports = _follow(batch.render_all(sources, options), len(sources), quiet, lists_paths=True)
+    return _sum_up(reports, started, quiet)
+
+
+def _render_one(source: str, overrides: Sequence[Keys], options: Options, quiet: bool) -> int:
+    config = loading.skim(source, overrides)
+    targets = targets_of(config)
+    stale = batch.stale_among(config, targets, options.force)
+    for target in targets:
+        if target not in stale and not quiet:
+            say(f"{target.path} is up to date")
+    if not stale:
+        return 0
+    loading.check_colours(config)
+    if options.check:
+        _say_stale([target.path for target in stale])
+        return FAILED
+    if not quiet:
+        relay_log()
+    with progress_bar(config.name, "frames", quiet) as progress:
+        from lifegen.pipeline import produce
+
+        result = produce(config, stale, progress)
+    for line in [*([] if quiet else result.notes), *(f"warning: {w}" for w in result.warnings)]:
+        say(line)
+    _list(result.paths, quiet)
+    return 0
+
+
+def gallery(typed: list[str], folder: Path, sets: list[str], options: Options, quiet: bool) -> int:
+    from lifegen.publish.gallery import Gallery
+
+    started, overrides = time.monotonic(), [from_assignment(assignment) for assignment in sets]
+    sources = gather(typed, overrides, outside=folder) if typed else whole_catalogue(overrides)
+    site = Gallery(folder, sources, options)
+    reports = _follow(site.render(), len(sources), quiet, lists_paths=False)
+    pages = site.publish()
+    if options.check:
+        _say_stale(pages)
+    else:
+        _list(pages, quiet)
+    return _sum_up(reports, started, quiet) or (FAILED if options.check and pages else 0)
+
+
+def _follow(reports: Reports, total: int, quiet: bool, lists_paths: bool) -> list[Report]:
+    seen: list[Report] = []
+    with closing(reports), progress_bar("Rendering", "sources", quiet) as progress:
+        progress(0, total)
+        for report in reports:
+            seen.append(report)
+            progress(len(seen), total)
+            for warning in report.outcome.warnings:
+                say(f"warning: {report.source.label}: {warning}")
+            if report.status == "stale":
+                _say_stale(report.paths or [Path(report.source.label)])
+            elif report.status == "rendered" and lists_paths:
+                for note in [] if quiet else report.outcome.notes:
+                    say(note)
+                _list(report.paths, quiet)
+    return seen
+
+
+def _sum_up(reports: list[Report], started: float, quiet: bool) -> int:
+    for report in sorted(reports, key=lambda report: report.source.label):
+        if error := report.outcome.error:
+            label = report.source.label
+            say(f"error: {error}" if error.startswith(label) else f"error: {label}: {error}")
+    counts = Counter(report.status for report in reports)
+    if not quiet:
+        tally = [f"{counts[status]:,} {status}" for status in ("rendered", "unchanged", "failed")]
+        tally += [f"{counts['stale']:,} stale"] * bool(counts["stale"])
+        say(f"{', '.join(tally)} in {time.monotonic() - started:.1f} s")
+    return FAILED if counts["failed"] or counts["stale"] else 0
+
+
+def _say_stale(paths: Sequence[Path]) -> None:
+    for path in paths:
+        say(f"{path} is {'stale' if path.exists() else 'missing'}")
+
+
+def _list(paths: Sequence[Path], quiet: bool) -> None:
+    for path in [] if quiet else paths:
+        print(path, flush=True)
