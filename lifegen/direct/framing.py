@@ -9,7 +9,7 @@ from lifegen.config.plot_range import Keyframe, PlotRange, Range
 from lifegen.direct import camera
 from lifegen.direct.camera import Camera, View
 from lifegen.direct.layout import Layout, Shape
-from lifegen.direct.survey import Run
+from lifegen.direct.survey import Run, action_in
 from lifegen.direct.timeline import Timeline
 from lifegen.life.colony import rule_of
 from lifegen.life.geometry import Box, around
@@ -17,7 +17,7 @@ from lifegen.life.identity import Identity, streams_of
 
 _ORIGIN = Box(0, 0, 0, 0)
 _WIDEST = 2.0  # an automatic picture's longer side over its shorter
-_ACTION_SAMPLES, _CAMERA_SAMPLES = 120, 600
+_ACTION_SAMPLES, _CAMERA_SAMPLES, _PHASE_SAMPLES = 120, 200, 600
 
 
 class Framing(NamedTuple):
@@ -42,7 +42,7 @@ def frame(
     elif identity.kind == "spaceship" and timeline.frames > 1:
         framing = _tracking(identity, timeline, run)
     elif plot_range == "follow" and identity.kind not in ("still life", "oscillator", "empty"):
-        framing = _following(timeline, run)
+        framing = _following(timeline, run, keeps_ships=identity.kind == "gun")
     else:
         framing = _still(_action(identity, timeline, run), run)
     return framing._replace(shape=Shape(Fraction(1), aspect)) if aspect else framing
@@ -86,7 +86,7 @@ def _still(box: Box | None, run: Run) -> Framing:
 
 
 def _one_period(start: int, period: int) -> range:
-    return range(start, start + period, -(-period // _CAMERA_SAMPLES))
+    return range(start, start + period, -(-period // _PHASE_SAMPLES))
 
 
 def _action(identity: Identity, timeline: Timeline, run: Run) -> Box | None:
@@ -132,10 +132,12 @@ def _tracking(ship: Identity, timeline: Timeline, run: Run) -> Framing:
     )
 
 
-def _following(timeline: Timeline, run: Run) -> Framing:
+def _following(timeline: Timeline, run: Run, keeps_ships: bool) -> Framing:
     generations, boxes = timeline.sample(_CAMERA_SAMPLES), [_ORIGIN]
-    for box in run.boxes(generations):
-        boxes.append(box or boxes[-1])  # When the colony dies, the camera stays where it died.
+    for universe in run.visit(generations):
+        action = None if keeps_ships else action_in(universe)
+        # When the colony dies, the camera stays where it died.
+        boxes.append(action or universe.box or boxes[-1])
     del boxes[0]
     largest = Box(1, max(box.width for box in boxes), 1, max(box.height for box in boxes))
     return Framing(

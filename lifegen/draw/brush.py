@@ -1,5 +1,7 @@
 """The few marks that a picture is made of, on any matplotlib renderer."""
 
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,12 +17,19 @@ RGBA: TypeAlias = tuple[float, float, float, float]
 Floats: TypeAlias = NDArray[np.float64]
 
 _PIXELS = IdentityTransform()
+_TEMPLATE = Path([(0, 0)])
+_TEMPLATE.should_simplify = False
+_COPIES_AT_ONCE = 2000
 _BOX_CODES = np.array([Path.MOVETO, *3 * [Path.LINETO], Path.CLOSEPOLY], np.uint8)
+_QUARTER_CIRCLES = np.array([Path.arc(90 * turn, 90 * turn + 90, 1).vertices for turn in range(4)])
+_ROUNDED_CODES = np.array(
+    [Path.MOVETO, *(4 * [Path.LINETO, *3 * [Path.CURVE4]])[1:], Path.CLOSEPOLY], np.uint8
+)
 
 
 def path_of(vertices: ArrayLike, codes: Any = None) -> Path:
-    path = Path(vertices, codes)
-    path.should_simplify = False  # Otherwise the user's settings would decide.
+    # The constructor checks its input and consults the user's settings, at more cost than drawing.
+    path: Path = Path._fast_from_codes_and_verts(vertices, codes, _TEMPLATE)  # type: ignore[attr-defined]
     return path
 
 
@@ -32,18 +41,24 @@ def boxes(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Path:
 
 
 def rounded_box(x: float, y: float, width: float, height: float, radius: float) -> Path:
-    corner = Path.arc(0, 90, 1)
-    turns = [np.array([[c, s], [-s, c]]) for c, s in ((1, 0), (0, 1), (-1, 0), (0, -1))]
     left, right, low, high = x + radius, x + width - radius, y + radius, y + height - radius
-    centres = [(right, high), (left, high), (left, low), (right, low)]
-    arcs = [radius * (corner.vertices @ turn) + at for turn, at in zip(turns, centres, strict=True)]
-    codes = [Path.MOVETO, *(4 * [Path.LINETO, *3 * [Path.CURVE4]])[1:], Path.CLOSEPOLY]
-    return path_of(np.vstack([*arcs, arcs[0][:1]]), codes)
+    centres = np.array([[(right, high)], [(left, high)], [(left, low)], [(right, low)]])
+    corners = (radius * _QUARTER_CIRCLES + centres).reshape(-1, 2)
+    return path_of(np.vstack([corners, corners[:1]]), _ROUNDED_CODES)
 
 
-def copies(shape: Path, points: Floats) -> Path:
-    vertices = np.asarray(shape.vertices) + points[:, None, :]
-    return path_of(vertices.reshape(-1, 2), np.tile(np.asarray(shape.codes), len(points)))
+def copies(shape: Path, points: Floats) -> Iterator[Path]:
+    """A shape at each point, in as few paths as Agg's rasteriser has room for."""
+    outline, size = np.asarray(shape.vertices).ravel(), len(shape)
+    for first in range(0, len(points), _COPIES_AT_ONCE):
+        some = points[first : first + _COPIES_AT_ONCE]
+        vertices = np.tile(some, size) + outline
+        yield path_of(vertices.reshape(-1, 2), _repeated(shape)[: len(some) * size])
+
+
+@lru_cache(maxsize=1)
+def _repeated(shape: Path) -> NDArray[np.uint8]:
+    return np.tile(np.asarray(shape.codes, np.uint8), _COPIES_AT_ONCE)
 
 
 class Brush:

@@ -17,7 +17,6 @@ from lifegen.draw.shading import Pixels, exact_image, shaded_image
 _SMALLEST_MARKER = 3.0  # pixels; below this every marker looks like a square
 _SMALLEST_POINT = 1.5
 _MOST_SQUARE_PATHS, _MOST_VECTORS = 3000, 250_000
-_PATHS_AT_ONCE = 2000  # Agg's rasteriser has a fixed capacity.
 _ROUNDNESS = {"square": 0.0, "rounded": 0.28, "circle": 0.5}
 
 
@@ -42,8 +41,8 @@ class CellPainter:
             if can_stamp:
                 brush.stamp(marker, corners, colour)
                 continue
-            for first in range(0, len(corners), _PATHS_AT_ONCE):
-                brush.fill(copies(marker, corners[first : first + _PATHS_AT_ONCE]), colour)
+            for path in copies(marker, corners):
+                brush.fill(path, colour)
 
     def _suits_image(self, brush: Brush, scene: Scene, spacing: Lattice, tones: Pixels) -> bool:
         if self._point and (self._point >= _SMALLEST_POINT or min(scene.view[2:]) >= 1):

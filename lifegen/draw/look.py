@@ -13,7 +13,7 @@ from lifegen.direct.scenes import Scene
 from lifegen.draw.brush import RGBA
 
 _CLEAR = (0.0, 0.0, 0.0, 0.0)
-_AGE_TONES, _TRAIL_TONES = 20, 16
+_AGE_TONES, _TRAIL_TONES = 12, 10
 _TRAIL_STRENGTH = 0.5
 GRAPH_FILL = 0.16
 

@@ -12,7 +12,7 @@ from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,14 +24,23 @@ from lifegen.encode.palette import CLEAR, Palette
 _LONGEST_DELAY = 0xFFFF
 _KEEP, _ERASE = 1, 2  # what becomes of a frame before the next is drawn
 _THREADS, _BACKLOG = 2, 6
-_TRIAL_EVERY, _ALWAYS_TRY_BELOW = 32, 40_000  # frames; pixels
+_TRIAL_EVERY, _ALWAYS_TRY_BELOW = 24, 40_000  # frames; pixels
+_SHORTEST_HOLE = 20
 
 Numbers = NDArray[np.uint8]
+Places = NDArray[np.intp]  # pixels, counted in reading order
+
+
+class _Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
 
 
 @dataclass
 class _Frame:
-    box: tuple[int, int, int, int]  # left, top, width, height
+    box: _Box
     data: Future[bytes]
     delay: int
 
@@ -44,7 +53,7 @@ class GifEncoder(Encoder):
         self._last = np.zeros(order.width * order.height, np.uint32)
         self._screen = np.zeros((order.height, order.width), np.uint8)
         self._frames: deque[_Frame] = deque()
-        self._count, self._prefers_holes = 0, True
+        self._count = self._saved_by_holes = 0
         # The header holds the palette, which is not known until the end.
         self._spool = tempfile.TemporaryFile(dir=order.path.parent)  # noqa: SIM115
         self._coder, self._threads = _Lzw(order), ThreadPoolExecutor(_THREADS)
@@ -59,7 +68,7 @@ class GifEncoder(Encoder):
         while len(self._frames) > _BACKLOG:
             self._write(self._frames.popleft())
 
-    def _update(self, pixels: NDArray[np.uint32]) -> NDArray[np.intp]:
+    def _update(self, pixels: NDArray[np.uint32]) -> Places:
         """Bring the screen up to date, and say where it changed."""
         redrawn = np.flatnonzero(pixels != self._last)
         self._last[redrawn] = colours = pixels[redrawn]
@@ -68,35 +77,32 @@ class GifEncoder(Encoder):
         screen[redrawn] = numbers
         return changed
 
-    def _patch(self, changed: NDArray[np.intp]) -> tuple[tuple[int, int, int, int], Future[bytes]]:
+    def _patch(self, changed: Places) -> tuple[_Box, Future[bytes]]:
+        width, height = self.order.width, self.order.height
         # No later frame can make a pixel transparent, so there each frame stands alone.
         shown = changed if self.order.is_opaque else np.flatnonzero(self._screen)
-        rows, columns = np.divmod(shown if len(shown) else np.zeros(1, int), self.order.width)
-        left, top = int(columns.min()), int(rows[0])
-        box = left, top, int(columns.max()) - left + 1, int(rows[-1]) - top + 1
-        if not self._count:
-            box = left, top, _, _ = 0, 0, self.order.width, self.order.height
-        solid = self._screen[top : top + box[3], left : left + box[2]]
+        box = _box_around(shown, width) if self._count else _Box(0, 0, width, height)
         if not (self._count and self.order.is_opaque):
-            return box, self._threads.submit(self._coder.encode, solid.copy())
-        return box, self._smaller(solid, (rows - top) * box[2] + (columns - left), changed)
+            return box, self._coded(box, None)
+        # Unchanged pixels can be repeated or left as holes. Now and then, see which is smaller.
+        if self._count % _TRIAL_EVERY != 1 and box.width * box.height >= _ALWAYS_TRY_BELOW:
+            return box, self._coded(box, changed if self._saved_by_holes >= 0 else None)
+        holed, whole = self._coded(box, changed), self._coded(box, None)
+        saved = len(whole.result()) - len(holed.result())
+        self._saved_by_holes = saved + self._saved_by_holes // 2
+        return box, holed if saved >= 0 else whole
 
-    def _smaller(
-        self, solid: Numbers, places: NDArray[np.intp], changed: NDArray[np.intp]
-    ) -> Future[bytes]:
-        """Unchanged pixels can be repeated or left as holes. Now and then, see which is smaller."""
-
-        def coded(with_holes: bool) -> Future[bytes]:
-            patch = np.full(solid.shape, CLEAR, np.uint8) if with_holes else solid.copy()
-            if with_holes:
-                patch.ravel()[places] = self._screen.ravel()[changed]
-            return self._threads.submit(self._coder.encode, patch)
-
-        if self._count % _TRIAL_EVERY not in (1, 2) and solid.size >= _ALWAYS_TRY_BELOW:
-            return coded(self._prefers_holes)
-        holed, whole = coded(True), coded(False)
-        self._prefers_holes = len(holed.result()) <= len(whole.result())
-        return holed if self._prefers_holes else whole
+    def _coded(self, box: _Box, only: Places | None) -> Future[bytes]:
+        """A box of the screen, with holes everywhere but in `only` if that is given."""
+        if only is None:
+            patch = self._screen[box.top :, box.left :][: box.height, : box.width].copy()
+        else:
+            patch, width = np.full((box.height, box.width), CLEAR, np.uint8), self.order.width
+            places = _bridged(only, min(_SHORTEST_HOLE, width - box.width or width))
+            rows = places // width
+            in_patch = places - rows * (width - box.width) - (box.top * box.width + box.left)
+            patch.ravel()[in_patch] = self._screen.ravel()[places]
+        return self._threads.submit(self._coder.encode, patch)
 
     def _write(self, frame: _Frame) -> None:
         disposal = _KEEP if self.order.is_opaque else _ERASE
@@ -127,6 +133,23 @@ class GifEncoder(Encoder):
         self._threads.shutdown(cancel_futures=True)
         self._coder.close()
         self._spool.close()
+
+
+def _box_around(places: Places, width: int) -> _Box:
+    if not len(places):
+        return _Box(0, 0, 1, 1)
+    columns, top, bottom = places % width, int(places[0]) // width, int(places[-1]) // width
+    left = int(columns.min())
+    return _Box(left, top, int(columns.max()) - left + 1, bottom - top + 1)
+
+
+def _bridged(places: Places, shortest_hole: int) -> Places:
+    """The places, and those in the short gaps between them: a tiny hole costs more than it saves."""
+    steps = np.diff(places)
+    before = np.flatnonzero((steps > 1) & (steps <= shortest_hole))
+    lengths = steps[before] - 1
+    starts = np.repeat(places[before] + 1 - (np.cumsum(lengths) - lengths), lengths)
+    return np.concatenate([places, starts + np.arange(len(starts))])
 
 
 class _Lzw:

@@ -7,7 +7,7 @@ from lifegen.encode.encoder import Pixels, Ramps, packed
 
 CLEAR = 0
 _ROOM = 255
-_SENSITIVITY = np.array([3, 4, 2], np.float32) ** 0.5  # of the eye to red, green and blue
+_SENSITIVITY = np.array([3, 4, 2], np.float32)  # of the eye to red, green and blue
 
 
 class Palette:
@@ -33,11 +33,13 @@ class Palette:
         return numbers
 
     def _learn(self, rgb: NDArray[np.uint32]) -> None:
-        wanted = rgb.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3] * _SENSITIVITY
-        choices = self._choices * _SENSITIVITY
+        # Squared distance, less a term that all choices share. Whole numbers keep it exact.
+        wanted = rgb.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3].astype(np.float32)
+        weighted = self._choices * _SENSITIVITY
+        sizes = (weighted * self._choices).sum(axis=1) / 2
         for first in range(0, len(rgb), 4096):
             part = slice(first, first + 4096)
-            nearest = ((wanted[part, None] - choices) ** 2).sum(axis=2).argmin(axis=1)
+            nearest = (sizes - wanted[part] @ weighted.T).argmin(axis=1)
             for choice in np.unique(nearest[self._numbers[nearest] == 0]):
                 self._numbers[choice] = len(self.colours)
                 red, green, blue = self._choices[choice].tolist()

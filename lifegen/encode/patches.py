@@ -34,7 +34,9 @@ class PatchEncoder(Encoder):
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
         pixels = self._palette.reduced(pixels) if self._palette else pixels
-        differs = (packed(pixels) != packed(self._screen)) | (self._held is None)
+        differs = packed(pixels) != packed(self._screen)
+        if not self._held:
+            differs[:] = True
         rows = np.flatnonzero(differs.any(axis=1))
         if len(rows):
             self.flush()

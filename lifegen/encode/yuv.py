@@ -40,7 +40,9 @@ class Planes:
             colours = np.where(pixels[..., 3] == 0, self._hidden, colours)
         pairs = colours.view(np.uint64).reshape(self._last.shape)
         differs = pairs != self._last
-        blocks = np.flatnonzero(differs[:, 0] | differs[:, 1] | self._is_first)
+        blocks = np.flatnonzero(
+            np.ones_like(differs[:, 0]) if self._is_first else differs[:, 0] | differs[:, 1]
+        )
         for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
             self._convert(pairs.ravel(), blocks[first : first + _BLOCKS_AT_ONCE])
         self._is_first = False
