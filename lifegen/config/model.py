@@ -168,7 +168,7 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
     return targets
 
 
-def with_default_size(config: Config, size: int) -> Config:
+def with_default_size(config: Config, size: int | tuple[int, int]) -> Config:
     """For uses that want smaller pictures than usual, unless the config gives a size."""
     if "size" in config.output.model_fields_set:
         return config

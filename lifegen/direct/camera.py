@@ -17,7 +17,8 @@ from lifegen.direct.layout import Rect
 from lifegen.life.geometry import Box, Cell, Window
 
 HALF = Fraction(1, 2)
-_SMALLEST_BLOCK = 0.5  # pixels; finer blocks would cost more and show no more
+# In pixels. Finer blocks would cost more and show no more.
+_SMALLEST_CELL, _SMALLEST_BLOCK = 0.5, 0.7
 _FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
 
 
@@ -41,7 +42,7 @@ class View(NamedTuple):
     def window(self, plot: Rect, overhang: float = 0.0) -> Window:
         """The blocks under the plot, and up to `overhang` pixels beyond it."""
         pitch = float(min(self.across, self.up))
-        shift = max(0, math.floor(math.log2(_SMALLEST_BLOCK / pitch)) + 1)
+        shift = 0 if pitch > _SMALLEST_CELL else math.ceil(math.log2(_SMALLEST_BLOCK / pitch))
         spare = Fraction(math.ceil(overhang))
 
         def span(start: Fraction, pixels: int, pitch: Fraction) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 from lifegen import limits
 from lifegen.config.model import Config, origin_of
@@ -44,10 +45,17 @@ class Plan:
         views = (self.camera.view_at(Fraction(time)) for time in self.timeline.sample(20))
         return any(min(view.across, view.up) < 2 and not view.is_sharp for view in views)
 
-    @property
+    @cached_property
     def poster(self) -> int:
-        """The frame that best stands for the whole."""
-        return 0 if self.timeline.is_loop else self.timeline.frames * 3 // 5
+        """The frame that best stands for the whole: the first, unless that is only a seed."""
+        first = body_of(self.run.colony).box
+        view, plot = self.camera.view_at(self.timeline.moment(0)), self.layout.plot
+        share = (
+            max(first.width * view.across / plot.width, first.height * view.up / plot.height)
+            if first
+            else 1
+        )
+        return 0 if self.timeline.is_loop or share > 0.5 else self.timeline.frames * 3 // 4
 
 
 def plan(config: Config, is_still: bool = False, scale: float = 1.0, stride: int = 1) -> Plan:

@@ -62,7 +62,7 @@ class Look:
     def ramps(self, is_shaded: bool) -> list[Ramp]:
         """What a palette must hold. `is_shaded` says that cells may be smaller than pixels."""
         paper = self.background
-        ramps = [Ramp(paper, tone, 32 if is_shaded else 6) for tone in dict.fromkeys(self.living)]
+        ramps = [Ramp(paper, tone, 16 if is_shaded else 6) for tone in dict.fromkeys(self.living)]
         ramps += [Ramp(paper, tone, 1) for tone in self.tones[1:] if tone not in self.living]
         ramps += [Ramp(paper, self.text, 8), Ramp(paper, self.grid, 4), Ramp(paper, self.cell, 6)]
         return [*ramps, Ramp(paper, faded(self.cell, GRAPH_FILL), 1)]

@@ -23,7 +23,8 @@ def exact_image(tones: Pixels, colours: list[RGBA], lattice: Lattice, plot: Rect
         tones = tones.repeat(int(pitch), axis) if pitch > 1 else tones
     left, bottom = -int(lattice.x), -int(lattice.y)
     shown = tones[max(0, bottom) :, max(0, left) :][: plot.height, : plot.width]
-    return _unpacked(_packed(np.array(colours)).take(shown))
+    table = _packed(np.array(colours))
+    return _unpacked(shown * table[1] if len(table) == 2 else table.take(shown))
 
 
 def shaded_image(

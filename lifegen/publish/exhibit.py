@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from lifegen.config.model import Config
+from lifegen.config.style import Style
 from lifegen.direct.facts import facts_of, in_words
 from lifegen.draw.look import css_colour
 from lifegen.life.colony import Colony
@@ -12,16 +13,18 @@ from lifegen.patterns import macrocell, rle
 
 _MOST_CELLS_AS_RLE = 2_000_000
 _LONGEST_DESCRIPTION = 400
+_INK_ON_WHITE = tuple(Style.model_fields[key].default for key in ("color", "background"))
 
 
 def exhibit_of(config: Config) -> dict[str, Any]:
-    colony = config.colony
+    colony, style = config.colony, config.style
     reach = max((abs(edge) for axis in colony.bounds or () for edge in axis), default=0)
     as_rle = colony.population <= _MOST_CELLS_AS_RLE and reach < 2**31
     return {
         "facts": facts_of(config) | {"description": config.description or _description(colony)},
         "alt": alt_text(config),
-        "background": css_colour(config.style.background),
+        "background": css_colour(style.background),
+        "is_plain": style.color_by == "none" and (style.color, style.background) == _INK_ON_WHITE,
         "pattern": (rle if as_rle else macrocell).write(colony),
         "suffix": "rle" if as_rle else "mc",
     }

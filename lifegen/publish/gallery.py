@@ -23,7 +23,7 @@ from lifegen.publish.jobs import Job
 from lifegen.publish.sources import Source, url_safe
 
 MEDIA = "media"
-DEFAULT_SIZE = 480
+DEFAULT_SIZE = (480, 360)  # the shape of a card
 _SUFFIXES = ("png", "gif", "mp4", "rle", "mc", "yaml")
 _LONGEST_INLINE_PATTERN = 20_000
 

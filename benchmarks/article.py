@@ -1,0 +1,72 @@
+"""The article's 600 frames against a hand-written matplotlib animation.
+
+Usage: python -m benchmarks.article BASELINE.py
+BASELINE.py takes an output path and draws the same animation with FuncAnimation.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.measure import ROOT, cost, ffmpeg_alone, heading, render, row, side_by_side
+
+ARTICLE = ROOT / "configs" / "article.yaml"
+DRESSED = [
+    "style.color_by=age",
+    "style.trail=12",
+    "style.graph=true",
+    "style.caption=Generation {generation}, {population} cells",
+]
+
+
+def against_baseline(baseline: str, folder: Path) -> None:
+    heading("Format", "Baseline", "lifegen", "Speed", "File size", "Peak memory", "At 6,000 frames")
+    for format in ("gif", "mp4"):
+        theirs, ours = folder / f"baseline.{format}", folder / f"lifegen.{format}"
+        peer, short = side_by_side([sys.executable, baseline, theirs], render(ARTICLE, ours))
+        size = ours.stat().st_size / theirs.stat().st_size
+        long = cost(render(ARTICLE, ours, "generations=6000"))
+        row(
+            format.upper(),
+            f"{peer.seconds:.1f} s, {peer.together:,.0f} MB",
+            f"{short.seconds:.2f} s",
+            f"{peer.seconds / short.seconds:.1f}×",
+            f"{size:.2f}×",
+            f"{short.together:.0f} MB (largest process {short.largest:.0f})",
+            f"{long.together / short.together - 1:+.0%}",
+        )
+
+
+def against_ffmpeg(folder: Path) -> None:
+    alone, ours = side_by_side(ffmpeg_alone(ARTICLE, folder), render(ARTICLE, folder / "a.mp4"))
+    print(f"\nffmpeg alone on ready frames: {alone.seconds:.2f} s; lifegen: {ours.seconds:.2f} s")
+
+
+def dressed_up(folder: Path) -> None:
+    heading("Format", "Plain", "Ages, trail, caption and graph", "The same with `follow`")
+    for format in ("gif", "mp4"):
+        styles = [], DRESSED, [*DRESSED, "plot_range=follow"]
+        commands = [render(ARTICLE, folder / f"a.{format}", *style) for style in styles]
+        plain, *others = side_by_side(*commands, rounds=5)
+        ratios = (f"{other.seconds / plain.seconds:.2f}×" for other in others)
+        row(format.upper(), f"{plain.seconds:.2f} s", *ratios)
+
+
+def against_gifsicle(folder: Path) -> None:
+    heading("GIF", "Size", "Saved by `gifsicle -O3`")
+    ours, squeezed = folder / "ours.gif", folder / "squeezed.gif"
+    for source in (ARTICLE, "gosper-gun", "pulsar", "blinker", "glider", "lwss"):
+        cost(render(source, ours))
+        cost(["gifsicle", "-O3", ours, "-o", squeezed])
+        size = ours.stat().st_size
+        row(
+            Path(source).stem, f"{size / 1000:,.0f} KB", f"{1 - squeezed.stat().st_size / size:.1%}"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        against_baseline(sys.argv[1], Path(scratch))
+        against_ffmpeg(Path(scratch))
+        dressed_up(Path(scratch))
+        against_gifsicle(Path(scratch))

@@ -1,0 +1,88 @@
+"""The engines against Golly's, and the largest renders.
+
+Usage: python -m benchmarks.engines [GOLLY_PATTERNS_FOLDER]
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import lifegen
+from benchmarks.measure import LIFEGEN, cost, ffmpeg_alone, heading, render, row, side_by_side
+
+FULL_HD_SOUP = """
+colony: {soup: {size: [1920, 1080], density: 0.35, seed: 1}}
+generations: 600
+plot_range: [[-960.5, 959.5], [-539.5, 540.5]]
+output: {size: 1080p, fps: 25}
+"""
+
+
+def race(label: str, pattern: Path, generation: int, algorithm: str) -> None:
+    ours = [*LIFEGEN, "info", pattern, "--at", generation, "--json"]
+    cost(ours)  # compiles, if need be
+    golly = ["bgolly", "-a", algorithm, "-m", generation, "-i", generation, pattern]
+    peer, mine = side_by_side(golly, ours)
+    population = json.loads(mine.output)["population"]
+    if peer.output.split()[-1] != f"{population:,}":
+        sys.exit(f"{label}: Golly has {peer.output.split()[-1]} cells, and lifegen {population:,}")
+    speed = f"{peer.seconds / mine.seconds:.2f}×"
+    times = f"{algorithm}, {peer.seconds:.2f} s", f"{mine.seconds:.2f} s, {mine.together:.0f} MB"
+    row(label, f"{population:,}", *times, speed)
+
+
+def races(patterns: Path, folder: Path) -> None:
+    soup = lifegen.load_config({"colony": {"soup": {"size": 4096, "density": 0.35}}}).colony
+    lifegen.write_pattern(soup, folder / "soup.rle")
+    heading("Work", "Population", "Golly", "lifegen", "Speed")
+    race("4096×4096 soup from RLE, generation 4,000", folder / "soup.rle", 4000, "QuickLife")
+    for name, power in (("twinprimes.rle", 20), ("breeder.lif", 30)):
+        race(f"`{name}`, generation 2^{power}", next(patterns.rglob(name)), 2**power, "HashLife")
+
+
+def reading(folder: Path) -> None:
+    heading("RLE file", "`info --at 0`, less start-up", "Memory, less start-up")
+    start_up = side_by_side([*LIFEGEN, "info", "glider", "--at", 0])[0]
+    for side in (1550, 4900):
+        path = folder / f"{side}.rle"
+        lifegen.write_pattern(
+            lifegen.load_config({"colony": {"soup": {"size": side}}}).colony, path
+        )
+        read = side_by_side([*LIFEGEN, "info", path, "--at", 0])[0]
+        extra = (
+            f"{read.seconds - start_up.seconds:.2f} s",
+            f"{read.together - start_up.together:.0f} MB",
+        )
+        row(f"{path.stat().st_size / 1e6:.1f} MB", *extra)
+
+
+def large_renders(patterns: Path, folder: Path) -> None:
+    heading("Render to 1080p MP4", "Time", "Peak memory", "Against ffmpeg alone")
+    settings = "step=4096", f"generations={300 * 4096}", "output.size=1080p"
+    galaxy = cost(
+        render(next(patterns.rglob("metapixel-galaxy.mc.gz")), folder / "a.mp4", *settings)
+    )
+    row(
+        "`metapixel-galaxy.mc.gz`, 300 frames",
+        f"{galaxy.seconds:.1f} s",
+        f"{galaxy.together:.0f} MB",
+        "",
+    )
+    config = folder / "soup.yaml"
+    config.write_text(FULL_HD_SOUP)
+    alone, ours = side_by_side(
+        ffmpeg_alone(config, folder), render(config, folder / "b.mp4"), rounds=2
+    )
+    ratio = f"{ours.seconds / alone.seconds:.2f}× its {alone.seconds:.1f} s"
+    row("1920×1080 soup, 600 frames", f"{ours.seconds:.1f} s", f"{ours.together:.0f} MB", ratio)
+
+
+if __name__ == "__main__":
+    installed = Path(shutil.which("bgolly") or "").parents[1] / "share" / "golly"
+    with tempfile.TemporaryDirectory() as scratch:
+        collection = Path(sys.argv[1]) if sys.argv[1:] else installed
+        races(collection, Path(scratch))
+        reading(Path(scratch))
+        large_renders(collection, Path(scratch))

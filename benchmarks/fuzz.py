@@ -1,0 +1,41 @@
+"""Coverage-guided fuzzing of the pattern readers and the config loader.
+
+Usage: python -m benchmarks.fuzz patterns|configs [libFuzzer's options and seed folders]
+Needs `pip install atheris`. Anything but a LifegenError is a fault.
+"""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["lifegen"]):
+    from lifegen import LifegenError, parse_pattern
+    from lifegen.config import loading
+    from lifegen.config.model import assembly_of, targets_of
+    from lifegen.patterns import macrocell, rle
+
+
+def patterns(data: bytes) -> None:
+    with suppress(LifegenError):
+        colony = parse_pattern(data)
+        if colony.population < 10_000:
+            for format in (rle, macrocell):
+                assert parse_pattern(format.write(colony)) == colony
+
+
+def configs(data: bytes) -> None:
+    with suppress(LifegenError):
+        snippet = loading.Snippet(data.decode(errors="replace"), "fuzz.yaml", Path("nowhere"), 1)
+        config = loading.load(loading.tree_in(snippet))
+        targets_of(config)
+        assembly = assembly_of(config)
+        if assembly.weight < 10_000 and all(part.advance < 50 for part in assembly.parts):
+            assert config.colony.population >= 0
+
+
+if __name__ == "__main__":
+    target = {"patterns": patterns, "configs": configs}[sys.argv.pop(1)]
+    atheris.Setup(sys.argv, atheris.instrument_func(target))
+    atheris.Fuzz()
