@@ -45,7 +45,7 @@ def against_ffmpeg(folder: Path) -> None:
 def dressed_up(folder: Path) -> None:
     heading("Format", "Plain", "Ages, trail, caption and graph", "The same with `follow`")
     for format in ("gif", "mp4"):
-        styles = [], DRESSED, [*DRESSED, "plot_range=follow"]
+        styles = [[], DRESSED, [*DRESSED, "plot_range=follow"]]
         commands = [render(ARTICLE, folder / f"a.{format}", *style) for style in styles]
         plain, *others = side_by_side(*commands, rounds=5)
         ratios = (f"{other.seconds / plain.seconds:.2f}×" for other in others)

@@ -10,6 +10,8 @@ from lifegen.config.output import Target
 from lifegen.version import __version__
 
 MARK = "lifegen:"
+_STAMPED_AT_END = ("gif", "mp4", "webp", "apng", "png")  # so a file that was cut short is stale
+_END = 200  # bytes
 
 
 def stamp_of(*deciders: object) -> str:
@@ -29,24 +31,23 @@ def stamp_for(config: Config, target: Target) -> str:
     )
 
 
-def bears(path: Path, stamp: str) -> bool:
+def bears(path: Path, stamp: str, at_end: bool = False) -> bool:
     """Whether a file holds this text. Every format keeps its stamp uncompressed."""
     try:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            wanted = stamp.encode()
-            return data.find(wanted, max(0, len(data) - 4096)) >= 0 or data.find(wanted) >= 0
+            return data.find(stamp.encode(), max(0, len(data) - _END) if at_end else 0) >= 0
     except (OSError, ValueError):  # missing, unreadable or empty
         return False
 
 
 def current_files(config: Config, target: Target) -> list[Path]:
     """A target's files if all are there and up to date, else none."""
-    stamp = stamp_for(config, target)
+    stamp, at_end = stamp_for(config, target), target.format in _STAMPED_AT_END
     if not target.is_sequence:
-        return [target.path] if target.path.is_file() and bears(target.path, stamp) else []
+        return [target.path] if target.path.is_file() and bears(target.path, stamp, at_end) else []
     for number in count():
-        if bears(target.numbered(number), f"{stamp} last"):
+        if bears(target.numbered(number), f"{stamp} last", at_end):
             return [target.numbered(frame) for frame in range(number + 1)]
-        if not bears(target.numbered(number), stamp):
+        if not bears(target.numbered(number), stamp, at_end):
             break
     return []

@@ -1,7 +1,7 @@
 """One pass over a plan, feeding any number of outputs."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -74,7 +74,13 @@ def _start(take: Take, plan: Plan, stage: Stage, plays: int, running: ExitStack)
         encoder = start_encoder(
             "sequence" if take.target.is_sequence else take.target.format, order
         )
-    return running.enter_context(closing(encoder))
+    running.callback(_close, encoder)
+    return encoder
+
+
+def _close(encoder: Encoder) -> None:
+    with suppress(OSError):  # A full disk fails again on the last flush, and is already reported.
+        encoder.close()
 
 
 def _feed(

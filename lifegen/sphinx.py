@@ -2,6 +2,7 @@
 
 import os
 import re
+import textwrap
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -28,7 +29,7 @@ class _Illustrated(nodes.General, nodes.Element):
 class _Directive(SphinxDirective):
     has_content = True
     optional_arguments, final_argument_whitespace = 1, True
-    option_spec: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+    option_spec: ClassVar[dict[str, Any]] = {
         "alt": directives.unchanged,
         "dark": directives.unchanged,
     }
@@ -54,9 +55,12 @@ class _Directive(SphinxDirective):
         page, line = self.get_source_info()
         file = os.path.relpath(page or self.env.doc2path(self.env.docname), self.env.srcdir)
         folder, argument = Path(self.env.srcdir, file).parent, "".join(self.arguments)
-        text, line = "\n".join(self.content), line or self.lineno
+        # Indented as it is on the page, so that messages give the right columns.
+        indent = min(re.findall(r"(?m)^ +(?=\S)", self.block_text), default="")
+        text, line = textwrap.indent("\n".join(self.content), indent), line or self.lineno
         if re.match(r"\w+:(\s|$)", argument):  # YAML with no blank line above it
-            return None, Snippet(f"{argument}\n\n{text}", file, folder, line + 1)
+            whole = f"{textwrap.indent(argument, indent)}\n\n{text}"
+            return None, Snippet(whole, file, folder, line + 1)
         if argument.startswith("/") and not Path(argument).exists():  # Sphinx's way to the top
             argument = f"{self.env.srcdir}{argument}"
         offset = self.content.info(0)[1] if text else None

@@ -159,7 +159,8 @@ class _Loader:
 def _config(settings: Settings, assembly: Assembly, origin: Origin) -> Config:
     keys = {name: value for name, value in settings if name not in ("parts", "extends")}
     keys["name"] = settings.name or assembly.credits.name or origin.stem
-    return Config(**keys | {"rule": assembly.rule}, _assembly=assembly, _origin=origin)
+    keys["rule"] = assembly.rule
+    return Config(**keys, _assembly=assembly, _origin=origin)
 
 
 def tree_in(snippet: Snippet) -> Keys:

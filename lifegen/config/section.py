@@ -123,7 +123,9 @@ def _problems(model: type[Section], tree: Any, detail: Any) -> Iterator[Problem]
     elif isinstance(error := detail.get("ctx", {}).get("error"), InputError):
         for problem in error.problems:
             place = problem.place if problem.place.file else locate(tree, path)
-            yield Problem(f"{name}: {problem.message}" if name else problem.message, place)
+            # A mistake in a pattern file is that file's, whichever key led to it.
+            is_own = name and (place.file == locate(tree, path).file or not problem.place.file)
+            yield Problem(f"{name}: {problem.message}" if is_own else problem.message, place)
     else:
         yield Problem(f"{name}: {detail['msg']}", locate(tree, path))
 

@@ -47,8 +47,8 @@ def _grid(value: Any) -> bool | GridLines:
         return shown
     if not isinstance(value, Mapping) or not value.keys() <= {"x", "y"}:
         raise values.unexpected(value, "true, false or lines such as {x: [0, 5], y: [0]}")
-    axes = ([] if value.get(axis) is None else value[axis] for axis in "xy")
-    return GridLines(*map(values.one_or_more(values.coordinate), axes))
+    lines = values.one_or_more(values.coordinate)
+    return GridLines(*(() if value.get(axis) is None else lines(value[axis]) for axis in "xy"))
 
 
 class Label(Section):

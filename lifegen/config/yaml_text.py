@@ -6,6 +6,7 @@ events, with every scalar left as typed.
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -181,10 +182,12 @@ class _Builder:
             place = self._place_at(len(before) - 1, len(before[-1]))
             return Problem("YAML does not allow this control character", place)
         cause = f"not valid YAML: {getattr(error, 'problem', error)}"
-        for place in places:
+        # A quote or bracket that is left open is noticed only on a later line.
+        for place in [*places, self._place_at(max(0, places[0].line - self._first_line - 1), 0)]:
             for symptom, hint in _HINTS.items():
-                if re.search(symptom, place.excerpt[:300]):
-                    return Problem(f"{cause}; {hint}", place)
+                if found := re.search(symptom, place.excerpt[:300]):
+                    column = place.column if place in places else found.end()
+                    return Problem(f"{cause}; {hint}", replace(place, column=column))
         opened = f" (in what starts on line {places[-1].line})" if len(places) > 1 else ""
         return Problem(cause + opened, places[0])
 

@@ -52,6 +52,13 @@ class View(NamedTuple):
         across, up = span(self.x, plot.width, self.across), span(self.y, plot.height, self.up)
         return Window(Box(*across, *up), shift)
 
+    def merging(self, shift: int) -> float:
+        """How near blocks of this size are to giving way to the next, from 0 to 1."""
+        block = float(min(self.across, self.up)) * 2**shift
+        return min(
+            1.0, max(0.0, (1.4 - block / (_SMALLEST_BLOCK if shift else _SMALLEST_CELL)) / 0.4)
+        )
+
 
 class Camera(NamedTuple):
     view_at: Callable[[Fraction], View]

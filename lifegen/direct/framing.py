@@ -13,7 +13,7 @@ from lifegen.direct.survey import Run, action_in
 from lifegen.direct.timeline import Timeline
 from lifegen.life.colony import rule_of
 from lifegen.life.geometry import Box, around
-from lifegen.life.identity import Identity, streams_of
+from lifegen.life.identity import Identity, slowest_speed
 
 _ORIGIN = Box(0, 0, 0, 0)
 _WIDEST = 2.0  # an automatic picture's longer side over its shorter
@@ -106,8 +106,8 @@ def _gun_and_stream(gun: Identity, run: Run) -> Box:
     period, settled = gun.period or 1, gun.settles_at or 0
     phases = range(settled, settled + period, -(-period // 60))
     body = run.action(sorted({0, *phases})) or _ORIGIN
-    speed = min((max(map(abs, velocity)) for velocity in streams_of(gun)), default=Fraction(1, 4))
-    room = math.ceil(min(max(3 * period * speed, body.side / 3), body.side * 2 / 3))
+    speed = slowest_speed(gun)
+    room = min(max(math.ceil(3 * period * speed), body.side // 3), body.side * 2 // 3)
     field = body.grown(room)
     laps = math.ceil(field.side / speed / period)
     for universe in run.visit([phase + laps * period for phase in phases[:: 1 + len(phases) // 8]]):

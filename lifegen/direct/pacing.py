@@ -9,7 +9,7 @@ from lifegen.direct.survey import Run, action_in
 from lifegen.direct.timeline import NO_HOLD, Timeline
 from lifegen.life.colony import body_of
 from lifegen.life.geometry import Box
-from lifegen.life.identity import MOST_CELLS, Identity, streams_of
+from lifegen.life.identity import MOST_CELLS, Identity, slowest_speed
 from lifegen.life.quadtree import Quadtree
 
 FULL_FPS = Fraction(25)
@@ -95,8 +95,7 @@ def _next_multiple(at_least: int, period: int) -> int:
 
 def after_filling(timeline: Timeline, gun: Identity, field: Box) -> Timeline:
     """Delay a gun's loop until its first ships have crossed the field and left."""
-    speeds = [max(map(abs, velocity)) for velocity in streams_of(gun)]
-    crossing = math.ceil(field.side / min([Fraction(1, 4), *speeds]))
+    crossing = math.ceil(field.side / slowest_speed(gun))
     return replace(timeline, start=timeline.start + _next_multiple(crossing, gun.period or 1))
 
 

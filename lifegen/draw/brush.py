@@ -1,14 +1,14 @@
 """The few marks that a picture is made of, on any matplotlib renderer."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
-from matplotlib.backend_bases import RendererBase
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
-from matplotlib.transforms import Bbox, IdentityTransform
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform
 from numpy.typing import ArrayLike, NDArray
 
 from lifegen.direct.layout import Rect
@@ -61,14 +61,30 @@ def _repeated(shape: Path) -> NDArray[np.uint8]:
     return np.tile(np.asarray(shape.codes, np.uint8), _COPIES_AT_ONCE)
 
 
+@cache
+def _marker_nudge() -> Transform:
+    """Undoes the half pixel by which Agg shifts markers. Measured, as it is not documented."""
+    probe: Any = RendererAgg(4, 4, 72)  # type: ignore[no-untyped-call]
+    marker, point = boxes(0, 0, 2, 2), path_of(np.ones((1, 2)))
+    probe.draw_markers(_plain_context(probe), marker, _PIXELS, point, _PIXELS, (0, 0, 0, 1))
+    ink = np.asarray(probe.buffer_rgba())[::-1, :, 3]
+    dx, dy = (np.average(np.arange(4) - 1.5, weights=ink.sum(axis)) for axis in (0, 1))
+    return Affine2D().translate(-round(2 * dx) / 2, -round(2 * dy) / 2)
+
+
+def _plain_context(renderer: RendererBase) -> GraphicsContextBase:
+    context = renderer.new_gc()
+    context.set_linewidth(0)
+    context.set_snap(False)
+    return context
+
+
 class Brush:
     """Draws with explicit settings only, so that no rcParam has a say."""
 
     def __init__(self, renderer: RendererBase, clip: Rect | None) -> None:
-        self._renderer, self._context = renderer, renderer.new_gc()
+        self._renderer, self._context = renderer, _plain_context(renderer)
         self.is_vector = not isinstance(renderer, RendererAgg)
-        self._context.set_linewidth(0)
-        self._context.set_snap(False)
         if clip:
             self._context.set_clip_rectangle(Bbox.from_bounds(*clip))
 
@@ -84,9 +100,8 @@ class Brush:
 
     def stamp(self, marker: Path, points: Floats, colour: RGBA) -> None:
         """Agg rasterises the marker once, and copies it to the pixel nearest each point."""
-        self._renderer.draw_markers(
-            self._context, marker, _PIXELS, path_of(points), _PIXELS, colour
-        )
+        nudge = _PIXELS if self.is_vector else _marker_nudge()
+        self._renderer.draw_markers(self._context, marker, nudge, path_of(points), _PIXELS, colour)
 
     def image(self, x: int, y: int, pixels: NDArray[np.uint8]) -> None:
         """RGBA pixels, bottom row first."""

@@ -12,7 +12,7 @@ from lifegen.direct.scenes import Scene
 from lifegen.draw.brush import RGBA, Brush, Floats, boxes, copies, rounded_box
 from lifegen.draw.lattice import Lattice, lattice
 from lifegen.draw.look import Look
-from lifegen.draw.shading import Pixels, exact_image, shaded_image
+from lifegen.draw.shading import Pixels, Spread, exact_image, shaded_image
 
 _SMALLEST_MARKER = 3.0  # pixels; below this every marker looks like a square
 _SMALLEST_POINT = 1.5
@@ -52,7 +52,7 @@ class CellPainter:
         if scene.window.shift or min(spacing.across, spacing.up) < _SMALLEST_MARKER:
             return True
         is_smooth_square = not (spacing.is_sharp or self._roundness)
-        return is_smooth_square and np.count_nonzero(tones) > _MOST_SQUARE_PATHS
+        return is_smooth_square and int(np.count_nonzero(tones)) > _MOST_SQUARE_PATHS
 
     def _paint_image(self, brush: Brush, scene: Scene, spacing: Lattice, tones: Pixels) -> None:
         plot, colours = self._layout.plot, self._look.tones
@@ -63,7 +63,14 @@ class CellPainter:
         # Round cells grow into squares as they shrink, so that a zoom never jumps in brightness.
         roundness = self._roundness * min(1.0, max(0.0, (pitch - 1) / (_SMALLEST_MARKER - 1)))
         fill = math.sqrt(1 - (4 - math.pi) * roundness**2) * (1 - spacing.gap / max(1.0, pitch))
-        brush.image(plot.x, plot.y, shaded_image(scene, tones, colours, spacing, plot, fill))
+        # A zoom blends each size of block into the next, for the same reason.
+        merging, blocks = (
+            (0.0 if self._is_still else scene.view.merging(scene.window.shift)),
+            scene.window.blocks,
+        )
+        across = Spread(spacing.x, spacing.across, plot.width, fill, merging, blocks.x0 % 2)
+        up = Spread(spacing.y, spacing.up, plot.height, fill, merging, blocks.y0 % 2)
+        brush.image(plot.x, plot.y, shaded_image(scene, tones, colours, across, up))
 
     def _marker(self, spacing: Lattice) -> tuple[Path, float, float]:
         """The marker, and its corner's offset from its cell's."""

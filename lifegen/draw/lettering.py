@@ -14,11 +14,14 @@ import numpy as np
 from matplotlib.font_manager import FontProperties, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
+from numpy.typing import NDArray
 
 from lifegen.direct.layout import LINE_HEIGHT, Rect
 from lifegen.draw.brush import Floats, path_of
 from lifegen.draw.settings import default_settings
 from lifegen.errors import printable
+
+Codes = NDArray[np.uint8]
 
 CAP_HEIGHT = 0.73  # ems
 _FONTS = FilePath(matplotlib.get_data_path(), "fonts", "ttf")
@@ -39,7 +42,7 @@ def _known_characters() -> frozenset[int]:
     return frozenset(get_font(_font_file(False)).get_charmap()) | {ord("\n")}
 
 
-def _outline(text: str, is_bold: bool) -> tuple[Floats, Floats]:
+def _outline(text: str, is_bold: bool) -> tuple[Floats, Codes]:
     with default_settings(), warnings.catch_warnings(action="ignore"):  # see `missing_from_font`
         font = FontProperties(fname=_font_file(is_bold))
         vertices, codes = text_to_path.get_text_path(font, text, ismath=False)
@@ -47,14 +50,14 @@ def _outline(text: str, is_bold: bool) -> tuple[Floats, Floats]:
 
 
 @lru_cache(maxsize=512)
-def _piece(text: str, is_bold: bool) -> tuple[Floats, Floats, float]:
+def _piece(text: str, is_bold: bool) -> tuple[Floats, Codes, float]:
     """Vertices, codes and advance, in ems. The advance is how far it pushes a following bar."""
     vertices, codes = _outline(text, is_bold)
     pushed, alone = (_outline(bar, is_bold)[0][:, 0].max() for bar in (f"{text}|", "|"))
     return vertices, codes, float(pushed - alone)
 
 
-def _pieces(text: str, is_bold: bool) -> list[tuple[Floats, Floats, float]]:
+def _pieces(text: str, is_bold: bool) -> list[tuple[Floats, Codes, float]]:
     return [_piece(piece, is_bold) for piece in re.findall(r"[0-9]|[^0-9]+", printable(text))]
 
 
@@ -66,7 +69,7 @@ def width_of(text: str, is_bold: bool = False) -> float:
 def line(text: str, x: float, baseline: float, size: float, is_bold: bool = False) -> Path:
     vertices, codes, pen = [np.empty((0, 2))], [np.empty(0, np.uint8)], 0.0
     for outline, its_codes, advance in _pieces(text, is_bold):
-        vertices.append(outline + (pen, 0))
+        vertices.append(np.add(outline, (pen, 0)))
         codes.append(its_codes)
         pen += advance
     placed = np.concatenate(vertices) * size + (round(x), round(baseline))

@@ -56,7 +56,7 @@ class Look:
     def tones_in(self, scene: Scene) -> NDArray[np.uint8]:
         alive = scene.counts > 0
         if scene.since is None:
-            return alive.view(np.uint8) * self._tone_of[-1]
+            return alive.view(np.uint8) * np.uint8(self._tone_of[-1])
         return self._tone_of.take(scene.since + alive * self._first_living)
 
     def ramps(self, is_shaded: bool) -> list[Ramp]:

@@ -1,5 +1,6 @@
 """The title, the caption, labels and the population graph."""
 
+import math
 import re
 
 import numpy as np
@@ -109,7 +110,7 @@ class GraphPainter:
         ems = lettering.width_of(self._label) + 0.8
         self._size = min(TICK_SCALE * plan.layout.font, room.width / 4 / ems)
         self._dot = 0.2 * plan.layout.font
-        dot = round(self._dot)
+        dot = math.ceil(self._dot) + self._line
         self._room = Rect(
             room.x, room.y + dot, room.width - round(ems * self._size), room.height - 2 * dot
         )

@@ -1,7 +1,7 @@
 """Cells as an image, for when they are too small or too many to draw one by one."""
 
 import math
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,14 +27,25 @@ def exact_image(tones: Pixels, colours: list[RGBA], lattice: Lattice, plot: Rect
     return _unpacked(shown * table[1] if len(table) == 2 else table.take(shown))
 
 
+class Spread(NamedTuple):
+    """How blocks lie along one axis of the plot."""
+
+    start: float
+    pitch: float
+    pixels: int
+    fill: float  # the share of a block's width that is inked
+    merging: float  # how far each pair of blocks is blended into one
+    parity: int  # 1 if the first block is the second of its pair
+
+
 def shaded_image(
-    scene: Scene, tones: Pixels, colours: list[RGBA], lattice: Lattice, plot: Rect, fill: float
+    scene: Scene, tones: Pixels, colours: list[RGBA], across: Spread, up: Spread
 ) -> Pixels:
-    """For cells of any size. `fill` is the share of a cell's width that is inked."""
+    """For cells of any size."""
     capacity = 1 / float(scene.view.across * scene.view.up)  # cells in a pixel
     # A block's trail weighs as much as one cell.
     weights = scene.counts if scene.since is None else np.maximum(scene.counts, tones > 0)
-    gathered = _gathered(weights, lattice, plot, fill)
+    gathered = _gathered(weights, across, up)
     inked = np.flatnonzero(gathered > 1e-4 * min(1.0, capacity))
     cells, table = gathered.ravel()[inked], np.array(colours, np.float32)
     image = np.zeros(gathered.size, np.uint32)
@@ -45,9 +56,7 @@ def shaded_image(
         )
     else:
         table[:, :3] *= table[:, 3:]
-        sums = [
-            _gathered(channel.take(tones) * weights, lattice, plot, fill) for channel in table.T
-        ]
+        sums = [_gathered(channel.take(tones) * weights, across, up) for channel in table.T]
         mixed = np.stack([total.ravel()[inked] for total in sums], axis=1)
         mixed[:, :3] /= np.maximum(mixed[:, 3:], 1e-30)
         mixed[:, 3] *= opacity(cells, capacity) / cells
@@ -62,28 +71,35 @@ def opacity(cells: Levels, capacity: float) -> Levels:
     pixel. Beyond, one cell keeps a fixed share and a power law spreads the rest up to a full pixel.
     """
     if capacity * _LONE_CELL <= 1:
-        return np.minimum(cells / np.float32(capacity), np.float32(1))
+        return (cells / np.float32(capacity)).clip(max=1)
     power = np.float32(math.log(1 / _LONE_CELL) / math.log(capacity))
-    return np.minimum(np.float32(_LONE_CELL) * np.minimum(cells, cells**power), np.float32(1))
+    shades: Levels = np.float32(_LONE_CELL) * np.minimum(cells, cells**power)
+    return shades.clip(max=1)
 
 
-def _gathered(blocks: NDArray[np.generic], lattice: Lattice, plot: Rect, fill: float) -> Levels:
+def _gathered(blocks: NDArray[np.generic], across: Spread, up: Spread) -> Levels:
     """Share each block's count among the pixels that it overlaps."""
-    rows = _shared_out(blocks, 0, lattice.y, lattice.up, plot.height, fill)
-    return _shared_out(rows, 1, lattice.x, lattice.across, plot.width, fill)
+    return _shared_out(_shared_out(blocks, 0, up), 1, across)
 
 
-def _shared_out(
-    blocks: NDArray[np.generic], axis: int, start: float, pitch: float, size: int, fill: float
-) -> Levels:
-    pixels = np.arange(size)
+def _shared_out(blocks: NDArray[np.generic], axis: int, spread: Spread) -> Levels:
+    start, pitch, size, fill, merging, parity = spread
+    pixels, extra = np.arange(size), int(merging > 0)
+
+    def share(end: NDArray[np.int64], width: int) -> NDArray[np.float64]:
+        high = start + end * pitch
+        overlap = np.minimum(high, pixels + 1) - np.maximum(high - fill * width * pitch, pixels)
+        return overlap.clip(0) / (width * pitch)
+
     first = np.floor((pixels - start) / pitch).astype(np.int64)
     total = np.zeros((size, blocks.shape[1]) if axis == 0 else (blocks.shape[0], size), np.float32)
-    for block in first + np.arange(math.ceil(1 / pitch) + 1)[:, None]:
-        high = start + (block + 1) * pitch
-        overlap = np.minimum(high, pixels + 1) - np.maximum(high - fill * pitch, pixels)
-        share = overlap.clip(0) / pitch * ((block >= 0) & (block < blocks.shape[axis]))
-        total += blocks.take(block, axis, mode="clip") * np.expand_dims(np.float32(share), 1 - axis)
+    for block in first + np.arange(-extra, math.ceil(1 / pitch) + 1 + extra)[:, None]:
+        pair_end = (block + parity) // 2 * 2 + 2 - parity
+        shares = (1 - merging) * share(block + 1, 1) + merging * share(pair_end, 2)
+        shares *= (block >= 0) & (block < blocks.shape[axis])
+        total += blocks.take(block, axis, mode="clip") * np.expand_dims(
+            np.float32(shares), 1 - axis
+        )
     return total
 
 

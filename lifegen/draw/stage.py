@@ -88,11 +88,11 @@ class Stage:
             self._draw_all(scene, [layer for layer in self._layers if not layer.moves])
             self._backdrop = self._canvas.copy_from_bbox(self._figure.bbox)  # type: ignore[no-untyped-call]
         renderer = self._canvas.renderer
-        renderer.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
+        renderer.restore_region(self._backdrop)
         for layer in self._moving:
             layer.scene = scene
             layer.draw(renderer)
-        return np.asarray(renderer.buffer_rgba())  # type: ignore[no-untyped-call]
+        return np.asarray(renderer.buffer_rgba())
 
     def redraw(self, scene: Scene) -> Pixels:
         """What `draw` must equal: the whole figure, drawn from nothing."""

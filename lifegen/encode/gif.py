@@ -73,7 +73,7 @@ class GifEncoder(Encoder):
         redrawn = np.flatnonzero(pixels != self._last)
         self._last[redrawn] = colours = pixels[redrawn]
         numbers, screen = self._palette.numbers(colours), self._screen.ravel()
-        changed = redrawn[numbers != screen[redrawn]]
+        changed: Places = redrawn[numbers != screen[redrawn]]
         screen[redrawn] = numbers
         return changed
 
@@ -144,7 +144,7 @@ def _box_around(places: Places, width: int) -> _Box:
 
 
 def _bridged(places: Places, shortest_hole: int) -> Places:
-    """The places, and those in the short gaps between them: a tiny hole costs more than it saves."""
+    """The places, and the short gaps between them: a tiny hole costs more than it saves."""
     steps = np.diff(places)
     before = np.flatnonzero((steps > 1) & (steps <= shortest_hole))
     lengths = steps[before] - 1

@@ -64,6 +64,13 @@ class Mp4Encoder(VideoEncoder):
     CONTAINER = "-movflags +faststart -f mp4"
     RATE_FACTOR = 23
 
+    def finish(self) -> None:
+        """End with the stamp too, in a box that players skip, so that a cut file is stale."""
+        super().finish()
+        stamp = self.order.stamp.encode()
+        with self.order.path.open("ab") as file:
+            file.write((8 + len(stamp)).to_bytes(4, "big") + b"free" + stamp)
+
 
 class WebmEncoder(VideoEncoder):
     CODEC = "-c:v libvpx-vp9 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"

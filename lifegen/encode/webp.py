@@ -5,6 +5,7 @@ one by one and the container is written here.
 """
 
 import struct
+from typing import Any
 
 import imageio.v3 as imageio
 
@@ -41,7 +42,7 @@ class WebpEncoder(PatchEncoder):
         self.file.write(_chunk(b"ANIM", struct.pack("<4xH", order.plays)))
 
     def write(self, patch: Patch, ticks: int) -> None:
-        options = {"lossless": True, "method": 1, "quality": 60, "is_batch": False}
+        options: dict[str, Any] = {"lossless": True, "method": 1, "quality": 60, "is_batch": False}
         still = imageio.imwrite(
             "<bytes>", patch.pixels, extension=".webp", plugin="pillow", **options
         )

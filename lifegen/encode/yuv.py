@@ -1,6 +1,7 @@
 """RGBA to 4:2:0 video with the BT.709 matrix, converting only what changed since the last frame."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifegen.encode.encoder import Colour, Pixels, packed
 
@@ -8,10 +9,9 @@ _RED, _BLUE = 0.2126, 0.0722
 _LUMA = np.array([_RED, 1 - _RED - _BLUE, _BLUE, 0])
 _CHROMA = np.array([([0, 0, 1, 0] - _LUMA) / (1 - _BLUE), ([1, 0, 0, 0] - _LUMA) / (1 - _RED)]) / 2
 # From the 16 bytes of a 2×2 block to its four Y values, its U and its V.
-_MATRIX = np.float32(
-    np.vstack([np.kron(np.eye(4), _LUMA * 219), np.tile(_CHROMA * 224 / 4, 4)]) / 255
-)
-_OFFSETS = np.float32([[16.5]] * 4 + [[128.5]] * 2)
+_ROWS = np.vstack([np.kron(np.eye(4), _LUMA * 219), np.tile(_CHROMA * 224 / 4, 4)])
+_MATRIX = (_ROWS / 255).astype(np.float32)
+_OFFSETS = np.array([[16.5]] * 4 + [[128.5]] * 2, np.float32)
 _BLOCKS_AT_ONCE = 8192  # few enough to stay in the cache, and for BLAS to stay on one thread
 
 
@@ -25,7 +25,7 @@ class Planes:
         self._y, self._u, self._v, self._alpha = np.split(
             self.data, [area, area * 5 // 4, area * 3 // 2]
         )
-        self._hidden = hidden and packed(np.uint8([[*np.multiply(hidden[:3], 255), 0]]))[0]
+        self._hidden = hidden and packed(np.array([*np.multiply(hidden[:3], 255), 0], np.uint8))
         self._last = np.zeros((self.height // 2, 2, self.width // 2), np.uint64)
         self._is_first = True
 
@@ -47,7 +47,7 @@ class Planes:
             self._convert(pairs.ravel(), blocks[first : first + _BLOCKS_AT_ONCE])
         self._is_first = False
 
-    def _convert(self, pairs: np.ndarray, blocks: np.ndarray) -> None:
+    def _convert(self, pairs: NDArray[np.uint64], blocks: NDArray[np.intp]) -> None:
         row = self.width // 2
         upper = blocks + blocks // row * row
         lower, last = upper + row, self._last.ravel()

@@ -9,6 +9,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
@@ -19,7 +20,7 @@ from lifegen.errors import LifegenError
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
 from lifegen.life.geometry import Cell, Ints
-from lifegen.life.ships import Ship, Velocity, clumps_touching, is_parting, never_meet, only_ships
+from lifegen.life.ships import Ship, clumps_touching, is_parting, never_meet, only_ships
 from lifegen.life.universe import Universe
 
 Kind = Literal[
@@ -44,12 +45,12 @@ class Identity:
     period: int | None = None
     displacement: Cell | None = None
     settles_at: int | None = None
-    _streams: frozenset[Velocity] = field(default=frozenset(), repr=False, compare=False)
+    _slowest: Fraction = field(default=Fraction(1), repr=False, compare=False)
 
 
-def streams_of(gun: Identity) -> frozenset[Velocity]:
-    """The velocities of the ships that a gun fires."""
-    return gun._streams
+def slowest_speed(gun: Identity) -> Fraction:
+    """Of the ships that leave a gun, in cells a generation along their faster axis."""
+    return gun._slowest
 
 
 def identify(colony: Colony | Iterable[Cell]) -> Identity:
@@ -205,6 +206,9 @@ class _Watch:
         cells = self._looks[self._now]
         if not (movers := self._movers(cells, lap)):
             return None
+        taken, added = (sum(ship.cells.population for ship in ships) for ships in movers)
+        if added <= taken:  # The growth has stopped, as when a stream reaches an eater.
+            return None
         # What was already in place early on holds the gun, but not the heads of its streams.
         ground = cells & self._at(since + (self._now - since) % lap)
         if not ground.box or not all(_have_escaped(ships, ground) for ships in movers):
@@ -213,9 +217,8 @@ class _Watch:
         inside = (cells - heads).within(box)
         period = _least_divisor(lap, lambda time: self._run(cells, time).within(box) == inside)
         starts = _first(since, self._now, lambda time: bool(self._movers(self._at(time), lap)))
-        velocities = [[ship.velocity for ship in ships] for ships in movers]
-        streams = {v for v in velocities[1] if velocities[1].count(v) > velocities[0].count(v)}
-        return Identity("gun", period, (0, 0), starts, frozenset(streams or velocities[1]))
+        speeds = (max(abs(ship.velocity[0]), abs(ship.velocity[1])) for ship in movers[1])
+        return Identity("gun", period, (0, 0), starts, min(speeds))
 
 
 def _period_of_tail(values: Ints) -> int | None:

@@ -38,14 +38,7 @@ class Universe:
             engine = TILES
         self.engine = self._chooser.first(body_of(colony)) if self._chooser else engine
         # The engine starts with the first step: generation 0 needs no compiled code.
-        self._start: Body | None = body_of(colony)
-        self._running: Engine | None = None
-
-    @property
-    def _now(self) -> Engine | Body:
-        now = self._running or self._start
-        assert now is not None
-        return now
+        self._now: Engine | Body = body_of(colony)
 
     @property
     def population(self) -> int:
@@ -59,7 +52,7 @@ class Universe:
         return self._now.count(window)
 
     def body(self) -> Body:
-        return self._running.snapshot() if self._running else self._start  # type: ignore[return-value]
+        return self._now if isinstance(self._now, Body) else self._now.snapshot()
 
     def colony(self) -> Colony:
         return colony_of(self.body(), self.rule, self._credits)
@@ -125,9 +118,9 @@ class Universe:
         ) from None
 
     def _engine(self, name: str) -> Engine:
-        if self._running is None or name != self.engine:
-            self._running, self._start, self.engine = self._build(name), None, name
-        return self._running
+        if isinstance(self._now, Body) or name != self.engine:
+            self._now, self.engine = self._build(name), name
+        return self._now
 
     def _build(self, name: str) -> Engine:
         # The compiled engines are imported late because Numba takes over half a second to load.

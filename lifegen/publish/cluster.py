@@ -46,7 +46,7 @@ def run_on_cluster(
 ) -> Iterator[tuple[int, Outcome, Path]]:
     """Each job's number, outcome and folder of files, as it finishes."""
     with _connect(address) as client:
-        waiting, running = iter(enumerate(jobs)), {}
+        waiting, running = iter(enumerate(jobs)), dict[Any, int]()
         while True:
             room = _JOBS_PER_THREAD * _threads(client, address) - len(running)
             for number, job in islice(waiting, max(0, room)):

@@ -22,6 +22,8 @@ FOLDER = "_lifegen"  # of the built site
 DEFAULT_SIZE = 480
 
 # A reader's own choice in the common themes wins over the system's.
+_LIGHT = "[data-theme=light], [data-bs-theme=light], [data-md-color-scheme=default]"
+_DARK = "[data-theme=dark], [data-bs-theme=dark], [data-md-color-scheme=slate]"
 STYLESHEET = """\
 .lifegen img, .lifegen video { max-width: 100%; height: auto; }
 .lifegen .lifegen-dark, .lifegen .lifegen-still { display: none; }
@@ -29,19 +31,13 @@ STYLESHEET = """\
   .lifegen .lifegen-light { display: none; }
   .lifegen .lifegen-dark { display: inline; }
 }
-:is([data-theme=light], [data-bs-theme=light], [data-md-color-scheme=default]) .lifegen .lifegen-light,
-:is([data-theme=dark], [data-bs-theme=dark], [data-md-color-scheme=slate]) .lifegen .lifegen-dark {
-  display: inline;
-}
-:is([data-theme=light], [data-bs-theme=light], [data-md-color-scheme=default]) .lifegen .lifegen-dark,
-:is([data-theme=dark], [data-bs-theme=dark], [data-md-color-scheme=slate]) .lifegen .lifegen-light {
-  display: none;
-}
+:is({light}) .lifegen .lifegen-light, :is({dark}) .lifegen .lifegen-dark { display: inline; }
+:is({light}) .lifegen .lifegen-dark, :is({dark}) .lifegen .lifegen-light { display: none; }
 @media (prefers-reduced-motion: reduce), print {
   .lifegen video { display: none; }
   .lifegen .lifegen-still { display: inline; }
 }
-"""
+""".replace("{light}", _LIGHT).replace("{dark}", _DARK)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ _STYLESHEET = f"{FOLDER}/lifegen.css"
 _log = get_plugin_logger("lifegen")
 
 
-class _Options(Config):
+class _Options(Config):  # type: ignore[no-untyped-call]
     cache_dir = config_options.Type(str, default=".cache/lifegen")
 
 

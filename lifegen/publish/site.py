@@ -61,7 +61,9 @@ class Entry:
     def card(self) -> dict[str, Any]:
         """As the templates want it."""
         assert self.record
-        card = self.record | self.item() | {"id": url_safe(self.source.stem), "files": self.files}
+        card: dict[str, Any] = (
+            self.record | self.item() | {"id": url_safe(self.source.stem), "files": self.files}
+        )
         (x0, x1), (y0, y1) = card["bounds"] or ((0, -1), (0, -1))
         card["name"] = re.sub(r"\.(rle|cells)$", "", card["name"])
         card["tags"] = [tag for tag in card["tags"] if tag != card["kind"]]

@@ -108,7 +108,7 @@ def _run_leaves(nodes: Any, leaves: Any, generations: int, masks: Any, scratch: 
             _step_square(scratch, masks, True)
         else:
             _step_square(scratch, masks, False)
-    sw = se = nw = ne = 0
+    sw = se = nw = ne = np.int64(0)
     for y in range(8):
         lower, upper = np.int64(rows[8 + y]), np.int64(rows[16 + y])
         sw |= (lower >> 8 & 255) << 8 * y

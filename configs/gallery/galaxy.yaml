@@ -1,0 +1,5 @@
+extends: _base.yaml
+colony: galaxy
+tags: [classic]
+expect: {period: 8}
+style: {theme: neon}

@@ -1,0 +1,4 @@
+extends: _base.yaml
+colony: space-rake
+tags: [puffer]
+style: {theme: neon, trail: 20}

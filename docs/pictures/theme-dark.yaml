@@ -1,0 +1,3 @@
+extends: _theme.yaml
+style: {theme: dark}
+output: {path: docs/pictures/theme-dark.png, size: [320, 250]}

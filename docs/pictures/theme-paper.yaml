@@ -1,0 +1,3 @@
+extends: _theme.yaml
+style: {theme: paper}
+output: {path: docs/pictures/theme-paper.png, size: [320, 250]}

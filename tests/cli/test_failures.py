@@ -1,0 +1,85 @@
+"""Whatever stops a render, the earlier file survives and nothing is left behind."""
+
+import gzip
+import signal
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.helpers import cli, files_under, needs_posix, start_cli, write
+
+pytestmark = needs_posix
+LONG = "--set", "generations=200000", "--set", "plot_range=30", "--set", "output.size=200"
+
+
+def limited(kind, amount):
+    import resource
+
+    return lambda: resource.setrlimit(getattr(resource, kind), (amount, amount))
+
+
+def encoder_of(process):
+    deadline = time.monotonic() + 60
+    while time.monotonic() < deadline:
+        for child in psutil.Process(process.pid).children():
+            if "libx264" in child.cmdline() and len(files_under()) > 1:
+                return child
+        time.sleep(0.02)
+    raise AssertionError("the encoder never started")
+
+
+@pytest.mark.parametrize(
+    ("victim", "blow", "status"),
+    [("lifegen", "SIGINT", 130), ("lifegen", "SIGTERM", 143), ("ffmpeg", "SIGKILL", 1)],
+)
+def test_a_signal(victim, blow, status):
+    write("a.mp4", "earlier")
+    with start_cli("render", "glider", "-o", "a.mp4", "-o", "b.gif", *LONG) as process:
+        encoder = encoder_of(process)
+        (encoder if victim == "ffmpeg" else process).send_signal(getattr(signal, blow))
+        assert process.wait(30) == status
+        assert "Traceback" not in process.stderr.read()
+    assert (files_under(), Path("a.mp4").read_text()) == (["a.mp4"], "earlier")
+    assert not encoder.is_running()
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif", "a.webp", "a.apng", "a.svg"])
+def test_no_room_on_the_disk(name):
+    write(name, "earlier")
+    full = limited("RLIMIT_FSIZE", 2000)
+    done = cli(
+        "render", "gosper-gun", "-o", name, "--set", "output.size=300", status=1, preexec_fn=full
+    )
+    assert f"cannot write {name}" in done.stderr
+    assert (files_under(), Path(name).read_text()) == ([name], "earlier")
+
+
+def bomb():
+    levels = [f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]" for n in range(1, 12)]
+    return "\n".join(["a0: &a0 [1]", *levels])
+
+
+TOO_MUCH = {
+    "picture": (lambda: "colony: glider\noutput: {size: 100000}", "8,192"),
+    "frames": (lambda: "colony: glider\ngenerations: 1e12", "frames"),
+    "config": (lambda: "colony: glider\n#" + "x" * 5_000_000, "4 MB"),
+    "nesting": (lambda: "colony: " + "[" * 100_000, "nesting"),
+    "aliases": (bomb, "aliases"),
+    "gunzip": (lambda: "colony: big.gz", "128 MB"),
+    "run": (lambda: "colony: 99999999999o!", "too many"),
+    "soup": (lambda: "colony: {soup: {size: [1e6, 1e6]}}", "area"),
+    "coordinates": (lambda: "colony: [[1e30, 0]]", r"1e+18"),
+}
+
+
+@pytest.mark.parametrize("limit", TOO_MUCH)
+def test_each_limit_refuses_under_a_memory_cap(limit):
+    text, message = TOO_MUCH[limit]
+    if limit == "gunzip":
+        write("big.gz", gzip.compress(b"b" * 10**7) * 500)
+    done = cli(
+        "render", write("c.yaml", text()), status=2, preexec_fn=limited("RLIMIT_AS", 4 * 2**30)
+    )
+    assert message in done.stderr

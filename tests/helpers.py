@@ -1,0 +1,123 @@
+"""Running lifegen, and reading cells back out of what it wrote."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import imageio_ffmpeg
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+ROOT = Path(__file__).parents[1]
+CORPUS = ROOT.parent / "shared" / "corpus"
+GOLLY = Path(shutil.which("bgolly") or "/nowhere/bin/bgolly").parents[1] / "share/golly/Patterns"
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+LIFEGEN = [sys.executable, "-m", "lifegen"]
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+
+
+def needs(found, what):
+    """Skip where something is absent, except in CI, which must have it."""
+    return pytest.mark.skipif(not (found or os.environ.get("CI")), reason=f"needs {what}")
+
+
+needs_golly = needs(GOLLY.is_dir(), "Golly's bgolly and its patterns")
+needs_chromium = needs(CHROMIUM, "Chromium")
+needs_gifsicle = needs(shutil.which("gifsicle"), "gifsicle")
+needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs ../shared/corpus")
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+def run(*command, status=0, **options):
+    options = {"env": ENVIRONMENT} | options
+    done = subprocess.run([*map(str, command)], capture_output=True, encoding="utf-8", **options)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def cli(*arguments, **options):
+    done = run(*LIFEGEN, *arguments, **options)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def start_cli(*arguments):
+    return subprocess.Popen(
+        [*LIFEGEN, *map(str, arguments)], env=ENVIRONMENT, stderr=subprocess.PIPE, text=True
+    )
+
+
+def write(name, text):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def files_under(folder="."):
+    paths = (path for path in Path(folder).rglob("*") if path.is_file())
+    return sorted(path.relative_to(folder).as_posix() for path in paths)
+
+
+def bare(colony, x0, x1, y0, y1, pitch=4, style=(), output=(), **settings):
+    """A config that shows just these cells, black on white, from edge to edge."""
+    return {
+        "colony": sorted(colony) if isinstance(colony, set) else colony,
+        "plot_range": [[x0 - 0.5, x1 + 0.5], [y0 - 0.5, y1 + 0.5]] if pitch else "auto",
+        "style": {"color": "black", "grid": False, **dict(style)},
+        "output": {
+            "size": [(x1 - x0 + 1) * pitch, (y1 - y0 + 1) * pitch],
+            "fps": 25,
+            **dict(output),
+        },
+        **settings,
+    }
+
+
+def cells_in(frame, x0, y1, pitch=4):
+    """The dark, opaque cells of a picture whose top left cell is (x0, y1)."""
+    centres = frame[pitch // 2 :: pitch, pitch // 2 :: pitch]
+    is_live = (centres[..., :3].mean(axis=2) < 128) & (centres[..., 3:] > 127).all(axis=2)
+    return {(x0 + int(column), y1 - int(row)) for row, column in np.argwhere(is_live)}
+
+
+def stored_frames(path):
+    """Each frame that a GIF, WebP or APNG stores, with its milliseconds."""
+    with Image.open(path) as image:
+        for frame in ImageSequence.Iterator(image):
+            yield np.array(frame.convert("RGBA")), frame.info.get("duration", 0)
+
+
+def video_frames(path, alpha=False):
+    decoder = ["-c:v", "libvpx-vp9"] if alpha else []
+    exact = ["-sws_flags", "accurate_rnd+full_chroma_int"]
+    reader = imageio_ffmpeg.read_frames(
+        str(Path(path).resolve()),
+        "rgba",
+        input_params=decoder,
+        output_params=exact,
+        bits_per_pixel=32,
+    )
+    width, height = next(reader)["size"]
+    for data in reader:
+        yield np.frombuffer(data, np.uint8).reshape(height, width, 4)
+
+
+def played(path, fps=25, alpha=False):
+    """What a viewer sees at each tick, in any animated format."""
+    if Path(path).suffix in (".mp4", ".webm"):
+        yield from video_frames(path, alpha)
+        return
+    for frame, milliseconds in stored_frames(path):
+        yield from [frame] * round(milliseconds * fps / 1000)
+
+
+def seconds_of(path):
+    if Path(path).suffix in (".mp4", ".webm"):
+        reader = imageio_ffmpeg.read_frames(str(path))
+        fps = next(reader)["fps"]
+        return sum(1 for _ in reader) / fps
+    return sum(milliseconds for _, milliseconds in stored_frames(path)) / 1000

@@ -1,0 +1,80 @@
+import random
+
+import pytest
+
+import lifegen
+from lifegen import Colony
+from tests import oracle
+
+
+def identify(colony, **settings):
+    found = lifegen.identify(lifegen.load_config({"colony": colony}, **settings).colony)
+    return found.kind, found.period, found.displacement, found.settles_at
+
+
+def test_nothing():
+    assert lifegen.identify(Colony()).kind == "empty"
+    assert identify([[0, 0]]) == ("dies", None, None, 1)
+
+
+def test_a_pattern_that_only_becomes_a_still_life_settles():
+    assert identify([[0, 0], [1, 0], [0, 1]]) == ("settles", 1, None, 1)
+
+
+def test_a_steady_population_is_not_taken_for_the_end():
+    # The glider flies for over a thousand generations before the eater takes it.
+    parts = [{"name": "glider", "at": [-300, 300]}, {"name": "eater", "at": [4, -4]}]
+    cells = set(lifegen.load_config({"colony": parts}).colony)
+    states = oracle.history(cells, 1300)
+    end = next(n for n, state in enumerate(states) if state == states[-1])
+    assert end > 1000
+    assert identify(parts) == ("settles", 1, None, end)
+
+
+def test_ships_that_part_have_settled_from_the_start():
+    parts = ["glider", {"name": "glider", "rotate": 180, "at": [-9, 9]}]
+    assert identify(parts) == ("settles", 4, None, 0)
+
+
+def test_ships_in_formation_are_one_ship():
+    parts = ["lwss", {"name": "schick-engine", "at": [0, 40]}]
+    assert identify(parts) == ("spaceship", 12, (-6, 0), 0)
+
+
+def test_a_train_of_gliders_leaving_a_block():
+    train = [{"name": "glider", "at": [8 * n, -8 * n]} for n in range(1, 9)]
+    assert identify(["block", *train]) == ("settles", 1, None, 0)
+
+
+def test_a_gun_whose_stream_is_eaten_is_no_gun():
+    # However far the stream gets before it is eaten, and whenever the colony is looked at.
+    for further in (0, 1, 5, 11, 40, 300):
+        eater = {"name": "eater", "at": [36 + further, -22 - further]}
+        assert identify(["gosper-gun", eater])[:2] == ("settles", 30)
+
+
+def test_on_a_torus_a_glider_comes_home():
+    assert identify("glider", rule="B3/S23:T8,6") == ("oscillator", 96, (0, 0), 0)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_soups_are_periodic_from_exactly_where_it_says(seed):
+    cells = oracle.soup(random.Random(seed), 6, 6)
+    found = lifegen.identify(cells)
+    if found.kind == "dies":
+        before, after = oracle.history(cells, found.settles_at + 1)[-2:]
+        assert before
+        assert not after
+        return
+    assert found.kind == "settles"
+
+    def is_only_gliders_changing(generation):
+        now = set(lifegen.evolve(cells, generation))
+        later = set(lifegen.evolve(now, 12_000))
+        ships, ash = now - later, now & later
+        return oracle.run(ash, found.period) == ash and len(oracle.run(ships, 40)) == len(
+            ships
+        ) == len(later - now)
+
+    assert is_only_gliders_changing(found.settles_at)
+    assert not is_only_gliders_changing(found.settles_at - 1)

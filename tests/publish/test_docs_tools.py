@@ -1,0 +1,131 @@
+"""Real Sphinx and MkDocs builds."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import needs_chromium, run, write
+
+SPHINX = [sys.executable, "-m", "sphinx", "-W", "-q", "docs"]
+MKDOCS = [sys.executable, "-m", "mkdocs", "build", "--strict"]
+RST = """\
+:orphan:
+
+Guide
+=====
+
+.. lifegen:: row.rle
+
+.. lifegen::
+   :alt: A "ship" <b>
+   :dark:
+
+   colony: glider
+   output: {size: 60}
+
+.. lifegen::
+   colony: toad
+   output: {size: 60}
+"""
+MARKDOWN = """\
+---
+title: Guide
+---
+
+```lifegen
+colony: row.rle
+```
+
+!!! note
+
+    ```lifegen
+    colony: glider
+    alt: A "ship" <b>
+    dark: true
+    output: {size: 60}
+    ```
+
+~~~lifegen
+source: toad
+output: {size: 60}
+~~~
+
+````markdown
+```lifegen
+colony: only an example
+```
+````
+"""
+
+
+def sphinx(status=0, text=RST):
+    write("docs/conf.py", 'extensions = ["lifegen.sphinx"]')
+    write("docs/index.rst", "Home\n====\n")
+    write("docs/deep/guide.rst", text)
+    return run(*SPHINX, "site", "-d", "cache", status=status), Path("site/deep/guide.html")
+
+
+def mkdocs(status=0, text=MARKDOWN):
+    theme = "theme: {name: null, custom_dir: theme}\nuse_directory_urls: true"
+    write(
+        "mkdocs.yml",
+        f"site_name: A\nplugins: [lifegen]\nmarkdown_extensions: [admonition]\n{theme}",
+    )
+    link = '<link rel="stylesheet" href="{{ css | url }}">'
+    links = "{% for css in config.extra_css %}" + link + "{% endfor %}"
+    write("theme/main.html", f"<!doctype html>{links}{{{{ page.content }}}}")
+    write("docs/index.md", "# Home")
+    write("docs/deep/guide.md", text)
+    return run(*MKDOCS, status=status), Path("site/deep/guide/index.html")
+
+
+def pictures(page):
+    return page.locator(".lifegen img:visible").evaluate_all(
+        "images => images.map(i => [i.alt, i.currentSrc.split('/').pop(), i.naturalWidth])"
+    )
+
+
+@needs_chromium
+@pytest.mark.parametrize("build", [sphinx, mkdocs])
+def test_a_built_page(build, visit):
+    write("docs/deep/row.rle", "#N Row\n3o!")
+    _, path = build()
+    light, dark = (pictures(visit(path, color_scheme=scheme)) for scheme in ("light", "dark"))
+    assert [width for _, _, width in light] == [480, 60, 60]
+    assert light[0][0].startswith("Row: a period 2 oscillator")
+    assert light[1][0] == 'A "ship" <b>'
+    assert [a == b for a, b in zip(light, dark, strict=True)] == [True, False, True]
+    assert all(file.endswith(".gif") for _, file, _ in light + dark)
+    calm = pictures(visit(path, reduced_motion="reduce"))
+    assert [(file[-4:], width) for _, file, width in calm] == [
+        (".png", 480),
+        (".png", 60),
+        (".png", 60),
+    ]
+
+    cached = {gif: gif.stat().st_mtime_ns for gif in Path().glob("*cache/lifegen/*.gif")}
+    write("docs/deep/row.rle", "#N Row\n2o$2o!")
+    rebuilt = pictures(visit(build()[1]))
+    assert rebuilt[0][0].startswith("Row: a still life")
+    assert rebuilt[1:] == light[1:]
+    assert len(cached) == 4
+    assert cached == {gif: gif.stat().st_mtime_ns for gif in cached}
+
+
+@pytest.mark.parametrize(
+    ("build", "text", "place"),
+    [(sphinx, RST, "guide.rst:12:12"), (mkdocs, MARKDOWN, "guide.md:12:13")],
+)
+def test_a_bad_block_fails_a_strict_build_at_its_line(build, text, place):
+    write("docs/deep/row.rle", "3o!")
+    done, _ = build(status=1, text=text.replace("glider", "glidr"))
+    assert f"{place}: colony: no pattern is called 'glidr'" in done.stderr
+
+
+def test_other_sphinx_builders_get_a_still():
+    write("docs/conf.py", 'extensions = ["lifegen.sphinx"]\nproject = "book"')
+    write("docs/index.rst", "Home\n====\n\n.. lifegen:: pulsar\n")
+    run(*SPHINX, "latex", "-b", "latex")
+    (still,) = Path("latex").glob("pulsar-*.png")
+    assert still.stem in Path("latex/book.tex").read_text()

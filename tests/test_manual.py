@@ -1,0 +1,66 @@
+"""The manual's examples, links and generated parts."""
+
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import lifegen
+from lifegen.config.reference import key_reference
+from lifegen.config.themes import descriptions
+from tests.helpers import LIFEGEN, ROOT, run, write
+from tests.publish.test_docs_tools import mkdocs, sphinx
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    fences = re.findall(r"(?ms)^(`{3,})(\w+)\n(.*?)^\1$", page.read_text("utf-8"))
+    return [body for _, its_language, body in fences if its_language == language]
+
+
+def has_examples(page):
+    return any(blocks(page, language) for language in ("sh", "python", "yaml"))
+
+
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.stem)
+def test_examples_run(page):
+    for folder in ("configs", "docs"):
+        shutil.copytree(ROOT / folder, folder)
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *arguments = shlex.split(line.partition(" > ")[0])
+        command = [sys.executable, ROOT / arguments.pop(0)] if program == "python" else LIFEGEN
+        assert "warning" not in run(*command, *arguments).stderr
+    exec("\n".join(blocks(page, "python")), {})
+    for config in blocks(page, "yaml"):
+        assert lifegen.render(write("example.yaml", config), "example.png").warnings == []
+
+
+@pytest.mark.parametrize(("build", "language"), [(sphinx, "rst"), (mkdocs, "markdown")])
+def test_the_docs_tools_examples_build(build, language):
+    (example,) = blocks(ROOT / "docs/docs-tools.md", language)
+    _, page = build(text=f":orphan:\n\n{example}")
+    assert 'class="lifegen-dark"' in page.read_text("utf-8")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def test_the_key_reference_is_the_models_own():
+    assert (ROOT / "docs/config.md").read_text("utf-8").endswith(key_reference())
+
+
+def test_the_pictures_are_small_and_show_every_theme():
+    assert sum(path.stat().st_size for path in ROOT.glob("docs/pictures/*")) < 3_000_000
+    page = Path(ROOT, "docs/styling.md").read_text("utf-8")
+    assert set(re.findall(r"theme-(\w+)\.png", page)) == set(descriptions())
