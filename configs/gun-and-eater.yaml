@@ -13,8 +13,8 @@ style:
   color_by: change
   labels:
     - {text: Gosper's gun, at: [17.5, 3]}
-    - {text: eater, at: [42, -20]}
-    - {text: a new glider, at: [12, -11], from: 132, to: 150}
+    - {text: eater, at: [42, -22]}
+    - {text: a new glider, at: [31, -11], from: 120, to: 134}
 output:
   format: gif
   size: 500

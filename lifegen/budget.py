@@ -13,7 +13,7 @@ from lifegen.units import format_bytes
 _FEWER_SHADES = 2  # one step between ink and paper still rounds off an edge
 _COARSEST = 22
 _FAIR_SCALE, _SMALLEST_SIDE = 0.45, 96
-_AIM = 0.95  # of the budget, since the estimates are rough
+_AIM, _ROOM_TO_SPARE = 0.95, 0.8  # of the budget; the estimates are rough
 
 
 class Trade(NamedTuple):
@@ -38,7 +38,16 @@ def meet(budget: int | None, take: Take, plan: Plan, retake: Callable[[Trade], N
         retake(trade := cheaper)
         size = _size_of(take)
         smallest = min(smallest, size)
-    sizes = f"{format_bytes(size)}, within {format_bytes(budget)}"
+    if trade.scale < 1 and size < _ROOM_TO_SPARE * budget:
+        # Frames can be dropped only in large steps, which may have bought some pixels back.
+        retake(
+            larger := trade._replace(scale=min(1.0, trade.scale * (_AIM * budget / size) ** 0.7))
+        )
+        if _size_of(take) <= budget:
+            trade = larger
+        else:
+            retake(trade)
+    sizes = f"{format_bytes(_size_of(take))}, within {format_bytes(budget)}"
     return [f"{take.target.path} is {sizes}, with {', '.join(_in_words(trade, plan))}"]
 
 

@@ -22,6 +22,7 @@ _HARMLESS_TAG = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|seq|map)")
 _COMMENTED_VALUE = re.compile(r"\s*:?\s+(#[^\s#]+)")
 _NUMBER = re.compile(r"[-+]?\.?\d[\d._e+-]*")
 _HINTS = {
+    r"^```": "remove the Markdown fence",
     r"^ *\t": "indent with spaces, not tabs",
     r"[\[,]\s*#[0-9a-fA-F]{3}": 'put colours in quotes, as in "#ff0000"',
     r"[“”‘’]": "use straight quotes",  # noqa: RUF001

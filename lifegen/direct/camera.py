@@ -19,6 +19,7 @@ from lifegen.life.geometry import Box, Cell, Window
 HALF = Fraction(1, 2)
 # In pixels. Finer blocks would cost more and show no more.
 _SMALLEST_CELL, _SMALLEST_BLOCK = 0.5, 0.7
+_EASING = 20  # frames; a following camera looks twice this far ahead and behind
 _FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
 
 
@@ -102,11 +103,11 @@ def tracking(envelope: Box, period: int, displacement: Cell, plot: Rect) -> Came
     return Camera(view_at)
 
 
-def following(generations: Sequence[int], boxes: Sequence[Box], plot: Rect) -> Camera:
+def following(generations: Sequence[int], boxes: Sequence[Box], frames: int, plot: Rect) -> Camera:
     """Keep every box in view, panning and zooming no faster than need be."""
     x, y, start = boxes[0].x0, boxes[0].y0, generations[0]
     edges = np.array([box.moved(-x, -y) for box in boxes], float).reshape(-1, 2, 2)
-    radius = max(1, len(boxes) // 14)
+    radius = max(1, len(boxes) // max(14, frames // _EASING))
     centres = np.stack([_smoothed(axis, radius, "odd") for axis in edges.mean(axis=2).T], axis=1)
     needed = 2.2 * np.abs(edges - centres[:, :, None]).max(axis=2) + 4
     cells_per_pixel = (needed / [plot.width, plot.height]).max(axis=1)

@@ -143,5 +143,5 @@ def _following(timeline: Timeline, run: Run, keeps_ships: bool) -> Framing:
     return Framing(
         _shape_around(largest),
         max(box.reach + box.side for box in boxes),
-        lambda layout: camera.following(generations, boxes, layout.plot),
+        lambda layout: camera.following(generations, boxes, timeline.frames, layout.plot),
     )

@@ -78,7 +78,7 @@ def as_path(path: object) -> Path:
 
 def is_pattern(text: str) -> bool:
     """Whether a text is in one of the formats, though it may have mistakes."""
-    return _reader_for(tidy(text)) is not None
+    return _reader_for(_unfenced(tidy(text))) is not None
 
 
 def _reader_for(text: str) -> Reader | None:
@@ -92,11 +92,19 @@ def _has_runs(text: str) -> bool:
     return bool(re.compile(r"[.o\s]*+[\db$]").match(text, content_start(text)))
 
 
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence of a pasted pattern, but with every line where it was."""
+    return (
+        re.sub(r"(?m)^```\w*[ \t]*$", "", text) if text[:100].lstrip().startswith("```") else text
+    )
+
+
 def _is_markup(text: str) -> bool:
     return text[:1000].lstrip().startswith("<")
 
 
 def _parse(text: str) -> Colony:
+    text = _unfenced(text)
     if read := _reader_for(text):
         return read(text)
     if not text.strip():
