@@ -66,6 +66,10 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113
 
 
+def is_folder(path: str) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112
+
+
 def _read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:

@@ -10,14 +10,16 @@ from lifegen.cli import FAILED
 from lifegen.cli.console import progress_bar, relay_log, say
 from lifegen.config import loading
 from lifegen.config.model import targets_of
+from lifegen.config.output import names_folder
 from lifegen.config.overrides import from_assignment, from_paths
 from lifegen.config.tree import Keys
 from lifegen.cores import cores
 from lifegen.errors import InputError, blaming
+from lifegen.files import is_folder
 from lifegen.publish import batch
 from lifegen.publish.batch import Options, Report, Reports
 from lifegen.publish.jobs import Allowance
-from lifegen.publish.sources import gather, is_folder, whole_catalogue
+from lifegen.publish.sources import gather, whole_catalogue
 from lifegen.units import parse_bytes
 
 
@@ -36,8 +38,8 @@ def render(
     if len(typed) == 1 and not is_folder(typed[0]):
         return _render_one(typed[0], [*overrides, from_paths(paths)], options, quiet)
     sources = gather(typed, [*overrides, from_paths(paths)])
-    if paths and len(sources) > 1:
-        raise InputError("-o names one source's files, but there are several sources")
+    if len(sources) > 1 and not all(map(names_folder, paths)):
+        raise InputError("with several sources, -o must name a folder, as in -o videos/")
     started = time.monotonic()
     reports = _follow(batch.render_all(sources, options), len(sources), quiet, lists_paths=True)
     return _sum_up(reports, started, quiet)

@@ -24,12 +24,14 @@ from lifegen.config.section import (
 )
 from lifegen.config.tree import expanded, mistake
 from lifegen.errors import did_you_mean, quoted
+from lifegen.files import is_folder
 from lifegen.units import parse_bytes
 
 ANIMATIONS = ("mp4", "gif", "webm", "webp", "apng")
 STILLS = ("png", "svg", "pdf")
 FORMATS = ANIMATIONS + STILLS
 
+_ANY_STEM = "*"
 _FRAME_NUMBER = re.compile(r"%(0\d)?d")
 _PRESETS = {f"{h}p": (w, h) for w, h in [(426, 240), (640, 360), (854, 480), (1280, 720)]}
 _PRESETS |= {"1080p": (1920, 1080), "1440p": (2560, 1440), "2160p": (3840, 2160)}
@@ -61,10 +63,16 @@ def format_of(path: Path) -> str:
     return path.suffix[1:].lower()
 
 
+def names_folder(path: str) -> bool:
+    return path.endswith(("/", os.sep)) or (not Path(path).suffix and is_folder(path))
+
+
 def _path(value: Any) -> Path:
     if not isinstance(value, str | os.PathLike) or not str(value).strip() or "\0" in str(value):
         raise values.unexpected(value, "a path")
     path = expanded(os.fspath(value))
+    if names_folder(str(value)):
+        return path / _ANY_STEM
     if path.name in ("", "..") or (path.suffix and format_of(path) not in FORMATS):
         hint = did_you_mean(format_of(path), FORMATS, f"use one of {', '.join(FORMATS)}")
         raise mistake(value, f"the suffix of {quoted(str(value))} is not a known format{hint}")
@@ -113,7 +121,7 @@ class Output(Section):
     ] = key(
         (),
         "One path or a list. The suffix picks the format; `frames/%04d.png` writes a sequence. "
-        "Default: `output/<source>.<format>`.",
+        "A folder, such as the default `output/`, gets `<source>.<format>`.",
     )
     format: Annotated[
         tuple[str, ...], Read(values.one_or_more(_format), any_of(_FORMAT, list_of(_FORMAT)))
@@ -150,11 +158,13 @@ class Output(Section):
         return int(not self.loop) if isinstance(self.loop, bool) else self.loop
 
     def targets(self, stem: str) -> list[Target]:
-        formats, targets = self.format or ("mp4",), []
-        for path in self.path:
+        targets = []
+        for path in self.path or [Path("output", _ANY_STEM)]:
+            name = stem if path.name == _ANY_STEM else path.name
             if path.suffix:
                 targets.append(Target(path, format_of(path)))
             else:
-                targets += [Target(path.with_suffix(f".{name}"), name) for name in formats]
-        defaults = [Target(Path("output", f"{stem}.{name}"), name) for name in formats]
-        return list(dict.fromkeys(targets or defaults))
+                targets += [
+                    Target(path.with_name(f"{name}.{f}"), f) for f in self.format or ["mp4"]
+                ]
+        return list(dict.fromkeys(targets))

@@ -66,6 +66,7 @@ def _style_in(theme_file: Keys) -> Keys:
 
 
 def _displaced(own: Keys) -> list[str]:
-    # A transparent picture is still meant for a page of the theme's colour.
-    keys = [key for key in own if values.word_of(own[key]) not in ("transparent", "none")]
-    return [dependent for key in keys for dependent in _DEPENDENTS.get(key, ())]
+    displaced = [dependent for key in own for dependent in _DEPENDENTS.get(key, ())]
+    # A transparent picture is still meant for a page about as light or dark as its theme.
+    is_clear = values.word_of(own.get("background")) in ("transparent", "none")
+    return [key for key in displaced if not (is_clear and key == "text_color")]

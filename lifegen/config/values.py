@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Integral, Real
+from numbers import Rational, Real
 from typing import Any, TypeVar
 
 from lifegen import limits
@@ -32,8 +32,8 @@ def exact(value: Any) -> Fraction | None:
     """The finite number that a value stands for, if any."""
     if isinstance(value, bool):
         return None
-    if isinstance(value, Integral):
-        return Fraction(int(value))
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
     if not isinstance(value, str | Real):
         return None
     text = str(value).strip().replace("_", "").replace("−", "-")

@@ -17,6 +17,7 @@ FULL_FPS = Fraction(25)
 _CALM_FPS = {1: 1, 2: 2.5, 3: 4, 6: 5, 14: 10, 24: 12.5}
 _GLIDE = 3  # frames a generation while a short-period ship is followed
 _LONGEST_LOOP, _LONGEST_STORY, _USUAL_FRAMES = 500, 400, 240
+_MOST_LAPS = 2000  # of a spaceship on its way across a fixed view
 _PAUSES = (Fraction(1, 2), Fraction(2))
 _MOST_WORK = 400_000_000  # cells stepped to show a pattern with no known end
 
@@ -127,7 +128,7 @@ def _length(wishes: Wishes, identity: Identity, run: Run) -> int:
         return (identity.settles_at or 0) + encore - start
     if identity.displacement and any(identity.displacement) and isinstance(plot_range, Range):
         laps = max(plot_range.width, plot_range.height) / 2 / max(map(abs, identity.displacement))
-        return math.ceil(laps) * (identity.period or 1)
+        return min(math.ceil(laps), _MOST_LAPS) * (identity.period or 1)
     if wishes.step or identity.kind != "unknown":
         return max(_USUAL_FRAMES * (wishes.step or 1), 4 * (identity.period or 0))
     return _USUAL_FRAMES * _open_ended_step(run)
@@ -138,7 +139,7 @@ def _open_ended_step(run: Run) -> int:
     body = body_of(run.colony)
     side = body.box.side if body.box else 0
     if isinstance(body, Quadtree) and body.population > MOST_CELLS:
-        return 1 << max(0, side.bit_length() - 3)
+        return 1 << min(20, max(0, side.bit_length() - 3))
     steps = [1, 2, 4, 8, 16, 32]
     if body.population * 2 * _USUAL_FRAMES > _MOST_WORK:
         return 1

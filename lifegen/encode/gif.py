@@ -1,7 +1,7 @@
 """GIF: one palette, and in each frame only what changed.
 
-The container is written here, around Pillow's LZW coder. ffmpeg's GIF encoder always spends eight
-bits a symbol and a full colour table, which makes a small loop half as large again.
+The container is written here, around Pillow's LZW coder, so that each frame can use as few bits a
+symbol as it needs and be coded in whichever of two ways is smaller. ffmpeg's encoder does neither.
 """
 
 import shutil

@@ -32,7 +32,9 @@ MOST_WORK = 400_000_000  # cells stepped
 MOST_CELLS = 1_000_000
 
 _COST_OF_A_CHECK = 500  # in steps
+_COST_OF_A_GLANCE = 20_000  # in cells
 _FIRST_LOOK = 12
+_SHIP_PERIODS = 12  # a multiple of those of the common ships
 _SPARK_ROOM = 8  # how far beyond its box in one phase an oscillator is taken to reach
 _SHORTEST_LAP = 32  # generations in which any common ship leaves its own footprint
 
@@ -125,29 +127,33 @@ class _Watch:
         for period in np.flatnonzero(populations[:-8] == populations[0]).tolist():
             if period <= self._checker.generation or not record.startswith(record[8 * period :]):
                 continue
+            if (budget := self._budget - _COST_OF_A_GLANCE) < 0:
+                return None
+            self._budget = budget
             self._checker.go_to(period)
             box = self._checker.box
             if not (box and start.box and shape.box == box.moved(-box.x0, -box.y0)):
                 continue
             shift = box.x0 - start.box.x0, box.y0 - start.box.y0
-            # On a bounded grid nothing travels for ever, so only a full return counts.
-            if (
-                not (self._rule.grid and any(shift))
-                and self._checker.body().listed().at_origin() == shape
-            ):
+            if self._can_travel(shift) and self._checker.body().listed().at_origin() == shape:
                 still: Kind = "oscillator" if period > 1 else "still life"
                 return Identity("spaceship" if any(shift) else still, period, shift, 0)
         return None
 
+    def _can_travel(self, shift: Cell) -> bool:
+        """Nothing travels for ever along an axis that has an end, or that comes round."""
+        grid = self._rule.grid
+        return not grid or not ((shift[0] and grid.width) or (shift[1] and grid.height))
+
     def steady_state(self) -> Identity | None:
         """Whether all is now periodic but for ships that are leaving, and may be fired anew."""
-        growth = np.diff(self._populations)
-        beat = _period_of_tail(growth)
-        if not beat or (gain := growth[-beat:].sum()) < 0:
+        # The ships of a stream can all swell and shrink together, so that the swings grow with the
+        # stream. Growth over a time that their periods divide hides that.
+        trend = _trend(self._populations, 1) or _trend(self._populations, _SHIP_PERIODS)
+        if not trend:
             return None
-        misses = np.flatnonzero(growth[beat:] != growth[:-beat])
-        since = int(misses[-1]) + 1 if len(misses) else 0
-        if gain and since > self._now // 2:
+        beat, gain, since = trend
+        if gain < 0 or (gain and since > self._now // 2):
             return None
         if gain:
             return self._gun(_multiple(2 * math.lcm(beat, 4), _SHORTEST_LAP), since)
@@ -219,6 +225,16 @@ class _Watch:
         starts = _first(since, self._now, lambda time: bool(self._movers(self._at(time), lap)))
         speeds = (max(abs(ship.velocity[0]), abs(ship.velocity[1])) for ship in movers[1])
         return Identity("gun", period, (0, 0), starts, min(speeds))
+
+
+def _trend(populations: Ints, lag: int) -> tuple[int, int, int] | None:
+    """A period of the growth over `lag` generations, its sign, and when that rhythm began."""
+    growth = populations[lag:] - populations[:-lag]
+    if not (beat := _period_of_tail(growth)):
+        return None
+    misses = np.flatnonzero(growth[beat:] != growth[:-beat])
+    since = int(misses[-1]) + 1 if len(misses) else 0
+    return math.lcm(beat, lag), int(np.sign(growth[-beat:].sum())), since
 
 
 def _period_of_tail(values: Ints) -> int | None:

@@ -192,7 +192,8 @@ def _live_runs(symbols: bytes, letters: _Alphabet) -> Iterator[tuple[Ints, Ints,
         row_starts = np.append(-column, ends[breaks])
         rows = np.cumsum(np.append(row, row_steps))
         runs_in_row = np.diff(np.searchsorted(live, breaks), prepend=0, append=len(live))
-        column, row = int(ends[-1] - row_starts[-1]), int(rows[-1])
+        # `ends` can wrap round over many long rows, but differences within a row stay right.
+        column, row = int((ends[-1:] - row_starts[-1:])[0]), int(rows[-1])
         if len(live):
             lengths = counts.take(live)
             columns = ends.take(live) - lengths - np.repeat(row_starts, runs_in_row)

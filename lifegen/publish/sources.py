@@ -13,6 +13,7 @@ from lifegen.config.loading import CONFIG_SUFFIXES, stem_of
 from lifegen.config.model import Config, origin_of
 from lifegen.config.tree import Keys
 from lifegen.errors import InputError, Problem
+from lifegen.files import is_folder
 from lifegen.patterns import catalogue
 from lifegen.patterns.files import SUFFIXES, is_pattern
 
@@ -31,10 +32,6 @@ class Source:
     @property
     def error(self) -> str:
         return "\n".join(map(str, self.problems))
-
-
-def is_folder(source: str) -> bool:
-    return os.path.isdir(source)  # noqa: PTH112
 
 
 def gather(

@@ -47,6 +47,7 @@ def value_at(config, path):
         ("style: {theme: neon, color: red}", "style.color_by", "none"),
         ("plot_range: {{-50, 50}, {-50, 50}}", "plot_range", (-50, 50, -50, 50)),
         ("plot_range: {x: [-1, 2], y: [0, 0.5]}", "plot_range", (-1, 2, 0, 0.5)),
+        ("plot_range: 12.5", "plot_range", (-12.5, 12.5, -12.5, 12.5)),
         ("plot_range: 50", "plot_range", (-50, 50, -50, 50)),
         ("output: {size: 1080p}", "output.size", (1920, 1080)),
         ("output: {size: 640x480}", "output.size", (640, 480)),

@@ -5,6 +5,7 @@ import pytest
 import lifegen
 from lifegen import Colony
 from tests import oracle
+from tests.helpers import CORPUS, needs_corpus
 
 
 def identify(colony, **settings):
@@ -53,8 +54,16 @@ def test_a_gun_whose_stream_is_eaten_is_no_gun():
         assert identify(["gosper-gun", eater])[:2] == ("settles", 30)
 
 
+@needs_corpus
+@pytest.mark.parametrize(("name", "period"), [("sidecargun", 60), ("period44mwssgun", 44)])
+def test_a_gun_whose_ships_swell_and_shrink_in_step(name, period):
+    found = lifegen.identify(lifegen.read_pattern(CORPUS / "rle" / f"{name}.rle"))
+    assert (found.kind, found.period) == ("gun", period)
+
+
 def test_on_a_torus_a_glider_comes_home():
     assert identify("glider", rule="B3/S23:T8,6") == ("oscillator", 96, (0, 0), 0)
+    assert identify("glider", rule="B3/S23:T9,0") == ("spaceship", 36, (0, -9), 0)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -66,6 +66,20 @@ def test_a_bad_source_fails_alone_and_equal_stems_stay_apart():
     assert "0 rendered, 4 unchanged" in cli("render", "in", *SMALL, status=1).stderr
 
 
+def test_a_folder_as_the_output():
+    cli(
+        "render",
+        "block",
+        write("v1.2.rle", "3o!"),
+        "-o",
+        "a/",
+        "--set",
+        "output.format=gif",
+        *SMALL,
+    )
+    assert files_under("a") == ["block.gif", "v1.2.gif"]
+
+
 def test_a_gallery_is_incremental_and_removes_only_its_own_orphans():
     for name, text in {"row": "3o!", "block": "2o$2o!", "glider": "#O Guy\nbo$2bo$3o!"}.items():
         write(f"in/{name}.rle", text)
