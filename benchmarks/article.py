@@ -23,23 +23,24 @@ def against_baseline(baseline: str, folder: Path) -> None:
     heading("Format", "Baseline", "lifegen", "Speed", "File size", "Peak memory", "At 6,000 frames")
     for format in ("gif", "mp4"):
         theirs, ours = folder / f"baseline.{format}", folder / f"lifegen.{format}"
-        peer, short = side_by_side([sys.executable, baseline, theirs], render(ARTICLE, ours))
+        commands = [sys.executable, baseline, theirs], render(ARTICLE, ours)
+        peer, mine = side_by_side(*commands, rounds=3 if format == "gif" else 7)
         size = ours.stat().st_size / theirs.stat().st_size
-        long = cost(render(ARTICLE, ours, "generations=6000"))
+        short, long = cost(commands[1]), cost(render(ARTICLE, ours, "generations=6000"))
+        memory = f"{short.together:.0f} MB", f"{long.together / short.together - 1:+.0%}"
         row(
             format.upper(),
-            f"{peer.seconds:.1f} s, {peer.together:,.0f} MB",
-            f"{short.seconds:.2f} s",
-            f"{peer.seconds / short.seconds:.1f}×",
+            f"{peer:.1f} s",
+            f"{mine:.2f} s",
+            f"{peer / mine:.1f}×",
             f"{size:.2f}×",
-            f"{short.together:.0f} MB (largest process {short.largest:.0f})",
-            f"{long.together / short.together - 1:+.0%}",
+            *memory,
         )
 
 
 def against_ffmpeg(folder: Path) -> None:
     alone, ours = side_by_side(ffmpeg_alone(ARTICLE, folder), render(ARTICLE, folder / "a.mp4"))
-    print(f"\nffmpeg alone on ready frames: {alone.seconds:.2f} s; lifegen: {ours.seconds:.2f} s")
+    print(f"\nffmpeg alone on ready frames: {alone:.2f} s; lifegen: {ours:.2f} s")
 
 
 def dressed_up(folder: Path) -> None:
@@ -48,8 +49,8 @@ def dressed_up(folder: Path) -> None:
         styles = [[], DRESSED, [*DRESSED, "plot_range=follow"]]
         commands = [render(ARTICLE, folder / f"a.{format}", *style) for style in styles]
         plain, *others = side_by_side(*commands, rounds=5)
-        ratios = (f"{other.seconds / plain.seconds:.2f}×" for other in others)
-        row(format.upper(), f"{plain.seconds:.2f} s", *ratios)
+        ratios = (f"{other / plain:.2f}×" for other in others)
+        row(format.upper(), f"{plain:.2f} s", *ratios)
 
 
 def against_gifsicle(folder: Path) -> None:

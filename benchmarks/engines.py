@@ -22,15 +22,14 @@ output: {size: 1080p, fps: 25}
 
 def race(label: str, pattern: Path, generation: int, algorithm: str) -> None:
     ours = [*LIFEGEN, "info", pattern, "--at", generation, "--json"]
-    cost(ours)  # compiles, if need be
     golly = ["bgolly", "-a", algorithm, "-m", generation, "-i", generation, pattern]
+    run, theirs = cost(ours), cost(golly).output.split()[-1]  # This also compiles, if need be.
+    population = f"{json.loads(run.output.splitlines()[-1])['population']:,}"
+    if theirs != population:
+        sys.exit(f"{label}: Golly has {theirs} cells, and lifegen {population}")
     peer, mine = side_by_side(golly, ours)
-    population = json.loads(mine.output)["population"]
-    if peer.output.split()[-1] != f"{population:,}":
-        sys.exit(f"{label}: Golly has {peer.output.split()[-1]} cells, and lifegen {population:,}")
-    speed = f"{peer.seconds / mine.seconds:.2f}×"
-    times = f"{algorithm}, {peer.seconds:.2f} s", f"{mine.seconds:.2f} s, {mine.together:.0f} MB"
-    row(label, f"{population:,}", *times, speed)
+    times = f"{algorithm}, {peer:.2f} s", f"{mine:.2f} s, {run.together:.0f} MB"
+    row(label, population, *times, f"{peer / mine:.2f}×")
 
 
 def races(patterns: Path, folder: Path) -> None:
@@ -44,13 +43,13 @@ def races(patterns: Path, folder: Path) -> None:
 
 def reading(folder: Path) -> None:
     heading("RLE file", "`info --at 0`, less start-up", "Memory, less start-up")
-    start_up = side_by_side([*LIFEGEN, "info", "glider", "--at", 0])[0]
+    start_up = cost([*LIFEGEN, "info", "glider", "--at", 0])
     for side in (1550, 4900):
         path = folder / f"{side}.rle"
         lifegen.write_pattern(
             lifegen.load_config({"colony": {"soup": {"size": side}}}).colony, path
         )
-        read = side_by_side([*LIFEGEN, "info", path, "--at", 0])[0]
+        read = cost([*LIFEGEN, "info", path, "--at", 0])
         extra = (
             f"{read.seconds - start_up.seconds:.2f} s",
             f"{read.together - start_up.together:.0f} MB",
@@ -72,11 +71,10 @@ def large_renders(patterns: Path, folder: Path) -> None:
     )
     config = folder / "soup.yaml"
     config.write_text(FULL_HD_SOUP)
-    alone, ours = side_by_side(
-        ffmpeg_alone(config, folder), render(config, folder / "b.mp4"), rounds=2
-    )
-    ratio = f"{ours.seconds / alone.seconds:.2f}× its {alone.seconds:.1f} s"
-    row("1920×1080 soup, 600 frames", f"{ours.seconds:.1f} s", f"{ours.together:.0f} MB", ratio)
+    commands = ffmpeg_alone(config, folder), render(config, folder / "b.mp4")
+    alone, ours = side_by_side(*commands, rounds=1)
+    ratio, memory = f"{ours / alone:.2f}× its {alone:.1f} s", cost(commands[1]).together
+    row("1920×1080 soup, 600 frames", f"{ours:.1f} s", f"{memory:.0f} MB", ratio)
 
 
 if __name__ == "__main__":

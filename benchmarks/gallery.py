@@ -1,4 +1,4 @@
-"""Galleries: the catalogue on one and two cores, or a whole folder of patterns.
+"""Galleries: small patterns on one and two cores, or a whole folder of patterns.
 
 Usage: python -m benchmarks.gallery [FOLDER [SITE]]
 """
@@ -8,20 +8,17 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import LIFEGEN, cost, heading, row, side_by_side
+from lifegen.patterns.catalogue import classics
 
 
-def catalogue(folder: Path) -> None:
-    build = [*LIFEGEN, "gallery", "-o", folder]
+def small_patterns(folder: Path) -> None:
+    """The catalogue, less the patterns that grow into large ones."""
+    names = [c.key for c in classics() if c.family not in ("puffer", "replicator")]
+    build = [*LIFEGEN, "gallery", *names, "-o", folder]
     one, two, again = side_by_side(*([*build, "--force", "-j", n] for n in (1, 2)), build, rounds=2)
-    heading("`-j 1`", "`-j 2`", "Speed", "Unchanged", "Share of the first run")
-    speed, share = one.seconds / two.seconds, again.seconds / two.seconds
-    row(
-        f"{one.seconds:.1f} s",
-        f"{two.seconds:.1f} s",
-        f"{speed:.2f}×",
-        f"{again.seconds:.2f} s",
-        f"{share:.1%}",
-    )
+    heading("Patterns", "`-j 1`", "`-j 2`", "Speed", "Unchanged", "Share of `-j 2`")
+    times = f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}×"
+    row(len(names), *times, f"{again:.2f} s", f"{again / two:.1%}")
 
 
 def collection(patterns: str, site: Path) -> None:
@@ -40,4 +37,4 @@ if __name__ == "__main__":
         if sys.argv[1:]:
             collection(sys.argv[1], Path(sys.argv[2] if sys.argv[2:] else scratch))
         else:
-            catalogue(Path(scratch))
+            small_patterns(Path(scratch))

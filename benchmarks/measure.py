@@ -15,7 +15,8 @@ import numpy as np
 import psutil
 
 import lifegen
-from lifegen.encode.video import Mp4Encoder
+from lifegen.direct.plan import plan
+from lifegen.encode.video import h264
 from lifegen.encode.yuv import Planes
 
 ROOT = Path(__file__).parents[1]
@@ -30,38 +31,37 @@ class Cost(NamedTuple):
     output: str
 
 
+def seconds(command: Command) -> float:
+    """With nothing watching, since a watcher would take its share of the cores."""
+    started = time.perf_counter()
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
 def cost(command: Command, may_fail: bool = False) -> Cost:
+    """One run, with its memory sampled 20 times a second."""
     largest = together = 0
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
         process = psutil.Popen(list(map(str, command)), stdout=output, stderr=subprocess.STDOUT)
-        family, ticks = [psutil.Process(process.pid)], 0
         while process.poll() is None:
-            time.sleep(0.01)
-            ticks += 1
             with suppress(psutil.Error):
-                if ticks % 20 == 0:
-                    family = [family[0], *process.children(recursive=True)]
-                if ticks % 5 == 0:
-                    sizes = [member.memory_info().rss for member in family]
-                    largest, together = max(largest, *sizes), max(together, sum(sizes))
-        seconds = time.perf_counter() - started
+                family = [process, *process.children(recursive=True)]
+                sizes = [member.memory_info().rss for member in family]
+                largest, together = max(largest, *sizes), max(together, sum(sizes))
+            time.sleep(0.05)
+        elapsed = time.perf_counter() - started
         output.seek(0)
         said = output.read()
     if process.returncode and not may_fail:
         sys.exit(f"{command} failed:\n{said}")
-    return Cost(seconds, largest / 1e6, together / 1e6, said)
+    return Cost(elapsed, largest / 1e6, together / 1e6, said)
 
 
-def side_by_side(*commands: Command, rounds: int = 3) -> list[Cost]:
+def side_by_side(*commands: Command, rounds: int = 3) -> list[float]:
     """Each command's median time. They take turns, so that a slow spell hits all alike."""
-    runs = zip(*([cost(command) for command in commands] for _ in range(rounds)), strict=True)
-    return [
-        max(costs, key=lambda run: run.together)._replace(
-            seconds=statistics.median(run.seconds for run in costs)
-        )
-        for costs in runs
-    ]
+    runs = zip(*([seconds(command) for command in commands] for _ in range(rounds)), strict=True)
+    return [statistics.median(times) for times in runs]
 
 
 def render(source: object, path: Path, *settings: str) -> Command:
@@ -79,7 +79,7 @@ def ffmpeg_alone(config: Path, folder: Path) -> Command:
             file.write(planes.data.data)
     assert planes
     source = ["-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", f"{planes.width}x{planes.height}"]
-    codec = [*Mp4Encoder.CODEC.split(), "-crf", Mp4Encoder.RATE_FACTOR]
+    codec = h264(plan(lifegen.load_config(config)).is_bold)
     return [imageio_ffmpeg.get_ffmpeg_exe(), "-y", *source, "-i", raw, *codec, folder / "alone.mp4"]
 
 

@@ -65,6 +65,7 @@ def _start(take: Take, plan: Plan, stage: Stage, plays: int, running: ExitStack)
         fps=plan.timeline.fps,
         plays=plays,
         is_opaque=plan.style.is_opaque,
+        is_bold=plan.is_bold,
         stamp=take.stamp,
         ramps=stage.look.ramps(plan.is_shaded),
         shades=take.shades,

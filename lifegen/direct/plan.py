@@ -45,6 +45,13 @@ class Plan:
         views = (self.camera.view_at(Fraction(time)) for time in self.timeline.sample(20))
         return any(min(view.across, view.up) < 2 and not view.is_sharp for view in views)
 
+    @property
+    def is_bold(self) -> bool:
+        """Whether all that moves is distinct marks in one colour, with nothing faint or fine."""
+        view, style = self.camera.view_at(self.timeline.moment(0)), self.style
+        is_plain = self.camera.is_still and not (self.history or style.grid or style.caption)
+        return is_plain and min(view.across, view.up) >= 4
+
     @cached_property
     def poster(self) -> int:
         """The frame that best stands for the whole: the first, unless that is only a seed."""

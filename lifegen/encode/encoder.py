@@ -25,6 +25,7 @@ class Order:
     fps: Fraction
     plays: int  # 0 is for ever
     is_opaque: bool
+    is_bold: bool  # nothing faint or fine moves
     stamp: str
     ramps: Ramps  # the style's colours
     shades: int | None = None  # the most steps to keep in a ramp, to save space

@@ -14,16 +14,35 @@ _BT709 = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range
 _REPEATABLE = ["-fflags", "+bitexact", "-flags:v", "+bitexact"]
 
 
+# x264 spends a third of its time looking ahead for faint detail to protect. With none to find, a
+# fixed quantiser gives the same quality and size.
+_FOR_BOLD_MARKS = (
+    "b-adapt=0:bframes=5:ipratio=3:pbratio=1.6:"
+    "aq-mode=0:chroma-me=0:chroma-qp-offset=-3:psy=0:scenecut=0:weightb=0:weightp=0"
+)
+
+
+def h264(is_bold: bool, coarseness: int = 0) -> list[object]:
+    bold = ["-qp", 30 + coarseness, "-x264-params", _FOR_BOLD_MARKS]
+    return [
+        "-c:v",
+        "libx264",
+        "-preset",
+        "veryfast",
+        *(bold if is_bold else ["-crf", 23 + coarseness]),
+    ]
+
+
 class VideoEncoder(Encoder):
-    CODEC: ClassVar[str]
     CONTAINER: ClassVar[str]
-    RATE_FACTOR: ClassVar[int]
 
     def __init__(self, order: Order) -> None:
         super().__init__(order)
         hidden = None if order.is_opaque else order.ramps[0][1]
         self._planes, self._clock = Planes(order.width, order.height, hidden), Clock(order.fps)
-        self._ffmpeg = Ffmpeg([*self._raw_input(), *self._codec(), *self._file(order.path)])
+        self._ffmpeg = Ffmpeg(
+            [*self._raw_input(), *self._codec(), *_BT709, *self._file(order.path)]
+        )
 
     def _raw_input(self) -> list[object]:
         layout = "yuv420p" if self.order.is_opaque else "yuva420p"
@@ -34,7 +53,7 @@ class VideoEncoder(Encoder):
         return ["-f", "rawvideo", "-pix_fmt", layout, "-s", size, "-r", rate, *_BT709, "-i", "-"]
 
     def _codec(self) -> list[object]:
-        return [*self.CODEC.split(), "-crf", self.RATE_FACTOR + self.order.coarseness, *_BT709]
+        raise NotImplementedError
 
     def _file(self, path: Path) -> list[object]:
         stamp = ["-metadata", f"comment={self.order.stamp}"]
@@ -60,9 +79,10 @@ class VideoEncoder(Encoder):
 
 
 class Mp4Encoder(VideoEncoder):
-    CODEC = "-c:v libx264 -preset veryfast"
     CONTAINER = "-movflags +faststart -f mp4"
-    RATE_FACTOR = 23
+
+    def _codec(self) -> list[object]:
+        return h264(self.order.is_bold, self.order.coarseness)
 
     def finish(self) -> None:
         """End with the stamp too, in a box that players skip, so that a cut file is stale."""
@@ -73,6 +93,8 @@ class Mp4Encoder(VideoEncoder):
 
 
 class WebmEncoder(VideoEncoder):
-    CODEC = "-c:v libvpx-vp9 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"
     CONTAINER = "-f webm"
-    RATE_FACTOR = 30
+
+    def _codec(self) -> list[object]:
+        speed = "-deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"
+        return ["-c:v", "libvpx-vp9", "-b:v", 0, "-crf", 30 + self.order.coarseness, *speed.split()]

@@ -125,7 +125,8 @@ class _Watch:
         populations, start = self._populations, self._looks[0]
         record, shape = populations.tobytes(), start.at_origin()
         for period in np.flatnonzero(populations[:-8] == populations[0]).tolist():
-            if period <= self._checker.generation or not record.startswith(record[8 * period :]):
+            rest = memoryview(record)[8 * period :]
+            if period <= self._checker.generation or not record.startswith(rest):
                 continue
             if (budget := self._budget - _COST_OF_A_GLANCE) < 0:
                 return None
@@ -177,9 +178,10 @@ class _Watch:
         gone, come = cells - later, later - cells
         if self._rule.grid and (gone.population or come.population):
             return None
-        return self._both_ships(gone, come) or self._both_ships(
-            clumps_touching(cells, gone), clumps_touching(later, come)
-        )  # A ship that lands partly on another's old cells shows only in part.
+        if movers := self._both_ships(gone, come):
+            return movers
+        # A ship that lands partly on another's old cells shows only in part.
+        return self._both_ships(clumps_touching(cells, gone), clumps_touching(later, come))
 
     def _both_ships(self, gone: Cells, come: Cells) -> tuple[list[Ship], list[Ship]] | None:
         before = only_ships(gone, self._rule)

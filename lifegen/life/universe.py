@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from lifegen.life.geometry import Box, Counts, Ints, Window
 from lifegen.units import format_bytes
 
 ENGINES = ("auto", SPARSE, TILES, HASHLIFE)
+_BYTES_TO_MOVE_A_CELL = 50
 
 
 class Universe:
@@ -81,36 +81,47 @@ class Universe:
                 self.generation += self._judged_stint(self._chooser, jump, target, run)
             else:
                 self.generation += run(self._engine(self.engine), target - self.generation)
-        except (Outgrown, MemoryError):
+        except Outgrown:
             self._fall_back()
+        except MemoryError:  # An engine may be left half-resized, so there is no carrying on.
+            raise RenderError(
+                f"after generation {self.generation:,} the machine ran out of memory, short of "
+                f"the {format_bytes(self._memory)} that the `memory` setting allows"
+            ) from None
 
     def _judged_stint(
         self, chooser: Chooser, jump: int, target: int, run: Callable[[Engine, int], int]
     ) -> int:
         population, remaining = self.population, max(target, self._horizon) - self.generation
         advice = chooser.advise(self.engine, jump, remaining, population)
-        engine = self._engine(advice if self._can_list(population) else HASHLIFE)
+        if self.engine == HASHLIFE != advice and not self._change_to(advice):
+            self._chooser = None  # Only HashLife can hold it.
+            return 0
+        engine = self._engine(advice)
         most = target - self.generation
         started = time.perf_counter()
         done = run(engine, min(most, chooser.leap) if self.engine == HASHLIFE else most)
         chooser.record(self.engine, done, population, time.perf_counter() - started)
         return done
 
-    def _can_list(self, population: int) -> bool:
-        if self.engine != HASHLIFE:
-            return True
-        return population * 100 < self._memory and (self.box or Box(0, 0, 0, 0)).reach < 2**59
+    def _change_to(self, name: str) -> bool:
+        """Move the colony to another engine, if it fits there and on the way."""
+        if self.population * _BYTES_TO_MOVE_A_CELL > self._memory:
+            return False
+        try:
+            self._engine(name)
+        except (Outgrown, InputError):  # too many cells to list, or too far out
+            return False
+        return True
 
     def _fall_back(self) -> None:
         """Left to choose, try a more compact engine before giving up."""
-        if self._chooser and self.engine != HASHLIFE:
-            others = [TILES] * (self.engine == SPARSE) + [HASHLIFE] * (not self.rule.grid)
-            for other in others if self.population * 100 < 8 * self._memory else ():
-                with suppress(Outgrown, MemoryError, InputError):
-                    self._engine(other)
-                    if other == HASHLIFE:
-                        self._chooser = None
-                    return
+        if self._chooser and self.engine == SPARSE and self._change_to(TILES):
+            return
+        can_leap = self._chooser and self.engine != HASHLIFE and not self.rule.grid
+        if can_leap and self._change_to(HASHLIFE):
+            self._chooser = None
+            return
         raise RenderError(
             f"after generation {self.generation:,} the colony outgrew its memory allowance of "
             f"{format_bytes(self._memory)}; raise it with the `memory` setting, "

@@ -52,7 +52,7 @@ def _fields(line: str) -> list[str]:
 
 
 def _table_start(text: str, start: int) -> tuple[int, list[str]] | None:
-    """Where the numbers start, after any title, and the columns' names if x and y are among them."""
+    """Where the numbers start, and the columns' names if x and y are among them."""
     row = _ROW.search(text, start, start + _HEADING_SIZE)
     for header in _COLUMN_NAMES.finditer(
         text, start, row.start() if row else start + _HEADING_SIZE

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
+from lifegen.cores import cores
 from lifegen.publish.jobs import Allowance, Job, Outcome
 from lifegen.publish.worker import Worker
 
@@ -14,7 +15,8 @@ def run_here(
     jobs: Sequence[Job], workers: int, allowance: Allowance, scratch: Path
 ) -> Iterator[tuple[int, Outcome, Path]]:
     """Each job's number, outcome and folder of files, as it finishes."""
-    crew = [Worker() for _ in range(min(workers, len(jobs)))]
+    workers = min(workers, len(jobs))
+    crew = [Worker(threads=max(1, cores() // workers)) for _ in range(workers)]
     idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
     for worker in crew:
         idle.put(worker)

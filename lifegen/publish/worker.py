@@ -26,7 +26,8 @@ _WATCH_EVERY = 0.1  # seconds
 class Worker:
     """Starts its process when first needed, and again after losing one."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: int = 1) -> None:
+        self._threads = threads  # An engine's threads spin, so they must not outnumber the cores.
         self._process: subprocess.Popen[bytes] | None = None
         self._is_dismissed = False
         self._lock = threading.Lock()
@@ -64,7 +65,7 @@ class Worker:
                     [sys.executable, "-P", "-m", __name__],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env=os.environ | {"PYTHONPATH": paths},
+                    env=os.environ | {"PYTHONPATH": paths, "NUMBA_NUM_THREADS": str(self._threads)},
                 )
             return self._process
 

@@ -19,6 +19,7 @@ Word = Any  # 64 cells of a row, the leftmost in the lowest bit
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 CONWAY_MASKS = CONWAY.masks
+THREADS: int = numba.config.NUMBA_NUM_THREADS  # all cores, unless that variable is set
 
 # Kernels allocate nothing, so they can do without Numba's reference counting, whose atomic
 # operations would otherwise dominate the small functions and make threads contend.

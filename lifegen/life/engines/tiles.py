@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.cores import cores
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.engines import Outgrown
 from lifegen.life.engines import tile_kernels as kernels
+from lifegen.life.engines.compiled import THREADS
 from lifegen.life.engines.tile_kernels import SIDE
 from lifegen.life.geometry import Box, Counts, Ints, Window
 from lifegen.life.rule import Grid, Rule
@@ -33,7 +33,7 @@ class TileEngine:
         self._state = self._states[0]
         self._state["width"], self._state["height"] = grid.width, grid.height
         self._state["wraps"] = grid.wraps
-        self._sums = np.zeros((cores(), 2, 2 * SIDE), np.uint64)
+        self._sums = np.zeros((THREADS, 2, 2 * SIDE), np.uint64)
         self._is_fresh, self._has_stepped = True, False
         self._tiles, self._bits = np.zeros(1, kernels.TILE), np.zeros((2, 1, SIDE), np.uint64)
         self._load(cells)
