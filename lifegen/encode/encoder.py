@@ -31,6 +31,11 @@ class Order:
     shades: int | None = None  # the most steps to keep in a ramp, to save space
     coarseness: int = 0  # added to a video's rate factor, to save space
 
+    @property
+    def is_small(self) -> bool:
+        """For a picture this small, threads cost more work than they share out."""
+        return self.width * self.height <= 200_000
+
 
 class Encoder:
     def __init__(self, order: Order) -> None:

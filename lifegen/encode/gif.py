@@ -56,7 +56,10 @@ class GifEncoder(Encoder):
         self._count = self._saved_by_holes = 0
         # The header holds the palette, which is not known until the end.
         self._spool = tempfile.TemporaryFile(dir=order.path.parent)  # noqa: SIM115
-        self._coder, self._threads = _Lzw(order), ThreadPoolExecutor(_THREADS)
+        self._coder, self._threads = (
+            _Lzw(order),
+            ThreadPoolExecutor(1 if order.is_small else _THREADS),
+        )
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
         delay, changed = self._clock.ticks(seconds), self._update(packed(pixels).ravel())

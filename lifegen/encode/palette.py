@@ -1,5 +1,7 @@
 """One palette for a whole animation, made from the style's colours and not from any frame."""
 
+import mmap
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,7 +21,8 @@ class Palette:
     def __init__(self, ramps: Ramps, most_steps: int | None = None) -> None:
         self._choices = _choices(ramps, most_steps or _ROOM)
         self._numbers = np.zeros(len(self._choices), np.uint8)
-        self._known = np.zeros(1 << 24, np.uint8)  # Only the pages that are touched take memory.
+        # NumPy would ask for huge pages, and so clear megabytes for the sake of a few colours.
+        self._known = np.frombuffer(mmap.mmap(-1, 1 << 24), np.uint8)
         self.colours = [(0, 0, 0, 0)]
 
     def numbers(self, pixels: NDArray[np.uint32]) -> NDArray[np.uint8]:

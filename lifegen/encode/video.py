@@ -40,8 +40,9 @@ class VideoEncoder(Encoder):
         super().__init__(order)
         hidden = None if order.is_opaque else order.ramps[0][1]
         self._planes, self._clock = Planes(order.width, order.height, hidden), Clock(order.fps)
+        threads = ["-threads", 1, "-filter_threads", 1] if order.is_small else []
         self._ffmpeg = Ffmpeg(
-            [*self._raw_input(), *self._codec(), *_BT709, *self._file(order.path)]
+            [*self._raw_input(), *self._codec(), *threads, *_BT709, *self._file(order.path)]
         )
 
     def _raw_input(self) -> list[object]:

@@ -26,6 +26,7 @@ MEDIA = "media"
 DEFAULT_SIZE = (480, 360)  # the shape of a card
 _SUFFIXES = ("png", "gif", "mp4", "rle", "mc", "yaml")
 _LONGEST_INLINE_PATTERN = 20_000
+_SEED = 12  # cells
 
 Record = dict[str, Any]
 
@@ -50,8 +51,7 @@ class Gallery:
                 jobs.append((source, job))
             else:
                 yield self._noted(Report(source, "unchanged"))
-        # The largest go first, so that none is left running alone at the end.
-        jobs.sort(key=lambda pair: -assembly_of(pair[1].config).weight)
+        jobs.sort(key=lambda pair: _urgency(pair[1].config), reverse=True)
         with closing(batch.run(jobs, self._options)) as reports:
             for report in reports:
                 try:
@@ -138,6 +138,15 @@ class Gallery:
             spare = (path.with_suffix(f".{suffix}") for suffix in _SUFFIXES if suffix not in wanted)
             orphans += [file for file in spare if bears(file, MARK)] + [path] * (not source)
         return orphans
+
+
+def _urgency(config: Config) -> tuple[bool, int]:
+    """Long jobs go first, so that none is left running alone at the end.
+
+    Those are the large patterns, and the tiny ones, which may be seeds that run for ages.
+    """
+    cells = assembly_of(config).weight
+    return cells <= _SEED, cells
 
 
 def _stamp(config: Config) -> str:
