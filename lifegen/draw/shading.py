@@ -88,7 +88,9 @@ def _shared_out(blocks: NDArray[np.generic], axis: int, spread: Spread) -> Level
 
     def share(end: NDArray[np.int64], width: int) -> NDArray[np.float64]:
         high = start + end * pitch
-        overlap = np.minimum(high, pixels + 1) - np.maximum(high - fill * width * pitch, pixels)
+        overlap: NDArray[np.float64] = np.minimum(high, pixels + 1) - np.maximum(
+            high - fill * width * pitch, pixels
+        )
         return overlap.clip(0) / (width * pitch)
 
     first = np.floor((pixels - start) / pitch).astype(np.int64)
