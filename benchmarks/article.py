@@ -24,7 +24,7 @@ def against_baseline(baseline: str, folder: Path) -> None:
     for format in ("gif", "mp4"):
         theirs, ours = folder / f"baseline.{format}", folder / f"lifegen.{format}"
         commands = [sys.executable, baseline, theirs], render(ARTICLE, ours)
-        peer, mine = side_by_side(*commands, rounds=3 if format == "gif" else 7)
+        peer, mine = side_by_side(*commands, rounds=2 if format == "gif" else 5)
         size = ours.stat().st_size / theirs.stat().st_size
         short, long = cost(commands[1]), cost(render(ARTICLE, ours, "generations=6000"))
         memory = f"{short.together:.0f} MB", f"{long.together / short.together - 1:+.0%}"
@@ -48,7 +48,7 @@ def dressed_up(folder: Path) -> None:
     for format in ("gif", "mp4"):
         styles = [[], DRESSED, [*DRESSED, "plot_range=follow"]]
         commands = [render(ARTICLE, folder / f"a.{format}", *style) for style in styles]
-        plain, *others = side_by_side(*commands, rounds=5)
+        plain, *others = side_by_side(*commands)
         ratios = (f"{other / plain:.2f}×" for other in others)
         row(format.upper(), f"{plain:.2f} s", *ratios)
 

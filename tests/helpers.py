@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import imageio_ffmpeg
@@ -44,10 +45,14 @@ def cli(*arguments, **options):
     return done
 
 
+@contextmanager
 def start_cli(*arguments):
-    return subprocess.Popen(
-        [*LIFEGEN, *map(str, arguments)], env=ENVIRONMENT, stderr=subprocess.PIPE, text=True
-    )
+    command = [*LIFEGEN, *map(str, arguments)]
+    with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()  # A failed test must not wait for an endless render.
 
 
 def write(name, text):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lifegen.direct.layout import Rect
 from lifegen.direct.scenes import Scene
-from lifegen.draw.brush import RGBA
+from lifegen.draw.brush import RGBA, Floats
 from lifegen.draw.lattice import Lattice
 
 Levels: TypeAlias = NDArray[np.float32]
@@ -86,12 +86,11 @@ def _shared_out(blocks: NDArray[np.generic], axis: int, spread: Spread) -> Level
     start, pitch, size, fill, merging, parity = spread
     pixels, extra = np.arange(size), int(merging > 0)
 
-    def share(end: NDArray[np.int64], width: int) -> NDArray[np.float64]:
+    def share(end: NDArray[np.int64], width: int) -> Floats:
         high = start + end * pitch
-        overlap: NDArray[np.float64] = np.minimum(high, pixels + 1) - np.maximum(
-            high - fill * width * pitch, pixels
-        )
-        return overlap.clip(0) / (width * pitch)
+        overlap = np.minimum(high, pixels + 1) - np.maximum(high - fill * width * pitch, pixels)
+        shares: Floats = overlap.clip(0) / (width * pitch)
+        return shares
 
     first = np.floor((pixels - start) / pitch).astype(np.int64)
     total = np.zeros((size, blocks.shape[1]) if axis == 0 else (blocks.shape[0], size), np.float32)

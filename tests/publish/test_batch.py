@@ -156,7 +156,7 @@ def test_a_killed_worker_fails_only_its_item():
 @needs_posix
 def test_an_interrupted_gallery_resumes():
     with start_cli(
-        "gallery", "pulsar", write("slow.yaml", ENDLESS), "-o", "site", "-j", 1, *SMALL
+        "gallery", "pulsar", write("slow.yaml", ENDLESS), "-o", "site", "-j", 2, *SMALL
     ) as build:
         wait_for(Path("site/media/pulsar.json").exists)
         worker = wait_for(lambda: encoding_under(build))
