@@ -4,12 +4,14 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
 from lifegen.errors import InputError, LifegenError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_SECONDS_TO_TIDY_UP = 3
 
 
 class _Terminated(BaseException):
@@ -34,15 +36,25 @@ def main(*command: str) -> NoReturn:
             raise
         sys.exit(_report(error))
     finally:
+        for number in (signal.SIGINT, signal.SIGTERM):  # All that is left is to exit.
+            signal.signal(number, signal.SIG_IGN)
         gc.freeze()  # Tracing every object on the way out takes a tenth of a second.
     sys.exit(0)
 
 
-def _prepare_process() -> None:
-    def terminate(*_: object) -> None:
-        raise _Terminated
+def _stop(number: int, _: object) -> None:
+    # Raised inside a finaliser or a callback from C, an exception is lost. So it is raised again
+    # if the process is still here after more time than tidying up takes.
+    reminder = threading.Timer(_SECONDS_TO_TIDY_UP, signal.raise_signal, [number])
+    reminder.daemon = True
+    reminder.start()
+    raise KeyboardInterrupt if number == signal.SIGINT else _Terminated
 
-    signal.signal(signal.SIGTERM, terminate)
+
+def _prepare_process() -> None:
+    signal.signal(signal.SIGINT, _stop)
+    signal.signal(signal.SIGTERM, _stop)
+    sys.unraisablehook = _report_unless_a_signal
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     # lifegen multiplies only small matrices, and idle BLAS threads spin on the encoder's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -50,6 +62,11 @@ def _prepare_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+
+
+def _report_unless_a_signal(lost: "sys.UnraisableHookArgs") -> None:
+    if not isinstance(lost.exc_value, KeyboardInterrupt | _Terminated):
+        sys.__unraisablehook__(lost)
 
 
 def _report(error: Exception) -> int:

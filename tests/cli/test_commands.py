@@ -1,6 +1,8 @@
 import json
 import os
+import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -63,19 +65,14 @@ def test_a_terminal_gets_a_progress_bar():
 
     ours, theirs = pty.openpty()
     command = [*LIFEGEN, "render", "acorn", "--set", "generations=50", *SMALL]
-    assert (
-        os.waitpid(
-            os.posix_spawn(
-                command[0],
-                command,
-                ENVIRONMENT | {"TERM": "xterm"},
-                file_actions=[(os.POSIX_SPAWN_DUP2, theirs, 2)],
-            ),
-            0,
-        )[1]
-        == 0
-    )
-    shown = os.read(ours, 100_000).decode(errors="replace")
+    with subprocess.Popen(command, env=ENVIRONMENT | {"TERM": "xterm"}, stderr=theirs) as process:
+        os.close(theirs)
+        data = b""
+        with suppress(OSError):  # Linux's way to say that the other end has closed
+            while chunk := os.read(ours, 4096):
+                data += chunk
+    shown = data.decode(errors="replace")
+    assert process.returncode == 0
     assert "50/50" in shown
     assert "left" in shown
 

@@ -2,13 +2,14 @@
 
 import gzip
 import signal
+import sys
 import time
 from pathlib import Path
 
 import psutil
 import pytest
 
-from tests.helpers import cli, files_under, needs_posix, start_cli, write
+from tests.helpers import cli, files_under, needs_posix, run, start_cli, write
 
 pytestmark = needs_posix
 LONG = "--set", "generations=200000", "--set", "plot_range=30", "--set", "output.size=200"
@@ -83,3 +84,23 @@ def test_each_limit_refuses_under_a_memory_cap(limit):
         "render", write("c.yaml", text()), status=2, preexec_fn=limited("RLIMIT_AS", 4 * 2**30)
     )
     assert message in done.stderr
+
+
+def test_a_signal_that_lands_in_a_finaliser_still_stops_the_command():
+    program = """
+import signal, time
+from lifegen.cli import main, reference
+
+class Unlucky:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+def work():
+    Unlucky()
+    for _ in range(600):
+        time.sleep(0.1)
+
+reference.themes = work
+main("themes")
+"""
+    assert run(sys.executable, "-c", program, status=143).stderr == ""
