@@ -150,8 +150,9 @@ class _Watch:
         """Whether all is now periodic but for ships that are leaving, and may be fired anew."""
         # The ships of a stream can all swell and shrink together, so that the swings grow with the
         # stream. Growth over a time that their periods divide hides that.
-        trend = _trend(self._populations, 1) or _trend(self._populations, _SHIP_PERIODS)
-        if not trend:
+        plain = _trend(self._populations, 1)
+        trend = plain or _trend(self._populations, _SHIP_PERIODS)
+        if not trend or not (plain or trend[1] > 0):
             return None
         beat, gain, since = trend
         if gain < 0 or (gain and since > self._now // 2):
@@ -203,7 +204,9 @@ class _Watch:
             fleet = [ship.after(since_now, self._rule) for ship in ships]
             return self._at(generation) == Cells.union([self._run(ash, since_now % period), *fleet])
 
-        settles_at = _first(since, self._now, is_settled)
+        # A beat that held only by chance can put `since` too late.
+        is_late = since > 0 and is_settled(since - 1)
+        settles_at = _first(0 if is_late else since, self._now, is_settled)
         velocities = {ship.velocity for ship in ships}
         if settles_at == 0 and len(velocities) + bool(ash.population) == 1:
             return None  # It is an oscillator or a spaceship, which `cycle` will soon confirm.

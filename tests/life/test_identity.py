@@ -61,6 +61,16 @@ def test_a_gun_whose_ships_swell_and_shrink_in_step(name, period):
     assert (found.kind, found.period) == ("gun", period)
 
 
+@needs_corpus
+@pytest.mark.parametrize(
+    ("name", "period"),
+    [("moldonpentadecathlon", 60), ("toadsucker", 60), ("p230glidershuttle", 230)],
+)
+def test_a_chance_beat_in_the_population_does_not_hide_an_oscillator(name, period):
+    found = lifegen.identify(lifegen.read_pattern(CORPUS / "rle" / f"{name}.rle"))
+    assert (found.kind, found.period, found.settles_at) == ("oscillator", period, 0)
+
+
 def test_on_a_torus_a_glider_comes_home():
     assert identify("glider", rule="B3/S23:T8,6") == ("oscillator", 96, (0, 0), 0)
     assert identify("glider", rule="B3/S23:T9,0") == ("spaceship", 36, (0, -9), 0)
