@@ -4,8 +4,9 @@ import codecs
 import os
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from lifegen.errors import InputError, Place, Problem, RenderError, blaming
@@ -22,7 +23,7 @@ _GZIP = b"\x1f\x8b"
 def read_text(path: Path, limit: int) -> str:
     """The text of a file of at most `limit` bytes, gzipped or not, with plain line ends."""
     with blaming(str(path)):
-        return decode(_read_bytes(path, limit), limit)
+        return decode(read_bytes(path, limit), limit)
 
 
 def decode(data: bytes, limit: int) -> str:
@@ -36,8 +37,13 @@ def decode(data: bytes, limit: int) -> str:
     except UnicodeDecodeError:
         text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
     if "\0" in text:
-        raise InputError("this is a binary file (an image or an archive?), not text")
+        raise InputError("this is a binary file (an archive?), not text")
     return tidy(text)
+
+
+def readable(name: str) -> str:
+    """A file's name as text, even if it was saved in another encoding than the system's."""
+    return name if name.isprintable() else decode(os.fsencode(name), len(name) * 4)
 
 
 def tidy(text: str) -> str:
@@ -61,6 +67,11 @@ def error_at(text: str, offset: int, message: str) -> InputError:
     return InputError(Problem(message, place_in(text, offset)))
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With `~` as the home folder."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's fails on an unknown ~user)
+
+
 def is_file(path: Path) -> bool:
     """Like `Path.is_file`, but False for text that cannot be a file name at all."""
     return os.path.isfile(path)  # noqa: PTH113
@@ -70,7 +81,7 @@ def is_folder(path: str) -> bool:
     return os.path.isdir(path)  # noqa: PTH112
 
 
-def _read_bytes(path: Path, limit: int) -> bytes:
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(limit + 1)
@@ -137,7 +148,42 @@ def discard(draft: Path) -> None:
 def publish(draft: Path, path: Path) -> None:
     """Put a finished draft in its place, through a symbolic link if `path` is one."""
     with writing(path):
-        draft.replace(path.resolve())
+        with suppress(OSError):  # There may be no earlier file, or a disk without permissions.
+            shutil.copymode(path, draft)
+        try:
+            draft.replace(path.resolve())
+        except PermissionError as error:  # On Windows, a player holds the earlier file open.
+            kept = draft.rename(_unused_name_beside(path))
+            cause = f"{error.strerror}; is it open in another program? The new file is {kept}"
+            raise OSError(error.errno, cause) from None
+
+
+def _unused_name_beside(path: Path) -> Path:
+    names = (path.resolve().with_stem(f"{path.stem}-new{n or ''}") for n in count())
+    return next(name for name in names if not name.exists())
+
+
+class Inputs:
+    """The files that a command reads, under whatever names and links, and so must not write."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._identities = set(filter(None, map(_identity, paths)))
+
+    def __contains__(self, path: Path) -> bool:
+        return _identity(path) in self._identities
+
+    def protect(self, outputs: Iterable[Path]) -> None:
+        for path in outputs:
+            if path in self:
+                raise InputError(f"{path} is an input, so it cannot be an output too")
+
+
+def _identity(path: Path) -> tuple[int, int] | Path | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lifegen.config.parts import Part, Soup
+from lifegen.config.parts import Part, Pattern, Soup
 from lifegen.errors import InputError, blaming
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.colony import (
@@ -15,9 +15,7 @@ from lifegen.life.colony import (
     Credits,
     body_of,
     colony_of,
-    credits_of,
     fitted,
-    rule_of,
 )
 from lifegen.life.evolution import evolve
 from lifegen.life.rule import CONWAY, Rule
@@ -37,27 +35,32 @@ class Assembly:
     @cached_property
     def colony(self) -> Colony:
         with blaming(self.file):
-            bodies = [self._placed(part) for part in self.parts]
-            body = bodies[0] if len(bodies) == 1 else Cells.union(body.listed() for body in bodies)
+            bodies = map(self._placed, self.parts)
+            is_single = len(self.parts) == 1
+            body = next(bodies) if is_single else Cells.union(body.listed() for body in bodies)
             return colony_of(body, self.rule, self.credits)
 
     @property
     def credits(self) -> Credits:
         """One pattern keeps its name. Several keep their finders."""
         patterns = [part.pattern for part in self.parts]
-        found = [credits_of(pattern) for pattern in patterns if isinstance(pattern, Colony)]
+        found = [pattern.credits for pattern in patterns if isinstance(pattern, Pattern)]
         if len(patterns) == len(found) == 1:
-            return found[0]
+            return found[0].after(self.parts[0].advance)
         authors = dict.fromkeys(credits.author for credits in found if credits.author)
-        return Credits(author="; ".join(authors) or None)
+        has_script = any(credits.has_script for credits in found)
+        return Credits(author="; ".join(authors) or None, has_script=has_script)
 
     @property
     def weight(self) -> int:
         """A rough count of the cells, without building them."""
-        patterns = [part.pattern for part in self.parts]
-        return sum(
-            p.population if isinstance(p, Colony) else p.size[0] * p.size[1] for p in patterns
-        )
+        return sum(part.pattern.population for part in self.parts)
+
+    def release(self) -> None:
+        """Let go of the cells that have been read. They are read again when they are wanted."""
+        for part in self.parts:
+            if isinstance(part.pattern, Pattern):
+                part.pattern.release()
 
     @cached_property
     def description(self) -> str:
@@ -66,7 +69,7 @@ class Assembly:
 
     def _placed(self, part: Part) -> Body:
         pattern = part.pattern
-        body = body_of(pattern) if isinstance(pattern, Colony) else _stirred(pattern)
+        body = body_of(pattern.colony) if isinstance(pattern, Pattern) else _stirred(pattern)
         if part.cells is None and part.at is None:
             body = fitted(body, self.rule.grid)
         if part.advance:
@@ -84,9 +87,9 @@ class Assembly:
 def rule_among(parts: Sequence[Part]) -> Rule:
     """The rule that the patterns bring with them. Bare cells fall in with any."""
     rules = {
-        rule_of(part.pattern)
+        part.pattern.rule
         for part in parts
-        if isinstance(part.pattern, Colony)
+        if isinstance(part.pattern, Pattern)
         and (part.pattern.rule != CONWAY or (part.cells is None and part.text is None))
     }
     if len(rules) > 1:
@@ -97,14 +100,14 @@ def rule_among(parts: Sequence[Part]) -> Rule:
 
 def _describe(part: Part) -> tuple[object, ...]:
     pattern = part.pattern
-    cells = body_of(pattern).digest if isinstance(pattern, Colony) else dict(pattern)
+    cells = pattern.digest if isinstance(pattern, Pattern) else dict(pattern)
     return cells, part.cells is None, part.advance, part.flip, part.rotate, part.at
 
 
 def _stirred(soup: Soup) -> Cells:
     """Cells in reading order from PCG64's raw output, which NumPy promises never to change."""
     (width, height), bits = soup.size, np.random.PCG64(soup.seed)
-    check_count(float(width * height * soup.density))
+    check_count(soup.population)
     threshold, chunks = int(soup.density * 2**53), []
     for start in range(0, width * height, _SOUP_CHUNK):
         draws = bits.random_raw(min(_SOUP_CHUNK, width * height - start))

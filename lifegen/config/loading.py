@@ -12,16 +12,20 @@ from lifegen import limits
 from lifegen.config import values, yaml_text
 from lifegen.config.assembly import Assembly, rule_among
 from lifegen.config.model import Config, Origin, Settings, origin_of
-from lifegen.config.parts import form_of, input_file
+from lifegen.config.parts import Contents, form_of, input_file
 from lifegen.config.section import Findings, checked
 from lifegen.config.themes import themed
 from lifegen.config.tree import Keys, from_python, locate, merged, mistake, nested
 from lifegen.errors import InputError, Place, Problem, blaming
-from lifegen.files import read_text, tidy
+from lifegen.files import decode, read_text, readable, tidy
 from lifegen.life.rule import Rule
-from lifegen.patterns import catalogue
+from lifegen.patterns import catalogue, picture
+from lifegen.patterns.files import is_pattern
 
 CONFIG_SUFFIXES = (".yaml", ".yml")
+
+_NAMES_COLONY = re.compile(r"""(?im)(?:^|[{,])[ \t]*+["']?(?:colony|extends)["']?[ \t]*+:""")
+_KEY = re.compile(r"(?m)^[a-z_]++:")
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,8 @@ class _Loader:
             return origin.tree, origin.source, origin.stem, origin.is_file
         if isinstance(source, Mapping):
             return self._extended(from_python(source)), "", "colony", False
+        if isinstance(source, Contents):
+            return self._piped(source), source.name, "colony", False
         if not isinstance(source, str | os.PathLike):
             return nested(["colony"], source), "", "colony", False
         text = source if isinstance(source, str) else str(os.fspath(source))
@@ -114,13 +120,26 @@ class _Loader:
         stem = classic.key if classic else stem_of(path) if form == "file" else "colony"
         return tree, str(text) if classic or form == "file" else "", stem, False
 
+    def _piped(self, contents: Contents) -> Keys:
+        """With no suffix to go by, a config is known by its keys."""
+        with blaming(contents.name):
+            text = (
+                ""
+                if picture.recognises(contents.data)
+                else decode(contents.data, limits.PATTERN_BYTES)
+            )
+        if _NAMES_COLONY.search(text) or (_KEY.search(text) and not is_pattern(text)):
+            return self._extended(self._parsed(text, contents.name, Path(), "colony: glider"))
+        return nested(["colony"], text.strip() if catalogue.find(text) else contents)
+
     def _read(self, path: Path, example: str = "colony: glider") -> Keys:
         self.findings.inputs.append(path)
-        tree, problems = yaml_text.parse(
-            read_text(path, limits.CONFIG_BYTES), str(path), path.parent
-        )
+        return self._parsed(read_text(path, limits.CONFIG_BYTES), str(path), path.parent, example)
+
+    def _parsed(self, text: str, file: str, folder: Path, example: str) -> Keys:
+        tree, problems = yaml_text.parse(text, file, folder)
         self.problems += problems
-        return yaml_text.expect_mapping(tree, str(path), example)
+        return yaml_text.expect_mapping(tree, file, example)
 
     def _extended(self, tree: Keys, chain: tuple[Path, ...] = ()) -> Keys:
         """A tree laid over the file that it extends. `chain` holds the files that led here."""
@@ -158,7 +177,7 @@ class _Loader:
 
 def _config(settings: Settings, assembly: Assembly, origin: Origin) -> Config:
     keys = {name: value for name, value in settings if name not in ("parts", "extends")}
-    keys["name"] = settings.name or assembly.credits.name or origin.stem
+    keys["name"] = settings.name or assembly.credits.name or readable(origin.stem)
     keys["rule"] = assembly.rule
     return Config(**keys, _assembly=assembly, _origin=origin)
 

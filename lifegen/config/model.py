@@ -1,8 +1,12 @@
 """A whole config."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, get_args
+
+from pydantic import Field
 
 from lifegen import limits
 from lifegen.config import values
@@ -28,7 +32,8 @@ from lifegen.config.section import (
 )
 from lifegen.config.style import Style
 from lifegen.config.tree import Keys, locate
-from lifegen.errors import InputError, Place, Problem
+from lifegen.errors import InputError, Place, Problem, blaming
+from lifegen.files import Inputs
 from lifegen.life.colony import Colony
 from lifegen.life.geometry import Cell
 from lifegen.life.identity import Kind
@@ -100,9 +105,9 @@ class Settings(Section):
     memory: Annotated[int, Read(parse_bytes, any_of(TEXT, at_least(1)))] = key(
         limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB"
     )
-    style: Style = key(Style.model_construct(), "How it looks.")
-    output: Output = key(Output.model_construct(), "What is written.")
-    expect: Expect = key(Expect.model_construct(), "Claims to check.")
+    style: Style = Field(default_factory=Style.model_construct, description="How it looks.")
+    output: Output = Field(default_factory=Output.model_construct, description="What is written.")
+    expect: Expect = Field(default_factory=Expect.model_construct, description="Claims to check.")
 
 
 @dataclass(frozen=True)
@@ -165,7 +170,25 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
     if not config.style.is_opaque and any(target.format == "mp4" for target in targets):
         message = "MP4 cannot have a transparent background; write gif, webm, webp, apng or png"
         raise InputError(Problem(message, config._origin.place_of("style", "background")))
+    inputs = Inputs(config._origin.inputs)
+    for target in targets:
+        inputs.protect(target.existing_files())
+    frames = -(-(config.generations or 1) // (config.step or 1))
+    check_length(config, frames, config.output.fps or Fraction(1), targets)
     return targets
+
+
+def check_length(config: Config, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
+    place = config._origin.place_of("output", "hold" if config.output.hold else "loop")
+    with blaming(place.file, place.line):
+        config.output.check_length(frames, fps, targets)
+
+
+def travelling_light(config: Config) -> Config:
+    """For a batch: without the cells, which are read again from their text when they are wanted."""
+    config._assembly.release()
+    origin = replace(config._origin, tree=config._origin.tree.without("colony"))
+    return replace(config, _origin=origin)
 
 
 def with_default_size(config: Config, size: int | tuple[int, int]) -> Config:

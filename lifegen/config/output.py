@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -22,17 +23,18 @@ from lifegen.config.section import (
     key,
     list_of,
 )
-from lifegen.config.tree import expanded, mistake
-from lifegen.errors import did_you_mean, quoted
-from lifegen.files import is_folder
+from lifegen.config.tree import mistake
+from lifegen.errors import InputError, did_you_mean, quoted
+from lifegen.files import expanded, is_folder
 from lifegen.units import parse_bytes
 
 ANIMATIONS = ("mp4", "gif", "webm", "webp", "apng")
+VIDEOS = ("mp4", "webm")
 STILLS = ("png", "svg", "pdf")
 FORMATS = ANIMATIONS + STILLS
 
 _ANY_STEM = "*"
-_FRAME_NUMBER = re.compile(r"%(0\d)?d")
+_FRAME_NUMBER = re.compile(r"%0\dd|%d(?![^\W\d_])")  # but not in `35%density`
 _PRESETS = {f"{h}p": (w, h) for w, h in [(426, 240), (640, 360), (854, 480), (1280, 720)]}
 _PRESETS |= {"1080p": (1920, 1080), "1440p": (2560, 1440), "2160p": (3840, 2160)}
 _PRESETS |= {"4k": (3840, 2160), "4320p": (7680, 4320), "8k": (7680, 4320)}
@@ -46,10 +48,7 @@ class Target(NamedTuple):
     path: Path
     format: str
     is_poster: bool = False
-
-    @property
-    def is_sequence(self) -> bool:
-        return self.format == "png" and bool(_FRAME_NUMBER.search(self.path.name))
+    is_sequence: bool = False
 
     @property
     def is_still(self) -> bool:
@@ -57,6 +56,14 @@ class Target(NamedTuple):
 
     def numbered(self, frame: int) -> Path:
         return self.path.with_name(_FRAME_NUMBER.sub(lambda spec: spec[0] % frame, self.path.name))
+
+    def existing_files(self) -> list[Path]:
+        """Those that writing this target could replace."""
+        if not self.is_sequence:
+            return [self.path]
+        pieces = map(re.escape, _FRAME_NUMBER.split(self.path.name))
+        frame = re.compile(r"\d+".join(pieces))
+        return [path for path in self.path.parent.glob("*") if frame.fullmatch(path.name)]
 
 
 def format_of(path: Path) -> str:
@@ -160,11 +167,19 @@ class Output(Section):
     def targets(self, stem: str) -> list[Target]:
         targets = []
         for path in self.path or [Path("output", _ANY_STEM)]:
+            is_numbered = bool(_FRAME_NUMBER.search(path.name))  # as typed, not in a source's stem
             name = stem if path.name == _ANY_STEM else path.name
-            if path.suffix:
-                targets.append(Target(path, format_of(path)))
-            else:
-                targets += [
-                    Target(path.with_name(f"{name}.{f}"), f) for f in self.format or ["mp4"]
-                ]
+            for format in [format_of(path)] if path.suffix else self.format or ["mp4"]:
+                whole = path if path.suffix else path.with_name(f"{name}.{format}")
+                targets.append(Target(whole, format, is_sequence=is_numbered and format == "png"))
         return list(dict.fromkeys(targets))
+
+    def check_length(self, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
+        """A video has no way to hold a frame or to loop, but to store every frame again."""
+        held = round(sum(self.hold or ()) * fps)
+        total = (frames + held) * max(1, self.plays)
+        if total > limits.VIDEO_FRAMES and any(target.format in VIDEOS for target in targets):
+            raise InputError(
+                f"with `hold` and `loop`, the video would have {total:,} frames; "
+                f"the limit is {limits.VIDEO_FRAMES:,}"
+            )

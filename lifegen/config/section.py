@@ -136,11 +136,12 @@ def _unknown_key(model: type[Section], path: tuple[Any, ...]) -> str:
     here = "".join(f"{parent}." for parent in parents)
     siblings = homes.get(here, [])
     message = f"unknown key {quoted(here + str(wrong))}"
-    for home, names in homes.items():
+    nearest_first = sorted(homes.items(), key=lambda pair: pair[0].count("."))
+    for home, names in nearest_first:
         if wrong in names:
             where = f"under '{home[:-1]}'" if home else "at the top level"
             return f"{message}; it belongs {where}, as '{home}{wrong}'"
-    for home, names in [(here, siblings), *homes.items()]:
+    for home, names in [(here, siblings), *nearest_first]:
         if match := nearest(str(wrong), names):
             return f"{message}; did you mean '{match if home == here else home + match}'?"
     return f"{message}; the keys here are {', '.join(siblings)}"

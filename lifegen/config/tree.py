@@ -6,6 +6,7 @@ from typing import Any
 
 from lifegen import limits
 from lifegen.errors import InputError, Place, Problem
+from lifegen.files import expanded
 
 PART_FORMS = frozenset({"cells", "name", "file", "text", "soup"})
 
@@ -45,13 +46,6 @@ def place_of(value: object) -> Place:
 def path_of(value: str | Path) -> Path:
     """An input path, which is relative to the file that names it."""
     return (value.folder if isinstance(value, Text) else Path()) / expanded(value)
-
-
-def expanded(path: str | Path) -> Path:
-    try:
-        return Path(path).expanduser()
-    except RuntimeError:  # `~name` where there is no such user
-        return Path(path)
 
 
 def mistake(value: object, message: str) -> InputError:

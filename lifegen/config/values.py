@@ -7,6 +7,8 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any, TypeVar
 
+import numpy as np
+
 from lifegen import limits
 from lifegen.config.tree import mistake, place_of
 from lifegen.errors import InputError, Problem, did_you_mean, quoted
@@ -72,7 +74,7 @@ def whole(low: int, high: int) -> Parser[int]:
 
 
 def as_boolean(value: Any) -> bool | None:
-    return value if isinstance(value, bool) else _BOOLEANS.get(word_of(value))
+    return bool(value) if isinstance(value, bool | np.bool_) else _BOOLEANS.get(word_of(value))
 
 
 def boolean(value: Any) -> bool:

@@ -226,7 +226,8 @@ class _Dumper(yaml.SafeDumper):
         if not isinstance(data, str):
             return super().represent_data(data)
         tag = self.resolve(yaml.ScalarNode, data, (data not in _NULLS, False))  # type: ignore[no-untyped-call]
-        return yaml.ScalarNode(tag, str(data), style="|" if "\n" in data else None)
+        text = data.encode(errors="replace").decode()  # A shell can pass bytes that are no text.
+        return yaml.ScalarNode(tag, text, style="|" if "\n" in data else None)
 
 
 def dump(tree: Mapping[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -22,13 +23,23 @@ class Cells:
 
     @staticmethod
     def of(cells: Iterable[Any]) -> "Cells":
-        """From pairs of whole numbers, which may repeat."""
-        if isinstance(cells, str | bytes) or not isinstance(cells, Iterable):
+        """From pairs of whole numbers, which may repeat, or from rows of 0 and 1."""
+        if isinstance(cells, str | bytes) or not np.iterable(cells):
             raise InputError(f"expected cells such as [(0, 0), (1, 0)], not {quoted(cells)}")
-        pairs = np.array([as_cell(cell) for cell in cells], object).reshape(-1, 2)
+        items = cells if isinstance(cells, np.ndarray) else list(cells)
+        if len(items) and _is_row(items[0]):
+            return Cells.of_grid(_as_grid(items))
+        pairs = np.array([as_cell(cell) for cell in items], object).reshape(-1, 2)
         check_reach(int(abs(pairs).max(initial=0)))
         xs, ys = pairs.astype(np.int64).T
         return Cells.distinct(xs, ys)
+
+    @staticmethod
+    def of_grid(grid: NDArray[Any]) -> "Cells":
+        """Column c of row r is the cell (c, −r)."""
+        check_count(int(np.count_nonzero(grid)))
+        rows, columns = np.nonzero(grid)
+        return Cells(columns.astype(np.int64), -rows.astype(np.int64))
 
     @staticmethod
     def distinct(xs: Ints, ys: Ints) -> "Cells":
@@ -38,9 +49,14 @@ class Cells:
 
     @staticmethod
     def union(parts: Iterable["Cells"]) -> "Cells":
-        parts = [NO_CELLS, *parts]
-        check_count(sum(part.population for part in parts))
-        xs, ys = zip(*((part.xs, part.ys) for part in parts), strict=True)
+        joined = [NO_CELLS]
+        population = 0
+        for part in parts:  # They may be made one by one, and then the limit stops the making.
+            population += part.population
+            check_count(population)
+            joined.append(part)
+        xs = [part.xs for part in joined]
+        ys = [part.ys for part in joined]
         return Cells.distinct(np.concatenate(xs), np.concatenate(ys))
 
     @property
@@ -126,6 +142,22 @@ def _keys(*sets: Cells) -> list[Ints]:
     columns = np.unique(np.concatenate([cells.xs for cells in sets]))
     rows = np.unique(np.concatenate([-cells.ys for cells in sets]))
     return [rows.searchsorted(-c.ys) * len(columns) + columns.searchsorted(c.xs) for c in sets]
+
+
+def _is_row(item: Any) -> bool:
+    """Two numbers are a cell, but any other count of them is a row, and so are two booleans."""
+    if not isinstance(item, list | tuple | np.ndarray) or not np.iterable(item) or not len(item):
+        return False
+    return len(item) != 2 or isinstance(item[0], bool | np.bool_)
+
+
+def _as_grid(rows: Any) -> NDArray[Any]:
+    with suppress(ValueError):  # rows of unequal length
+        grid = np.asarray(rows)
+        if grid.ndim == 2 and grid.dtype.kind in "biuf" and ((grid == 0) | (grid == 1)).all():
+            return grid
+    wanted = "a cell is two whole numbers, (x, y), and a grid is equal rows of 0 and 1"
+    raise InputError(f"{wanted}, not {quoted(rows[:3])}")
 
 
 def as_cell(cell: Any) -> Cell:

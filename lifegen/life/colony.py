@@ -1,9 +1,10 @@
 """A colony: live cells and the rule that they live by."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from lifegen.errors import InputError, quoted
+from lifegen.errors import InputError, LifegenError, quoted
 from lifegen.life.cells import Cells, as_cell
 from lifegen.life.geometry import Box, Cell, Window
 from lifegen.life.quadtree import Quadtree
@@ -12,12 +13,23 @@ from lifegen.life.rule import CONWAY, Grid, Rule
 Body: TypeAlias = Cells | Quadtree
 
 
+class TooManyForLen(LifegenError, OverflowError):
+    """Python holds a length in a machine word."""
+
+
 class Credits(NamedTuple):
     """What a pattern file says about its pattern."""
 
     name: str | None = None
     author: str | None = None
     comments: tuple[str, ...] = ()
+    generation: int | None = None  # how long it had already run when it was saved
+    has_script: bool = False  # for LifeViewer
+
+    def after(self, generations: int) -> "Credits":
+        if self.generation is None:
+            return self
+        return self._replace(generation=self.generation + generations)
 
 
 class Colony:
@@ -70,6 +82,8 @@ class Colony:
         return self._credits.comments
 
     def __len__(self) -> int:
+        if self.population > sys.maxsize:
+            raise TooManyForLen(f"len() cannot count {self.population:,} cells; use .population")
         return self.population
 
     def __bool__(self) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple, Self
 
 from lifegen import limits
-from lifegen.errors import InputError, did_you_mean, quoted
+from lifegen.errors import InputError, quoted
 from lifegen.life.geometry import Box
 
 _NAMED = {
@@ -12,7 +12,6 @@ _NAMED = {
     "conway": "B3/S23",
     "conwayslife": "B3/S23",
     "gameoflife": "B3/S23",
-    "lifehistory": "B3/S23",
     "highlife": "B36/S23",
     "seeds": "B2/S",
     "daynight": "B3678/S34678",
@@ -34,7 +33,8 @@ _NAMED = {
 _SPELLINGS = (
     r"b(?P<birth>[0-8]*)(?:[/_]?s(?P<survival>[0-8]*)|/)?",
     r"s(?P<survival>[0-8]*)[/_]?b(?P<birth>[0-8]*)",
-    r"(?P<survival>[0-8]*)/(?P<birth>[0-8]*)",
+    r"b(?P<birth>[0-8]*)/(?P<survival>[0-8]+)",
+    r"s?(?P<survival>[0-8]*)/b?(?P<birth>[0-8]*)",
 )
 _OTHER_FAMILIES = {
     r"r\d+,.*": "a Larger than Life rule",
@@ -97,6 +97,7 @@ class Rule(str):
 
 
 def _neighbour_counts(name: str, spelling: str) -> tuple[frozenset[int], frozenset[int]]:
+    name = re.sub(r"(?<=.)(history|super)$", "", name)  # Their odd states live by the plain rule.
     if "/" not in name:
         name = _NAMED.get(re.sub(r"[^a-z0-9]", "", name), name).lower()
     for form in _SPELLINGS:
@@ -108,8 +109,8 @@ def _neighbour_counts(name: str, spelling: str) -> tuple[frozenset[int], frozens
     for form, family in _OTHER_FAMILIES.items():
         if re.fullmatch(form, name):
             raise _refusal(spelling, family)
-    hint = did_you_mean(name, _NAMED)
-    raise InputError(f"{_refusal(spelling, 'a rule table or an unknown name')}{hint}")
+    # No name is offered in its place: one letter apart, `tlife` and `life` are different rules.
+    raise _refusal(spelling, "a rule table or an unknown name")
 
 
 def _grid(suffix: str, spelling: str) -> Grid | None:

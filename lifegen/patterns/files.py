@@ -4,29 +4,45 @@ import gzip
 import os
 import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
 from lifegen import limits
 from lifegen.errors import InputError, blaming, quoted
-from lifegen.files import decode, error_at, read_text, tidy, write_whole
-from lifegen.life.colony import Colony, as_colony
+from lifegen.files import decode, error_at, expanded, read_bytes, tidy, write_whole
+from lifegen.life.colony import Colony, as_colony, body_of, colony_of, credits_of, rule_of
 from lifegen.life.geometry import Cell
-from lifegen.patterns import apgcode, coordinates, life1, macrocell, plaintext, rle
-from lifegen.patterns.notes import content_start
+from lifegen.patterns import (
+    apgcode,
+    grid,
+    life1,
+    lists,
+    macrocell,
+    mcell,
+    pastes,
+    picture,
+    plaintext,
+    rle,
+    tables,
+)
+from lifegen.patterns.notes import content_start, has_script
 
 Reader = Callable[[str], Colony]
+Formats = list[tuple[Callable[[str], bool], Reader]]
 
-# From the formats that announce themselves to those that must be guessed.
-_READERS: list[tuple[Callable[[str], bool], Reader]] = [
+_SELF_ANNOUNCING: Formats = [
     (macrocell.recognises, macrocell.read),
+    (mcell.recognises, mcell.read),
     (rle.has_header, rle.read),
     (life1.recognises, life1.read),
-    (apgcode.recognises, apgcode.read),
-    (lambda text: plaintext.recognises(text) and not _has_runs(text), plaintext.read),
-    (rle.is_bare, rle.read),
-    (rle.follows_prose, rle.read),
-    (coordinates.recognises, coordinates.read),
 ]
+_GUESSED: Formats = [
+    (apgcode.recognises, apgcode.read),
+    (lambda text: grid.recognises(text) and not _has_runs(text), grid.read),
+    (rle.is_bare, rle.read),
+    (lists.recognises, lists.read),
+]
+_RUNS = re.compile(r"(?=[.\s]*+[bo$])[.bo01\s]*+(?:[2-9$]|(?<!\n)!)")
 _WRITERS = {
     ".rle": rle.write,
     ".cells": plaintext.write,
@@ -35,19 +51,20 @@ _WRITERS = {
     ".life": life1.write,
     ".mc": macrocell.write,
 }
-SUFFIXES = frozenset([*_WRITERS, ".csv", ".tsv", ".gz"])
+SUFFIXES = frozenset([*_WRITERS, ".csv", ".tsv", ".json", ".mcl", ".pbm", ".gz"])
 
 
 def read_pattern(path: str | os.PathLike[str]) -> Colony:
     """Read a pattern file. Its content decides the format, not its name."""
     path = as_path(path)
-    text = read_text(path, limits.PATTERN_BYTES)
     with blaming(str(path)):
-        return _parse(text)
+        return parse_pattern(read_bytes(path, limits.PATTERN_BYTES))
 
 
 def parse_pattern(text: str | bytes) -> Colony:
-    """Read RLE, a picture, Life 1.05 or 1.06, macrocell, an apgcode or a list of coordinates."""
+    """Read a pattern in any of the formats that `read_pattern` reads."""
+    if isinstance(text, bytes) and picture.recognises(text):
+        return picture.read(text)
     if isinstance(text, bytes):
         return _parse(decode(text, limits.PATTERN_BYTES))
     if not isinstance(text, str):
@@ -73,30 +90,37 @@ def writer_for(path: Path) -> Callable[[Colony], str]:
 def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise InputError(f"expected a path, not {quoted(path)}")
-    return Path(path)
+    return expanded(path)
 
 
 def is_pattern(text: str) -> bool:
     """Whether a text is in one of the formats, though it may have mistakes."""
-    return _reader_for(_unfenced(tidy(text))) is not None
+    return _find(tidy(text)) is not None
 
 
-def _reader_for(text: str) -> Reader | None:
+def _find(text: str) -> tuple[Reader, str] | None:
+    """The reader for a text, and the part of the text that is its pattern."""
     if _is_markup(text):
         return None
-    return next((read for recognises, read in _READERS if recognises(text)), None)
+    if read := _reader_among(_SELF_ANNOUNCING, text):
+        return read, text
+    for part in chain(pastes.code_blocks(text), [text]):
+        if read := _reader_among(_SELF_ANNOUNCING + _GUESSED, part):
+            return read, part
+        if pasted := pastes.after_prose(part):
+            return rle.read, pasted
+        if tables.recognises(part):
+            return tables.read, part
+    return None
+
+
+def _reader_among(formats: Formats, text: str) -> Reader | None:
+    return next((read for recognises, read in formats if recognises(text)), None)
 
 
 def _has_runs(text: str) -> bool:
-    """A first line of `o` alone could open a picture, or RLE that was wrapped."""
-    return bool(re.compile(r"[.o\s]*+[\db$]").match(text, content_start(text)))
-
-
-def _unfenced(text: str) -> str:
-    """Without the Markdown fence of a pasted pattern, but with every line where it was."""
-    return (
-        re.sub(r"(?m)^```\w*[ \t]*$", "", text) if text[:100].lstrip().startswith("```") else text
-    )
+    """A first line of `o` or `bo` alone could open a grid, or RLE that was wrapped."""
+    return bool(_RUNS.match(text, content_start(text)))
 
 
 def _is_markup(text: str) -> bool:
@@ -104,15 +128,21 @@ def _is_markup(text: str) -> bool:
 
 
 def _parse(text: str) -> Colony:
-    text = _unfenced(text)
-    if read := _reader_for(text):
-        return read(text)
+    if not (found := _find(text)):
+        raise _no_pattern(text)
+    read, part = found
+    colony = read(part)
+    if part is not text:
+        pastes.check_rule(text, part, colony.rule)
+    credits = credits_of(colony)._replace(has_script=has_script(text))
+    return colony_of(body_of(colony), rule_of(colony), credits)
+
+
+def _no_pattern(text: str) -> InputError:
     if not text.strip():
-        raise InputError("no pattern here: it is empty")
+        return InputError("no pattern here: it is empty")
     if _is_markup(text):
         cause = "this is a web page; save the raw pattern file instead"
-    elif text.startswith("#MCell"):
-        cause = "MCell files are not supported; save the pattern from Golly as RLE"
     else:
-        cause = "expected RLE, a picture, Life 1.05 or 1.06, macrocell, an apgcode or coordinates"
-    raise error_at(text, content_start(text), f"no pattern here: {cause}")
+        cause = "expected RLE, a grid, a list of cells, macrocell, MCell, Life 1.05 or an apgcode"
+    return error_at(text, content_start(text), f"no pattern here: {cause}")

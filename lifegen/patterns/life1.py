@@ -1,6 +1,7 @@
-"""Life 1.05 (blocks of pictures) and Life 1.06 (a cell to a line), which Golly reads as one."""
+"""Life 1.05 (blocks of rows), Life 1.06 (a cell to a line) and Xlife, from which both come."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -8,17 +9,18 @@ from lifegen.files import error_at
 from lifegen.life.cells import Cells, check_reach
 from lifegen.life.colony import Colony, body_of, colony_of, credits_of
 from lifegen.life.rule import CONWAY
-from lifegen.patterns import plaintext
-from lifegen.patterns.coordinates import cells_in_pairs
+from lifegen.patterns import grid
 from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
+from lifegen.patterns.tables import cells_in_pairs
 
 _HEADER = re.compile(r"(?im)^[ \t]*+#[ \t]*+life[ \t]*+1\.0[56]")
-_BLOCK = re.compile(r"(?m)^[ \t]*+#P\b")
+_BLOCK = re.compile(r"(?m)^[ \t]*+#[PRA](?:[ \t]*+[+-]?\d++[ \t,]++[+-]?\d++)?[ \t]*+$")
+_INCLUDE = re.compile(r"(?m)^[ \t]*+#(?:B[ \t]++\S++|I[ \t]++\S++(?:[ \t]++-?\d++)*+)[ \t]*+$")
 _PIECE = re.compile(
     r"""(?mx) ^[ \t]*+ (?:
-      \#P (?:[ \t]*+ (?P<x>[+-]?\d{1,30}) [ \t,]++ (?P<y>[+-]?\d{1,30}))? [ \t]*+ $
-    | \#(?!P[ \t]*[-+\d])[^\n]* | $
-    | (?P<picture> (?:[ \t]*+ [.*O]++ [ \t]*+ (?:\n|\Z))++ )
+      \#(?P<tag>[PRA]) (?:[ \t]*+ (?P<x>[+-]?\d{1,30}) [ \t,]++ (?P<y>[+-]?\d{1,30}))? [ \t]*+ $
+    | \#(?!P[ \t]*[-+\d]|\#*+\.[.\#]*+$)[^\n]* | $
+    | (?P<rows> (?:[ \t]*+ [.*O]++ [ \t]*+ (?:\n|\Z))++ )
     | (?P<pairs> (?:[ \t]*+ [+-]?\d++ [ \t,]++ [+-]?\d++ [ \t]*+ (?:\n|\Z))++ )
     | (?P<fault>.) )"""
 )
@@ -28,38 +30,49 @@ def recognises(text: str) -> bool:
     start = content_start(text)
     if _HEADER.search(text, 0, start):
         return True
-    return bool(_BLOCK.search(text, 0, start)) and plaintext.recognises(text)
+    first = _PIECE.match(text[start : start + 1000].partition("\n")[0])
+    is_xlife = _BLOCK.search(text, 0, start) or _INCLUDE.search(text, 0, start)
+    return bool(is_xlife and first and not first["fault"])
 
 
 def read(text: str) -> Colony:
-    rule, comments = CONWAY, []
+    if include := _INCLUDE.search(text):
+        cause = "Xlife's #B blocks and #I includes are not supported; save it from Xlife as RLE"
+        raise error_at(text, include.start(), cause)
+    rule = CONWAY
+    comments = []
     for note in tagged_lines(text):
-        if note["tag"] == "R":
+        if note["tag"] in ("R", "U") and not _BLOCK.match(note[0]):
             rule = rule_at(text, note.start("rest"), note["rest"])
         elif note["tag"] == "N" and not note["rest"]:
             rule = CONWAY
         elif note["tag"] in ("D", "C"):
             comments.append(note["rest"])
+        elif label := {"N": "Name", "O": "Author"}.get(note["tag"]):
+            comments.append(f"{label}: {note['rest']}")
     return colony_of(Cells.union(_pieces(text)), rule, credits_in(comments))
 
 
-def _pieces(text: str) -> list[Cells]:
-    pieces, column, row = [], 0, 0
+def _pieces(text: str) -> Iterator[Cells]:
+    column = row = 0
+    are_pairs_relative = False
     for piece in _PIECE.finditer(text):
         if piece["fault"]:
             cause = "expected a row of . and *, two whole numbers, or `#P x y`"
             raise error_at(text, piece.start(), cause)
+        if piece["tag"]:
+            are_pairs_relative = piece["tag"] == "R" and bool(piece["x"])
         if piece["x"]:
             column, row = int(piece["x"]), int(piece["y"])
             check_reach(max(abs(column), abs(row)))
-        elif piece["picture"]:
-            rows = piece["picture"].split()
-            pieces.append(plaintext.cells_in("\n".join(rows)).moved(column, -row))
+        elif piece["rows"]:
+            rows = piece["rows"].split()
+            yield grid.cells_in("\n".join(rows), "*O").moved(column, -row)
             row += len(rows)
         elif piece["pairs"]:
             listed = cells_in_pairs(piece["pairs"])
-            pieces.append(Cells(listed.xs, -listed.ys))
-    return pieces
+            cells = Cells(listed.xs, -listed.ys)
+            yield cells.moved(column, -row) if are_pairs_relative else cells
 
 
 def write(colony: Colony) -> str:

@@ -1,6 +1,7 @@
 """Golly's macrocell format: a quadtree, a node to a line, read and written without expanding it."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from lifegen.patterns.notes import comment_lines, content_start, credits_in, rul
 from lifegen.version import __version__
 
 _BITMAP = LEAF - 1  # the level of the file's 8×8 pictures
-_LINE = re.compile(r"(?m)^[ \t]*+([^#\[\s][^\n]*)")
+_LINE = re.compile(r"(?m)^[ \t]*+([^#\s][^\n]*)")
 _NODE = re.compile(r"([0-9]{1,9})" + r"[ \t]++([0-9]{1,12})" * 4)
 _PICTURE = re.compile(r"(?:[.*]{0,8}+\$){0,8}+(?:[.*]{0,8}+)")
 _ROWS = ["".join(".*"[byte >> x & 1] for x in range(8)).rstrip(".") for byte in range(256)]
@@ -28,21 +29,25 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> Colony:
-    rule, comments = CONWAY, []
+    rule = CONWAY
+    comments = []
+    generation = None
     for note in tagged_lines(text):
         if note["tag"] == "R":
             rule = rule_at(text, note.start("rest"), note["rest"])
         elif note["tag"] in ("C", "D"):
             comments.append(note["rest"])
+        elif note["tag"] == "G" and re.fullmatch(r"-?\d{1,80}\s*", note["rest"]):
+            generation = int(note["rest"])
         elif label := {"N": "Name", "O": "Author"}.get(note["tag"]):
             comments.append(f"{label}: {note['rest']}")
     nodes = _Nodes()
-    for line in _LINE.finditer(text):
+    for line in islice(_LINE.finditer(text, content_start(text)), 1, None):  # after `[M2]`
         try:
             nodes.add(line[1].rstrip())
         except InputError as error:
             raise error_at(text, line.start(1), str(error)) from None
-    return colony_of(nodes.body(), rule, credits_in(comments))
+    return colony_of(nodes.body(), rule, credits_in(comments)._replace(generation=generation))
 
 
 class _Nodes:
@@ -102,6 +107,8 @@ def write(colony: Colony) -> str:
         children = np.where(quadrants != 0, numbers, 0).tolist()
         lines += [f"{level} {nw} {ne} {sw} {se}" for nw, ne, sw, se in children]
     head = f"[M2] (lifegen {__version__})\n#R {colony.rule}\n"
+    if (generation := credits_of(colony).generation) is not None:
+        head += f"#G {generation}\n"
     return head + comment_lines(credits_of(colony), "#C ") + "".join(f"{line}\n" for line in lines)
 
 

@@ -10,13 +10,32 @@ from lifegen.life.rule import Rule
 
 PREAMBLE = re.compile(r"(?:[ \t]*+(?:[#!][^\n]*+)?(?:\n|\Z))*+")
 _LABELLED = re.compile(r"(name|author)\s*:\s*(.+)", re.IGNORECASE)
+_SCRIPT_START = re.compile(
+    r"\[\[(?=\s++(?!true|false)(?:[a-z\"#]|\Z)|(?-i:[A-Z]{4}))", re.IGNORECASE
+)
 _LONGEST_LINE = 4000  # Golly reads the rest of a much longer comment as cells.
 
 
-def content_start(text: str) -> int:
+def content_start(text: str, start: int = 0) -> int:
     """Where the first line that is neither blank nor a comment starts."""
-    match = PREAMBLE.match(text)
-    return match.end() if match else 0
+    match = PREAMBLE.match(text, start)
+    return match.end() if match else start
+
+
+def check_for_failed_formulas(text: str) -> None:
+    """A spreadsheet's `#DIV/0!` at the start of a row would pass for a comment."""
+    if failed := re.search(r"(?m)^#(?:N/A|[A-Z/0]{3,7}[!?])(?=[,;\t]| +-?\d)", text):
+        raise error_at(text, failed.start(), f"expected a number, not {failed[0]}")
+
+
+def has_script(text: str) -> bool:
+    """Whether a LifeViewer script stands in a comment, or after the final `!`."""
+    found = _SCRIPT_START.search(text)
+    return bool(found and re.search(r"[#!]", text[max(0, found.start() - 4000) : found.start()]))
+
+
+def without_scripts(comments: str) -> str:
+    return re.sub(rf"(?si){_SCRIPT_START.pattern}.*?(?:\]\]|\Z)", "", comments)
 
 
 def tagged_lines(text: str) -> Iterator[re.Match[str]]:

@@ -3,30 +3,35 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.errors import InputError, blaming
 from lifegen.files import error_at, place_in
-from lifegen.life.cells import NO_CELLS, Cells, check_count, check_reach
+from lifegen.life.cells import Cells, check_count, check_reach
 from lifegen.life.colony import Colony, Credits, body_of, colony_of, credits_of
-from lifegen.life.geometry import Box, Cell, Ints
+from lifegen.life.geometry import Box, Cell, Ints, around
 from lifegen.life.rule import CONWAY, Grid, Rule
 from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
 
+_RULE = r"(?:r|rules?)[ \t]*+[=:][ \t]*+(?P<rule>[^\n]*)"
+_RULE_LINE = re.compile(rf"(?i)[ \t]*+{_RULE}")
 _HEADER = re.compile(
-    r"""(?imx) ^[ \t]*+ x[ \t]*+=[ \t]*+ (?P<width>-?\d{1,20}+)? [ \t,;]*+
-    (?:y[ \t]*+=[ \t]*+ (?P<height>-?\d{1,20}+)?)? [ \t,;]*+
-    (?:(?!rule)\w{1,9}[ \t]*+=[ \t]*+ -?\d++ [ \t,;]*+)*+
-    (?:rule[ \t]*+[=:][ \t]*+ (?P<rule>[^\n]*))?"""
+    rf"""(?ix) [ \t]*+ x[ \t]*+=[ \t]*+ (?P<width>-?\d{{1,20}}+)? [ \t,;]*+
+    (?:y[ \t]*+=[ \t]*+ (?P<height>-?\d{{1,20}}+)?)? [ \t,;]*+
+    (?:(?!rule|r\b)\w{{1,9}}[ \t]*+=[ \t]*+ -?\d++ [ \t,;]*+)*+
+    (?:\s*+{_RULE})?"""
 )
-_FOLDED_BODY = re.compile(r"(?<=\S)[ \t](?=[\dbo$][\dbo$ ]*+!)")  # header and body on one line
+_FOLDED_BODY = re.compile(
+    r"(?<=\S)[ \t](?=[\dbo$][\dbo$ ]*+(?:!|(?<=[bo$])$))"
+)  # header and body on one line
 _BARE_BODY = re.compile(r"[ \t]*+(?=[^\n]*[\d$!]|[bo]++\n[\dbo$]*[\d$!])[\d$ \t]*+[bo.xyA!]")
 _BARE_LINE = re.compile(r"[\dbo.xyA$ \t]*+(?:!|\n|\Z)")
 _COMMENT_OR_END = re.compile(r"(?m)^[ \t]*+#[^\n]*|!")
 _POSITION = re.compile(r"([+-]?\d{1,30})[ \t,]+([+-]?\d{1,30})\b")
-_MOST_PROSE = 20_000  # characters before a header that a forum post may have
+_GENERATION = re.compile(r"\bGen[ \t]*+=[ \t]*+([+-]?\d{1,80})\b")
 
 Letters = NDArray[np.uint8]
 
@@ -43,37 +48,58 @@ class _Alphabet:
 
 _TWO_STATE = _Alphabet(b"b.", b"oxyzA")
 _HISTORY = _Alphabet(b"b.BD", b"oACE")
+_SUPER = _Alphabet(b"b.BDHJLNPRTVX", b"oACEGIKMOQSUW")
 
 
 def has_header(text: str) -> bool:
-    return bool(_HEADER.match(text, content_start(text)))
+    return bool(_HEADER.match(text, _start(text)))
 
 
 def is_bare(text: str) -> bool:
     """Whether this is a body with no header."""
+    start = _start(text)
+    has_letters = re.compile(r"[bo$!]").search(text, start)  # Dots and digits alone are a grid.
+    return bool(has_letters and _BARE_LINE.match(text, start) and _BARE_BODY.match(text, start))
+
+
+def _start(text: str) -> int:
+    """Where the header or the body starts, after any comments and a rule on its own line."""
     start = content_start(text)
-    return bool(_BARE_LINE.match(text, start) and _BARE_BODY.match(text, start))
-
-
-def follows_prose(text: str) -> bool:
-    header = _HEADER.search(text, 0, _MOST_PROSE)
-    return bool(header and header["width"] and header["height"])
+    rule = _RULE_LINE.match(text, start)
+    return content_start(text, rule.end()) if rule else start
 
 
 def read(text: str) -> Colony:
-    start = content_start(text)
-    header = None if is_bare(text) else _HEADER.search(text, start)
+    start = _start(text)
+    header = _HEADER.match(text, start)
     body_start = _body_start(text, header) if header else start
-    body, end = _body(text, body_start)
     notes = list(tagged_lines(text[:body_start]))
     rule, spelling = _rule(text, header, notes, body_start)
-    letters = _HISTORY if "history" in spelling.lower() else _TWO_STATE
+    cells = cells_in(text, body_start, _alphabet(spelling), _corner(notes, header, rule.grid))
+    with blaming(line=_line_of(text, body_start)):
+        return colony_of(cells, rule, _credits(notes))
+
+
+def cells_in(
+    text: str, start: int = 0, letters: _Alphabet = _TWO_STATE, corner: Cell = (0, 0)
+) -> Cells:
+    """The cells of the runs from `start` to the final `!`."""
+    body, end = _body(text, start)
     symbols = _symbols(body, letters)
     if symbols is None:
-        raise _bad_symbol(text, body_start, end, letters)
-    with blaming(line=place_in(text, body_start + text.startswith("\n", body_start)).line):
-        cells = _cells(symbols, letters, _corner(notes, header, rule.grid))
-        return colony_of(cells, rule, _credits(notes))
+        raise _bad_symbol(text, start, end, letters)
+    with blaming(line=_line_of(text, start)):
+        return _Runs(symbols, letters, corner)
+
+
+def _line_of(text: str, body_start: int) -> int:
+    return place_in(text, body_start + text.startswith("\n", body_start)).line
+
+
+def _alphabet(rule: str) -> _Alphabet:
+    if "super" in rule.lower():
+        return _SUPER
+    return _HISTORY if "history" in rule.lower() else _TWO_STATE
 
 
 def _body_start(text: str, header: re.Match[str]) -> int:
@@ -99,6 +125,8 @@ def _rule(
     text: str, header: re.Match[str] | None, notes: list[re.Match[str]], end: int
 ) -> tuple[Rule, str]:
     spellings = [(note.start("rest"), note["rest"]) for note in notes if _names_rule(note)]
+    if own_line := _RULE_LINE.match(text, content_start(text)):
+        spellings.append((own_line.start("rule"), own_line["rule"].rstrip(" \t,;")))
     if header and (header["rule"] or "").strip():
         spellings.append((header.start("rule"), text[header.start("rule") : end].rstrip(" \t,;")))
     if not spellings:
@@ -118,7 +146,9 @@ def _credits(notes: list[re.Match[str]]) -> Credits:
         return [note["rest"].strip() for note in notes if note["tag"] in tags]
 
     name, *more_names = lines("N") or [""]
-    return credits_in([*more_names, *lines("C", "c", "D", "")], name, ", ".join(lines("O")))
+    credits = credits_in([*more_names, *lines("C", "c", "D", "")], name, ", ".join(lines("O")))
+    generation = _GENERATION.search(" ".join(lines("CXRLE")))
+    return credits._replace(generation=int(generation[1])) if generation else credits
 
 
 def _corner(notes: list[re.Match[str]], header: re.Match[str] | None, grid: Grid | None) -> Cell:
@@ -139,6 +169,8 @@ def _corner(notes: list[re.Match[str]], header: re.Match[str] | None, grid: Grid
 def _symbols(body: str, letters: _Alphabet) -> bytes | None:
     """The body without white space, or None if anything in it is not a run."""
     symbols = body.encode("ascii", "replace").translate(None, b" \t\n")
+    if letters is _SUPER:
+        symbols = symbols.replace(b"pA", b"A")  # state 25
     if symbols.translate(None, _DIGITS + b"$" + letters.dead + letters.alive):
         return None
     return None if b"A" in symbols and re.search(rb"[xy]A", symbols) else symbols
@@ -146,10 +178,11 @@ def _symbols(body: str, letters: _Alphabet) -> bytes | None:
 
 def _bad_symbol(text: str, start: int, end: int, letters: _Alphabet) -> InputError:
     known = re.escape((letters.dead + letters.alive).decode())
-    finder = re.compile(rf"(?m)^[ \t]*+#[^\n]*|([^0-9$ \t\n{known}]|[xy]\s*A)")
+    sound = r"|p\s*A" if letters is _SUPER else ""
+    finder = re.compile(rf"(?m)^[ \t]*+#[^\n]*{sound}|([^0-9$ \t\n{known}]|[xy]\s*A)")
     match = next(match for match in finder.finditer(text, start, end) if match[1])
     symbol = match[1][-1]
-    if symbol == "F" and letters is _HISTORY:
+    if symbol == "F" and letters is not _TWO_STATE:
         cause = "LifeHistory's state 6 (F) kills its neighbours, so this is not Conway's Life"
     elif "A" <= symbol <= "X":
         cause = f"{symbol!r} is a state of a multi-state rule; lifegen reads two-state patterns"
@@ -158,24 +191,42 @@ def _bad_symbol(text: str, start: int, end: int, letters: _Alphabet) -> InputErr
     return error_at(text, match.start(), cause)
 
 
-def _cells(symbols: bytes, letters: _Alphabet, corner: Cell) -> Cells:
-    """Decode a body. Its cells are counted before any is stored."""
-    check_reach(max(map(abs, corner)))
-    runs, population = [], 0.0
-    for columns, rows, lengths in _live_runs(symbols, letters):
-        check_count(population := population + lengths.sum(dtype=float))
-        runs.append((columns, rows, lengths))
-    xs, ys, done = np.empty(int(population), np.int64), np.empty(int(population), np.int64), 0
-    for columns, rows, lengths in runs:
-        ends = np.cumsum(lengths)
-        count = int(ends[-1])
-        xs[done : done + count] = np.repeat(columns + corner[0] - (ends - lengths), lengths)
-        xs[done : done + count] += np.arange(count)
-        ys[done : done + count] = np.repeat(-corner[1] - rows, lengths)
-        done += count
-    cells = Cells(xs, ys) if done else NO_CELLS
-    check_reach(cells.box.reach if cells.box else 0)
-    return cells
+class _Runs(Cells):
+    """Cells that are counted at once but listed only on first use, so limits come first."""
+
+    def __init__(self, symbols: bytes, letters: _Alphabet, corner: Cell) -> None:
+        check_reach(max(map(abs, corner)))
+        self._runs: list[tuple[Ints, Ints, Ints]] = []
+        self._population = 0
+        self.box = None
+        for columns, rows, lengths in _live_runs(symbols, letters):
+            check_count(self._population + lengths.sum(dtype=float))
+            self._population += int(lengths.sum())
+            right = int((columns + lengths).max()) - 1
+            box = Box(int(columns.min()), right, -int(rows[-1]), -int(rows[0]))
+            self.box = around(self.box, box.moved(corner[0], -corner[1]))
+            self._runs.append((columns + corner[0], -corner[1] - rows, lengths))
+        check_reach(self.box.reach if self.box else 0)
+
+    @property
+    def population(self) -> int:
+        return self._population
+
+    @cached_property
+    def xs(self) -> Ints:  # type: ignore[override]
+        xs = np.arange(self._population, dtype=np.int64)
+        done = 0
+        for lefts, _, lengths in self._runs:
+            firsts = done + np.cumsum(lengths) - lengths
+            count = int(lengths.sum())
+            xs[done : done + count] += np.repeat(lefts - firsts, lengths)
+            done += count
+        return xs
+
+    @cached_property
+    def ys(self) -> Ints:  # type: ignore[override]
+        rows = [np.repeat(ys, lengths) for _, ys, lengths in self._runs]
+        return np.concatenate([np.empty(0, np.int64), *rows])
 
 
 def _live_runs(symbols: bytes, letters: _Alphabet) -> Iterator[tuple[Ints, Ints, Ints]]:
@@ -240,8 +291,10 @@ def _runs(chunk: bytes) -> tuple[Letters, Ints]:
 def write(colony: Colony) -> str:
     cells = body_of(colony).listed().in_reading_order()
     box = cells.box or Box(0, -1, 1, 0)
+    generation = credits_of(colony).generation
+    age = "" if generation is None else f" Gen={generation}"
     return (
-        f"#CXRLE Pos={box.x0},{-box.y1}\n"  # Golly heeds this only on the first line.
+        f"#CXRLE Pos={box.x0},{-box.y1}{age}\n"  # Golly heeds this only on the first line.
         + comment_lines(credits_of(colony), "#C ", name="#N ", author="#O ")
         + f"x = {box.width}, y = {box.height}, rule = {colony.rule}\n"
         + (_spell(*_encode(cells.xs - box.x0, box.y1 - cells.ys)) if cells.box else "")

@@ -81,7 +81,7 @@ def test_as_windows_saves_it(encoding):
         ("colony: [[1, 2, 3]]", "two numbers"),
         ("colony:\n  .O.\n  ..O\n  OOO", r"folds rows into one line unless they follow a \|"),
         ("colony:\n  ***\n  *..", r"\|"),
-        ("colony: {name: glider, file: c.yaml}", "no pattern here"),
+        ("colony: {name: glider, file: c.yaml}", "not file and name"),
         ("colony: {rotate: 90}", "needs one of"),
         ("colony: [glider, replicator]", "different rules"),
         ("colony: glider.rle", "c.yaml:1:9: .*no file"),

@@ -108,7 +108,8 @@ def test_a_long_rle_is_the_same_across_its_chunks():
     [
         ("Oh, what a lovely day.\nOoo.", "bad:1:1: no pattern"),
         ("<!DOCTYPE html>\n<pre>\nx = 1, y = 1\no!</pre>", "web page"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "cannot read the picture"),
+        (b"PK\x03\x04\x14\0\0\0\x08\0", "binary"),
         ("", "empty"),
         ("x = 3, y = 3\nbo$\n2b?o!", r"bad:3:3: unexpected '\?'"),
         ("x = 1, y = 1, rule = LifeHistory\nAF!", "bad:2:2: .*state 6"),
@@ -120,10 +121,11 @@ def test_a_long_rle_is_the_same_across_its_chunks():
         ("1,2\n0.5,1\n", "bad:2:1: a cell is two whole numbers"),
         ("1,2,3\n4,5,6\n", "bad:1:1: a cell is two"),
         ("x,y\nNaN,0\n4,5\n", "bad:2:1: a cell is two"),
-        ("#DIV/0!,0\n4,5\n", "bad:1:1: a cell is two"),
+        ("#DIV/0!,0\n4,5\n", "bad:1:1: expected a number"),
+        ("#REF!,1,0\n0,0,1\n", "bad:1:1: expected a number"),
         ("n/a 0\n4 5\n", "bad:1:1: a cell is two"),
         ("x;y\n4;5\n1.000;7\n", "bad:3:1: write thousands"),
-        ("1,x\n4,5\n", "bad:1:1: a cell is two"),
+        ("2,x\n4,5\n", "bad:1:1: a cell is two"),
         ("[(0, 0), (1, 0)", "unbalanced"),
         ("#Life 1.06\n1 2\n3\n", "bad:3:1"),
         ("[M2]\n4 0 0 0 7", "bad:2:1: node 7"),
@@ -147,6 +149,8 @@ def test_a_vast_macrocell_is_never_expanded():
     assert blocks.bounds == ((1 - 2**99, 2**99 - 6), (5 - 2**99, 2**99 - 2))
     lifegen.write_pattern(lifegen.evolve(blocks, 10**20), "blocks.mc")
     assert read_pattern("blocks.mc") == blocks
+    with pytest.raises(LifegenError, match=r"use \.population"):
+        len(blocks)
     assert next(lifegen.frames(blocks, generations=1, size=40)).min() < 128
     with pytest.raises(LifegenError, match="macrocell"):
         lifegen.write_pattern(blocks, "blocks.rle")

@@ -1,0 +1,65 @@
+"""MCell's `.mcl` files, in which every line has a tag and the runs follow `#L`."""
+
+import re
+
+from lifegen.files import error_at
+from lifegen.life.cells import Cells
+from lifegen.life.colony import Colony, colony_of
+from lifegen.life.rule import CONWAY, Rule
+from lifegen.patterns import rle
+from lifegen.patterns.notes import credits_in, rule_at
+
+_LINE = re.compile(r"(?m)^[ \t]*+(?:#(?P<tag>\w*+)[ \t]*+|(?=\S))(?P<rest>[^\n]*)")
+_BOARD = re.compile(r"(\d{1,10})x(\d{1,10})\s*")
+_TWO_STATE_GAMES = ("", "life", "generations")
+
+
+def recognises(text: str) -> bool:
+    return text[:200].lstrip().lower().startswith("#mcell")
+
+
+def read(text: str) -> Colony:
+    lines = list(_LINE.finditer(text))
+    for line in lines:
+        _check(line)
+    rule = _rule({line["tag"].upper(): line for line in lines})
+    # The runs keep their places in the text, so that errors point at them.
+    runs = _LINE.sub(lambda line: line["rest"].rjust(len(line[0])) * (line["tag"] == "L"), text)
+    cells = rle.cells_in(runs)
+    credits = credits_in(line["rest"] for line in lines if line["tag"] == "D")
+    return colony_of(_centred(cells, rule), rule, credits)
+
+
+def _check(line: re.Match[str]) -> None:
+    tag = line["tag"]
+    rest = line["rest"].strip()
+    if tag is None:
+        cause = "every line of an MCell file starts with a tag such as #L"
+    elif tag.upper() == "GAME" and rest.lower() not in _TWO_STATE_GAMES:
+        cause = f"MCell's game {rest[:40]!r} is not supported; lifegen reads its Life files"
+    elif tag.upper() == "BOARD" and not _BOARD.fullmatch(rest):
+        cause = "expected a size such as 100x100"
+    elif tag.upper() == "DIV" and re.search(r"#SYSTEM.*act=1", rest):
+        cause = "MCell's diversities are not supported"
+    else:
+        return
+    raise error_at(line.string, line.start(), cause)
+
+
+def _rule(tagged: dict[str, re.Match[str]]) -> Rule:
+    named = tagged.get("GOLLY") or tagged.get("RULE")
+    rule = rule_at(named.string, named.start("rest"), named["rest"]) if named else CONWAY
+    if rule.grid or not (board := tagged.get("BOARD")):
+        return rule
+    wraps = "WRAP" in tagged and tagged["WRAP"]["rest"].strip() == "1"
+    sides = board["rest"].replace("x", ",")
+    return rule_at(board.string, board.start("rest"), f"{rule}:{'T' if wraps else 'P'}{sides}")
+
+
+def _centred(cells: Cells, rule: Rule) -> Cells:
+    """Where Golly puts the cells on a board."""
+    if not (rule.grid and cells.box):
+        return cells
+    dx = (rule.grid.width - cells.box.width + 1) // 2 - rule.grid.width // 2
+    dy = (rule.grid.height - cells.box.height + 1) // 2 - rule.grid.height // 2
+    return cells.moved(dx, -dy)
