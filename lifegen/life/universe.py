@@ -2,20 +2,29 @@
 
 import time
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
 from lifegen import limits
 from lifegen.errors import InputError, RenderError, did_you_mean, quoted
+from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of, rule_of
 from lifegen.life.engines import Engine, Outgrown
 from lifegen.life.engines.choice import HASHLIFE, SPARSE, TILES, Chooser
 from lifegen.life.engines.sparse import SparseEngine
 from lifegen.life.geometry import Box, Counts, Ints, Window
+from lifegen.progress import report_generations
 from lifegen.units import format_bytes
 
 ENGINES = ("auto", SPARSE, TILES, HASHLIFE)
 _BYTES_TO_MOVE_A_CELL = 50
+_LONGEST_REPLAY = 100_000  # generations
+_SHORTEST_SEARCH = 2000  # generations; a shorter jump is over before a cycle would save much
+_MOST_CELLS_TO_KEEP = 5_000_000
+_LOOK_EVERY = 240  # generations, which the common periods divide
+
+Run: TypeAlias = Callable[[Engine, int], int]  # steps an engine, and says how far it got
 
 
 class Universe:
@@ -31,9 +40,13 @@ class Universe:
         if engine not in ENGINES:
             hint = did_you_mean(str(engine), ENGINES, f"choose from {', '.join(ENGINES)}")
             raise InputError(f"unknown engine {quoted(engine)}{hint}")
-        self.generation, self.rule = 0, rule_of(colony)
-        self._credits, self._memory, self._horizon = credits_of(colony), memory, horizon
+        self.generation = 0
+        self.rule = rule_of(colony)
+        self._first = colony
+        self._memory = memory
+        self._horizon = horizon
         self._chooser = Chooser(is_bounded=bool(self.rule.grid)) if engine == "auto" else None
+        self._furthest = 0  # the last generation that any engine has reached
         if engine == HASHLIFE and self.rule.grid:  # A quadtree has no edges to join.
             engine = TILES
         self.engine = self._chooser.first(body_of(colony)) if self._chooser else engine
@@ -55,13 +68,22 @@ class Universe:
         return self._now if isinstance(self._now, Body) else self._now.snapshot()
 
     def colony(self) -> Colony:
-        return colony_of(self.body(), self.rule, self._credits)
+        return colony_of(self.body(), self.rule, credits_of(self._first).after(self.generation))
 
     def go_to(self, generation: int) -> None:
         """Run on to a generation, in stints short enough for Ctrl-C to get through."""
-        jump = generation - self.generation
+        start = self.generation
+        jump = generation - start
+        horizon = max(generation, self._horizon)
+        cycle = _CycleFinder() if self.rule.grid and jump > _SHORTEST_SEARCH else None
         while self.generation < generation:
-            self._stint(jump, generation, lambda engine, most: engine.advance(most))
+            report_generations(max(0, self.generation - start), jump)
+            stop = min(generation, cycle.next_look(self.generation)) if cycle else generation
+            self._stint(jump, stop, horizon, lambda engine, most: engine.advance(most))
+            if cycle and self.generation == stop and (period := cycle.period(self)):
+                self.generation += (generation - self.generation) // period * period
+                cycle = None
+        report_generations(jump, jump)
 
     def census(self, generation: int) -> Ints:
         """Run on to a generation, and give the population of each one on the way."""
@@ -72,15 +94,16 @@ class Universe:
             return len(stints[-1])
 
         while self.generation < generation:
-            self._stint(1, generation, count)
+            self._stint(1, generation, max(generation, self._horizon), count)
         return np.concatenate(stints)
 
-    def _stint(self, jump: int, target: int, run: Callable[[Engine, int], int]) -> None:
+    def _stint(self, jump: int, stop: int, horizon: int, run: Run) -> None:
         try:
             if self._chooser:
-                self.generation += self._judged_stint(self._chooser, jump, target, run)
+                done = self._judged_stint(self._chooser, jump, stop, horizon, run)
+                self.generation += done
             else:
-                self.generation += run(self._engine(self.engine), target - self.generation)
+                self.generation += run(self._engine(self.engine), stop - self.generation)
         except Outgrown:
             self._fall_back()
         except MemoryError:  # An engine may be left half-resized, so there is no carrying on.
@@ -89,24 +112,27 @@ class Universe:
                 f"the {format_bytes(self._memory)} that the `memory` setting allows"
             ) from None
 
-    def _judged_stint(
-        self, chooser: Chooser, jump: int, target: int, run: Callable[[Engine, int], int]
-    ) -> int:
-        population, remaining = self.population, max(target, self._horizon) - self.generation
-        advice = chooser.advise(self.engine, jump, remaining, population)
-        if self.engine == HASHLIFE != advice and not self._change_to(advice):
-            self._chooser = None  # Only HashLife can hold it.
+    def _judged_stint(self, chooser: Chooser, jump: int, stop: int, horizon: int, run: Run) -> int:
+        population = self.population
+        advice = chooser.advise(self.engine, jump, horizon - self.generation, population)
+        if advice != self.engine and HASHLIFE in (advice, self.engine):
+            if not (self._change_to(advice) or (advice == TILES and self._start_again_on(TILES))):
+                chooser.cannot_leave(self.engine)
             return 0
         engine = self._engine(advice)
-        most = target - self.generation
+        most = stop - self.generation
         started = time.perf_counter()
-        done = run(engine, min(most, chooser.leap) if self.engine == HASHLIFE else most)
+        if self.engine == HASHLIFE:
+            most = min(most, chooser.leap)
+            engine.deadline = started + chooser.patience(most, population)
+        done = run(engine, most)
         chooser.record(self.engine, done, population, time.perf_counter() - started)
         return done
 
     def _change_to(self, name: str) -> bool:
         """Move the colony to another engine, if it fits there and on the way."""
-        if self.population * _BYTES_TO_MOVE_A_CELL > self._memory:
+        is_listed_anew = not isinstance(self._now, Cells)
+        if is_listed_anew and self.population * _BYTES_TO_MOVE_A_CELL > self._memory:
             return False
         try:
             self._engine(name)
@@ -115,18 +141,30 @@ class Universe:
         return True
 
     def _fall_back(self) -> None:
-        """Left to choose, try a more compact engine before giving up."""
-        if self._chooser and self.engine == SPARSE and self._change_to(TILES):
-            return
-        can_leap = self._chooser and self.engine != HASHLIFE and not self.rule.grid
-        if can_leap and self._change_to(HASHLIFE):
-            self._chooser = None
-            return
+        """Left to choose, try each engine that may be more compact before giving up."""
+        self._furthest = max(self._furthest, self.generation)
+        for name in self._chooser.fallbacks(self.engine) if self._chooser else ():
+            if self._change_to(name) or (name == TILES and self._start_again_on(name)):
+                return
         raise RenderError(
-            f"after generation {self.generation:,} the colony outgrew its memory allowance of "
+            f"after generation {self._furthest:,} the colony outgrew its memory allowance of "
             f"{format_bytes(self._memory)}; raise it with the `memory` setting, "
             f"as in --set memory={max(1, round(self._memory * 4e-9))}GB"
         ) from None
+
+    def _start_again_on(self, name: str) -> bool:
+        """For a colony that has grown too large to move, but that another engine can grow."""
+        reached = self.generation
+        if reached > _LONGEST_REPLAY:
+            return False
+        now, self._now = self._now, body_of(self._first)
+        if not self._change_to(name):
+            self._now = now
+            return False
+        del now  # The two engines must not both be held.
+        self.generation = 0
+        self.go_to(reached)
+        return True
 
     def _engine(self, name: str) -> Engine:
         if isinstance(self._now, Body) or name != self.engine:
@@ -144,3 +182,27 @@ class Universe:
 
             return TileEngine(self.body().listed(), self.rule, self._memory)
         return SparseEngine(self.body().listed(), self.rule, self._memory)
+
+
+class _CycleFinder:
+    """Brent's method: one earlier state is kept, and replaced after ever longer times."""
+
+    def __init__(self) -> None:
+        self._kept: Body | None = None
+        self._kept_at = 0
+        self._patience = _LOOK_EVERY
+
+    def next_look(self, generation: int) -> int:
+        return generation - generation % _LOOK_EVERY + _LOOK_EVERY
+
+    def period(self, universe: Universe) -> int | None:
+        """A multiple of the period, if the colony is as it was."""
+        elapsed = universe.generation - self._kept_at
+        kept = self._kept
+        if kept and kept.population == universe.population and kept == universe.body():
+            return elapsed
+        if elapsed >= self._patience and universe.population <= _MOST_CELLS_TO_KEEP:
+            self._kept = universe.body()
+            self._kept_at = universe.generation
+            self._patience *= 2
+        return None

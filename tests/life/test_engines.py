@@ -144,3 +144,33 @@ def test_auto_changes_engine_as_the_job_demands():
     universe.go_to(10**12)
     assert universe.engine == "hashlife"
     assert universe.population == len(lifegen.evolve(oracle.ARTICLE, 10_000, engine="sparse"))
+
+
+@pytest.mark.parametrize("engine", ["auto", "sparse", "tiles"])
+@pytest.mark.parametrize("grid", ["T10,10", "T7,11", "P12,9"])
+def test_a_cycle_on_a_bounded_grid_is_skipped(engine, grid):
+    rule, far = f"B3/S23:{grid}", 10**30 + 7
+    colony = lifegen.Colony(oracle.moved(oracle.GLIDER, -1, -1), rule)
+    states = oracle.history(set(colony), 700, rule)
+    period = next(n for n in range(1, 350) if states[350 + n] == states[350])
+    assert set(lifegen.evolve(colony, far, engine=engine)) == states[350 + (far - 350) % period]
+
+
+def test_a_refusal_names_the_furthest_generation_that_any_engine_reaches():
+    def refused_after(engine):
+        seeds = lifegen.Colony([(0, 0), (0, 1), (1, 0), (1, 1)], "B2/S")
+        with pytest.raises(lifegen.LifegenError, match="outgrew") as refusal:
+            lifegen.evolve(seeds, 10**9, engine=engine, memory="3MB")
+        return int(str(refusal.value).split()[2].replace(",", ""))
+
+    assert refused_after("auto") >= 0.95 * refused_after("tiles")
+
+
+def test_the_caller_can_still_compile_a_function_with_no_module():
+    import numba
+
+    lifegen.evolve(oracle.GLIDER, 4, engine="tiles")
+    scope = {}
+    exec("def twice(n): return 2 * n", scope)
+    scope["twice"].__module__ = None
+    assert numba.njit(scope["twice"])(21) == 42

@@ -13,8 +13,10 @@ class Outgrown(Exception):
 class Engine(Protocol):
     """A colony that is stepped in place."""
 
+    deadline: float  # by `time.perf_counter`; a leap that would pass it is given up
+
     def advance(self, generations: int) -> int:
-        """Run at least one and at most this many generations, and say how many were run."""
+        """Run at most this many generations, and say how many were run."""
 
     def census(self, generations: int) -> Ints:
         """Like `advance`, but give the population after each generation."""

@@ -4,7 +4,9 @@ The sparse engine is kept while it costs less than loading Numba would. No rule 
 pattern is regular enough for HashLife, so a long job tries it, and keeps whichever is quicker.
 """
 
+import math
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lifegen import limits
@@ -17,6 +19,7 @@ SPARSE, TILES, HASHLIFE = "sparse", "tiles", "hashlife"
 _SPARSE_STEP, _SPARSE_CELL = 30e-6, 0.1e-6
 _LOADING_NUMBA, _CHANGING_ENGINE = 0.9, 0.004
 _TILE_CELL = 2e-9
+_TILE_STEP = 1e-6
 _LONG_JOB = 4.0
 
 _SOUP_LIFETIME = 10_000  # generations; a shorter run is over before HashLife could learn much
@@ -37,6 +40,10 @@ class Chooser:
     _next_trial: float = 0.0
     _tile_cell: float = _TILE_CELL
     _paces: list[float] = field(default_factory=list)
+    _outgrown: set[str] = field(default_factory=set)
+    _only: str | None = None
+    _may_start_on_hashlife: bool = True
+    _has_stalled: bool = False
 
     @property
     def _pace(self) -> float:
@@ -51,12 +58,38 @@ class Chooser:
                 return HASHLIFE
         return SPARSE
 
+    def cannot_leave(self, engine: str) -> None:
+        """The engine that was advised has no room for the colony."""
+        if engine == HASHLIFE:
+            self._only = engine
+        self._next_trial = 4 * self._seconds
+        self._may_start_on_hashlife = False
+
+    def patience(self, leap: int, population: int) -> float:
+        """The seconds after which a leap of HashLife's is given up: far more than tiles need."""
+        if self._only:
+            return math.inf
+        on_tiles = leap * (self._tile_cell * population + _TILE_STEP)
+        return 1 + self._seconds / 2 + 2 * on_tiles
+
+    def fallbacks(self, outgrown: str) -> Iterator[str]:
+        """The engines left to try, now that this one is out of memory."""
+        self._outgrown.add(outgrown)
+        for engine in [TILES] if self.is_bounded else [TILES, HASHLIFE]:
+            if engine not in self._outgrown:
+                self._only = engine if self._outgrown - {SPARSE} else None
+                yield engine
+                self._outgrown.add(engine)
+
     def record(self, engine: str, generations: int, population: int, seconds: float) -> None:
         """Note a stint that started with this population."""
         if engine == SPARSE:
             self._sparse_cost += _sparse_cost(generations, population)
             return
         self._seconds += seconds
+        self._has_stalled = not generations
+        if self._has_stalled:
+            return
         self._paces = [*self._paces[-2:], seconds / generations]
         if engine == TILES:
             self._tile_cell = min(self._paces) / max(population, 1)
@@ -65,6 +98,8 @@ class Chooser:
 
     def advise(self, engine: str, jump: int, remaining: int, population: int) -> str:
         """The engine for a jump, with `remaining` generations expected in all."""
+        if self._only:
+            return self._only
         can_leap = jump >= _SHORTEST_LEAP and not self.is_bounded
         if engine == SPARSE:
             is_loaded = "lifegen.life.engines.tiles" in sys.modules
@@ -72,13 +107,15 @@ class Chooser:
             if max(self._sparse_cost, _sparse_cost(remaining, population)) < price:
                 return SPARSE
             is_endless = remaining >= _ASTRONOMICAL and population <= _MOST_CELLS_TO_EXPAND
-            return HASHLIFE if can_leap and is_endless else TILES
+            return HASHLIFE if can_leap and is_endless and self._may_start_on_hashlife else TILES
         if engine == TILES:
             if not can_leap or self._pace * (remaining - _SOUP_LIFETIME) < _LONG_JOB:
                 return TILES
             return TILES if self._seconds < self._next_trial else self._try_hashlife(remaining)
         is_slower = self._pace > 2 * self._tile_cell * population + _SPARSE_STEP * 10 / jump
-        if is_slower and self._seconds > self._trial_ends and self._pace * remaining > _LONG_JOB:
+        has_lost = is_slower and self._seconds > self._trial_ends
+        if self._has_stalled or (has_lost and self._pace * remaining > _LONG_JOB):
+            self._has_stalled = False
             self._next_trial, self._paces = 4 * self._seconds, []
             return TILES
         return HASHLIFE

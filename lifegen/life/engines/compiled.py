@@ -58,7 +58,9 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     announced = False
 
     def on_start(self, started: Any) -> None:
-        if not self.announced and started.data["dispatcher"].__module__.startswith("lifegen"):
+        # Every compilation in the process comes here, and a caller's function may have no module.
+        module = getattr(started.data.get("dispatcher"), "__module__", None) or ""
+        if not self.announced and module.startswith("lifegen."):
             self.announced = True
             logging.getLogger("lifegen").info("compiling the fast engine; later runs reuse it")
 

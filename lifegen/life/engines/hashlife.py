@@ -1,5 +1,7 @@
 """HashLife: remembers the future of every square it meets, so regular patterns leap ahead."""
 
+import math
+import time
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,8 @@ _INDEX_STINT = 2_000_000
 
 class HashLifeEngine:
     """Owns the node store: grows it up to the allowance, then collects its garbage."""
+
+    deadline = math.inf
 
     def __init__(self, body: Body, rule: Rule, memory: int) -> None:
         tree = Quadtree.of(body)
@@ -49,13 +53,16 @@ class HashLifeEngine:
     def advance(self, generations: int) -> int:
         if self._root:
             self._pad_for(generations)
-            self._root, self._level = self._jump(generations), self._level - 1
+            future = self._jump(generations)
+            if future is None:
+                return 0
+            self._root = future
+            self._level -= 1
             self._trim()
         return generations
 
     def census(self, generations: int) -> Ints:
-        self.advance(1)
-        return np.array([min(self.population, 2**62)])
+        return np.array([min(self.population, 2**62)] if self.advance(1) else [], np.int64)
 
     def _pad_for(self, generations: int) -> None:
         """Surround the colony with so much space that it cannot leave the root's centre."""
@@ -81,7 +88,8 @@ class HashLifeEngine:
     def _join(self, level: int, *quadrants: int) -> int:
         return int(kernels.join(self._states, self._nodes, self._slots, level, quadrants))
 
-    def _jump(self, generations: int) -> int:
+    def _jump(self, generations: int) -> int | None:
+        """The root's centre that much later, unless the deadline comes first."""
         bits = np.array([generations >> bit & 1 for bit in range(self._level)])
         self._state["jump"] = self._jumps.setdefault(generations, len(self._jumps))
         self._state["lowest_bit"] = bits.argmax()
@@ -90,9 +98,9 @@ class HashLifeEngine:
         while True:
             store = self._states, self._nodes, self._slots
             status, future = kernels.run(*store, self._stack, bits, self._masks, self._scratch)
-            if status == kernels.FINISHED:
+            if status == kernels.FINISHED or time.perf_counter() > self.deadline:
                 self._stack[: self._level + 1] = 0
-                return future
+                return future if status == kernels.FINISHED else None
             if status == kernels.NO_ROOM:
                 del store  # The old arrays must not outlive their replacement.
                 self._make_room()

@@ -1,5 +1,7 @@
 """Life on sorted 64-bit keys in NumPy: nothing to compile, and fast for small colonies."""
 
+import math
+
 import numpy as np
 
 from lifegen.life.cells import Cells
@@ -41,6 +43,8 @@ class _Axis:
 
 class SparseEngine:
     """Every live cell votes for itself and its neighbours; sorting the votes counts them."""
+
+    deadline = math.inf  # It takes no leaps.
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
         self._cells, self._grid, self._memory = cells, rule.grid, memory

@@ -1,5 +1,6 @@
 """Life in 64×64 tiles, a row of cells to a machine word: the fastest way through chaos."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import Any
@@ -24,6 +25,8 @@ _NO_CENSUS = np.empty(0, np.int64)
 
 class TileEngine:
     """Owns the arrays that the kernels work on, and grows and prunes them."""
+
+    deadline = math.inf  # It takes no leaps.
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
         grid = rule.grid or Grid(False, 0, 0)
