@@ -5,25 +5,25 @@ laid out once, and a caption that changes on every frame is pieced together from
 """
 
 import re
-import warnings
+import threading
 from functools import cache, lru_cache
 from pathlib import Path as FilePath
 
 import matplotlib
 import numpy as np
-from matplotlib.font_manager import FontProperties, get_font
+from matplotlib.ft2font import FT2Font
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
 from lifegen.direct.layout import LINE_HEIGHT, Rect
 from lifegen.draw.brush import Floats, path_of
-from lifegen.draw.settings import default_settings
 from lifegen.errors import printable
 
 Codes = NDArray[np.uint8]
 
 CAP_HEIGHT = 0.73  # ems
+_FONT_LOCK = threading.Lock()  # A font holds the glyph that was loaded last.
 _FONTS = FilePath(matplotlib.get_data_path(), "fonts", "ttf")
 
 
@@ -39,17 +39,28 @@ def missing_from_font(text: str) -> str:
 
 @cache
 def _known_characters() -> frozenset[int]:
-    return frozenset(get_font(_font_file(False)).get_charmap()) | {ord("\n")}
+    return frozenset(_font(False).get_charmap()) | {ord("\n")}
+
+
+@cache
+def _font(is_bold: bool) -> FT2Font:
+    """lifegen's own, as matplotlib's shared fonts take settings from the user's rcParams."""
+    font = FT2Font(str(_font_file(is_bold)))
+    font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
+    return font
 
 
 def _outline(text: str, is_bold: bool) -> tuple[Floats, Codes]:
-    with default_settings(), warnings.catch_warnings(action="ignore"):  # see `missing_from_font`
-        font = FontProperties(fname=_font_file(is_bold))
-        vertices, codes = text_to_path.get_text_path(font, text, ismath=False)
-    return np.array(vertices).reshape(-1, 2) / text_to_path.FONT_SCALE, np.array(codes, np.uint8)
+    with _FONT_LOCK:
+        font = _font(is_bold)
+        drawable = "".join(char if font.get_char_index(ord(char)) else "□" for char in text)
+        glyphs, shapes, _ = text_to_path.get_glyphs_with_font(font, drawable)
+    vertices = [np.add(shapes[name][0], (x, y)) for name, x, y, _ in glyphs]
+    codes = [shapes[name][1] for name, *_ in glyphs]
+    return np.concatenate(vertices) / text_to_path.FONT_SCALE, np.concatenate(codes)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=8192)
 def _piece(text: str, is_bold: bool) -> tuple[Floats, Codes, float]:
     """Vertices, codes and advance, in ems. The advance is how far it pushes a following bar."""
     vertices, codes = _outline(text, is_bold)

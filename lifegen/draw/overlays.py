@@ -1,12 +1,11 @@
-"""The title, the caption, labels and the population graph."""
+"""The title, the caption and the population graph."""
 
 import math
 import re
 
 import numpy as np
 
-from lifegen.config.style import Label
-from lifegen.direct.layout import LINE_HEIGHT, TICK_SCALE, TITLE_SCALE, Rect
+from lifegen.direct.layout import TICK_SCALE, TITLE_SCALE, Rect
 from lifegen.direct.plan import Plan
 from lifegen.direct.scenes import Scene
 from lifegen.draw import lettering
@@ -53,50 +52,6 @@ class TextPainter:
             text = self._caption(scene.generation, scene.population)
             for line in lettering.paragraph(text, room, self._caption_size):
                 brush.fill(line, self._look.text)
-
-    def paint_labels(self, brush: Brush, scene: Scene) -> None:
-        taken: list[Rect] = []
-        for label in self._plan.style.labels:
-            is_due = label.first <= scene.generation and (
-                label.last is None or scene.generation <= label.last
-            )
-            if is_due and (room := self._room_for(label, scene, taken)):
-                taken.append(room)
-                self._paint_label(brush, label.text, room)
-
-    def _room_for(self, label: Label, scene: Scene, taken: list[Rect]) -> Rect | None:
-        """A free place inside the plot, as near as can be to where the label belongs."""
-        view, plot = scene.view, self._layout.plot
-        x, y = (label.at[0] - view.x) * view.across, (label.at[1] - view.y) * view.up
-        if not (0 <= x <= plot.width and 0 <= y <= plot.height):
-            return None
-        most = Rect(0, 0, max(1, round(0.8 * plot.width)), max(1, plot.height // 3))
-        lines, size = lettering.fitted(label.text, most, 0.9 * self._layout.font)
-        width = round((max(map(lettering.width_of, lines)) + 1) * size) + 1
-        height = round((len(lines) * LINE_HEIGHT + 0.2) * size) + 1
-        left = plot.x + max(0, min(round(x - width / 2), plot.width - width))
-        ideal = plot.y + max(0, min(round(y - height / 2), plot.height - height))
-        clear = [edge for other in taken for edge in (other.top + 2, other.y - height - 2)]
-        rooms = (
-            Rect(left, low, width, height)
-            for low in [ideal, *sorted(clear, key=lambda low: abs(low - ideal))]
-        )
-        inside = (room for room in rooms if plot.y <= room.y and room.top <= plot.top)
-        return next((room for room in inside if not any(_meet(room, t) for t in taken)), None)
-
-    def _paint_label(self, brush: Brush, text: str, room: Rect) -> None:
-        size, look = 0.9 * self._layout.font, self._look
-        padding = round(min(0.5 * size, 0.1 * room.width + 0.2 * size))
-        brush.fill(
-            rounded_box(*room, min(0.35 * size, room.height / 2)), faded(look.background, 0.85)
-        )
-        inner = Rect(room.x + padding, room.y, max(1, room.width - 2 * padding), room.height)
-        for line in lettering.paragraph(text, inner, size):
-            brush.fill(line, look.text)
-
-
-def _meet(a: Rect, b: Rect) -> bool:
-    return a.x < b.right and b.x < a.right and a.y < b.top and b.y < a.top
 
 
 class GraphPainter:

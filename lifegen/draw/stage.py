@@ -13,16 +13,17 @@ from matplotlib.figure import Figure
 from lifegen.direct.layout import Rect
 from lifegen.direct.plan import Plan
 from lifegen.direct.scenes import Scene
+from lifegen.draw import vectors
 from lifegen.draw.axes import AxesPainter
-from lifegen.draw.brush import Brush
+from lifegen.draw.brush import RGBA, Brush
 from lifegen.draw.cells import CellPainter
+from lifegen.draw.labels import LabelPainter
 from lifegen.draw.lettering import missing_from_font
 from lifegen.draw.look import Look
 from lifegen.draw.overlays import GraphPainter, TextPainter
-from lifegen.draw.settings import default_settings
 from lifegen.draw.shading import Pixels
 
-_DPI = 72  # At this, a pixel is also a point of an SVG or a PDF.
+_DPI = 72  # At this, a pixel is also a unit of an SVG or a PDF.
 
 
 class _Layer(Artist):
@@ -59,7 +60,7 @@ def _layers(plan: Plan, look: Look) -> Iterator[_Layer]:
         yield _Layer(axes.paint_grid, moves=pans, clip=plot)
     yield _Layer(CellPainter(plan, look).paint, moves=True, clip=plot)
     if style.labels:
-        yield _Layer(text.paint_labels, moves=True, clip=plot)
+        yield _Layer(LabelPainter(plan, look).paint, moves=True, clip=plot)
     if style.caption:
         yield _Layer(text.paint_caption, moves=True)
     if graph:
@@ -68,15 +69,12 @@ def _layers(plan: Plan, look: Look) -> Iterator[_Layer]:
 
 class Stage:
     def __init__(self, plan: Plan) -> None:
-        with default_settings():
-            self.look = Look(plan.style, plan.history)
-            inches = _inches(plan.layout.width), _inches(plan.layout.height)
-            self._figure = Figure(inches, _DPI, facecolor=self.look.background)
-            self._figure.patch.set_antialiased(False)
-            self._canvas = FigureCanvasAgg(self._figure)
-            self._layers = list(_layers(plan, self.look))
-            for layer in self._layers:
-                self._figure.add_artist(layer)
+        self.look = Look(plan.style, plan.history)
+        self._figure = _blank_figure(plan.layout.width, plan.layout.height, self.look.background)
+        self._canvas = FigureCanvasAgg(self._figure)
+        self._layers = list(_layers(plan, self.look))
+        for layer in self._layers:
+            self._figure.add_artist(layer)
         self._moving = [layer for layer in self._layers if layer.moves]
         self._backdrop: Any = None
         texts = [plan.style.title, plan.style.caption, *(label.text for label in plan.style.labels)]
@@ -101,10 +99,7 @@ class Stage:
 
     def save_vectors(self, scene: Scene, path: Path, format: str, stamp: str) -> None:
         self._show(scene, self._layers)
-        undated = {"Date" if format == "svg" else "CreationDate": None}
-        with default_settings():
-            metadata = {"Creator": stamp, **undated}
-            self._figure.savefig(path, format=format, dpi=_DPI, metadata=metadata)
+        vectors.save(self._figure, path, format, stamp)
 
     def _show(self, scene: Scene, layers: list[_Layer]) -> None:
         for layer in self._layers:
@@ -112,8 +107,16 @@ class Stage:
 
     def _draw_all(self, scene: Scene, layers: list[_Layer]) -> None:
         self._show(scene, layers)
-        with default_settings():
-            self._canvas.draw()  # type: ignore[no-untyped-call]
+        self._canvas.draw()  # type: ignore[no-untyped-call]
+
+
+def _blank_figure(width: int, height: int, background: RGBA) -> Figure:
+    """Whatever it would take from the user's rcParams is given here."""
+    inches = _inches(width), _inches(height)
+    figure = Figure(inches, _DPI, facecolor=background, edgecolor="none", frameon=True)
+    figure.set_layout_engine("none")
+    figure.patch.set(antialiased=False, path_effects=[], sketch_params=None, snap=None)
+    return figure
 
 
 def _inches(pixels: int) -> float:

@@ -1,6 +1,9 @@
+from pathlib import Path
+
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgb
 
 import lifegen
@@ -12,7 +15,7 @@ from lifegen.direct.scenes import scenes
 from lifegen.draw.overlays import filled
 from lifegen.draw.stage import Stage
 from tests import oracle
-from tests.helpers import bare
+from tests.helpers import bare, needs_chromium, write
 
 BASE = {"colony": sorted(oracle.ARTICLE), "start": 20, "generations": 3, "plot_range": 9}
 DRESSED = {
@@ -172,6 +175,7 @@ def test_letters_that_the_font_lacks_get_a_warning():
     assert "生命" in lifegen.render("block", "a.png", title="生命", size=99).warnings[0]
 
 
+@pytest.mark.lowest
 def test_the_callers_matplotlib_settings_neither_matter_nor_change():
     plain = picture(BASE, style=DRESSED | {"color": "C1"}, size=250)
     hostile = {
@@ -181,6 +185,7 @@ def test_the_callers_matplotlib_settings_neither_matter_nor_change():
         "text.usetex": True,
     }
     hostile |= {"figure.autolayout": True, "axes.prop_cycle": "cycler(color='kk')", "font.size": 40}
+    hostile |= {"figure.frameon": False, "patch.linewidth": 9, "text.hinting": "force_autohint"}
     with matplotlib.rc_context(hostile):
         before = matplotlib.rcParams.copy()
         frames = lifegen.frames(BASE, style=DRESSED | {"color": "C1"}, size=250)
@@ -199,3 +204,47 @@ def test_themes_have_enough_contrast(theme):
     for colour, least in ((style.color, 3), (style.text_color, 4.5)):
         darker, lighter = sorted(map(luminance, (colour, style.background)))
         assert lighter / darker >= least
+
+
+@pytest.mark.parametrize("name", ["a.svg", "a.pdf"])
+@pytest.mark.parametrize("plot_range", [9, 900])
+@pytest.mark.lowest
+def test_vectors_ignore_the_callers_settings_too(name, plot_range):
+    def rendered():
+        lifegen.render(BASE, name, style=DRESSED, size=250, plot_range=plot_range)
+        return Path(name).read_bytes()
+
+    plain = rendered()
+    hostile = {"savefig.bbox": "tight", "savefig.transparent": True, "svg.image_inline": False}
+    with matplotlib.rc_context(hostile | {"figure.constrained_layout.use": True}):
+        assert rendered() == plain
+
+
+def test_a_render_does_not_undo_a_setting_made_meanwhile(monkeypatch):
+    draw_path, sizes = RendererAgg.draw_path, []
+
+    def meanwhile(*arguments, **options):
+        sizes.append(len(sizes) + 11)
+        matplotlib.rcParams["font.size"] = sizes[-1]
+        draw_path(*arguments, **options)
+
+    monkeypatch.setattr(RendererAgg, "draw_path", meanwhile)
+    with matplotlib.rc_context():
+        next(lifegen.frames(bare("block", 0, 1, -1, 0)))
+        assert matplotlib.rcParams["font.size"] == sizes[-1]
+
+
+def test_crowded_labels_never_overlap():
+    labels = [{"text": "H", "at": [0, 0]}] * 600
+    style = {"labels": labels, "grid": False, "text_color": "black"}
+    inked = picture({"colony": []}, style=style, plot_range=9, size=400)[..., 0] < 128
+    heights = np.diff(np.flatnonzero(np.diff(inked.any(axis=1), prepend=False, append=False)))[::2]
+    assert len(heights) > 15
+    assert np.ptp(heights) <= 1
+
+
+@needs_chromium
+def test_an_svg_shows_at_its_size(visit):
+    lifegen.render("glider", "a.svg", size=[200, 120])
+    image = visit(write("a.html", '<img src="a.svg">')).locator("img").bounding_box()
+    assert (image["width"], image["height"]) == (200, 120)
