@@ -2,6 +2,7 @@
 
 import hashlib
 import mmap
+import re
 from itertools import count
 from pathlib import Path
 
@@ -10,8 +11,16 @@ from lifegen.config.output import Target
 from lifegen.version import __version__
 
 MARK = "lifegen:"
-_STAMPED_AT_END = ("gif", "mp4", "webp", "apng", "png")  # so a file that was cut short is stale
-_END = 200  # bytes
+# A file that lacks its ending was cut short. A video ends with its stamp.
+_ENDINGS = {
+    "gif": b"\0;",
+    "webp": b"</x:xmpmeta>",
+    "apng": b"IEND\xaeB`\x82",
+    "png": b"IEND\xaeB`\x82",
+    "svg": b"</svg>",
+    "pdf": b"%%EOF",
+}
+_TAIL = 200  # bytes
 
 
 def stamp_of(*deciders: object) -> str:
@@ -31,23 +40,35 @@ def stamp_for(config: Config, target: Target) -> str:
     )
 
 
-def bears(path: Path, stamp: str, at_end: bool = False) -> bool:
-    """Whether a file holds this text. Every format keeps its stamp uncompressed."""
+def bears(path: Path, stamp: str, ending: bytes = b"") -> bool:
+    """Whether a file holds this text, and ends so. Every format keeps its stamp uncompressed."""
     try:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            return data.find(stamp.encode(), max(0, len(data) - _END) if at_end else 0) >= 0
+            is_whole = data[-_TAIL:].rstrip(b"\0\r\n").endswith(ending)
+            return is_whole and data.rfind(stamp.encode()) >= 0
     except (OSError, ValueError):  # missing, unreadable or empty
+        return False
+
+
+def is_stamped(path: Path, after: str = "") -> bool:
+    """Whether a file holds any stamp of lifegen's, straight after this text."""
+    try:
+        return bool(
+            re.search(f"{re.escape(after)}{MARK}[0-9a-f]{{32}}".encode(), path.read_bytes())
+        )
+    except OSError:
         return False
 
 
 def current_files(config: Config, target: Target) -> list[Path]:
     """A target's files if all are there and up to date, else none."""
-    stamp, at_end = stamp_for(config, target), target.format in _STAMPED_AT_END
+    stamp = stamp_for(config, target)
+    ending = _ENDINGS.get(target.format, stamp.encode())
     if not target.is_sequence:
-        return [target.path] if target.path.is_file() and bears(target.path, stamp, at_end) else []
+        return [target.path] if target.path.is_file() and bears(target.path, stamp, ending) else []
     for number in count():
-        if bears(target.numbered(number), f"{stamp} last", at_end):
+        if bears(target.numbered(number), f"{stamp} last", ending):
             return [target.numbered(frame) for frame in range(number + 1)]
-        if not bears(target.numbered(number), stamp, at_end):
+        if not bears(target.numbered(number), stamp, ending):
             break
     return []

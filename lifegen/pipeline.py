@@ -6,16 +6,17 @@ from functools import partial
 from pathlib import Path
 
 from lifegen import budget
-from lifegen.config.model import Config
+from lifegen.config.model import Config, check_length
 from lifegen.config.output import Target
-from lifegen.direct.facts import check_claims
+from lifegen.direct.facts import check_claims, notes_on
 from lifegen.direct.plan import plan
 from lifegen.direct.scenes import scenes
 from lifegen.draw.shading import Pixels
 from lifegen.draw.stage import Stage
 from lifegen.files import draft_of
 from lifegen.fingerprint import stamp_for
-from lifegen.recording import Progress, Take, record
+from lifegen.progress import Progress
+from lifegen.recording import Take, record
 from lifegen.result import Result
 from lifegen.targets import install
 
@@ -23,7 +24,7 @@ from lifegen.targets import install
 def produce(config: Config, targets: Sequence[Target], progress: Progress | None = None) -> Result:
     """Write every target, or none of them."""
     check_claims(config)
-    notes: list[str] = []
+    notes = notes_on(config)
     warnings: list[str] = []
     with ExitStack() as drafts:
         takes = [
@@ -32,6 +33,8 @@ def produce(config: Config, targets: Sequence[Target], progress: Progress | None
         ]
         for is_still, group in _by_plan(config, takes).items():
             shooting = plan(config, is_still)
+            timeline = shooting.timeline
+            check_length(config, timeline.frames, timeline.fps, [take.target for take in group])
             notes += filter(None, [shooting.note])
             warnings += record(shooting, group, config.output.plays, progress)
             for take in group:

@@ -1,9 +1,9 @@
 """One pass over a plan, feeding any number of outputs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from lifegen.config.output import Target
 from lifegen.direct.plan import Plan
@@ -12,8 +12,7 @@ from lifegen.draw.stage import Stage
 from lifegen.encode.encoder import FASTEST_FPS, Encoder, Order
 from lifegen.encode.formats import VECTORS, start_encoder
 from lifegen.files import discard, writing
-
-Progress: TypeAlias = Callable[[int, int], None]  # frames done, and frames in all
+from lifegen.progress import Progress
 
 
 class Take(NamedTuple):

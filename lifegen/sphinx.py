@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import textwrap
 from pathlib import Path
 from typing import Any, ClassVar
@@ -11,7 +12,7 @@ from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
-from sphinx.util.osutil import copyfile, relative_uri
+from sphinx.util.osutil import relative_uri
 
 from lifegen.config.loading import Snippet
 from lifegen.errors import LifegenError
@@ -80,7 +81,7 @@ def _raw_html(app: Sphinx, illustration: Illustration, docname: str) -> nodes.ra
     folder = Path(app.outdir, FOLDER)
     folder.mkdir(parents=True, exist_ok=True)
     for path in illustration.files:
-        copyfile(path, folder / path.name, force=True)
+        shutil.copyfile(path, folder / path.name)
     page = app.builder.get_target_uri(docname)
     markup = illustration.html(lambda path: relative_uri(page, f"{FOLDER}/{path.name}"))
     return nodes.raw("", markup, format="html")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lifegen.config.output import Target
 from lifegen.files import publish, writing
-from lifegen.fingerprint import MARK, bears
+from lifegen.fingerprint import is_stamped
 
 
 def install(draft: Path, target: Target) -> list[Path]:
@@ -17,7 +17,7 @@ def install(draft: Path, target: Target) -> list[Path]:
     for number, path in enumerate(paths):
         publish(draft / str(number), path)
     # Frames left by a longer run would pass for the end of this one.
-    for stale in takewhile(lambda path: bears(path, MARK), map(target.numbered, count(len(paths)))):
+    for stale in takewhile(is_stamped, map(target.numbered, count(len(paths)))):
         with writing(stale):
             stale.unlink()
     return paths

@@ -8,14 +8,16 @@ import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
+from lifegen.cli.console import say
 from lifegen.errors import InputError, LifegenError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _SECONDS_TO_TIDY_UP = 3
+_STOPPING = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 class _Terminated(BaseException):
-    """SIGTERM, raised like Ctrl-C so that drafts and encoders are cleared away."""
+    """SIGTERM or SIGHUP, raised like Ctrl-C so that drafts and encoders are cleared away."""
 
 
 def main(*command: str) -> NoReturn:
@@ -26,17 +28,20 @@ def main(*command: str) -> NoReturn:
     try:
         from lifegen.cli.app import app
 
-        app([argument for argument in arguments if argument != "--debug"], prog_name="lifegen")
+        # Typer expands wildcards on Windows only if it fetches the arguments itself.
+        sys.argv[1:] = [argument for argument in arguments if argument != "--debug"]
+        app(prog_name="lifegen")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except _Terminated:
-        sys.exit(128 + signal.SIGTERM)
+    except _Terminated as stop:
+        sys.exit(128 + stop.args[0])
     except Exception as error:
         if is_debugging:
             raise
         sys.exit(_report(error))
     finally:
-        for number in (signal.SIGINT, signal.SIGTERM):  # All that is left is to exit.
+        _drop_unwritable_output()
+        for number in _STOPPING:  # All that is left is to exit.
             signal.signal(number, signal.SIG_IGN)
         gc.freeze()  # Tracing every object on the way out takes a tenth of a second.
     sys.exit(0)
@@ -48,12 +53,14 @@ def _stop(number: int, _: object) -> None:
     reminder = threading.Timer(_SECONDS_TO_TIDY_UP, signal.raise_signal, [number])
     reminder.daemon = True
     reminder.start()
-    raise KeyboardInterrupt if number == signal.SIGINT else _Terminated
+    raise KeyboardInterrupt if number == signal.SIGINT else _Terminated(number)
 
 
 def _prepare_process() -> None:
-    signal.signal(signal.SIGINT, _stop)
-    signal.signal(signal.SIGTERM, _stop)
+    for number in _STOPPING:
+        is_under_nohup = number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN
+        if not is_under_nohup:
+            signal.signal(number, _stop)
     sys.unraisablehook = _report_unless_a_signal
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     # lifegen multiplies only small matrices, and idle BLAS threads spin on the encoder's cores.
@@ -62,6 +69,15 @@ def _prepare_process() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try again on its way out, and print the exception."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _report_unless_a_signal(lost: "sys.UnraisableHookArgs") -> None:
@@ -75,6 +91,8 @@ def _report(error: Exception) -> int:
         messages = error.problems if isinstance(error, InputError) else [error]
     elif isinstance(error, MemoryError):
         messages = ["out of memory"]
+    elif isinstance(error, OSError) and error.strerror:
+        messages = [f"{error.filename}: {error.strerror}" if error.filename else error.strerror]
     for message in messages:
-        print(f"error: {message}", file=sys.stderr)
+        say(f"error: {message}")
     return BAD_INPUT if isinstance(error, InputError) else FAILED

@@ -1,16 +1,31 @@
 """The commands and their options. Each imports its work late, so that `--help` is quick."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperGroup
 
+from lifegen.cli.console import escaped, show
 from lifegen.version import __version__
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            if hasattr(error, "message"):  # A usage error quotes what was typed.
+                error.message = escaped(error.message)
+            raise
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Render Conway's Game of Life to GIF and MP4.",
-    epilog="A SOURCE is a YAML config, a pattern file or a name from `lifegen patterns`. "
+    epilog="A SOURCE is a YAML config, a pattern file, a picture, a name from `lifegen patterns` "
+    "or - for standard input. "
     "Add --debug to any command to see a traceback.",
     add_completion=False,
     no_args_is_help=True,
@@ -22,11 +37,11 @@ app = typer.Typer(
 
 def _show_version(is_asked: bool) -> None:
     if is_asked:
-        print(f"lifegen {__version__}")
+        show(f"lifegen {__version__}")
         raise typer.Exit
 
 
-_SOURCE = "A config, a pattern file or a catalogue name."
+_SOURCE = "A config, a pattern file, a catalogue name or -."
 _SOURCES = "Configs, pattern files, catalogue names or folders."
 Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE)]
 Sources = Annotated[list[str], Argument(metavar="SOURCE...", help=_SOURCES)]

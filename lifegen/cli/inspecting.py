@@ -1,25 +1,29 @@
 """The `info`, `evolve` and `validate` commands."""
 
 import json
-import sys
+from collections import deque
 from pathlib import Path
 from typing import Any
 
-from lifegen.cli.console import relay_log
+from lifegen.cli.arguments import overrides_in, sources_in
+from lifegen.cli.console import progress_bar, relay_log, say, show, show_file, show_path
 from lifegen.config import loading, values
-from lifegen.config.model import Config, targets_of
-from lifegen.config.overrides import from_assignment
-from lifegen.direct.facts import check_claims, facts_of
+from lifegen.config.model import Config, origin_of, targets_of
+from lifegen.direct.facts import check_claims, facts_of, notes_on
 from lifegen.errors import InputError, Problem, RenderError, blaming, printable
+from lifegen.files import Inputs, expanded
 from lifegen.life import evolution
 from lifegen.patterns import rle
 from lifegen.patterns.files import write_pattern, writer_for
-from lifegen.publish.sources import gather
+from lifegen.publish.sources import find, load_all
 
 
 def _load(source: str, sets: list[str]) -> Config:
     relay_log()
-    return loading.skim(source, [from_assignment(assignment) for assignment in sets])
+    config = loading.skim(sources_in([source])[0], overrides_in(sets))
+    for note in notes_on(config):
+        say(note)
+    return config
 
 
 def _generation(typed: str, option: str) -> int:
@@ -28,13 +32,15 @@ def _generation(typed: str, option: str) -> int:
 
 
 def info(source: str, sets: list[str], at: str | None, as_json: bool) -> None:
-    facts = facts_of(_load(source, sets), None if at is None else _generation(at, "--at"))
+    config = _load(source, sets)
+    with progress_bar():
+        facts = facts_of(config, None if at is None else _generation(at, "--at"))
     if as_json:
-        print(json.dumps(facts))
+        show(json.dumps(facts))
         return
     for key, value in facts.items():
         if value is not None:
-            print(f"{key + ':':<14}{_shown(key, value)}")
+            show(f"{key + ':':<14}{_shown(key, value)}")
 
 
 def _shown(key: str, value: Any) -> str:
@@ -49,27 +55,33 @@ def evolve(source: str, sets: list[str], n: str, path: Path | None) -> None:
         writer_for(path)  # A bad suffix should not wait for a long run.
     config = _load(source, sets)
     generations = _generation(n, "-n")
-    colony = evolution.evolve(
-        config.colony, generations, engine=config.engine, memory=config.memory
-    )
+    if path:
+        Inputs(origin_of(config).inputs).protect([expanded(path)])
+    with progress_bar():
+        colony = evolution.evolve(
+            config.colony, generations, engine=config.engine, memory=config.memory
+        )
     if path:
         write_pattern(colony, path)
-        print(path)
+        show_path(path)
     else:
-        sys.stdout.buffer.write(rle.write(colony).encode())
+        show_file(rle.write(colony))
 
 
 def validate(typed: list[str], sets: list[str]) -> None:
     problems: list[Problem | str] = []
     false_claims = []
-    for source in gather(typed, [from_assignment(assignment) for assignment in sets]):
+    sources = deque(load_all(find(sources_in(typed)), overrides_in(sets)))
+    while sources:
+        source = sources.popleft()  # so that one source's cells are held at a time
         try:
             if not source.config:
                 raise InputError(*source.problems)
             loading.check_colours(source.config)
             targets_of(source.config)
-            check_claims(source.config)
-            print(f"{source.label}: ok")
+            with progress_bar():
+                check_claims(source.config)
+            show_path(f"{source.label}: ok")
         except InputError as error:
             problems += error.problems
         except RenderError as error:

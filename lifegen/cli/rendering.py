@@ -4,22 +4,25 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from lifegen.cli import FAILED
-from lifegen.cli.console import progress_bar, relay_log, say
+from lifegen.cli.arguments import overrides_in, sources_in
+from lifegen.cli.console import progress_bar, relay_log, say, show_path
 from lifegen.config import loading
 from lifegen.config.model import targets_of
 from lifegen.config.output import names_folder
-from lifegen.config.overrides import from_assignment, from_paths
+from lifegen.config.overrides import from_paths
 from lifegen.config.tree import Keys
 from lifegen.cores import cores
 from lifegen.errors import InputError, blaming
-from lifegen.files import is_folder
+from lifegen.files import expanded, is_folder
 from lifegen.publish import batch
 from lifegen.publish.batch import Options, Report, Reports
-from lifegen.publish.jobs import Allowance
-from lifegen.publish.sources import gather, whole_catalogue
+from lifegen.publish.pool import Pool
+from lifegen.publish.sources import Request, find, load_all, whole_catalogue
+from lifegen.publish.worker import Allowance
 from lifegen.units import parse_bytes
 
 
@@ -34,18 +37,25 @@ def options(
 def render(
     typed: list[str], paths: list[str], sets: list[str], options: Options, quiet: bool
 ) -> int:
-    overrides = [from_assignment(assignment) for assignment in sets]
+    overrides = [*overrides_in(sets), from_paths(paths)]
     if len(typed) == 1 and not is_folder(typed[0]):
-        return _render_one(typed[0], [*overrides, from_paths(paths)], options, quiet)
-    sources = gather(typed, [*overrides, from_paths(paths)])
-    if len(sources) > 1 and not all(map(names_folder, paths)):
-        raise InputError("with several sources, -o must name a folder, as in -o videos/")
+        return _render_one(sources_in(typed)[0], overrides, options, quiet)
     started = time.monotonic()
-    reports = _follow(batch.render_all(sources, options), len(sources), quiet, lists_paths=True)
+    requests = find(sources_in(typed))
+    with _pool_for(requests, options) as pool:
+        sources = load_all(requests, overrides, pool)
+        if len(sources) > 1 and not all(map(names_folder, paths)):
+            raise InputError("with several sources, -o must name a folder, as in -o videos/")
+        rendering = batch.render_all(sources, options, pool)
+        reports = _follow(rendering, len(sources), quiet, lists_paths=True)
     return _sum_up(reports, started, quiet)
 
 
-def _render_one(source: str, overrides: Sequence[Keys], options: Options, quiet: bool) -> int:
+def _pool_for(requests: Sequence[Request], options: Options) -> Pool:
+    return Pool(min(options.workers, len(requests)), options.allowance)
+
+
+def _render_one(source: object, overrides: Sequence[Keys], options: Options, quiet: bool) -> int:
     config = loading.skim(source, overrides)
     targets = targets_of(config)
     stale = batch.stale_among(config, targets, options.force)
@@ -71,12 +81,16 @@ def _render_one(source: str, overrides: Sequence[Keys], options: Options, quiet:
 
 
 def gallery(typed: list[str], folder: Path, sets: list[str], options: Options, quiet: bool) -> int:
-    from lifegen.publish.gallery import Gallery
+    from lifegen.publish.gallery import Gallery, is_output
 
-    started, overrides = time.monotonic(), [from_assignment(assignment) for assignment in sets]
-    sources = gather(typed, overrides, outside=folder) if typed else whole_catalogue(overrides)
-    site = Gallery(folder, sources, options)
-    reports = _follow(site.render(), len(sources), quiet, lists_paths=False)
+    started = time.monotonic()
+    folder = expanded(folder)
+    overrides = overrides_in(sets)
+    requests = find(sources_in(typed), partial(is_output, folder)) if typed else whole_catalogue()
+    with _pool_for(requests, options) as pool:
+        sources = load_all(requests, overrides, pool)
+        site = Gallery(folder, sources, options)
+        reports = _follow(site.render(pool), len(sources), quiet, lists_paths=False)
     pages = site.publish()
     if options.check:
         _say_stale(pages)
@@ -123,4 +137,4 @@ def _say_stale(paths: Sequence[Path]) -> None:
 
 def _list(paths: Sequence[Path], quiet: bool) -> None:
     for path in [] if quiet else paths:
-        print(path, flush=True)
+        show_path(path)

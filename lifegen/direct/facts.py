@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from lifegen.config.model import Config, origin_of
+from lifegen.config.model import Config, assembly_of, origin_of
 from lifegen.errors import Problem, RenderError
 from lifegen.life.identity import Identity, identify
 from lifegen.life.universe import Universe
@@ -32,6 +32,13 @@ def facts_of(config: Config, at: int | None = None) -> dict[str, Any]:
         "speed": speed_of(identity),
         "settles_at": identity.settles_at,
     }
+
+
+def notes_on(config: Config) -> list[str]:
+    """What a user should know about how the colony was read."""
+    if assembly_of(config).credits.has_script:
+        return [f"{config.name} has a LifeViewer script, which lifegen does not run"]
+    return []
 
 
 def speed_of(identity: Identity) -> str | None:

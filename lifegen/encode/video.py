@@ -10,7 +10,11 @@ from lifegen.encode.ffmpeg import Ffmpeg
 from lifegen.encode.yuv import Planes
 from lifegen.files import draft_of
 
-_BT709 = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv".split()  # noqa: SIM905
+# The pixels are sRGB. Tagged with BT.709's own transfer curve, Safari would show them lighter.
+_COLOURS = [
+    *("-colorspace", "bt709", "-color_primaries", "bt709"),
+    *("-color_trc", "iec61966-2-1", "-color_range", "tv"),
+]
 _REPEATABLE = ["-fflags", "+bitexact", "-flags:v", "+bitexact"]
 
 
@@ -42,7 +46,7 @@ class VideoEncoder(Encoder):
         self._planes, self._clock = Planes(order.width, order.height, hidden), Clock(order.fps)
         threads = ["-threads", 1, "-filter_threads", 1] if order.is_small else []
         self._ffmpeg = Ffmpeg(
-            [*self._raw_input(), *self._codec(), *threads, *_BT709, *self._file(order.path)]
+            [*self._raw_input(), *self._codec(), *threads, *_COLOURS, *self._file(order.path)]
         )
 
     def _raw_input(self) -> list[object]:
@@ -51,7 +55,7 @@ class VideoEncoder(Encoder):
             f"{self._planes.width}x{self._planes.height}",
             self.order.fps.limit_denominator(1001),
         )
-        return ["-f", "rawvideo", "-pix_fmt", layout, "-s", size, "-r", rate, *_BT709, "-i", "-"]
+        return ["-f", "rawvideo", "-pix_fmt", layout, "-s", size, "-r", rate, *_COLOURS, "-i", "-"]
 
     def _codec(self) -> list[object]:
         raise NotImplementedError
@@ -74,6 +78,12 @@ class VideoEncoder(Encoder):
                 source = ["-stream_loop", self.order.plays - 1, "-i", f"file:{once}", "-c", "copy"]
                 with closing(Ffmpeg([*source, *self._file(self.order.path)])) as repeater:
                     repeater.finish()
+        with self.order.path.open("ab") as file:  # so that a file that is cut short is stale
+            file.write(self._padding(self.order.stamp.encode()))
+
+    def _padding(self, data: bytes) -> bytes:
+        """Data in the container's wrapper for what players must skip."""
+        raise NotImplementedError
 
     def close(self) -> None:
         self._ffmpeg.close()
@@ -85,12 +95,8 @@ class Mp4Encoder(VideoEncoder):
     def _codec(self) -> list[object]:
         return h264(self.order.is_bold, self.order.coarseness)
 
-    def finish(self) -> None:
-        """End with the stamp too, in a box that players skip, so that a cut file is stale."""
-        super().finish()
-        stamp = self.order.stamp.encode()
-        with self.order.path.open("ab") as file:
-            file.write((8 + len(stamp)).to_bytes(4, "big") + b"free" + stamp)
+    def _padding(self, data: bytes) -> bytes:
+        return (8 + len(data)).to_bytes(4, "big") + b"free" + data
 
 
 class WebmEncoder(VideoEncoder):
@@ -99,3 +105,6 @@ class WebmEncoder(VideoEncoder):
     def _codec(self) -> list[object]:
         speed = "-deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"
         return ["-c:v", "libvpx-vp9", "-b:v", 0, "-crf", 30 + self.order.coarseness, *speed.split()]
+
+    def _padding(self, data: bytes) -> bytes:
+        return bytes([0xEC, 0x80 | len(data)]) + data  # EBML's Void element

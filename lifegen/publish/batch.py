@@ -1,10 +1,10 @@
 """Rendering many sources: what is up to date is skipped, and a failure costs only its own item."""
 
 import shutil
-import tempfile
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Literal
@@ -12,10 +12,12 @@ from typing import Literal
 from lifegen.config.model import Config, targets_of
 from lifegen.config.output import Target
 from lifegen.errors import LifegenError
-from lifegen.files import draft_of, writing
+from lifegen.files import Inputs, draft_of, writing
 from lifegen.fingerprint import current_files
-from lifegen.publish.jobs import Allowance, Job, Outcome, scratch_target
-from lifegen.publish.sources import Source
+from lifegen.publish.jobs import Job, Outcome, outcome_of, perform, scratch_target
+from lifegen.publish.pool import Pool
+from lifegen.publish.sources import Source, inputs_of
+from lifegen.publish.worker import Allowance
 from lifegen.targets import install
 
 Status = Literal["rendered", "unchanged", "stale", "failed"]
@@ -41,6 +43,8 @@ class Report:
 
 
 Reports = Generator[Report, None, None]
+# Puts a job's files in place, given where each of its targets was made.
+Collector = Callable[[Source, dict[Target, Target], Outcome], list[Path]]
 
 
 def failure(source: Source, error: object) -> Report:
@@ -51,12 +55,14 @@ def stale_among(config: Config, targets: Sequence[Target], force: bool) -> list[
     return [target for target in targets if force or not current_files(config, target)]
 
 
-def render_all(sources: Sequence[Source], options: Options) -> Reports:
+def render_all(sources: Sequence[Source], options: Options, pool: Pool) -> Reports:
     """Write each source's own outputs."""
-    jobs, owners = [], dict[Path, Source]()
+    jobs = []
+    owners: dict[Path, Source] = {}
+    inputs = inputs_of(sources)
     for source in sources:
         try:
-            config, targets = _claim(source, owners)
+            config, targets = _claim(source, owners, inputs)
         except LifegenError as error:
             yield failure(source, error)
             continue
@@ -64,58 +70,60 @@ def render_all(sources: Sequence[Source], options: Options) -> Reports:
             jobs.append((source, Job(config, stale)))
         else:
             yield Report(source, "unchanged", [target.path for target in targets])
-    yield from run(jobs, options)
+    yield from run(jobs, options, pool, _collect)
 
 
-def _claim(source: Source, owners: dict[Path, Source]) -> tuple[Config, list[Target]]:
+def _claim(
+    source: Source, owners: dict[Path, Source], inputs: Inputs
+) -> tuple[Config, list[Target]]:
     if not source.config:
         raise LifegenError(source.error)
     targets = targets_of(source.config, source.stem)
     for target in targets:
+        inputs.protect(target.existing_files())
         if (owner := owners.setdefault(target.path.resolve(), source)) is not source:
             raise LifegenError(f"{target.path} is already the output of {owner.label}")
     return source.config, targets
 
 
-def run(jobs: Sequence[tuple[Source, Job]], options: Options) -> Reports:
+def run(
+    jobs: Sequence[tuple[Source, Job]], options: Options, pool: Pool, collect: Collector
+) -> Reports:
     """Perform jobs, and put each one's files in place as soon as it is done."""
     if options.check or not jobs:
         yield from (Report(s, "stale", [target.path for target in job.targets]) for s, job in jobs)
         return
-    with (
-        tempfile.TemporaryDirectory(prefix="lifegen-", ignore_cleanup_errors=True) as scratch,
-        closing(_dispatch([job for _, job in jobs], options, Path(scratch))) as finished,
-    ):
+    with closing(_dispatch([job for _, job in jobs], options, pool)) as finished:
         for number, outcome, folder in finished:
-            yield _collect(*jobs[number], outcome, folder)
+            source, job = jobs[number]
+            made = [scratch_target(target, n, folder) for n, target in enumerate(job.targets)]
+            try:
+                if outcome.error:
+                    raise LifegenError(outcome.error)
+                paths = collect(source, dict(zip(job.targets, made, strict=True)), outcome)
+            except LifegenError as error:
+                yield failure(source, error)
+            else:
+                yield Report(source, "rendered", paths, replace(outcome, exhibit={}))
             shutil.rmtree(folder, ignore_errors=True)
 
 
 def _dispatch(
-    jobs: list[Job], options: Options, scratch: Path
+    jobs: list[Job], options: Options, pool: Pool
 ) -> Generator[tuple[int, Outcome, Path], None, None]:
     if options.scheduler:
         from lifegen.publish.cluster import run_on_cluster
 
-        yield from run_on_cluster(jobs, options.scheduler, options.allowance, scratch)
-    else:
-        from lifegen.publish.pool import run_here
+        yield from run_on_cluster(jobs, options.scheduler, options.allowance, pool.scratch)
+        return
+    folders = [pool.scratch / str(number) for number in range(len(jobs))]
+    tasks = [partial(perform, job, folder) for job, folder in zip(jobs, folders, strict=True)]
+    for number, answer in pool.run(tasks):
+        yield number, outcome_of(answer), folders[number]
 
-        yield from run_here(jobs, options.workers, options.allowance, scratch)
 
-
-def _collect(source: Source, job: Job, outcome: Outcome, folder: Path) -> Report:
-    if outcome.error:
-        return failure(source, outcome.error)
-    try:
-        paths = [
-            path
-            for number, target in enumerate(job.targets)
-            for path in _bring_home(scratch_target(target, number, folder), target)
-        ]
-    except LifegenError as error:
-        return failure(source, error)
-    return Report(source, "rendered", paths, outcome)
+def _collect(source: Source, made: dict[Target, Target], outcome: Outcome) -> list[Path]:
+    return [path for target in made for path in _bring_home(made[target], target)]
 
 
 def _bring_home(made: Target, target: Target) -> list[Path]:

@@ -5,14 +5,15 @@ import logging
 import queue
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from lifegen.errors import InputError, RenderError
-from lifegen.publish.jobs import Allowance, Job, Outcome
-from lifegen.publish.worker import Worker
+from lifegen.publish.jobs import Job, Outcome, outcome_of, perform
+from lifegen.publish.worker import Allowance, Worker
 from lifegen.version import __version__
 
 _CONNECT_SECONDS, _SECONDS_WITHOUT_WORKERS = 4, 60
@@ -32,13 +33,23 @@ def _perform(job: Job, allowance: Allowance, version: str) -> tuple[Outcome, dic
         atexit.register(worker.dismiss)
     try:
         with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
-            outcome = worker.perform(job, Path(folder), allowance)
+            task = partial(perform, job, Path(folder))
+            outcome = outcome_of(worker.call(task, allowance, _wanted_check()))
             files = (path for path in Path(folder).glob("*/*") if not outcome.error)
             return outcome, {
                 path.relative_to(folder).as_posix(): path.read_bytes() for path in files
             }
     finally:
         _idle.put(worker)
+
+
+def _wanted_check() -> Callable[[], bool]:
+    """Dask cannot stop a running task, but marks it cancelled once its client has gone."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    return lambda: bool(task.state != "cancelled")
 
 
 def run_on_cluster(

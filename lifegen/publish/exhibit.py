@@ -10,6 +10,7 @@ from lifegen.draw.look import css_colour
 from lifegen.life.colony import Colony
 from lifegen.life.identity import identify
 from lifegen.patterns import macrocell, rle
+from lifegen.patterns.notes import without_scripts
 
 _MOST_CELLS_AS_RLE = 2_000_000
 _LONGEST_DESCRIPTION = 400
@@ -38,10 +39,8 @@ def alt_text(config: Config) -> str:
 
 def _description(colony: Colony) -> str:
     """The file's comments, less bare links and LifeViewer scripts."""
-    prose = (
-        line for line in colony.comments if not re.match(r"https?://\S+$|www\.\S+$|\[\[", line)
-    )
-    text = " ".join(prose)
+    prose = (line for line in colony.comments if not re.match(r"https?://\S+$|www\.\S+$", line))
+    text = " ".join(without_scripts(" ".join(prose)).split())
     if len(text) <= _LONGEST_DESCRIPTION:
         return text
     return text[:_LONGEST_DESCRIPTION].rpartition(" ")[0] + " …"

@@ -1,47 +1,62 @@
 """Building a gallery's media, and keeping its folder in step with its sources.
 
-Each item has a record, `media/<name>.json`, written after its other files. It holds the facts, so
-an unchanged item needs no work, and it marks those files as the gallery's own to remove.
+It replaces or removes a file only if it can show that it wrote it, and never if it is a source.
 """
 
 import json
-from collections.abc import Sequence
-from contextlib import closing, suppress
-from dataclasses import replace
+import struct
+from collections.abc import Collection, Sequence
+from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from lifegen.config.model import Config, assembly_of, origin_of, with_default_size
 from lifegen.config.output import Target
 from lifegen.config.writing import standalone
-from lifegen.errors import LifegenError
+from lifegen.errors import RenderError
 from lifegen.files import write_whole, writing
-from lifegen.fingerprint import MARK, bears, stamp_of
-from lifegen.publish import batch, site
+from lifegen.fingerprint import stamp_of
+from lifegen.publish import batch, records, site
 from lifegen.publish.batch import Options, Report, Reports
-from lifegen.publish.jobs import Job
-from lifegen.publish.sources import Source, url_safe
+from lifegen.publish.jobs import Job, Outcome
+from lifegen.publish.pool import Pool
+from lifegen.publish.records import Record
+from lifegen.publish.sources import Source, inputs_of, url_safe
 
 MEDIA = "media"
 DEFAULT_SIZE = (480, 360)  # the shape of a card
-_SUFFIXES = ("png", "gif", "mp4", "rle", "mc", "yaml")
 _LONGEST_INLINE_PATTERN = 20_000
 _SEED = 12  # cells
 
-Record = dict[str, Any]
+
+def is_output(folder: Path, path: Path) -> bool:
+    """Whether this is the gallery's folder, or a file that it wrote."""
+    if path.is_dir():
+        return path.resolve() == folder.resolve()
+    is_in_media = path.resolve().parent == (folder / MEDIA).resolve()
+    # A file that is damaged or edited is no longer the gallery's own, but nor is it a new source.
+    return is_in_media and (
+        records.is_own(path) or path.suffix in _record_of(path).get("digests", ())
+    )
+
+
+def _record_of(path: Path) -> Record:
+    return records.read(path.with_suffix(".json"))
 
 
 class Gallery:
     def __init__(self, folder: Path, sources: Sequence[Source], options: Options) -> None:
-        self._folder, self._sources, self._options = folder, sources, options
+        self._folder = folder
+        self._sources = sources
+        self._options = options
+        self._inputs = inputs_of(sources)
         self._reports: dict[str, Report] = {}
         self._records: dict[str, Record] = {}
-        site.check_ownership(folder)
+        site.check_ownership(folder, self._inputs)
 
     def _path(self, source: Source, suffix: str) -> Path:
         return self._folder / MEDIA / f"{url_safe(source.stem)}.{suffix}"
 
-    def render(self) -> Reports:
+    def render(self, pool: Pool) -> Reports:
         """Bring every item's files up to date."""
         jobs = []
         for source in self._sources:
@@ -52,13 +67,8 @@ class Gallery:
             else:
                 yield self._noted(Report(source, "unchanged"))
         jobs.sort(key=lambda pair: _urgency(pair[1].config), reverse=True)
-        with closing(batch.run(jobs, self._options)) as reports:
-            for report in reports:
-                try:
-                    recorded = self._recorded(report) if report.status == "rendered" else report
-                except LifegenError as error:
-                    recorded = batch.failure(report.source, error)
-                yield self._noted(recorded)
+        with closing(batch.run(jobs, self._options, pool, self._collect)) as reports:
+            yield from map(self._noted, reports)
 
     def _noted(self, report: Report) -> Report:
         self._reports[report.source.stem] = report
@@ -70,44 +80,86 @@ class Gallery:
 
     def _job_for(self, source: Source, config: Config) -> Job | None:
         stale = batch.stale_among(config, self._targets(source, config), self._options.force)
-        record, stamp = _read_record(self._path(source, "json")), _stamp(config)
-        texts = [self._path(source, s) for s in (record.get("suffix", "rle"), "yaml")]
-        if stale or record.get("stamp") != stamp or not all(bears(path, stamp) for path in texts):
+        record = records.read(self._path(source, "json"))
+        if stale or record.get("stamp") != _stamp(config) or not self._has_texts(source, record):
             return Job(config, stale, is_exhibit=True)
         self._records[source.stem] = record
         return None
 
-    def _recorded(self, report: Report) -> Report:
-        """Write the pattern, the config and the record that go with newly rendered media."""
-        source, exhibit = report.source, dict(report.outcome.exhibit)
+    def _has_texts(self, source: Source, record: Record) -> bool:
+        paths = [self._path(source, record["suffix"]), self._path(source, "yaml")]
+        return all(records.is_unchanged(path, record) for path in paths)
+
+    def _collect(self, source: Source, made: dict[Target, Target], outcome: Outcome) -> list[Path]:
+        """Write an item's files, once it is known that none is in the way. The record is last."""
         assert source.config
-        config, pattern = with_default_size(source.config, DEFAULT_SIZE), exhibit.pop("pattern")
-        stamp, pattern_path = _stamp(config), self._path(source, exhibit["suffix"])
-        is_short = len(pattern) <= _LONGEST_INLINE_PATTERN
-        settings = standalone(config, pattern if is_short else pattern_path.name)
-        first, _, rest = pattern.partition("\n")
-        write_whole(pattern_path, f"{first}\n#C {stamp}\n{rest}".encode())
-        write_whole(self._path(source, "yaml"), f"{settings}# {stamp}\n".encode())
-        width, height = site.picture_size(self._path(source, "png"))
-        texts = {"pattern": pattern if is_short else None, "config": settings}
-        record = {"stamp": stamp, **exhibit, **texts, "width": width, "height": height}
-        write_whole(self._path(source, "json"), json.dumps(record).encode())
+        config = with_default_size(source.config, DEFAULT_SIZE)
+        files = {
+            target.path: made.get(target, target).path.read_bytes()
+            for target in self._targets(source, config)
+        }
+        record = self._describe(source, config, outcome.exhibit, files)
+        files[self._path(source, "json")] = records.sealed(record)
+        changed = [path for path, data in files.items() if self._must_write(path, data)]
+        spare = self._own_files(self._path(source, "json"), but=files)
+        for path in changed:
+            write_whole(path, files[path])
+        _remove(spare)
         self._records[source.stem] = record
-        return replace(report, outcome=replace(report.outcome, exhibit={}))
+        return changed
+
+    def _describe(
+        self, source: Source, config: Config, exhibit: Record, files: dict[Path, bytes]
+    ) -> Record:
+        """Add the pattern and the config to an item's media, and give the record of them all."""
+        stamp = _stamp(config)
+        pattern = exhibit["pattern"]
+        pattern_path = self._path(source, exhibit["suffix"])
+        inline = pattern if len(pattern) <= _LONGEST_INLINE_PATTERN else None
+        settings = standalone(config, inline or pattern_path.name)
+        first, _, rest = pattern.partition("\n")
+        files[pattern_path] = f"{first}\n#C {stamp}\n{rest}".encode()
+        files[self._path(source, "yaml")] = f"{settings}# {stamp}\n".encode()
+        width, height = struct.unpack_from(">16x2I", files[self._path(source, "png")])
+        digests = {
+            path.suffix: records.digest_of(data, path.suffix) for path, data in files.items()
+        }
+        texts = {"pattern": inline, "config": settings}
+        return {
+            "stamp": stamp,
+            **exhibit,
+            **texts,
+            "width": width,
+            "height": height,
+            "digests": digests,
+        }
+
+    def _must_write(self, path: Path, data: bytes) -> bool:
+        """Whether a file differs from this. It is an error if replacing it would lose anything."""
+        with writing(path):
+            old = path.read_bytes() if path.is_file() else None
+        if old == data:
+            return self._options.force and path not in self._inputs
+        if path in self._inputs:
+            raise RenderError(f"{path} is a source; move it, or choose another folder")
+        was_cut_short = data.startswith(old or b"")
+        if not (was_cut_short or records.is_own(path)):
+            raise RenderError(
+                f"{path} was not written by this gallery, or has been changed since; "
+                "move it, or choose another folder"
+            )
+        return True
 
     def publish(self) -> list[Path]:
         """Write the pages and remove orphans. In a check, give what that would change instead."""
         entries = [self._entry(source) for source in self._sources]
         pages = site.pages(self._folder, entries)
         if self._options.check:
-            return [path for path, text in pages.items() if not site.is_current(path, text)] + [
-                *self._orphans()
-            ]
+            stale = [path for path, text in pages.items() if not site.is_current(path, text)]
+            return stale + self._orphans()
         for path, text in pages.items():
             site.write(path, text)
-        for orphan in self._orphans():
-            with writing(orphan):
-                orphan.unlink()
+        _remove(self._orphans())
         return list(pages)
 
     def _entry(self, source: Source) -> site.Entry:
@@ -126,18 +178,24 @@ class Gallery:
         return {suffix: f"{MEDIA}/{path.name}" for suffix, path in paths.items()}
 
     def _orphans(self) -> list[Path]:
-        """Stamped files that belong to a record but to no source. A failed item keeps its files."""
-        current = {url_safe(source.stem).casefold(): source for source in self._sources}
+        """The files of items that have no source any more. A failed item keeps its files."""
+        current = {url_safe(source.stem).casefold() for source in self._sources}
         orphans = []
-        for path in sorted((self._folder / MEDIA).glob("*.json")):
-            source = current.get(path.stem.casefold())
-            record = self._records.get(source.stem) if source else None
-            if (source and not record) or not (record or _read_record(path)):
-                continue
-            wanted = self._files(source, record) if source and record else {}
-            spare = (path.with_suffix(f".{suffix}") for suffix in _SUFFIXES if suffix not in wanted)
-            orphans += [file for file in spare if bears(file, MARK)] + [path] * (not source)
+        for record in sorted((self._folder / MEDIA).glob("*.json")):
+            if record.stem.casefold() not in current:
+                orphans += self._own_files(record)
         return orphans
+
+    def _own_files(self, record: Path, but: Collection[Path] = ()) -> list[Path]:
+        paths = (record.with_suffix(f".{suffix}") for suffix in (*records.SUFFIXES, "json"))
+        others = (path for path in paths if path not in but and path not in self._inputs)
+        return [path for path in others if records.is_own(path)]
+
+
+def _remove(paths: Sequence[Path]) -> None:
+    for path in paths:
+        with writing(path):
+            path.unlink()
 
 
 def _urgency(config: Config) -> tuple[bool, int]:
@@ -154,12 +212,3 @@ def _stamp(config: Config) -> str:
     typed = origin_of(config).tree.without("colony"), origin_of(config).themed_style
     told = config.name, config.description, assembly.credits
     return stamp_of(assembly.description, told, json.dumps(typed, default=str))
-
-
-def _read_record(path: Path) -> Record:
-    with suppress(OSError, ValueError):
-        record = json.loads(path.read_bytes())
-        is_ours = isinstance(record, dict) and str(record.get("stamp")).startswith(MARK)
-        if is_ours and record.get("suffix") in _SUFFIXES:
-            return dict(record)
-    return {}

@@ -12,12 +12,7 @@ from lifegen.config import loading
 from lifegen.config.model import Config
 from lifegen.config.output import Target
 from lifegen.errors import LifegenError
-
-
-@dataclass(frozen=True)
-class Allowance:
-    seconds: float
-    memory: int
+from lifegen.publish.worker import Lost
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,10 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     exhibit: dict[str, Any] = field(default_factory=dict)
+
+
+def outcome_of(answer: Outcome | Lost) -> Outcome:
+    return Outcome(answer.cause) if isinstance(answer, Lost) else answer
 
 
 def scratch_target(target: Target, number: int, scratch: Path) -> Target:
@@ -58,6 +57,4 @@ def perform(job: Job, scratch: Path) -> Outcome:
         exhibit = exhibit_of(job.config) if job.is_exhibit else {}
     except LifegenError as error:
         return Outcome(at_home(str(error)))
-    except Exception as error:  # A fault of lifegen's own must still cost only this item.
-        return Outcome(f"unexpected {type(error).__name__}: {error}")
     return Outcome(None, [*map(at_home, result.notes)], [*map(at_home, result.warnings)], exhibit)

@@ -1,9 +1,12 @@
 """The MkDocs plug-in: a fenced `lifegen` block of YAML becomes its animation."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
 
+from markdown import Extension, Markdown
+from markdown.postprocessors import Postprocessor
 from mkdocs.config import Config, config_options
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.livereload import LiveReloadServer
@@ -25,6 +28,35 @@ _STYLESHEET = f"{FOLDER}/lifegen.css"
 _log = get_plugin_logger("lifegen")
 
 
+class _Stash(Extension):
+    """Keeps markup from Markdown, which would parse an alt text inside a list or an admonition."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kept: list[str] = []
+        self._secret = f"lifegen{os.urandom(8).hex()}x"
+
+    def keep(self, markup: str) -> str:
+        """A word to stand in for it."""
+        self._kept.append(markup)
+        return f"{self._secret}{len(self._kept) - 1}x"
+
+    def restore(self, html: str) -> str:
+        word = rf"(<p>)?{self._secret}(\d+)x(?(1)</p>)"
+        return re.sub(word, lambda match: self._kept[int(match[2])], html)
+
+    def extendMarkdown(self, md: Markdown) -> None:
+        md.postprocessors.register(_Restorer(self), "lifegen", 0)
+
+
+class _Restorer(Postprocessor):
+    def __init__(self, stash: _Stash) -> None:
+        self._stash = stash
+
+    def run(self, text: str) -> str:
+        return self._stash.restore(text)
+
+
 class _Options(Config):  # type: ignore[no-untyped-call]
     cache_dir = config_options.Type(str, default=".cache/lifegen")
 
@@ -34,6 +66,8 @@ class LifegenPlugin(BasePlugin[_Options]):  # type: ignore[no-untyped-call]
         self._cache = Path(config.config_file_path or ".").parent / self.config.cache_dir
         self._files: set[Path] = set()
         self._inputs: set[Path] = set()
+        self._stash = _Stash()
+        config.markdown_extensions.append(self._stash)  # type: ignore[arg-type]
         config.extra_css.append(_STYLESHEET)
         return config
 
@@ -49,7 +83,7 @@ class LifegenPlugin(BasePlugin[_Options]):  # type: ignore[no-untyped-call]
             line = max(0, hidden) + markdown.count("\n", 0, fence.start("body")) + 1
             folder = Path(config.docs_dir, page.file.src_uri).parent
             markup = self._markup(Snippet(fence["body"], page.file.src_uri, folder, line), page)
-            return f"\n{fence['indent']}{markup}\n" if markup else fence[0]
+            return f"\n{fence['indent']}{self._stash.keep(markup)}\n" if markup else fence[0]
 
         return _FENCE.sub(replace, markdown)
 

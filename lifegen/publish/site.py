@@ -2,7 +2,6 @@
 
 import json
 import re
-import struct
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,7 +12,7 @@ from typing import Any
 import jinja2
 
 from lifegen.errors import InputError, printable
-from lifegen.files import write_whole
+from lifegen.files import Inputs, write_whole
 from lifegen.fingerprint import bears
 from lifegen.publish.sources import Source, url_safe
 from lifegen.version import __version__
@@ -70,22 +69,17 @@ class Entry:
         return card | {"columns": x1 - x0 + 1, "rows": y1 - y0 + 1}
 
 
-def check_ownership(folder: Path) -> None:
+def check_ownership(folder: Path, inputs: Inputs) -> None:
     """Refuse to write over a page that someone else made."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; a gallery needs a folder")
+    inputs.protect(folder / name for name in _SIGNATURES)
     for name, signature in _SIGNATURES.items():
         path = folder / name
         if path.is_file() and path.stat().st_size and not bears(path, signature):
             raise InputError(
                 f"{path} was not written by lifegen; move it, or choose another folder"
             )
-
-
-def picture_size(png: Path) -> tuple[int, int]:
-    with png.open("rb") as file:
-        width, height = struct.unpack(">16x2I", file.read(24))
-    return width, height
 
 
 def pages(folder: Path, entries: Sequence[Entry]) -> dict[Path, str]:
@@ -143,11 +137,12 @@ def _entity(match: re.Match[str]) -> str:
 def is_current(path: Path, text: str) -> bool:
     """Whether an item was rendered or found unchanged does not make a page stale."""
 
-    def settled(page: str) -> str:
-        return page.replace('"status": "rendered"', '"status": "unchanged"')
+    def settled(page: bytes) -> bytes:
+        page = page.replace(b"\r\n", b"\n")  # Git may have changed the line ends.
+        return page.replace(b'"status": "rendered"', b'"status": "unchanged"')
 
-    with suppress(OSError, ValueError):
-        return settled(path.read_text("utf-8")) == settled(text)
+    with suppress(OSError):
+        return settled(path.read_bytes()) == settled(text.encode(errors="replace"))
     return False
 
 

@@ -3,21 +3,27 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
+from typing import NamedTuple
 
 from lifegen.config import loading
 from lifegen.config.loading import CONFIG_SUFFIXES, stem_of
-from lifegen.config.model import Config, origin_of
+from lifegen.config.model import Config, origin_of, travelling_light
+from lifegen.config.parts import Contents
 from lifegen.config.tree import Keys
 from lifegen.errors import InputError, Problem
-from lifegen.files import is_folder
+from lifegen.files import Inputs, is_folder
 from lifegen.patterns import catalogue
 from lifegen.patterns.files import SUFFIXES, is_pattern
+from lifegen.publish.pool import Pool
+from lifegen.publish.worker import Lost
 
-_AMBIGUOUS = (".txt", ".csv", ".tsv")  # as likely to be notes or data as patterns
+_AMBIGUOUS = (".txt", ".csv", ".tsv", ".json")  # as likely to be notes or data as patterns
+_JSON_CELLS = re.compile(r'"cells"\s*:\s*\[|\A\W*\[\s*(?:\[\s*(?:-?\d|true|false)|\{\s*"[xy]")')
 
 
 @dataclass(frozen=True)
@@ -33,73 +39,110 @@ class Source:
     def error(self) -> str:
         return "\n".join(map(str, self.problems))
 
+    @property
+    def inputs(self) -> Sequence[Path]:
+        return origin_of(self.config).inputs if self.config else [Path(self.label)]
 
-def gather(
-    typed: Sequence[str], overrides: Sequence[Keys], outside: Path | None = None
-) -> list[Source]:
-    """Load each source, and each config and pattern under each folder but for `outside`."""
-    found: dict[str, tuple[str, bool]] = {}
+
+class Request(NamedTuple):
+    """A source that is yet to be loaded."""
+
+    label: str
+    source: object
+    was_named: bool = True  # as opposed to found in a folder
+
+
+def find(
+    typed: Sequence[str | Contents], is_output: Callable[[Path], bool] = lambda _: False
+) -> list[Request]:
+    """Each source, and each config and pattern under each folder, once."""
+    found: dict[str, Request] = {}
     for source in typed:
-        labels = (
-            [str(path) for path in _walk(Path(source), outside)] if is_folder(source) else [source]
-        )
-        if not labels:
+        if isinstance(source, Contents):
+            requests = [Request(source.name, source)]
+        elif is_folder(source):
+            paths = map(str, _walk(Path(source), is_output))
+            requests = [Request(path, path, was_named=False) for path in paths]
+        else:
+            requests = [Request(source, source)]
+        if not requests:
             raise InputError(f"{source}: there are no configs or pattern files in this folder")
-        for label in labels:
-            found.setdefault(os.path.normcase(Path(label).absolute()), (label, label == source))
-    sources = [_load(label, overrides) for label, _ in found.values()]
+        for request in requests:
+            found.setdefault(os.path.normcase(Path(request.label).absolute()), request)
+    return list(found.values())
+
+
+def whole_catalogue() -> list[Request]:
+    """By name, whatever files and folders of the same names lie about."""
+    return [
+        Request(classic.key, {"colony": {"name": classic.key}, "tags": [classic.family]})
+        for classic in catalogue.classics()
+    ]
+
+
+def load_all(
+    requests: Sequence[Request], overrides: Sequence[Keys], pool: Pool | None = None
+) -> list[Source]:
+    """In a pool, a source that is too much to read goes past its allowance and fails alone."""
+    tasks = [partial(_load, request, overrides) for request in requests]
+    answers = dict(pool.run(tasks) if pool else enumerate(task() for task in tasks))
+    sources = [
+        _failed(request, [Problem(answer.cause)]) if isinstance(answer, Lost) else answer
+        for request, (_, answer) in zip(requests, sorted(answers.items()), strict=True)
+    ]
     # A base config or a theme has no colony of its own, and is no failure for that.
-    used = {path.resolve() for s in sources if s.config for path in origin_of(s.config).inputs}
+    used = Inputs(path for source in sources if source.config for path in source.inputs)
     return _told_apart(
         [
             source
-            for source, (_, was_named) in zip(sources, found.values(), strict=True)
-            if source.config or was_named or Path(source.label).resolve() not in used
+            for source, request in zip(sources, requests, strict=True)
+            if source.config or request.was_named or Path(source.label) not in used
         ]
     )
 
 
-def whole_catalogue(overrides: Sequence[Keys]) -> list[Source]:
-    """By name, whatever files and folders of the same names lie about."""
-    return [
-        replace(
-            _load(c.key, overrides, {"colony": {"name": c.key}, "tags": [c.family]}), stem=c.key
-        )
-        for c in catalogue.classics()
-    ]
+def inputs_of(sources: Sequence[Source]) -> Inputs:
+    return Inputs(path for source in sources for path in source.inputs)
 
 
-def _walk(folder: Path, outside: Path | None) -> Iterator[Path]:
+def _walk(folder: Path, is_output: Callable[[Path], bool]) -> Iterator[Path]:
     try:
         entries = sorted(folder.iterdir())
     except OSError as error:
         raise InputError(f"{folder}: cannot read it: {error.strerror}") from None
     for path in entries:
-        if path.name.startswith((".", "_")) or (outside and path.resolve() == outside.resolve()):
+        if path.name.startswith((".", "_")):
             continue
         if path.is_dir():
-            yield from () if path.is_symlink() else _walk(path, outside)
-        elif path.suffix.lower() in (*CONFIG_SUFFIXES, *SUFFIXES) and _may_be_source(path):
+            if not (path.is_symlink() or is_output(path)):
+                yield from _walk(path, is_output)
+        elif _may_be_source(path) and not is_output(path):
             yield path
 
 
 def _may_be_source(path: Path) -> bool:
     if path.suffix.lower() not in _AMBIGUOUS:
-        return True
+        return path.suffix.lower() in (*CONFIG_SUFFIXES, *SUFFIXES)
     try:
         with path.open("rb") as file:
             start = file.read(20_000)
     except OSError:
         return True  # so that it is reported
-    return is_pattern(start.replace(b"\0", b"").decode("ascii", "ignore"))
+    text = start.replace(b"\0", b"").decode(errors="ignore")
+    return bool(_JSON_CELLS.search(text)) if path.suffix.lower() == ".json" else is_pattern(text)
 
 
-def _load(label: str, overrides: Sequence[Keys], source: object = None) -> Source:
+def _load(request: Request, overrides: Sequence[Keys]) -> Source:
     try:
-        config = loading.skim(source or label, overrides)
+        config = travelling_light(loading.skim(request.source, overrides))
     except InputError as error:
-        return Source(label, stem_of(Path(label)), None, error.problems)
-    return Source(label, origin_of(config).stem, config)
+        return _failed(request, error.problems)
+    is_classic = isinstance(request.source, Mapping)
+    return Source(request.label, request.label if is_classic else origin_of(config).stem, config)
+
+
+def _failed(request: Request, problems: Sequence[Problem]) -> Source:
+    return Source(request.label, stem_of(Path(request.label)), None, tuple(problems))
 
 
 def _told_apart(sources: list[Source]) -> list[Source]:

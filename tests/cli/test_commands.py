@@ -26,6 +26,7 @@ def test_help_and_version_import_nothing_heavy(option):
     assert "numpy" not in imported
 
 
+@pytest.mark.lowest
 def test_render_prints_paths_and_says_what_it_chose():
     write("gun.rle", "x = 3, y = 1\n3o!")
     done = run(sys.executable, ROOT / "render.py", "gun.rle", "-o", "a.gif", "-o", "b.png", *SMALL)
@@ -60,6 +61,7 @@ def test_what_is_up_to_date_is_skipped_without_matplotlib():
 
 
 @needs_posix
+@pytest.mark.lowest
 def test_a_terminal_gets_a_progress_bar():
     import pty
 
@@ -77,6 +79,7 @@ def test_a_terminal_gets_a_progress_bar():
     assert "left" in shown
 
 
+@pytest.mark.lowest
 def test_info():
     assert json.loads(cli("info", "glider", "--json").stdout) == {
         "name": "Glider",
@@ -95,11 +98,13 @@ def test_info():
     assert (later["population"], later["bounds"], "kind" in later) == (0, None, False)
 
 
+@pytest.mark.lowest
 def test_evolve():
     colony = lifegen.parse_pattern(cli("evolve", ROOT / "configs/article.yaml", "-n", "100").stdout)
     assert set(colony) == oracle.run(oracle.ARTICLE, 100)
 
 
+@pytest.mark.lowest
 def test_new_writes_a_config_that_validates_and_is_never_overwritten():
     write("patterns/row.rle", "3o!")
     cli("new", "mine/c.yaml", "--colony", "patterns/row.rle")
@@ -107,6 +112,7 @@ def test_new_writes_a_config_that_validates_and_is_never_overwritten():
     assert "already exists" in cli("new", "mine/c.yaml", status=2).stderr
 
 
+@pytest.mark.lowest
 def test_validate_reports_every_source():
     write("a.yaml", "colony: glider\nstyle: {color: nope}")
     write("b.yaml", "colony: glider\nstep: 0")
@@ -115,6 +121,7 @@ def test_validate_reports_every_source():
     assert (done.stdout, done.stderr.count("error: ")) == ("c.yaml: ok\n", 2)
 
 
+@pytest.mark.lowest
 def test_lists():
     assert "Bill Gosper, 1970" in cli("patterns").stdout
     assert len(cli("themes").stdout.splitlines()) > 8
@@ -131,6 +138,7 @@ def test_lists():
         (["render"], 2, "SOURCE"),
     ],
 )
+@pytest.mark.lowest
 def test_exit_status(arguments, status, message):
     assert message in cli(*arguments, status=status).stderr
     assert files_under() == []

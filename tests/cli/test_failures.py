@@ -33,7 +33,12 @@ def encoder_of(process):
 
 @pytest.mark.parametrize(
     ("victim", "blow", "status"),
-    [("lifegen", "SIGINT", 130), ("lifegen", "SIGTERM", 143), ("ffmpeg", "SIGKILL", 1)],
+    [
+        ("lifegen", "SIGINT", 130),
+        ("lifegen", "SIGTERM", 143),
+        ("lifegen", "SIGHUP", 129),
+        ("ffmpeg", "SIGKILL", 1),
+    ],
 )
 def test_a_signal(victim, blow, status):
     write("a.mp4", "earlier")
@@ -72,6 +77,12 @@ TOO_MUCH = {
     "run": (lambda: "colony: 99999999999o!", "too many"),
     "soup": (lambda: "colony: {soup: {size: [1e6, 1e6]}}", "area"),
     "coordinates": (lambda: "colony: [[1e30, 0]]", r"1e+18"),
+    "joined": (lambda: "colony:" + "\n  - 50000000o!" * 12, "too many"),
+    "soups": (lambda: "colony:" + "\n  - soup: {size: 11000}" * 12, "too many"),
+    "video": (
+        lambda: "colony: glider\noutput: {hold: 3600, fps: 240, loop: 1000}",
+        "c.yaml:2: with `hold`",
+    ),
 }
 
 

@@ -18,6 +18,7 @@ from tests.helpers import (
     bare,
     cells_in,
     files_under,
+    needs_chromium,
     needs_gifsicle,
     played,
     run,
@@ -54,6 +55,7 @@ def test_the_articles_600_frames_cell_by_cell():
             )
 
 
+@pytest.mark.lowest
 def test_one_run_feeds_every_format():
     paths = [*(f"a.{format}" for format in ANIMATIONS), "a.png", "frames/%04d.png"]
     lifegen.render(colony(generations=50, start=7, step=3), paths)
@@ -73,6 +75,7 @@ def test_a_shorter_sequence_replaces_a_longer_one():
 
 
 @pytest.mark.parametrize("format", ["gif", "webm", "webp", "apng"])
+@pytest.mark.lowest
 def test_transparency_leaves_no_trails(format):
     lifegen.render(colony(generations=30, style={"background": "transparent"}), f"a.{format}")
     for frame, cells in zip(played(f"a.{format}", alpha=True), expected(30), strict=True):
@@ -105,6 +108,7 @@ def test_gradients_survive_the_gif_palette_without_flicker():
 
 
 @pytest.mark.parametrize("format", ANIMATIONS)
+@pytest.mark.lowest
 def test_timing_is_exact_and_holds_are_added(format):
     lifegen.render(colony(generations=31, output={"fps": 30, "hold": [0.5, 2]}), f"a.{format}")
     assert seconds_of(f"a.{format}") == pytest.approx(31 / 30 + 2.5, abs=0.0051)
@@ -123,6 +127,7 @@ def test_a_gif_too_fast_for_browsers_is_slowed_with_a_warning():
 
 
 @pytest.mark.parametrize(("loop", "gif", "others"), [(True, 0, 0), (False, None, 1), (3, 2, 3)])
+@pytest.mark.lowest
 def test_loop_counts(loop, gif, others):
     lifegen.render(colony(generations=5, output={"loop": loop}), [f"a.{f}" for f in ANIMATIONS])
     for format, count in (("gif", gif), ("webp", others), ("apng", others)):
@@ -156,12 +161,15 @@ def test_mp4_is_what_browsers_and_quicktime_want():
     probe = subprocess.run(
         [imageio_ffmpeg.get_ffmpeg_exe(), "-i", "a.mp4"], capture_output=True, text=True
     )
-    assert re.search(r"h264 .*avc1.*yuv420p\(tv, bt709, progressive\)", probe.stderr)
+    assert re.search(
+        r"h264 .*avc1.*yuv420p\(tv, bt709/bt709/iec61966-2-1, progressive\)", probe.stderr
+    )
     data = Path("a.mp4").read_bytes()
     assert data.index(b"moov") < data.index(b"mdat")
 
 
 @pytest.mark.parametrize("marker", ["square", "circle"])
+@pytest.mark.lowest
 def test_svg_and_pdf_are_vectors(marker):
     lifegen.render(colony(generations=1, style={"marker": marker}, pitch=2), ["a.svg", "a.pdf"])
     svg = Path("a.svg").read_text()
@@ -186,3 +194,11 @@ def test_gifsicle_finds_little_to_save(name):
     lifegen.render(name, "a.gif")
     run("gifsicle", "-O3", "a.gif", "-o", "b.gif")
     assert Path("b.gif").stat().st_size > 0.9 * Path("a.gif").stat().st_size
+
+
+@needs_chromium
+def test_a_browser_plays_a_webm_to_its_end(visit):
+    lifegen.render(colony(generations=10), "a.webm")
+    page = visit(write("a.html", '<video src="a.webm" autoplay muted></video>'))
+    page.wait_for_function("document.querySelector('video').ended")
+    assert page.evaluate("document.querySelector('video').duration") == pytest.approx(0.4)

@@ -32,8 +32,8 @@ def contents(folder):
     return {name: Path(folder, name).read_bytes() for name in files_under(folder)}
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 90
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline
         time.sleep(0.02)
@@ -142,6 +142,29 @@ def test_an_item_past_its_memory_fails_alone():
     assert "--memory" in items()["big.yaml"]["error"]
 
 
+def test_a_source_too_large_to_read_fails_alone():
+    write("in/vast.rle", "60000000o!")
+    write("in/row.rle", "3o!")
+    cli("gallery", "in", "-o", "site", "--memory", "400MB", *SMALL, status=1)
+    assert statuses() == {"vast.rle": "failed", "row.rle": "rendered"}
+    assert "--memory" in items()[str(Path("in/vast.rle"))]["error"]
+
+
+def have_stopped(processes):
+    return all(p.as_dict(["status"])["status"] == "zombie" for p in processes if p.is_running())
+
+
+@needs_posix
+def test_a_killed_parent_takes_its_worker_and_encoder_with_it():
+    with start_cli("gallery", write("slow.yaml", ENDLESS), "-o", "site", *SMALL) as build:
+        worker = wait_for(lambda: encoding_under(build))
+        family, scratch = [worker, *worker.children()], Path(worker.cmdline()[-1])
+        assert scratch.is_dir()
+        build.kill()
+        wait_for(lambda: have_stopped(family), seconds=10)
+    assert not scratch.exists()
+
+
 @needs_posix
 def test_a_killed_worker_fails_only_its_item():
     with start_cli(
@@ -223,6 +246,19 @@ def test_dask_survives_a_lost_worker_and_writes_the_same_bytes_as_the_pool(clust
         cli("gallery", "in", "-o", f"pool{jobs}", "-j", jobs, *SMALL)
     assert len(contents("dask")) == 3 + 6 * 6
     assert contents("dask") == contents("pool1") == contents("pool2")
+
+
+@needs_posix
+@pytest.mark.lowest
+def test_ctrl_c_stops_the_job_on_its_dask_worker(cluster):
+    address, workers = cluster
+    slow = write("slow.yaml", ENDLESS)
+    with start_cli("gallery", slow, "-o", "site", "--scheduler", address, *SMALL) as build:
+        worker = wait_for(lambda: next(filter(None, map(encoding_under, workers)), None))
+        family = [worker, *worker.children()]
+        build.send_signal(signal.SIGINT)
+        assert build.wait(30) == 130
+    wait_for(lambda: have_stopped(family), seconds=10)
 
 
 def test_an_unreachable_scheduler():

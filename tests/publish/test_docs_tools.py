@@ -18,7 +18,7 @@ Guide
 .. lifegen:: row.rle
 
 .. lifegen::
-   :alt: A "ship" <b>
+   :alt: A "ship" <b> `*a*` [b](c) \\_
    :dark:
 
    colony: glider
@@ -41,7 +41,7 @@ colony: row.rle
 
     ```lifegen
     colony: glider
-    alt: A "ship" <b>
+    alt: A "ship" <b> `*a*` [b](c) \\_
     dark: true
     output: {size: 60}
     ```
@@ -88,13 +88,14 @@ def pictures(page):
 
 @needs_chromium
 @pytest.mark.parametrize("build", [sphinx, mkdocs])
+@pytest.mark.lowest
 def test_a_built_page(build, visit):
     write("docs/deep/row.rle", "#N Row\n3o!")
     _, path = build()
     light, dark = (pictures(visit(path, color_scheme=scheme)) for scheme in ("light", "dark"))
     assert [width for _, _, width in light] == [480, 60, 60]
     assert light[0][0].startswith("Row: a period 2 oscillator")
-    assert light[1][0] == 'A "ship" <b>'
+    assert light[1][0] == 'A "ship" <b> `*a*` [b](c) \\_'
     assert [a == b for a, b in zip(light, dark, strict=True)] == [True, False, True]
     assert all(file.endswith(".gif") for _, file, _ in light + dark)
     calm = pictures(visit(path, reduced_motion="reduce"))
