@@ -13,7 +13,7 @@ import atheris
 with atheris.instrument_imports(include=["lifegen"]):
     from lifegen import LifegenError, parse_pattern
     from lifegen.config import loading
-    from lifegen.config.model import assembly_of, targets_of
+    from lifegen.config.schema.model import assembly_of, targets_of
     from lifegen.patterns import macrocell, rle
 
 

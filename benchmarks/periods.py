@@ -11,7 +11,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import lifegen
-from lifegen.life.identity import Identity
+from lifegen.analysis.identity import Identity
 
 PERIOD = re.compile(r"(?i)\b(?:period[ -]?|p)(\d+)\b")
 LIFESPAN = re.compile(r"(?i)lifespan (?:of )?(\d[\d,]*)")

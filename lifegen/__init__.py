@@ -9,10 +9,12 @@ The names in `__all__` are the whole public interface; every submodule is privat
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lifegen.errors import LifegenError
-from lifegen.version import __version__
+from lifegen import base
+from lifegen.base.errors import LifegenError
+from lifegen.base.version import __version__
 
 if TYPE_CHECKING:
+    from lifegen.analysis.identity import identify
     from lifegen.api import frames, load_config, render
     from lifegen.life.colony import Colony
     from lifegen.life.evolution import (
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
         generations,
         next_generation,
     )
-    from lifegen.life.identity import identify
     from lifegen.patterns.files import parse_pattern, read_pattern, write_pattern
 
 __all__ = [
@@ -44,7 +45,9 @@ __all__ = [
 ]
 
 # Searched in order on first use, so that `lifegen --help` imports nothing heavy.
-_HOMES = ("life.colony", "life.evolution", "life.identity", "patterns.files", "api")
+_HOMES = ("life.colony", "life.evolution", "analysis.identity", "patterns.files", "api")
+
+base.HOOKS["portrait"] = lambda colony: import_module("lifegen.api").portrait(colony)
 
 if not TYPE_CHECKING:
 

@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.base.geometry import Cell
 from lifegen.config import loading
-from lifegen.config.model import Config, origin_of, targets_of
-from lifegen.config.output import Target
 from lifegen.config.overrides import from_keywords, from_paths
+from lifegen.config.schema.model import Config, origin_of, targets_of
+from lifegen.config.schema.output import Target
 from lifegen.life.colony import Colony
-from lifegen.life.geometry import Cell
-from lifegen.result import Result
+from lifegen.pipeline.result import Result
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = AnyPath | Mapping[str, Any] | Colony | Iterable[Cell] | Config
@@ -48,7 +48,7 @@ def render(
 def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:
     """Each frame in turn as an array that is yours to keep: RGB, or RGBA if transparent."""
     config = load_config(source, **settings)
-    from lifegen.pipeline import pictures
+    from lifegen.pipeline.steps import pictures
 
     return pictures(config)
 
@@ -59,7 +59,7 @@ def portrait(colony: Colony) -> bytes:
 
 
 def _produce(config: Config, targets: list[Target]) -> Result:
-    from lifegen.pipeline import produce  # Loading a config alone does not need matplotlib.
+    from lifegen.pipeline.steps import produce  # Loading a config alone does not need matplotlib.
 
     return produce(config, targets)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import lifegen
-from lifegen.config.reference import key_reference
+from lifegen.config.schema.reference import key_reference
 from lifegen.config.themes import descriptions
 from tests.helpers import LIFEGEN, ROOT, run, write
 from tests.publish.test_docs_tools import mkdocs, sphinx

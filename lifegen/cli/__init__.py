@@ -8,8 +8,8 @@ import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
+from lifegen.base.errors import InputError, LifegenError
 from lifegen.cli.console import say
-from lifegen.errors import InputError, LifegenError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _SECONDS_TO_TIDY_UP = 3

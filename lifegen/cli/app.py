@@ -7,8 +7,8 @@ import typer
 from typer import Argument, Option
 from typer.core import TyperGroup
 
+from lifegen.base.version import __version__
 from lifegen.cli.console import escaped, show
-from lifegen.version import __version__
 
 
 class _Commands(TyperGroup):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from lifegen.cli.console import standard_input
 from lifegen.config.overrides import from_assignment
-from lifegen.config.parts import Contents
-from lifegen.config.tree import Keys
+from lifegen.config.schema.parts import Contents
+from lifegen.config.yaml.tree import Keys
 
 
 def sources_in(typed: Sequence[str]) -> list[str | Contents]:

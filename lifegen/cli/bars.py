@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich import progress
 from rich.console import Console, RenderableType
 
-from lifegen.progress import Progress, hearing_generations
+from lifegen.base.progress import Progress, hearing_generations
 
 _LONG_WAIT = 0.5  # seconds
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
-from lifegen import limits
-from lifegen.errors import InputError, RenderError
-from lifegen.progress import Progress
+from lifegen.base import limits
+from lifegen.base.errors import InputError, RenderError
+from lifegen.base.progress import Progress
 
 # Control codes, and the marks that reverse the direction of text.
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

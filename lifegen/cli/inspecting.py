@@ -5,17 +5,18 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
+from lifegen.base.errors import InputError, Problem, RenderError, blaming, printable
+from lifegen.base.files import Inputs, expanded
+from lifegen.batch.sources import find, load_all
 from lifegen.cli.arguments import overrides_in, sources_in
 from lifegen.cli.console import progress_bar, relay_log, say, show, show_file, show_path
-from lifegen.config import loading, values
-from lifegen.config.model import Config, origin_of, targets_of
-from lifegen.direct.facts import check_claims, facts_of, notes_on
-from lifegen.errors import InputError, Problem, RenderError, blaming, printable
-from lifegen.files import Inputs, expanded
+from lifegen.config import loading
+from lifegen.config.facts import check_claims, facts_of, notes_on
+from lifegen.config.schema import values
+from lifegen.config.schema.model import Config, origin_of, targets_of
 from lifegen.life import evolution
 from lifegen.patterns import rle
 from lifegen.patterns.files import write_pattern, writer_for
-from lifegen.publish.sources import find, load_all
 
 
 def _load(source: str, sets: list[str]) -> Config:

@@ -4,14 +4,14 @@ import json
 import os
 from pathlib import Path
 
+from lifegen.base.errors import InputError
+from lifegen.base.files import expanded, is_file, write_whole
 from lifegen.cli.console import show, show_path, show_table
 from lifegen.config import loading
 from lifegen.config.overrides import from_assignment
-from lifegen.config.reference import json_schema
+from lifegen.config.schema.reference import json_schema
 from lifegen.config.themes import descriptions
 from lifegen.config.writing import starter
-from lifegen.errors import InputError
-from lifegen.files import expanded, is_file, write_whole
 from lifegen.patterns import catalogue
 
 

@@ -7,23 +7,23 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from lifegen.base.cores import cores
+from lifegen.base.errors import InputError, blaming
+from lifegen.base.files import expanded, is_folder
+from lifegen.base.units import parse_bytes
+from lifegen.batch import runs
+from lifegen.batch.pool import Pool
+from lifegen.batch.runs import Options, Report, Reports
+from lifegen.batch.sources import Request, find, load_all, whole_catalogue
+from lifegen.batch.worker import Allowance
 from lifegen.cli import FAILED
 from lifegen.cli.arguments import overrides_in, sources_in
 from lifegen.cli.console import progress_bar, relay_log, say, show_path
 from lifegen.config import loading
-from lifegen.config.model import targets_of
-from lifegen.config.output import names_folder
 from lifegen.config.overrides import from_paths
-from lifegen.config.tree import Keys
-from lifegen.cores import cores
-from lifegen.errors import InputError, blaming
-from lifegen.files import expanded, is_folder
-from lifegen.publish import batch
-from lifegen.publish.batch import Options, Report, Reports
-from lifegen.publish.pool import Pool
-from lifegen.publish.sources import Request, find, load_all, whole_catalogue
-from lifegen.publish.worker import Allowance
-from lifegen.units import parse_bytes
+from lifegen.config.schema.model import targets_of
+from lifegen.config.schema.output import names_folder
+from lifegen.config.yaml.tree import Keys
 
 
 def options(
@@ -46,7 +46,7 @@ def render(
         sources = load_all(requests, overrides, pool)
         if len(sources) > 1 and not all(map(names_folder, paths)):
             raise InputError("with several sources, -o must name a folder, as in -o videos/")
-        rendering = batch.render_all(sources, options, pool)
+        rendering = runs.render_all(sources, options, pool)
         reports = _follow(rendering, len(sources), quiet, lists_paths=True)
     return _sum_up(reports, started, quiet)
 
@@ -58,7 +58,7 @@ def _pool_for(requests: Sequence[Request], options: Options) -> Pool:
 def _render_one(source: object, overrides: Sequence[Keys], options: Options, quiet: bool) -> int:
     config = loading.skim(source, overrides)
     targets = targets_of(config)
-    stale = batch.stale_among(config, targets, options.force)
+    stale = runs.stale_among(config, targets, options.force)
     for target in targets:
         if target not in stale and not quiet:
             say(f"{target.path} is up to date")
@@ -71,7 +71,7 @@ def _render_one(source: object, overrides: Sequence[Keys], options: Options, qui
     if not quiet:
         relay_log()
     with progress_bar(config.name, "frames", quiet) as progress:
-        from lifegen.pipeline import produce
+        from lifegen.pipeline.steps import produce
 
         result = produce(config, stale, progress)
     for line in [*([] if quiet else result.notes), *(f"warning: {w}" for w in result.warnings)]:
@@ -81,7 +81,7 @@ def _render_one(source: object, overrides: Sequence[Keys], options: Options, qui
 
 
 def gallery(typed: list[str], folder: Path, sets: list[str], options: Options, quiet: bool) -> int:
-    from lifegen.publish.gallery import Gallery, is_output
+    from lifegen.gallery.build import Gallery, is_output
 
     started = time.monotonic()
     folder = expanded(folder)

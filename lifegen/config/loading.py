@@ -8,19 +8,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lifegen import limits
-from lifegen.config import values, yaml_text
-from lifegen.config.assembly import Assembly, rule_among
-from lifegen.config.model import Config, Origin, Settings, origin_of
-from lifegen.config.parts import Contents, form_of, input_file
-from lifegen.config.section import Findings, checked
+from lifegen.base import limits
+from lifegen.base.errors import InputError, Place, Problem, blaming
+from lifegen.base.files import decode, read_text, readable, tidy
+from lifegen.config.schema import values
+from lifegen.config.schema.assembly import Assembly, rule_among
+from lifegen.config.schema.model import Config, Origin, Settings, origin_of
+from lifegen.config.schema.parts import Contents, form_of, input_file
+from lifegen.config.schema.section import Findings, checked
 from lifegen.config.themes import themed
-from lifegen.config.tree import Keys, from_python, locate, merged, mistake, nested
-from lifegen.errors import InputError, Place, Problem, blaming
-from lifegen.files import decode, read_text, readable, tidy
-from lifegen.life.rule import Rule
+from lifegen.config.yaml import text as yaml_text
+from lifegen.config.yaml.tree import Keys, from_python, locate, merged, mistake, nested
 from lifegen.patterns import catalogue, picture
 from lifegen.patterns.files import is_pattern
+from lifegen.rules.rule import Rule
 
 CONFIG_SUFFIXES = (".yaml", ".yml")
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from lifegen import limits
-from lifegen.config import yaml_text
-from lifegen.config.model import Settings
-from lifegen.config.output import Output
-from lifegen.config.style import Style
-from lifegen.config.tree import Keys, Text, from_python, merged, nested, standard_key
-from lifegen.errors import InputError, Place, quoted
+from lifegen.base import limits
+from lifegen.base.errors import InputError, Place, quoted
+from lifegen.config.schema.model import Settings
+from lifegen.config.schema.output import Output
+from lifegen.config.schema.style import Style
+from lifegen.config.yaml import text as yaml_text
+from lifegen.config.yaml.tree import Keys, Text, from_python, merged, nested, standard_key
 
 _PROSE = ("title", "caption", "name", "description")
 

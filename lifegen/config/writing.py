@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from lifegen.config import yaml_text
-from lifegen.config.model import Config, origin_of
+from lifegen.config.schema.model import Config, origin_of
 from lifegen.config.themes import built_in_name
-from lifegen.config.tree import Keys
+from lifegen.config.yaml import text as yaml_text
+from lifegen.config.yaml.tree import Keys
 
 _STARTER = """\
 # A lifegen config. Render it with `lifegen render`; `lifegen schema` describes every key.

@@ -1,1 +1,1 @@
-"""Drawing scenes with matplotlib. Everything here is measured in pixels, y up."""
+"""Drawing rasters with matplotlib. Everything here is measured in pixels, y up."""

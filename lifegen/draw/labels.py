@@ -6,33 +6,33 @@ import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
-from lifegen.config.style import Label
-from lifegen.direct.camera import View
-from lifegen.direct.layout import LINE_HEIGHT, Rect
-from lifegen.direct.plan import Plan
-from lifegen.direct.scenes import Scene
+from lifegen.config.schema.style import Label
 from lifegen.draw import lettering
-from lifegen.draw.brush import Brush, rounded_box
-from lifegen.draw.look import Look, faded
+from lifegen.draw.colours import Colours, faded
+from lifegen.draw.surface import Surface, rounded_box
+from lifegen.plan.camera import View
+from lifegen.plan.layout import LINE_HEIGHT, Rect
+from lifegen.plan.plan import Plan
+from lifegen.sample.frames import Raster
 
 _CLEARANCE = 2  # pixels between a label that was moved aside and its neighbour
 
 
 class LabelPainter:
-    def __init__(self, plan: Plan, look: Look) -> None:
+    def __init__(self, plan: Plan, colours: Colours) -> None:
         self._labels = plan.style.labels
         self._plot = plan.layout.plot
         self._size = 0.9 * plan.layout.font
-        self._look = look
+        self._colours = colours
         self._extent = lru_cache(maxsize=None)(self._measure)
         self._laid_out = lru_cache(maxsize=1)(self._lay_out)
 
-    def paint(self, brush: Brush, scene: Scene) -> None:
-        due = tuple(n for n, label in enumerate(self._labels) if _is_due(label, scene.generation))
-        for backing, lines in self._laid_out(scene.view, due):
-            brush.fill(backing, faded(self._look.background, 0.85))
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        due = tuple(n for n, label in enumerate(self._labels) if _is_due(label, raster.generation))
+        for backing, lines in self._laid_out(raster.view, due):
+            surface.fill(backing, faded(self._colours.background, 0.85))
             for line in lines:
-                brush.fill(line, self._look.text)
+                surface.fill(line, self._colours.text)
 
     def _lay_out(self, view: View, due: tuple[int, ...]) -> list[tuple[Path, list[Path]]]:
         is_taken = np.zeros((self._plot.height, self._plot.width), bool)

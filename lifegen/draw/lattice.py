@@ -1,12 +1,12 @@
-"""Where a scene's cells fall among the plot's pixels."""
+"""Where a raster's cells fall among the plot's pixels."""
 
 import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from lifegen.direct.camera import HALF, View
-from lifegen.direct.layout import Layout
-from lifegen.life.geometry import Window
+from lifegen.base.geometry import Window
+from lifegen.plan.camera import HALF, View
+from lifegen.plan.layout import Layout
 
 _GRID_APPEARS, _GRID_IS_FULL = 4.0, 9.0  # pixels per cell, for lines one pixel thick
 

@@ -16,9 +16,9 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
-from lifegen.direct.layout import LINE_HEIGHT, Rect
-from lifegen.draw.brush import Floats, path_of
-from lifegen.errors import printable
+from lifegen.base.errors import printable
+from lifegen.draw.surface import Floats, path_of
+from lifegen.plan.layout import LINE_HEIGHT, Rect
 
 Codes = NDArray[np.uint8]
 

@@ -6,10 +6,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.direct.layout import Rect
-from lifegen.direct.scenes import Scene
-from lifegen.draw.brush import RGBA, Floats
 from lifegen.draw.lattice import Lattice
+from lifegen.draw.surface import RGBA, Floats
+from lifegen.plan.layout import Rect
+from lifegen.sample.frames import Raster
 
 Levels: TypeAlias = NDArray[np.float32]
 Pixels: TypeAlias = NDArray[np.uint8]
@@ -39,12 +39,12 @@ class Spread(NamedTuple):
 
 
 def shaded_image(
-    scene: Scene, tones: Pixels, colours: list[RGBA], across: Spread, up: Spread
+    raster: Raster, tones: Pixels, colours: list[RGBA], across: Spread, up: Spread
 ) -> Pixels:
     """For cells of any size."""
-    capacity = 1 / float(scene.view.across * scene.view.up)  # cells in a pixel
+    capacity = 1 / float(raster.view.across * raster.view.up)  # cells in a pixel
     # A block's trail weighs as much as one cell.
-    weights = scene.counts if scene.since is None else np.maximum(scene.counts, tones > 0)
+    weights = raster.counts if raster.since is None else np.maximum(raster.counts, tones > 0)
     gathered = _gathered(weights, across, up)
     inked = np.flatnonzero(gathered > 1e-4 * min(1.0, capacity))
     cells, table = gathered.ravel()[inked], np.array(colours, np.float32)

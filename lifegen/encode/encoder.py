@@ -18,7 +18,7 @@ FASTEST_FPS = {"gif": 50, "webp": 90, "apng": 90}
 
 
 @dataclass(frozen=True)
-class Order:
+class Encoding:
     path: Path
     width: int
     height: int
@@ -38,11 +38,11 @@ class Order:
 
 
 class Encoder:
-    def __init__(self, order: Order) -> None:
-        self.order = order
+    def __init__(self, encoding: Encoding) -> None:
+        self.encoding = encoding
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        """Take a frame. The pixels are only lent."""
+        """Draft a frame. The pixels are only lent."""
         raise NotImplementedError
 
     def finish(self) -> None:

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from lifegen.encode.encoder import Encoder, Order
+from lifegen.encode.encoder import Encoder, Encoding
 
 VIDEOS = ("mp4", "webm")
 VECTORS = ("svg", "pdf")  # matplotlib writes these itself
@@ -18,7 +18,7 @@ _ENCODERS = {
 }
 
 
-def start_encoder(format: str, order: Order) -> Encoder:
+def start_encoder(format: str, encoding: Encoding) -> Encoder:
     module, name = _ENCODERS[format]
-    encoder: Encoder = getattr(import_module(f"lifegen.encode.{module}"), name)(order)
+    encoder: Encoder = getattr(import_module(f"lifegen.encode.{module}"), name)(encoding)
     return encoder

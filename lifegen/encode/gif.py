@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile
 
-from lifegen.encode.encoder import Clock, Encoder, Order, Pixels, packed, split_delay
+from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, packed, split_delay
 from lifegen.encode.palette import CLEAR, Palette
 
 _LONGEST_DELAY = 0xFFFF
@@ -46,19 +46,19 @@ class _Frame:
 
 
 class GifEncoder(Encoder):
-    def __init__(self, order: Order) -> None:
-        super().__init__(order)
-        self._palette = Palette(order.ramps, order.shades)
-        self._clock = Clock.for_browsers(100, order.fps, "gif")
-        self._last = np.zeros(order.width * order.height, np.uint32)
-        self._screen = np.zeros((order.height, order.width), np.uint8)
+    def __init__(self, encoding: Encoding) -> None:
+        super().__init__(encoding)
+        self._palette = Palette(encoding.ramps, encoding.shades)
+        self._clock = Clock.for_browsers(100, encoding.fps, "gif")
+        self._last = np.zeros(encoding.width * encoding.height, np.uint32)
+        self._screen = np.zeros((encoding.height, encoding.width), np.uint8)
         self._frames: deque[_Frame] = deque()
         self._count = self._saved_by_holes = 0
         # The header holds the palette, which is not known until the end.
-        self._spool = tempfile.TemporaryFile(dir=order.path.parent)  # noqa: SIM115
+        self._spool = tempfile.TemporaryFile(dir=encoding.path.parent)  # noqa: SIM115
         self._coder, self._threads = (
-            _Lzw(order),
-            ThreadPoolExecutor(1 if order.is_small else _THREADS),
+            _Lzw(encoding),
+            ThreadPoolExecutor(1 if encoding.is_small else _THREADS),
         )
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
@@ -81,11 +81,11 @@ class GifEncoder(Encoder):
         return changed
 
     def _patch(self, changed: Places) -> tuple[_Box, Future[bytes]]:
-        width, height = self.order.width, self.order.height
+        width, height = self.encoding.width, self.encoding.height
         # No later frame can make a pixel transparent, so there each frame stands alone.
-        shown = changed if self.order.is_opaque else np.flatnonzero(self._screen)
+        shown = changed if self.encoding.is_opaque else np.flatnonzero(self._screen)
         box = _box_around(shown, width) if self._count else _Box(0, 0, width, height)
-        if not (self._count and self.order.is_opaque):
+        if not (self._count and self.encoding.is_opaque):
             return box, self._coded(box, None)
         # Unchanged pixels can be repeated or left as holes. Now and then, see which is smaller.
         if self._count % _TRIAL_EVERY != 1 and box.width * box.height >= _ALWAYS_TRY_BELOW:
@@ -100,7 +100,7 @@ class GifEncoder(Encoder):
         if only is None:
             patch = self._screen[box.top :, box.left :][: box.height, : box.width].copy()
         else:
-            patch, width = np.full((box.height, box.width), CLEAR, np.uint8), self.order.width
+            patch, width = np.full((box.height, box.width), CLEAR, np.uint8), self.encoding.width
             places = _bridged(only, min(_SHORTEST_HOLE, width - box.width or width))
             rows = places // width
             in_patch = places - rows * (width - box.width) - (box.top * box.width + box.left)
@@ -108,7 +108,7 @@ class GifEncoder(Encoder):
         return self._threads.submit(self._coder.encode, patch)
 
     def _write(self, frame: _Frame) -> None:
-        disposal = _KEEP if self.order.is_opaque else _ERASE
+        disposal = _KEEP if self.encoding.is_opaque else _ERASE
         for delay in split_delay(frame.delay, _LONGEST_DELAY):
             self._spool.write(struct.pack("<3sBHBx", b"!\xf9\x04", disposal << 2 | 1, delay, CLEAR))
             self._spool.write(struct.pack("<c4Hx", b",", *frame.box) + frame.data.result())
@@ -116,21 +116,23 @@ class GifEncoder(Encoder):
     def finish(self) -> None:
         while self._frames:
             self._write(self._frames.popleft())
-        stamp = self.order.stamp.encode()
-        with self.order.path.open("wb") as file:
+        stamp = self.encoding.stamp.encode()
+        with self.encoding.path.open("wb") as file:
             file.write(self._header())
             self._spool.seek(0)
             shutil.copyfileobj(self._spool, file)
             file.write(b"!\xfe%c%b\0;" % (len(stamp), stamp))
 
     def _header(self) -> bytes:
-        order, colours = self.order, self._palette.colours
+        encoding, colours = self.encoding, self._palette.colours
         bits = max(2, (len(colours) - 1).bit_length())
-        screen = struct.pack("<6s2HBxx", b"GIF89a", order.width, order.height, 0xF0 | bits - 1)
+        screen = struct.pack(
+            "<6s2HBxx", b"GIF89a", encoding.width, encoding.height, 0xF0 | bits - 1
+        )
         table = b"".join(bytes(colour[:3]) for colour in colours).ljust(3 << bits, b"\0")
         # The count is of repeats after the first play, and 0 means for ever.
-        loop = b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(0, order.plays - 1))
-        return screen + table + (loop if order.plays != 1 else b"")
+        loop = b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(0, encoding.plays - 1))
+        return screen + table + (loop if encoding.plays != 1 else b"")
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
@@ -158,8 +160,8 @@ def _bridged(places: Places, shortest_hole: int) -> Places:
 class _Lzw:
     """Pillow's coder lets other threads run only while it writes to a real file."""
 
-    def __init__(self, order: Order) -> None:
-        self._folder = order.path.parent
+    def __init__(self, encoding: Encoding) -> None:
+        self._folder = encoding.path.parent
         self._scratch: dict[int, IO[bytes]] = {}
 
     def encode(self, numbers: Numbers) -> bytes:

@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from lifegen.encode.encoder import Clock, Encoder, Order, Pixels, packed
+from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, packed
 from lifegen.encode.palette import Palette
 
 
@@ -24,13 +24,13 @@ class PatchEncoder(Encoder):
 
     ALIGNMENT: ClassVar[int] = 1
 
-    def __init__(self, order: Order, clock: Clock) -> None:
-        super().__init__(order)
-        self._palette = Palette(order.ramps, order.shades) if order.shades else None
-        self._screen = np.zeros((order.height, order.width, 4), np.uint8)
+    def __init__(self, encoding: Encoding, clock: Clock) -> None:
+        super().__init__(encoding)
+        self._palette = Palette(encoding.ramps, encoding.shades) if encoding.shades else None
+        self._screen = np.zeros((encoding.height, encoding.width, 4), np.uint8)
         self._held: Patch | None = None
         self._clock, self._ticks = clock, 0
-        self.file = order.path.open("wb")
+        self.file = encoding.path.open("wb")
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
         pixels = self._palette.reduced(pixels) if self._palette else pixels
@@ -44,7 +44,7 @@ class PatchEncoder(Encoder):
             left, top = (int(edge[0] - edge[0] % self.ALIGNMENT) for edge in (columns, rows))
             region = np.s_[top : rows[-1] + 1, left : columns[-1] + 1]
             self._screen[region] = pixels[region]
-            self._held = Patch(left, top, pixels[region][..., : 4 - self.order.is_opaque].copy())
+            self._held = Patch(left, top, pixels[region][..., : 4 - self.encoding.is_opaque].copy())
         self._ticks += self._clock.ticks(seconds)
 
     def flush(self) -> None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import imageio.v3 as imageio
 
-from lifegen.encode.encoder import Clock, Encoder, Order, Pixels, split_delay
+from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, split_delay
 from lifegen.encode.palette import Palette
 from lifegen.encode.patches import Patch, PatchEncoder
 
@@ -36,49 +36,51 @@ def _compressed(pixels: Pixels) -> bytes:
 
 
 class PngEncoder(Encoder):
-    def __init__(self, order: Order) -> None:
-        super().__init__(order)
-        self._palette = Palette(order.ramps, order.shades) if order.shades else None
+    def __init__(self, encoding: Encoding) -> None:
+        super().__init__(encoding)
+        self._palette = Palette(encoding.ramps, encoding.shades) if encoding.shades else None
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        self.order.path.write_bytes(self._png(pixels, self.order.stamp))
+        self.encoding.path.write_bytes(self._png(pixels, self.encoding.stamp))
 
     def _png(self, pixels: Pixels, stamp: str) -> bytes:
         pixels = self._palette.reduced(pixels) if self._palette else pixels
-        png = _compressed(pixels[..., : 4 - self.order.is_opaque])
+        png = _compressed(pixels[..., : 4 - self.encoding.is_opaque])
         return png.removesuffix(_chunk(b"IEND")) + _ending(stamp)
 
 
 class SequenceEncoder(PngEncoder):
     """Fills a folder with files named 0, 1, 2, … The last one's stamp says that it is the last."""
 
-    def __init__(self, order: Order) -> None:
-        super().__init__(order)
-        order.path.mkdir()
+    def __init__(self, encoding: Encoding) -> None:
+        super().__init__(encoding)
+        encoding.path.mkdir()
         self._count = 0
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        (self.order.path / str(self._count)).write_bytes(self._png(pixels, self.order.stamp))
+        (self.encoding.path / str(self._count)).write_bytes(self._png(pixels, self.encoding.stamp))
         self._count += 1
 
     def finish(self) -> None:
-        last, stamp = self.order.path / str(self._count - 1), self.order.stamp
+        last, stamp = self.encoding.path / str(self._count - 1), self.encoding.stamp
         last.write_bytes(last.read_bytes().removesuffix(_ending(stamp)) + _ending(f"{stamp} last"))
 
 
 class ApngEncoder(PatchEncoder):
-    def __init__(self, order: Order) -> None:
+    def __init__(self, encoding: Encoding) -> None:
         # A delay is a fraction of two 16-bit numbers. This denominator makes a frame exact.
-        rate = order.fps.numerator
+        rate = encoding.fps.numerator
         self._rate = rate * (1000 // rate) if rate <= 1000 else min(rate, 30_000)
-        super().__init__(order, Clock.for_browsers(self._rate, order.fps, "apng"))
+        super().__init__(encoding, Clock.for_browsers(self._rate, encoding.fps, "apng"))
         self._frames = self._serial = 0
         self.file.write(self._header())
 
     def _header(self) -> bytes:
-        order = self.order
-        kind = struct.pack(">2I2B3x", order.width, order.height, 8, 2 if order.is_opaque else 6)
-        animation = struct.pack(">2I", self._frames, order.plays)
+        encoding = self.encoding
+        kind = struct.pack(
+            ">2I2B3x", encoding.width, encoding.height, 8, 2 if encoding.is_opaque else 6
+        )
+        animation = struct.pack(">2I", self._frames, encoding.plays)
         return _SIGNATURE + _chunk(b"IHDR", kind) + _chunk(b"acTL", animation)
 
     def write(self, patch: Patch, ticks: int) -> None:
@@ -100,7 +102,7 @@ class ApngEncoder(PatchEncoder):
 
     def finish(self) -> None:
         self.flush()
-        self.file.write(_ending(self.order.stamp))
+        self.file.write(_ending(self.encoding.stamp))
         self.file.seek(0)
         self.file.write(self._header())
         self.file.close()

@@ -5,10 +5,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import ClassVar
 
-from lifegen.encode.encoder import Clock, Encoder, Order, Pixels
+from lifegen.base.files import draft_of
+from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels
 from lifegen.encode.ffmpeg import Ffmpeg
 from lifegen.encode.yuv import Planes
-from lifegen.files import draft_of
 
 # The pixels are sRGB. Tagged with BT.709's own transfer curve, Safari would show them lighter.
 _COLOURS = [
@@ -40,20 +40,23 @@ def h264(is_bold: bool, coarseness: int = 0) -> list[object]:
 class VideoEncoder(Encoder):
     CONTAINER: ClassVar[str]
 
-    def __init__(self, order: Order) -> None:
-        super().__init__(order)
-        hidden = None if order.is_opaque else order.ramps[0][1]
-        self._planes, self._clock = Planes(order.width, order.height, hidden), Clock(order.fps)
-        threads = ["-threads", 1, "-filter_threads", 1] if order.is_small else []
+    def __init__(self, encoding: Encoding) -> None:
+        super().__init__(encoding)
+        hidden = None if encoding.is_opaque else encoding.ramps[0][1]
+        self._planes, self._clock = (
+            Planes(encoding.width, encoding.height, hidden),
+            Clock(encoding.fps),
+        )
+        threads = ["-threads", 1, "-filter_threads", 1] if encoding.is_small else []
         self._ffmpeg = Ffmpeg(
-            [*self._raw_input(), *self._codec(), *threads, *_COLOURS, *self._file(order.path)]
+            [*self._raw_input(), *self._codec(), *threads, *_COLOURS, *self._file(encoding.path)]
         )
 
     def _raw_input(self) -> list[object]:
-        layout = "yuv420p" if self.order.is_opaque else "yuva420p"
+        layout = "yuv420p" if self.encoding.is_opaque else "yuva420p"
         size, rate = (
             f"{self._planes.width}x{self._planes.height}",
-            self.order.fps.limit_denominator(1001),
+            self.encoding.fps.limit_denominator(1001),
         )
         return ["-f", "rawvideo", "-pix_fmt", layout, "-s", size, "-r", rate, *_COLOURS, "-i", "-"]
 
@@ -61,7 +64,7 @@ class VideoEncoder(Encoder):
         raise NotImplementedError
 
     def _file(self, path: Path) -> list[object]:
-        stamp = ["-metadata", f"comment={self.order.stamp}"]
+        stamp = ["-metadata", f"comment={self.encoding.stamp}"]
         # Without `file:`, a colon in the path would name a protocol.
         return [*_REPEATABLE, *stamp, *self.CONTAINER.split(), f"file:{path}"]
 
@@ -72,14 +75,21 @@ class VideoEncoder(Encoder):
 
     def finish(self) -> None:
         self._ffmpeg.finish()
-        if self.order.plays > 1:  # Video has no loop count, so the plays go end to end.
-            with draft_of(self.order.path) as once:
-                self.order.path.replace(once)
-                source = ["-stream_loop", self.order.plays - 1, "-i", f"file:{once}", "-c", "copy"]
-                with closing(Ffmpeg([*source, *self._file(self.order.path)])) as repeater:
+        if self.encoding.plays > 1:  # Video has no loop count, so the plays go end to end.
+            with draft_of(self.encoding.path) as once:
+                self.encoding.path.replace(once)
+                source = [
+                    "-stream_loop",
+                    self.encoding.plays - 1,
+                    "-i",
+                    f"file:{once}",
+                    "-c",
+                    "copy",
+                ]
+                with closing(Ffmpeg([*source, *self._file(self.encoding.path)])) as repeater:
                     repeater.finish()
-        with self.order.path.open("ab") as file:  # so that a file that is cut short is stale
-            file.write(self._padding(self.order.stamp.encode()))
+        with self.encoding.path.open("ab") as file:  # so that a file that is cut short is stale
+            file.write(self._padding(self.encoding.stamp.encode()))
 
     def _padding(self, data: bytes) -> bytes:
         """Data in the container's wrapper for what players must skip."""
@@ -93,7 +103,7 @@ class Mp4Encoder(VideoEncoder):
     CONTAINER = "-movflags +faststart -f mp4"
 
     def _codec(self) -> list[object]:
-        return h264(self.order.is_bold, self.order.coarseness)
+        return h264(self.encoding.is_bold, self.encoding.coarseness)
 
     def _padding(self, data: bytes) -> bytes:
         return (8 + len(data)).to_bytes(4, "big") + b"free" + data
@@ -104,7 +114,15 @@ class WebmEncoder(VideoEncoder):
 
     def _codec(self) -> list[object]:
         speed = "-deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"
-        return ["-c:v", "libvpx-vp9", "-b:v", 0, "-crf", 30 + self.order.coarseness, *speed.split()]
+        return [
+            "-c:v",
+            "libvpx-vp9",
+            "-b:v",
+            0,
+            "-crf",
+            30 + self.encoding.coarseness,
+            *speed.split(),
+        ]
 
     def _padding(self, data: bytes) -> bytes:
         return bytes([0xEC, 0x80 | len(data)]) + data  # EBML's Void element

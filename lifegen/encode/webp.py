@@ -9,7 +9,7 @@ from typing import Any
 
 import imageio.v3 as imageio
 
-from lifegen.encode.encoder import Clock, Order, split_delay
+from lifegen.encode.encoder import Clock, Encoding, split_delay
 from lifegen.encode.patches import Patch, PatchEncoder
 
 _LONGEST_DELAY, _LARGEST_FILE = 0xFFFFFF, 2**32 - 1024
@@ -34,12 +34,12 @@ def _triples(*numbers: int) -> bytes:
 class WebpEncoder(PatchEncoder):
     ALIGNMENT = 2
 
-    def __init__(self, order: Order) -> None:
-        super().__init__(order, Clock.for_browsers(1000, order.fps, "webp"))
-        flags = _IS_ANIMATED | _HAS_XMP | (0 if order.is_opaque else _HAS_ALPHA)
-        canvas = struct.pack("<I", flags) + _triples(order.width - 1, order.height - 1)
+    def __init__(self, encoding: Encoding) -> None:
+        super().__init__(encoding, Clock.for_browsers(1000, encoding.fps, "webp"))
+        flags = _IS_ANIMATED | _HAS_XMP | (0 if encoding.is_opaque else _HAS_ALPHA)
+        canvas = struct.pack("<I", flags) + _triples(encoding.width - 1, encoding.height - 1)
         self.file.write(b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", canvas))
-        self.file.write(_chunk(b"ANIM", struct.pack("<4xH", order.plays)))
+        self.file.write(_chunk(b"ANIM", struct.pack("<4xH", encoding.plays)))
 
     def write(self, patch: Patch, ticks: int) -> None:
         options: dict[str, Any] = {"lossless": True, "method": 1, "quality": 60, "is_batch": False}
@@ -56,7 +56,7 @@ class WebpEncoder(PatchEncoder):
 
     def finish(self) -> None:
         self.flush()
-        self.file.write(_chunk(b"XMP ", _XMP.format(self.order.stamp).encode()))
+        self.file.write(_chunk(b"XMP ", _XMP.format(self.encoding.stamp).encode()))
         length = self.file.tell() - 8
         self.file.seek(4)
         self.file.write(struct.pack("<I", length))

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen import limits
-from lifegen.errors import InputError, quoted
-from lifegen.life.geometry import Box, Cell, Counts, Ints, Window, around
+from lifegen.base import limits
+from lifegen.base.errors import InputError, quoted
+from lifegen.base.geometry import Box, Cell, Counts, Ints, Window, around
 
 
 class Cells:

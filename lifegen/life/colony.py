@@ -4,11 +4,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from lifegen.errors import InputError, LifegenError, quoted
+from lifegen.base import HOOKS
+from lifegen.base.errors import InputError, LifegenError, quoted
+from lifegen.base.geometry import Box, Cell, Window
 from lifegen.life.cells import Cells, as_cell
-from lifegen.life.geometry import Box, Cell, Window
 from lifegen.life.quadtree import Quadtree
-from lifegen.life.rule import CONWAY, Grid, Rule
+from lifegen.rules.rule import CONWAY, Rule, Topology
 
 Body: TypeAlias = Cells | Quadtree
 
@@ -50,7 +51,7 @@ class Colony:
             self._fill(Cells.of(cells), Rule(rule or CONWAY), Credits())
 
     def _fill(self, body: Body, rule: Rule, credits: Credits) -> None:
-        self._body = _on_grid(body, rule.grid) if rule.grid else body
+        self._body = _on_grid(body, rule.topology) if rule.topology else body
         self._rule, self._credits = rule, credits
 
     @property
@@ -122,9 +123,7 @@ class Colony:
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows a colony."""
-        from lifegen.api import portrait
-
-        return portrait(self)
+        return HOOKS["portrait"](self)
 
 
 # The rest of the package works on a colony's parts through these, which keeps them off the
@@ -156,7 +155,7 @@ def as_colony(cells: Colony | Iterable[Cell]) -> Colony:
     return cells if isinstance(cells, Colony) else Colony(cells)
 
 
-def _on_grid(body: Body, grid: Grid) -> Body:
+def _on_grid(body: Body, grid: Topology) -> Body:
     """Wrap cells onto a torus; refuse any that a grid would lose."""
     box, room = body.box, grid.box
     if not box or room.holds(box):
@@ -168,7 +167,7 @@ def _on_grid(body: Body, grid: Grid) -> Body:
     return Cells(xs, (cells.ys - room.y0) % room.height + room.y0)
 
 
-def fitted(body: Body, grid: Grid | None) -> Body:
+def fitted(body: Body, grid: Topology | None) -> Body:
     """Centre a pattern that was drawn with no grid in mind and lies outside this one."""
     if not grid or not body.box or grid.box.holds(body.box):
         return body

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from numbers import Integral
 
-from lifegen import limits
-from lifegen.errors import InputError, quoted
+from lifegen.base import limits
+from lifegen.base.errors import InputError, quoted
+from lifegen.base.geometry import Cell
+from lifegen.base.units import parse_bytes
 from lifegen.life.cells import as_cell
 from lifegen.life.colony import Colony, as_colony, rule_of
-from lifegen.life.geometry import Cell
-from lifegen.life.rule import Grid
 from lifegen.life.universe import Universe
-from lifegen.units import parse_bytes
+from lifegen.rules.rule import Topology
 
 _AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
@@ -18,13 +18,13 @@ _AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:
     """How many of the eight cells around `cell` are alive."""
     colony = as_colony(colony)
-    return sum(near in colony for near in _neighbours(as_cell(cell), rule_of(colony).grid))
+    return sum(near in colony for near in _neighbours(as_cell(cell), rule_of(colony).topology))
 
 
 def colony_area(colony: Colony | Iterable[Cell]) -> frozenset[Cell]:
     """The live cells and all that touch them: the only cells that can be alive next."""
     colony = as_colony(colony)
-    grid = rule_of(colony).grid
+    grid = rule_of(colony).topology
     return frozenset(near for cell in colony for near in (cell, *_neighbours(cell, grid)))
 
 
@@ -58,7 +58,7 @@ def generations(colony: Colony | Iterable[Cell]) -> Iterator[Colony]:
         universe.go_to(universe.generation + 1)
 
 
-def _neighbours(cell: Cell, grid: Grid | None) -> list[Cell]:
+def _neighbours(cell: Cell, grid: Topology | None) -> list[Cell]:
     near = [(cell[0] + dx, cell[1] + dy) for dx, dy in _AROUND]
     if not grid:
         return near

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells, check_count, check_reach
-from lifegen.life.geometry import Box, Counts, Ints, Window
 
 LEAF = 4
 _EAST = np.array([0, 1, 0, 1])

@@ -6,16 +6,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from lifegen import limits
-from lifegen.errors import InputError, RenderError, did_you_mean, quoted
+from lifegen.base import limits
+from lifegen.base.errors import InputError, RenderError, did_you_mean, quoted
+from lifegen.base.geometry import Box, Counts, Ints, Window
+from lifegen.base.progress import report_generations
+from lifegen.base.units import format_bytes
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of, rule_of
 from lifegen.life.engines import Engine, Outgrown
 from lifegen.life.engines.choice import HASHLIFE, SPARSE, TILES, Chooser
 from lifegen.life.engines.sparse import SparseEngine
-from lifegen.life.geometry import Box, Counts, Ints, Window
-from lifegen.progress import report_generations
-from lifegen.units import format_bytes
 
 ENGINES = ("auto", SPARSE, TILES, HASHLIFE)
 _BYTES_TO_MOVE_A_CELL = 50
@@ -45,9 +45,9 @@ class Universe:
         self._first = colony
         self._memory = memory
         self._horizon = horizon
-        self._chooser = Chooser(is_bounded=bool(self.rule.grid)) if engine == "auto" else None
+        self._chooser = Chooser(is_bounded=bool(self.rule.topology)) if engine == "auto" else None
         self._furthest = 0  # the last generation that any engine has reached
-        if engine == HASHLIFE and self.rule.grid:  # A quadtree has no edges to join.
+        if engine == HASHLIFE and self.rule.topology:  # A quadtree has no edges to join.
             engine = TILES
         self.engine = self._chooser.first(body_of(colony)) if self._chooser else engine
         # The engine starts with the first step: generation 0 needs no compiled code.
@@ -75,7 +75,7 @@ class Universe:
         start = self.generation
         jump = generation - start
         horizon = max(generation, self._horizon)
-        cycle = _CycleFinder() if self.rule.grid and jump > _SHORTEST_SEARCH else None
+        cycle = _CycleFinder() if self.rule.topology and jump > _SHORTEST_SEARCH else None
         while self.generation < generation:
             report_generations(max(0, self.generation - start), jump)
             stop = min(generation, cycle.next_look(self.generation)) if cycle else generation

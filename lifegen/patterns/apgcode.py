@@ -2,7 +2,7 @@
 
 import re
 
-from lifegen.errors import InputError
+from lifegen.base.errors import InputError
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, Credits, colony_of
 from lifegen.patterns.notes import content_start

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
-from lifegen.errors import nearest
+from lifegen.base.errors import nearest
 from lifegen.life.colony import Colony, Credits, body_of, colony_of
-from lifegen.life.rule import CONWAY, Rule
 from lifegen.patterns import rle
+from lifegen.rules.rule import CONWAY, Rule
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
 
-from lifegen import limits
-from lifegen.errors import InputError, blaming, quoted
-from lifegen.files import decode, error_at, expanded, read_bytes, tidy, write_whole
+from lifegen.base import limits
+from lifegen.base.errors import InputError, blaming, quoted
+from lifegen.base.files import decode, error_at, expanded, read_bytes, tidy, write_whole
+from lifegen.base.geometry import Cell
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, credits_of, rule_of
-from lifegen.life.geometry import Cell
 from lifegen.patterns import (
     apgcode,
     grid,

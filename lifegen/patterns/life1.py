@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifegen.files import error_at
+from lifegen.base.files import error_at
 from lifegen.life.cells import Cells, check_reach
 from lifegen.life.colony import Colony, body_of, colony_of, credits_of
-from lifegen.life.rule import CONWAY
 from lifegen.patterns import grid
 from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
 from lifegen.patterns.tables import cells_in_pairs
+from lifegen.rules.rule import CONWAY
 
 _HEADER = re.compile(r"(?im)^[ \t]*+#[ \t]*+life[ \t]*+1\.0[56]")
 _BLOCK = re.compile(r"(?m)^[ \t]*+#[PRA](?:[ \t]*+[+-]?\d++[ \t,]++[+-]?\d++)?[ \t]*+$")

@@ -4,14 +4,14 @@ import json
 import re
 from typing import Any
 
-from lifegen.errors import InputError, quoted
-from lifegen.files import error_at
+from lifegen.base.errors import InputError, quoted
+from lifegen.base.files import error_at
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, colony_of
-from lifegen.life.rule import CONWAY, Rule
 from lifegen.patterns import grid
 from lifegen.patterns.notes import content_start, credits_in
 from lifegen.patterns.tables import NOT_A_CELL, STATE_NAMES, WHOLE, cells_in_pairs, state_of
+from lifegen.rules.rule import CONWAY, Rule
 
 _ASSIGNMENT = r"\s*+(?:\w++\s*+:?=\s*+)?(?:(?:np\.|numpy\.)?array(?=\())?"
 _LIST_START = re.compile(rf"(?i){_ASSIGNMENT}(?=[\[({{][\s\[({{]*+(?:[-+\d\])}}]|true|false))")

@@ -5,15 +5,15 @@ from itertools import islice
 
 import numpy as np
 
-from lifegen import limits
-from lifegen.errors import InputError
-from lifegen.files import error_at
+from lifegen.base import limits
+from lifegen.base.errors import InputError
+from lifegen.base.files import error_at
+from lifegen.base.version import __version__
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of
 from lifegen.life.quadtree import LEAF, Quadtree
-from lifegen.life.rule import CONWAY
 from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
-from lifegen.version import __version__
+from lifegen.rules.rule import CONWAY
 
 _BITMAP = LEAF - 1  # the level of the file's 8×8 pictures
 _LINE = re.compile(r"(?m)^[ \t]*+([^#\s][^\n]*)")

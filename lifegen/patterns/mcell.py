@@ -2,12 +2,12 @@
 
 import re
 
-from lifegen.files import error_at
+from lifegen.base.files import error_at
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, colony_of
-from lifegen.life.rule import CONWAY, Rule
 from lifegen.patterns import rle
 from lifegen.patterns.notes import credits_in, rule_at
+from lifegen.rules.rule import CONWAY, Rule
 
 _LINE = re.compile(r"(?m)^[ \t]*+(?:#(?P<tag>\w*+)[ \t]*+|(?=\S))(?P<rest>[^\n]*)")
 _BOARD = re.compile(r"(\d{1,10})x(\d{1,10})\s*")
@@ -49,7 +49,7 @@ def _check(line: re.Match[str]) -> None:
 def _rule(tagged: dict[str, re.Match[str]]) -> Rule:
     named = tagged.get("GOLLY") or tagged.get("RULE")
     rule = rule_at(named.string, named.start("rest"), named["rest"]) if named else CONWAY
-    if rule.grid or not (board := tagged.get("BOARD")):
+    if rule.topology or not (board := tagged.get("BOARD")):
         return rule
     wraps = "WRAP" in tagged and tagged["WRAP"]["rest"].strip() == "1"
     sides = board["rest"].replace("x", ",")
@@ -58,8 +58,8 @@ def _rule(tagged: dict[str, re.Match[str]]) -> Rule:
 
 def _centred(cells: Cells, rule: Rule) -> Cells:
     """Where Golly puts the cells on a board."""
-    if not (rule.grid and cells.box):
+    if not (rule.topology and cells.box):
         return cells
-    dx = (rule.grid.width - cells.box.width + 1) // 2 - rule.grid.width // 2
-    dy = (rule.grid.height - cells.box.height + 1) // 2 - rule.grid.height // 2
+    dx = (rule.topology.width - cells.box.width + 1) // 2 - rule.topology.width // 2
+    dy = (rule.topology.height - cells.box.height + 1) // 2 - rule.topology.height // 2
     return cells.moved(dx, -dy)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from lifegen.errors import InputError, printable
-from lifegen.files import error_at
+from lifegen.base.errors import InputError, printable
+from lifegen.base.files import error_at
 from lifegen.life.colony import Credits
-from lifegen.life.rule import Rule
+from lifegen.rules.rule import Rule
 
 PREAMBLE = re.compile(r"(?:[ \t]*+(?:[#!][^\n]*+)?(?:\n|\Z))*+")
 _LABELLED = re.compile(r"(name|author)\s*:\s*(.+)", re.IGNORECASE)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from lifegen.files import error_at
+from lifegen.base.files import error_at
 
 _MOST_PROSE = 20_000  # characters before the pattern
 _LONGEST_REMARK = 500  # before runs that have no header, and so could be part of anything

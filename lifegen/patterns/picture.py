@@ -5,8 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen import limits
-from lifegen.errors import InputError
+from lifegen.base import limits
+from lifegen.base.errors import InputError
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, colony_of
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lifegen import limits
-from lifegen.errors import InputError
+from lifegen.base import limits
+from lifegen.base.errors import InputError
 from lifegen.life.colony import Colony, body_of, credits_of
-from lifegen.life.rule import CONWAY
 from lifegen.patterns.notes import comment_lines
+from lifegen.rules.rule import CONWAY
 
 
 def write(colony: Colony) -> str:

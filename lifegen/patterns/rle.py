@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.errors import InputError, blaming
-from lifegen.files import error_at, place_in
+from lifegen.base.errors import InputError, blaming
+from lifegen.base.files import error_at, place_in
+from lifegen.base.geometry import Box, Cell, Ints, around
 from lifegen.life.cells import Cells, check_count, check_reach
 from lifegen.life.colony import Colony, Credits, body_of, colony_of, credits_of
-from lifegen.life.geometry import Box, Cell, Ints, around
-from lifegen.life.rule import CONWAY, Grid, Rule
 from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
+from lifegen.rules.rule import CONWAY, Rule, Topology
 
 _RULE = r"(?:r|rules?)[ \t]*+[=:][ \t]*+(?P<rule>[^\n]*)"
 _RULE_LINE = re.compile(rf"(?i)[ \t]*+{_RULE}")
@@ -75,7 +75,7 @@ def read(text: str) -> Colony:
     body_start = _body_start(text, header) if header else start
     notes = list(tagged_lines(text[:body_start]))
     rule, spelling = _rule(text, header, notes, body_start)
-    cells = cells_in(text, body_start, _alphabet(spelling), _corner(notes, header, rule.grid))
+    cells = cells_in(text, body_start, _alphabet(spelling), _corner(notes, header, rule.topology))
     with blaming(line=_line_of(text, body_start)):
         return colony_of(cells, rule, _credits(notes))
 
@@ -151,7 +151,9 @@ def _credits(notes: list[re.Match[str]]) -> Credits:
     return credits._replace(generation=int(generation[1])) if generation else credits
 
 
-def _corner(notes: list[re.Match[str]], header: re.Match[str] | None, grid: Grid | None) -> Cell:
+def _corner(
+    notes: list[re.Match[str]], header: re.Match[str] | None, grid: Topology | None
+) -> Cell:
     """The file column and row of the first run."""
     for note in sorted(notes, key=lambda note: note["tag"] != "CXRLE"):
         rest = note["rest"].partition("Pos")[2].lstrip(" =") if note["tag"] == "CXRLE" else ""

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegen.errors import quoted
-from lifegen.files import error_at
+from lifegen.base.errors import quoted
+from lifegen.base.files import error_at
+from lifegen.base.geometry import Cell
 from lifegen.life.cells import Cells, check_reach
 from lifegen.life.colony import Colony, colony_of
-from lifegen.life.geometry import Cell
 from lifegen.patterns.notes import check_for_failed_formulas, content_start, credits_in
 
 WHOLE = r"[+-]?[0-9]++(?:\.0{0,2}+)?"

@@ -7,7 +7,7 @@ import pytest
 
 import lifegen
 from lifegen import Colony, LifegenError
-from lifegen.life.geometry import Box, Window
+from lifegen.base.geometry import Box, Window
 from lifegen.life.universe import Universe
 from tests import oracle
 

@@ -3,7 +3,7 @@
 import pytest
 
 import lifegen
-from lifegen.direct.facts import speed_of
+from lifegen.analysis.words import speed_of
 from lifegen.patterns import catalogue
 from tests import oracle
 

@@ -18,7 +18,7 @@ GLIDERS = [
     "x = 99, y = 1, rule = Life\nb o $ 2b o $ 3o 2!",
     "x = 3, y = 3\nbx$2by$\n#C a comment! inside\n3o!\nx = 1, y = 1\no!",
     "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
-    "Look what I found:\nCode: Select all\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\nNice?",
+    "Colours what I found:\nCode: Select all\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\nNice?",
     "x = 3, y = 3, rule = LifeHistory\nBA$.DC$AEA!",
     "!Name: Glider\n.O\n..O\nOOO\n",
     "  .*.\n  ..*  \n  ***",

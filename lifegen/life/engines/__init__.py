@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
+from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.colony import Body
-from lifegen.life.geometry import Box, Counts, Ints, Window
 
 
 class Outgrown(Exception):

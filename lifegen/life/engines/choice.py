@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lifegen import limits
+from lifegen.base import limits
 from lifegen.life.colony import Body
 from lifegen.life.quadtree import Quadtree
 

@@ -12,7 +12,7 @@ import numpy as np
 from numba.core import event
 from numba.extending import intrinsic
 
-from lifegen.life.rule import CONWAY
+from lifegen.rules.rule import CONWAY
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Word = Any  # 64 cells of a row, the leftmost in the lowest bit

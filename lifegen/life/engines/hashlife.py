@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.colony import Body
 from lifegen.life.engines import Outgrown
 from lifegen.life.engines import hashlife_kernels as kernels
-from lifegen.life.geometry import Box, Counts, Ints, Window
 from lifegen.life.quadtree import LEAF, Quadtree
-from lifegen.life.rule import Rule
+from lifegen.rules.rule import Rule
 
 _BYTES_PER_NODE = 90  # itself, its weight, its slots, and the collector's notes
 _LEVELS = 512

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
+from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells
 from lifegen.life.engines import Outgrown
-from lifegen.life.geometry import Box, Counts, Ints, Window
-from lifegen.life.rule import Grid, Rule
+from lifegen.rules.rule import Rule, Topology
 
 # A key is y << 32 | x << 1. The spare low bit marks a live cell's vote for itself.
 _VOTES = np.array([[(dy << 32) + (dx << 1) or 1] for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
@@ -47,7 +47,7 @@ class SparseEngine:
     deadline = math.inf  # It takes no leaps.
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
-        self._cells, self._grid, self._memory = cells, rule.grid, memory
+        self._cells, self._grid, self._memory = cells, rule.topology, memory
         self._lives = np.zeros(20, bool)  # by 2 × votes + alive
         self._lives[[2 * n for n in rule.birth] + [2 * n + 3 for n in rule.survival]] = True
 
@@ -103,7 +103,7 @@ class SparseEngine:
         return self._cells
 
 
-def _with_wrapped_edges(cells: Cells, grid: Grid) -> Cells:
+def _with_wrapped_edges(cells: Cells, grid: Topology) -> Cells:
     """On a torus, add copies of the edge cells just outside the opposite edges."""
     if not grid.wraps:
         return cells

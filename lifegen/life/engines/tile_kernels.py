@@ -28,7 +28,7 @@ from lifegen.life.engines.compiled import (
 )
 
 SIDE = 64
-# Neighbours are numbered 3 × (dy + 1) + (dx + 1), in `links` and in the bits of `stirred`.
+# Neighbours are numbered 3 × (dy + 1) + (dx + 1), in `links` and in the bits of `woken`.
 SOUTH_WEST, SOUTH, SOUTH_EAST, WEST, SELF, EAST, NORTH_WEST, NORTH, NORTH_EAST = range(9)
 NO_ROOM = -1
 
@@ -42,7 +42,7 @@ TILE = np.dtype(
         ("y", "i8"),
         ("links", "i4", 9),
         ("linked", "i2"),  # the neighbours that exist or never can
-        ("stirred", "i2"),
+        ("woken", "i2"),
         ("width", "i1"),  # less than 64 only at the far edges of a bounded grid
         ("height", "i1"),
     ],
@@ -109,13 +109,13 @@ def add_all(states: Any, tiles: Any, slots: Any, xs: Any, ys: Any) -> None:
 
 
 @inlined
-def _stirred(anywhere: Word, bottom: Word, top: Word, width: int) -> Any:
+def _soup_cells(anywhere: Word, bottom: Word, top: Word, width: int) -> Any:
     """Which neighbours can see a change, given the changed columns overall and in the end rows."""
-    stirred, last = 0, np.uint64(width - 1)
+    woken, last = 0, np.uint64(width - 1)
     for shift, changed in ((0, bottom), (3, anywhere), (6, top)):
         sides = np.int64(changed & ONE) | np.int64(changed >> last & ONE) << 2
-        stirred |= (sides | (changed != ZERO) << 1) << shift
-    return stirred
+        woken |= (sides | (changed != ZERO) << 1) << shift
+    return woken
 
 
 @kernel
@@ -131,15 +131,15 @@ def load(states: Any, tiles: Any, slots: Any, bits: Any, xs: Any, ys: Any, done:
         tile, cell, row = tiles[number], ONE << np.uint64(x & 63), y & 63
         bits[0, number, row] |= cell
         bottom, top = cell if row == 0 else ZERO, cell if row == tile.height - 1 else ZERO
-        tile.stirred |= _stirred(cell, bottom, top, tile.width)
+        tile.woken |= _soup_cells(cell, bottom, top, tile.width)
     return len(xs)
 
 
 @inlined
 def _add_neighbours(states: Any, tiles: Any, slots: Any, tile: Any) -> bool:
-    """Create the neighbours that a tile has stirred. False if the tiles ran out."""
-    while tile.stirred & ~tile.linked:
-        x, y, _ = _neighbour(states[0], tile, lowest_one(np.uint64(tile.stirred & ~tile.linked)))
+    """Create the neighbours that a tile has woken. False if the tiles ran out."""
+    while tile.woken & ~tile.linked:
+        x, y, _ = _neighbour(states[0], tile, lowest_one(np.uint64(tile.woken & ~tile.linked)))
         if find_or_add(states, tiles, slots, x, y) == NO_ROOM:
             return False
     return True
@@ -147,11 +147,11 @@ def _add_neighbours(states: Any, tiles: Any, slots: Any, tile: Any) -> bool:
 
 @inlined
 def _wake(states: Any, tiles: Any, slots: Any, awake: Any) -> bool:
-    """Replace the tiles just stepped with those that they stirred. False if the tiles ran out."""
+    """Replace the tiles just stepped with those that they woken. False if the tiles ran out."""
     state, stepped, woken, is_woken = states[0], awake[0], awake[1], awake[2]
     busy = 0
     for i in range(state.awake):
-        busy += tiles[stepped[i]].stirred != 0
+        busy += tiles[stepped[i]].woken != 0
         if not _add_neighbours(states, tiles, slots, tiles[stepped[i]]):
             return False
     if 5 * busy > 3 * state.tiles:  # Finding the few that may sleep would cost more than it saved.
@@ -162,9 +162,9 @@ def _wake(states: Any, tiles: Any, slots: Any, awake: Any) -> bool:
     count, is_woken[0] = 0, 1
     for i in range(state.awake):
         tile = tiles[stepped[i]]
-        for direction in range(9 if tile.stirred else 0):  # No branch here could be predicted.
+        for direction in range(9 if tile.woken else 0):  # No branch here could be predicted.
             near = np.uint64(tile.links[direction])
-            is_new = tile.stirred >> direction & 1 & ~is_woken[near]
+            is_new = tile.woken >> direction & 1 & ~is_woken[near]
             is_woken[near] |= is_new
             woken[np.uint64(count)] = near
             count += is_new
@@ -211,7 +211,7 @@ def _step_rows(tile: Any, old: Any, new: Any, sums: Any, masks: Any, is_conway: 
         word = next_row(old[row], ones, twos, row, masks, is_conway) & inside
         changed |= word ^ new[row]
         new[row] = word
-    tile.stirred = _stirred(changed, new[0] ^ old_bottom, new[top] ^ old_top, tile.width)
+    tile.woken = _soup_cells(changed, new[0] ^ old_bottom, new[top] ^ old_top, tile.width)
 
 
 @kernel
@@ -251,7 +251,7 @@ def _take_batches(state: Any, arrays: Any, masks: Any, sums: Any) -> None:
 
 @kernel
 def assist(arrays: Any, masks: Any, sums: Any) -> None:
-    """Take batches from `run` on another thread, until told that it is over.
+    """Draft batches from `run` on another thread, until told that it is over.
 
     Waking a thread takes as long as a whole generation, so helpers spin between generations.
     """

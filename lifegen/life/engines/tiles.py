@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.engines import Outgrown
 from lifegen.life.engines import tile_kernels as kernels
 from lifegen.life.engines.compiled import THREADS
 from lifegen.life.engines.tile_kernels import SIDE
-from lifegen.life.geometry import Box, Counts, Ints, Window
-from lifegen.life.rule import Grid, Rule
+from lifegen.rules.rule import Rule, Topology
 
 _BYTES_PER_TILE = 1700  # with its share of the copy made while growing
 _STINT_WORK = 500_000  # tiles stepped before the caller gets a turn
@@ -29,7 +29,7 @@ class TileEngine:
     deadline = math.inf  # It takes no leaps.
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
-        grid = rule.grid or Grid(False, 0, 0)
+        grid = rule.topology or Topology(False, 0, 0)
         self._masks, self._most_tiles = rule.masks, memory // _BYTES_PER_TILE
         self._left, self._bottom = grid.box.x0 * bool(grid.width), grid.box.y0 * bool(grid.height)
         self._states = np.zeros(1, kernels.STATE)
@@ -48,7 +48,7 @@ class TileEngine:
         done = 0
         while (done := kernels.load(*self._index, self._bits, xs, ys, done)) < len(xs):
             self._make_room()
-        self._list_stirred()
+        self._list_woken()
 
     @property
     def _index(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
@@ -56,7 +56,7 @@ class TileEngine:
 
     def _make_room(self) -> None:
         """Forget the tiles that are empty and asleep, and leave space for as many as remain."""
-        kept = np.flatnonzero(self._bits.any(axis=(0, 2)) | (self._tiles["stirred"] != 0))
+        kept = np.flatnonzero(self._bits.any(axis=(0, 2)) | (self._tiles["woken"] != 0))
         # Without a step since last time, the room went to the new neighbours of a single step.
         needed = len(kept) if self._has_stepped else len(self._tiles)
         capacity = min(max(64, 3 * needed), self._most_tiles)
@@ -66,10 +66,10 @@ class TileEngine:
         tiles, bits = self._tiles[kept], self._bits
         self._allocate(capacity)
         kernels.add_all(*self._index, tiles["x"].copy(), tiles["y"].copy())
-        self._tiles["stirred"][1 : len(kept) + 1] = tiles["stirred"]
+        self._tiles["woken"][1 : len(kept) + 1] = tiles["woken"]
         for parity in (0, 1):
             np.take(bits[parity], kept, 0, self._bits[parity, 1 : len(kept) + 1], mode="clip")
-        self._list_stirred()
+        self._list_woken()
 
     def _allocate(self, capacity: int) -> None:
         self._tiles = np.zeros(capacity, kernels.TILE)
@@ -79,9 +79,9 @@ class TileEngine:
         self._awake = np.zeros((3, capacity + 1), np.int32)
         self._state["tiles"], self._has_stepped = 1, False
 
-    def _list_stirred(self) -> None:
-        stirred = np.flatnonzero(self._tiles["stirred"])
-        self._awake[0, : len(stirred)], self._state["awake"] = stirred, len(stirred)
+    def _list_woken(self) -> None:
+        woken = np.flatnonzero(self._tiles["woken"])
+        self._awake[0, : len(woken)], self._state["awake"] = woken, len(woken)
 
     def advance(self, generations: int) -> int:
         if not self._state["awake"]:  # Everything is still or blinking.
@@ -103,8 +103,8 @@ class TileEngine:
             self._make_room()
         if self._is_fresh:
             # There was no state two generations ago to compare with, so no tile may sleep yet.
-            self._tiles["stirred"][1 : self._state["tiles"]] |= 1 << kernels.SELF
-            self._list_stirred()
+            self._tiles["woken"][1 : self._state["tiles"]] |= 1 << kernels.SELF
+            self._list_woken()
         self._is_fresh, self._has_stepped = False, True
         return done
 

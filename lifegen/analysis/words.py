@@ -1,0 +1,32 @@
+"""An identity as Life's players say it."""
+
+from fractions import Fraction
+
+from lifegen.analysis.identity import Identity
+
+
+def speed_of(identity: Identity) -> str | None:
+    """A spaceship's speed as Life's players write it: `c/4 diagonal`, `2c/5 orthogonal`."""
+    if identity.kind != "spaceship" or not identity.displacement:
+        return None
+    lesser, greater = sorted(map(abs, identity.displacement))
+    if lesser not in (0, greater):
+        return f"({greater},{lesser})c/{identity.period} oblique"
+    cells, time = Fraction(greater, identity.period).as_integer_ratio()
+    fraction = f"{cells if cells > 1 else ''}c{f'/{time}' if time > 1 else ''}"
+    return f"{fraction} {'diagonal' if lesser else 'orthogonal'}"
+
+
+def in_words(identity: Identity) -> str:
+    """Such as `a period 30 gun`."""
+    period, end = identity.period or 0, identity.settles_at or 0
+    return {
+        "empty": "an empty colony",
+        "still life": "a still life",
+        "oscillator": f"a period {period:,} oscillator",
+        "spaceship": f"a period {period:,} spaceship moving at {speed_of(identity)}",
+        "gun": f"a period {period:,} gun",
+        "dies": f"a pattern that dies at generation {end:,}",
+        "settles": f"a pattern that settles at generation {end:,}",
+        "unknown": "a pattern with no known period or end",
+    }[identity.kind]

@@ -1,0 +1,193 @@
+"""Reading text however it was saved, and writing files whole or not at all."""
+
+import codecs
+import os
+import shutil
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from lifegen.base.errors import InputError, Place, Problem, RenderError, blaming
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_GZIP = b"\x1f\x8b"
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The text of a file of at most `limit` bytes, gzipped or not, with plain line ends."""
+    with blaming(str(path)):
+        return decode(read_bytes(path, limit), limit)
+
+
+def decode(data: bytes, limit: int) -> str:
+    """Bytes as text, whatever their compression, encoding and line ends."""
+    if data.startswith(_GZIP):
+        data = _gunzip(data, limit)
+    if len(data) > limit:
+        raise InputError(f"it is larger than the limit of {limit // 10**6} MB")
+    try:
+        text = data.decode(_encoding(data))
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError("this is a binary file (an archive?), not text")
+    return tidy(text)
+
+
+def readable(name: str) -> str:
+    """A file's name as text, even if it was saved in another encoding than the system's."""
+    return name if name.isprintable() else decode(os.fsencode(name), len(name) * 4)
+
+
+def tidy(text: str) -> str:
+    """Text without byte order marks, no-break spaces and foreign line ends."""
+    if not text.isascii():
+        text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.removesuffix("\x1a")  # DOS's end of file
+
+
+def place_in(text: str, offset: int) -> Place:
+    """The line and column of an offset into a text."""
+    start = text.rfind("\n", 0, offset) + 1
+    excerpt = text[start : offset + 200].partition("\n")[0]
+    return Place("", text.count("\n", 0, offset) + 1, offset - start + 1, excerpt)
+
+
+def error_at(text: str, offset: int, message: str) -> InputError:
+    """An error that points at an offset into a text."""
+    return InputError(Problem(message, place_in(text, offset)))
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With `~` as the home folder."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's fails on an unknown ~user)
+
+
+def is_file(path: Path) -> bool:
+    """Like `Path.is_file`, but False for text that cannot be a file name at all."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def is_folder(path: str) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read it: {getattr(error, 'strerror', error)}") from None
+
+
+def _gunzip(data: bytes, limit: int) -> bytes:
+    plain = bytearray()
+    while data.startswith(_GZIP) and len(plain) <= limit:
+        member = zlib.decompressobj(wbits=31)
+        try:
+            plain += member.decompress(data, limit + 1 - len(plain))
+        except zlib.error:
+            raise InputError("the gzip data is damaged") from None
+        if not member.eof and len(plain) <= limit:
+            raise InputError("the gzip data is cut short; download the file again")
+        data = member.unused_data
+    return bytes(plain)
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    # Unmarked UTF-16 shows itself by a zero in every other byte.
+    even, odd = data[0:64:2].count(0), data[1:64:2].count(0)
+    if bool(even) != bool(odd) and even + odd > min(len(data), 64) // 4:
+        return "utf-16-be" if even else "utf-16-le"
+    return "utf-8"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a failure of the file system as a failure to write `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise RenderError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A temporary name beside `path`, removed on the way out unless it has been published."""
+    with writing(path):
+        if path.exists() and not path.is_file():
+            raise OSError(0, "it is a folder" if path.is_dir() else "it is not a regular file")
+        folder = path.resolve().parent
+        folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f".lifegen-{os.urandom(6).hex()}.part"
+    try:
+        yield draft
+    finally:
+        discard(draft)
+
+
+def discard(draft: Path) -> None:
+    """Remove a draft, which may be a folder of frames, or not there at all."""
+    shutil.rmtree(draft, ignore_errors=True)
+    with suppress(OSError):
+        draft.unlink()
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Put a finished draft in its place, through a symbolic link if `path` is one."""
+    with writing(path):
+        with suppress(OSError):  # There may be no earlier file, or a disk without permissions.
+            shutil.copymode(path, draft)
+        try:
+            draft.replace(path.resolve())
+        except PermissionError as error:  # On Windows, a player holds the earlier file open.
+            kept = draft.rename(_unused_name_beside(path))
+            cause = f"{error.strerror}; is it open in another program? The new file is {kept}"
+            raise OSError(error.errno, cause) from None
+
+
+def _unused_name_beside(path: Path) -> Path:
+    names = (path.resolve().with_stem(f"{path.stem}-new{n or ''}") for n in count())
+    return next(name for name in names if not name.exists())
+
+
+class Inputs:
+    """The files that a command reads, under whatever names and links, and so must not write."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._identities = set(filter(None, map(_identity, paths)))
+
+    def __contains__(self, path: Path) -> bool:
+        return _identity(path) in self._identities
+
+    def protect(self, outputs: Iterable[Path]) -> None:
+        for path in outputs:
+            if path in self:
+                raise InputError(f"{path} is an input, so it cannot be an output too")
+
+
+def _identity(path: Path) -> tuple[int, int] | Path | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Write a file so that it is never seen, or left, half-written."""
+    with draft_of(path) as draft, writing(path):
+        draft.write_bytes(data)
+        publish(draft, path)

@@ -1,0 +1,57 @@
+"""Running tasks on this machine's cores."""
+
+import queue
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from lifegen.base.cores import cores
+from lifegen.batch.worker import Allowance, Answer, Lost, Worker
+
+_WAKE_EVERY = 0.2  # seconds; on Windows, a wait with no timeout does not hear Ctrl-C
+
+
+class Pool:
+    """Workers that last for a whole batch, and a scratch folder for their files."""
+
+    def __init__(self, size: int, allowance: Allowance) -> None:
+        self._allowance = allowance
+        self._folder = tempfile.TemporaryDirectory(prefix="lifegen-", ignore_cleanup_errors=True)
+        self.scratch = Path(self._folder.name)
+        self._workers = [Worker(max(1, cores() // size), self.scratch) for _ in range(size)]
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()  # so that none starts needlessly
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(size)
+
+    def run(self, tasks: Sequence[Callable[[], Answer]]) -> Iterator[tuple[int, Answer | Lost]]:
+        """Each task's number and answer, as it finishes."""
+        finished: queue.SimpleQueue[Future[tuple[int, Answer | Lost]]] = queue.SimpleQueue()
+        for number, task in enumerate(tasks):
+            self._threads.submit(self._call, number, task).add_done_callback(finished.put)
+        for _ in tasks:
+            future = None
+            while not future:
+                with suppress(queue.Empty):
+                    future = finished.get(timeout=_WAKE_EVERY)
+            yield future.result()
+
+    def _call(self, number: int, task: Callable[[], Answer]) -> tuple[int, Answer | Lost]:
+        worker = self._idle.get()
+        try:
+            return number, worker.call(task, self._allowance)
+        finally:
+            self._idle.put(worker)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.dismiss()
+        self._threads.shutdown()
+        self._folder.cleanup()

@@ -1,0 +1,177 @@
+"""From what was typed on the command line to a list of loaded sources with distinct names."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, repeat
+from pathlib import Path
+from typing import NamedTuple
+
+from lifegen.base.errors import InputError, Problem
+from lifegen.base.files import Inputs, is_folder
+from lifegen.batch.pool import Pool
+from lifegen.batch.worker import Lost
+from lifegen.config import loading
+from lifegen.config.loading import CONFIG_SUFFIXES, stem_of
+from lifegen.config.schema.model import Config, origin_of, travelling_light
+from lifegen.config.schema.parts import Contents
+from lifegen.config.yaml.tree import Keys
+from lifegen.patterns import catalogue
+from lifegen.patterns.files import SUFFIXES, is_pattern
+
+_AMBIGUOUS = (".txt", ".csv", ".tsv", ".json")  # as likely to be notes or data as patterns
+_JSON_CELLS = re.compile(r'"cells"\s*:\s*\[|\A\W*\[\s*(?:\[\s*(?:-?\d|true|false)|\{\s*"[xy]")')
+
+
+@dataclass(frozen=True)
+class Source:
+    """A loaded source, or the reason that it would not load."""
+
+    label: str
+    stem: str  # unlike any other in the batch
+    config: Config | None
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def error(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+    @property
+    def inputs(self) -> Sequence[Path]:
+        return origin_of(self.config).inputs if self.config else [Path(self.label)]
+
+
+class Request(NamedTuple):
+    """A source that is yet to be loaded."""
+
+    label: str
+    source: object
+    was_named: bool = True  # as opposed to found in a folder
+
+
+def find(
+    typed: Sequence[str | Contents], is_output: Callable[[Path], bool] = lambda _: False
+) -> list[Request]:
+    """Each source, and each config and pattern under each folder, once."""
+    found: dict[str, Request] = {}
+    for source in typed:
+        if isinstance(source, Contents):
+            requests = [Request(source.name, source)]
+        elif is_folder(source):
+            paths = map(str, _walk(Path(source), is_output))
+            requests = [Request(path, path, was_named=False) for path in paths]
+        else:
+            requests = [Request(source, source)]
+        if not requests:
+            raise InputError(f"{source}: there are no configs or pattern files in this folder")
+        for request in requests:
+            found.setdefault(os.path.normcase(Path(request.label).absolute()), request)
+    return list(found.values())
+
+
+def whole_catalogue() -> list[Request]:
+    """By name, whatever files and folders of the same names lie about."""
+    return [
+        Request(classic.key, {"colony": {"name": classic.key}, "tags": [classic.family]})
+        for classic in catalogue.classics()
+    ]
+
+
+def load_all(
+    requests: Sequence[Request], overrides: Sequence[Keys], pool: Pool | None = None
+) -> list[Source]:
+    """In a pool, a source that is too much to read goes past its allowance and fails alone."""
+    tasks = [partial(_load, request, overrides) for request in requests]
+    answers = dict(pool.run(tasks) if pool else enumerate(task() for task in tasks))
+    sources = [
+        _failed(request, [Problem(answer.cause)]) if isinstance(answer, Lost) else answer
+        for request, (_, answer) in zip(requests, sorted(answers.items()), strict=True)
+    ]
+    # A base config or a theme has no colony of its own, and is no failure for that.
+    used = Inputs(path for source in sources if source.config for path in source.inputs)
+    return _told_apart(
+        [
+            source
+            for source, request in zip(sources, requests, strict=True)
+            if source.config or request.was_named or Path(source.label) not in used
+        ]
+    )
+
+
+def inputs_of(sources: Sequence[Source]) -> Inputs:
+    return Inputs(path for source in sources for path in source.inputs)
+
+
+def _walk(folder: Path, is_output: Callable[[Path], bool]) -> Iterator[Path]:
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"{folder}: cannot read it: {error.strerror}") from None
+    for path in entries:
+        if path.name.startswith((".", "_")):
+            continue
+        if path.is_dir():
+            if not (path.is_symlink() or is_output(path)):
+                yield from _walk(path, is_output)
+        elif _may_be_source(path) and not is_output(path):
+            yield path
+
+
+def _may_be_source(path: Path) -> bool:
+    if path.suffix.lower() not in _AMBIGUOUS:
+        return path.suffix.lower() in (*CONFIG_SUFFIXES, *SUFFIXES)
+    try:
+        with path.open("rb") as file:
+            start = file.read(20_000)
+    except OSError:
+        return True  # so that it is reported
+    text = start.replace(b"\0", b"").decode(errors="ignore")
+    return bool(_JSON_CELLS.search(text)) if path.suffix.lower() == ".json" else is_pattern(text)
+
+
+def _load(request: Request, overrides: Sequence[Keys]) -> Source:
+    try:
+        config = travelling_light(loading.skim(request.source, overrides))
+    except InputError as error:
+        return _failed(request, error.problems)
+    is_classic = isinstance(request.source, Mapping)
+    return Source(request.label, request.label if is_classic else origin_of(config).stem, config)
+
+
+def _failed(request: Request, problems: Sequence[Problem]) -> Source:
+    return Source(request.label, stem_of(Path(request.label)), None, tuple(problems))
+
+
+def _told_apart(sources: list[Source]) -> list[Source]:
+    """Lengthen clashing stems with the suffix, then the folder, then a number."""
+    for lengthen in chain([_with_suffix, _with_folder], repeat(_with_number)):
+        counts = Counter(url_safe(source.stem).casefold() for source in sources)
+        if len(counts) == len(sources):
+            break
+        sources = [
+            replace(source, stem=lengthen(source, number))
+            if counts[url_safe(source.stem).casefold()] > 1
+            else source
+            for number, source in enumerate(sources, 1)
+        ]
+    return sources
+
+
+def _with_suffix(source: Source, number: int) -> str:
+    return Path(source.label).name.replace(".", "-") if "." in source.label else source.stem
+
+
+def _with_folder(source: Source, number: int) -> str:
+    return f"{Path(source.label).absolute().parent.name}-{source.stem}"
+
+
+def _with_number(source: Source, number: int) -> str:
+    return f"{source.stem}-{number}"
+
+
+def url_safe(stem: str) -> str:
+    """A stem that needs no care in a link, and leaves room for a suffix on any file system."""
+    return re.sub(r"[^\w.-]+", "-", stem)[-80:].strip("-._") or "pattern"

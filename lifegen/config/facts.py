@@ -1,0 +1,66 @@
+"""What is true of a config's colony: for `info`, for notes and for `expect`."""
+
+from typing import Any
+
+from lifegen.analysis.identity import identify
+from lifegen.analysis.words import in_words, speed_of
+from lifegen.base.errors import Problem, RenderError
+from lifegen.config.schema.model import Config, assembly_of, origin_of
+from lifegen.life.universe import Universe
+
+
+def facts_of(config: Config, at: int | None = None) -> dict[str, Any]:
+    """The fields of `lifegen info --json`."""
+    universe = Universe(config.colony, config.engine, config.memory)
+    universe.go_to(at or 0)
+    box = universe.box
+    facts = {
+        "name": config.name,
+        "author": config.colony.author,
+        "rule": str(config.rule),
+        "generation": at or 0,
+        "population": universe.population,
+        "bounds": [[box.x0, box.x1], [box.y0, box.y1]] if box else None,
+    }
+    if at is not None:
+        return facts
+    identity = identify(config.colony)
+    return facts | {
+        "kind": identity.kind,
+        "period": identity.period,
+        "displacement": identity.displacement and list(identity.displacement),
+        "speed": speed_of(identity),
+        "settles_at": identity.settles_at,
+    }
+
+
+def notes_on(config: Config) -> list[str]:
+    """What a user should know about how the colony was read."""
+    if assembly_of(config).credits.has_script:
+        return [f"{config.name} has a LifeViewer script, which lifegen does not run"]
+    return []
+
+
+def check_claims(config: Config) -> None:
+    """Fail, with the true values, if anything under `expect` is false."""
+    claims = {key: claim for key, claim in config.expect if claim is not None}
+    truths: dict[str, Any] = {"population": config.colony.population}
+    aside = ""
+    if claims.keys() - truths.keys():
+        identity = identify(config.colony)
+        truths |= {key: getattr(identity, key) for key in ("kind", "period", "displacement")}
+        aside = f" (this is {in_words(identity)})"
+    problems = [
+        Problem(
+            f"expect.{key} is {_shown(claim)}, but the true value is {_shown(truths[key])}{aside}",
+            origin_of(config).place_of("expect", key),
+        )
+        for key, claim in claims.items()
+        if claim != truths[key]
+    ]
+    if problems:
+        raise RenderError("\n".join(map(str, problems)))
+
+
+def _shown(value: Any) -> str:
+    return "none" if value is None else str(list(value) if isinstance(value, tuple) else value)

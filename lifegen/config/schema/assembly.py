@@ -1,0 +1,117 @@
+"""Putting a colony together from its parts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lifegen.base.errors import InputError, blaming
+from lifegen.config.schema.parts import Part, Pattern, Soup
+from lifegen.life.cells import Cells, check_count
+from lifegen.life.colony import (
+    Body,
+    Colony,
+    Credits,
+    body_of,
+    colony_of,
+    fitted,
+)
+from lifegen.life.evolution import evolve
+from lifegen.rules.rule import CONWAY, Rule
+
+_SOUP_CHUNK = 1 << 20
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """Builds the colony only when asked, since advancing a part can take any time."""
+
+    parts: Sequence[Part]
+    rule: Rule
+    memory: int
+    file: str
+
+    @cached_property
+    def colony(self) -> Colony:
+        with blaming(self.file):
+            bodies = map(self._placed, self.parts)
+            is_single = len(self.parts) == 1
+            body = next(bodies) if is_single else Cells.union(body.listed() for body in bodies)
+            return colony_of(body, self.rule, self.credits)
+
+    @property
+    def credits(self) -> Credits:
+        """One pattern keeps its name. Several keep their finders."""
+        patterns = [part.pattern for part in self.parts]
+        found = [pattern.credits for pattern in patterns if isinstance(pattern, Pattern)]
+        if len(patterns) == len(found) == 1:
+            return found[0].after(self.parts[0].advance)
+        authors = dict.fromkeys(credits.author for credits in found if credits.author)
+        has_script = any(credits.has_script for credits in found)
+        return Credits(author="; ".join(authors) or None, has_script=has_script)
+
+    @property
+    def weight(self) -> int:
+        """A rough count of the cells, without building them."""
+        return sum(part.pattern.population for part in self.parts)
+
+    def release(self) -> None:
+        """Let go of the cells that have been read. They are read again when they are wanted."""
+        for part in self.parts:
+            if isinstance(part.pattern, Pattern):
+                part.pattern.release()
+
+    @cached_property
+    def description(self) -> str:
+        """All that decides the cells, without building them."""
+        return ascii([self.rule, *map(_describe, self.parts)])
+
+    def _placed(self, part: Part) -> Body:
+        pattern = part.pattern
+        body = body_of(pattern.colony) if isinstance(pattern, Pattern) else _soup_cells(pattern)
+        if part.cells is None and part.at is None:
+            body = fitted(body, self.rule.topology)
+        if part.advance:
+            body = body_of(evolve(colony_of(body, self.rule), part.advance, memory=self.memory))
+        if not (part.flip or part.rotate or part.at):
+            return body
+        cells = body.listed()
+        xs = -cells.xs if part.flip == "x" else cells.xs
+        ys = -cells.ys if part.flip == "y" else cells.ys
+        for _ in range(part.rotate // 90):
+            xs, ys = -ys, xs
+        return Cells(xs, ys).moved(*part.at or (0, 0))
+
+
+def rule_among(parts: Sequence[Part]) -> Rule:
+    """The rule that the patterns bring with them. Bare cells fall in with any."""
+    rules = {
+        part.pattern.rule
+        for part in parts
+        if isinstance(part.pattern, Pattern)
+        and (part.pattern.rule != CONWAY or (part.cells is None and part.text is None))
+    }
+    if len(rules) > 1:
+        listed = " and ".join(sorted(rules))
+        raise InputError(f"colony: the parts have different rules, {listed}; choose with `rule`")
+    return rules.pop() if rules else CONWAY
+
+
+def _describe(part: Part) -> tuple[object, ...]:
+    pattern = part.pattern
+    cells = pattern.digest if isinstance(pattern, Pattern) else dict(pattern)
+    return cells, part.cells is None, part.advance, part.flip, part.rotate, part.at
+
+
+def _soup_cells(soup: Soup) -> Cells:
+    """Cells in reading order from PCG64's raw output, which NumPy promises never to change."""
+    (width, height), bits = soup.size, np.random.PCG64(soup.seed)
+    check_count(soup.population)
+    threshold, chunks = int(soup.density * 2**53), []
+    for start in range(0, width * height, _SOUP_CHUNK):
+        draws = bits.random_raw(min(_SOUP_CHUNK, width * height - start))
+        chunks.append(start + np.flatnonzero(draws >> 11 < threshold))
+    rows, columns = np.divmod(np.concatenate(chunks), width)
+    columns -= width // 2
+    return Cells(columns, np.subtract(height // 2, rows, out=rows))

@@ -1,0 +1,79 @@
+"""Colours and colormaps.
+
+Only matplotlib knows their names, and an output that is up to date must be skipped without
+importing it. So names are collected during validation and looked up afterwards, when it matters.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationInfo
+
+from lifegen.base.errors import Place, Problem, did_you_mean, quoted
+from lifegen.config.schema import values
+from lifegen.config.yaml.tree import place_of
+
+TRANSPARENT = "#00000000"
+_HEX = re.compile(r"(?:#|0x)?([0-9a-f]{6}|[0-9a-f]{8})|#?([0-9a-f]{3})|#([0-9a-f]{4})")
+_CHANNEL = values.number(0, 1)
+
+
+@dataclass(frozen=True)
+class ColourName:
+    name: str
+    key: str
+    place: Place
+    is_colormap: bool = False
+
+    def problem(self) -> Problem | None:
+        import matplotlib
+        from matplotlib import colors
+
+        if self.is_colormap:
+            known, kind, example = [n.lower() for n in matplotlib.colormaps], "colormap", "viridis"
+        else:
+            known, kind, example = list(colors.get_named_colors_mapping()), "colour", '"#5e81b5"'
+        if self.name in known or (not self.is_colormap and re.fullmatch(r"c\d{1,2}", self.name)):
+            return None
+        hint = did_you_mean(self.name, known, f"try one such as {example}")
+        return Problem(f"style.{self.key}: unknown {kind} {quoted(self.name)}{hint}", self.place)
+
+
+def colour(value: Any, info: ValidationInfo) -> str:
+    """A colour as `#rrggbb`, `#rrggbbaa` or a name."""
+    if values.is_list(value) and len(channels := list(value)) in (3, 4):
+        value = "#" + "".join(f"{round(255 * n):02x}" for n in values.each(channels, _CHANNEL))
+    if not (word := values.word_of(value)):
+        raise values.unexpected(value, 'a colour such as teal or "#5e81b5"')
+    if word in ("transparent", "none"):
+        return TRANSPARENT
+    if match := _HEX.fullmatch(word):
+        digits = match[1] or "".join(2 * digit for digit in match[2] or match[3])
+        return f"#{digits[:6] if digits[6:] == 'ff' else digits}"
+    if (grey := values.exact(word)) is not None and 0 <= grey <= 1:
+        return "#" + 3 * f"{round(255 * grey):02x}"
+    return _noted(word if ":" in word else word.replace(" ", ""), value, info)
+
+
+def colour_or_auto(value: Any, info: ValidationInfo) -> str | None:
+    return None if values.word_of(value) == "auto" else colour(value, info)
+
+
+def colormap(value: Any, info: ValidationInfo) -> str | tuple[str, ...]:
+    if word := values.word_of(value):
+        return _noted(word, value, info, is_colormap=True)
+    if not values.is_list(value) or not 1 <= len(stops := list(value)) <= 256:
+        raise values.unexpected(value, "a colormap's name or a list of up to 256 colours")
+    return values.each(stops, lambda stop: colour(stop, info))
+
+
+def is_opaque(colour: str) -> bool:
+    return not (colour.startswith("#") and len(colour) == 9)
+
+
+def _noted(name: str, value: Any, info: ValidationInfo, is_colormap: bool = False) -> str:
+    if info.context:
+        noted = ColourName(name, info.field_name or "", place_of(value), is_colormap)
+        info.context.colour_names.append(noted)
+    return name

@@ -1,0 +1,1 @@
+"""YAML as a tree of values that remember where they were typed."""

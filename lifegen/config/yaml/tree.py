@@ -1,0 +1,103 @@
+"""Unchecked settings: plain texts, lists and mappings that remember where they were typed."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lifegen.base import limits
+from lifegen.base.errors import InputError, Place, Problem
+from lifegen.base.files import expanded
+
+PART_FORMS = frozenset({"cells", "name", "file", "text", "soup"})
+
+
+class Text(str):
+    """A YAML scalar exactly as typed. The key that it belongs to decides what it means."""
+
+    place = Place()
+    folder = Path()
+
+
+class Items(list[Any]):
+    place = Place()
+
+
+class Keys(dict[str, Any]):
+    place = Place()
+
+    def __init__(self, place: Place | None = None) -> None:
+        self.place = place or Place()
+        self.key_places: dict[str, Place] = {}
+
+    def put(self, key: str, value: Any, place: Place | None = None) -> None:
+        self[key], self.key_places[key] = value, place or Place()
+
+    def without(self, *keys: str) -> "Keys":
+        rest = Keys(self.place)
+        for key in filter(lambda key: key not in keys, self):
+            rest.put(key, self[key], self.key_places.get(key))
+        return rest
+
+
+def place_of(value: object) -> Place:
+    return value.place if isinstance(value, Text | Items | Keys) else Place()
+
+
+def path_of(value: str | Path) -> Path:
+    """An input path, which is relative to the file that names it."""
+    return (value.folder if isinstance(value, Text) else Path()) / expanded(value)
+
+
+def mistake(value: object, message: str) -> InputError:
+    return InputError(Problem(message, place_of(value)))
+
+
+def standard_key(key: object) -> str:
+    return str(key).strip().lower().replace("-", "_").replace("colour", "color")
+
+
+def from_python(settings: Mapping[Any, Any], depth: int = 0) -> Keys:
+    if depth > limits.CONFIG_DEPTH:
+        raise InputError(f"settings are nested deeper than the limit of {limits.CONFIG_DEPTH}")
+    if isinstance(settings, Keys):
+        return settings
+    keys = Keys()
+    for key, value in settings.items():
+        nested = from_python(value, depth + 1) if isinstance(value, Mapping) else value
+        keys.put(standard_key(key), nested)
+    return keys
+
+
+def nested(path: Sequence[str], value: Any, place: Place | None = None) -> Keys:
+    """`a.b = value` as `{a: {b: value}}`."""
+    keys = Keys(place)
+    keys.put(standard_key(path[0]), nested(path[1:], value, place) if path[1:] else value, place)
+    return keys
+
+
+def merged(base: Keys, override: Keys) -> Keys:
+    """Mappings merge, and all else replaces."""
+    whole = base.without()
+    whole.place = base.place if base.place.file else override.place
+    for key, value in override.items():
+        old = base.get(key)
+        if isinstance(old, Keys) and isinstance(value, Keys):
+            # A colony has one form, so naming another displaces the old one.
+            is_recast = key == "colony" and PART_FORMS & value.keys()
+            value = merged(old.without(*PART_FORMS - value.keys()) if is_recast else old, value)
+        whole.put(key, value, override.key_places.get(key))
+    return whole
+
+
+def locate(tree: Any, path: Sequence[str | int], at_key: bool = False) -> Place:
+    """The place of the value at `path`, or of the nearest thing that holds it."""
+    place = place_of(tree)
+    for depth, step in enumerate(path, 1):
+        if isinstance(tree, Keys) and isinstance(step, str) and step in tree:
+            place, tree = tree.key_places.get(step, place), tree[step]
+            if at_key and depth == len(path):
+                break
+        elif isinstance(tree, list) and isinstance(step, int) and step < len(tree):
+            tree = tree[step]
+        place = place_of(tree) if place_of(tree).file else place
+    return place

@@ -1,0 +1,215 @@
+"""Building a gallery's media, and keeping its folder in step with its sources.
+
+It replaces or removes a file only if it can show that it wrote it, and never if it is a source.
+"""
+
+import json
+import struct
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from lifegen.base.errors import RenderError
+from lifegen.base.files import write_whole, writing
+from lifegen.batch import runs
+from lifegen.batch.jobs import Job, Outcome
+from lifegen.batch.pool import Pool
+from lifegen.batch.runs import Options, Report, Reports
+from lifegen.batch.sources import Source, inputs_of, url_safe
+from lifegen.config.schema.model import Config, assembly_of, origin_of, with_default_size
+from lifegen.config.schema.output import Target
+from lifegen.config.writing import standalone
+from lifegen.gallery import pages, records
+from lifegen.gallery.records import Record
+from lifegen.pipeline.fingerprint import stamp_of
+
+MEDIA = "media"
+DEFAULT_SIZE = (480, 360)  # the shape of a card
+_LONGEST_INLINE_PATTERN = 20_000
+_SEED = 12  # cells
+
+
+def is_output(folder: Path, path: Path) -> bool:
+    """Whether this is the gallery's folder, or a file that it wrote."""
+    if path.is_dir():
+        return path.resolve() == folder.resolve()
+    is_in_media = path.resolve().parent == (folder / MEDIA).resolve()
+    # A file that is damaged or edited is no longer the gallery's own, but nor is it a new source.
+    return is_in_media and (
+        records.is_own(path) or path.suffix in _record_of(path).get("digests", ())
+    )
+
+
+def _record_of(path: Path) -> Record:
+    return records.read(path.with_suffix(".json"))
+
+
+class Gallery:
+    def __init__(self, folder: Path, sources: Sequence[Source], options: Options) -> None:
+        self._folder = folder
+        self._sources = sources
+        self._options = options
+        self._inputs = inputs_of(sources)
+        self._reports: dict[str, Report] = {}
+        self._records: dict[str, Record] = {}
+        pages.check_ownership(folder, self._inputs)
+
+    def _path(self, source: Source, suffix: str) -> Path:
+        return self._folder / MEDIA / f"{url_safe(source.stem)}.{suffix}"
+
+    def render(self, pool: Pool) -> Reports:
+        """Bring every item's files up to date."""
+        jobs = []
+        for source in self._sources:
+            if not source.config:
+                yield self._noted(runs.failure(source, source.error))
+            elif job := self._job_for(source, with_default_size(source.config, DEFAULT_SIZE)):
+                jobs.append((source, job))
+            else:
+                yield self._noted(Report(source, "unchanged"))
+        jobs.sort(key=lambda pair: _urgency(pair[1].config), reverse=True)
+        with closing(runs.run(jobs, self._options, pool, self._collect)) as reports:
+            yield from map(self._noted, reports)
+
+    def _noted(self, report: Report) -> Report:
+        self._reports[report.source.stem] = report
+        return report
+
+    def _targets(self, source: Source, config: Config) -> list[Target]:
+        formats = ["png", "gif", "mp4"] if config.style.is_opaque else ["png", "gif"]
+        return [Target(self._path(source, name), name, is_poster=name == "png") for name in formats]
+
+    def _job_for(self, source: Source, config: Config) -> Job | None:
+        stale = runs.stale_among(config, self._targets(source, config), self._options.force)
+        record = records.read(self._path(source, "json"))
+        if stale or record.get("stamp") != _stamp(config) or not self._has_texts(source, record):
+            return Job(config, stale, wants_summary=True)
+        self._records[source.stem] = record
+        return None
+
+    def _has_texts(self, source: Source, record: Record) -> bool:
+        paths = [self._path(source, record["suffix"]), self._path(source, "yaml")]
+        return all(records.is_unchanged(path, record) for path in paths)
+
+    def _collect(self, source: Source, made: dict[Target, Target], outcome: Outcome) -> list[Path]:
+        """Write an item's files, once it is known that none is in the way. The record is last."""
+        assert source.config
+        config = with_default_size(source.config, DEFAULT_SIZE)
+        files = {
+            target.path: made.get(target, target).path.read_bytes()
+            for target in self._targets(source, config)
+        }
+        record = self._describe(source, config, outcome.summary, files)
+        files[self._path(source, "json")] = records.sealed(record)
+        changed = [path for path, data in files.items() if self._must_write(path, data)]
+        spare = self._own_files(self._path(source, "json"), but=files)
+        for path in changed:
+            write_whole(path, files[path])
+        _remove(spare)
+        self._records[source.stem] = record
+        return changed
+
+    def _describe(
+        self, source: Source, config: Config, summary: Record, files: dict[Path, bytes]
+    ) -> Record:
+        """Add the pattern and the config to an item's media, and give the record of them all."""
+        stamp = _stamp(config)
+        pattern = summary["pattern"]
+        pattern_path = self._path(source, summary["suffix"])
+        inline = pattern if len(pattern) <= _LONGEST_INLINE_PATTERN else None
+        settings = standalone(config, inline or pattern_path.name)
+        first, _, rest = pattern.partition("\n")
+        files[pattern_path] = f"{first}\n#C {stamp}\n{rest}".encode()
+        files[self._path(source, "yaml")] = f"{settings}# {stamp}\n".encode()
+        width, height = struct.unpack_from(">16x2I", files[self._path(source, "png")])
+        digests = {
+            path.suffix: records.digest_of(data, path.suffix) for path, data in files.items()
+        }
+        texts = {"pattern": inline, "config": settings}
+        return {
+            "stamp": stamp,
+            **summary,
+            **texts,
+            "width": width,
+            "height": height,
+            "digests": digests,
+        }
+
+    def _must_write(self, path: Path, data: bytes) -> bool:
+        """Whether a file differs from this. It is an error if replacing it would lose anything."""
+        with writing(path):
+            old = path.read_bytes() if path.is_file() else None
+        if old == data:
+            return self._options.force and path not in self._inputs
+        if path in self._inputs:
+            raise RenderError(f"{path} is a source; move it, or choose another folder")
+        was_cut_short = data.startswith(old or b"")
+        if not (was_cut_short or records.is_own(path)):
+            raise RenderError(
+                f"{path} was not written by this gallery, or has been changed since; "
+                "move it, or choose another folder"
+            )
+        return True
+
+    def publish(self) -> list[Path]:
+        """Write the pages and remove orphans. In a check, give what that would change instead."""
+        entries = [self._entry(source) for source in self._sources]
+        texts = pages.texts_of(self._folder, entries)
+        if self._options.check:
+            stale = [path for path, text in texts.items() if not pages.is_current(path, text)]
+            return stale + self._orphans()
+        for path, text in texts.items():
+            pages.write(path, text)
+        _remove(self._orphans())
+        return list(texts)
+
+    def _entry(self, source: Source) -> pages.Entry:
+        report, record = self._reports[source.stem], self._records.get(source.stem)
+        files = self._files(source, record) if record and report.status != "failed" else {}
+        return pages.Entry(
+            source, report.status, report.outcome.error, record if files else None, files
+        )
+
+    def _files(self, source: Source, record: Record) -> dict[str, str]:
+        assert source.config
+        suffixes = [target.format for target in self._targets(source, source.config)]
+        paths = {
+            suffix: self._path(source, suffix) for suffix in [*suffixes, record["suffix"], "yaml"]
+        }
+        return {suffix: f"{MEDIA}/{path.name}" for suffix, path in paths.items()}
+
+    def _orphans(self) -> list[Path]:
+        """The files of items that have no source any more. A failed item keeps its files."""
+        current = {url_safe(source.stem).casefold() for source in self._sources}
+        orphans = []
+        for record in sorted((self._folder / MEDIA).glob("*.json")):
+            if record.stem.casefold() not in current:
+                orphans += self._own_files(record)
+        return orphans
+
+    def _own_files(self, record: Path, but: Collection[Path] = ()) -> list[Path]:
+        paths = (record.with_suffix(f".{suffix}") for suffix in (*records.SUFFIXES, "json"))
+        others = (path for path in paths if path not in but and path not in self._inputs)
+        return [path for path in others if records.is_own(path)]
+
+
+def _remove(paths: Sequence[Path]) -> None:
+    for path in paths:
+        with writing(path):
+            path.unlink()
+
+
+def _urgency(config: Config) -> tuple[bool, int]:
+    """Long jobs go first, so that none is left running alone at the end.
+
+    Those are the large patterns, and the tiny ones, which may be seeds that run for ages.
+    """
+    cells = assembly_of(config).weight
+    return cells <= _SEED, cells
+
+
+def _stamp(config: Config) -> str:
+    assembly = assembly_of(config)
+    typed = origin_of(config).tree.without("colony"), origin_of(config).themed_style
+    told = config.name, config.description, assembly.credits
+    return stamp_of(assembly.description, told, json.dumps(typed, default=str))

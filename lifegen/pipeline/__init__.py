@@ -1,0 +1,1 @@
+"""The one way from a config to its files. `steps.py` shows all of it."""

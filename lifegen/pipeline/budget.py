@@ -1,0 +1,89 @@
+"""`max_size`: giving up what is least noticed first, until a file fits."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from lifegen.base.errors import RenderError
+from lifegen.base.units import format_bytes
+from lifegen.encode.formats import VECTORS, VIDEOS
+from lifegen.pipeline.recording import Draft
+from lifegen.plan.plan import Plan
+
+_FEWER_SHADES = 2  # one step between ink and paper still rounds off an edge
+_COARSEST = 22
+_FAIR_SCALE, _SMALLEST_SIDE = 0.45, 96
+_AIM, _ROOM_TO_SPARE = 0.95, 0.8  # of the budget; the estimates are rough
+
+
+class Trade(NamedTuple):
+    shades: int | None = None
+    coarseness: int = 0
+    scale: float = 1.0
+    stride: int = 1
+
+
+def meet(budget: int | None, draft: Draft, plan: Plan, redo: Callable[[Trade], None]) -> list[str]:
+    """Record again until the draft fits, and say what was traded."""
+    if budget is None or (size := _size_of(draft)) <= budget:
+        return []
+    trade, smallest = Trade(), size
+    while size > budget:
+        cheaper = next(_cheaper(trade, _AIM * budget / size, draft, plan), None)
+        if not cheaper:
+            raise RenderError(
+                f"{draft.target.path} cannot be made to fit max_size, {format_bytes(budget)}: "
+                f"the smallest it can get is {format_bytes(smallest)}"
+            )
+        redo(trade := cheaper)
+        size = _size_of(draft)
+        smallest = min(smallest, size)
+    if trade.scale < 1 and size < _ROOM_TO_SPARE * budget:
+        # Frames can be dropped only in large steps, which may have bought some pixels back.
+        redo(larger := trade._replace(scale=min(1.0, trade.scale * (_AIM * budget / size) ** 0.7)))
+        if _size_of(draft) <= budget:
+            trade = larger
+        else:
+            redo(trade)
+    sizes = f"{format_bytes(_size_of(draft))}, within {format_bytes(budget)}"
+    return [f"{draft.target.path} is {sizes}, with {', '.join(_in_words(trade, plan))}"]
+
+
+def _size_of(draft: Draft) -> int:
+    files = draft.path.iterdir() if draft.target.is_sequence else [draft.path]
+    return max(file.stat().st_size for file in files)
+
+
+def _cheaper(trade: Trade, share: float, draft: Draft, plan: Plan) -> Iterator[Trade]:
+    """The next things to try, best first, for a file that must shrink to `share` of its size."""
+    if draft.target.format in VECTORS:
+        return
+    if draft.target.format in VIDEOS:
+        if trade.coarseness < _COARSEST:  # About 9 more halves the size of such plain pictures.
+            more = max(2, math.ceil(-9 * math.log2(share)))
+            yield trade._replace(coarseness=min(_COARSEST, trade.coarseness + more))
+    elif trade.shades is None:
+        # Without shades between ink and paper, cells smaller than a pixel would vanish.
+        yield trade._replace(shades=4 if plan.is_shaded else _FEWER_SHADES if share > 0.6 else 1)
+    least = min(1.0, _SMALLEST_SIDE / max(plan.layout.width, plan.layout.height))
+    wanted = trade.scale * min(0.92, share**0.8)
+    if trade.scale > max(_FAIR_SCALE, least):
+        yield trade._replace(scale=max(wanted, _FAIR_SCALE, least))
+    strides = [n for n in plan.timeline.strides() if n > trade.stride and not draft.target.is_still]
+    if strides:
+        enough = (n for n in strides if n >= trade.stride / share)
+        yield trade._replace(stride=next(enough, strides[-1]))
+    if trade.scale > least:
+        yield trade._replace(scale=max(wanted, least), shades=trade.shades and max(trade.shades, 4))
+
+
+def _in_words(trade: Trade, plan: Plan) -> Iterator[str]:
+    if trade.shades:
+        yield "fewer colours"
+    if trade.coarseness:
+        yield "a lower bitrate"
+    if trade.scale < 1:
+        yield f"a smaller picture ({trade.scale:.0%} of its size)"
+    if trade.stride > 1:
+        fps = float(plan.timeline.fps / trade.stride)
+        yield f"a lower frame rate (one frame in {trade.stride}, at {fps:.3g} fps)"

@@ -1,0 +1,78 @@
+"""Each output carries a stamp of all that decides it, so it can be known to be up to date."""
+
+import hashlib
+import mmap
+import re
+from itertools import count
+from pathlib import Path
+
+from lifegen.base.version import __version__
+from lifegen.config.schema.model import Config, assembly_of
+from lifegen.config.schema.output import Target
+
+MARK = "lifegen:"
+# A file that lacks its ending was cut short. A video ends with its stamp.
+_ENDINGS = {
+    "gif": b"\0;",
+    "webp": b"</x:xmpmeta>",
+    "apng": b"IEND\xaeB`\x82",
+    "png": b"IEND\xaeB`\x82",
+    "svg": b"</svg>",
+    "pdf": b"%%EOF",
+}
+_TAIL = 200  # bytes
+
+
+def stamp_of(*deciders: object) -> str:
+    return MARK + hashlib.sha256(ascii([__version__, *deciders]).encode()).hexdigest()[:32]
+
+
+def stamp_for(config: Config, target: Target) -> str:
+    """No path goes into it, so it holds on another machine. Nor does the choice of engine."""
+    style = config.style
+    return stamp_of(
+        assembly_of(config).description,
+        config.name if "{name" in (style.caption or "") else None,
+        [config.generations, config.start, config.step, config.plot_range, config.expect],
+        [value for key, value in style if key != "theme"],
+        [value for key, value in config.output if key not in ("path", "format")],
+        [target.format, target.is_sequence, target.is_poster],
+    )
+
+
+def file_holds(path: Path, stamp: str, ending: bytes = b"") -> bool:
+    """Whether a file holds this text, and ends so. Every format keeps its stamp uncompressed."""
+    try:
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            is_whole = data[-_TAIL:].rstrip(b"\0\r\n").endswith(ending)
+            return is_whole and data.rfind(stamp.encode()) >= 0
+    except (OSError, ValueError):  # missing, unreadable or empty
+        return False
+
+
+def is_stamped(path: Path, after: str = "") -> bool:
+    """Whether a file holds any stamp of lifegen's, straight after this text."""
+    try:
+        return bool(
+            re.search(f"{re.escape(after)}{MARK}[0-9a-f]{{32}}".encode(), path.read_bytes())
+        )
+    except OSError:
+        return False
+
+
+def current_files(config: Config, target: Target) -> list[Path]:
+    """A target's files if all are there and up to date, else none."""
+    stamp = stamp_for(config, target)
+    ending = _ENDINGS.get(target.format, stamp.encode())
+    if not target.is_sequence:
+        return (
+            [target.path]
+            if target.path.is_file() and file_holds(target.path, stamp, ending)
+            else []
+        )
+    for number in count():
+        if file_holds(target.numbered(number), f"{stamp} last", ending):
+            return [target.numbered(frame) for frame in range(number + 1)]
+        if not file_holds(target.numbered(number), stamp, ending):
+            break
+    return []

@@ -1,0 +1,167 @@
+"""What part of the plane the plot shows at each moment.
+
+Positions are exact fractions, so that a view far from the origin is as steady as one near it.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegen.base.geometry import Box, Cell, Window
+from lifegen.config.schema.plot_range import Keyframe, Range
+from lifegen.plan.layout import Rect
+
+HALF = Fraction(1, 2)
+# In pixels. Finer blocks would cost more and show no more.
+_SMALLEST_CELL, _SMALLEST_BLOCK = 0.5, 0.7
+_EASING = 20  # frames; a following camera looks twice this far ahead and behind
+_FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
+
+
+class View(NamedTuple):
+    """The coordinates at the plot's lower left corner, and pixels per cell on each axis."""
+
+    x: Fraction
+    y: Fraction
+    across: Fraction
+    up: Fraction
+
+    @staticmethod
+    def centred(x: Fraction, y: Fraction, pitch: Fraction, plot: Rect) -> "View":
+        return View(x - plot.width / pitch / 2, y - plot.height / pitch / 2, pitch, pitch)
+
+    @property
+    def is_sharp(self) -> bool:
+        """Whether cells are a whole number of pixels."""
+        return self.across.denominator == self.up.denominator == 1
+
+    def window(self, plot: Rect, overhang: float = 0.0) -> Window:
+        """The blocks under the plot, and up to `overhang` pixels beyond it."""
+        pitch = float(min(self.across, self.up))
+        shift = 0 if pitch > _SMALLEST_CELL else math.ceil(math.log2(_SMALLEST_BLOCK / pitch))
+        spare = Fraction(math.ceil(overhang))
+
+        def span(start: Fraction, pixels: int, pitch: Fraction) -> tuple[int, int]:
+            low, high = start - spare / pitch + HALF, start + (pixels + spare) / pitch + HALF
+            return math.floor(low) >> shift, math.ceil(high) - 1 >> shift
+
+        across, up = span(self.x, plot.width, self.across), span(self.y, plot.height, self.up)
+        return Window(Box(*across, *up), shift)
+
+    def merging(self, shift: int) -> float:
+        """How near blocks of this size are to giving way to the next, from 0 to 1."""
+        block = float(min(self.across, self.up)) * 2**shift
+        return min(
+            1.0, max(0.0, (1.4 - block / (_SMALLEST_BLOCK if shift else _SMALLEST_CELL)) / 0.4)
+        )
+
+
+class Camera(NamedTuple):
+    view_at: Callable[[Fraction], View]
+    is_still: bool = False
+
+
+def fixed(view: View) -> Camera:
+    return Camera(lambda _: view, is_still=True)
+
+
+def stretched(limits: Range, plot: Rect) -> View:
+    return View(limits.x0, limits.y0, plot.width / limits.width, plot.height / limits.height)
+
+
+def padded(box: Box) -> tuple[float, float]:
+    """A box's width and height with room to breathe."""
+    room = max(3, 0.1 * box.side, _FEWEST_CELLS - box.side)
+    return box.width + room, box.height + room
+
+
+def framing(box: Box, plot: Rect, is_snug: bool = False) -> View:
+    """A view of a box, at a whole number of pixels per cell where cells are that large."""
+    width, height = padded(box)
+    pitch = Fraction(min(plot.width / width, plot.height / height))
+    snug = min(Fraction(plot.width, box.width), Fraction(plot.height, box.height))
+    # Rounding down could halve a small pitch, so there the padding gives way instead.
+    if is_snug or 1 <= snug < 6:
+        pitch = snug if is_snug else max(Fraction(1), min(snug * Fraction(49, 50), pitch + 1))
+    pitch = Fraction(math.floor(pitch)) if pitch >= 1 else pitch
+    return View.centred(Fraction(box.x0 + box.x1, 2), Fraction(box.y0 + box.y1, 2), pitch, plot)
+
+
+def tracking(envelope: Box, period: int, displacement: Cell, plot: Rect) -> Camera:
+    """Keep pace with a spaceship. After a period, the picture is the same to the pixel."""
+    first = framing(envelope, plot)
+
+    def view_at(moment: Fraction) -> View:
+        dx, dy = (moment * distance / period for distance in displacement)
+        return first._replace(x=first.x + dx, y=first.y + dy)
+
+    return Camera(view_at)
+
+
+def following(generations: Sequence[int], boxes: Sequence[Box], frames: int, plot: Rect) -> Camera:
+    """Keep every box in view, panning and zooming no faster than need be."""
+    x, y, start = boxes[0].x0, boxes[0].y0, generations[0]
+    edges = np.array([box.moved(-x, -y) for box in boxes], float).reshape(-1, 2, 2)
+    radius = max(1, len(boxes) // max(14, frames // _EASING))
+    centres = np.stack([_smoothed(axis, radius, "odd") for axis in edges.mean(axis=2).T], axis=1)
+    needed = 2.2 * np.abs(edges - centres[:, :, None]).max(axis=2) + 4
+    cells_per_pixel = (needed / [plot.width, plot.height]).max(axis=1)
+    zoom = np.log(np.maximum(cells_per_pixel, 2 * _FEWEST_CELLS / max(plot.width, plot.height)))
+    # Smoothing the greatest need nearby never dips below the need of the moment.
+    nearby = np.lib.stride_tricks.sliding_window_view(
+        np.pad(zoom, 2 * radius, "edge"), 4 * radius + 1
+    )
+    tracks = (*centres.T, _smoothed(nearby.max(axis=1), radius, "even"))
+    times = [float(generation - start) for generation in generations]
+
+    def view_at(moment: Fraction) -> View:
+        dx, dy, out = (float(np.interp(float(moment - start), times, track)) for track in tracks)
+        return View.centred(x + Fraction(dx), y + Fraction(dy), Fraction(math.exp(-out)), plot)
+
+    return Camera(view_at)
+
+
+def _smoothed(track: NDArray[np.float64], radius: int, mirror: str) -> NDArray[np.float64]:
+    """A weighted mean over ±2 radii. An odd mirror at the ends keeps a steady drift steady."""
+    weights = np.hanning(4 * radius + 3)[1:-1]
+    extended = np.pad(track, 2 * radius, "reflect", reflect_type=mirror)  # type: ignore[call-overload]
+    return np.convolve(extended, weights / weights.sum(), "valid")
+
+
+def keyframed(keyframes: Sequence[Keyframe], plot: Rect, is_stretched: bool) -> Camera:
+    times = [keyframe.at for keyframe in keyframes]
+    views = [_view_of(keyframe.range, plot, is_stretched) for keyframe in keyframes]
+
+    def view_at(moment: Fraction) -> View:
+        later = bisect_right(times, moment)
+        if later in (0, len(times)) or moment == times[later - 1]:
+            return views[max(0, later - 1)]
+        progress = float((moment - times[later - 1]) / (times[later] - times[later - 1]))
+        eased, a, b = progress**2 * (3 - 2 * progress), views[later - 1], views[later]
+        x, across = _between(a.x, a.across, b.x, b.across, eased)
+        y, up = _between(a.y, a.up, b.y, b.up, eased)
+        return View(x, y, across, up)
+
+    return Camera(view_at, is_still=len(set(views)) == 1)
+
+
+def _view_of(limits: Range, plot: Rect, is_stretched: bool) -> View:
+    view = stretched(limits, plot)
+    centre = (limits.x0 + limits.x1) / 2, (limits.y0 + limits.y1) / 2
+    return view if is_stretched else View.centred(*centre, min(view.across, view.up), plot)
+
+
+def _between(
+    start: Fraction, pitch: Fraction, end: Fraction, end_pitch: Fraction, progress: float
+) -> tuple[Fraction, Fraction]:
+    """Zoom by equal ratios in equal times, and pan in step, so that one point stays put."""
+    if abs(end_pitch / pitch - 1) < 1e-6:
+        share = Fraction(progress)
+        return start + (end - start) * share, pitch + (end_pitch - pitch) * share
+    now = Fraction(float(pitch) * float(end_pitch / pitch) ** progress)
+    return start + (end - start) * (1 / now - 1 / pitch) / (1 / end_pitch - 1 / pitch), now

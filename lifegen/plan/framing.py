@@ -1,0 +1,147 @@
+"""Turning `plot_range` into a shape for the plot and a camera to fill it."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from lifegen.analysis.identity import Identity, slowest_speed
+from lifegen.analysis.survey import Run, action_in
+from lifegen.base.geometry import Box, around
+from lifegen.config.schema.plot_range import Keyframe, PlotRange, Range
+from lifegen.life.colony import rule_of
+from lifegen.plan import camera
+from lifegen.plan.camera import Camera, View
+from lifegen.plan.layout import Layout, Shape
+from lifegen.plan.timeline import Timeline
+
+_ORIGIN = Box(0, 0, 0, 0)
+_WIDEST = 2.0  # an automatic picture's longer side over its shorter
+_ACTION_SAMPLES, _CAMERA_SAMPLES, _PHASE_SAMPLES = 120, 200, 600
+
+
+class Framing(NamedTuple):
+    shape: Shape
+    reach: int  # roughly the largest coordinate that will be in view
+    camera_for: Callable[[Layout], Camera]
+
+
+def frame(
+    plot_range: PlotRange, aspect: Fraction | None, identity: Identity, timeline: Timeline, run: Run
+) -> Framing:
+    if isinstance(plot_range, Range):
+        framing = _explicit(plot_range, aspect)
+    elif isinstance(plot_range, list):
+        framing = _keyframed(plot_range, aspect)
+    elif plot_range == "all":
+        shown = range(timeline.start, timeline.last + 1, math.ceil(timeline.step))
+        box = None
+        for universe in run.visit(shown):
+            box = around(box, universe.box)
+        framing = _still(box, run)
+    elif identity.kind == "spaceship" and timeline.frames > 1:
+        framing = _tracking(identity, timeline, run)
+    elif plot_range == "follow" and identity.kind not in ("still life", "oscillator", "empty"):
+        framing = _following(timeline, run, keeps_ships=identity.kind == "gun")
+    else:
+        framing = _still(_action(identity, timeline, run), run)
+    return framing._replace(shape=Shape(Fraction(1), aspect)) if aspect else framing
+
+
+def _explicit(limits: Range, aspect: Fraction | None) -> Framing:
+    def camera_for(layout: Layout) -> Camera:
+        square = View(limits.x0, limits.y0, layout.scale, layout.scale)
+        return camera.fixed(camera.stretched(limits, layout.plot) if aspect else square)
+
+    return Framing(Shape(limits.width, limits.height), int(max(map(abs, limits))), camera_for)
+
+
+def _keyframed(keyframes: list[Keyframe], aspect: Fraction | None) -> Framing:
+    first = keyframes[0].range
+    return Framing(
+        Shape(first.width, first.height, is_loose=True),
+        int(max(abs(limit) for keyframe in keyframes for limit in keyframe.range)),
+        lambda layout: camera.keyframed(keyframes, layout.plot, is_stretched=bool(aspect)),
+    )
+
+
+def _shape_around(box: Box) -> Shape:
+    width, height = camera.padded(box)
+    tallness = min(_WIDEST, max(1 / _WIDEST, height / width))
+    return Shape(Fraction(1), Fraction(tallness), is_loose=True)
+
+
+def _still(box: Box | None, run: Run) -> Framing:
+    shown, grid = box or _ORIGIN, rule_of(run.colony).topology
+    fills_grid = bool(
+        grid and 2 * shown.width > grid.box.width and 2 * shown.height > grid.box.height
+    )
+    if grid and fills_grid:
+        shown = grid.box
+    return Framing(
+        _shape_around(shown),
+        shown.reach + shown.side // 2,
+        lambda layout: camera.fixed(camera.framing(shown, layout.plot, is_snug=fills_grid)),
+    )
+
+
+def _one_period(start: int, period: int) -> range:
+    return range(start, start + period, -(-period // _PHASE_SAMPLES))
+
+
+def _action(identity: Identity, timeline: Timeline, run: Run) -> Box | None:
+    if timeline.frames == 1 and not timeline.is_loop:
+        return run.boxes([timeline.start])[0]
+    if identity.kind in ("still life", "oscillator"):
+        return around(*run.boxes(_one_period(0, identity.period or 1)))
+    if identity.kind == "gun":
+        return _gun_and_stream(identity, run)
+    if identity.settles_at is not None and timeline.start >= identity.settles_at:
+        return run.action([0, *timeline.sample(8)]) if timeline.start else run.action([0])
+    return run.action(timeline.sample(_ACTION_SAMPLES))
+
+
+def _gun_and_stream(gun: Identity, run: Run) -> Box:
+    """The gun, and enough of each stream to show a few ships."""
+    period, settled = gun.period or 1, gun.settles_at or 0
+    phases = range(settled, settled + period, -(-period // 60))
+    body = run.action(sorted({0, *phases})) or _ORIGIN
+    speed = slowest_speed(gun)
+    room = min(max(math.ceil(3 * period * speed), body.side // 3), body.side * 2 // 3)
+    field = body.grown(room)
+    laps = math.ceil(field.side / speed / period)
+    for universe in run.visit([phase + laps * period for phase in phases[:: 1 + len(phases) // 8]]):
+        body = around(body, universe.body().within(field).box) or body
+    return body
+
+
+def _tracking(ship: Identity, timeline: Timeline, run: Run) -> Framing:
+    period, (dx, dy) = ship.period or 1, ship.displacement or (0, 0)
+    phases = _one_period(0, period)
+    boxes = [
+        box.moved(-round(dx * time / period), -round(dy * time / period))
+        for phase, box in zip(phases, run.boxes(phases), strict=True)
+        for time in (phase, phase + 1)
+        if box
+    ]
+    envelope = (around(*boxes) or _ORIGIN).grown(1)
+    return Framing(
+        _shape_around(envelope),
+        envelope.reach + envelope.side + timeline.last * max(abs(dx), abs(dy)) // period,
+        lambda layout: camera.tracking(envelope, period, (dx, dy), layout.plot),
+    )
+
+
+def _following(timeline: Timeline, run: Run, keeps_ships: bool) -> Framing:
+    generations, boxes = timeline.sample(_CAMERA_SAMPLES), [_ORIGIN]
+    for universe in run.visit(generations):
+        action = None if keeps_ships else action_in(universe)
+        # When the colony dies, the camera stays where it died.
+        boxes.append(action or universe.box or boxes[-1])
+    del boxes[0]
+    largest = Box(1, max(box.width for box in boxes), 1, max(box.height for box in boxes))
+    return Framing(
+        _shape_around(largest),
+        max(box.reach + box.side for box in boxes),
+        lambda layout: camera.following(generations, boxes, timeline.frames, layout.plot),
+    )

@@ -1,0 +1,152 @@
+"""The automatic `generations`, `start`, `step`, `fps` and `hold`."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from lifegen.analysis.identity import MOST_CELLS, Identity, slowest_speed
+from lifegen.analysis.survey import Run, action_in
+from lifegen.base.geometry import Box
+from lifegen.config.schema.plot_range import PlotRange, Range
+from lifegen.life.colony import body_of
+from lifegen.life.quadtree import Quadtree
+from lifegen.plan.timeline import NO_HOLD, Timeline
+
+FULL_FPS = Fraction(25)
+# Frames a second for a loop of at most so many frames. All divide GIF's 100 ticks a second.
+_CALM_FPS = {1: 1, 2: 2.5, 3: 4, 6: 5, 14: 10, 24: 12.5}
+_GLIDE = 3  # frames a generation while a short-period ship is followed
+_LONGEST_LOOP, _LONGEST_STORY, _USUAL_FRAMES = 500, 400, 240
+_MOST_LAPS = 2000  # of a spaceship on its way across a fixed view
+_PAUSES = (Fraction(1, 2), Fraction(2))
+_MOST_WORK = 400_000_000  # cells stepped to show a pattern with no known end
+
+
+@dataclass(frozen=True)
+class TimeSettings:
+    """What the config says about time. None is `auto`."""
+
+    generations: int | None
+    start: int | None
+    step: int | None
+    fps: Fraction | None
+    hold: tuple[Fraction, Fraction] | None
+    plot_range: PlotRange
+    history: int  # generations that ages and trails look back
+
+
+def pace(settings: TimeSettings, identity: Identity, run: Run) -> Timeline:
+    """A timeline that suits the colony. Whatever the config says wins."""
+    if settings.generations:
+        timeline = _as_told(settings, settings.generations, identity)
+    elif _can_loop(settings, identity):
+        timeline = _loop(settings, identity)
+    else:
+        timeline = _story(settings, _length(settings, identity, run))
+    return replace(timeline, fps=settings.fps or timeline.fps, hold=settings.hold or timeline.hold)
+
+
+def _as_told(settings: TimeSettings, generations: int, identity: Identity) -> Timeline:
+    step = settings.step or 1
+    timeline = Timeline(settings.start or 0, Fraction(step), -(-generations // step), FULL_FPS)
+    if not (identity.period and _can_loop(settings, identity)) or identity.kind == "gun":
+        return timeline
+    cycle = math.lcm(identity.period, step) // step
+    strobes = identity.kind == "oscillator" and 1 < cycle <= 6
+    fps = _calm_fps(cycle) if strobes else FULL_FPS
+    return replace(timeline, fps=fps, is_loop=timeline.frames % cycle == 0)
+
+
+def _can_loop(settings: TimeSettings, identity: Identity) -> bool:
+    plot_range = settings.plot_range
+    if identity.kind in ("still life", "oscillator", "empty"):
+        return not isinstance(plot_range, list)
+    if identity.kind == "spaceship":
+        return plot_range in ("auto", "follow")
+    return identity.kind == "gun" and (plot_range == "auto" or isinstance(plot_range, Range))
+
+
+def _loop(settings: TimeSettings, identity: Identity) -> Timeline:
+    period = identity.period or 1
+    step = settings.step or _loop_step(period)
+    frames = math.lcm(period, step) // step if settings.step else -(-period // step)
+    start = settings.start
+    if start is None:  # Ages and trails must have their full history by the first frame.
+        start = _next_multiple((identity.settles_at or 0) + settings.history, period)
+    if identity.kind == "spaceship" and frames <= 24 and not (settings.step or settings.fps):
+        # At a frame a generation, a grid that slides by half a cell only seems to flicker.
+        return Timeline(start, Fraction(1, _GLIDE), frames * _GLIDE, FULL_FPS, is_loop=True)
+    return Timeline(start, Fraction(step), frames, _calm_fps(frames), is_loop=True)
+
+
+def _loop_step(period: int) -> int:
+    """A divisor of the period if one suits. Otherwise the loop's last step is a short one."""
+    least = -(-period // _LONGEST_LOOP)
+    steps = [*range(least, 8 * least), *range(least - 1, least // 4, -1)]
+    return next((step for step in steps if period % step == 0), least)
+
+
+def _calm_fps(frames: int) -> Fraction:
+    return Fraction(next((fps for most, fps in _CALM_FPS.items() if frames <= most), FULL_FPS))
+
+
+def _next_multiple(at_least: int, period: int) -> int:
+    return -(-at_least // period) * period
+
+
+def after_filling(timeline: Timeline, gun: Identity, field: Box) -> Timeline:
+    """Delay a gun's loop until its first ships have crossed the field and left."""
+    crossing = math.ceil(field.side / slowest_speed(gun))
+    return replace(timeline, start=timeline.start + _next_multiple(crossing, gun.period or 1))
+
+
+def _story(settings: TimeSettings, length: int) -> Timeline:
+    """A run with a beginning and an end."""
+    step = settings.step or _story_step(length)
+    frames = min(-(-length // step) + 1, 20_000)
+    fps = Fraction(10) if frames <= 60 else FULL_FPS
+    hold = NO_HOLD if isinstance(settings.plot_range, list) else _PAUSES
+    return Timeline(settings.start or 0, Fraction(step), frames, fps, hold)
+
+
+def _story_step(length: int) -> int:
+    """An even step keeps blinkers still, and a multiple of 4 keeps gliders in one pose."""
+    least = max(1, -(-length // _LONGEST_STORY))
+    if least > 32:  # HashLife's best steps
+        return 1 << (least - 1).bit_length()
+    return least if least <= 2 else _next_multiple(least, 4)
+
+
+def _length(settings: TimeSettings, identity: Identity, run: Run) -> int:
+    """How many generations after `start` the last frame should be."""
+    start, plot_range = settings.start or 0, settings.plot_range
+    if isinstance(plot_range, list) and plot_range[-1].at > start:
+        return plot_range[-1].at - start
+    if identity.kind in ("dies", "settles") and (identity.settles_at or 0) >= start:
+        is_brief = identity.kind == "settles" and (identity.settles_at or 0) < 100
+        encore = max(settings.history, 24 if is_brief else 0)
+        return (identity.settles_at or 0) + encore - start
+    if identity.displacement and any(identity.displacement) and isinstance(plot_range, Range):
+        laps = max(plot_range.width, plot_range.height) / 2 / max(map(abs, identity.displacement))
+        return min(math.ceil(laps), _MOST_LAPS) * (identity.period or 1)
+    if settings.step or identity.kind != "unknown":
+        return max(_USUAL_FRAMES * (settings.step or 1), 4 * (identity.period or 0))
+    return _USUAL_FRAMES * _open_ended_step(run)
+
+
+def _open_ended_step(run: Run) -> int:
+    """A step large enough for the colony to be seen to grow, if that is affordable."""
+    body = body_of(run.colony)
+    side = body.box.side if body.box else 0
+    if isinstance(body, Quadtree) and body.population > MOST_CELLS:
+        return 1 << min(20, max(0, side.bit_length() - 3))
+    steps = [1, 2, 4, 8, 16, 32]
+    if body.population * 2 * _USUAL_FRAMES > _MOST_WORK:
+        return 1
+    for step, universe in zip(steps, run.visit([_USUAL_FRAMES * n for n in steps]), strict=True):
+        box = action_in(universe)
+        has_grown = not box or box.side >= max(2 * side, 120)
+        is_enough = _USUAL_FRAMES * step >= max(8 * side, 1900)
+        if has_grown or is_enough or universe.population * 2 * universe.generation > _MOST_WORK:
+            return step
+    return steps[-1]

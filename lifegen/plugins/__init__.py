@@ -1,0 +1,1 @@
+"""Renders inside Sphinx and MkDocs."""

@@ -1,0 +1,1 @@
+"""Rules: their notation, and the topologies that they run on."""

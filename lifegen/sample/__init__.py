@@ -1,0 +1,1 @@
+"""Plan → Frames: running the colonies, and counting the cells that are in view."""
