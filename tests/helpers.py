@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -48,7 +49,10 @@ def cli(*arguments, **options):
 @contextmanager
 def start_cli(*arguments):
     command = [*LIFEGEN, *map(str, arguments)]
-    with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.PIPE, text=True) as process:
+    options = {"env": ENVIRONMENT, "stderr": subprocess.PIPE, "text": True}
+    if os.name == "posix":  # The tests themselves may run under nohup.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    with subprocess.Popen(command, **options) as process:
         try:
             yield process
         finally:

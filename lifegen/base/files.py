@@ -1,6 +1,7 @@
 """Reading text however it was saved, and writing files whole or not at all."""
 
-import codecs
+import gzip
+import io
 import os
 import shutil
 import zlib
@@ -9,14 +10,10 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+from ftfy import guess_bytes
+
 from lifegen.base.errors import InputError, Place, Problem, RenderError, blaming
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _GZIP = b"\x1f\x8b"
 
 
@@ -33,9 +30,9 @@ def decode(data: bytes, limit: int) -> str:
     if len(data) > limit:
         raise InputError(f"it is larger than the limit of {limit // 10**6} MB")
     try:
-        text = data.decode(_encoding(data))
+        text, _ = guess_bytes(data)
     except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        raise InputError("it starts as UTF-16, but is damaged or cut short") from None
     if "\0" in text:
         raise InputError("this is a binary file (an archive?), not text")
     return tidy(text)
@@ -90,28 +87,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def _gunzip(data: bytes, limit: int) -> bytes:
-    plain = bytearray()
-    while data.startswith(_GZIP) and len(plain) <= limit:
-        member = zlib.decompressobj(wbits=31)
-        try:
-            plain += member.decompress(data, limit + 1 - len(plain))
-        except zlib.error:
-            raise InputError("the gzip data is damaged") from None
-        if not member.eof and len(plain) <= limit:
-            raise InputError("the gzip data is cut short; download the file again")
-        data = member.unused_data
-    return bytes(plain)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Unmarked UTF-16 shows itself by a zero in every other byte.
-    even, odd = data[0:64:2].count(0), data[1:64:2].count(0)
-    if bool(even) != bool(odd) and even + odd > min(len(data), 64) // 4:
-        return "utf-16-be" if even else "utf-16-le"
-    return "utf-8"
+    try:
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limit + 1)
+    except EOFError:
+        raise InputError("the gzip data is cut short; download the file again") from None
+    except (gzip.BadGzipFile, zlib.error):
+        raise InputError("the gzip data is damaged") from None
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from typing import Any
 
 from lifegen.base.errors import LifegenError
 from lifegen.batch.worker import Lost
-from lifegen.config import loading
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 
@@ -52,7 +51,6 @@ def perform(job: Job, scratch: Path) -> Outcome:
         return message
 
     try:
-        loading.check_colours(job.config)
         result = produce(job.config, targets)
         summary = summary_of(job.config) if job.wants_summary else {}
     except LifegenError as error:

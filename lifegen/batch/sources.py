@@ -10,14 +10,15 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
+from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem
-from lifegen.base.files import Inputs, is_folder
+from lifegen.base.files import Inputs, decode, is_folder
 from lifegen.batch.pool import Pool
 from lifegen.batch.worker import Lost
 from lifegen.config import loading
 from lifegen.config.loading import CONFIG_SUFFIXES, stem_of
+from lifegen.config.schema.forms import Contents
 from lifegen.config.schema.model import Config, origin_of, travelling_light
-from lifegen.config.schema.parts import Contents
 from lifegen.config.yaml.tree import Keys
 from lifegen.patterns import catalogue
 from lifegen.patterns.files import SUFFIXES, is_pattern
@@ -125,10 +126,9 @@ def _may_be_source(path: Path) -> bool:
         return path.suffix.lower() in (*CONFIG_SUFFIXES, *SUFFIXES)
     try:
         with path.open("rb") as file:
-            start = file.read(20_000)
-    except OSError:
+            text = decode(file.read(20_000), limits.PATTERN_BYTES)
+    except (OSError, InputError):
         return True  # so that it is reported
-    text = start.replace(b"\0", b"").decode(errors="ignore")
     return bool(_JSON_CELLS.search(text)) if path.suffix.lower() == ".json" else is_pattern(text)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lifegen.cli.console import standard_input
 from lifegen.config.overrides import from_assignment
-from lifegen.config.schema.parts import Contents
+from lifegen.config.schema.forms import Contents
 from lifegen.config.yaml.tree import Keys
 
 

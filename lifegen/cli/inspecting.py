@@ -14,6 +14,7 @@ from lifegen.config import loading
 from lifegen.config.facts import check_claims, facts_of, notes_on
 from lifegen.config.schema import values
 from lifegen.config.schema.model import Config, origin_of, targets_of
+from lifegen.config.schema.section import checked
 from lifegen.life import evolution
 from lifegen.patterns import rle
 from lifegen.patterns.files import write_pattern, writer_for
@@ -29,7 +30,7 @@ def _load(source: str, sets: list[str]) -> Config:
 
 def _generation(typed: str, option: str) -> int:
     with blaming(option):
-        return values.generation(typed)
+        return int(checked(values.Generation, typed))
 
 
 def info(source: str, sets: list[str], at: str | None, as_json: bool) -> None:

@@ -64,8 +64,8 @@ def _render_one(source: object, overrides: Sequence[Keys], options: Options, qui
             say(f"{target.path} is up to date")
     if not stale:
         return 0
-    loading.check_colours(config)
     if options.check:
+        loading.check_colours(config)
         _say_stale([target.path for target in stale])
         return FAILED
     if not quiet:

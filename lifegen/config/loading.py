@@ -13,8 +13,8 @@ from lifegen.base.errors import InputError, Place, Problem, blaming
 from lifegen.base.files import decode, read_text, readable, tidy
 from lifegen.config.schema import values
 from lifegen.config.schema.assembly import Assembly, rule_among
-from lifegen.config.schema.model import Config, Origin, Settings, origin_of
-from lifegen.config.schema.parts import Contents, form_of, input_file
+from lifegen.config.schema.forms import Contents, form_of, input_file
+from lifegen.config.schema.model import Config, Origin, least_frames, origin_of
 from lifegen.config.schema.section import Findings, checked
 from lifegen.config.themes import themed
 from lifegen.config.yaml import text as yaml_text
@@ -47,14 +47,16 @@ def load(source: Any, overrides: Sequence[Keys] = ()) -> Config:
 
 
 def skim(source: Any, overrides: Sequence[Keys] = ()) -> Config:
-    """Like `load`, but a sound config's colour names are left for `check_colours`."""
+    """Like `load`, but a sound config's colour names are left for the planner to check."""
     if isinstance(source, Config) and not any(overrides):
         return source
     return _Loader().load(source, overrides)
 
 
 def check_colours(config: Config) -> None:
-    if problems := list(filter(None, (name.problem() for name in origin_of(config).colour_names))):
+    if problems := list(
+        filter(None, (name.problem() for name in origin_of(config).findings.colour_names))
+    ):
         raise InputError(*problems)
 
 
@@ -76,21 +78,24 @@ class _Loader:
             self.problems += error.problems
 
     def load(self, source: Any, overrides: Sequence[Keys]) -> Config:
-        settings, label = None, ""
+        config = None
+        label = ""
         with self._carrying_on():
             tree, label, stem, is_file = self._open(source)
             for override in overrides:
                 tree = merged(tree, self._extended(override))
             whole = self._with_theme(tree)
-            settings = checked(Settings, whole, self.findings)
-            rule = self._check_together(settings, tree)
-        if self.problems or not settings:
+            config = checked(Config, whole, self.findings)
+            rule = self._check_together(config, tree)
+        if self.problems or not config:
             with blaming(label):
                 raise self._report()
-        inputs, names = tuple(self.findings.inputs), tuple(self.findings.colour_names)
-        assembly = Assembly(settings.parts, rule, settings.memory, label)
-        origin = Origin(label, stem, is_file, tree, whole["style"], inputs, names)
-        return _config(settings, assembly, origin)
+        assembly = Assembly(config.parts, rule, config.memory, label)
+        name = config.name or assembly.credits.name or readable(stem)
+        loaded: Config = config.model_copy(update={"name": name, "rule": rule})
+        loaded._assembly = assembly
+        loaded._origin = Origin(label, stem, is_file, tree, whole["style"], self.findings)
+        return loaded
 
     def _report(self) -> InputError:
         found = [*self.problems, *filter(None, (n.problem() for n in self.findings.colour_names))]
@@ -165,22 +170,14 @@ class _Loader:
                 whole["style"] = themed(style, lambda path: self._read(path, "color: teal"))
         return whole
 
-    def _check_together(self, settings: Settings, tree: Keys) -> Rule:
+    def _check_together(self, config: Config, tree: Keys) -> Rule:
         """Check what no single key can, and give the rule."""
-        frames = -(-(settings.generations or 1) // (settings.step or 1))
-        if frames > limits.FRAMES:
+        if least_frames(config) > limits.FRAMES:
             message = f"generations: that is more than the limit of {limits.FRAMES:,} frames"
             self.problems.append(Problem(f"{message}; raise `step`", locate(tree, ["generations"])))
         place = locate(tree, ["colony"])
         with blaming(place.file, place.line):
-            return settings.rule or rule_among(settings.parts)
-
-
-def _config(settings: Settings, assembly: Assembly, origin: Origin) -> Config:
-    keys = {name: value for name, value in settings if name not in ("parts", "extends")}
-    keys["name"] = settings.name or assembly.credits.name or readable(origin.stem)
-    keys["rule"] = assembly.rule
-    return Config(**keys, _assembly=assembly, _origin=origin)
+            return config.rule or rule_among(config.parts)
 
 
 def tree_in(snippet: Snippet) -> Keys:

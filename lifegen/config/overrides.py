@@ -6,7 +6,7 @@ from typing import Any
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, quoted
-from lifegen.config.schema.model import Settings
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Output
 from lifegen.config.schema.style import Style
 from lifegen.config.yaml import text as yaml_text
@@ -47,7 +47,7 @@ def from_keywords(keywords: Mapping[str, Any]) -> Keys:
             for home, model in (("style", Style), ("output", Output))
             if key in model.key_names()
         ]
-        path = [key] if key in Settings.key_names() else [*homes, standard_key(key)]
+        path = [key] if key in Config.key_names() else [*homes, standard_key(key)]
         tree = merged(tree, nested(path, value))
     return tree
 

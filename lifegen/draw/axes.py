@@ -7,90 +7,118 @@ import numpy as np
 
 from lifegen.config.schema.style import GridLines
 from lifegen.draw import lettering
-from lifegen.draw.colours import Colours, faded
+from lifegen.draw.artists import Painter
+from lifegen.draw.colours import RGBA, Ink, faded
 from lifegen.draw.lattice import lattice
 from lifegen.draw.surface import Floats, Surface, boxes
+from lifegen.plan.camera import View
 from lifegen.plan.layout import DIGIT_WIDTH, TICK_SCALE
-from lifegen.plan.plan import Plan
 from lifegen.sample.frames import Raster
 
 
-class AxesPainter:
-    def __init__(self, plan: Plan, colours: Colours) -> None:
-        self._layout, self._plot, self._colours = plan.layout, plan.layout.plot, colours
-        self._grid, self._border = plan.style.grid, plan.layout.line * plan.style.frame
-        self._tick_size = TICK_SCALE * plan.layout.font
+class GridPainter(Painter):
+    is_clipped = True
 
-    def paint_grid(self, surface: Surface, raster: Raster) -> None:
-        view, plot, line = raster.view, self._plot, self._layout.line
-        if isinstance(self._grid, GridLines):
-            xs = _near([(x - view.x) * view.across for x in self._grid.x], plot.width)
-            ys = _near([(y - view.y) * view.up for y in self._grid.y], plot.height)
-            self._rule(surface, np.floor(xs - line / 2 + 0.5), np.floor(ys - line / 2 + 0.5), 1.0)
+    def __init__(self, lines: GridLines | bool, colour: RGBA, line: int, moves: bool) -> None:
+        self._lines = lines
+        self._colour = colour
+        self._line = line
+        self.moves = moves
+        self.inks = [Ink(colour, 4)]
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        view = raster.view
+        if isinstance(self._lines, GridLines):
+            xs = _near([(x - view.x) * view.across for x in self._lines.x], surface.plot.width)
+            ys = _near([(y - view.y) * view.up for y in self._lines.y], surface.plot.height)
+            nudge = 0.5 - self._line / 2
+            self._rule(surface, np.floor(xs + nudge), np.floor(ys + nudge), 1.0)
             return
-        spacing = lattice(view, raster.window, self._layout, has_borders=True)
+        spacing = lattice(view, raster.window, self._line)
         if spacing.gap:
             rows, columns = raster.counts.shape
             xs = spacing.x + spacing.across * np.arange(columns + 1)
-            self._rule(surface, xs, spacing.y + spacing.up * np.arange(rows + 1), spacing.grid)
+            ys = spacing.y + spacing.up * np.arange(rows + 1)
+            self._rule(surface, xs, ys, spacing.grid)
 
     def _rule(self, surface: Surface, xs: Floats, ys: Floats, strength: float) -> None:
         """Lines right across the plot, as one path so that they are no darker where they cross."""
-        plot, line = self._plot, self._layout.line
+        plot = surface.plot
         lefts = np.concatenate([plot.x + xs, np.full(len(ys), plot.x)])
         bottoms = np.concatenate([np.full(len(xs), plot.y), plot.y + ys])
-        sizes = np.repeat([[line, plot.height], [plot.width, line]], [len(xs), len(ys)], axis=0)
-        lines = boxes(lefts, bottoms, lefts + sizes[:, 0], bottoms + sizes[:, 1])
-        surface.fill(lines, faded(self._colours.grid, strength))
+        shapes = [[self._line, plot.height], [plot.width, self._line]]
+        widths, heights = np.repeat(shapes, [len(xs), len(ys)], axis=0).T
+        lines = boxes(lefts, bottoms, lefts + widths, bottoms + heights)
+        surface.fill(lines, faded(self._colour, strength))
 
-    def paint_frame(self, surface: Surface, raster: Raster) -> None:
-        """The frame lies outside the plot, so cells never need to be drawn around it."""
-        plot, line = self._plot, self._border
-        left, right, low, high = plot.x - line, plot.right + line, plot.y - line, plot.top + line
+
+class FramePainter(Painter):
+    """The frame lies outside the plot, so cells never need to be drawn around it."""
+
+    def __init__(self, colour: RGBA, line: int) -> None:
+        self._colour = colour
+        self._line = line
+        self.inks = [Ink(colour, 1)]
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        plot = surface.plot
+        outer = plot.grown(self._line)
         sides = boxes(
-            [left, plot.right, left, left],
-            [low, low, low, plot.top],
-            [plot.x, right, right, right],
-            [high, high, plot.y, high],
+            [outer.x, plot.right, outer.x, outer.x],
+            [outer.y, outer.y, outer.y, plot.top],
+            [plot.x, outer.right, outer.right, outer.right],
+            [outer.top, outer.top, plot.y, outer.top],
         )
-        surface.fill(sides, self._colours.text)
+        surface.fill(sides, self._colour)
 
-    def paint_ticks(self, surface: Surface, raster: Raster) -> None:
-        self._paint_x_ticks(surface, raster)
-        self._paint_y_ticks(surface, raster)
 
-    def _paint_x_ticks(self, surface: Surface, raster: Raster) -> None:
-        view, plot, size, line = raster.view, self._plot, self._tick_size, self._layout.line
+class TickPainter(Painter):
+    def __init__(
+        self, colour: RGBA, font: float, line: int, has_frame: bool, picture_width: int, moves: bool
+    ) -> None:
+        self._colour = colour
+        self._size = TICK_SCALE * font
+        self._line = line
+        self._border = line if has_frame else 0
+        self._picture_width = picture_width
+        self.moves = moves
+        self.inks = [Ink(colour, 8)]
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        self._paint_below(surface, raster.view)
+        self._paint_left(surface, raster.view)
+
+    def _paint_below(self, surface: Surface, view: View) -> None:
+        plot = surface.plot
+        outer = plot.grown(self._border)
+        size = self._size
         digits = len(str(int(abs(view.x) + plot.width / view.across))) + 1
-        top = plot.y - self._border
         apart = max(4 * size, (DIGIT_WIDTH * digits + 1.5) * size)
         for label, at in _ticks(view.x, view.across, plot.width, apart):
-            x, width = plot.x + at, lettering.width_of(label) * size
-            left = min(math.floor(x - line / 2 + 0.5), plot.right + self._border - line)
-            surface.fill(
-                boxes(left, top - round(0.35 * size), left + line, top), self._colours.text
-            )
-            if width / 2 <= x <= self._layout.width - width / 2:
-                text = lettering.line(label, x - width / 2, top - 1.45 * size, size)
-                surface.fill(text, self._colours.text)
+            x = plot.x + at
+            left = min(math.floor(x - self._line / 2 + 0.5), outer.right - self._line)
+            mark = boxes(left, outer.y - round(0.35 * size), left + self._line, outer.y)
+            surface.fill(mark, self._colour)
+            half = lettering.width_of(label) * size / 2
+            if half <= x <= self._picture_width - half:
+                text = lettering.line(label, x - half, outer.y - 1.45 * size, size)
+                surface.fill(text, self._colour)
 
-    def _paint_y_ticks(self, surface: Surface, raster: Raster) -> None:
-        view, plot, full, line = raster.view, self._plot, self._tick_size, self._layout.line
-        right = plot.x - self._border
-        ticks = _ticks(view.y, view.up, plot.height, 4 * full)
+    def _paint_left(self, surface: Surface, view: View) -> None:
+        plot = surface.plot
+        outer = plot.grown(self._border)
+        ticks = _ticks(view.y, view.up, plot.height, 4 * self._size)
+        right = outer.x - 0.7 * self._size
         widest = max((lettering.width_of(label) for label, _ in ticks), default=1.0)
-        size = max(0.1, min(full, (right - 0.7 * full - 1) / widest))
+        size = max(0.1, min(self._size, (right - 1) / widest))
         for label, at in ticks:
-            y, width = plot.y + at, lettering.width_of(label) * size
-            low = min(math.floor(y - line / 2 + 0.5), plot.top + self._border - line)
-            surface.fill(
-                boxes(right - round(0.35 * full), low, right, low + line), self._colours.text
-            )
-            baseline = y - lettering.CAP_HEIGHT * size / 2
-            surface.fill(
-                lettering.line(label, right - 0.7 * full - width, baseline, size),
-                self._colours.text,
-            )
+            y = plot.y + at
+            low = min(math.floor(y - self._line / 2 + 0.5), outer.top - self._line)
+            mark = boxes(outer.x - round(0.35 * self._size), low, outer.x, low + self._line)
+            surface.fill(mark, self._colour)
+            left = right - lettering.width_of(label) * size
+            text = lettering.line(label, left, y - lettering.CAP_HEIGHT * size / 2, size)
+            surface.fill(text, self._colour)
 
 
 def _near(pixels: list[Fraction], size: int) -> Floats:

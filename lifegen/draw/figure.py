@@ -1,122 +1,146 @@
-"""One matplotlib Figure, reused for every frame and every format."""
+"""One matplotlib Figure, with an Axes for each panel, reused for every frame and format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from lifegen.draw import vectors
-from lifegen.draw.axes import AxesPainter
+from lifegen.draw.artists import ColonyArtist, Layer, Painter
+from lifegen.draw.axes import FramePainter, GridPainter, TickPainter
 from lifegen.draw.cells import CellPainter
-from lifegen.draw.colours import Colours
+from lifegen.draw.colours import RGBA, Colours, Tones, rgba
+from lifegen.draw.graph import CursorPainter, CurvePainter
 from lifegen.draw.labels import LabelPainter
-from lifegen.draw.lettering import missing_from_font
 from lifegen.draw.shading import Pixels
-from lifegen.draw.surface import RGBA, Surface
-from lifegen.draw.text import GraphPainter, TextPainter
-from lifegen.plan.layout import Rect
-from lifegen.plan.plan import Plan
-from lifegen.sample.frames import Raster
+from lifegen.draw.text import CaptionPainter, TitlePainter, filled
+from lifegen.plan.plan import Panel, Plan
+from lifegen.sample.frames import Frame
 
 _DPI = 72  # At this, a pixel is also a unit of an SVG or a PDF.
 
 
-class _Layer(Artist):
-    """An artist that paints one aspect of the current raster."""
-
-    def __init__(
-        self, paint: Callable[[Surface, Raster], None], moves: bool, clip: Rect | None = None
-    ) -> None:
-        super().__init__()
-        self.moves, self._paint, self._clip = moves, paint, clip
-        self.raster: Raster | None = None
-
-    def draw(self, renderer: RendererBase) -> None:
-        if self.raster:
-            surface = Surface(renderer, self._clip)
-            self._paint(surface, self.raster)
-            surface.close()
-
-
-def _layers(plan: Plan, colours: Colours) -> Iterator[_Layer]:
-    """From the bottom up. No still layer covers a moving one, so the still ones can be kept."""
-    style, plot, pans = plan.style, plan.layout.plot, not plan.camera.is_still
-    axes, text = AxesPainter(plan, colours), TextPainter(plan, colours)
-    graph = plan.layout.graph and GraphPainter(plan, colours, plan.layout.graph)
-    if style.frame:
-        yield _Layer(axes.paint_frame, moves=False)
-    if style.title:
-        yield _Layer(text.paint_title, moves=False)
-    if graph:
-        yield _Layer(graph.paint_curve, moves=False)
-    if style.ticks:
-        yield _Layer(axes.paint_ticks, moves=pans)
-    if style.grid:
-        yield _Layer(axes.paint_grid, moves=pans, clip=plot)
-    yield _Layer(CellPainter(plan, colours).paint, moves=True, clip=plot)
-    if style.labels:
-        yield _Layer(LabelPainter(plan, colours).paint, moves=True, clip=plot)
-    if style.caption:
-        yield _Layer(text.paint_caption, moves=True)
-    if graph:
-        yield _Layer(graph.paint_cursor, moves=True)
-
-
 class Drawer:
     def __init__(self, plan: Plan) -> None:
-        self.colours = Colours(plan.style, plan.history)
-        self._figure = _blank_figure(plan.layout.width, plan.layout.height, self.colours.background)
-        self._canvas = FigureCanvasAgg(self._figure)
-        self._layers = list(_layers(plan, self.colours))
-        for layer in self._layers:
-            self._figure.add_artist(layer)
-        self._moving = [layer for layer in self._layers if layer.moves]
+        self._plan = plan
+        self._painters = [[list(_painters(p)) for p in scene.panels] for scene in plan.scenes]
+        self._figure = Figure((_inches(plan.width), _inches(plan.height)), _DPI, frameon=True)
+        self._figure.set_layout_engine("none")
+        self._canvas: Any = FigureCanvasAgg(self._figure)
+        self._scene = -1
+        self._layers: list[list[Layer]] = []  # for each panel
         self._backdrop: Any = None
-        texts = [plan.style.title, plan.style.caption, *(label.text for label in plan.style.labels)]
-        self.undrawable = missing_from_font("".join(filter(None, texts)))
 
-    def draw(self, raster: Raster) -> Pixels:
+    def ramps(self) -> list[tuple[RGBA, RGBA, int]]:
+        """Each ink on its paper, with the number of shades between: all that a palette needs."""
+        painters = (panel for scene in self._painters for panel in scene)
+        ramps = (
+            (rgba(panel.style.background), *ink)
+            for panel, its_painters in zip(self._plan.panels, painters, strict=True)
+            for painter in sorted(its_painters, key=lambda p: not isinstance(p, CellPainter))
+            for ink in painter.inks
+        )
+        return list(dict.fromkeys(ramps))
+
+    def draw(self, frame: Frame) -> Pixels:
         """RGBA pixels, top row first, which the next call overwrites."""
+        layers = self._show(frame)
+        moving = [layer for layer in layers if layer.painter.moves]
         if self._backdrop is None:
-            self._draw_all(raster, [layer for layer in self._layers if not layer.moves])
-            self._backdrop = self._canvas.copy_from_bbox(self._figure.bbox)  # type: ignore[no-untyped-call]
+            for layer in moving:
+                layer.set_visible(False)
+            self._canvas.draw()
+            for layer in moving:
+                layer.set_visible(True)
+            self._backdrop = self._canvas.copy_from_bbox(self._figure.bbox)
         renderer = self._canvas.renderer
         renderer.restore_region(self._backdrop)
-        for layer in self._moving:
-            layer.raster = raster
+        for layer in moving:
             layer.draw(renderer)
         return np.asarray(renderer.buffer_rgba())
 
-    def redraw(self, raster: Raster) -> Pixels:
+    def redraw(self, frame: Frame) -> Pixels:
         """What `draw` must equal: the whole figure, drawn from nothing."""
-        self._draw_all(raster, self._layers)
-        return np.asarray(self._canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+        self._show(frame)
+        self._canvas.draw()
+        return np.asarray(self._canvas.buffer_rgba())
 
-    def save_vectors(self, raster: Raster, path: Path, format: str, stamp: str) -> None:
-        self._show(raster, self._layers)
+    def save_vectors(self, frame: Frame, path: Path, format: str, stamp: str) -> None:
+        self._show(frame)
         vectors.save(self._figure, path, format, stamp)
 
-    def _show(self, raster: Raster, layers: list[_Layer]) -> None:
-        for layer in self._layers:
-            layer.raster = raster if layer in layers else None
+    def _show(self, frame: Frame) -> list[Layer]:
+        if frame.scene != self._scene:
+            self._set_up(frame.scene)
+        for layers, raster in zip(self._layers, frame.rasters, strict=True):
+            for layer in layers:
+                layer.show(raster)
+        return [layer for layers in self._layers for layer in layers]
 
-    def _draw_all(self, raster: Raster, layers: list[_Layer]) -> None:
-        self._show(raster, layers)
-        self._canvas.draw()  # type: ignore[no-untyped-call]
+    def _set_up(self, scene: int) -> None:
+        """Whatever the figure would take from the user's rcParams is given here."""
+        panels = self._plan.scenes[scene].panels
+        for axes in self._figure.axes:
+            axes.remove()
+        paper = self._figure.patch
+        paper.set(facecolor=rgba(panels[0].style.background), edgecolor="none", antialiased=False)
+        paper.set(path_effects=[], sketch_params=None)
+        self._layers = list(map(self._add_axes, panels, self._painters[scene]))
+        self._scene = scene
+        self._backdrop = None
+
+    def _add_axes(self, panel: Panel, painters: list[Painter]) -> list[Layer]:
+        size = 2 * [self._plan.width, self._plan.height]
+        axes = self._figure.add_axes(tuple(np.divide(panel.layout.plot, size)))
+        axes.set_axis_off()  # Stock ticks would cost a hundred times as much as the cells.
+        axes.set_title("", y=1)  # With a `y`, matplotlib does not measure them to place it.
+        layers = [(ColonyArtist if isinstance(p, CellPainter) else Layer)(p) for p in painters]
+        for layer in layers:
+            axes.add_artist(layer)
+        return layers
 
 
-def _blank_figure(width: int, height: int, background: RGBA) -> Figure:
-    """Whatever it would take from the user's rcParams is given here."""
-    inches = _inches(width), _inches(height)
-    figure = Figure(inches, _DPI, facecolor=background, edgecolor="none", frameon=True)
-    figure.set_layout_engine("none")
-    figure.patch.set(antialiased=False, path_effects=[], sketch_params=None, snap=None)
-    return figure
+def _painters(panel: Panel) -> Iterator[Painter]:
+    """From the bottom up. No still layer covers a moving one, so the still ones can be kept."""
+    style = panel.style
+    layout = panel.layout
+    colours = Colours.of(style)
+    pans = not panel.camera.is_still
+    if style.frame:
+        yield FramePainter(colours.text, layout.line)
+    if style.title and layout.title:
+        yield TitlePainter(style.title, layout.title, layout.font, colours.text)
+    if layout.graph:
+        curve = CurvePainter(panel.census, layout.graph, layout.font, layout.line, colours)
+        yield curve
+    if style.ticks:
+        yield TickPainter(colours.text, layout.font, layout.line, style.frame, layout.width, pans)
+    if style.grid:
+        yield GridPainter(style.grid, colours.grid, layout.line, pans)
+    border = layout.line if style.grid is True else 0
+    tones = Tones(style, panel.is_shaded)
+    yield CellPainter(tones, style.marker, float(style.point_size or 0), border, pans)
+    if style.labels:
+        yield LabelPainter(style.labels, layout.font, colours)
+    if style.caption and layout.caption:
+        yield _caption_painter(panel, colours)
+    if layout.graph:
+        yield CursorPainter(curve, colours.text)
+
+
+def _caption_painter(panel: Panel, colours: Colours) -> CaptionPainter:
+    def caption(generation: int, population: int) -> str:
+        fields = {"name": panel.name[:200], "rule": str(panel.run.colony.rule)}
+        text = panel.style.caption or ""
+        return filled(text, generation=generation, population=population, **fields)
+
+    assert panel.layout.caption
+    populations = [count for _, count in panel.census] or [100 * panel.run.colony.population]
+    longest = caption(panel.timeline.last, max(populations))
+    return CaptionPainter(caption, longest, panel.layout.caption, panel.layout.font, colours.text)
 
 
 def _inches(pixels: int) -> float:

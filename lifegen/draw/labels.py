@@ -1,5 +1,6 @@
 """Labels: a few words pinned to a place, and moved aside where they would overlap."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -8,63 +9,69 @@ from numpy.typing import NDArray
 
 from lifegen.config.schema.style import Label
 from lifegen.draw import lettering
-from lifegen.draw.colours import Colours, faded
+from lifegen.draw.artists import Painter
+from lifegen.draw.colours import Colours, Ink, faded
 from lifegen.draw.surface import Surface, rounded_box
 from lifegen.plan.camera import View
 from lifegen.plan.layout import LINE_HEIGHT, Rect
-from lifegen.plan.plan import Plan
 from lifegen.sample.frames import Raster
+
+Mask = NDArray[np.bool_]
 
 _CLEARANCE = 2  # pixels between a label that was moved aside and its neighbour
 
 
-class LabelPainter:
-    def __init__(self, plan: Plan, colours: Colours) -> None:
-        self._labels = plan.style.labels
-        self._plot = plan.layout.plot
-        self._size = 0.9 * plan.layout.font
+class LabelPainter(Painter):
+    moves = True
+    is_clipped = True
+
+    def __init__(self, labels: Sequence[Label], font: float, colours: Colours) -> None:
+        self._labels = labels
+        self._size = 0.9 * font
         self._colours = colours
         self._extent = lru_cache(maxsize=None)(self._measure)
         self._laid_out = lru_cache(maxsize=1)(self._lay_out)
+        self.inks = [Ink(colours.text, 8)]
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         due = tuple(n for n, label in enumerate(self._labels) if _is_due(label, raster.generation))
-        for backing, lines in self._laid_out(raster.view, due):
+        for backing, lines in self._laid_out(surface.plot, raster.view, due):
             surface.fill(backing, faded(self._colours.background, 0.85))
             for line in lines:
                 surface.fill(line, self._colours.text)
 
-    def _lay_out(self, view: View, due: tuple[int, ...]) -> list[tuple[Path, list[Path]]]:
-        is_taken = np.zeros((self._plot.height, self._plot.width), bool)
+    def _lay_out(
+        self, plot: Rect, view: View, due: tuple[int, ...]
+    ) -> list[tuple[Path, list[Path]]]:
+        is_taken = np.zeros((plot.height, plot.width), bool)
         shapes = []
         for label in (self._labels[number] for number in due):
-            if room := self._room_for(label, view, is_taken):
+            if room := self._room_for(label, plot, view, is_taken):
                 is_taken[room.y : room.top, room.x : room.right] = True
-                shapes.append(self._shapes(label.text, room))
+                placed = room._replace(x=plot.x + room.x, y=plot.y + room.y)
+                shapes.append(self._shapes(label.text, placed))
         return shapes
 
-    def _measure(self, text: str) -> tuple[int, int]:
-        most = Rect(0, 0, max(1, round(0.8 * self._plot.width)), max(1, self._plot.height // 3))
+    def _measure(self, text: str, plot: Rect) -> tuple[int, int]:
+        most = Rect(0, 0, max(1, round(0.8 * plot.width)), max(1, plot.height // 3))
         lines, size = lettering.fitted(text, most, self._size)
         width = round((max(map(lettering.width_of, lines)) + 1) * size) + 1
         height = round((len(lines) * LINE_HEIGHT + 0.2) * size) + 1
         return width, height
 
-    def _room_for(self, label: Label, view: View, is_taken: NDArray[np.bool_]) -> Rect | None:
+    def _room_for(self, label: Label, plot: Rect, view: View, is_taken: Mask) -> Rect | None:
         """A free place in the plot, as near as can be above or below where the label belongs."""
-        plot = self._plot
         x = (label.at[0] - view.x) * view.across
         y = (label.at[1] - view.y) * view.up
         if not (0 <= x <= plot.width and 0 <= y <= plot.height):
             return None
-        width, height = self._extent(label.text)
+        width, height = self._extent(label.text, plot)
         left = max(0, min(round(x - width / 2), plot.width - width))
         ideal = max(0, min(round(y - height / 2), plot.height - height))
         low = _nearest_gap(np.asarray(is_taken[:, left : left + width].any(axis=1)), ideal, height)
         return None if low is None else Rect(left, low, width, height)
 
     def _shapes(self, text: str, room: Rect) -> tuple[Path, list[Path]]:
-        room = room._replace(x=self._plot.x + room.x, y=self._plot.y + room.y)
         padding = round(min(0.5 * self._size, 0.1 * room.width + 0.2 * self._size))
         inner = Rect(room.x + padding, room.y, max(1, room.width - 2 * padding), room.height)
         backing = rounded_box(*room, min(0.35 * self._size, room.height / 2))
@@ -75,7 +82,7 @@ def _is_due(label: Label, generation: int) -> bool:
     return label.first <= generation and (label.last is None or generation <= label.last)
 
 
-def _nearest_gap(is_taken: NDArray[np.bool_], ideal: int, height: int) -> int | None:
+def _nearest_gap(is_taken: Mask, ideal: int, height: int) -> int | None:
     """Where the free run of `height` rows that is nearest to `ideal` starts."""
     if height > len(is_taken):
         return None

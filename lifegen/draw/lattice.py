@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from lifegen.base.geometry import Window
 from lifegen.plan.camera import HALF, View
-from lifegen.plan.layout import Layout
 
 _GRID_APPEARS, _GRID_IS_FULL = 4.0, 9.0  # pixels per cell, for lines one pixel thick
 
@@ -23,15 +22,17 @@ class Lattice(NamedTuple):
     gap: float  # the pixels that they take from each cell's left and bottom
 
 
-def lattice(view: View, window: Window, layout: Layout, has_borders: bool) -> Lattice:
-    corner, block = window.cells, 1 << window.shift
-    x, y = (corner.x0 - HALF - view.x) * view.across, (corner.y0 - HALF - view.y) * view.up
-    pitch = float(min(view.across, view.up)) / layout.line
-    grid = (
-        min(1.0, max(0.0, (pitch - _GRID_APPEARS) / (_GRID_IS_FULL - _GRID_APPEARS))) * has_borders
-    )
-    gap = layout.line * min(1.0, 5 * grid)
+def lattice(view: View, window: Window, border: int) -> Lattice:
+    """`border` is the thickness of the lines between cells, or 0 for none."""
+    x = (window.cells.x0 - HALF - view.x) * view.across
+    y = (window.cells.y0 - HALF - view.y) * view.up
+    room = float(view.pitch) / border if border else 0
+    grid = min(1.0, max(0.0, (room - _GRID_APPEARS) / (_GRID_IS_FULL - _GRID_APPEARS)))
+    gap = border * min(1.0, 5 * grid)
     if view.is_sharp:
-        x, y, gap = Fraction(math.floor(x + HALF)), Fraction(math.floor(y + HALF)), round(gap)
-    size = float(view.across * block), float(view.up * block)
-    return Lattice(float(x), float(y), *size, view.is_sharp, grid, gap)
+        x = Fraction(math.floor(x + HALF))
+        y = Fraction(math.floor(y + HALF))
+        gap = round(gap)
+    across = float(view.across * 2**window.shift)
+    up = float(view.up * 2**window.shift)
+    return Lattice(float(x), float(y), across, up, view.is_sharp, grid, gap)

@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.draw.colours import RGBA
 from lifegen.draw.lattice import Lattice
-from lifegen.draw.surface import RGBA, Floats
+from lifegen.draw.surface import Floats
 from lifegen.plan.layout import Rect
 from lifegen.sample.frames import Raster
 

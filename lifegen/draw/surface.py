@@ -11,14 +11,12 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform
 from numpy.typing import ArrayLike, NDArray
 
+from lifegen.draw.colours import RGBA
 from lifegen.plan.layout import Rect
 
-RGBA: TypeAlias = tuple[float, float, float, float]
 Floats: TypeAlias = NDArray[np.float64]
 
 _PIXELS = IdentityTransform()
-_TEMPLATE = Path([(0, 0)])
-_TEMPLATE.should_simplify = False
 _COPIES_AT_ONCE = 2000
 _BOX_CODES = np.array([Path.MOVETO, *3 * [Path.LINETO], Path.CLOSEPOLY], np.uint8)
 _QUARTER_CIRCLES = np.array([Path.arc(90 * turn, 90 * turn + 90, 1).vertices for turn in range(4)])
@@ -28,8 +26,8 @@ _ROUNDED_CODES = np.array(
 
 
 def path_of(vertices: ArrayLike, codes: Any = None) -> Path:
-    # The constructor checks its input and consults the user's settings, at more cost than drawing.
-    path: Path = Path._fast_from_codes_and_verts(vertices, codes, _TEMPLATE)  # type: ignore[attr-defined]
+    path = Path(vertices, codes)
+    path.should_simplify = False
     return path
 
 
@@ -72,6 +70,11 @@ def _marker_nudge() -> Transform:
     return Affine2D().translate(-round(2 * dx) / 2, -round(2 * dy) / 2)
 
 
+@lru_cache(maxsize=64)
+def _bbox_of(rect: Rect) -> Bbox:
+    return Bbox.from_bounds(*rect)
+
+
 def _plain_context(renderer: RendererBase) -> GraphicsContextBase:
     context = renderer.new_gc()
     context.set_linewidth(0)
@@ -82,11 +85,13 @@ def _plain_context(renderer: RendererBase) -> GraphicsContextBase:
 class Surface:
     """Draws with explicit settings only, so that no rcParam has a say."""
 
-    def __init__(self, renderer: RendererBase, clip: Rect | None) -> None:
-        self._renderer, self._context = renderer, _plain_context(renderer)
+    def __init__(self, renderer: RendererBase, plot: Rect, is_clipped: bool) -> None:
+        self._renderer = renderer
+        self._context = _plain_context(renderer)
+        self.plot = plot
         self.is_vector = not isinstance(renderer, RendererAgg)
-        if clip:
-            self._context.set_clip_rectangle(Bbox.from_bounds(*clip))
+        if is_clipped:
+            self._context.set_clip_rectangle(_bbox_of(plot))
 
     def fill(self, path: Path, colour: RGBA) -> None:
         if len(path):
@@ -103,9 +108,9 @@ class Surface:
         nudge = _PIXELS if self.is_vector else _marker_nudge()
         self._renderer.draw_markers(self._context, marker, nudge, path_of(points), _PIXELS, colour)
 
-    def image(self, x: int, y: int, pixels: NDArray[np.uint8]) -> None:
-        """RGBA pixels, bottom row first."""
-        self._renderer.draw_image(self._context, x, y, pixels)
+    def image(self, pixels: NDArray[np.uint8]) -> None:
+        """RGBA pixels over the plot, bottom row first."""
+        self._renderer.draw_image(self._context, self.plot.x, self.plot.y, pixels)
 
     def close(self) -> None:
         self._context.restore()

@@ -22,12 +22,13 @@ class Encoding:
     path: Path
     width: int
     height: int
+    frames: int
     fps: Fraction
     plays: int  # 0 is for ever
     is_opaque: bool
     is_bold: bool  # nothing faint or fine moves
     stamp: str
-    ramps: Ramps  # the style's colours
+    ramps: Ramps  # every colour that may appear; the cells' come first
     shades: int | None = None  # the most steps to keep in a ramp, to save space
     coarseness: int = 0  # added to a video's rate factor, to save space
 

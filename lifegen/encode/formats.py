@@ -4,9 +4,6 @@ from importlib import import_module
 
 from lifegen.encode.encoder import Encoder, Encoding
 
-VIDEOS = ("mp4", "webm")
-VECTORS = ("svg", "pdf")  # matplotlib writes these itself
-
 _ENCODERS = {
     "mp4": ("video", "Mp4Encoder"),
     "webm": ("video", "WebmEncoder"),

@@ -7,23 +7,19 @@ symbol as it needs and be coded in whichever of two ways is smaller. ffmpeg's en
 import shutil
 import struct
 import tempfile
-import threading
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile
+from PIL import Image
 
 from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, packed, split_delay
 from lifegen.encode.palette import CLEAR, Palette
 
 _LONGEST_DELAY = 0xFFFF
 _KEEP, _ERASE = 1, 2  # what becomes of a frame before the next is drawn
-_THREADS, _BACKLOG = 2, 6
 _TRIAL_EVERY, _ALWAYS_TRY_BELOW = 24, 40_000  # frames; pixels
 _SHORTEST_HOLE = 20
 
@@ -41,7 +37,7 @@ class _Box(NamedTuple):
 @dataclass
 class _Frame:
     box: _Box
-    data: Future[bytes]
+    data: bytes
     delay: int
 
 
@@ -52,24 +48,21 @@ class GifEncoder(Encoder):
         self._clock = Clock.for_browsers(100, encoding.fps, "gif")
         self._last = np.zeros(encoding.width * encoding.height, np.uint32)
         self._screen = np.zeros((encoding.height, encoding.width), np.uint8)
-        self._frames: deque[_Frame] = deque()
-        self._count = self._saved_by_holes = 0
-        # The header holds the palette, which is not known until the end.
+        self._held: _Frame | None = None  # until the picture changes, so that a pause is one frame
+        self._count = 0
+        self._saved_by_holes = 0
+        # The header holds the colours that were used, and in what order, so it is written last.
         self._spool = tempfile.TemporaryFile(dir=encoding.path.parent)  # noqa: SIM115
-        self._coder, self._threads = (
-            _Lzw(encoding),
-            ThreadPoolExecutor(1 if encoding.is_small else _THREADS),
-        )
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        delay, changed = self._clock.ticks(seconds), self._update(packed(pixels).ravel())
-        if self._frames and not len(changed):
-            self._frames[-1].delay += delay
+        delay = self._clock.ticks(seconds)
+        changed = self._update(packed(pixels).ravel())
+        if self._held and not len(changed):
+            self._held.delay += delay
             return
-        self._frames.append(_Frame(*self._patch(changed), delay))
+        self._flush()
+        self._held = _Frame(*self._patch(changed), delay)
         self._count += 1
-        while len(self._frames) > _BACKLOG:
-            self._write(self._frames.popleft())
 
     def _update(self, pixels: NDArray[np.uint32]) -> Places:
         """Bring the screen up to date, and say where it changed."""
@@ -80,7 +73,7 @@ class GifEncoder(Encoder):
         screen[redrawn] = numbers
         return changed
 
-    def _patch(self, changed: Places) -> tuple[_Box, Future[bytes]]:
+    def _patch(self, changed: Places) -> tuple[_Box, bytes]:
         width, height = self.encoding.width, self.encoding.height
         # No later frame can make a pixel transparent, so there each frame stands alone.
         shown = changed if self.encoding.is_opaque else np.flatnonzero(self._screen)
@@ -91,11 +84,11 @@ class GifEncoder(Encoder):
         if self._count % _TRIAL_EVERY != 1 and box.width * box.height >= _ALWAYS_TRY_BELOW:
             return box, self._coded(box, changed if self._saved_by_holes >= 0 else None)
         holed, whole = self._coded(box, changed), self._coded(box, None)
-        saved = len(whole.result()) - len(holed.result())
+        saved = len(whole) - len(holed)
         self._saved_by_holes = saved + self._saved_by_holes // 2
         return box, holed if saved >= 0 else whole
 
-    def _coded(self, box: _Box, only: Places | None) -> Future[bytes]:
+    def _coded(self, box: _Box, only: Places | None) -> bytes:
         """A box of the screen, with holes everywhere but in `only` if that is given."""
         if only is None:
             patch = self._screen[box.top :, box.left :][: box.height, : box.width].copy()
@@ -105,17 +98,18 @@ class GifEncoder(Encoder):
             rows = places // width
             in_patch = places - rows * (width - box.width) - (box.top * box.width + box.left)
             patch.ravel()[in_patch] = self._screen.ravel()[places]
-        return self._threads.submit(self._coder.encode, patch)
+        return _lzw(patch)
 
-    def _write(self, frame: _Frame) -> None:
+    def _flush(self) -> None:
+        if not (frame := self._held):
+            return
         disposal = _KEEP if self.encoding.is_opaque else _ERASE
         for delay in split_delay(frame.delay, _LONGEST_DELAY):
             self._spool.write(struct.pack("<3sBHBx", b"!\xf9\x04", disposal << 2 | 1, delay, CLEAR))
-            self._spool.write(struct.pack("<c4Hx", b",", *frame.box) + frame.data.result())
+            self._spool.write(struct.pack("<c4Hx", b",", *frame.box) + frame.data)
 
     def finish(self) -> None:
-        while self._frames:
-            self._write(self._frames.popleft())
+        self._flush()
         stamp = self.encoding.stamp.encode()
         with self.encoding.path.open("wb") as file:
             file.write(self._header())
@@ -135,8 +129,6 @@ class GifEncoder(Encoder):
         return screen + table + (loop if encoding.plays != 1 else b"")
 
     def close(self) -> None:
-        self._threads.shutdown(cancel_futures=True)
-        self._coder.close()
         self._spool.close()
 
 
@@ -157,25 +149,6 @@ def _bridged(places: Places, shortest_hole: int) -> Places:
     return np.concatenate([places, starts + np.arange(len(starts))])
 
 
-class _Lzw:
-    """Pillow's coder lets other threads run only while it writes to a real file."""
-
-    def __init__(self, encoding: Encoding) -> None:
-        self._folder = encoding.path.parent
-        self._scratch: dict[int, IO[bytes]] = {}
-
-    def encode(self, numbers: Numbers) -> bytes:
-        thread = threading.get_ident()
-        if thread not in self._scratch:
-            self._scratch[thread] = tempfile.TemporaryFile(buffering=0, dir=self._folder)  # noqa: SIM115
-        file, image = self._scratch[thread], Image.fromarray(numbers)
-        bits = max(2, int(numbers.max()).bit_length())
-        file.seek(0)
-        ImageFile._save(image, file, [ImageFile._Tile("gif", (0, 0, *image.size), 0, ("L", bits))])
-        length = file.tell()
-        file.seek(0)
-        return b"%c%b\0" % (bits, file.read(length))
-
-    def close(self) -> None:
-        for file in self._scratch.values():
-            file.close()
+def _lzw(numbers: Numbers) -> bytes:
+    bits = max(2, int(numbers.max()).bit_length())
+    return b"%c%b\0" % (bits, Image.fromarray(numbers).tobytes("gif", "L", bits))

@@ -1,11 +1,13 @@
-"""PNG stills, numbered sequences and APNG, compressed by imageio."""
+"""PNG stills, and numbered sequences, written by imageio, and APNG, whose frames it compresses."""
 
 import struct
 import zlib
 from collections.abc import Iterator
 from fractions import Fraction
+from pathlib import Path
 
 import imageio.v3 as imageio
+from PIL.PngImagePlugin import PngInfo
 
 from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, split_delay
 from lifegen.encode.palette import Palette
@@ -27,12 +29,12 @@ def _chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
         at += length + 12
 
 
-def _ending(stamp: str) -> bytes:
-    return _chunk(b"tEXt", b"Comment\0" + stamp.encode()) + _chunk(b"IEND")
-
-
-def _compressed(pixels: Pixels) -> bytes:
-    return imageio.imwrite("<bytes>", pixels, extension=".png", plugin="pillow", is_batch=False)
+def _compressed(pixels: Pixels, stamp: str) -> bytes:
+    text = PngInfo()
+    text.add_text("Comment", stamp)
+    return imageio.imwrite(
+        "<bytes>", pixels, extension=".png", plugin="pillow", is_batch=False, pnginfo=text
+    )
 
 
 class PngEncoder(Encoder):
@@ -41,29 +43,23 @@ class PngEncoder(Encoder):
         self._palette = Palette(encoding.ramps, encoding.shades) if encoding.shades else None
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        self.encoding.path.write_bytes(self._png(pixels, self.encoding.stamp))
+        self._write(self.encoding.path, pixels, self.encoding.stamp)
 
-    def _png(self, pixels: Pixels, stamp: str) -> bytes:
+    def _write(self, path: Path, pixels: Pixels, stamp: str) -> None:
         pixels = self._palette.reduced(pixels) if self._palette else pixels
-        png = _compressed(pixels[..., : 4 - self.encoding.is_opaque])
-        return png.removesuffix(_chunk(b"IEND")) + _ending(stamp)
+        path.write_bytes(_compressed(pixels[..., :3] if self.encoding.is_opaque else pixels, stamp))
 
 
 class SequenceEncoder(PngEncoder):
     """Fills a folder with files named 0, 1, 2, … The last one's stamp says that it is the last."""
 
-    def __init__(self, encoding: Encoding) -> None:
-        super().__init__(encoding)
-        encoding.path.mkdir()
-        self._count = 0
+    _count = 0
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        (self.encoding.path / str(self._count)).write_bytes(self._png(pixels, self.encoding.stamp))
+        self.encoding.path.mkdir(exist_ok=True)
+        ending = " last" if self._count == self.encoding.frames - 1 else ""
+        self._write(self.encoding.path / str(self._count), pixels, self.encoding.stamp + ending)
         self._count += 1
-
-    def finish(self) -> None:
-        last, stamp = self.encoding.path / str(self._count - 1), self.encoding.stamp
-        last.write_bytes(last.read_bytes().removesuffix(_ending(stamp)) + _ending(f"{stamp} last"))
 
 
 class ApngEncoder(PatchEncoder):
@@ -85,7 +81,7 @@ class ApngEncoder(PatchEncoder):
 
     def write(self, patch: Patch, ticks: int) -> None:
         data = b"".join(
-            part for kind, part in _chunks(_compressed(patch.pixels)) if kind == b"IDAT"
+            part for kind, part in _chunks(_compressed(patch.pixels, "")) if kind == b"IDAT"
         )
         for delay in split_delay(ticks, _LONGEST_DELAY):
             control = struct.pack(">4I2H2x", *patch.size, patch.left, patch.top, delay, self._rate)
@@ -102,7 +98,8 @@ class ApngEncoder(PatchEncoder):
 
     def finish(self) -> None:
         self.flush()
-        self.file.write(_ending(self.encoding.stamp))
+        self.file.write(_chunk(b"tEXt", b"Comment\0" + self.encoding.stamp.encode()))
+        self.file.write(_chunk(b"IEND"))
         self.file.seek(0)
         self.file.write(self._header())
         self.file.close()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -14,10 +14,11 @@ from lifegen.base.units import format_bytes
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of, rule_of
 from lifegen.life.engines import Engine, Outgrown
-from lifegen.life.engines.choice import HASHLIFE, SPARSE, TILES, Chooser
+from lifegen.life.engines.choice import HASHLIFE, TILES, Chooser
 from lifegen.life.engines.sparse import SparseEngine
 
-ENGINES = ("auto", SPARSE, TILES, HASHLIFE)
+EngineName = Literal["auto", "sparse", "tiles", "hashlife"]
+ENGINES = get_args(EngineName)
 _BYTES_TO_MOVE_A_CELL = 50
 _LONGEST_REPLAY = 100_000  # generations
 _SHORTEST_SEARCH = 2000  # generations; a shorter jump is over before a cycle would save much
@@ -28,7 +29,7 @@ Run: TypeAlias = Callable[[Engine, int], int]  # steps an engine, and says how f
 
 
 class Universe:
-    """Runs a colony forward. `horizon`, the last generation wanted, helps to pick the engine."""
+    """Runs a colony. `horizon`, the last generation wanted, helps to pick the engine."""
 
     def __init__(
         self,
@@ -71,7 +72,10 @@ class Universe:
         return colony_of(self.body(), self.rule, credits_of(self._first).after(self.generation))
 
     def go_to(self, generation: int) -> None:
-        """Run on to a generation, in stints short enough for Ctrl-C to get through."""
+        """Run to a generation, in stints short enough for Ctrl-C to get through."""
+        if generation < self.generation:  # Life cannot run backwards.
+            self._now = body_of(self._first)
+            self.generation = 0
         start = self.generation
         jump = generation - start
         horizon = max(generation, self._horizon)

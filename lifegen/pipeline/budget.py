@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lifegen.base.errors import RenderError
 from lifegen.base.units import format_bytes
-from lifegen.encode.formats import VECTORS, VIDEOS
+from lifegen.config.schema.output import VECTORS, VIDEOS
 from lifegen.pipeline.recording import Draft
 from lifegen.plan.plan import Plan
 
@@ -35,12 +35,14 @@ def meet(budget: int | None, draft: Draft, plan: Plan, redo: Callable[[Trade], N
                 f"{draft.target.path} cannot be made to fit max_size, {format_bytes(budget)}: "
                 f"the smallest it can get is {format_bytes(smallest)}"
             )
-        redo(trade := cheaper)
+        trade = cheaper
+        redo(trade)
         size = _size_of(draft)
         smallest = min(smallest, size)
     if trade.scale < 1 and size < _ROOM_TO_SPARE * budget:
         # Frames can be dropped only in large steps, which may have bought some pixels back.
-        redo(larger := trade._replace(scale=min(1.0, trade.scale * (_AIM * budget / size) ** 0.7)))
+        larger = trade._replace(scale=min(1.0, trade.scale * (_AIM * budget / size) ** 0.7))
+        redo(larger)
         if _size_of(draft) <= budget:
             trade = larger
         else:
@@ -63,18 +65,23 @@ def _cheaper(trade: Trade, share: float, draft: Draft, plan: Plan) -> Iterator[T
             more = max(2, math.ceil(-9 * math.log2(share)))
             yield trade._replace(coarseness=min(_COARSEST, trade.coarseness + more))
     elif trade.shades is None:
-        # Without shades between ink and paper, cells smaller than a pixel would vanish.
-        yield trade._replace(shades=4 if plan.is_shaded else _FEWER_SHADES if share > 0.6 else 1)
-    least = min(1.0, _SMALLEST_SIDE / max(plan.layout.width, plan.layout.height))
+        yield trade._replace(shades=_shades_for(share, plan))
+    least = min(1.0, _SMALLEST_SIDE / max(plan.width, plan.height))
     wanted = trade.scale * min(0.92, share**0.8)
     if trade.scale > max(_FAIR_SCALE, least):
         yield trade._replace(scale=max(wanted, _FAIR_SCALE, least))
-    strides = [n for n in plan.timeline.strides() if n > trade.stride and not draft.target.is_still]
+    strides = [n for n in plan.strides() if n > trade.stride and not draft.target.is_still]
     if strides:
         enough = (n for n in strides if n >= trade.stride / share)
         yield trade._replace(stride=next(enough, strides[-1]))
     if trade.scale > least:
         yield trade._replace(scale=max(wanted, least), shades=trade.shades and max(trade.shades, 4))
+
+
+def _shades_for(share: float, plan: Plan) -> int:
+    if any(panel.is_shaded for panel in plan.panels):
+        return 4  # Without shades between ink and paper, cells smaller than a pixel would vanish.
+    return _FEWER_SHADES if share > 0.6 else 1
 
 
 def _in_words(trade: Trade, plan: Plan) -> Iterator[str]:
@@ -85,5 +92,5 @@ def _in_words(trade: Trade, plan: Plan) -> Iterator[str]:
     if trade.scale < 1:
         yield f"a smaller picture ({trade.scale:.0%} of its size)"
     if trade.stride > 1:
-        fps = float(plan.timeline.fps / trade.stride)
+        fps = float(plan.fps / trade.stride)
         yield f"a lower frame rate (one frame in {trade.stride}, at {fps:.3g} fps)"

@@ -3,12 +3,14 @@
 import hashlib
 import mmap
 import re
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
 from lifegen.base.version import __version__
 from lifegen.config.schema.model import Config, assembly_of
 from lifegen.config.schema.output import Target
+from lifegen.config.schema.section import Section
 
 MARK = "lifegen:"
 # A file that lacks its ending was cut short. A video ends with its stamp.
@@ -20,6 +22,10 @@ _ENDINGS = {
     "svg": b"</svg>",
     "pdf": b"%%EOF",
 }
+_WITHOUT_EFFECT = {
+    *("parts", "rule", "name"),  # These count by way of the cells and the caption.
+    *("description", "tags", "engine", "memory", "style.theme", "output.path", "output.format"),
+}
 _TAIL = 200  # bytes
 
 
@@ -28,16 +34,25 @@ def stamp_of(*deciders: object) -> str:
 
 
 def stamp_for(config: Config, target: Target) -> str:
-    """No path goes into it, so it holds on another machine. Nor does the choice of engine."""
-    style = config.style
+    """No path goes into it, so it holds on another machine."""
     return stamp_of(
         assembly_of(config).description,
-        config.name if "{name" in (style.caption or "") else None,
-        [config.generations, config.start, config.step, config.plot_range, config.expect],
-        [value for key, value in style if key != "theme"],
-        [value for key, value in config.output if key not in ("path", "format")],
+        config.name if "{name" in (config.style.caption or "") else None,
+        dict(_deciding(config)),
         [target.format, target.is_sequence, target.is_poster],
     )
+
+
+def _deciding(section: Section, prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Each key that is not at its default, so that a new key leaves old outputs up to date."""
+    for name, field in type(section).model_fields.items():
+        value = getattr(section, name)
+        if prefix + name in _WITHOUT_EFFECT:
+            continue
+        if isinstance(value, Section):
+            yield from _deciding(value, f"{prefix}{name}.")
+        elif repr(value) != repr(field.default):  # `loop: 1` is not `loop: true`.
+            yield prefix + name, value
 
 
 def file_holds(path: Path, stamp: str, ending: bytes = b"") -> bool:

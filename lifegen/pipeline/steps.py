@@ -1,9 +1,8 @@
-"""The one way through: Config → Plan → Scenes → pixels → encoders → Result."""
+"""The one way through: Config → Plan → Frames → pixels → encoders → Result."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 
 from lifegen.base.files import draft_of
 from lifegen.base.progress import Progress
@@ -17,8 +16,8 @@ from lifegen.pipeline.fingerprint import stamp_for
 from lifegen.pipeline.outputs import install
 from lifegen.pipeline.recording import Draft, record
 from lifegen.pipeline.result import Result
-from lifegen.plan.plan import plan_for
-from lifegen.sample.frames import rasters
+from lifegen.plan.planner import plan_for
+from lifegen.sample.frames import sample
 
 
 def produce(config: Config, targets: Sequence[Target], progress: Progress | None = None) -> Result:
@@ -33,14 +32,13 @@ def produce(config: Config, targets: Sequence[Target], progress: Progress | None
         ]
         for is_still, group in _by_plan(config, drafts).items():
             plan = plan_for(config, is_still)
-            timeline = plan.timeline
-            check_length(config, timeline.frames, timeline.fps, [draft.target for draft in group])
-            notes += filter(None, [plan.note])
+            check_length(config, plan.frames, plan.fps, [draft.target for draft in group])
+            notes += plan.notes
             warnings += record(plan, group, config.output.plays, progress)
             for draft in group:
                 again = partial(_redo, config, is_still, draft, progress)
                 notes += budget.meet(config.output.max_size, draft, plan, again)
-        paths: list[Path] = [path for draft in drafts for path in install(draft.path, draft.target)]
+        paths = [path for draft in drafts for path in install(draft.path, draft.target)]
     return Result(paths, notes, list(dict.fromkeys(warnings)), config.name)
 
 
@@ -48,9 +46,10 @@ def pictures(config: Config) -> Iterator[Pixels]:
     """Every frame as RGB, or RGBA if the background is transparent."""
     check_claims(config)
     plan = plan_for(config)
-    drawer, channels = Drawer(plan), 3 if config.style.is_opaque else 4
-    for raster in rasters(plan, range(plan.timeline.frames)):
-        yield drawer.draw(raster)[..., :channels].copy()
+    drawer = Drawer(plan)
+    channels = 3 if config.style.is_opaque else 4
+    for frame in sample(plan, range(plan.frames)):
+        yield drawer.draw(frame)[..., :channels].copy()
 
 
 def _by_plan(config: Config, drafts: list[Draft]) -> dict[bool, list[Draft]]:

@@ -1,24 +1,27 @@
-"""What part of the plane the plot shows at each moment.
+"""What part of the plane the plot shows at each moment, in seconds from the start of its scene.
 
 Positions are exact fractions, so that a view far from the origin is as steady as one near it.
 """
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Box, Cell, Window
-from lifegen.config.schema.plot_range import Keyframe, Range
+from lifegen.config.schema.plot_range import Range
 from lifegen.plan.layout import Rect
+from lifegen.plan.timeline import Timeline
 
 HALF = Fraction(1, 2)
 # In pixels. Finer blocks would cost more and show no more.
-_SMALLEST_CELL, _SMALLEST_BLOCK = 0.5, 0.7
+_SMALLEST_CELL = 0.5
+_SMALLEST_BLOCK = 0.7
 _EASING = 20  # frames; a following camera looks twice this far ahead and behind
 _FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
 
@@ -36,13 +39,17 @@ class View(NamedTuple):
         return View(x - plot.width / pitch / 2, y - plot.height / pitch / 2, pitch, pitch)
 
     @property
+    def pitch(self) -> Fraction:
+        return min(self.across, self.up)
+
+    @property
     def is_sharp(self) -> bool:
         """Whether cells are a whole number of pixels."""
         return self.across.denominator == self.up.denominator == 1
 
     def window(self, plot: Rect, overhang: float = 0.0) -> Window:
         """The blocks under the plot, and up to `overhang` pixels beyond it."""
-        pitch = float(min(self.across, self.up))
+        pitch = float(self.pitch)
         shift = 0 if pitch > _SMALLEST_CELL else math.ceil(math.log2(_SMALLEST_BLOCK / pitch))
         spare = Fraction(math.ceil(overhang))
 
@@ -55,19 +62,70 @@ class View(NamedTuple):
 
     def merging(self, shift: int) -> float:
         """How near blocks of this size are to giving way to the next, from 0 to 1."""
-        block = float(min(self.across, self.up)) * 2**shift
-        return min(
-            1.0, max(0.0, (1.4 - block / (_SMALLEST_BLOCK if shift else _SMALLEST_CELL)) / 0.4)
-        )
+        block = float(self.pitch) * 2**shift
+        smallest = _SMALLEST_BLOCK if shift else _SMALLEST_CELL
+        return min(1.0, max(0.0, (1.4 - block / smallest) / 0.4))
 
 
-class Camera(NamedTuple):
-    view_at: Callable[[Fraction], View]
-    is_still: bool = False
+@dataclass(frozen=True)
+class Steady:
+    """A view that stays put, or drifts by so many cells a second."""
+
+    first: View
+    velocity: tuple[Fraction, Fraction] = (Fraction(0), Fraction(0))
+
+    @property
+    def is_still(self) -> bool:
+        return not any(self.velocity)
+
+    def view_at(self, time: Fraction) -> View:
+        if self.is_still:
+            return self.first
+        dx, dy = (time * speed for speed in self.velocity)
+        return self.first._replace(x=self.first.x + dx, y=self.first.y + dy)
 
 
-def fixed(view: View) -> Camera:
-    return Camera(lambda _: view, is_still=True)
+@dataclass(frozen=True)
+class Keyframed:
+    """Eases from each view to the next."""
+
+    times: tuple[Fraction, ...]
+    views: tuple[View, ...]
+
+    @property
+    def is_still(self) -> bool:
+        return len(set(self.views)) == 1
+
+    def view_at(self, time: Fraction) -> View:
+        later = bisect_right(self.times, time)
+        if later in (0, len(self.times)) or time == self.times[later - 1]:
+            return self.views[max(0, later - 1)]
+        begins, ends = self.times[later - 1 : later + 1]
+        a, b = self.views[later - 1 : later + 1]
+        progress = float((time - begins) / (ends - begins))
+        eased = progress**2 * (3 - 2 * progress)
+        x, across = _between(a.x, a.across, b.x, b.across, eased)
+        y, up = _between(a.y, a.up, b.y, b.up, eased)
+        return View(x, y, across, up)
+
+
+@dataclass(frozen=True)
+class Following:
+    """Passes through sampled centres, which count from `origin`, and logarithms of the zoom."""
+
+    origin: Cell
+    plot: Rect
+    times: NDArray[np.float64]
+    tracks: tuple[NDArray[np.float64], ...]
+    is_still = False
+
+    def view_at(self, time: Fraction) -> View:
+        dx, dy, out = (float(np.interp(float(time), self.times, track)) for track in self.tracks)
+        x, y = self.origin
+        return View.centred(x + Fraction(dx), y + Fraction(dy), Fraction(math.exp(-out)), self.plot)
+
+
+Camera: TypeAlias = Steady | Keyframed | Following
 
 
 def stretched(limits: Range, plot: Rect) -> View:
@@ -92,38 +150,20 @@ def framing(box: Box, plot: Rect, is_snug: bool = False) -> View:
     return View.centred(Fraction(box.x0 + box.x1, 2), Fraction(box.y0 + box.y1, 2), pitch, plot)
 
 
-def tracking(envelope: Box, period: int, displacement: Cell, plot: Rect) -> Camera:
-    """Keep pace with a spaceship. After a period, the picture is the same to the pixel."""
-    first = framing(envelope, plot)
-
-    def view_at(moment: Fraction) -> View:
-        dx, dy = (moment * distance / period for distance in displacement)
-        return first._replace(x=first.x + dx, y=first.y + dy)
-
-    return Camera(view_at)
-
-
-def following(generations: Sequence[int], boxes: Sequence[Box], frames: int, plot: Rect) -> Camera:
-    """Keep every box in view, panning and zooming no faster than need be."""
-    x, y, start = boxes[0].x0, boxes[0].y0, generations[0]
-    edges = np.array([box.moved(-x, -y) for box in boxes], float).reshape(-1, 2, 2)
-    radius = max(1, len(boxes) // max(14, frames // _EASING))
+def following(timeline: Timeline, boxes: dict[int, Box], plot: Rect) -> Following:
+    """Keep each generation's box in view, panning and zooming no faster than need be."""
+    x, _, y, _ = boxes[timeline.start]
+    edges = np.array([box.moved(-x, -y) for box in boxes.values()], float).reshape(-1, 2, 2)
+    radius = max(1, len(boxes) // max(14, timeline.frames // _EASING))
     centres = np.stack([_smoothed(axis, radius, "odd") for axis in edges.mean(axis=2).T], axis=1)
     needed = 2.2 * np.abs(edges - centres[:, :, None]).max(axis=2) + 4
     cells_per_pixel = (needed / [plot.width, plot.height]).max(axis=1)
     zoom = np.log(np.maximum(cells_per_pixel, 2 * _FEWEST_CELLS / max(plot.width, plot.height)))
     # Smoothing the greatest need nearby never dips below the need of the moment.
-    nearby = np.lib.stride_tricks.sliding_window_view(
-        np.pad(zoom, 2 * radius, "edge"), 4 * radius + 1
-    )
+    nearby = sliding_window_view(np.pad(zoom, 2 * radius, "edge"), 4 * radius + 1)
     tracks = (*centres.T, _smoothed(nearby.max(axis=1), radius, "even"))
-    times = [float(generation - start) for generation in generations]
-
-    def view_at(moment: Fraction) -> View:
-        dx, dy, out = (float(np.interp(float(moment - start), times, track)) for track in tracks)
-        return View.centred(x + Fraction(dx), y + Fraction(dy), Fraction(math.exp(-out)), plot)
-
-    return Camera(view_at)
+    times = np.array([timeline.time_of(generation) for generation in boxes], float)
+    return Following((x, y), plot, times, tracks)
 
 
 def _smoothed(track: NDArray[np.float64], radius: int, mirror: str) -> NDArray[np.float64]:
@@ -133,27 +173,10 @@ def _smoothed(track: NDArray[np.float64], radius: int, mirror: str) -> NDArray[n
     return np.convolve(extended, weights / weights.sum(), "valid")
 
 
-def keyframed(keyframes: Sequence[Keyframe], plot: Rect, is_stretched: bool) -> Camera:
-    times = [keyframe.at for keyframe in keyframes]
-    views = [_view_of(keyframe.range, plot, is_stretched) for keyframe in keyframes]
-
-    def view_at(moment: Fraction) -> View:
-        later = bisect_right(times, moment)
-        if later in (0, len(times)) or moment == times[later - 1]:
-            return views[max(0, later - 1)]
-        progress = float((moment - times[later - 1]) / (times[later] - times[later - 1]))
-        eased, a, b = progress**2 * (3 - 2 * progress), views[later - 1], views[later]
-        x, across = _between(a.x, a.across, b.x, b.across, eased)
-        y, up = _between(a.y, a.up, b.y, b.up, eased)
-        return View(x, y, across, up)
-
-    return Camera(view_at, is_still=len(set(views)) == 1)
-
-
-def _view_of(limits: Range, plot: Rect, is_stretched: bool) -> View:
+def view_of(limits: Range, plot: Rect, is_stretched: bool) -> View:
     view = stretched(limits, plot)
     centre = (limits.x0 + limits.x1) / 2, (limits.y0 + limits.y1) / 2
-    return view if is_stretched else View.centred(*centre, min(view.across, view.up), plot)
+    return view if is_stretched else View.centred(*centre, view.pitch, plot)
 
 
 def _between(

@@ -11,7 +11,7 @@ from lifegen.base.geometry import Box, around
 from lifegen.config.schema.plot_range import Keyframe, PlotRange, Range
 from lifegen.life.colony import rule_of
 from lifegen.plan import camera
-from lifegen.plan.camera import Camera, View
+from lifegen.plan.camera import Camera, Keyframed, Steady, View
 from lifegen.plan.layout import Layout, Shape
 from lifegen.plan.timeline import Timeline
 
@@ -32,7 +32,7 @@ def frame(
     if isinstance(plot_range, Range):
         framing = _explicit(plot_range, aspect)
     elif isinstance(plot_range, list):
-        framing = _keyframed(plot_range, aspect)
+        framing = _keyframed(plot_range, aspect, timeline)
     elif plot_range == "all":
         shown = range(timeline.start, timeline.last + 1, math.ceil(timeline.step))
         box = None
@@ -51,17 +51,22 @@ def frame(
 def _explicit(limits: Range, aspect: Fraction | None) -> Framing:
     def camera_for(layout: Layout) -> Camera:
         square = View(limits.x0, limits.y0, layout.scale, layout.scale)
-        return camera.fixed(camera.stretched(limits, layout.plot) if aspect else square)
+        return Steady(camera.stretched(limits, layout.plot) if aspect else square)
 
     return Framing(Shape(limits.width, limits.height), int(max(map(abs, limits))), camera_for)
 
 
-def _keyframed(keyframes: list[Keyframe], aspect: Fraction | None) -> Framing:
+def _keyframed(keyframes: list[Keyframe], aspect: Fraction | None, timeline: Timeline) -> Framing:
+    def camera_for(layout: Layout) -> Camera:
+        times = (timeline.time_of(keyframe.at) for keyframe in keyframes)
+        views = (camera.view_of(k.range, layout.plot, is_stretched=bool(aspect)) for k in keyframes)
+        return Keyframed(tuple(times), tuple(views))
+
     first = keyframes[0].range
     return Framing(
         Shape(first.width, first.height, is_loose=True),
         int(max(abs(limit) for keyframe in keyframes for limit in keyframe.range)),
-        lambda layout: camera.keyframed(keyframes, layout.plot, is_stretched=bool(aspect)),
+        camera_for,
     )
 
 
@@ -81,7 +86,7 @@ def _still(box: Box | None, run: Run) -> Framing:
     return Framing(
         _shape_around(shown),
         shown.reach + shown.side // 2,
-        lambda layout: camera.fixed(camera.framing(shown, layout.plot, is_snug=fills_grid)),
+        lambda layout: Steady(camera.framing(shown, layout.plot, is_snug=fills_grid)),
     )
 
 
@@ -116,7 +121,9 @@ def _gun_and_stream(gun: Identity, run: Run) -> Box:
 
 
 def _tracking(ship: Identity, timeline: Timeline, run: Run) -> Framing:
-    period, (dx, dy) = ship.period or 1, ship.displacement or (0, 0)
+    """Keep pace with a spaceship. After a period, the picture is the same to the pixel."""
+    period = ship.period or 1
+    dx, dy = ship.displacement or (0, 0)
     phases = _one_period(0, period)
     boxes = [
         box.moved(-round(dx * time / period), -round(dy * time / period))
@@ -125,23 +132,31 @@ def _tracking(ship: Identity, timeline: Timeline, run: Run) -> Framing:
         if box
     ]
     envelope = (around(*boxes) or _ORIGIN).grown(1)
+
+    def camera_for(layout: Layout) -> Camera:
+        view = camera.framing(envelope, layout.plot)
+        laps = Fraction(timeline.start, period)
+        first = view._replace(x=view.x + laps * dx, y=view.y + laps * dy)
+        lap = timeline.time_of(timeline.start + period)
+        return Steady(first, (dx / lap, dy / lap))
+
     return Framing(
         _shape_around(envelope),
         envelope.reach + envelope.side + timeline.last * max(abs(dx), abs(dy)) // period,
-        lambda layout: camera.tracking(envelope, period, (dx, dy), layout.plot),
+        camera_for,
     )
 
 
 def _following(timeline: Timeline, run: Run, keeps_ships: bool) -> Framing:
-    generations, boxes = timeline.sample(_CAMERA_SAMPLES), [_ORIGIN]
-    for universe in run.visit(generations):
+    boxes = {}
+    box = _ORIGIN
+    for universe in run.visit(timeline.sample(_CAMERA_SAMPLES)):
         action = None if keeps_ships else action_in(universe)
-        # When the colony dies, the camera stays where it died.
-        boxes.append(action or universe.box or boxes[-1])
-    del boxes[0]
-    largest = Box(1, max(box.width for box in boxes), 1, max(box.height for box in boxes))
+        box = action or universe.box or box  # When the colony dies, the camera stays there.
+        boxes[universe.generation] = box
+    largest = around(*(box.moved(-box.x0, -box.y0) for box in boxes.values())) or _ORIGIN
     return Framing(
         _shape_around(largest),
-        max(box.reach + box.side for box in boxes),
-        lambda layout: camera.following(generations, boxes, timeline.frames, layout.plot),
+        max(box.reach + box.side for box in boxes.values()),
+        lambda layout: camera.following(timeline, boxes, layout.plot),
     )

@@ -29,6 +29,9 @@ class Rect(NamedTuple):
     def top(self) -> int:
         return self.y + self.height
 
+    def grown(self, by: int) -> "Rect":
+        return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
 
 @dataclass(frozen=True)
 class Layout:

@@ -1,13 +1,14 @@
 """The automatic `generations`, `start`, `step`, `fps` and `hold`."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from lifegen.analysis.identity import MOST_CELLS, Identity, slowest_speed
 from lifegen.analysis.survey import Run, action_in
 from lifegen.base.geometry import Box
-from lifegen.config.schema.plot_range import PlotRange, Range
+from lifegen.config.schema.model import Config
+from lifegen.config.schema.plot_range import Range
 from lifegen.life.colony import body_of
 from lifegen.life.quadtree import Quadtree
 from lifegen.plan.timeline import NO_HOLD, Timeline
@@ -22,34 +23,23 @@ _PAUSES = (Fraction(1, 2), Fraction(2))
 _MOST_WORK = 400_000_000  # cells stepped to show a pattern with no known end
 
 
-@dataclass(frozen=True)
-class TimeSettings:
-    """What the config says about time. None is `auto`."""
-
-    generations: int | None
-    start: int | None
-    step: int | None
-    fps: Fraction | None
-    hold: tuple[Fraction, Fraction] | None
-    plot_range: PlotRange
-    history: int  # generations that ages and trails look back
-
-
-def pace(settings: TimeSettings, identity: Identity, run: Run) -> Timeline:
+def pace(config: Config, identity: Identity, run: Run) -> Timeline:
     """A timeline that suits the colony. Whatever the config says wins."""
-    if settings.generations:
-        timeline = _as_told(settings, settings.generations, identity)
-    elif _can_loop(settings, identity):
-        timeline = _loop(settings, identity)
+    if config.generations:
+        timeline = _as_told(config, config.generations, identity)
+    elif _can_loop(config, identity):
+        timeline = _loop(config, identity)
     else:
-        timeline = _story(settings, _length(settings, identity, run))
-    return replace(timeline, fps=settings.fps or timeline.fps, hold=settings.hold or timeline.hold)
+        timeline = _story(config, _length(config, identity, run))
+    return replace(
+        timeline, fps=config.output.fps or timeline.fps, hold=config.output.hold or timeline.hold
+    )
 
 
-def _as_told(settings: TimeSettings, generations: int, identity: Identity) -> Timeline:
-    step = settings.step or 1
-    timeline = Timeline(settings.start or 0, Fraction(step), -(-generations // step), FULL_FPS)
-    if not (identity.period and _can_loop(settings, identity)) or identity.kind == "gun":
+def _as_told(config: Config, generations: int, identity: Identity) -> Timeline:
+    step = config.step or 1
+    timeline = Timeline(config.start or 0, Fraction(step), -(-generations // step), FULL_FPS)
+    if not (identity.period and _can_loop(config, identity)) or identity.kind == "gun":
         return timeline
     cycle = math.lcm(identity.period, step) // step
     strobes = identity.kind == "oscillator" and 1 < cycle <= 6
@@ -57,8 +47,8 @@ def _as_told(settings: TimeSettings, generations: int, identity: Identity) -> Ti
     return replace(timeline, fps=fps, is_loop=timeline.frames % cycle == 0)
 
 
-def _can_loop(settings: TimeSettings, identity: Identity) -> bool:
-    plot_range = settings.plot_range
+def _can_loop(config: Config, identity: Identity) -> bool:
+    plot_range = config.plot_range
     if identity.kind in ("still life", "oscillator", "empty"):
         return not isinstance(plot_range, list)
     if identity.kind == "spaceship":
@@ -66,14 +56,14 @@ def _can_loop(settings: TimeSettings, identity: Identity) -> bool:
     return identity.kind == "gun" and (plot_range == "auto" or isinstance(plot_range, Range))
 
 
-def _loop(settings: TimeSettings, identity: Identity) -> Timeline:
+def _loop(config: Config, identity: Identity) -> Timeline:
     period = identity.period or 1
-    step = settings.step or _loop_step(period)
-    frames = math.lcm(period, step) // step if settings.step else -(-period // step)
-    start = settings.start
+    step = config.step or _loop_step(period)
+    frames = math.lcm(period, step) // step if config.step else -(-period // step)
+    start = config.start
     if start is None:  # Ages and trails must have their full history by the first frame.
-        start = _next_multiple((identity.settles_at or 0) + settings.history, period)
-    if identity.kind == "spaceship" and frames <= 24 and not (settings.step or settings.fps):
+        start = _next_multiple((identity.settles_at or 0) + config.style.lookback, period)
+    if identity.kind == "spaceship" and frames <= 24 and not (config.step or config.output.fps):
         # At a frame a generation, a grid that slides by half a cell only seems to flicker.
         return Timeline(start, Fraction(1, _GLIDE), frames * _GLIDE, FULL_FPS, is_loop=True)
     return Timeline(start, Fraction(step), frames, _calm_fps(frames), is_loop=True)
@@ -100,13 +90,13 @@ def after_filling(timeline: Timeline, gun: Identity, field: Box) -> Timeline:
     return replace(timeline, start=timeline.start + _next_multiple(crossing, gun.period or 1))
 
 
-def _story(settings: TimeSettings, length: int) -> Timeline:
+def _story(config: Config, length: int) -> Timeline:
     """A run with a beginning and an end."""
-    step = settings.step or _story_step(length)
+    step = config.step or _story_step(length)
     frames = min(-(-length // step) + 1, 20_000)
     fps = Fraction(10) if frames <= 60 else FULL_FPS
-    hold = NO_HOLD if isinstance(settings.plot_range, list) else _PAUSES
-    return Timeline(settings.start or 0, Fraction(step), frames, fps, hold)
+    hold = NO_HOLD if isinstance(config.plot_range, list) else _PAUSES
+    return Timeline(config.start or 0, Fraction(step), frames, fps, hold)
 
 
 def _story_step(length: int) -> int:
@@ -117,20 +107,20 @@ def _story_step(length: int) -> int:
     return least if least <= 2 else _next_multiple(least, 4)
 
 
-def _length(settings: TimeSettings, identity: Identity, run: Run) -> int:
+def _length(config: Config, identity: Identity, run: Run) -> int:
     """How many generations after `start` the last frame should be."""
-    start, plot_range = settings.start or 0, settings.plot_range
+    start, plot_range = config.start or 0, config.plot_range
     if isinstance(plot_range, list) and plot_range[-1].at > start:
         return plot_range[-1].at - start
     if identity.kind in ("dies", "settles") and (identity.settles_at or 0) >= start:
         is_brief = identity.kind == "settles" and (identity.settles_at or 0) < 100
-        encore = max(settings.history, 24 if is_brief else 0)
+        encore = max(config.style.lookback, 24 if is_brief else 0)
         return (identity.settles_at or 0) + encore - start
     if identity.displacement and any(identity.displacement) and isinstance(plot_range, Range):
         laps = max(plot_range.width, plot_range.height) / 2 / max(map(abs, identity.displacement))
         return min(math.ceil(laps), _MOST_LAPS) * (identity.period or 1)
-    if settings.step or identity.kind != "unknown":
-        return max(_USUAL_FRAMES * (settings.step or 1), 4 * (identity.period or 0))
+    if config.step or identity.kind != "unknown":
+        return max(_USUAL_FRAMES * (config.step or 1), 4 * (identity.period or 0))
     return _USUAL_FRAMES * _open_ended_step(run)
 
 

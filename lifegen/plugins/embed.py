@@ -137,7 +137,6 @@ def _cached(config: Config, cache: Path) -> tuple[Variant, dict[str, Any]]:
     from lifegen.batch.summary import alt_text
     from lifegen.pipeline.steps import produce
 
-    loading.check_colours(config)
     result = produce(config, list(dict.fromkeys([picture, still])))
     notes = {"alt": alt_text(config), "warnings": result.warnings}
     write_whole(notes_path, json.dumps(notes).encode())

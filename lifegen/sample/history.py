@@ -26,7 +26,11 @@ class History:
     """
 
     def __init__(self, depth: int) -> None:
-        self.depth, self.generation = depth, -1
+        self.depth = depth
+        self.forget()
+
+    def forget(self) -> None:
+        self.generation = -1
         self._watched: list[_Watched] = []
 
     def observe(self, universe: Universe, windows: Iterable[Window]) -> None:

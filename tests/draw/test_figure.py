@@ -8,14 +8,16 @@ from matplotlib.colors import to_rgb
 
 import lifegen
 from lifegen import load_config
+from lifegen.config.schema.output import Target
 from lifegen.config.schema.style import Style
 from lifegen.config.themes import descriptions
 from lifegen.draw.figure import Drawer
 from lifegen.draw.text import filled
-from lifegen.plan.plan import plan_for
-from lifegen.sample.frames import rasters
+from lifegen.pipeline.fingerprint import stamp_for
+from lifegen.plan.planner import plan_for
+from lifegen.sample.frames import sample
 from tests import oracle
-from tests.helpers import bare, needs_chromium, write
+from tests.helpers import bare, needs_chromium, played, write
 
 BASE = {"colony": sorted(oracle.ARTICLE), "start": 20, "generations": 3, "plot_range": 9}
 DRESSED = {
@@ -68,8 +70,35 @@ def test_every_style_key_changes_the_picture(key):
 def test_the_fast_path_equals_a_full_redraw(plot_range, style):
     plan = plan_for(load_config(BASE, plot_range=plot_range, style=DRESSED | style, size=300))
     fast, slow = Drawer(plan), Drawer(plan)
-    for raster in rasters(plan, range(3)):
-        assert np.array_equal(fast.draw(raster), slow.redraw(raster))
+    for frame in sample(plan, range(3)):
+        assert np.array_equal(fast.draw(frame), slow.redraw(frame))
+
+
+@pytest.mark.parametrize("key", Style.model_fields)
+def test_every_style_key_that_changes_the_picture_changes_the_fingerprint(key):
+    value, others = CHANGES[key]
+    configs = (load_config(BASE, style=style) for style in (others, others | {key: value}))
+    assert len({stamp_for(config, Target(Path(), "gif")) for config in configs}) == 2
+
+
+@pytest.mark.parametrize("key", Style.model_fields)
+def test_a_gif_has_every_colour_that_a_painter_uses(key):
+    value, others = CHANGES[key]
+    settings = {"size": [200, 200], "style": others | {key: value}}
+    lifegen.render(BASE, "a.gif", **settings)
+    errors = np.abs(next(played("a.gif"))[..., :3].astype(int) - picture(BASE, **settings)).max(
+        axis=2
+    )
+    assert np.percentile(errors, 99.5) <= 24  # Edges have only a few shades.
+
+
+def test_the_axes_are_in_cell_coordinates():
+    plan = plan_for(load_config(bare({(3, -2)}, 0, 9, -9, 0, 10, generations=1)))
+    drawer = Drawer(plan)
+    drawer.draw(next(sample(plan, [0])))
+    (axes,) = drawer._figure.axes
+    assert [type(artist).__name__ for artist in axes.artists] == ["ColonyArtist"]
+    assert axes.transData.transform((3, -2)) == pytest.approx((35, 75))
 
 
 @pytest.mark.parametrize("pitch", [1, 2, 3, 4, 7, 20])
@@ -136,8 +165,8 @@ def test_brightness_does_not_jump_during_a_zoom(marker):
 def test_text_is_never_clipped_and_keeps_off_the_plot(size):
     style = DRESSED | {"grid": False, "labels": [], "frame": False}
     plan = plan_for(load_config(BASE, colony=[], size=size, style=style))
-    ink = (Drawer(plan).draw(next(rasters(plan, [0])))[::-1, :, :3] < 250).any(axis=2)
-    layout = plan.layout
+    ink = (Drawer(plan).draw(next(sample(plan, [0])))[::-1, :, :3] < 250).any(axis=2)
+    layout = plan.panels[0].layout
     assert not any(edge.any() for edge in (ink[0], ink[-1], ink[:, 0], ink[:, -1]))
     plot, *bands = (
         ink[r.y : r.top, r.x : r.right]

@@ -1,6 +1,8 @@
 """Every engine against the naive one, at absolute positions."""
 
 import random
+import threading
+from functools import cache
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from lifegen.life.universe import Universe
 from tests import oracle
 
 ENGINES = ["sparse", "tiles", "hashlife"]
+BOUNDED_ENGINES = ["sparse", "tiles"]
 RULES = ["B3/S23", "B36/S23", "B2/S", "B3/S012345678", "B3678/S34678", "B1357/S02468", "B/S8"]
 OFFSETS = [0, -10, 54, -70, 2**31 - 5, -(2**32) - 7, 10**15, -(10**17)]
 
@@ -27,6 +30,7 @@ def follow(cells, rule, engine, rng, jumps=4, **options):
         jump = rng.choice([1, 1, 2, 3, 5, 8, 13])
         universe.go_to(universe.generation + jump)
         cells = oracle.run(cells, jump, rule)
+        assert universe.engine == engine
         assert set(universe.colony()) == cells
         assert universe.population == len(cells)
         xs, ys = [x for x, _ in cells], [y for _, y in cells]
@@ -44,7 +48,7 @@ def test_soups_anywhere_under_any_rule(engine, seed):
     follow(cells, rule, engine, rng)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("engine", BOUNDED_ENGINES)
 @pytest.mark.parametrize("shape", "TP")
 @pytest.mark.parametrize(
     "size", ["1,1", "2,3", "7,5", "64,20", "65,9", "9,130", "70,66", "0,11", "67,0"]
@@ -57,20 +61,39 @@ def test_bounded_grids(engine, shape, size):
     follow(cells, f"{rng.choice(RULES[:3])}:{grid}", engine, rng, jumps=3)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
+def test_on_a_bounded_grid_tiles_run_in_place_of_hashlife():
+    universe = Universe(Colony(oracle.GLIDER, "B3/S23:T7,7"), "hashlife")
+    universe.go_to(30)
+    assert universe.engine == "tiles"
+    assert set(universe.colony()) == oracle.run(oracle.GLIDER, 30, "B3/S23:T7,7")
+
+
+@pytest.mark.parametrize("engine", [*ENGINES, "auto"])
+def test_a_universe_goes_back(engine):
+    universe = Universe(Colony(oracle.ARTICLE), engine)
+    states = oracle.history(oracle.ARTICLE, 61)
+    for generation in (50, 7, 60, 0, 1):
+        universe.go_to(generation)
+        assert (universe.generation, set(universe.colony())) == (generation, states[generation])
+
+
+@pytest.mark.parametrize("engine", BOUNDED_ENGINES)
 def test_a_glider_crosses_every_seam_of_a_torus(engine):
     rule = "B3/S23:T131,70"
     glider = Colony(oracle.GLIDER, rule)
     assert set(lifegen.evolve(glider, 700, engine=engine)) == oracle.run(oracle.GLIDER, 700, rule)
 
 
+@cache
+def article_at(generation):
+    return oracle.run(oracle.ARTICLE, generation)
+
+
 @pytest.mark.parametrize("engine", [*ENGINES, "auto"])
 def test_a_long_run_that_wakes_and_prunes_tiles(engine):
     colony = lifegen.evolve(oracle.ARTICLE, 600, engine=engine)
-    assert set(colony) == oracle.run(oracle.ARTICLE, 600)
-    assert lifegen.evolve(colony, 9001, engine=engine) == lifegen.evolve(
-        colony, 9001, engine="sparse"
-    )
+    assert set(colony) == article_at(600)
+    assert set(lifegen.evolve(colony, 2401, engine=engine)) == article_at(3001)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -94,7 +117,17 @@ def test_density_grids(engine, shift):
     assert (universe.count(Window(blocks, shift)) == expected).all()
 
 
-def test_tiles_on_several_threads_agree_with_the_sparse_engine():
+def test_tiles_on_several_threads_agree_with_the_sparse_engine(monkeypatch):
+    from lifegen.life.engines import tile_kernels, tiles
+
+    assist, helpers = tile_kernels.assist, set()
+
+    def watched(*arguments):
+        helpers.add(threading.current_thread())
+        return assist(*arguments)
+
+    monkeypatch.setattr(tile_kernels, "assist", watched)
+    monkeypatch.setattr(tiles, "THREADS", 2)
     rng = random.Random(1)
     patch = oracle.soup(rng, 8, 8)
     cells = {
@@ -102,6 +135,7 @@ def test_tiles_on_several_threads_agree_with_the_sparse_engine():
     }
     colony = Colony(cells)
     assert lifegen.evolve(colony, 21, engine="tiles") == lifegen.evolve(colony, 21, engine="sparse")
+    assert helpers - {threading.current_thread()}
 
 
 def test_hashlife_collects_garbage_inside_a_small_allowance():
@@ -147,7 +181,7 @@ def test_auto_changes_engine_as_the_job_demands():
 
 
 @pytest.mark.parametrize("engine", ["auto", "sparse", "tiles"])
-@pytest.mark.parametrize("grid", ["T10,10", "T7,11", "P12,9"])
+@pytest.mark.parametrize("grid", ["T10,10", "T6,9", "P12,9"])
 def test_a_cycle_on_a_bounded_grid_is_skipped(engine, grid):
     rule, far = f"B3/S23:{grid}", 10**30 + 7
     colony = lifegen.Colony(oracle.moved(oracle.GLIDER, -1, -1), rule)

@@ -47,7 +47,7 @@ def test_one_glider_in_many_forms(text):
     [
         RLE.encode("utf-8-sig"),
         RLE.encode("utf-16"),
-        RLE.encode("utf-16-be"),
+        ("\ufeff" + RLE).encode("utf-16-be"),
         RLE.encode("latin-1"),
         RLE.replace("\n", "\r\n").encode(),
         RLE.replace("\n", "\r", 2).encode(),

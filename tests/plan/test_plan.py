@@ -1,6 +1,8 @@
 """The automatic settings, and the camera."""
 
 import math
+import pickle
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,22 +11,28 @@ import pytest
 import lifegen
 from lifegen import LifegenError, load_config
 from lifegen.draw.figure import Drawer
-from lifegen.plan.plan import plan_for
-from lifegen.sample.frames import rasters
+from lifegen.plan.plan import Scene
+from lifegen.plan.planner import plan_for
+from lifegen.sample.frames import rasters, sample
 from tests import oracle
-from tests.helpers import files_under
+from tests.helpers import bare, cells_in, files_under
 
 
-def planned(source, **settings):
+def whole_plan(source, **settings):
     return plan_for(load_config(source, **{"size": 160} | settings))
 
 
-def views(plan):
-    return [plan.camera.view_at(plan.timeline.moment(n)) for n in range(plan.timeline.frames)]
+def planned(source, **settings):
+    (panel,) = whole_plan(source, **settings).panels
+    return panel
 
 
-def field(plan, view):
-    return view.window(plan.layout.plot).cells
+def views(panel):
+    return [panel.view_at(frame) for frame in range(panel.timeline.frames)]
+
+
+def field(panel, view):
+    return view.window(panel.layout.plot).cells
 
 
 @pytest.mark.parametrize("style", [{}, {"theme": "neon", "trail": 40}, {"color_by": "change"}])
@@ -32,11 +40,9 @@ def field(plan, view):
     "name", ["block", "pulsar", "glider", "weekender", "schick-engine", "gosper-gun", "b52-bomber"]
 )
 def test_the_frame_after_the_last_is_the_first(name, style):
-    plan = planned(name, style=style, size=240)
-    drawer, count = Drawer(plan), plan.timeline.frames
-    first, *between, after = (
-        drawer.draw(raster).copy() for raster in rasters(plan, range(count + 1))
-    )
+    plan = whole_plan(name, style=style, size=240)
+    drawer, count = Drawer(plan), plan.frames
+    first, *between, after = (drawer.draw(frame).copy() for frame in sample(plan, range(count + 1)))
     assert np.array_equal(first, after)
     assert len(between) == count - 1
     assert not any(np.array_equal(first, frame) for frame in between)
@@ -44,8 +50,8 @@ def test_the_frame_after_the_last_is_the_first(name, style):
 
 @pytest.mark.parametrize("settings", [{"step": 4}, {"plot_range": [[60, 90], [-80, -50]]}])
 def test_a_gun_loops_with_a_given_step_or_far_from_its_muzzle(settings):
-    plan = planned("gosper-gun", **settings)
-    first, after = rasters(plan, [0, plan.timeline.frames])
+    panel = planned("gosper-gun", **settings)
+    first, after = rasters(panel, [0, panel.timeline.frames])
     assert first.counts.sum() >= 15
     assert np.array_equal(first.counts, after.counts)
 
@@ -57,11 +63,11 @@ def test_a_short_period_does_not_strobe():
 
 
 def test_a_methuselah_runs_until_it_settles_and_holds():
-    plan = planned("r-pentomino")
-    assert 1103 <= plan.timeline.last < 1110
-    assert plan.timeline.frames <= 401
-    assert plan.timeline.hold[1] >= 1
-    assert "settles at generation 1,103" in plan.note
+    panel = planned("r-pentomino")
+    assert 1103 <= panel.timeline.last < 1110
+    assert panel.timeline.frames <= 401
+    assert panel.timeline.hold[1] >= 1
+    assert "settles at generation 1,103" in whole_plan("r-pentomino").notes[0]
 
 
 def test_explicit_values_win():
@@ -85,10 +91,10 @@ def test_escaping_gliders_widen_all_but_not_auto():
 
 @pytest.mark.parametrize("name", ["diehard", "puffer-2", "pi-heptomino"])
 def test_follow_keeps_the_colony_in_view_without_jitter(name):
-    plan = planned(name, plot_range="follow", generations=170, size=400)
-    path = views(plan)
-    for view, cells in zip(path, oracle.history(set(plan.run.colony), 170), strict=True):
-        assert oracle.within(cells, *field(plan, view)) == cells
+    panel = planned(name, plot_range="follow", generations=170, size=400)
+    path = views(panel)
+    for view, cells in zip(path, oracle.history(set(panel.run.colony), 170), strict=True):
+        assert oracle.within(cells, *field(panel, view)) == cells
     track = np.array([[view.x, view.y, math.log(view.across)] for view in path], float)
     assert np.abs(np.diff(track[:, :2], 2, axis=0)).max() * float(path[0].across) < 1  # pixels
     assert np.abs(np.diff(track[:, 2])).max() < 0.03
@@ -120,9 +126,9 @@ def test_ages_and_trails_are_exact_under_a_moving_camera(engine, step):
         {"at": 120, "range": [[-5, 25], [-20, 9]]},
     ]
     settings = {"start": 30, "generations": 100, "step": step, "engine": engine, "color_by": "age"}
-    plan = planned({"colony": sorted(oracle.ARTICLE)}, plot_range=keyframes, **settings)
+    panel = planned({"colony": sorted(oracle.ARTICLE)}, plot_range=keyframes, **settings)
     states = oracle.history(oracle.ARTICLE, 130)
-    for raster in rasters(plan, range(plan.timeline.frames)):
+    for raster in rasters(panel, range(panel.timeline.frames)):
         box, past = raster.window.cells, states[raster.generation :: -1]
         for row, column in np.ndindex(raster.counts.shape):
             cell = box.x0 + column, box.y0 + row
@@ -142,3 +148,32 @@ def test_a_false_claim_fails_with_the_truth_before_anything_is_written():
     assert files_under() == []
     claims = {"kind": "spaceship", "period": 4, "displacement": [1, -1], "population": 5}
     assert lifegen.render("glider", "a.png", expect=claims, size=20).paths[0].exists()
+
+
+@pytest.mark.parametrize(
+    "plot_range", ["auto", "follow", [{"at": 2, "range": 5}, {"at": 9, "range": 20}]]
+)
+@pytest.mark.parametrize("name", ["glider", "pi-heptomino"])
+def test_a_pickled_plan_draws_any_frame_in_any_order(name, plot_range):
+    plan = whole_plan(name, plot_range=plot_range, generations=12, theme="neon", trail=4)
+    forward = [Drawer(plan).draw(frame) for frame in sample(plan, range(12))]
+    copy = pickle.loads(pickle.dumps(plan))
+    drawer = Drawer(copy)
+    for frame in sample(copy, [11, 3, 4, 0, 0, 9, 8]):
+        assert np.array_equal(drawer.draw(frame), forward[frame.number])
+
+
+def test_a_plan_plays_its_scenes_in_turn_and_their_panels_in_step():
+    def panel(cells, x):
+        alone = planned(bare(cells, -5, 6, -6, 5, generations=3), size=[48, 48])
+        return replace(alone, layout=replace(alone.layout, plot=alone.layout.plot._replace(x=x)))
+
+    pairs = [(oracle.GLIDER, oracle.ARTICLE), (oracle.ARTICLE, oracle.GLIDER)]
+    scenes = tuple(Scene((panel(left, 0), panel(right, 48))) for left, right in pairs)
+    plan = replace(whole_plan("block"), width=96, height=48, scenes=scenes)
+    drawer = Drawer(plan)
+    shown = [
+        [cells_in(half, -5, 5) for half in np.split(drawer.draw(frame), 2, axis=1)]
+        for frame in sample(plan, range(plan.frames))
+    ]
+    assert shown == [[oracle.run(cells, n) for cells in pair] for pair in pairs for n in range(3)]

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from lifegen.base.errors import InputError, blaming
-from lifegen.config.schema.parts import Part, Pattern, Soup
+from lifegen.config.schema.forms import Pattern
+from lifegen.config.schema.parts import Part, Soup
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.colony import (
     Body,

@@ -6,7 +6,7 @@ importing it. So names are collected during validation and looked up afterwards,
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import ValidationInfo
 
@@ -16,7 +16,6 @@ from lifegen.config.yaml.tree import place_of
 
 TRANSPARENT = "#00000000"
 _HEX = re.compile(r"(?:#|0x)?([0-9a-f]{6}|[0-9a-f]{8})|#?([0-9a-f]{3})|#([0-9a-f]{4})")
-_CHANNEL = values.number(0, 1)
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,17 @@ class ColourName:
         return Problem(f"style.{self.key}: unknown {kind} {quoted(self.name)}{hint}", self.place)
 
 
-def colour(value: Any, info: ValidationInfo) -> str:
+def _channel(value: Any) -> str:
+    share = values.exact(value)
+    if share is None or not 0 <= share <= 1:
+        raise values.unexpected(value, "a number from 0 to 1")
+    return f"{round(255 * share):02x}"
+
+
+def _colour(value: Any, info: ValidationInfo) -> str:
     """A colour as `#rrggbb`, `#rrggbbaa` or a name."""
     if values.is_list(value) and len(channels := list(value)) in (3, 4):
-        value = "#" + "".join(f"{round(255 * n):02x}" for n in values.each(channels, _CHANNEL))
+        value = "#" + "".join(map(_channel, channels))
     if not (word := values.word_of(value)):
         raise values.unexpected(value, 'a colour such as teal or "#5e81b5"')
     if word in ("transparent", "none"):
@@ -52,20 +58,16 @@ def colour(value: Any, info: ValidationInfo) -> str:
         digits = match[1] or "".join(2 * digit for digit in match[2] or match[3])
         return f"#{digits[:6] if digits[6:] == 'ff' else digits}"
     if (grey := values.exact(word)) is not None and 0 <= grey <= 1:
-        return "#" + 3 * f"{round(255 * grey):02x}"
+        return "#" + 3 * _channel(word)
     return _noted(word if ":" in word else word.replace(" ", ""), value, info)
 
 
-def colour_or_auto(value: Any, info: ValidationInfo) -> str | None:
-    return None if values.word_of(value) == "auto" else colour(value, info)
-
-
-def colormap(value: Any, info: ValidationInfo) -> str | tuple[str, ...]:
+def _colormap(value: Any, info: ValidationInfo) -> str | tuple[str, ...]:
     if word := values.word_of(value):
         return _noted(word, value, info, is_colormap=True)
     if not values.is_list(value) or not 1 <= len(stops := list(value)) <= 256:
         raise values.unexpected(value, "a colormap's name or a list of up to 256 colours")
-    return values.each(stops, lambda stop: colour(stop, info))
+    return tuple(_colour(stop, info) for stop in stops)
 
 
 def is_opaque(colour: str) -> bool:
@@ -77,3 +79,7 @@ def _noted(name: str, value: Any, info: ValidationInfo, is_colormap: bool = Fals
         noted = ColourName(name, info.field_name or "", place_of(value), is_colormap)
         info.context.colour_names.append(noted)
     return name
+
+
+Colour = Annotated[str, values.parsed_by(_colour, str | list[float])]
+Colormap = Annotated[str | tuple[str, ...], values.parsed_by(_colormap, str | list[Colour])]

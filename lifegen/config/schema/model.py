@@ -12,102 +12,37 @@ from lifegen.analysis.identity import Kind
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem, blaming
 from lifegen.base.files import Inputs
-from lifegen.base.geometry import Cell
-from lifegen.base.units import parse_bytes
 from lifegen.config.schema import values
 from lifegen.config.schema.assembly import Assembly
-from lifegen.config.schema.colours import ColourName
 from lifegen.config.schema.output import Output, Target
-from lifegen.config.schema.parts import PARTS, Part
-from lifegen.config.schema.plot_range import PLOT_RANGE, PlotRange
-from lifegen.config.schema.section import (
-    AUTO,
-    CELL,
-    COUNT,
-    GENERATION,
-    NUMBER,
-    TEXT,
-    Read,
-    Section,
-    any_of,
-    at_least,
-    key,
-    list_of,
-    one_of,
-)
+from lifegen.config.schema.parts import Parts
+from lifegen.config.schema.plot_range import PlotRange
+from lifegen.config.schema.section import Findings, Section, key
 from lifegen.config.schema.style import Style
+from lifegen.config.schema.values import (
+    Bytes,
+    CellAt,
+    Choice,
+    Count,
+    Generation,
+    OneOrMore,
+    OrAuto,
+    Words,
+    parsed_by,
+)
 from lifegen.config.yaml.tree import Keys, locate
 from lifegen.life.colony import Colony
-from lifegen.life.universe import ENGINES
+from lifegen.life.universe import EngineName
 from lifegen.rules.rule import Rule
-
-_WORDS = any_of(TEXT, NUMBER)
-_COUNT_OR_AUTO = Read(values.unless("auto", COUNT), any_of(AUTO, at_least(1)))
 
 
 class Expect(Section):
     """Claims about the colony. A false one fails before anything is drawn."""
 
-    kind: Annotated[str | None, one_of(*get_args(Kind))] = key(
-        None, f"One of {', '.join(get_args(Kind))}."
-    )
-    period: Annotated[int | None, Read(COUNT, at_least(1))] = key(None, "In generations.")
-    displacement: Annotated[Cell | None, CELL] = key(None, "`[dx, dy]` in one period.")
-    population: Annotated[int | None, GENERATION] = key(None, "At generation 0.")
-
-
-class Settings(Section):
-    """A lifegen config. Only `colony` is required."""
-
-    parts: Annotated[tuple[Part, ...], PARTS] = key(
-        ...,
-        "Cells, a catalogue name, a pattern file, pattern text, a part or a list of parts.",
-        alias="colony",
-    )
-    name: Annotated[str | None, Read(values.text, _WORDS)] = key(
-        None, "For galleries and alt text. Default: the pattern's name, else the file's."
-    )
-    description: Annotated[str | None, Read(values.text, _WORDS)] = key(
-        None, "For galleries. Default: the pattern's comments."
-    )
-    tags: Annotated[
-        tuple[str, ...], Read(values.one_or_more(values.text), any_of(_WORDS, list_of(_WORDS)))
-    ] = key((), "Words to filter a gallery by.")
-    extends: Annotated[None, Read(lambda _: None, TEXT)] = key(
-        None, "A config to build on. Mappings merge, and all else replaces."
-    )
-    rule: Annotated[Rule | None, Read(lambda value: Rule(values.text(value)), TEXT)] = key(
-        None, "A Life-like rule. Default: the pattern's own, else `B3/S23`."
-    )
-    generations: Annotated[int | None, _COUNT_OR_AUTO] = key(
-        None, "How many generations to cover, counting from `start`.", "auto"
-    )
-    start: Annotated[
-        int | None, Read(values.unless("auto", values.generation), any_of(AUTO, at_least(0)))
-    ] = key(
-        None,
-        "The first generation shown. `auto` is 0, or with automatic `generations`, wherever the "
-        "loop closes.",
-        "auto",
-    )
-    step: Annotated[int | None, _COUNT_OR_AUTO] = key(
-        None,
-        "Generations a frame. `auto` is 1, or with automatic `generations`, what suits the run.",
-        "auto",
-    )
-    plot_range: Annotated[PlotRange, PLOT_RANGE] = key(
-        "auto",
-        "`[[x0, x1], [y0, y1]]`, `n` for ±n, `auto`, `all`, `follow` or a list of keyframes.",
-    )
-    engine: Annotated[str, one_of(*ENGINES)] = key(
-        "auto", "`auto`, `sparse`, `tiles` or `hashlife`. All give the same cells."
-    )
-    memory: Annotated[int, Read(parse_bytes, any_of(TEXT, at_least(1)))] = key(
-        limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB"
-    )
-    style: Style = Field(default_factory=Style.model_construct, description="How it looks.")
-    output: Output = Field(default_factory=Output.model_construct, description="What is written.")
-    expect: Expect = Field(default_factory=Expect.model_construct, description="Claims to check.")
+    kind: Choice[Kind] | None = key(None, f"One of {', '.join(get_args(Kind))}.")
+    period: Count | None = key(None, "In generations.")
+    displacement: CellAt | None = key(None, "`[dx, dy]` in one period.")
+    population: Generation | None = key(None, "At generation 0.")
 
 
 @dataclass(frozen=True)
@@ -119,31 +54,63 @@ class Origin:
     is_file: bool  # a YAML file, as opposed to a pattern, a name or Python objects
     tree: Keys  # as typed, after `extends` and overrides
     themed_style: Keys
-    inputs: tuple[Path, ...]
-    colour_names: tuple[ColourName, ...]
+    findings: Findings
+
+    @property
+    def inputs(self) -> list[Path]:
+        return self.findings.inputs
 
     def place_of(self, *path: str) -> Place:
         place = locate(self.tree, path)
         return place if place.file else Place(self.source)
 
 
-@dataclass(frozen=True, repr=False)
-class Config:
-    """A loaded config. None stands for `auto`."""
+class Config(Section):
+    """A lifegen config. Only `colony` is required."""
 
-    name: str
-    description: str | None
-    tags: tuple[str, ...]
-    rule: Rule
-    generations: int | None
-    start: int | None
-    step: int | None
-    plot_range: PlotRange
-    engine: str
-    memory: int
-    style: Style
-    output: Output
-    expect: Expect
+    parts: Parts = key(
+        ...,
+        "Cells, a catalogue name, a pattern file, pattern text, a part or a list of parts.",
+        alias="colony",
+    )
+    name: Words = key(
+        None, "For galleries and alt text. Default: the pattern's name, else the file's."
+    )
+    description: Words | None = key(None, "For galleries. Default: the pattern's comments.")
+    tags: OneOrMore[Words] = key((), "Words to filter a gallery by.")
+    extends: Annotated[None, parsed_by(lambda _: None, str)] = key(
+        None, "A config to build on. Mappings merge, and all else replaces."
+    )
+    rule: Annotated[Rule, parsed_by(lambda value: Rule(values.text(value)), str)] = key(
+        None, "A Life-like rule. Default: the pattern's own, else `B3/S23`."
+    )
+    generations: OrAuto[Count] = key(
+        None, "How many generations to cover, counting from `start`.", "auto"
+    )
+    start: OrAuto[Generation] = key(
+        None,
+        "The first generation shown. `auto` is 0, or with automatic `generations`, wherever the "
+        "loop closes.",
+        "auto",
+    )
+    step: OrAuto[Count] = key(
+        None,
+        "Generations a frame. `auto` is 1, or with automatic `generations`, what suits the run.",
+        "auto",
+    )
+    plot_range: PlotRange = key(
+        "auto",
+        "`[[x0, x1], [y0, y1]]`, `n` for ±n, `auto`, `all`, `follow` or a list of keyframes.",
+    )
+    engine: Choice[EngineName] = key(
+        "auto", "`auto`, `sparse`, `tiles` or `hashlife`. All give the same cells."
+    )
+    memory: Bytes = key(limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB")
+    style: Style = Field(default_factory=Style.model_construct, description="How it looks.")
+    output: Output = Field(default_factory=Output.model_construct, description="What is written.")
+    expect: Expect = Field(default_factory=Expect.model_construct, description="Claims to check.")
+
+    # The loader fills these in, along with `name` and `rule` if they were left out.
     _assembly: Assembly
     _origin: Origin
 
@@ -155,6 +122,8 @@ class Config:
     def __repr__(self) -> str:
         return f"<Config {self.name!r}>"
 
+    __str__ = __repr__
+
 
 def origin_of(config: Config) -> Origin:
     return config._origin
@@ -162,6 +131,10 @@ def origin_of(config: Config) -> Origin:
 
 def assembly_of(config: Config) -> Assembly:
     return config._assembly
+
+
+def least_frames(config: Config) -> int:
+    return -(-(config.generations or 1) // (config.step or 1))
 
 
 def targets_of(config: Config, stem: str | None = None) -> list[Target]:
@@ -173,8 +146,7 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
     inputs = Inputs(config._origin.inputs)
     for target in targets:
         inputs.protect(target.existing_files())
-    frames = -(-(config.generations or 1) // (config.step or 1))
-    check_length(config, frames, config.output.fps or Fraction(1), targets)
+    check_length(config, least_frames(config), config.output.fps or Fraction(1), targets)
     return targets
 
 
@@ -187,12 +159,13 @@ def check_length(config: Config, frames: int, fps: Fraction, targets: Iterable[T
 def travelling_light(config: Config) -> Config:
     """For a batch: without the cells, which are read again from their text when they are wanted."""
     config._assembly.release()
-    origin = replace(config._origin, tree=config._origin.tree.without("colony"))
-    return replace(config, _origin=origin)
+    light = config.model_copy()
+    light._origin = replace(config._origin, tree=config._origin.tree.without("colony"))
+    return light
 
 
 def with_default_size(config: Config, size: int | tuple[int, int]) -> Config:
     """For uses that want smaller pictures than usual, unless the config gives a size."""
     if "size" in config.output.model_fields_set:
         return config
-    return replace(config, output=config.output.model_copy(update={"size": size}))
+    return config.model_copy(update={"output": config.output.model_copy(update={"size": size})})

@@ -3,23 +3,15 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import pairwise
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import PositiveFloat
 
 from lifegen.config.schema import values
-from lifegen.config.schema.section import (
-    GENERATION,
-    NUMBER,
-    Read,
-    Section,
-    any_of,
-    checked,
-    key,
-    list_of,
-    shaped,
-)
+from lifegen.config.schema.section import Section, checked, key
+from lifegen.config.schema.values import Choice, Coordinate, Generation, pair, parsed_by
 from lifegen.config.yaml.tree import mistake
 
-_MODES = ("auto", "all", "follow")
 _NARROWEST = Fraction(1, 10)
 
 
@@ -40,52 +32,47 @@ class Range(NamedTuple):
         return self.y1 - self.y0
 
 
-def _limits(value: Any) -> tuple[Fraction, Fraction]:
-    low, high = values.pair(values.coordinate, "axis limits [low, high]")(value)
-    if high - low < _NARROWEST:
-        fault = "reversed: put the lower limit first" if high < low else "empty"
-        raise mistake(value, f"the range from {float(low):g} to {float(high):g} is {fault}")
-    return low, high
+_Axis = Annotated[tuple[Coordinate, Coordinate], pair("axis limits [low, high]")]
+_Axes = Annotated[tuple[_Axis, _Axis], pair("[[x0, x1], [y0, y1]], or a number n for ±n")]
+_Mode = Choice[Literal["auto", "all", "follow"]]
 
 
 def _range(value: Any) -> Range:
+    axes = value
     if isinstance(value, Mapping) and value.keys() == {"x", "y"}:
-        value = [value["x"], value["y"]]
-    if values.exact(value) is not None:
-        reach = values.coordinate(value)
-        value = 2 * [(-reach, reach)]
-    across, up = values.pair(_limits, "[[x0, x1], [y0, y1]], or a number n for ±n")(value)
+        axes = [value["x"], value["y"]]
+    elif (reach := values.exact(value)) is not None:
+        axes = 2 * [(-reach, reach)]
+    across, up = checked(_Axes, axes)
+    for low, high in (across, up):
+        if high - low < _NARROWEST:
+            fault = "reversed: put the lower limit first" if high < low else "empty"
+            raise mistake(value, f"the range from {float(low):g} to {float(high):g} is {fault}")
     return Range(*across, *up)
 
 
-_AXIS = list_of(NUMBER, 2)
-_RANGE = any_of(
-    {**NUMBER, "exclusiveMinimum": 0},
-    list_of(_AXIS, 2),
-    {"type": "object", "properties": {"x": _AXIS, "y": _AXIS}, "required": ["x", "y"]},
-)
+_Range = Annotated[Range, parsed_by(_range, PositiveFloat | _Axes | dict[Literal["x", "y"], _Axis])]
 
 
 class Keyframe(Section):
     """Where the camera is at one generation. It eases from each keyframe to the next."""
 
-    at: Annotated[int, GENERATION] = key(..., "The generation.")
-    range: Annotated[Range, Read(_range, _RANGE)] = key(..., "Axis limits, as for `plot_range`.")
+    at: Generation = key(..., "The generation.")
+    range: _Range = key(..., "Axis limits, as for `plot_range`.")
 
 
-PlotRange: TypeAlias = str | Range | list[Keyframe]
-
-
-def _plot_range(value: Any) -> PlotRange:
+def _plot_range(value: Any) -> Any:
     if isinstance(value, str) and value[:1].isalpha():
-        return values.choice(*_MODES)(value)
+        return checked(_Mode, value)
     if not (isinstance(value, list | tuple) and value and isinstance(value[0], Mapping)):
         return _range(value)
-    keyframes = list(values.each(value, lambda item: checked(Keyframe, item)))
+    keyframes = checked(list[Keyframe], value)
     for (earlier, later), typed in zip(pairwise(keyframes), value[1:], strict=True):
         if later.at <= earlier.at:
             raise mistake(typed, f"keyframes must go forward, but {later.at} follows {earlier.at}")
     return keyframes
 
 
-PLOT_RANGE = Read(_plot_range, any_of({"enum": list(_MODES)}, _RANGE, list_of(shaped(Keyframe))))
+PlotRange = Annotated[
+    str | Range | list[Keyframe], parsed_by(_plot_range, _Mode | _Range | list[Keyframe])
+]

@@ -3,70 +3,46 @@
 import json
 from typing import Any
 
-from lifegen.config.schema.model import Expect, Settings
-from lifegen.config.schema.output import Output
-from lifegen.config.schema.parts import Part, Soup
-from lifegen.config.schema.plot_range import Keyframe
-from lifegen.config.schema.section import Schema, Section
-from lifegen.config.schema.style import Label, Style
+from lifegen.config.schema.model import Config
 
-_SECTIONS: dict[str, type[Section]] = {
-    "Top level": Settings,
-    "A part of `colony`": Part,
-    "A `soup`": Soup,
-    "A keyframe of `plot_range`": Keyframe,
-    "`style`": Style,
-    "A label in `style.labels`": Label,
-    "`output`": Output,
-    "`expect`": Expect,
+_HEADINGS = {
+    "Config": "Top level",
+    "Part": "A part of `colony`",
+    "Soup": "A `soup`",
+    "Keyframe": "A keyframe of `plot_range`",
+    "Style": "`style`",
+    "Label": "A label in `style.labels`",
+    "Output": "`output`",
+    "Expect": "`expect`",
 }
 
 
-def json_schema() -> Schema:
-    sections = {model.__name__: _schema_of(model) for model in _SECTIONS.values()}
-    top = sections.pop(Settings.__name__)
+def json_schema() -> dict[str, Any]:
+    schema = Config.model_json_schema()
     # A config that extends another can leave the colony to it.
-    top["anyOf"] = [{"required": top.pop("required")}, {"required": ["extends"]}]
+    schema["anyOf"] = [{"required": schema.pop("required")}, {"required": ["extends"]}]
     dialect = "https://json-schema.org/draft/2020-12/schema"
-    return {"$schema": dialect, **top, "title": "lifegen config", "$defs": sections}
-
-
-def _schema_of(model: type[Section]) -> Schema:
-    schema: Schema = _linked(model.model_json_schema())
-    schema.pop("$defs", None)
-    for entry in schema["properties"].values():
-        entry.pop("title", None)
-        if entry.get("default") in (None, []) or "$ref" in entry:
-            entry.pop("default", None)
-    return schema
-
-
-def _linked(schema: Any) -> Any:
-    if isinstance(schema, list):
-        return [_linked(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    if "section" in schema:
-        return {"$ref": f"#/$defs/{schema['section']}"}
-    return {name: _linked(item) for name, item in schema.items()}
+    return {"$schema": dialect, **schema, "title": "lifegen config"}
 
 
 def key_reference() -> str:
     """Markdown tables of every key."""
+    top = Config.model_json_schema()
     lines = []
-    for heading, model in _SECTIONS.items():
-        schema = _schema_of(model)
+    for name, heading in _HEADINGS.items():
+        schema = top["$defs"].get(name, top)
         lines += [f"### {heading}", "", schema["description"], ""]
         lines += ["| Key | Default | Meaning |", "| --- | --- | --- |"]
-        for name, entry in schema["properties"].items():
-            default = "required" if name in schema.get("required", ()) else _shown(entry)
-            lines.append(f"| `{name}` | {default} | {entry['description']} |")
+        for key, entry in schema["properties"].items():
+            default = (
+                "required" if key in schema.get("required", ()) else _shown(entry.get("default"))
+            )
+            lines.append(f"| `{key}` | {default} | {entry['description']} |")
         lines.append("")
     return "\n".join(lines)
 
 
-def _shown(entry: Schema) -> str:
-    if "default" not in entry:
+def _shown(default: Any) -> str:
+    if default in (None, []):
         return ""
-    default = entry["default"]
     return f"`{default if isinstance(default, str) else json.dumps(default)}`"

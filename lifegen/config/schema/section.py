@@ -2,72 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import groupby, islice
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    PlainValidator,
-    ValidationError,
-    WithJsonSchema,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, nearest, quoted
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import ColourName
 from lifegen.config.yaml.tree import from_python, locate
 
-Schema = dict[str, Any]
-Model = TypeVar("Model", bound="Section")
-
-TEXT: Schema = {"type": "string"}
-NUMBER: Schema = {"type": "number"}
-WHOLE: Schema = {"type": "integer"}
-BOOLEAN: Schema = {"type": "boolean"}
-NOTHING: Schema = {"type": "null"}
-AUTO: Schema = {"const": "auto"}
-
-
-def any_of(*schemas: Schema) -> Schema:
-    return {"anyOf": list(schemas)}
-
-
-def list_of(item: Schema, length: int | None = None) -> Schema:
-    sized = {"minItems": length, "maxItems": length} if length else {}
-    return {"type": "array", "items": item, **sized}
-
-
-def at_least(minimum: float, kind: Schema = WHOLE) -> Schema:
-    return {**kind, "minimum": minimum}
-
-
-@dataclass(frozen=True)
-class Read:
-    """Annotates a key with its parser, and with the JSON Schema of what that accepts."""
-
-    parse: Any
-    schema: Schema
-
-    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
-        # The parser alone decides the type, so pydantic is spared working out a schema for it.
-        return PlainValidator(self.parse).__get_pydantic_core_schema__(Any, handler)
-
-    def __get_pydantic_json_schema__(self, core: Any, handler: Any) -> Any:
-        return WithJsonSchema(self.schema).__get_pydantic_json_schema__(core, handler)
-
-
-def one_of(*words: str) -> Read:
-    return Read(values.choice(*words), {"enum": list(words)})
-
-
-FLAG = Read(values.boolean, BOOLEAN)
-GENERATION = Read(values.generation, at_least(0))
-CELL = Read(values.cell, list_of(WHOLE, 2))
-COUNT = values.whole(1, limits.GENERATION)
+_MOST_PROBLEMS_IN_A_LIST = 10
 
 
 def key(default: Any, description: str, shown: Any = None, **options: Any) -> Any:
@@ -104,20 +51,30 @@ class Section(BaseModel):
         return {info.alias or name: info.annotation for name, info in cls.model_fields.items()}
 
 
-def checked(model: type[Model], tree: Any, findings: Findings | None = None) -> Model:
-    """Validate a tree, reporting every mistake at the place where it was typed."""
+def checked(kind: Any, tree: Any, findings: Findings | None = None) -> Any:
+    """A tree as a value of this type, or every mistake in it at the place where it was typed."""
     try:
-        return model.model_validate(tree, context=findings)
+        return _adapter(kind).validate_python(tree, context=findings)
     except ValidationError as error:
-        problems = [p for detail in error.errors() for p in _problems(model, tree, detail)]
-        raise InputError(*problems) from None
+        by_key = groupby(error.errors(), key=lambda detail: _dotted(detail["loc"]))
+        details = [d for _, group in by_key for d in islice(group, _MOST_PROBLEMS_IN_A_LIST)]
+        raise InputError(*(p for d in details for p in _problems(kind, tree, d))) from None
 
 
-def _problems(model: type[Section], tree: Any, detail: Any) -> Iterator[Problem]:
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _dotted(path: tuple[Any, ...]) -> str:
+    return ".".join(step for step in path if isinstance(step, str))
+
+
+def _problems(kind: Any, tree: Any, detail: Any) -> Iterator[Problem]:
     path = detail["loc"]
-    name = ".".join(str(step) for step in path if isinstance(step, str))
+    name = _dotted(path)
     if detail["type"] == "extra_forbidden":
-        yield Problem(_unknown_key(model, path), locate(tree, path, at_key=True))
+        yield Problem(_unknown_key(kind, path), locate(tree, path, at_key=True))
     elif detail["type"] == "missing":
         yield Problem(f"'{name}' is required", locate(tree, path))
     elif isinstance(error := detail.get("ctx", {}).get("error"), InputError):
@@ -130,10 +87,10 @@ def _problems(model: type[Section], tree: Any, detail: Any) -> Iterator[Problem]
         yield Problem(f"{name}: {detail['msg']}", locate(tree, path))
 
 
-def _unknown_key(model: type[Section], path: tuple[Any, ...]) -> str:
+def _unknown_key(kind: Any, path: tuple[Any, ...]) -> str:
     *parents, wrong = path
-    homes = dict(_homes(model))
-    here = "".join(f"{parent}." for parent in parents)
+    homes = dict(_homes(kind))
+    here = "".join(f"{parent}." for parent in parents if isinstance(parent, str))
     siblings = homes.get(here, [])
     message = f"unknown key {quoted(here + str(wrong))}"
     nearest_first = sorted(homes.items(), key=lambda pair: pair[0].count("."))
@@ -147,14 +104,11 @@ def _unknown_key(model: type[Section], path: tuple[Any, ...]) -> str:
     return f"{message}; the keys here are {', '.join(siblings)}"
 
 
-def _homes(model: type[Section], prefix: str = "") -> Iterator[tuple[str, list[str]]]:
-    yield prefix, list(model.key_names())
-    for name, annotation in model.key_names().items():
-        for kind in (annotation, *get_args(annotation)):
-            if isinstance(kind, type) and issubclass(kind, Section):
-                yield from _homes(kind, f"{prefix}{name}.")
-
-
-def shaped(model: type[Section]) -> Schema:
-    """A stand-in for a model's JSON Schema, which `config.reference` fills in on demand."""
-    return {"section": model.__name__}
+def _homes(kind: Any, prefix: str = "") -> Iterator[tuple[str, list[str]]]:
+    """The keys of each section within a type, by its dotted path."""
+    for inner in get_args(kind):
+        yield from _homes(inner, prefix)
+    if isinstance(kind, type) and issubclass(kind, Section):
+        yield prefix, list(kind.key_names())
+        for name, annotation in kind.key_names().items():
+            yield from _homes(annotation, f"{prefix}{name}.")

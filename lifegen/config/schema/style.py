@@ -1,66 +1,48 @@
 """The `style` section."""
 
-from collections.abc import Mapping
 from fractions import Fraction
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
-from lifegen.config.schema import colours, values
-from lifegen.config.schema.section import (
-    AUTO,
-    BOOLEAN,
-    FLAG,
-    GENERATION,
-    NOTHING,
-    NUMBER,
-    TEXT,
-    Read,
-    Section,
-    any_of,
-    at_least,
-    checked,
-    key,
-    list_of,
-    one_of,
-    shaped,
+from lifegen.config.schema.colours import Colormap, Colour, is_opaque
+from lifegen.config.schema.section import Section, key
+from lifegen.config.schema.values import (
+    Choice,
+    Coordinate,
+    DrawnText,
+    Flag,
+    Generation,
+    OneOrMore,
+    OrAuto,
+    between,
+    expecting,
+    or_word,
+    pair,
+    parsed_by,
 )
 
-_COLOUR = any_of(TEXT, list_of(NUMBER))
-Colour = Annotated[str, Read(colours.colour, _COLOUR)]
-AutoColour = Annotated[str | None, Read(colours.colour_or_auto, _COLOUR)]
-Line = Annotated[str | None, Read(values.drawn_text, any_of(TEXT, NUMBER, NOTHING))]
-_SHARE = at_least(0, NUMBER)
+OLD_AGE = 32  # generations after which a cell's colour stops changing
 
 
-class GridLines(NamedTuple):
+class GridLines(Section):
     """Lines at given coordinates."""
 
-    x: tuple[Fraction, ...]
-    y: tuple[Fraction, ...]
-
-
-def _grid(value: Any) -> bool | GridLines:
-    if (shown := values.as_boolean(value)) is not None:
-        return shown
-    if not isinstance(value, Mapping) or not value.keys() <= {"x", "y"}:
-        raise values.unexpected(value, "true, false or lines such as {x: [0, 5], y: [0]}")
-    lines = values.one_or_more(values.coordinate)
-    return GridLines(*(() if value.get(axis) is None else lines(value[axis]) for axis in "xy"))
+    x: OneOrMore[Coordinate] = ()
+    y: OneOrMore[Coordinate] = ()
 
 
 class Label(Section):
     """A few words pinned to a place in the universe."""
 
-    text: Annotated[str, Read(values.drawn_text, any_of(TEXT, NUMBER))] = key(..., "The words.")
-    at: Annotated[
-        tuple[Fraction, Fraction],
-        Read(values.pair(values.coordinate, "a place [x, y]"), list_of(NUMBER, 2)),
-    ] = key(..., "Where the label is centred, `[x, y]`.")
-    first: Annotated[int, GENERATION] = key(0, "The first generation to show it.", alias="from")
-    last: Annotated[int | None, GENERATION] = key(
+    text: DrawnText = key(..., "The words.")
+    at: Annotated[tuple[Coordinate, Coordinate], pair("a place [x, y]")] = key(
+        ..., "Where the label is centred, `[x, y]`."
+    )
+    first: Generation = key(0, "The first generation to show it.", alias="from")
+    last: Generation | None = key(
         None, "The last generation to show it. Default: no end.", alias="to"
     )
 
@@ -71,69 +53,71 @@ class Label(Section):
         return self
 
 
+_Aspect = Annotated[Annotated[Fraction, between(0.01, 100)] | None, or_word("equal")]
+_Grid = Annotated[Flag | GridLines, expecting("true, false or lines such as {x: [0, 5], y: [0]}")]
+
+
 class Style(Section):
     """How the picture looks. The theme gives the defaults; those listed are the `light` theme's."""
 
-    theme: Annotated[str, Read(str, TEXT)] = key(
+    theme: Annotated[str, parsed_by(lambda theme: str(theme), str)] = key(
         "light", "A theme's name, or a YAML file of these keys."
     )
-    marker: Annotated[str, one_of("square", "rounded", "circle")] = key(
+    marker: Choice[Literal["square", "rounded", "circle"]] = key(
         "square", "The shape of a cell: `square`, `rounded` or `circle`."
     )
-    point_size: Annotated[
-        Fraction | None, Read(values.unless("auto", values.number(0.0001, 1)), any_of(AUTO, _SHARE))
-    ] = key(
+    point_size: OrAuto[Annotated[Fraction, between(0.0001, 1)]] = key(
         None, "A marker's diameter as a fraction of the plot's width; `auto` is one cell.", "auto"
     )
     color: Colour = key("#1f2a44", "The colour of live cells: any matplotlib colour.")
     background: Colour = key("#ffffff", "A colour, or `transparent` in formats that have it.")
-    text_color: AutoColour = key(
+    text_color: OrAuto[Colour] = key(
         None, "Text, frame and ticks; `auto` contrasts with the background.", "auto"
     )
-    grid_color: AutoColour = key(None, "Topology lines; `auto` is a faint text colour.", "auto")
+    grid_color: OrAuto[Colour] = key(None, "Grid lines; `auto` is a faint text colour.", "auto")
     born_color: Colour = key("#16a37f", "Newborn cells under `color_by: change`.")
-    died_color: AutoColour = key(
+    died_color: OrAuto[Colour] = key(
         None, "Trails, and cells that just died; `auto` is the colour of live cells.", "auto"
     )
-    aspect: Annotated[
-        Fraction | None,
-        Read(values.unless("equal", values.number(0.01, 100)), any_of({"const": "equal"}, _SHARE)),
-    ] = key(None, "The plot's height over its width; `equal` keeps cells square.", "equal")
-    frame: Annotated[bool, FLAG] = key(False, "Draw a line around the plot.")
-    ticks: Annotated[bool, FLAG] = key(False, "Number the axes.")
-    grid: Annotated[
-        bool | GridLines,
-        Read(
-            _grid,
-            any_of(BOOLEAN, {"type": "object", "properties": dict.fromkeys("xy", list_of(NUMBER))}),
-        ),
-    ] = key(True, "`true` for cell borders, or `{x: [...], y: [...]}` for lines at those values.")
-    margin: Annotated[Fraction, Read(values.number(0, 0.4), _SHARE)] = key(
+    aspect: _Aspect = key(
+        None, "The plot's height over its width; `equal` keeps cells square.", "equal"
+    )
+    frame: Flag = key(False, "Draw a line around the plot.")
+    ticks: Flag = key(False, "Number the axes.")
+    grid: _Grid = key(
+        True, "`true` for cell borders, or `{x: [...], y: [...]}` for lines at those values."
+    )
+    margin: Annotated[Fraction, between(0, 0.4)] = key(
         Fraction(0), "Space around everything, as a fraction of the picture's shorter side.", 0
     )
-    title: Line = key(None, "Text above the plot, drawn as typed.")
-    caption: Line = key(
+    title: DrawnText | None = key(None, "Text above the plot, drawn as typed.")
+    caption: DrawnText | None = key(
         None,
         "Text below the plot. It fills in `{generation}`, `{population}`, `{name}` and `{rule}`.",
     )
-    color_by: Annotated[str, one_of("none", "age", "change")] = key(
+    color_by: Choice[Literal["none", "age", "change"]] = key(
         "none", "`age` colours cells by how long they have lived; `change` marks births and deaths."
     )
-    colormap: Annotated[
-        str | tuple[str, ...], Read(colours.colormap, any_of(TEXT, list_of(_COLOUR)))
-    ] = key(
+    colormap: Colormap = key(
         ("#f59e0b", "#e0457b", "#7c3aed", "#1f2a44"),
         "For `age`, from newborn to old: a matplotlib colormap or a list of colours.",
     )
-    trail: Annotated[int, Read(values.whole(0, limits.TRAIL), at_least(0))] = key(
+    trail: Annotated[int, between(0, limits.TRAIL)] = key(
         0, "The generations over which a dead cell fades."
     )
-    graph: Annotated[bool, FLAG] = key(False, "Draw the population under the plot, with a cursor.")
-    labels: Annotated[
-        tuple[Label, ...],
-        Read(values.one_or_more(lambda item: checked(Label, item)), list_of(shaped(Label))),
-    ] = key((), "A list of labels.")
+    graph: Flag = key(False, "Draw the population under the plot, with a cursor.")
+    labels: OneOrMore[Label] = key((), "A list of labels.")
 
     @property
     def is_opaque(self) -> bool:
-        return colours.is_opaque(self.background)
+        return is_opaque(self.background)
+
+    @property
+    def lookback(self) -> int:
+        """How many generations back the colours look."""
+        return max(self.trail, {"none": 0, "change": 1, "age": OLD_AGE}[self.color_by])
+
+    @property
+    def all_text(self) -> str:
+        texts = [self.title, self.caption, *(label.text for label in self.labels)]
+        return "".join(filter(None, texts))

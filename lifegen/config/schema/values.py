@@ -1,33 +1,33 @@
-"""Reading a value as the type that its key expects, from YAML's text or from Python's objects."""
+"""The types of values. Each reads YAML's text or Python's objects, and gives its JSON Schema."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import numpy as np
+from pydantic import BeforeValidator, Field, StrictBool, ValidationError, WrapValidator
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Problem, did_you_mean, quoted
-from lifegen.config.yaml.tree import mistake, place_of
+from lifegen.base.errors import InputError, did_you_mean, quoted
+from lifegen.base.units import parse_bytes
+from lifegen.config.yaml.tree import mistake
 
-Value = TypeVar("Value")
-Parser = Callable[[Any], Value]
+Item = TypeVar("Item")
 
 _DECIMAL = re.compile(r"[-+]?(?:\d{1,80}(?:\.\d{0,80})?|\.\d{1,80})(?:e[-+]?\d{1,2})?", re.I | re.A)
 _POWER = re.compile(r"(\d{1,3}) *(?:\^|\*\*) *(\d{1,3})", re.A)
 _RATIO = re.compile(r"(\d{1,9}) */ *([1-9]\d{0,8})", re.A)
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_MOST_PROBLEMS_IN_A_LIST = 10
 
 
-def unexpected(value: Any, wanted: str) -> InputError:
+def unexpected(value: Any, wanted: str, hint: str = "") -> InputError:
     if isinstance(value, Mapping):
         return mistake(value, f"expected {wanted}, not a mapping")
     shown = "nothing" if value is None else quoted(value)
-    return mistake(value, f"expected {wanted}, not {shown}")
+    return mistake(value, f"expected {wanted}, not {shown}{hint}")
 
 
 def exact(value: Any) -> Fraction | None:
@@ -46,45 +46,16 @@ def exact(value: Any) -> Fraction | None:
     return Fraction(int(ratio[1]), int(ratio[2])) if (ratio := _RATIO.fullmatch(text)) else None
 
 
-def _span(low: float, high: float) -> str:
-    def shown(limit: float) -> str:
-        return f"{limit:.0e}" if abs(limit) >= 10**12 else f"{limit:,}"
-
-    return f"from {shown(low)} to {shown(high)}"
-
-
-def number(low: float, high: float) -> Parser[Fraction]:
-    def parse(value: Any) -> Fraction:
-        found = exact(value)
-        if found is None or not Fraction(str(low)) <= found <= Fraction(str(high)):
-            raise unexpected(value, f"a number {_span(low, high)}")
-        return found
-
-    return parse
-
-
-def whole(low: int, high: int) -> Parser[int]:
-    def parse(value: Any) -> int:
-        found = exact(value)
-        if found is None or found.denominator != 1 or not low <= found <= high:
-            raise unexpected(value, f"a whole number {_span(low, high)}")
-        return int(found)
-
-    return parse
-
-
 def as_boolean(value: Any) -> bool | None:
     return bool(value) if isinstance(value, bool | np.bool_) else _BOOLEANS.get(word_of(value))
 
 
-def boolean(value: Any) -> bool:
-    if (found := as_boolean(value)) is None:
-        raise unexpected(value, "true or false")
-    return found
-
-
 def word_of(value: Any) -> str:
     return value.strip().lower() if isinstance(value, str) else ""
+
+
+def is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
 def text(value: Any) -> str:
@@ -95,69 +66,113 @@ def text(value: Any) -> str:
     return str(value).strip().encode(errors="replace").decode()
 
 
-def drawn_text(value: Any) -> str:
+def expecting(wanted: str, convert: Callable[[Any], Any] = lambda value: value) -> WrapValidator:
+    """Converts a value for its type to check, and words a failure as "expected `wanted`"."""
+
+    def validate(value: Any, check: Callable[[Any], Any]) -> Any:
+        try:
+            return check(convert(value))
+        except ValidationError:
+            raise unexpected(value, wanted) from None
+
+    return WrapValidator(validate)
+
+
+class _Metadata:
+    """Annotates a type with whatever `expanded` makes of it."""
+
+    def __init__(self, expanded: Callable[[Any], Any]) -> None:
+        self._expanded = expanded
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return handler.generate_schema(self._expanded(source))
+
+
+def between(low: float, high: float) -> _Metadata:
+    """For an `int` or a `Fraction`."""
+    span = " to ".join(f"{n:.0e}" if abs(n) >= 10**12 else f"{n:,}" for n in (low, high))
+    bounds = Field(ge=low, le=high)
+
+    def as_int(value: Any) -> int | None:
+        number = exact(value)
+        return int(number) if number is not None and number.denominator == 1 else None
+
+    def as_fraction(value: Any) -> Fraction:
+        number = exact(value)
+        if number is None or not Fraction(str(low)) <= number <= Fraction(str(high)):
+            raise unexpected(value, f"a number from {span}")
+        return number
+
+    whole = Annotated[int, bounds, expecting(f"a whole number from {span}", as_int)]
+    # pydantic would describe a Fraction to editors as a string.
+    fraction = Annotated[Any, parsed_by(as_fraction, Annotated[float, bounds])]
+    return _Metadata(lambda kind: whole if kind is int else fraction)
+
+
+def parsed_by(parse: Callable[..., Any], accepts: Any) -> _Metadata:
+    """For a value that only lifegen can read. `accepts` is the type that editors are told of."""
+    return _Metadata(
+        lambda _: Annotated[Any, BeforeValidator(parse, json_schema_input_type=accepts)]
+    )
+
+
+def shorthand(expand: Callable[[Any], Any], also: Any) -> _Metadata:
+    """Accepts values of the type `also`, which `expand` turns into the usual form."""
+    return _Metadata(
+        lambda kind: Annotated[kind, BeforeValidator(expand, json_schema_input_type=kind | also)]
+    )
+
+
+def or_word(word: str) -> _Metadata:
+    """A word such as `auto` stands for None."""
+    return shorthand(lambda value: None if word_of(value) == word else value, Literal[word])
+
+
+def pair(wanted: str) -> BeforeValidator:
+    def two_items(value: Any) -> list[Any]:
+        if isinstance(value, str) and (match := re.fullmatch(r"\((.*?),(.*)\)", value[:200])):
+            return list(match.groups())
+        if not is_list(value) or len(items := list(value)) != 2:
+            raise unexpected(value, wanted)
+        return items
+
+    return BeforeValidator(two_items)
+
+
+def _choice(words: Any) -> Any:
+    *others, last = get_args(words)
+
+    def chosen(value: Any) -> str:
+        word = re.sub(r"[_-]", " ", word_of(value)).removeprefix(".")
+        if word not in get_args(words):
+            hint = did_you_mean(word, get_args(words))
+            raise unexpected(value, f"{', '.join(others)} or {last}", hint)
+        return word
+
+    return Annotated[words, BeforeValidator(chosen)]
+
+
+def _one_or_more(items: Any) -> Any:
+    listed = shorthand(lambda value: list(value) if is_list(value) else [value], get_args(items)[0])
+    return Annotated[items, listed]
+
+
+def _drawn_text(value: Any) -> str:
     if len(found := text(value)) > limits.TEXT_LENGTH:
         raise mistake(value, f"text to draw is limited to {limits.TEXT_LENGTH} characters")
     return found
 
 
-def choice(*words: str) -> Parser[str]:
-    def parse(value: Any) -> str:
-        word = re.sub(r"[_-]", " ", word_of(value))
-        if word not in words:
-            listed = f"{', '.join(words[:-1])} or {words[-1]}"
-            raise mistake(value, f"{unexpected(value, listed).problems[0].message}{hint(word)}")
-        return word
+Choice = Annotated[Item, _Metadata(_choice)]  # of a Literal's words, in any case
+OneOrMore = Annotated[tuple[Item, ...], _Metadata(_one_or_more)]
+OrAuto = Annotated[Item | None, or_word("auto")]
 
-    def hint(word: str) -> str:
-        return did_you_mean(word, words)
-
-    return parse
-
-
-def unless(word: str, parse: Parser[Value]) -> Parser[Value | None]:
-    """Like `parse`, but a word such as `auto` stands for None."""
-    return lambda value: None if word_of(value) == word else parse(value)
-
-
-def is_list(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-
-
-def each(values: Iterable[Any], parse: Parser[Value]) -> tuple[Value, ...]:
-    """Parse every item, and report the bad ones together."""
-    parsed: list[Value] = []
-    problems: list[Problem] = []
-    for value in values:
-        try:
-            parsed.append(parse(value))
-        except InputError as error:
-            here = place_of(value)
-            problems += [p if p.place.file else Problem(p.message, here) for p in error.problems]
-        if len(problems) >= _MOST_PROBLEMS_IN_A_LIST:
-            break
-    if problems:
-        raise InputError(*problems)
-    return tuple(parsed)
-
-
-def one_or_more(parse: Parser[Value]) -> Parser[tuple[Value, ...]]:
-    return lambda value: each(value if is_list(value) else [value], parse)
-
-
-def pair(parse: Parser[Value], wanted: str) -> Parser[tuple[Value, Value]]:
-    def parse_pair(value: Any) -> tuple[Value, Value]:
-        if isinstance(value, str) and (match := re.fullmatch(r"\((.*?),(.*)\)", value[:200])):
-            value = match.groups()
-        items = list(value) if is_list(value) else []
-        if len(items) != 2:
-            raise unexpected(value, wanted)
-        first, second = each(items, parse)
-        return first, second
-
-    return parse_pair
-
-
-generation = whole(0, limits.GENERATION)
-cell = pair(whole(-limits.COORDINATE, limits.COORDINATE), "a cell, which is two numbers [x, y]")
-coordinate = number(-10 * limits.GENERATION, 10 * limits.GENERATION)
+Flag = Annotated[StrictBool, expecting("true or false", as_boolean)]
+Words = Annotated[str, parsed_by(text, str | float)]
+DrawnText = Annotated[str, parsed_by(_drawn_text, str | float)]
+Bytes = Annotated[int, parsed_by(parse_bytes, str | int)]
+Generation = Annotated[int, between(0, limits.GENERATION)]
+Count = Annotated[int, between(1, limits.GENERATION)]
+Coordinate = Annotated[Fraction, between(-10 * limits.GENERATION, 10 * limits.GENERATION)]
+_Position = Annotated[int, between(-limits.COORDINATE, limits.COORDINATE)]
+CellAt = Annotated[tuple[_Position, _Position], pair("a cell, which is two numbers [x, y]")]

@@ -9,7 +9,7 @@ from lifegen.base import limits
 from lifegen.base.errors import did_you_mean, quoted
 from lifegen.base.files import is_file
 from lifegen.config.schema import values
-from lifegen.config.schema.parts import input_file
+from lifegen.config.schema.forms import input_file
 from lifegen.config.yaml import text as yaml_text
 from lifegen.config.yaml.tree import Keys, merged, mistake, path_of
 

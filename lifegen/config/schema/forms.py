@@ -1,0 +1,151 @@
+"""The forms in which a config gives a pattern: cells, rows, a name, a file or text."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import ValidationInfo
+
+from lifegen.base import limits
+from lifegen.base.errors import InputError, Problem, blaming, did_you_mean, quoted
+from lifegen.base.files import is_file, read_bytes
+from lifegen.config.schema import values
+from lifegen.config.schema.section import checked
+from lifegen.config.schema.values import (
+    CellAt,
+    expecting,
+)
+from lifegen.config.yaml.tree import mistake, path_of, place_of
+from lifegen.life.colony import Colony, body_of, colony_of, credits_of, rule_of
+from lifegen.patterns import catalogue, grid
+from lifegen.patterns.files import SUFFIXES, is_pattern, parse_pattern
+
+
+class Pattern:
+    """A colony, and how to read it again, so that a batch need not hold every source's cells."""
+
+    def __init__(self, read: Callable[[], Colony]) -> None:
+        self._read = read
+        self.rule = rule_of(self.colony)
+        self.credits = credits_of(self.colony)
+        self.population = self.colony.population
+
+    @cached_property
+    def colony(self) -> Colony:
+        return self._read()
+
+    @cached_property
+    def digest(self) -> str:
+        return body_of(self.colony).digest
+
+    def release(self) -> None:
+        """Let go of the cells, and keep all that is known about them."""
+        if self.digest:
+            self.__dict__.pop("colony", None)
+
+
+def read_cells(value: Any) -> Pattern:
+    if isinstance(value, str):
+        return read_text(value)
+    if not values.is_list(value):
+        raise values.unexpected(value, "a list of cells such as [[0, 0], [1, 0]]")
+    if isinstance(value, Colony | np.ndarray):
+        return Pattern(partial(Colony, Colony(value)))
+    items = list(value)
+    if are_rows(items):
+        return Pattern(partial(Colony, colony_of(grid.from_rows(items))))
+    kind = list[list[_State]] if items and _is_row(items[0]) else list[CellAt]
+    return Pattern(partial(Colony, Colony(checked(kind, items))))
+
+
+def are_rows(items: Sequence[Any]) -> bool:
+    """Whether these are a grid's rows, such as `.O.`. `[10, 11]` is more likely a lone cell."""
+    if len(items) < 2 or not all(isinstance(item, str) and grid.is_row(item) for item in items):
+        return False
+    return len(items) > 2 or any(not item.lstrip("-").isdigit() for item in items)
+
+
+def _is_row(item: Any) -> bool:
+    """Two numbers are a cell, but any other count of 0 and 1 is a row, and so are two booleans."""
+    if not isinstance(item, list | tuple | np.ndarray) or not len(item):
+        return False
+    is_numeric = values.as_boolean(item[0]) is None
+    return not is_numeric or (len(item) != 2 and all(values.exact(n) in (0, 1) for n in item))
+
+
+def _state(value: Any) -> bool | None:
+    number = values.exact(value)
+    return number == 1 if number in (0, 1) else values.as_boolean(value)
+
+
+_State = Annotated[bool, expecting("0 or 1 in a row of a grid", _state)]
+
+
+def read_name(value: Any) -> Pattern:
+    name = values.text(value)
+    if not (classic := catalogue.find(name)):
+        raise mistake(value, f"no pattern is called {quoted(name)}{catalogue.suggestion(name)}")
+    return Pattern(classic.colony)
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A file that has been read, or standard input."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+def read_file(value: Any, info: ValidationInfo) -> Contents:
+    if isinstance(value, Contents):
+        return value
+    if not isinstance(value, str | os.PathLike):
+        raise values.unexpected(value, "a path")
+    path = input_file(value)
+    if info.context:
+        info.context.inputs.append(path)
+    with blaming(str(path)):
+        return Contents(str(path), read_bytes(path, limits.PATTERN_BYTES))
+
+
+def input_file(value: Any) -> Path:
+    """The file that a config names, which must exist."""
+    path = path_of(value)
+    if is_file(path):
+        return path
+    if is_file(from_windows := path.parent / path.name.replace("\\", "/")):
+        return from_windows
+    try:
+        neighbours = [entry.name for entry in path.parent.iterdir()]
+    except (OSError, ValueError):
+        neighbours = []
+    hint = did_you_mean(path.name, neighbours)
+    raise mistake(value, f"there is no file {str(path)[:300]!r}{hint}")
+
+
+def read_text(value: Any) -> Pattern:
+    if not isinstance(value, str):
+        raise values.unexpected(value, "the text of a pattern")
+    try:
+        return Pattern(partial(parse_pattern, str(value)))
+    except InputError as error:
+        problem = error.problems[0]
+        line = f" (line {problem.place.line} of the pattern)" if "\n" in value.strip() else ""
+        raise InputError(Problem(problem.message + line, place_of(value))) from None
+
+
+def form_of(text: str) -> str:
+    """Whether a string is meant as a `file`, a `name` or the `text` of a pattern."""
+    if "\n" in text.strip() or "$" in text or "=" in text:
+        return "file" if is_file(path_of(text)) else "text"
+    if is_file(path := path_of(text)):
+        return "file"
+    if catalogue.find(text):
+        return "name"
+    if path.suffix.lower() in SUFFIXES or "/" in text or "\\" in text:
+        return "file"
+    return "text" if is_pattern(text) else "file" if path.suffix else "name"

@@ -1,0 +1,59 @@
+"""The matplotlib artists that put painters into an Axes."""
+
+from collections.abc import Sequence
+
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
+
+from lifegen.draw.colours import Ink
+from lifegen.draw.surface import Surface
+from lifegen.plan.layout import Rect
+from lifegen.sample.frames import Raster
+
+_FARTHEST_LIMIT = 1e11  # An Axes' limits are floats, and further out they would lose the cells.
+
+
+class Painter:
+    """Draws one aspect of a raster, in or around the plot."""
+
+    inks: Sequence[Ink]  # every colour that it uses
+    moves = False  # If not, it is drawn once for the whole scene.
+    is_clipped = False  # to the plot
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        raise NotImplementedError
+
+
+class Layer(Artist):
+    """A painter whose plot is the Axes."""
+
+    def __init__(self, painter: Painter) -> None:
+        super().__init__()
+        self.painter = painter
+        self.raster: Raster | None = None
+
+    def show(self, raster: Raster) -> None:
+        self.raster = raster
+
+    def draw(self, renderer: RendererBase) -> None:
+        if self.raster and self.get_visible():
+            surface = Surface(renderer, self._plot(), self.painter.is_clipped)
+            self.painter.paint(surface, self.raster)
+            surface.close()
+
+    def _plot(self) -> Rect:
+        assert self.axes
+        return Rect(*map(round, self.axes.bbox.bounds))
+
+
+class ColonyArtist(Layer):
+    """Draws a colony's cells, and keeps the Axes in cell coordinates for any other artist."""
+
+    def show(self, raster: Raster) -> None:
+        view = raster.view
+        has_moved = not self.raster or self.raster.view is not view
+        if self.axes and has_moved and max(abs(view.x), abs(view.y)) < _FARTHEST_LIMIT:
+            plot = self._plot()
+            self.axes.set_xlim(float(view.x), float(view.x + plot.width / view.across))
+            self.axes.set_ylim(float(view.y), float(view.y + plot.height / view.up))
+        super().show(raster)
