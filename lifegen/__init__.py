@@ -3,60 +3,16 @@
 >>> import lifegen
 >>> lifegen.render("gosper-gun", "gun.gif")  # doctest: +SKIP
 
-The names in `__all__` are the whole public interface; every submodule is private.
+The names in `__init__.pyi` are the whole public interface; every submodule is private.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from lifegen import base
-from lifegen.base.errors import LifegenError
-from lifegen.base.version import __version__
+import lazy_loader
 
-if TYPE_CHECKING:
-    from lifegen.analysis.identity import identify
-    from lifegen.api import frames, load_config, render
-    from lifegen.life.colony import Colony
-    from lifegen.life.evolution import (
-        colony_area,
-        count_neighbours,
-        evolve,
-        generations,
-        next_generation,
-    )
-    from lifegen.patterns.files import parse_pattern, read_pattern, write_pattern
+from lifegen.base import HOOKS
 
-__all__ = [
-    "Colony",
-    "LifegenError",
-    "__version__",
-    "colony_area",
-    "count_neighbours",
-    "evolve",
-    "frames",
-    "generations",
-    "identify",
-    "load_config",
-    "next_generation",
-    "parse_pattern",
-    "read_pattern",
-    "render",
-    "write_pattern",
-]
+# Each name is imported on first use, so that `lifegen --help` loads nothing heavy.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-# Searched in order on first use, so that `lifegen --help` imports nothing heavy.
-_HOMES = ("life.colony", "life.evolution", "analysis.identity", "patterns.files", "api")
-
-base.HOOKS["portrait"] = lambda colony: import_module("lifegen.api").portrait(colony)
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        for home in _HOMES if name in __all__ else ():
-            if found := getattr(import_module(f"lifegen.{home}"), name, None):
-                globals()[name] = found
-                return found
-        raise AttributeError(f"module 'lifegen' has no attribute {name!r}")
-
-    def __dir__() -> list[str]:
-        return __all__
+HOOKS["portrait"] = lambda colony: import_module("lifegen.api").portrait(colony)

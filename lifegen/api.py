@@ -25,18 +25,18 @@ _PORTRAIT_SIZE = 320
 
 
 def load_config(source: Source, /, **settings: Any) -> Config:
-    """Read and check a config, with all its mistakes in one error. Keywords override its keys."""
+    """`load_config("gun.yaml", fps=10)` checks a config, with all its mistakes in one error."""
     return loading.load(source, [from_keywords(settings)])
 
 
 def render(
     source: Source, /, path: AnyPath | Sequence[AnyPath] | None = None, **settings: Any
 ) -> Result:
-    """Render a config file, pattern file, catalogue name, mapping, colony or loaded config.
+    """`render("gosper-gun", "gun.gif", theme="dark")` writes a GIF.
 
-    `path` replaces the config's outputs, and keywords override its keys. If nothing names a path
-    or a format and the source is not a config file, no file is written: the result holds a GIF
-    for a notebook to show.
+    The source is a config file, pattern file, catalogue name, mapping, colony or loaded config.
+    `path` replaces its outputs, and keywords override its keys. If nothing names a path or a format
+    and the source is not a config file, no file is written: the result holds a GIF for a notebook.
     """
     config = loading.load(source, [from_keywords(settings), from_paths(path)])
     if config.output.path or config.output.format or origin_of(config).is_file:
@@ -46,7 +46,7 @@ def render(
 
 
 def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:
-    """Each frame in turn as an array that is yours to keep: RGB, or RGBA if transparent."""
+    """`for rgb in frames("glider"): …` gives arrays to keep, with alpha if it is transparent."""
     config = load_config(source, **settings)
     from lifegen.pipeline.steps import pictures
 

@@ -1,5 +1,3 @@
 """The Sphinx extension, under its public name."""
 
-from lifegen.plugins.sphinx import setup
-
-__all__ = ["setup"]
+from lifegen.plugins.sphinx import setup as setup

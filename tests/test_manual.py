@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 import lifegen
-from lifegen.config.schema.reference import key_reference
 from lifegen.config.themes import descriptions
 from tests.helpers import LIFEGEN, ROOT, run, write
-from tests.publish.test_docs_tools import mkdocs, sphinx
+from tests.key_tables import key_reference
+from tests.plugins.test_docs_tools import mkdocs, sphinx
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

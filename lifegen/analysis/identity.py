@@ -19,6 +19,7 @@ from lifegen.analysis.ships import Ship, clumps_touching, is_parting, never_meet
 from lifegen.base import limits
 from lifegen.base.errors import LifegenError
 from lifegen.base.geometry import Cell, Ints
+from lifegen.base.units import next_multiple
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
 from lifegen.life.universe import Universe
@@ -56,7 +57,7 @@ def slowest_speed(gun: Identity) -> Fraction:
 
 
 def identify(colony: Colony | Iterable[Cell]) -> Identity:
-    """Classify a colony, or say `unknown` if a fixed amount of work does not."""
+    """`identify(glider).kind` is `spaceship`. It is `unknown` if fixed work cannot tell."""
     return identify_within(as_colony(colony), LONGEST_RUN)
 
 
@@ -85,8 +86,10 @@ class _Watch:
     """A run with its record of populations, and its cells at each look so far."""
 
     def __init__(self, colony: Colony) -> None:
-        self._rule, self._budget = rule_of(colony), MOST_WORK
-        self._universe, self._checker = Universe(colony), Universe(colony)
+        self._rule = rule_of(colony)
+        self._budget = MOST_WORK
+        self._universe = Universe(colony)
+        self._checker = Universe(colony)
         self._populations: Ints = np.array([colony.population])
         self._looks = {0: body_of(colony).listed()}
 
@@ -122,8 +125,10 @@ class _Watch:
 
     def cycle(self) -> Identity | None:
         """Whether generation 0 has come round again, in place or moved."""
-        populations, start = self._populations, self._looks[0]
-        record, shape = populations.tobytes(), start.at_origin()
+        populations = self._populations
+        start = self._looks[0]
+        record = populations.tobytes()
+        shape = start.at_origin()
         for period in np.flatnonzero(populations[:-8] == populations[0]).tolist():
             rest = memoryview(record)[8 * period :]
             if period <= self._checker.generation or not record.startswith(rest):
@@ -158,16 +163,16 @@ class _Watch:
         if gain < 0 or (gain and since > self._now // 2):
             return None
         if gain:
-            return self._gun(_multiple(2 * math.lcm(beat, 4), _SHORTEST_LAP), since)
+            return self._gun(next_multiple(_SHORTEST_LAP, 2 * math.lcm(beat, 4)), since)
         return next(filter(None, (self._ash(lap, since) for lap in self._laps(beat, since))), None)
 
     def _laps(self, beat: int, since: int) -> Iterator[int]:
         """Likely multiples of the period. A population can repeat sooner than the cells do."""
         beat = math.lcm(beat, 4)
-        yield _multiple(2 * beat, _SHORTEST_LAP)
+        yield next_multiple(_SHORTEST_LAP, 2 * beat)
         if self._now > 2 * since and self._budget > MOST_WORK // 2:
             # Long enough for a train of ships to leave the whole of its own track.
-            yield from (_multiple(odd * beat, self._now // 2) for odd in (3, 5))
+            yield from (next_multiple(self._now // 2, odd * beat) for odd in (3, 5))
         if grid := self._rule.topology:
             round_trip = math.lcm(beat, 4 * (grid.width or 1), 4 * (grid.height or 1))
             yield from [round_trip] * (round_trip <= self._now)
@@ -224,7 +229,8 @@ class _Watch:
         ground = cells & self._at(since + (self._now - since) % lap)
         if not ground.box or not all(_have_escaped(ships, ground) for ships in movers):
             return None
-        box, heads = ground.box, Cells.union(ship.cells for ship in movers[0])
+        box = ground.box
+        heads = Cells.union(ship.cells for ship in movers[0])
         inside = (cells - heads).within(box)
         period = _least_divisor(lap, lambda time: self._run(cells, time).within(box) == inside)
         starts = _first(since, self._now, lambda time: bool(self._movers(self._at(time), lap)))
@@ -259,10 +265,6 @@ def _cost_of_step(cells: Cells) -> int:
     return max(cells.population, 40 * Cells.distinct(cells.xs >> 6, cells.ys >> 6).population)
 
 
-def _multiple(period: int, at_least: int) -> int:
-    return period * max(1, -(-at_least // period))
-
-
 def _have_escaped(ships: list[Ship], ground: Cells) -> bool:
     box = ground.box
     if box and not all(is_parting(ship.box, box, ship.velocity, _SPARK_ROOM) for ship in ships):
@@ -272,7 +274,8 @@ def _have_escaped(ships: list[Ship], ground: Cells) -> bool:
 
 def _least_divisor(period: int, repeats_after: Callable[[int], bool]) -> int:
     """Reduce a period to the shortest one, a prime factor at a time."""
-    rest, factor = period, 2
+    rest = period
+    factor = 2
     while rest > 1:
         if rest % factor:
             factor += 1
@@ -287,5 +290,6 @@ def _first(low: int, high: int, holds: Callable[[int], bool]) -> int:
     """The first generation from which something holds. It is usually `low`, and `high` at most."""
     stride = 1
     while low + stride - 1 < high and not holds(low + stride - 1):
-        low, stride = low + stride, 2 * stride
+        low = low + stride
+        stride = 2 * stride
     return low + bisect_left(range(low, min(high, low + stride - 1)), True, key=holds)

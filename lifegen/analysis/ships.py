@@ -9,17 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegen.base import limits
-from lifegen.base.geometry import Box, Cell, Ints, around
+from lifegen.base.geometry import Box, Cell, Ints
 from lifegen.life.cells import Cells
 from lifegen.life.engines.sparse import SparseEngine
 from lifegen.rules.rule import Rule
 
 Velocity = tuple[Fraction, Fraction]
 
-_TIGHT, _LOOSE = 2, 5  # Cells in touching blocks of 2 ** this belong to one clump.
+_TIGHT = 2  # Cells in touching blocks of 2 ** this belong to one clump.
+_LOOSE = 5
 _LARGEST_SHIP = 3000  # cells
 _LARGEST_FLEET = 8000
-_COMMON_PERIOD, _LONGEST_PERIOD = 4, 200
+_COMMON_PERIOD = 4
+_LONGEST_PERIOD = 200
 
 
 class Ship(NamedTuple):
@@ -62,10 +64,13 @@ def as_ship(cells: Cells, rule: Rule, longest_period: int = _COMMON_PERIOD) -> S
 @lru_cache(maxsize=2048)
 def cycle_of(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cell] | None:
     """The period after which a few cells take the same shape again, and how far they move."""
-    shape, now, generation = cells.at_origin(), cells, 0
+    shape = cells.at_origin()
+    now = cells
+    generation = 0
     populations = SparseEngine(cells, rule, limits.DEFAULT_MEMORY).census(longest_period)
     for period in (np.flatnonzero(populations == cells.population) + 1).tolist():
-        now, generation = stepped(now, rule, period - generation), period
+        now = stepped(now, rule, period - generation)
+        generation = period
         if now.box and cells.box and now.at_origin() == shape:
             return period, (now.box.x0 - cells.box.x0, now.box.y0 - cells.box.y0)
     return None
@@ -93,7 +98,8 @@ class Clumps:
 
     def edges(self) -> Ints:
         """Each clump's x0, x1, y0 and y1."""
-        axes, starts = (self._cells.xs, self._cells.ys), self._starts[:-1]
+        axes = (self._cells.xs, self._cells.ys)
+        starts = self._starts[:-1]
         ends = [end.reduceat(axis, starts) for axis in axes for end in (np.minimum, np.maximum)]
         return np.stack(ends, axis=1)
 
@@ -159,7 +165,8 @@ def _all_ships(clumps: Iterable[Cells], rule: Rule, longest_period: int) -> list
 
 def is_parting(box: Box, other: Box, velocity: Velocity, clearance: int) -> bool:
     """Whether `box` is clear of `other` and, at this relative velocity, always will be."""
-    (vx, vy), other = velocity, other.grown(clearance)
+    vx, vy = velocity
+    other = other.grown(clearance)
     return (
         (box.x0 > other.x1 and vx >= 0)
         or (box.x1 < other.x0 and vx <= 0)
@@ -184,7 +191,8 @@ def box_without_escapees(cells: Cells, rule: Rule) -> Box | None:
     if not cells.box or rule.topology:
         return cells.box
     clumps = Clumps(cells)
-    edges, stays = clumps.edges(), np.ones(len(clumps), bool)
+    edges = clumps.edges()
+    stays = np.ones(len(clumps), bool)
     # A ship may hide another that is leaving by a different side, so go round twice.
     for side in (0, 1, 2, 3) * 2:
         outward = 1 if side % 2 else -1
@@ -194,9 +202,8 @@ def box_without_escapees(cells: Cells, rule: Rule) -> Box | None:
                 if not ship or ship.displacement[side // 2] * outward <= 0:
                     break
                 stays[number] = False
-    rest = edges[stays]
-    return around(*(Box(*rest[row].tolist()) for row in _extremes(rest)))
-
-
-def _extremes(edges: Ints) -> list[int]:
-    return [*edges.argmin(axis=0).tolist(), *edges.argmax(axis=0).tolist()] if len(edges) else []
+    if not stays.any():
+        return None
+    lowest = edges[stays].min(axis=0).tolist()
+    highest = edges[stays].max(axis=0).tolist()
+    return Box(lowest[0], highest[1], lowest[2], highest[3])

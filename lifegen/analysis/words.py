@@ -19,14 +19,14 @@ def speed_of(identity: Identity) -> str | None:
 
 def in_words(identity: Identity) -> str:
     """Such as `a period 30 gun`."""
-    period, end = identity.period or 0, identity.settles_at or 0
-    return {
+    words = {
         "empty": "an empty colony",
         "still life": "a still life",
-        "oscillator": f"a period {period:,} oscillator",
-        "spaceship": f"a period {period:,} spaceship moving at {speed_of(identity)}",
-        "gun": f"a period {period:,} gun",
-        "dies": f"a pattern that dies at generation {end:,}",
-        "settles": f"a pattern that settles at generation {end:,}",
+        "oscillator": "a period {period:,} oscillator",
+        "spaceship": "a period {period:,} spaceship moving at {speed}",
+        "gun": "a period {period:,} gun",
+        "dies": "a pattern that dies at generation {end:,}",
+        "settles": "a pattern that settles at generation {end:,}",
         "unknown": "a pattern with no known period or end",
     }[identity.kind]
+    return words.format(period=identity.period, end=identity.settles_at, speed=speed_of(identity))

@@ -16,7 +16,7 @@ class RenderError(LifegenError):
     """The input was sound, but the work could not be done or a check failed."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Place:
     """A position in a text. Lines and columns count from 1; 0 means unknown."""
 

@@ -14,6 +14,10 @@ from ftfy import guess_bytes
 
 from lifegen.base.errors import InputError, Place, Problem, RenderError, blaming
 
+# Unlike pathlib's, these say False to text that cannot be a file's name at all.
+is_file = os.path.isfile
+is_folder = os.path.isdir
+
 _GZIP = b"\x1f\x8b"
 
 
@@ -67,15 +71,6 @@ def error_at(text: str, offset: int, message: str) -> InputError:
 def expanded(path: str | os.PathLike[str]) -> Path:
     """With `~` as the home folder."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's fails on an unknown ~user)
-
-
-def is_file(path: Path) -> bool:
-    """Like `Path.is_file`, but False for text that cannot be a file name at all."""
-    return os.path.isfile(path)  # noqa: PTH113
-
-
-def is_folder(path: str) -> bool:
-    return os.path.isdir(path)  # noqa: PTH112
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

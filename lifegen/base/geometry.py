@@ -37,12 +37,9 @@ class Box(NamedTuple):
         return max(map(abs, self))
 
     def union(self, other: "Box") -> "Box":
-        return Box(
-            min(self.x0, other.x0),
-            max(self.x1, other.x1),
-            min(self.y0, other.y0),
-            max(self.y1, other.y1),
-        )
+        across = min(self.x0, other.x0), max(self.x1, other.x1)
+        up = min(self.y0, other.y0), max(self.y1, other.y1)
+        return Box(*across, *up)
 
     def grown(self, by: int) -> "Box":
         return Box(self.x0 - by, self.x1 + by, self.y0 - by, self.y1 + by)

@@ -1,4 +1,4 @@
-"""Amounts of bytes, as people write and read them."""
+"""Amounts: bytes as people write and read them, and whole periods."""
 
 import re
 
@@ -23,3 +23,7 @@ def format_bytes(count: float) -> str:
             return f"{count:.3g} {unit}"
         count /= 1000
     return f"{count:.3g} TB"
+
+
+def next_multiple(at_least: int, period: int) -> int:
+    return -(-at_least // period) * period

@@ -16,7 +16,8 @@ from lifegen.base.version import __version__
 from lifegen.batch.jobs import Job, Outcome, outcome_of, perform
 from lifegen.batch.worker import Allowance, Worker
 
-_CONNECT_SECONDS, _SECONDS_WITHOUT_WORKERS = 4, 60
+_CONNECT_SECONDS = 4
+_SECONDS_WITHOUT_WORKERS = 60
 _JOBS_PER_THREAD = 3  # in flight, which bounds the files that wait on the workers
 
 _idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
@@ -36,9 +37,7 @@ def _perform(job: Job, allowance: Allowance, version: str) -> tuple[Outcome, dic
             task = partial(perform, job, Path(folder))
             outcome = outcome_of(worker.call(task, allowance, _wanted_check()))
             files = (path for path in Path(folder).glob("*/*") if not outcome.error)
-            return outcome, {
-                path.relative_to(folder).as_posix(): path.read_bytes() for path in files
-            }
+            return outcome, {f"{path.parent.name}/{path.name}": path.read_bytes() for path in files}
     finally:
         _idle.put(worker)
 
@@ -57,7 +56,8 @@ def run_on_cluster(
 ) -> Iterator[tuple[int, Outcome, Path]]:
     """Each job's number, outcome and folder of files, as it finishes."""
     with _connect(address) as client:
-        waiting, running = iter(enumerate(jobs)), dict[Any, int]()
+        waiting = iter(enumerate(jobs))
+        running = dict[Any, int]()
         while True:
             room = _JOBS_PER_THREAD * _threads(client, address) - len(running)
             for number, job in islice(waiting, max(0, room)):
@@ -79,10 +79,8 @@ def _connect(address: str) -> Any:
     except (ValueError, TypeError) as error:
         raise InputError(f"--scheduler {address} is not an address: {error}") from None
     except (OSError, RuntimeError):
-        message = (
-            f"cannot reach the Dask scheduler at {address}; is `dask scheduler` running there?"
-        )
-        raise RenderError(message) from None
+        hint = "is `dask scheduler` running there?"
+        raise RenderError(f"cannot reach the Dask scheduler at {address}; {hint}") from None
 
 
 def _threads(client: Any, address: str) -> int:

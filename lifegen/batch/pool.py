@@ -3,7 +3,7 @@
 import queue
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -29,20 +29,16 @@ class Pool:
 
     def run(self, tasks: Sequence[Callable[[], Answer]]) -> Iterator[tuple[int, Answer | Lost]]:
         """Each task's number and answer, as it finishes."""
-        finished: queue.SimpleQueue[Future[tuple[int, Answer | Lost]]] = queue.SimpleQueue()
-        for number, task in enumerate(tasks):
-            self._threads.submit(self._call, number, task).add_done_callback(finished.put)
-        for _ in tasks:
-            future = None
-            while not future:
-                with suppress(queue.Empty):
-                    future = finished.get(timeout=_WAKE_EVERY)
-            yield future.result()
+        futures = {self._threads.submit(self._call, task): n for n, task in enumerate(tasks)}
+        while futures:
+            with suppress(TimeoutError):
+                for future in as_completed(futures, _WAKE_EVERY):
+                    yield futures.pop(future), future.result()
 
-    def _call(self, number: int, task: Callable[[], Answer]) -> tuple[int, Answer | Lost]:
+    def _call(self, task: Callable[[], Answer]) -> Answer | Lost:
         worker = self._idle.get()
         try:
-            return number, worker.call(task, self._allowance)
+            return worker.call(task, self._allowance)
         finally:
             self._idle.put(worker)
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, repeat
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,13 +93,8 @@ def load_all(
     ]
     # A base config or a theme has no colony of its own, and is no failure for that.
     used = Inputs(path for source in sources if source.config for path in source.inputs)
-    return _told_apart(
-        [
-            source
-            for source, request in zip(sources, requests, strict=True)
-            if source.config or request.was_named or Path(source.label) not in used
-        ]
-    )
+    spare = {r.label for r in requests if not r.was_named and Path(r.label) in used}
+    return _told_apart([source for source in sources if source.config or source.label not in spare])
 
 
 def inputs_of(sources: Sequence[Source]) -> Inputs:
@@ -147,12 +142,12 @@ def _failed(request: Request, problems: Sequence[Problem]) -> Source:
 
 def _told_apart(sources: list[Source]) -> list[Source]:
     """Lengthen clashing stems with the suffix, then the folder, then a number."""
-    for lengthen in chain([_with_suffix, _with_folder], repeat(_with_number)):
+    for attempt in count():
         counts = Counter(url_safe(source.stem).casefold() for source in sources)
         if len(counts) == len(sources):
             break
         sources = [
-            replace(source, stem=lengthen(source, number))
+            replace(source, stem=_lengthened(source, attempt, number))
             if counts[url_safe(source.stem).casefold()] > 1
             else source
             for number, source in enumerate(sources, 1)
@@ -160,15 +155,12 @@ def _told_apart(sources: list[Source]) -> list[Source]:
     return sources
 
 
-def _with_suffix(source: Source, number: int) -> str:
-    return Path(source.label).name.replace(".", "-") if "." in source.label else source.stem
-
-
-def _with_folder(source: Source, number: int) -> str:
-    return f"{Path(source.label).absolute().parent.name}-{source.stem}"
-
-
-def _with_number(source: Source, number: int) -> str:
+def _lengthened(source: Source, attempt: int, number: int) -> str:
+    path = Path(source.label)
+    if attempt == 0:
+        return path.name.replace(".", "-") if "." in source.label else source.stem
+    if attempt == 1:
+        return f"{path.absolute().parent.name}-{source.stem}"
     return f"{source.stem}-{number}"
 
 

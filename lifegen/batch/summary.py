@@ -19,7 +19,8 @@ _INK_ON_WHITE = tuple(Style.model_fields[key].default for key in ("color", "back
 
 
 def summary_of(config: Config) -> dict[str, Any]:
-    colony, style = config.colony, config.style
+    colony = config.colony
+    style = config.style
     reach = max((abs(edge) for axis in colony.bounds or () for edge in axis), default=0)
     as_rle = colony.population <= _MOST_CELLS_AS_RLE and reach < 2**31
     return {

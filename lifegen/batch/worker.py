@@ -9,15 +9,16 @@ import os
 import pickle
 import shutil
 import signal
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from subprocess import PIPE, Popen
+from typing import Any, TypeVar
 
 import psutil
 
@@ -50,8 +51,9 @@ class Worker:
 
     def __init__(self, threads: int = 1, scratch: Path | None = None) -> None:
         self._threads = threads  # An engine's threads spin, so they must not outnumber the cores.
-        self._scratch = scratch
-        self._process: subprocess.Popen[bytes] | None = None
+        self._scratch = str(scratch or "")
+        self._line = ThreadPoolExecutor(1)  # waits for a reply, while the caller watches
+        self._process: Popen[bytes] | None = None
         self._is_dismissed = False
         self._lock = threading.Lock()
 
@@ -64,43 +66,26 @@ class Worker:
         """Run a picklable task, for as long as it keeps to its allowance and is wanted."""
         if not (process := self._running()):
             return Lost("interrupted")
-        assert process.stdin
-        assert process.stdout
-        watch = _Watch(process, allowance, is_wanted)
-        watch.start()
-        try:
-            pickle.dump(task, process.stdin)
-            process.stdin.flush()
-            answer: Answer | Lost | None = pickle.load(process.stdout)
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            answer = None
-        finally:
-            watch.finish()
-        if answer is not None and not watch.verdict:
-            return answer
-        status = self._stop()
-        return Lost(watch.verdict or _cause_of_exit(status)) if answer is None else answer
+        started = time.monotonic()
+        reply = self._line.submit(_exchange, process, task)
+        while not wait([reply], min(_WATCH_EVERY, allowance.seconds)).done:
+            cause = _excess(process.pid, allowance, started) if is_wanted() else "it was cancelled"
+            if cause:
+                self._stop()
+                return Lost(cause)
+        answer: Answer | Lost | None = reply.result()
+        return Lost(_cause_of_exit(self._stop())) if answer is None else answer
 
-    def _running(self) -> "subprocess.Popen[bytes] | None":
+    def _running(self) -> "Popen[bytes] | None":
         with self._lock:
             if self._is_dismissed:
                 return None
             if not self._process or self._process.poll() is not None:
                 # The same search path, so that the worker runs this very lifegen.
                 paths = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
-                self._process = subprocess.Popen(
-                    [
-                        sys.executable,
-                        "-P",
-                        "-c",
-                        _SERVE,
-                        str(os.getpid()),
-                        str(self._scratch or ""),
-                    ],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | {"PYTHONPATH": paths, "NUMBA_NUM_THREADS": str(self._threads)},
-                )
+                command = [sys.executable, "-P", "-c", _SERVE, str(os.getpid()), self._scratch]
+                env = os.environ | {"PYTHONPATH": paths, "NUMBA_NUM_THREADS": str(self._threads)}
+                self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=env)
             return self._process
 
     def _stop(self) -> int:
@@ -108,7 +93,8 @@ class Worker:
             process, self._process = self._process, None
         if not process:
             return 0
-        _kill_family(process)
+        if process.poll() is None:
+            _kill(_family(process.pid))
         for pipe in filter(None, (process.stdin, process.stdout)):
             with suppress(OSError):
                 pipe.close()
@@ -119,61 +105,45 @@ class Worker:
         self._stop()
 
 
-def _family(process: "subprocess.Popen[bytes]") -> list[psutil.Process]:
-    """A worker, if it is still running, and its encoders."""
-    try:
-        parent = psutil.Process(process.pid)
-        return [parent, *parent.children(recursive=True)] if process.poll() is None else []
-    except psutil.Error:
-        return []
+def _exchange(process: "Popen[Any]", task: Callable[[], Answer]) -> Any:
+    """The task's answer, or None if the process has gone."""
+    assert process.stdin
+    assert process.stdout
+    with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
+        pickle.dump(task, process.stdin)
+        process.stdin.flush()
+        return pickle.load(process.stdout)
+    return None
 
 
-def _kill_family(process: "subprocess.Popen[bytes]") -> None:
-    for member in _family(process):
+def _family(pid: int) -> list[psutil.Process]:
+    """A worker's encoders, then the worker."""
+    with suppress(psutil.Error):
+        worker = psutil.Process(pid)
+        return [*worker.children(recursive=True), worker]
+    return []
+
+
+def _kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
         with suppress(psutil.Error):
-            member.kill()
+            process.kill()
 
 
-class _Watch(threading.Thread):
-    """Kills a worker that goes past its allowance, and says why."""
-
-    def __init__(
-        self,
-        process: "subprocess.Popen[bytes]",
-        allowance: Allowance,
-        is_wanted: Callable[[], bool],
-    ) -> None:
-        super().__init__()
-        self._process = process
-        self._allowance = allowance
-        self._is_wanted = is_wanted
-        self._deadline = time.monotonic() + allowance.seconds
-        self._is_over = threading.Event()
-        self.verdict: str | None = None
-
-    def run(self) -> None:
-        while not self._is_over.wait(min(_WATCH_EVERY, self._allowance.seconds)):
-            if verdict := self._judge():
-                self.verdict = verdict
-                _kill_family(self._process)
-                return
-
-    def _judge(self) -> str | None:
-        used = 0
-        for member in _family(self._process):
-            with suppress(psutil.Error):
-                used += member.memory_info().rss
-        if used > self._allowance.memory:
-            memory = format_bytes(self._allowance.memory)
-            return f"it went past its memory allowance of {memory}; raise it with --memory"
-        if time.monotonic() > self._deadline:
-            seconds = self._allowance.seconds
-            return f"it went past its time allowance of {seconds:g} s; raise it with --timeout"
-        return None if self._is_wanted() else "it was cancelled"
-
-    def finish(self) -> None:
-        self._is_over.set()
-        self.join()
+def _excess(pid: int, allowance: Allowance, started: float) -> str | None:
+    """How a worker has gone past its allowance, if it has."""
+    used = 0
+    for member in _family(pid):
+        with suppress(psutil.Error):
+            used += member.memory_info().rss
+    if used > allowance.memory:
+        memory = format_bytes(allowance.memory)
+        return f"it went past its memory allowance of {memory}; raise it with --memory"
+    if time.monotonic() - started > allowance.seconds:
+        return (
+            f"it went past its time allowance of {allowance.seconds:g} s; raise it with --timeout"
+        )
+    return None
 
 
 def _cause_of_exit(status: int) -> str:
@@ -211,9 +181,7 @@ def _stop_with(parent: psutil.Process, scratch: str) -> None:
     with suppress(psutil.Error):
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
             time.sleep(5 * _WATCH_EVERY)
-    for encoder in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            encoder.kill()
+    _kill(_family(os.getpid())[:-1])
     if scratch:
         shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)

@@ -8,8 +8,13 @@ import threading
 from collections.abc import Sequence
 from typing import NoReturn
 
+import lazy_loader
+
 from lifegen.base.errors import InputError, LifegenError
 from lifegen.cli.console import say
+
+# Each command's work is imported on first use, so that `--help` is quick.
+__getattr__, _, _ = lazy_loader.attach(__name__, ["inspecting", "reference", "rendering"])
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _SECONDS_TO_TIDY_UP = 3

@@ -1,4 +1,4 @@
-"""The commands and their options. Each imports its work late, so that `--help` is quick."""
+"""The commands and their options."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 from typer.core import TyperGroup
 
+from lifegen import cli
 from lifegen.base.version import __version__
 from lifegen.cli.console import escaped, show
 
@@ -45,32 +46,27 @@ _SOURCE = "A config, a pattern file, a catalogue name or -."
 _SOURCES = "Configs, pattern files, catalogue names or folders."
 Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE)]
 Sources = Annotated[list[str], Argument(metavar="SOURCE...", help=_SOURCES)]
-Sets = Annotated[
-    list[str] | None,
-    Option(
-        "--set", metavar="KEY=VALUE", help="Override a key, as in style.theme=dark. Repeatable."
-    ),
-]
-Jobs = Annotated[
-    int | None,
-    Option("-j", "--jobs", min=1, help="Sources to render at once. [default: all cores]"),
-]
+_ITEMS = Argument(metavar="[SOURCE...]", help=f"{_SOURCES} [default: the catalogue]")
+_OUTPUT = ("-o", "--output")
+_PATHS = Option(*_OUTPUT, metavar="PATH", help="Replace the config's outputs. Repeatable.")
+_PATTERN_FILE = "A .rle, .cells, .lif or .mc file. [default: RLE on standard output]"
+_SCHEDULER = Option(metavar="ADDRESS", help="Render on this Dask scheduler's workers.")
+
+_SET = "Override a key, as in style.theme=dark. Repeatable."
+Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=_SET)]
+_JOBS = "Sources to render at once. [default: all cores]"
+Jobs = Annotated[int | None, Option("-j", "--jobs", min=1, help=_JOBS)]
 Force = Annotated[bool, Option("--force", help="Render even what is up to date.")]
-Check = Annotated[
-    bool, Option("--check", help="Write nothing; fail if anything is missing or stale.")
-]
+_CHECK = "Write nothing; fail if anything is missing or stale."
+Check = Annotated[bool, Option("--check", help=_CHECK)]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only warnings and errors.")]
-Timeout = Annotated[
-    float,
-    Option(min=0.001, metavar="SECONDS", help="In a batch, the time allowed for each source."),
-]
-Memory = Annotated[
-    str, Option(metavar="SIZE", help="In a batch, the memory allowed for each source.")
-]
-Version = Annotated[
-    bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-]
-_TIMEOUT, _MEMORY = 600.0, "4GB"
+_ALLOWED = "In a batch, the {} allowed for each source."
+Timeout = Annotated[float, Option(min=0.001, metavar="SECONDS", help=_ALLOWED.format("time"))]
+Memory = Annotated[str, Option(metavar="SIZE", help=_ALLOWED.format("memory"))]
+_VERSION = Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+Version = Annotated[bool, _VERSION]
+_TIMEOUT = 600.0
+_MEMORY = "4GB"
 
 
 @app.callback()
@@ -81,10 +77,7 @@ def _options(version: Version = False) -> None:
 @app.command()
 def render(
     sources: Sources,
-    output: Annotated[
-        list[str] | None,
-        Option("-o", "--output", metavar="PATH", help="Replace the config's outputs. Repeatable."),
-    ] = None,
+    output: Annotated[list[str] | None, _PATHS] = None,
     sets: Sets = None,
     jobs: Jobs = None,
     force: Force = False,
@@ -95,24 +88,17 @@ def render(
     version: Version = False,
 ) -> None:
     """Render sources, and print each path written."""
-    from lifegen.cli import rendering
-
-    options = rendering.options(jobs, timeout, memory, None, force, check)
-    raise typer.Exit(rendering.render(sources, output or [], sets or [], options, quiet))
+    options = cli.rendering.options(jobs, timeout, memory, None, force, check)
+    raise typer.Exit(cli.rendering.render(sources, output or [], sets or [], options, quiet))
 
 
 @app.command()
 def gallery(
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The site's folder.")],
-    sources: Annotated[
-        list[str] | None,
-        Argument(metavar="[SOURCE...]", help=f"{_SOURCES} [default: the catalogue]"),
-    ] = None,
+    sources: Annotated[list[str] | None, _ITEMS] = None,
     sets: Sets = None,
     jobs: Jobs = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Render on this Dask scheduler's workers.")
-    ] = None,
+    scheduler: Annotated[str | None, _SCHEDULER] = None,
     force: Force = False,
     check: Check = False,
     quiet: Quiet = False,
@@ -120,10 +106,8 @@ def gallery(
     memory: Memory = _MEMORY,
 ) -> None:
     """Build a static site from many sources."""
-    from lifegen.cli import rendering
-
-    options = rendering.options(jobs, timeout, memory, scheduler, force, check)
-    raise typer.Exit(rendering.gallery(sources or [], output, sets or [], options, quiet))
+    options = cli.rendering.options(jobs, timeout, memory, scheduler, force, check)
+    raise typer.Exit(cli.rendering.gallery(sources or [], output, sets or [], options, quiet))
 
 
 @app.command()
@@ -134,38 +118,24 @@ def info(
     sets: Sets = None,
 ) -> None:
     """Say what a pattern is: its size, kind, period and speed."""
-    from lifegen.cli import inspecting
-
-    inspecting.info(source, sets or [], at, as_json)
+    cli.inspecting.info(source, sets or [], at, as_json)
 
 
 @app.command()
 def evolve(
     source: Source,
     n: Annotated[str, Option("-n", "--generations", metavar="N", help="Such as 600, 1e9 or 2^30.")],
-    output: Annotated[
-        Path | None,
-        Option(
-            "-o",
-            "--output",
-            metavar="FILE",
-            help="A .rle, .cells, .lif or .mc file. [default: RLE on standard output]",
-        ),
-    ] = None,
+    output: Annotated[Path | None, Option(*_OUTPUT, metavar="FILE", help=_PATTERN_FILE)] = None,
     sets: Sets = None,
 ) -> None:
     """Write generation N as a pattern file."""
-    from lifegen.cli import inspecting
-
-    inspecting.evolve(source, sets or [], n, output)
+    cli.inspecting.evolve(source, sets or [], n, output)
 
 
 @app.command()
 def validate(sources: Sources, sets: Sets = None) -> None:
-    """Report every problem, without rendering."""
-    from lifegen.cli import inspecting
-
-    inspecting.validate(sources, sets or [])
+    """Report every problem, without cli.rendering."""
+    cli.inspecting.validate(sources, sets or [])
 
 
 @app.command()
@@ -174,30 +144,22 @@ def new(
     colony: Annotated[str, Option(help="A name, a pattern file, RLE or cells.")] = "gosper-gun",
 ) -> None:
     """Write a commented starter config."""
-    from lifegen.cli import reference
-
-    reference.new(file, colony)
+    cli.reference.new(file, colony)
 
 
 @app.command()
 def patterns() -> None:
     """List the catalogue."""
-    from lifegen.cli import reference
-
-    reference.patterns()
+    cli.reference.patterns()
 
 
 @app.command()
 def themes() -> None:
     """List the themes."""
-    from lifegen.cli import reference
-
-    reference.themes()
+    cli.reference.themes()
 
 
 @app.command()
 def schema() -> None:
     """Print the config's JSON Schema, for editors."""
-    from lifegen.cli import reference
-
-    reference.schema()
+    cli.reference.schema()

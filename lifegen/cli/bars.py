@@ -18,7 +18,6 @@ class _Bars(progress.Progress):
 
     _run = (0, 0)
     _run_began = 0.0
-    _run_task: progress.TaskID | None = None
 
     def hear(self, done: int, total: int) -> None:
         """Called for every frame, so it only takes a note."""
@@ -28,13 +27,10 @@ class _Bars(progress.Progress):
 
     def get_renderables(self) -> Iterable[RenderableType]:
         done, total = self._run
-        if self._run_task is not None:
-            is_long = done < total and time.monotonic() - self._run_began > _LONG_WAIT
-            self.update(self._run_task, completed=done, total=total, visible=is_long)
+        is_long = done < total and time.monotonic() - self._run_began > _LONG_WAIT
+        for task in self.task_ids[1:]:
+            self.update(task, completed=done, total=total, visible=is_long)
         return super().get_renderables()
-
-    def add_run(self) -> None:
-        self._run_task = self.add_task("Running", visible=False, unit="generations")
 
 
 @contextmanager
@@ -51,6 +47,6 @@ def shown_bars(label: str, unit: str) -> Iterator[Progress]:
         redirect_stdout=bool(sys.stdout and sys.stdout.isatty()),
     )
     task = bars.add_task(label, total=None, visible=bool(label), unit=unit)
-    bars.add_run()
+    bars.add_task("Running", visible=False, unit="generations")
     with bars, hearing_generations(bars.hear):
         yield lambda done, total: bars.update(task, completed=done, total=total)

@@ -56,13 +56,11 @@ def evolve(source: str, sets: list[str], n: str, path: Path | None) -> None:
     if path:
         writer_for(path)  # A bad suffix should not wait for a long run.
     config = _load(source, sets)
-    generations = _generation(n, "-n")
+    last = _generation(n, "-n")
     if path:
         Inputs(origin_of(config).inputs).protect([expanded(path)])
     with progress_bar():
-        colony = evolution.evolve(
-            config.colony, generations, engine=config.engine, memory=config.memory
-        )
+        colony = evolution.evolve(config.colony, last, engine=config.engine, memory=config.memory)
     if path:
         write_pattern(colony, path)
         show_path(path)

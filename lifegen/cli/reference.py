@@ -9,7 +9,7 @@ from lifegen.base.files import expanded, is_file, write_whole
 from lifegen.cli.console import show, show_path, show_table
 from lifegen.config import loading
 from lifegen.config.overrides import from_assignment
-from lifegen.config.schema.reference import json_schema
+from lifegen.config.schema.model import json_schema
 from lifegen.config.themes import descriptions
 from lifegen.config.writing import starter
 from lifegen.patterns import catalogue

@@ -54,9 +54,7 @@ def skim(source: Any, overrides: Sequence[Keys] = ()) -> Config:
 
 
 def check_colours(config: Config) -> None:
-    if problems := list(
-        filter(None, (name.problem() for name in origin_of(config).findings.colour_names))
-    ):
+    if problems := origin_of(config).findings.unknown_colours():
         raise InputError(*problems)
 
 
@@ -88,19 +86,15 @@ class _Loader:
             config = checked(Config, whole, self.findings)
             rule = self._check_together(config, tree)
         if self.problems or not config:
+            found = dict.fromkeys([*self.problems, *self.findings.unknown_colours()])
             with blaming(label):
-                raise self._report()
+                raise InputError(*sorted(found, key=lambda problem: problem.place))
         assembly = Assembly(config.parts, rule, config.memory, label)
         name = config.name or assembly.credits.name or readable(stem)
         loaded: Config = config.model_copy(update={"name": name, "rule": rule})
         loaded._assembly = assembly
         loaded._origin = Origin(label, stem, is_file, tree, whole["style"], self.findings)
         return loaded
-
-    def _report(self) -> InputError:
-        found = [*self.problems, *filter(None, (n.problem() for n in self.findings.colour_names))]
-        order = sorted(found, key=lambda p: (p.place.file, p.place.line, p.place.column))
-        return InputError(*dict.fromkeys(order))
 
     def _open(self, source: Any) -> tuple[Keys, str, str, bool]:
         """A source's tree, its name in messages, its outputs' stem, and whether it is YAML."""
@@ -128,12 +122,10 @@ class _Loader:
 
     def _piped(self, contents: Contents) -> Keys:
         """With no suffix to go by, a config is known by its keys."""
+        if picture.recognises(contents.data):
+            return nested(["colony"], contents)
         with blaming(contents.name):
-            text = (
-                ""
-                if picture.recognises(contents.data)
-                else decode(contents.data, limits.PATTERN_BYTES)
-            )
+            text = decode(contents.data, limits.PATTERN_BYTES)
         if _NAMES_COLONY.search(text) or (_KEY.search(text) and not is_pattern(text)):
             return self._extended(self._parsed(text, contents.name, Path(), "colony: glider"))
         return nested(["colony"], text.strip() if catalogue.find(text) else contents)
@@ -164,7 +156,8 @@ class _Loader:
         return whole
 
     def _with_theme(self, tree: Keys) -> Keys:
-        style, whole = tree.get("style") or Keys(), tree.without()
+        style = tree.get("style") or Keys()
+        whole = tree.without()
         if isinstance(style, Keys):
             with self._carrying_on():
                 whole["style"] = themed(style, lambda path: self._read(path, "color: teal"))
@@ -181,7 +174,8 @@ class _Loader:
 
 
 def tree_in(snippet: Snippet) -> Keys:
-    text, file = tidy(snippet.text), snippet.file
+    text = tidy(snippet.text)
+    file = snippet.file
     tree, problems = yaml_text.parse(text, file, snippet.folder, snippet.first_line)
     if problems:
         raise InputError(*problems)

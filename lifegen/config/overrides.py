@@ -13,6 +13,7 @@ from lifegen.config.yaml import text as yaml_text
 from lifegen.config.yaml.tree import Keys, Text, from_python, merged, nested, standard_key
 
 _PROSE = ("title", "caption", "name", "description")
+_SECTIONS: dict[str, type[Style | Output]] = {"style": Style, "output": Output}
 
 
 def from_assignment(assignment: str) -> Keys:
@@ -27,11 +28,9 @@ def from_assignment(assignment: str) -> Keys:
 
 def _value(typed: str, label: str, is_prose: bool) -> Any:
     """On a command line `#` starts no comment, and the shell has already taken the quotes."""
-    as_typed = Text(typed)
-    as_typed.place = Place(label)
     is_quoted = typed[:1] in ("'", '"') and typed[-1] == typed[0]
     if typed.startswith("#") or (is_prose and not is_quoted and typed not in ("", "null")):
-        return as_typed
+        return Text(typed).at(Place(label))
     value, problems = yaml_text.parse(typed, label, Path())
     if problems:
         raise InputError(*problems)
@@ -42,11 +41,7 @@ def from_keywords(keywords: Mapping[str, Any]) -> Keys:
     """Keywords, where `fps=10` is short for `output={"fps": 10}`."""
     tree = Keys()
     for key, value in from_python(keywords).items():
-        homes = [
-            home
-            for home, model in (("style", Style), ("output", Output))
-            if key in model.key_names()
-        ]
+        homes = [home for home, section in _SECTIONS.items() if key in section.key_names()]
         path = [key] if key in Config.key_names() else [*homes, standard_key(key)]
         tree = merged(tree, nested(path, value))
     return tree

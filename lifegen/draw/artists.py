@@ -1,11 +1,9 @@
 """The matplotlib artists that put painters into an Axes."""
 
-from collections.abc import Sequence
-
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 
-from lifegen.draw.colours import Ink
+from lifegen.draw.colours import RGBA, Ink
 from lifegen.draw.surface import Surface
 from lifegen.plan.layout import Rect
 from lifegen.sample.frames import Raster
@@ -16,9 +14,15 @@ _FARTHEST_LIMIT = 1e11  # An Axes' limits are floats, and further out they would
 class Painter:
     """Draws one aspect of a raster, in or around the plot."""
 
-    inks: Sequence[Ink]  # every colour that it uses
+    colour: RGBA
+    shades = 8  # how many steps between its colour and the paper a palette should keep
     moves = False  # If not, it is drawn once for the whole scene.
     is_clipped = False  # to the plot
+
+    @property
+    def inks(self) -> list[Ink]:
+        """Every colour that it uses."""
+        return [Ink(self.colour, self.shades)]
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         raise NotImplementedError

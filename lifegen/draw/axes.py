@@ -1,6 +1,7 @@
 """The grid, the frame and the ticks."""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -8,33 +9,32 @@ import numpy as np
 from lifegen.config.schema.style import GridLines
 from lifegen.draw import lettering
 from lifegen.draw.artists import Painter
-from lifegen.draw.colours import RGBA, Ink, faded
+from lifegen.draw.colours import RGBA, faded
 from lifegen.draw.lattice import lattice
 from lifegen.draw.surface import Floats, Surface, boxes
 from lifegen.plan.camera import View
-from lifegen.plan.layout import DIGIT_WIDTH, TICK_SCALE
+from lifegen.plan.layout import DIGIT_WIDTH
 from lifegen.sample.frames import Raster
 
 
+@dataclass
 class GridPainter(Painter):
+    lines: GridLines | bool
+    colour: RGBA
+    line: int
+    moves: bool
+    shades = 6
     is_clipped = True
-
-    def __init__(self, lines: GridLines | bool, colour: RGBA, line: int, moves: bool) -> None:
-        self._lines = lines
-        self._colour = colour
-        self._line = line
-        self.moves = moves
-        self.inks = [Ink(colour, 4)]
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         view = raster.view
-        if isinstance(self._lines, GridLines):
-            xs = _near([(x - view.x) * view.across for x in self._lines.x], surface.plot.width)
-            ys = _near([(y - view.y) * view.up for y in self._lines.y], surface.plot.height)
-            nudge = 0.5 - self._line / 2
+        if isinstance(self.lines, GridLines):
+            xs = _near([(x - view.x) * view.across for x in self.lines.x], surface.plot.width)
+            ys = _near([(y - view.y) * view.up for y in self.lines.y], surface.plot.height)
+            nudge = 0.5 - self.line / 2
             self._rule(surface, np.floor(xs + nudge), np.floor(ys + nudge), 1.0)
             return
-        spacing = lattice(view, raster.window, self._line)
+        spacing = lattice(view, raster.window, self.line)
         if spacing.gap:
             rows, columns = raster.counts.shape
             xs = spacing.x + spacing.across * np.arange(columns + 1)
@@ -46,43 +46,40 @@ class GridPainter(Painter):
         plot = surface.plot
         lefts = np.concatenate([plot.x + xs, np.full(len(ys), plot.x)])
         bottoms = np.concatenate([np.full(len(xs), plot.y), plot.y + ys])
-        shapes = [[self._line, plot.height], [plot.width, self._line]]
+        shapes = [[self.line, plot.height], [plot.width, self.line]]
         widths, heights = np.repeat(shapes, [len(xs), len(ys)], axis=0).T
         lines = boxes(lefts, bottoms, lefts + widths, bottoms + heights)
-        surface.fill(lines, faded(self._colour, strength))
+        surface.fill(lines, faded(self.colour, strength))
 
 
+@dataclass
 class FramePainter(Painter):
     """The frame lies outside the plot, so cells never need to be drawn around it."""
 
-    def __init__(self, colour: RGBA, line: int) -> None:
-        self._colour = colour
-        self._line = line
-        self.inks = [Ink(colour, 1)]
+    colour: RGBA
+    line: int
+    shades = 1
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         plot = surface.plot
-        outer = plot.grown(self._line)
+        outer = plot.grown(self.line)
         sides = boxes(
             [outer.x, plot.right, outer.x, outer.x],
             [outer.y, outer.y, outer.y, plot.top],
             [plot.x, outer.right, outer.right, outer.right],
             [outer.top, outer.top, plot.y, outer.top],
         )
-        surface.fill(sides, self._colour)
+        surface.fill(sides, self.colour)
 
 
+@dataclass
 class TickPainter(Painter):
-    def __init__(
-        self, colour: RGBA, font: float, line: int, has_frame: bool, picture_width: int, moves: bool
-    ) -> None:
-        self._colour = colour
-        self._size = TICK_SCALE * font
-        self._line = line
-        self._border = line if has_frame else 0
-        self._picture_width = picture_width
-        self.moves = moves
-        self.inks = [Ink(colour, 8)]
+    colour: RGBA
+    size: float
+    line: int
+    border: int
+    picture_width: int
+    moves: bool
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         self._paint_below(surface, raster.view)
@@ -90,35 +87,35 @@ class TickPainter(Painter):
 
     def _paint_below(self, surface: Surface, view: View) -> None:
         plot = surface.plot
-        outer = plot.grown(self._border)
-        size = self._size
+        outer = plot.grown(self.border)
+        size = self.size
         digits = len(str(int(abs(view.x) + plot.width / view.across))) + 1
         apart = max(4 * size, (DIGIT_WIDTH * digits + 1.5) * size)
         for label, at in _ticks(view.x, view.across, plot.width, apart):
             x = plot.x + at
-            left = min(math.floor(x - self._line / 2 + 0.5), outer.right - self._line)
-            mark = boxes(left, outer.y - round(0.35 * size), left + self._line, outer.y)
-            surface.fill(mark, self._colour)
+            left = min(math.floor(x - self.line / 2 + 0.5), outer.right - self.line)
+            mark = boxes(left, outer.y - round(0.35 * size), left + self.line, outer.y)
+            surface.fill(mark, self.colour)
             half = lettering.width_of(label) * size / 2
-            if half <= x <= self._picture_width - half:
+            if half <= x <= self.picture_width - half:
                 text = lettering.line(label, x - half, outer.y - 1.45 * size, size)
-                surface.fill(text, self._colour)
+                surface.fill(text, self.colour)
 
     def _paint_left(self, surface: Surface, view: View) -> None:
         plot = surface.plot
-        outer = plot.grown(self._border)
-        ticks = _ticks(view.y, view.up, plot.height, 4 * self._size)
-        right = outer.x - 0.7 * self._size
+        outer = plot.grown(self.border)
+        ticks = _ticks(view.y, view.up, plot.height, 4 * self.size)
+        right = outer.x - 0.7 * self.size
         widest = max((lettering.width_of(label) for label, _ in ticks), default=1.0)
-        size = max(0.1, min(self._size, (right - 1) / widest))
+        size = max(0.1, min(self.size, (right - 1) / widest))
         for label, at in ticks:
             y = plot.y + at
-            low = min(math.floor(y - self._line / 2 + 0.5), outer.top - self._line)
-            mark = boxes(outer.x - round(0.35 * self._size), low, outer.x, low + self._line)
-            surface.fill(mark, self._colour)
+            low = min(math.floor(y - self.line / 2 + 0.5), outer.top - self.line)
+            mark = boxes(outer.x - round(0.35 * self.size), low, outer.x, low + self.line)
+            surface.fill(mark, self.colour)
             left = right - lettering.width_of(label) * size
             text = lettering.line(label, left, y - lettering.CAP_HEIGHT * size / 2, size)
-            surface.fill(text, self._colour)
+            surface.fill(text, self.colour)
 
 
 def _near(pixels: list[Fraction], size: int) -> Floats:

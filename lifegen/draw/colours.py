@@ -11,7 +11,8 @@ from lifegen.config.schema.style import OLD_AGE, Style
 from lifegen.sample.frames import Raster
 
 _CLEAR = (0.0, 0.0, 0.0, 0.0)
-_AGE_TONES, _TRAIL_TONES = 12, 10
+_AGE_TONES = 12
+_TRAIL_TONES = 10
 _TRAIL_STRENGTH = 0.5
 
 RGBA: TypeAlias = tuple[float, float, float, float]

@@ -8,15 +8,16 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from lifegen.draw import vectors
+from lifegen.draw import lettering, vectors
 from lifegen.draw.artists import ColonyArtist, Layer, Painter
 from lifegen.draw.axes import FramePainter, GridPainter, TickPainter
-from lifegen.draw.cells import CellPainter
+from lifegen.draw.cells import ROUNDNESS, CellPainter
 from lifegen.draw.colours import RGBA, Colours, Tones, rgba
 from lifegen.draw.graph import CursorPainter, CurvePainter
 from lifegen.draw.labels import LabelPainter
 from lifegen.draw.shading import Pixels
-from lifegen.draw.text import CaptionPainter, TitlePainter, filled
+from lifegen.draw.text import TextPainter, filled
+from lifegen.plan.layout import TICK_SCALE, TITLE_SCALE
 from lifegen.plan.plan import Panel, Plan
 from lifegen.sample.frames import Frame
 
@@ -27,9 +28,9 @@ class Drawer:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._painters = [[list(_painters(p)) for p in scene.panels] for scene in plan.scenes]
-        self._figure = Figure((_inches(plan.width), _inches(plan.height)), _DPI, frameon=True)
-        self._figure.set_layout_engine("none")
-        self._canvas: Any = FigureCanvasAgg(self._figure)
+        self.figure = Figure((_inches(plan.width), _inches(plan.height)), _DPI, frameon=True)
+        self.figure.set_layout_engine("none")
+        self._canvas: Any = FigureCanvasAgg(self.figure)
         self._scene = -1
         self._layers: list[list[Layer]] = []  # for each panel
         self._backdrop: Any = None
@@ -47,7 +48,7 @@ class Drawer:
 
     def draw(self, frame: Frame) -> Pixels:
         """RGBA pixels, top row first, which the next call overwrites."""
-        layers = self._show(frame)
+        layers = self.show(frame)
         moving = [layer for layer in layers if layer.painter.moves]
         if self._backdrop is None:
             for layer in moving:
@@ -55,24 +56,18 @@ class Drawer:
             self._canvas.draw()
             for layer in moving:
                 layer.set_visible(True)
-            self._backdrop = self._canvas.copy_from_bbox(self._figure.bbox)
+            self._backdrop = self._canvas.copy_from_bbox(self.figure.bbox)
         renderer = self._canvas.renderer
         renderer.restore_region(self._backdrop)
         for layer in moving:
             layer.draw(renderer)
         return np.asarray(renderer.buffer_rgba())
 
-    def redraw(self, frame: Frame) -> Pixels:
-        """What `draw` must equal: the whole figure, drawn from nothing."""
-        self._show(frame)
-        self._canvas.draw()
-        return np.asarray(self._canvas.buffer_rgba())
-
     def save_vectors(self, frame: Frame, path: Path, format: str, stamp: str) -> None:
-        self._show(frame)
-        vectors.save(self._figure, path, format, stamp)
+        self.show(frame)
+        vectors.save(self.figure, path, format, stamp)
 
-    def _show(self, frame: Frame) -> list[Layer]:
+    def show(self, frame: Frame) -> list[Layer]:
         if frame.scene != self._scene:
             self._set_up(frame.scene)
         for layers, raster in zip(self._layers, frame.rasters, strict=True):
@@ -83,9 +78,9 @@ class Drawer:
     def _set_up(self, scene: int) -> None:
         """Whatever the figure would take from the user's rcParams is given here."""
         panels = self._plan.scenes[scene].panels
-        for axes in self._figure.axes:
+        for axes in self.figure.axes:
             axes.remove()
-        paper = self._figure.patch
+        paper = self.figure.patch
         paper.set(facecolor=rgba(panels[0].style.background), edgecolor="none", antialiased=False)
         paper.set(path_effects=[], sketch_params=None)
         self._layers = list(map(self._add_axes, panels, self._painters[scene]))
@@ -94,7 +89,7 @@ class Drawer:
 
     def _add_axes(self, panel: Panel, painters: list[Painter]) -> list[Layer]:
         size = 2 * [self._plan.width, self._plan.height]
-        axes = self._figure.add_axes(tuple(np.divide(panel.layout.plot, size)))
+        axes = self.figure.add_axes(tuple(np.divide(panel.layout.plot, size)))
         axes.set_axis_off()  # Stock ticks would cost a hundred times as much as the cells.
         axes.set_title("", y=1)  # With a `y`, matplotlib does not measure them to place it.
         layers = [(ColonyArtist if isinstance(p, CellPainter) else Layer)(p) for p in painters]
@@ -112,17 +107,24 @@ def _painters(panel: Panel) -> Iterator[Painter]:
     if style.frame:
         yield FramePainter(colours.text, layout.line)
     if style.title and layout.title:
-        yield TitlePainter(style.title, layout.title, layout.font, colours.text)
+        yield TextPainter(style.title, layout.title, TITLE_SCALE * layout.font, colours.text, True)
     if layout.graph:
         curve = CurvePainter(panel.census, layout.graph, layout.font, layout.line, colours)
         yield curve
     if style.ticks:
-        yield TickPainter(colours.text, layout.font, layout.line, style.frame, layout.width, pans)
+        yield TickPainter(
+            colours.text,
+            TICK_SCALE * layout.font,
+            layout.line,
+            layout.line * style.frame,
+            layout.width,
+            pans,
+        )
     if style.grid:
         yield GridPainter(style.grid, colours.grid, layout.line, pans)
     border = layout.line if style.grid is True else 0
     tones = Tones(style, panel.is_shaded)
-    yield CellPainter(tones, style.marker, float(style.point_size or 0), border, pans)
+    yield CellPainter(tones, ROUNDNESS[style.marker], float(style.point_size or 0), border, pans)
     if style.labels:
         yield LabelPainter(style.labels, layout.font, colours)
     if style.caption and layout.caption:
@@ -131,7 +133,7 @@ def _painters(panel: Panel) -> Iterator[Painter]:
         yield CursorPainter(curve, colours.text)
 
 
-def _caption_painter(panel: Panel, colours: Colours) -> CaptionPainter:
+def _caption_painter(panel: Panel, colours: Colours) -> TextPainter:
     def caption(generation: int, population: int) -> str:
         fields = {"name": panel.name[:200], "rule": str(panel.run.colony.rule)}
         text = panel.style.caption or ""
@@ -140,7 +142,9 @@ def _caption_painter(panel: Panel, colours: Colours) -> CaptionPainter:
     assert panel.layout.caption
     populations = [count for _, count in panel.census] or [100 * panel.run.colony.population]
     longest = caption(panel.timeline.last, max(populations))
-    return CaptionPainter(caption, longest, panel.layout.caption, panel.layout.font, colours.text)
+    # Sized for the longest that it is likely to get, it does not keep shrinking.
+    _, size = lettering.fitted(longest, panel.layout.caption, panel.layout.font)
+    return TextPainter(caption, panel.layout.caption, size, colours.text)
 
 
 def _inches(pixels: int) -> float:

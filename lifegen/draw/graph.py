@@ -1,7 +1,7 @@
 """The population graph."""
 
 import math
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from lifegen.draw.artists import Painter
 from lifegen.draw.colours import RGBA, Colours, Ink, faded
 from lifegen.draw.surface import Surface, boxes, path_of, rounded_box
 from lifegen.plan.layout import TICK_SCALE, Rect
+from lifegen.plan.plan import Census
 from lifegen.sample.frames import Raster
 
 
@@ -17,16 +18,10 @@ class CurvePainter(Painter):
     """The population from nothing up to its peak, which is written at the top right."""
 
     def __init__(
-        self,
-        census: Sequence[tuple[int, int]],
-        band: Rect,
-        font: float,
-        line: int,
-        colours: Colours,
+        self, census: Census, band: Rect, font: float, line: int, colours: Colours
     ) -> None:
         self._colours = colours
         self._fill = faded(colours.cell, 0.16)
-        self.inks = [Ink(colours.cell, 6), Ink(self._fill, 1), Ink(colours.text, 8)]
         self._start = census[0][0]
         self._span = max(1, census[-1][0] - self._start)
         self._peak = max(1, *(population for _, population in census))
@@ -39,6 +34,10 @@ class CurvePainter(Painter):
         width = band.width - round(ems * self._size)
         self.room = Rect(band.x, band.y + inset, width, band.height - 2 * inset)
         self._curve = np.array([self.point(*entry) for entry in census])
+
+    @property
+    def inks(self) -> list[Ink]:
+        return [Ink(self._colours.cell, 6), Ink(self._fill, 1), Ink(self._colours.text, 8)]
 
     def point(self, generation: int, population: int) -> tuple[float, float]:
         along = min(1, (generation - self._start) / self._span)
@@ -57,20 +56,18 @@ class CurvePainter(Painter):
         surface.fill(peak, text)
 
 
+@dataclass
 class CursorPainter(Painter):
+    curve: CurvePainter
+    colour: RGBA
     moves = True
 
-    def __init__(self, curve: CurvePainter, colour: RGBA) -> None:
-        self._curve = curve
-        self._colour = colour
-        self.inks = [Ink(colour, 8)]
-
     def paint(self, surface: Surface, raster: Raster) -> None:
-        curve = self._curve
+        curve = self.curve
         x, y = curve.point(raster.generation, raster.population)
         left = round(x - curve.line / 2)
         upright = boxes(left, curve.room.y, left + curve.line, curve.room.top)
-        surface.fill(upright, faded(self._colour, 0.5))
+        surface.fill(upright, faded(self.colour, 0.5))
         dot = curve.dot
         disc = rounded_box(left + curve.line / 2 - dot, y - dot, 2 * dot, 2 * dot, dot)
-        surface.fill(disc, self._colour)
+        surface.fill(disc, self.colour)

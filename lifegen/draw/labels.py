@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lifegen.config.schema.style import Label
 from lifegen.draw import lettering
 from lifegen.draw.artists import Painter
-from lifegen.draw.colours import Colours, Ink, faded
+from lifegen.draw.colours import Colours, faded
 from lifegen.draw.surface import Surface, rounded_box
 from lifegen.plan.camera import View
 from lifegen.plan.layout import LINE_HEIGHT, Rect
@@ -28,17 +28,17 @@ class LabelPainter(Painter):
     def __init__(self, labels: Sequence[Label], font: float, colours: Colours) -> None:
         self._labels = labels
         self._size = 0.9 * font
-        self._colours = colours
+        self._backing = faded(colours.background, 0.85)
         self._extent = lru_cache(maxsize=None)(self._measure)
         self._laid_out = lru_cache(maxsize=1)(self._lay_out)
-        self.inks = [Ink(colours.text, 8)]
+        self.colour = colours.text
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        due = tuple(n for n, label in enumerate(self._labels) if _is_due(label, raster.generation))
+        due = tuple(n for n, label in enumerate(self._labels) if label.is_due(raster.generation))
         for backing, lines in self._laid_out(surface.plot, raster.view, due):
-            surface.fill(backing, faded(self._colours.background, 0.85))
+            surface.fill(backing, self._backing)
             for line in lines:
-                surface.fill(line, self._colours.text)
+                surface.fill(line, self.colour)
 
     def _lay_out(
         self, plot: Rect, view: View, due: tuple[int, ...]
@@ -76,10 +76,6 @@ class LabelPainter(Painter):
         inner = Rect(room.x + padding, room.y, max(1, room.width - 2 * padding), room.height)
         backing = rounded_box(*room, min(0.35 * self._size, room.height / 2))
         return backing, lettering.paragraph(text, inner, self._size)
-
-
-def _is_due(label: Label, generation: int) -> bool:
-    return label.first <= generation and (label.last is None or generation <= label.last)
 
 
 def _nearest_gap(is_taken: Mask, ideal: int, height: int) -> int | None:

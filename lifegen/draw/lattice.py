@@ -2,12 +2,14 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from lifegen.base.geometry import Window
 from lifegen.plan.camera import HALF, View
 
-_GRID_APPEARS, _GRID_IS_FULL = 4.0, 9.0  # pixels per cell, for lines one pixel thick
+_GRID_APPEARS = 4.0  # pixels a cell, for lines one pixel thick
+_GRID_IS_FULL = 9.0
 
 
 class Lattice(NamedTuple):
@@ -22,6 +24,7 @@ class Lattice(NamedTuple):
     gap: float  # the pixels that they take from each cell's left and bottom
 
 
+@lru_cache(maxsize=64)
 def lattice(view: View, window: Window, border: int) -> Lattice:
     """`border` is the thickness of the lines between cells, or 0 for none."""
     x = (window.cells.x0 - HALF - view.x) * view.across

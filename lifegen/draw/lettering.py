@@ -78,7 +78,9 @@ def width_of(text: str, is_bold: bool = False) -> float:
 
 
 def line(text: str, x: float, baseline: float, size: float, is_bold: bool = False) -> Path:
-    vertices, codes, pen = [np.empty((0, 2))], [np.empty(0, np.uint8)], 0.0
+    vertices = [np.empty((0, 2))]
+    codes = [np.empty(0, np.uint8)]
+    pen = 0.0
     for outline, its_codes, advance in _pieces(text, is_bold):
         vertices.append(np.add(outline, (pen, 0)))
         codes.append(its_codes)
@@ -102,7 +104,9 @@ def fitted(text: str, room: Rect, size: float, is_bold: bool = False) -> tuple[l
 def _wrapped(text: str, ems: float, is_bold: bool) -> list[str]:
     if width_of(text, is_bold) <= ems:
         return [text]
-    lines, used, space = [""], 0.0, width_of(" ", is_bold)
+    lines = [""]
+    used = 0.0
+    space = width_of(" ", is_bold)
     for word in re.findall(r"\S{1,40}", text):  # A word longer than that may be broken.
         width = width_of(word, is_bold)
         if lines[-1] and used + space + width > ems:

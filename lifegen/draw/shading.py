@@ -48,13 +48,13 @@ def shaded_image(
     weights = raster.counts if raster.since is None else np.maximum(raster.counts, tones > 0)
     gathered = _gathered(weights, across, up)
     inked = np.flatnonzero(gathered > 1e-4 * min(1.0, capacity))
-    cells, table = gathered.ravel()[inked], np.array(colours, np.float32)
+    cells = gathered.ravel()[inked]
+    table = np.array(colours, np.float32)
     image = np.zeros(gathered.size, np.uint32)
     if len(colours) == 2:
         shades = np.linspace(table[1] * [1, 1, 1, 0], table[1], 256)
-        image[inked] = _packed(shades).take(
-            np.rint(255 * opacity(cells, capacity)).astype(np.uint8)
-        )
+        levels = np.rint(255 * opacity(cells, capacity)).astype(np.uint8)
+        image[inked] = _packed(shades).take(levels)
     else:
         table[:, :3] *= table[:, 3:]
         sums = [_gathered(channel.take(tones) * weights, across, up) for channel in table.T]
@@ -85,7 +85,8 @@ def _gathered(blocks: NDArray[np.generic], across: Spread, up: Spread) -> Levels
 
 def _shared_out(blocks: NDArray[np.generic], axis: int, spread: Spread) -> Levels:
     start, pitch, size, fill, merging, parity = spread
-    pixels, extra = np.arange(size), int(merging > 0)
+    pixels = np.arange(size)
+    extra = int(merging > 0)
 
     def share(end: NDArray[np.int64], width: int) -> Floats:
         high = start + end * pitch
@@ -99,9 +100,8 @@ def _shared_out(blocks: NDArray[np.generic], axis: int, spread: Spread) -> Level
         pair_end = (block + parity) // 2 * 2 + 2 - parity
         shares = (1 - merging) * share(block + 1, 1) + merging * share(pair_end, 2)
         shares *= (block >= 0) & (block < blocks.shape[axis])
-        total += blocks.take(block, axis, mode="clip") * np.expand_dims(
-            np.float32(shares), 1 - axis
-        )
+        weights = np.expand_dims(np.float32(shares), 1 - axis)
+        total += blocks.take(block, axis, mode="clip") * weights
     return total
 
 

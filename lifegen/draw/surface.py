@@ -47,7 +47,8 @@ def rounded_box(x: float, y: float, width: float, height: float, radius: float) 
 
 def copies(shape: Path, points: Floats) -> Iterator[Path]:
     """A shape at each point, in as few paths as Agg's rasteriser has room for."""
-    outline, size = np.asarray(shape.vertices).ravel(), len(shape)
+    outline = np.asarray(shape.vertices).ravel()
+    size = len(shape)
     for first in range(0, len(points), _COPIES_AT_ONCE):
         some = points[first : first + _COPIES_AT_ONCE]
         vertices = np.tile(some, size) + outline
@@ -63,7 +64,8 @@ def _repeated(shape: Path) -> NDArray[np.uint8]:
 def _marker_nudge() -> Transform:
     """Undoes the half pixel by which Agg shifts markers. Measured, as it is not documented."""
     probe: Any = RendererAgg(4, 4, 72)  # type: ignore[no-untyped-call]
-    marker, point = boxes(0, 0, 2, 2), path_of(np.ones((1, 2)))
+    marker = boxes(0, 0, 2, 2)
+    point = path_of(np.ones((1, 2)))
     probe.draw_markers(_plain_context(probe), marker, _PIXELS, point, _PIXELS, (0, 0, 0, 1))
     ink = np.asarray(probe.buffer_rgba())[::-1, :, 3]
     dx, dy = (np.average(np.arange(4) - 1.5, weights=ink.sum(axis)) for axis in (0, 1))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from lifegen.draw import lettering
 from lifegen.draw.artists import Painter
-from lifegen.draw.colours import RGBA, Ink
+from lifegen.draw.colours import RGBA
 from lifegen.draw.surface import Surface
-from lifegen.plan.layout import TITLE_SCALE, Rect
+from lifegen.plan.layout import Rect
 from lifegen.sample.frames import Raster
 
 _FIELD = re.compile(r"\{(generation|population|name|rule)(?::(,|0?\d{1,2},?)d?)?\}")
@@ -23,37 +24,20 @@ def filled(caption: str, **fields: str | int) -> str:
     return _FIELD.sub(fill, caption)
 
 
-class TitlePainter(Painter):
-    def __init__(self, text: str, band: Rect, font: float, colour: RGBA) -> None:
-        self._lines = lettering.paragraph(text, band, TITLE_SCALE * font, is_bold=True)
-        self._colour = colour
-        self.inks = [Ink(colour, 8)]
+@dataclass
+class TextPainter(Painter):
+    """Text in a band. A caption is a function of the generation and the population."""
+
+    text: str | Callable[[int, int], str]
+    band: Rect
+    size: float
+    colour: RGBA
+    is_bold: bool = False
+
+    def __post_init__(self) -> None:
+        self.moves = callable(self.text)
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        for line in self._lines:
-            surface.fill(line, self._colour)
-
-
-class CaptionPainter(Painter):
-    """Sized for the `longest` that it is likely to get, so that it does not keep shrinking."""
-
-    moves = True
-
-    def __init__(
-        self,
-        caption: Callable[[int, int], str],
-        longest: str,
-        band: Rect,
-        font: float,
-        colour: RGBA,
-    ) -> None:
-        self._caption = caption
-        self._band = band
-        self._size = lettering.fitted(longest, band, font)[1]
-        self._colour = colour
-        self.inks = [Ink(colour, 8)]
-
-    def paint(self, surface: Surface, raster: Raster) -> None:
-        text = self._caption(raster.generation, raster.population)
-        for line in lettering.paragraph(text, self._band, self._size):
-            surface.fill(line, self._colour)
+        text = self.text(raster.generation, raster.population) if callable(self.text) else self.text
+        for line in lettering.paragraph(text, self.band, self.size, self.is_bold):
+            surface.fill(line, self.colour)

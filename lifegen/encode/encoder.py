@@ -32,18 +32,13 @@ class Encoding:
     shades: int | None = None  # the most steps to keep in a ramp, to save space
     coarseness: int = 0  # added to a video's rate factor, to save space
 
-    @property
-    def is_small(self) -> bool:
-        """For a picture this small, threads cost more work than they share out."""
-        return self.width * self.height <= 200_000
-
 
 class Encoder:
     def __init__(self, encoding: Encoding) -> None:
         self.encoding = encoding
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        """Draft a frame. The pixels are only lent."""
+        """Take a frame. The pixels are only lent."""
         raise NotImplementedError
 
     def finish(self) -> None:
@@ -57,8 +52,10 @@ class Clock:
     """Turns durations into whole ticks so that rounding never adds up."""
 
     def __init__(self, ticks_per_second: Fraction | int, lag: Fraction = Fraction(0)) -> None:
-        self._rate, self._lag = ticks_per_second, lag
-        self._elapsed, self._told = Fraction(1, 2), 0
+        self._rate = ticks_per_second
+        self._lag = lag
+        self._elapsed = Fraction(1, 2)
+        self._told = 0
 
     @staticmethod
     def for_browsers(ticks_per_second: int, fps: Fraction, format: str) -> "Clock":
@@ -68,7 +65,8 @@ class Clock:
     def ticks(self, seconds: Fraction) -> int:
         """The length of the next frame."""
         self._elapsed += (seconds + self._lag) * self._rate
-        due, self._told = int(self._elapsed) - self._told, int(self._elapsed)
+        due = int(self._elapsed) - self._told
+        self._told = int(self._elapsed)
         return due
 
 

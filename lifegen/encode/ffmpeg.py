@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-import threading
+import tempfile
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,29 +22,22 @@ class Ffmpeg:
         except RuntimeError as error:
             raise OSError(str(error)) from None
         command = [program, "-hide_banner", "-loglevel", "error", "-y", *map(str, arguments)]
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
         # In a session of its own, it does not take Ctrl-C for a request to finish the file.
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
+            stdout=self._log,
+            stderr=self._log,
             start_new_session=True,
         )
         assert self._process.stdin
-        assert self._process.stderr
-        self._input, self._errors = self._process.stdin, self._process.stderr
-        self._complaints: deque[bytes] = deque(maxlen=4)
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        self._input = self._process.stdin
         if sys.platform == "linux":  # A pipe that holds a frame lets drawing run ahead.
             import fcntl
 
             with suppress(OSError):
                 fcntl.fcntl(self._input, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
-
-    def _listen(self) -> None:
-        for line in self._errors:
-            self._complaints.append(line.strip())
 
     def write(self, data: Any) -> None:
         try:
@@ -53,27 +46,25 @@ class Ffmpeg:
             raise self._failure() from None
 
     def finish(self) -> None:
-        try:
+        with suppress(OSError):  # Then it has stopped, and its status says so.
             self._input.close()
-        except OSError:
-            raise self._failure() from None
-        self._listener.join()
         # Some versions exit with 0 after failing to write the end of the file.
-        if self._process.wait() or any(b"Error" in line for line in self._complaints):
+        if self._process.wait() or "Error" in self._complaints():
             raise self._failure()
+
+    def _complaints(self) -> str:
+        self._log.seek(0)
+        return b"; ".join(map(bytes.strip, deque(self._log, 4))).decode(errors="replace")
 
     def _failure(self) -> OSError:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(5)
-        self.close()
-        said = b"; ".join(self._complaints).decode(errors="replace")
-        return OSError(f"ffmpeg stopped with status {self._process.returncode}. {said}".strip())
+        status = self._process.returncode
+        return OSError(f"ffmpeg stopped with status {status}. {self._complaints()}".strip())
 
     def close(self) -> None:
         self._process.kill()
         self._process.wait()
+        self._log.close()
         with suppress(OSError):
             self._input.close()
-        self._listener.join(1)
-        if not self._listener.is_alive():
-            self._errors.close()

@@ -20,7 +20,8 @@ from lifegen.encode.palette import CLEAR, Palette
 
 _LONGEST_DELAY = 0xFFFF
 _KEEP, _ERASE = 1, 2  # what becomes of a frame before the next is drawn
-_TRIAL_EVERY, _ALWAYS_TRY_BELOW = 24, 40_000  # frames; pixels
+_TRIAL_EVERY = 24  # frames
+_ALWAYS_TRY_BELOW = 40_000  # pixels
 _SHORTEST_HOLE = 20
 
 Numbers = NDArray[np.uint8]
@@ -68,7 +69,8 @@ class GifEncoder(Encoder):
         """Bring the screen up to date, and say where it changed."""
         redrawn = np.flatnonzero(pixels != self._last)
         self._last[redrawn] = colours = pixels[redrawn]
-        numbers, screen = self._palette.numbers(colours), self._screen.ravel()
+        numbers = self._palette.numbers(colours)
+        screen = self._screen.ravel()
         changed: Places = redrawn[numbers != screen[redrawn]]
         screen[redrawn] = numbers
         return changed
@@ -83,7 +85,8 @@ class GifEncoder(Encoder):
         # Unchanged pixels can be repeated or left as holes. Now and then, see which is smaller.
         if self._count % _TRIAL_EVERY != 1 and box.width * box.height >= _ALWAYS_TRY_BELOW:
             return box, self._coded(box, changed if self._saved_by_holes >= 0 else None)
-        holed, whole = self._coded(box, changed), self._coded(box, None)
+        holed = self._coded(box, changed)
+        whole = self._coded(box, None)
         saved = len(whole) - len(holed)
         self._saved_by_holes = saved + self._saved_by_holes // 2
         return box, holed if saved >= 0 else whole
@@ -93,7 +96,8 @@ class GifEncoder(Encoder):
         if only is None:
             patch = self._screen[box.top :, box.left :][: box.height, : box.width].copy()
         else:
-            patch, width = np.full((box.height, box.width), CLEAR, np.uint8), self.encoding.width
+            patch = np.full((box.height, box.width), CLEAR, np.uint8)
+            width = self.encoding.width
             places = _bridged(only, min(_SHORTEST_HOLE, width - box.width or width))
             rows = places // width
             in_patch = places - rows * (width - box.width) - (box.top * box.width + box.left)
@@ -118,11 +122,10 @@ class GifEncoder(Encoder):
             file.write(b"!\xfe%c%b\0;" % (len(stamp), stamp))
 
     def _header(self) -> bytes:
-        encoding, colours = self.encoding, self._palette.colours
+        encoding = self.encoding
+        colours = self._palette.colours
         bits = max(2, (len(colours) - 1).bit_length())
-        screen = struct.pack(
-            "<6s2HBxx", b"GIF89a", encoding.width, encoding.height, 0xF0 | bits - 1
-        )
+        screen = b"GIF89a" + struct.pack("<2HBxx", encoding.width, encoding.height, 0xF0 | bits - 1)
         table = b"".join(bytes(colour[:3]) for colour in colours).ljust(3 << bits, b"\0")
         # The count is of repeats after the first play, and 0 means for ever.
         loop = b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(0, encoding.plays - 1))
@@ -135,7 +138,9 @@ class GifEncoder(Encoder):
 def _box_around(places: Places, width: int) -> _Box:
     if not len(places):
         return _Box(0, 0, 1, 1)
-    columns, top, bottom = places % width, int(places[0]) // width, int(places[-1]) // width
+    columns = places % width
+    top = int(places[0]) // width
+    bottom = int(places[-1]) // width
     left = int(columns.min())
     return _Box(left, top, int(columns.max()) - left + 1, bottom - top + 1)
 

@@ -29,7 +29,8 @@ class PatchEncoder(Encoder):
         self._palette = Palette(encoding.ramps, encoding.shades) if encoding.shades else None
         self._screen = np.zeros((encoding.height, encoding.width, 4), np.uint8)
         self._held: Patch | None = None
-        self._clock, self._ticks = clock, 0
+        self._clock = clock
+        self._ticks = 0
         self.file = encoding.path.open("wb")
 
     def add(self, pixels: Pixels, seconds: Fraction) -> None:

@@ -21,11 +21,12 @@ def _chunk(kind: bytes, data: bytes = b"") -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-def _chunks(png: bytes) -> Iterator[tuple[bytes, bytes]]:
+def _picture_data(png: bytes) -> Iterator[bytes]:
     at = len(_SIGNATURE)
     while at < len(png):
         length, kind = struct.unpack_from(">I4s", png, at)
-        yield kind, png[at + 8 : at + 8 + length]
+        if kind == b"IDAT":
+            yield png[at + 8 : at + 8 + length]
         at += length + 12
 
 
@@ -73,16 +74,13 @@ class ApngEncoder(PatchEncoder):
 
     def _header(self) -> bytes:
         encoding = self.encoding
-        kind = struct.pack(
-            ">2I2B3x", encoding.width, encoding.height, 8, 2 if encoding.is_opaque else 6
-        )
+        colour_type = 2 if encoding.is_opaque else 6
+        kind = struct.pack(">2I2B3x", encoding.width, encoding.height, 8, colour_type)
         animation = struct.pack(">2I", self._frames, encoding.plays)
         return _SIGNATURE + _chunk(b"IHDR", kind) + _chunk(b"acTL", animation)
 
     def write(self, patch: Patch, ticks: int) -> None:
-        data = b"".join(
-            part for kind, part in _chunks(_compressed(patch.pixels, "")) if kind == b"IDAT"
-        )
+        data = b"".join(_picture_data(_compressed(patch.pixels, "")))
         for delay in split_delay(ticks, _LONGEST_DELAY):
             control = struct.pack(">4I2H2x", *patch.size, patch.left, patch.top, delay, self._rate)
             self._numbered(b"fcTL", control)

@@ -15,6 +15,7 @@ _COLOURS = [
     *("-colorspace", "bt709", "-color_primaries", "bt709"),
     *("-color_trc", "iec61966-2-1", "-color_range", "tv"),
 ]
+_SMALL = 200_000  # pixels, for which threads cost more work than they share out
 _REPEATABLE = ["-fflags", "+bitexact", "-flags:v", "+bitexact"]
 
 
@@ -28,13 +29,8 @@ _FOR_BOLD_MARKS = (
 
 def h264(is_bold: bool, coarseness: int = 0) -> list[object]:
     bold = ["-qp", 30 + coarseness, "-x264-params", _FOR_BOLD_MARKS]
-    return [
-        "-c:v",
-        "libx264",
-        "-preset",
-        "veryfast",
-        *(bold if is_bold else ["-crf", 23 + coarseness]),
-    ]
+    quality = bold if is_bold else ["-crf", 23 + coarseness]
+    return ["-c:v", "libx264", "-preset", "veryfast", *quality]
 
 
 class VideoEncoder(Encoder):
@@ -43,21 +39,21 @@ class VideoEncoder(Encoder):
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
         hidden = None if encoding.is_opaque else encoding.ramps[0][1]
-        self._planes, self._clock = (
-            Planes(encoding.width, encoding.height, hidden),
-            Clock(encoding.fps),
+        self._planes = Planes(encoding.width, encoding.height, hidden)
+        self._clock = Clock(encoding.fps)
+        threads = (
+            ["-threads", 1, "-filter_threads", 1]
+            if encoding.width * encoding.height <= _SMALL
+            else []
         )
-        threads = ["-threads", 1, "-filter_threads", 1] if encoding.is_small else []
         self._ffmpeg = Ffmpeg(
             [*self._raw_input(), *self._codec(), *threads, *_COLOURS, *self._file(encoding.path)]
         )
 
     def _raw_input(self) -> list[object]:
         layout = "yuv420p" if self.encoding.is_opaque else "yuva420p"
-        size, rate = (
-            f"{self._planes.width}x{self._planes.height}",
-            self.encoding.fps.limit_denominator(1001),
-        )
+        size = f"{self._planes.width}x{self._planes.height}"
+        rate = self.encoding.fps.limit_denominator(1001)
         return ["-f", "rawvideo", "-pix_fmt", layout, "-s", size, "-r", rate, *_COLOURS, "-i", "-"]
 
     def _codec(self) -> list[object]:
@@ -78,14 +74,8 @@ class VideoEncoder(Encoder):
         if self.encoding.plays > 1:  # Video has no loop count, so the plays go end to end.
             with draft_of(self.encoding.path) as once:
                 self.encoding.path.replace(once)
-                source = [
-                    "-stream_loop",
-                    self.encoding.plays - 1,
-                    "-i",
-                    f"file:{once}",
-                    "-c",
-                    "copy",
-                ]
+                repeats = self.encoding.plays - 1
+                source = ["-stream_loop", repeats, "-i", f"file:{once}", "-c", "copy"]
                 with closing(Ffmpeg([*source, *self._file(self.encoding.path)])) as repeater:
                     repeater.finish()
         with self.encoding.path.open("ab") as file:  # so that a file that is cut short is stale
@@ -114,15 +104,8 @@ class WebmEncoder(VideoEncoder):
 
     def _codec(self) -> list[object]:
         speed = "-deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"
-        return [
-            "-c:v",
-            "libvpx-vp9",
-            "-b:v",
-            0,
-            "-crf",
-            30 + self.encoding.coarseness,
-            *speed.split(),
-        ]
+        quality = ["-b:v", 0, "-crf", 30 + self.encoding.coarseness]
+        return ["-c:v", "libvpx-vp9", *quality, *speed.split()]
 
     def _padding(self, data: bytes) -> bytes:
         return bytes([0xEC, 0x80 | len(data)]) + data  # EBML's Void element

@@ -12,9 +12,17 @@ import imageio.v3 as imageio
 from lifegen.encode.encoder import Clock, Encoding, split_delay
 from lifegen.encode.patches import Patch, PatchEncoder
 
-_LONGEST_DELAY, _LARGEST_FILE = 0xFFFFFF, 2**32 - 1024
+_LONGEST_DELAY = 0xFFFFFF
+_LARGEST_FILE = 2**32 - 1024
 _HAS_ALPHA, _HAS_XMP, _IS_ANIMATED = 0x10, 0x04, 0x02
 _REPLACE = b"\x02"  # as opposed to blending with the frame before
+_OPTIONS: Any = {
+    "plugin": "pillow",
+    "lossless": True,
+    "method": 1,
+    "quality": 60,
+    "is_batch": False,
+}
 _XMP = (
     '<x:xmpmeta xmlns:x="adobe:ns:meta/">'
     '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
@@ -42,10 +50,7 @@ class WebpEncoder(PatchEncoder):
         self.file.write(_chunk(b"ANIM", struct.pack("<4xH", encoding.plays)))
 
     def write(self, patch: Patch, ticks: int) -> None:
-        options: dict[str, Any] = {"lossless": True, "method": 1, "quality": 60, "is_batch": False}
-        still = imageio.imwrite(
-            "<bytes>", patch.pixels, extension=".webp", plugin="pillow", **options
-        )
+        still = imageio.imwrite("<bytes>", patch.pixels, extension=".webp", **_OPTIONS)
         width, height = patch.size
         place = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1)
         for delay in split_delay(ticks, _LONGEST_DELAY):

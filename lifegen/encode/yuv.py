@@ -22,9 +22,8 @@ class Planes:
         self.width, self.height = width + width % 2, height + height % 2
         area = self.width * self.height
         self.data = np.zeros(area * 3 // 2 + area * bool(hidden), np.uint8)
-        self._y, self._u, self._v, self._alpha = np.split(
-            self.data, [area, area * 5 // 4, area * 3 // 2]
-        )
+        ends = [area, area * 5 // 4, area * 3 // 2]
+        self._y, self._u, self._v, self._alpha = np.split(self.data, ends)
         self._hidden = hidden and packed(np.array([*np.multiply(hidden[:3], 255), 0], np.uint8))
         self._last = np.zeros((self.height // 2, 2, self.width // 2), np.uint64)
         self._is_first = True
@@ -40,9 +39,9 @@ class Planes:
             colours = np.where(pixels[..., 3] == 0, self._hidden, colours)
         pairs = colours.view(np.uint64).reshape(self._last.shape)
         differs = pairs != self._last
-        blocks = np.flatnonzero(
-            np.ones_like(differs[:, 0]) if self._is_first else differs[:, 0] | differs[:, 1]
-        )
+        if self._is_first:
+            differs[:] = True
+        blocks = np.flatnonzero(differs[:, 0] | differs[:, 1])
         for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
             self._convert(pairs.ravel(), blocks[first : first + _BLOCKS_AT_ONCE])
         self._is_first = False
@@ -50,7 +49,8 @@ class Planes:
     def _convert(self, pairs: NDArray[np.uint64], blocks: NDArray[np.intp]) -> None:
         row = self.width // 2
         upper = blocks + blocks // row * row
-        lower, last = upper + row, self._last.ravel()
+        lower = upper + row
+        last = self._last.ravel()
         both = np.empty((len(blocks), 2), np.uint64)
         last[upper] = both[:, 0] = pairs.take(upper)
         last[lower] = both[:, 1] = pairs.take(lower)

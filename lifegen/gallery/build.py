@@ -35,13 +35,8 @@ def is_output(folder: Path, path: Path) -> bool:
         return path.resolve() == folder.resolve()
     is_in_media = path.resolve().parent == (folder / MEDIA).resolve()
     # A file that is damaged or edited is no longer the gallery's own, but nor is it a new source.
-    return is_in_media and (
-        records.is_own(path) or path.suffix in _record_of(path).get("digests", ())
-    )
-
-
-def _record_of(path: Path) -> Record:
-    return records.read(path.with_suffix(".json"))
+    record = records.read(path.with_suffix(".json")) if is_in_media else {}
+    return is_in_media and (records.is_own(path) or path.suffix in record.get("digests", ()))
 
 
 class Gallery:
@@ -122,18 +117,10 @@ class Gallery:
         files[pattern_path] = f"{first}\n#C {stamp}\n{rest}".encode()
         files[self._path(source, "yaml")] = f"{settings}# {stamp}\n".encode()
         width, height = struct.unpack_from(">16x2I", files[self._path(source, "png")])
-        digests = {
-            path.suffix: records.digest_of(data, path.suffix) for path, data in files.items()
-        }
+        digests = {path.suffix: records.digest_of(files[path], path.suffix) for path in files}
         texts = {"pattern": inline, "config": settings}
-        return {
-            "stamp": stamp,
-            **summary,
-            **texts,
-            "width": width,
-            "height": height,
-            "digests": digests,
-        }
+        picture = {"width": width, "height": height}
+        return {"stamp": stamp, **summary, **texts, **picture, "digests": digests}
 
     def _must_write(self, path: Path, data: bytes) -> bool:
         """Whether a file differs from this. It is an error if replacing it would lose anything."""
@@ -164,19 +151,14 @@ class Gallery:
         return list(texts)
 
     def _entry(self, source: Source) -> pages.Entry:
-        report, record = self._reports[source.stem], self._records.get(source.stem)
-        files = self._files(source, record) if record and report.status != "failed" else {}
-        return pages.Entry(
-            source, report.status, report.outcome.error, record if files else None, files
-        )
-
-    def _files(self, source: Source, record: Record) -> dict[str, str]:
-        assert source.config
-        suffixes = [target.format for target in self._targets(source, source.config)]
-        paths = {
-            suffix: self._path(source, suffix) for suffix in [*suffixes, record["suffix"], "yaml"]
-        }
-        return {suffix: f"{MEDIA}/{path.name}" for suffix, path in paths.items()}
+        report = self._reports[source.stem]
+        record = self._records.get(source.stem)
+        if not (source.config and record) or report.status == "failed":
+            return pages.Entry(source, report.status, report.outcome.error, None, {})
+        media = [target.format for target in self._targets(source, source.config)]
+        suffixes = [*media, record["suffix"], "yaml"]
+        files = {suffix: f"{MEDIA}/{self._path(source, suffix).name}" for suffix in suffixes}
+        return pages.Entry(source, report.status, report.outcome.error, record, files)
 
     def _orphans(self) -> list[Path]:
         """The files of items that have no source any more. A failed item keeps its files."""

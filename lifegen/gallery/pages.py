@@ -24,15 +24,16 @@ _SIGNATURES = {
     "gallery.json": '"generator": "lifegen',
 }
 _KINDS = {
-    "still life": "Still lifes",
     "oscillator": "Oscillators",
     "spaceship": "Spaceships",
     "gun": "Guns",
     "settles": "Settling",
     "dies": "Dying out",
     "unknown": "Unclassified",
+    "still life": "Still lifes",
     "empty": "Empty",
 }
+_MARKUP = re.compile(r"""[\\`*_{}\[\]<>#!|&~$@"]|:(?=//)|(?<=www)\.""")
 _MOST_PICTURES_IN_README = 120  # GitHub loads them all at once.
 
 
@@ -60,9 +61,8 @@ class Entry:
     def card(self) -> dict[str, Any]:
         """As the templates want it."""
         assert self.record
-        card: dict[str, Any] = (
-            self.record | self.item() | {"id": url_safe(self.source.stem), "files": self.files}
-        )
+        card = self.record | self.item()
+        card.update(id=url_safe(self.source.stem), files=self.files)
         (x0, x1), (y0, y1) = card["bounds"] or ((0, -1), (0, -1))
         card["name"] = re.sub(r"\.(rle|cells)$", "", card["name"])
         card["tags"] = [tag for tag in card["tags"] if tag != card["kind"]]
@@ -84,9 +84,7 @@ def check_ownership(folder: Path, inputs: Inputs) -> None:
 
 def texts_of(folder: Path, entries: Sequence[Entry]) -> dict[Path, str]:
     cards = [entry.card() for entry in entries if entry.record]
-    cards.sort(
-        key=lambda card: list(_KINDS).index(card["kind"]) if card["kind"] != "still life" else 6
-    )
+    cards.sort(key=lambda card: list(_KINDS).index(card["kind"]))
     counts = Counter(card["kind"] for card in cards)
     context = {
         "cards": cards,
@@ -102,9 +100,8 @@ def texts_of(folder: Path, entries: Sequence[Entry]) -> dict[Path, str]:
         for name in ("index.html", "README.md")
     }
     head = {"generator": f"lifegen {__version__}", "format_version": FORMAT_VERSION}
-    written["gallery.json"] = (
-        json.dumps(head | {"items": [e.item() for e in entries]}, indent=1) + "\n"
-    )
+    items = [entry.item() for entry in entries]
+    written["gallery.json"] = json.dumps(head | {"items": items}, indent=1) + "\n"
     return {folder / name: text for name, text in written.items()}
 
 
@@ -124,14 +121,7 @@ def _templates() -> jinja2.Environment:
 
 def _plain(text: object) -> str:
     """Text that stays text in Markdown, in a table cell and in an HTML attribute."""
-    escaped = re.sub(
-        r"""[\\`*_{}\[\]<>#!|&~$@"]|:(?=//)|(?<=www)\.""", _entity, printable(str(text))
-    )
-    return escaped.strip()
-
-
-def _entity(match: re.Match[str]) -> str:
-    return f"&#{ord(match[0])};"
+    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", printable(str(text))).strip()
 
 
 def is_current(path: Path, text: str) -> bool:

@@ -103,7 +103,8 @@ class Cells:
 
     def count(self, window: Window) -> Counts:
         """How many cells lie in each block of the window."""
-        grid, seen = window.blank(), self.within(window.cells)
+        grid = window.blank()
+        seen = self.within(window.cells)
         if seen.population:
             shift = min(window.shift, 63)
             rows = (seen.ys >> shift) - window.blocks.y0

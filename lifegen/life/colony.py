@@ -34,7 +34,7 @@ class Credits(NamedTuple):
 
 
 class Colony:
-    """An immutable set of live cells on an unbounded plane, x to the right and y up.
+    """`Colony([(0, 0), (1, 0), (2, 0)])` is a blinker: immutable, x to the right and y up.
 
     Two colonies are equal when they have the same cells and the same rule.
     """
@@ -52,7 +52,8 @@ class Colony:
 
     def _fill(self, body: Body, rule: Rule, credits: Credits) -> None:
         self._body = _on_grid(body, rule.topology) if rule.topology else body
-        self._rule, self._credits = rule, credits
+        self._rule = rule
+        self._credits = credits
 
     @property
     def population(self) -> int:
@@ -157,7 +158,8 @@ def as_colony(cells: Colony | Iterable[Cell]) -> Colony:
 
 def _on_grid(body: Body, grid: Topology) -> Body:
     """Wrap cells onto a torus; refuse any that a grid would lose."""
-    box, room = body.box, grid.box
+    box = body.box
+    room = grid.box
     if not box or room.holds(box):
         return body
     if not grid.wraps or box.width > room.width or box.height > room.height:

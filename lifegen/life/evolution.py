@@ -16,20 +16,20 @@ _AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:
-    """How many of the eight cells around `cell` are alive."""
+    """`count_neighbours((0, 0), [(0, 1), (1, 1)])` is 2: the live cells of the eight around."""
     colony = as_colony(colony)
     return sum(near in colony for near in _neighbours(as_cell(cell), rule_of(colony).topology))
 
 
 def colony_area(colony: Colony | Iterable[Cell]) -> frozenset[Cell]:
-    """The live cells and all that touch them: the only cells that can be alive next."""
+    """`colony_area([(0, 0)])` has nine cells: the live ones, and all that touch them."""
     colony = as_colony(colony)
-    grid = rule_of(colony).topology
-    return frozenset(near for cell in colony for near in (cell, *_neighbours(cell, grid)))
+    topology = rule_of(colony).topology
+    return frozenset(near for cell in colony for near in (cell, *_neighbours(cell, topology)))
 
 
 def next_generation(colony: Colony | Iterable[Cell]) -> Colony:
-    """The colony one generation later."""
+    """`next_generation([(-1, 0), (0, 0), (1, 0)])` is the blinker upright."""
     return evolve(colony, 1)
 
 
@@ -40,7 +40,7 @@ def evolve(
     engine: str = "auto",
     memory: int | str = limits.DEFAULT_MEMORY,
 ) -> Colony:
-    """The colony `n` generations later. Every engine gives the same cells."""
+    """`evolve(acorn, 5206)` is the acorn 5,206 generations later, on any engine."""
     if not isinstance(n, Integral) or not 0 <= n <= limits.GENERATION:
         raise InputError(
             f"expected from 0 to {limits.GENERATION:.0e} whole generations, not {quoted(n)}"
@@ -51,18 +51,18 @@ def evolve(
 
 
 def generations(colony: Colony | Iterable[Cell]) -> Iterator[Colony]:
-    """Generation 0, 1, 2, … without end."""
+    """`for later in generations(colony): …` gives generation 0, 1, 2, … without end."""
     universe = Universe(as_colony(colony))
     while True:
         yield universe.colony()
         universe.go_to(universe.generation + 1)
 
 
-def _neighbours(cell: Cell, grid: Topology | None) -> list[Cell]:
+def _neighbours(cell: Cell, topology: Topology | None) -> list[Cell]:
     near = [(cell[0] + dx, cell[1] + dy) for dx, dy in _AROUND]
-    if not grid:
+    if not topology:
         return near
-    x0, x1, y0, y1 = box = grid.box
-    if grid.wraps:
+    x0, x1, y0, y1 = box = topology.box
+    if topology.wraps:
         return [((x - x0) % box.width + x0, (y - y0) % box.height + y0) for x, y in near]
     return [(x, y) for x, y in near if x0 <= x <= x1 and y0 <= y <= y1]

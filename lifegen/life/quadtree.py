@@ -41,7 +41,9 @@ class Quadtree:
         level = max(LEAF + 1, reach.bit_length() + 1)
         xs, ys = cells.xs + (1 << level - 1), cells.ys + (1 << level - 1)
         values = np.int64(1) << ((ys & 7) * 8 + (xs & 7))
-        xs, ys, builder = xs >> 3, ys >> 3, _Builder()
+        xs = xs >> 3
+        ys = ys >> 3
+        builder = _Builder()
         for _ in range(LEAF, level + 1):
             xs, ys, quadrants = _group_in_fours(xs, ys, values)
             values = builder.add_level(quadrants)
@@ -99,9 +101,11 @@ class Quadtree:
 
     def _blocks(self, window: Window) -> tuple[Ints, Ints, NDArray[Any]]:
         """Column, row and population of occupied blocks; one block may be named many times."""
-        box, stop = window.cells, max(window.shift, LEAF - 1)
+        box = window.cells
+        stop = max(window.shift, LEAF - 1)
         # The root's quadrants meet at the origin, so each also lies in one block of any size.
-        level, nodes = max(self.level - 1, stop), self.quadrants[self.root]
+        level = max(self.level - 1, stop)
+        nodes = self.quadrants[self.root]
         blocks = _coarse(box, level)
         if blocks.reach > 2**62:
             return np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0)
@@ -120,7 +124,8 @@ class Quadtree:
     def _edge(self, axis: int, high: bool) -> int:
         """The lowest or highest coordinate of a live cell, following only the outermost nodes."""
         outer = (_NORTH if axis else _EAST) == high
-        position, nodes = -(1 << self.level - 1), np.array([self.root])
+        position = -(1 << self.level - 1)
+        nodes = np.array([self.root])
         for level in range(self.level - 1, LEAF - 2, -1):
             quadrants = self.quadrants[nodes]
             reached = bool(quadrants[:, outer].any())
@@ -131,19 +136,22 @@ class Quadtree:
         return position + int(offsets.max() if high else offsets.min())
 
     def _rebuilt(self) -> "Quadtree":
-        builder, renamed = _Builder(), np.zeros(len(self.quadrants), np.int64)
+        builder = _Builder()
+        renamed = np.zeros(len(self.quadrants), np.int64)
         for height, nodes in enumerate(self.levels()):
             quadrants = self.quadrants[nodes]
             renamed[nodes] = builder.add_level(renamed[quadrants] if height else quadrants)
         return builder.tree(renamed[[self.root]])
 
     def _trimmed(self) -> "Quadtree":
-        top, level = self.quadrants[self.root], self.level
+        top = self.quadrants[self.root]
+        level = self.level
         while level > LEAF + 1:
             inner = self.quadrants[top, [3, 2, 1, 0]]
             if np.count_nonzero(self.quadrants[top]) > np.count_nonzero(inner):
                 break
-            top, level = inner, level - 1
+            top = inner
+            level = level - 1
         if level == self.level:
             return self
         quadrants = np.vstack([self.quadrants, top])
@@ -159,7 +167,8 @@ class _Builder:
 
     def add_level(self, quadrants: Ints) -> Ints:
         """The number that each of these nodes gets."""
-        numbers, occupied = np.zeros(len(quadrants), np.int64), quadrants.any(axis=1)
+        numbers = np.zeros(len(quadrants), np.int64)
+        occupied = quadrants.any(axis=1)
         distinct, which = _distinct_rows(quadrants[occupied])
         numbers[occupied] = len(self._weights) + which
         if len(self._quadrants) == 1:
@@ -178,7 +187,8 @@ class _Builder:
 def _distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     """What `np.unique(axis=0, return_inverse=True)` gives, several times faster."""
     order = np.lexsort(rows.T)
-    ordered, fresh = rows[order], np.ones(len(rows), bool)
+    ordered = rows[order]
+    fresh = np.ones(len(rows), bool)
     fresh[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
     which = np.empty(len(rows), np.int64)
     which[order] = np.cumsum(fresh) - 1
@@ -210,7 +220,8 @@ def _blocks_of_bitmaps(
     xs: Ints, ys: Ints, bitmaps: Ints, window: Window
 ) -> tuple[Ints, Ints, Ints]:
     """Split 8×8 bitmaps into the window's blocks, which are no larger."""
-    box, shift = window.cells, window.shift
+    box = window.cells
+    shift = window.shift
     which, dxs, dys, counts = map(np.concatenate, zip(*_pieces(bitmaps, shift), strict=True))
     columns = (xs[which] * 8 + dxs - box.x0 % 8) >> shift
     rows = (ys[which] * 8 + dys - box.y0 % 8) >> shift

@@ -13,7 +13,7 @@ from lifegen.base.progress import report_generations
 from lifegen.base.units import format_bytes
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of, rule_of
-from lifegen.life.engines import Engine, Outgrown
+from lifegen.life.engines import Countable, Engine, Outgrown
 from lifegen.life.engines.choice import HASHLIFE, TILES, Chooser
 from lifegen.life.engines.sparse import SparseEngine
 
@@ -25,7 +25,7 @@ _SHORTEST_SEARCH = 2000  # generations; a shorter jump is over before a cycle wo
 _MOST_CELLS_TO_KEEP = 5_000_000
 _LOOK_EVERY = 240  # generations, which the common periods divide
 
-Run: TypeAlias = Callable[[Engine, int], int]  # steps an engine, and says how far it got
+Stepper: TypeAlias = Callable[[Engine, int], int]  # steps an engine, and says how far it got
 
 
 class Universe:
@@ -55,15 +55,19 @@ class Universe:
         self._now: Engine | Body = body_of(colony)
 
     @property
+    def _cells(self) -> Countable:
+        return self._now if isinstance(self._now, Body) else self._now.view
+
+    @property
     def population(self) -> int:
-        return self._now.population
+        return self._cells.population
 
     @property
     def box(self) -> Box | None:
-        return self._now.box
+        return self._cells.box
 
     def count(self, window: Window) -> Counts:
-        return self._now.count(window)
+        return self._cells.count(window)
 
     def body(self) -> Body:
         return self._now if isinstance(self._now, Body) else self._now.snapshot()
@@ -101,7 +105,7 @@ class Universe:
             self._stint(1, generation, max(generation, self._horizon), count)
         return np.concatenate(stints)
 
-    def _stint(self, jump: int, stop: int, horizon: int, run: Run) -> None:
+    def _stint(self, jump: int, stop: int, horizon: int, run: Stepper) -> None:
         try:
             if self._chooser:
                 done = self._judged_stint(self._chooser, jump, stop, horizon, run)
@@ -116,7 +120,9 @@ class Universe:
                 f"the {format_bytes(self._memory)} that the `memory` setting allows"
             ) from None
 
-    def _judged_stint(self, chooser: Chooser, jump: int, stop: int, horizon: int, run: Run) -> int:
+    def _judged_stint(
+        self, chooser: Chooser, jump: int, stop: int, horizon: int, run: Stepper
+    ) -> int:
         population = self.population
         advice = chooser.advise(self.engine, jump, horizon - self.generation, population)
         if advice != self.engine and HASHLIFE in (advice, self.engine):
@@ -172,7 +178,8 @@ class Universe:
 
     def _engine(self, name: str) -> Engine:
         if isinstance(self._now, Body) or name != self.engine:
-            self._now, self.engine = self._build(name), name
+            self._now = self._build(name)
+            self.engine = name
         return self._now
 
     def _build(self, name: str) -> Engine:

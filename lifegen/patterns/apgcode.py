@@ -27,10 +27,13 @@ def read(text: str) -> Colony:
 
 def _cells(strips: str) -> Cells:
     """Each digit is a column of five cells; w, x and y skip columns; z starts the next strip."""
-    cells, column, top = [], 0, 0
+    cells = []
+    column = 0
+    top = 0
     for symbol in re.findall(r"y.|.", strips):
         if symbol == "z":
-            column, top = 0, top + _STRIP_HEIGHT
+            column = 0
+            top = top + _STRIP_HEIGHT
         elif symbol == "y":
             raise InputError("the apgcode is cut short: it ends in y")
         elif symbol[0] in "wxy":

@@ -4,7 +4,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib import resources
+from pathlib import Path
 
 from lifegen.base.errors import nearest
 from lifegen.life.colony import Colony, Credits, body_of, colony_of
@@ -35,9 +35,7 @@ class Classic:
 
 @cache
 def classics() -> tuple[Classic, ...]:
-    families = tomllib.loads(
-        resources.files(__package__).joinpath("catalogue.toml").read_text("utf-8")
-    )
+    families = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     return tuple(
         Classic(key, family, **entry)
         for family, entries in families.items()
@@ -65,7 +63,8 @@ def find(name: str) -> Classic | None:
 
 def suggestion(name: str) -> str:
     """The tail of a message about a name that is not in the catalogue."""
-    wanted, known = _squashed(name), _by_spelling()
+    wanted = _squashed(name)
+    known = _by_spelling()
     containing = (key for key in known if len(wanted) > 2 and wanted in key)
     if match := nearest(wanted, known) or next(containing, None):
         return f"; did you mean '{known[match].key}'?"

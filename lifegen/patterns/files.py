@@ -55,14 +55,14 @@ SUFFIXES = frozenset([*_WRITERS, ".csv", ".tsv", ".json", ".mcl", ".pbm", ".gz"]
 
 
 def read_pattern(path: str | os.PathLike[str]) -> Colony:
-    """Read a pattern file. Its content decides the format, not its name."""
+    """`read_pattern("gun.rle")` is a Colony. The content decides the format, not the name."""
     path = as_path(path)
     with blaming(str(path)):
         return parse_pattern(read_bytes(path, limits.PATTERN_BYTES))
 
 
 def parse_pattern(text: str | bytes) -> Colony:
-    """Read a pattern in any of the formats that `read_pattern` reads."""
+    """`parse_pattern("bo$2bo$3o!")` is a glider. It reads all that `read_pattern` does."""
     if isinstance(text, bytes) and picture.recognises(text):
         return picture.read(text)
     if isinstance(text, bytes):
@@ -73,7 +73,7 @@ def parse_pattern(text: str | bytes) -> Colony:
 
 
 def write_pattern(colony: Colony | Iterable[Cell], path: str | os.PathLike[str]) -> None:
-    """Write a pattern file. The suffix picks the format, and `.gz` after it compresses."""
+    """`write_pattern(colony, "gun.rle")`. The suffix picks the format; `.gz` compresses."""
     path = as_path(path)
     data = writer_for(path)(as_colony(colony)).encode()
     is_gzipped = path.suffix.lower() == ".gz"

@@ -162,9 +162,8 @@ class _Grid:
         symbols = set(self._rows) - set(f"{_SEPARATORS}\n")
         alive = self._live_symbols(symbols)
         rows = self._packed(has_dead=bool(symbols - alive) or alive == {"1"})
-        if "0" in symbols and alive <= {
-            "1"
-        }:  # A matrix spells out its dead rows, so a blank line is none.
+        if "0" in symbols and alive <= {"1"}:
+            # A matrix spells out its dead rows, so a blank line is none.
             rows = re.sub(r"(?m)^ *\n", "", rows)
             self._check_rectangle(rows)
         self._check_size(rows)

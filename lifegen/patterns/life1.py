@@ -9,7 +9,13 @@ from lifegen.base.files import error_at
 from lifegen.life.cells import Cells, check_reach
 from lifegen.life.colony import Colony, body_of, colony_of, credits_of
 from lifegen.patterns import grid
-from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
+from lifegen.patterns.notes import (
+    comment_lines,
+    content_start,
+    credits_by_tag,
+    rule_at,
+    tagged_lines,
+)
 from lifegen.patterns.tables import cells_in_pairs
 from lifegen.rules.rule import CONWAY
 
@@ -40,17 +46,12 @@ def read(text: str) -> Colony:
         cause = "Xlife's #B blocks and #I includes are not supported; save it from Xlife as RLE"
         raise error_at(text, include.start(), cause)
     rule = CONWAY
-    comments = []
     for note in tagged_lines(text):
         if note["tag"] in ("R", "U") and not _BLOCK.match(note[0]):
             rule = rule_at(text, note.start("rest"), note["rest"])
         elif note["tag"] == "N" and not note["rest"]:
             rule = CONWAY
-        elif note["tag"] in ("D", "C"):
-            comments.append(note["rest"])
-        elif label := {"N": "Name", "O": "Author"}.get(note["tag"]):
-            comments.append(f"{label}: {note['rest']}")
-    return colony_of(Cells.union(_pieces(text)), rule, credits_in(comments))
+    return colony_of(Cells.union(_pieces(text)), rule, credits_by_tag(text))
 
 
 def _pieces(text: str) -> Iterator[Cells]:

@@ -12,7 +12,13 @@ from lifegen.base.version import __version__
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of
 from lifegen.life.quadtree import LEAF, Quadtree
-from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
+from lifegen.patterns.notes import (
+    comment_lines,
+    content_start,
+    credits_by_tag,
+    rule_at,
+    tagged_lines,
+)
 from lifegen.rules.rule import CONWAY
 
 _BITMAP = LEAF - 1  # the level of the file's 8×8 pictures
@@ -30,31 +36,27 @@ def recognises(text: str) -> bool:
 
 def read(text: str) -> Colony:
     rule = CONWAY
-    comments = []
     generation = None
     for note in tagged_lines(text):
         if note["tag"] == "R":
             rule = rule_at(text, note.start("rest"), note["rest"])
-        elif note["tag"] in ("C", "D"):
-            comments.append(note["rest"])
         elif note["tag"] == "G" and re.fullmatch(r"-?\d{1,80}\s*", note["rest"]):
             generation = int(note["rest"])
-        elif label := {"N": "Name", "O": "Author"}.get(note["tag"]):
-            comments.append(f"{label}: {note['rest']}")
     nodes = _Nodes()
     for line in islice(_LINE.finditer(text, content_start(text)), 1, None):  # after `[M2]`
         try:
             nodes.add(line[1].rstrip())
         except InputError as error:
             raise error_at(text, line.start(1), str(error)) from None
-    return colony_of(nodes.body(), rule, credits_in(comments)._replace(generation=generation))
+    return colony_of(nodes.body(), rule, credits_by_tag(text)._replace(generation=generation))
 
 
 class _Nodes:
     """The lines read so far. The file numbers them from 1, and uses 0 for an empty square."""
 
     def __init__(self) -> None:
-        self._levels, self._values = [_BITMAP], [0]  # a value is a bitmap or a row of the table
+        self._levels = [_BITMAP]
+        self._values = [0]  # each a bitmap, or a row of the table
         self._table: list[list[int]] = [[0, 0, 0, 0]]
 
     def add(self, line: str) -> None:
@@ -81,7 +83,8 @@ class _Nodes:
         self._table.append(quadrants)
 
     def body(self) -> Body:
-        level, root = self._levels[-1], self._values[-1]
+        level = self._levels[-1]
+        root = self._values[-1]
         if level > LEAF:
             return Quadtree(np.array(self._table), np.empty(0), root, level).standard()
         corners = [(-8, -8), (0, -8), (-8, 0), (0, 0)] if level == LEAF else [(-4, -4)]

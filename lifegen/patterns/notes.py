@@ -43,9 +43,16 @@ def tagged_lines(text: str) -> Iterator[re.Match[str]]:
     return re.finditer(r"(?m)^[ \t]*+#(?P<tag>CXRLE|[A-Za-z]?)[ \t]*+(?P<rest>[^\n]*)", text)
 
 
+def credits_by_tag(text: str) -> Credits:
+    labels = {"C": "", "D": "", "N": "Name: ", "O": "Author: "}
+    notes = (note for note in tagged_lines(text) if note["tag"] in labels and note["rest"])
+    return credits_in(labels[note["tag"]] + note["rest"] for note in notes)
+
+
 def credits_in(comments: Iterable[str], name: str = "", author: str = "") -> Credits:
     """Pick the name and the author out of comments such as `Name: Glider`."""
-    found, rest = {"name": name.strip(), "author": author.strip()}, []
+    found = {"name": name.strip(), "author": author.strip()}
+    rest = []
     for comment in map(str.strip, comments):
         match = _LABELLED.fullmatch(comment)
         if match and not found[match[1].lower()]:

@@ -19,5 +19,6 @@ def write(colony: Colony) -> str:
     if (box.width + 1) * box.height > limits.PATTERN_BYTES - len(head):
         raise InputError(f"a picture of {box.width:,}×{box.height:,} cells is too large; use RLE")
     picture = np.full((box.height, box.width + 1), ord("."), np.uint8)
-    picture[box.y1 - cells.ys, cells.xs], picture[:, -1] = ord("O"), ord("\n")
+    picture[box.y1 - cells.ys, cells.xs] = ord("O")
+    picture[:, -1] = ord("\n")
     return head + picture.tobytes().decode()

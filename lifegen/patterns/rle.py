@@ -24,9 +24,8 @@ _HEADER = re.compile(
     (?:(?!rule|r\b)\w{{1,9}}[ \t]*+=[ \t]*+ -?\d++ [ \t,;]*+)*+
     (?:\s*+{_RULE})?"""
 )
-_FOLDED_BODY = re.compile(
-    r"(?<=\S)[ \t](?=[\dbo$][\dbo$ ]*+(?:!|(?<=[bo$])$))"
-)  # header and body on one line
+# The header and the body on one line
+_FOLDED_BODY = re.compile(r"(?<=\S)[ \t](?=[\dbo$][\dbo$ ]*+(?:!|(?<=[bo$])$))")
 _BARE_BODY = re.compile(r"[ \t]*+(?=[^\n]*[\d$!]|[bo]++\n[\dbo$]*[\d$!])[\d$ \t]*+[bo.xyA!]")
 _BARE_LINE = re.compile(r"[\dbo.xyA$ \t]*+(?:!|\n|\Z)")
 _COMMENT_OR_END = re.compile(r"(?m)^[ \t]*+#[^\n]*|!")
@@ -238,7 +237,8 @@ def _live_runs(symbols: bytes, letters: _Alphabet) -> Iterator[tuple[Ints, Ints,
     column = row = 0
     for chunk in _chunks(symbols):
         tags, counts = _runs(chunk)
-        breaks, live = np.flatnonzero(tags == ord("$")), np.flatnonzero(is_alive.take(tags))
+        breaks = np.flatnonzero(tags == ord("$"))
+        live = np.flatnonzero(is_alive.take(tags))
         row_steps, counts[breaks] = counts[breaks], 0
         _check_sums(counts, breaks, column, row + row_steps.sum(dtype=float))
         ends = np.cumsum(counts)
@@ -262,7 +262,8 @@ def _check_sums(counts: Ints, breaks: Ints, column: int, last_row: float) -> Non
 
 
 def _chunks(symbols: bytes) -> Iterator[bytes]:
-    start, symbols = 0, symbols.rstrip(_DIGITS)
+    start = 0
+    symbols = symbols.rstrip(_DIGITS)
     while start < len(symbols):
         chunk = symbols[start : start + _CHUNK].rstrip(_DIGITS)
         check_reach(0 if chunk else float("inf"))

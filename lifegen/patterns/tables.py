@@ -87,11 +87,8 @@ def _heading(text: str, start: int) -> _Heading | None:
         if _axes(names) and (has_numbers or re.search(r"[,;\t|]", line[0])):
             return _Heading(line.end(), title, names)
         if has_numbers and not _is_title(line[0]):
-            return (
-                _Heading(line.start(), title, ["x", "y"])
-                if len(title) <= _MOST_TITLE_LINES
-                else None
-            )
+            is_brief = len(title) <= _MOST_TITLE_LINES
+            return _Heading(line.start(), title, ["x", "y"]) if is_brief else None
         title.append(line[0].strip(" ,;\t|\"'"))
     return None
 

@@ -12,8 +12,10 @@ from lifegen.plan.plan import Plan
 
 _FEWER_SHADES = 2  # one step between ink and paper still rounds off an edge
 _COARSEST = 22
-_FAIR_SCALE, _SMALLEST_SIDE = 0.45, 96
-_AIM, _ROOM_TO_SPARE = 0.95, 0.8  # of the budget; the estimates are rough
+_FAIR_SCALE = 0.45
+_SMALLEST_SIDE = 96
+_AIM = 0.95  # of the budget, as the estimates are rough
+_ROOM_TO_SPARE = 0.8
 
 
 class Trade(NamedTuple):
@@ -27,7 +29,8 @@ def meet(budget: int | None, draft: Draft, plan: Plan, redo: Callable[[Trade], N
     """Record again until the draft fits, and say what was traded."""
     if budget is None or (size := _size_of(draft)) <= budget:
         return []
-    trade, smallest = Trade(), size
+    trade = Trade()
+    smallest = size
     while size > budget:
         cheaper = next(_cheaper(trade, _AIM * budget / size, draft, plan), None)
         if not cheaper:

@@ -67,10 +67,9 @@ def file_holds(path: Path, stamp: str, ending: bytes = b"") -> bool:
 
 def is_stamped(path: Path, after: str = "") -> bool:
     """Whether a file holds any stamp of lifegen's, straight after this text."""
+    stamp = f"{re.escape(after)}{MARK}[0-9a-f]{{32}}".encode()
     try:
-        return bool(
-            re.search(f"{re.escape(after)}{MARK}[0-9a-f]{{32}}".encode(), path.read_bytes())
-        )
+        return bool(re.search(stamp, path.read_bytes()))
     except OSError:
         return False
 
@@ -80,11 +79,8 @@ def current_files(config: Config, target: Target) -> list[Path]:
     stamp = stamp_for(config, target)
     ending = _ENDINGS.get(target.format, stamp.encode())
     if not target.is_sequence:
-        return (
-            [target.path]
-            if target.path.is_file() and file_holds(target.path, stamp, ending)
-            else []
-        )
+        is_current = target.path.is_file() and file_holds(target.path, stamp, ending)
+        return [target.path] if is_current else []
     for number in count():
         if file_holds(target.numbered(number), f"{stamp} last", ending):
             return [target.numbered(frame) for frame in range(number + 1)]

@@ -15,6 +15,7 @@ _MEDIA_TYPES = {
     "png": "image/png",
     "svg": "image/svg+xml",
 }
+PLAYBACK = "autoplay controls loop muted playsinline"
 _LARGEST_INLINE = 50_000_000
 
 
@@ -42,9 +43,8 @@ class Result:
 
     def _player(self, media_type: str, data: bytes) -> str:
         source = f'src="data:{media_type};base64,{base64.b64encode(data).decode()}"'
-        common, name = f'{source} style="max-width:100%"', html.escape(self._name)
+        common = f'{source} style="max-width:100%"'
+        name = html.escape(self._name)
         if media_type.startswith("image"):
             return f'<img {common} alt="{name}">'
-        return (
-            f'<video {common} aria-label="{name}" autoplay controls loop muted playsinline></video>'
-        )
+        return f'<video {common} aria-label="{name}" {PLAYBACK}></video>'

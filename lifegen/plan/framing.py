@@ -17,7 +17,9 @@ from lifegen.plan.timeline import Timeline
 
 _ORIGIN = Box(0, 0, 0, 0)
 _WIDEST = 2.0  # an automatic picture's longer side over its shorter
-_ACTION_SAMPLES, _CAMERA_SAMPLES, _PHASE_SAMPLES = 120, 200, 600
+_ACTION_SAMPLES = 120
+_CAMERA_SAMPLES = 200
+_PHASE_SAMPLES = 600
 
 
 class Framing(NamedTuple):
@@ -63,11 +65,8 @@ def _keyframed(keyframes: list[Keyframe], aspect: Fraction | None, timeline: Tim
         return Keyframed(tuple(times), tuple(views))
 
     first = keyframes[0].range
-    return Framing(
-        Shape(first.width, first.height, is_loose=True),
-        int(max(abs(limit) for keyframe in keyframes for limit in keyframe.range)),
-        camera_for,
-    )
+    reach = int(max(abs(limit) for keyframe in keyframes for limit in keyframe.range))
+    return Framing(Shape(first.width, first.height, is_loose=True), reach, camera_for)
 
 
 def _shape_around(box: Box) -> Shape:
@@ -77,12 +76,12 @@ def _shape_around(box: Box) -> Shape:
 
 
 def _still(box: Box | None, run: Run) -> Framing:
-    shown, grid = box or _ORIGIN, rule_of(run.colony).topology
-    fills_grid = bool(
-        grid and 2 * shown.width > grid.box.width and 2 * shown.height > grid.box.height
-    )
+    shown = box or _ORIGIN
+    topology = rule_of(run.colony).topology
+    grid = topology.box if topology else None
+    fills_grid = bool(grid and 2 * shown.width > grid.width and 2 * shown.height > grid.height)
     if grid and fills_grid:
-        shown = grid.box
+        shown = grid
     return Framing(
         _shape_around(shown),
         shown.reach + shown.side // 2,
@@ -108,7 +107,8 @@ def _action(identity: Identity, timeline: Timeline, run: Run) -> Box | None:
 
 def _gun_and_stream(gun: Identity, run: Run) -> Box:
     """The gun, and enough of each stream to show a few ships."""
-    period, settled = gun.period or 1, gun.settles_at or 0
+    period = gun.period or 1
+    settled = gun.settles_at or 0
     phases = range(settled, settled + period, -(-period // 60))
     body = run.action(sorted({0, *phases})) or _ORIGIN
     speed = slowest_speed(gun)
@@ -140,11 +140,8 @@ def _tracking(ship: Identity, timeline: Timeline, run: Run) -> Framing:
         lap = timeline.time_of(timeline.start + period)
         return Steady(first, (dx / lap, dy / lap))
 
-    return Framing(
-        _shape_around(envelope),
-        envelope.reach + envelope.side + timeline.last * max(abs(dx), abs(dy)) // period,
-        camera_for,
-    )
+    travelled = timeline.last * max(abs(dx), abs(dy)) // period
+    return Framing(_shape_around(envelope), envelope.reach + envelope.side + travelled, camera_for)
 
 
 def _following(timeline: Timeline, run: Run, keeps_ships: bool) -> Framing:

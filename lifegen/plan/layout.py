@@ -1,6 +1,7 @@
 """Where the plot and its text go in the picture, in whole pixels from the lower left."""
 
 import math
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,7 +11,8 @@ from lifegen.base.errors import InputError
 from lifegen.config.schema.style import Style
 
 LINE_HEIGHT = 1.35  # ems
-TITLE_SCALE, TICK_SCALE = 1.25, 0.8
+TITLE_SCALE = 1.25
+TICK_SCALE = 0.8
 DIGIT_WIDTH = 0.64  # ems; also a fair guess at the width of a letter
 _MOST_WRAPPED_LINES = 3
 
@@ -75,7 +77,8 @@ class _Trim:
     """The room that everything around the plot takes."""
 
     def __init__(self, style: Style, picture: tuple[int, int], tick_length: int) -> None:
-        self.picture, shorter = picture, min(picture)
+        self.picture = picture
+        shorter = min(picture)
         reference = min(math.sqrt(picture[0] * picture[1]), 1.7 * shorter)
         self.font = max(reference * 0.03, min(10.0, reference * 0.06))
         self.line = max(1, round(reference / 900))
@@ -91,17 +94,18 @@ class _Trim:
         self.ticks_below = round(1.7 * tick)
         ticks_left = min(round((DIGIT_WIDTH * tick_length + 0.9) * tick), picture[0] // 4)
         edge = max(self.margin, round(0.8 * tick))
-        self.left, self.right = edge + ticks_left + self.border, edge + self.border
+        self.left = edge + ticks_left + self.border
+        self.right = edge + self.border
         self.top = self._stack([self.title], edge) + self.border
         self.bottom = self._stack([self.graph, self.caption], edge) + self.ticks_below + self.border
+        self.across = self.left + self.right
+        self.down = self.top + self.bottom
 
     def _band(self, text: str | None, font: float) -> int:
         if not text:
             return 0
         # A field such as {generation} is longer than the number that replaces it.
-        paragraphs = (
-            text.replace("{generation}", "0000").replace("{population}", "0000").split("\n")
-        )
+        paragraphs = re.sub("{generation}|{population}", "0000", text).split("\n")
         room = max(1, self.picture[0] - 2 * self.inset)
         lines = sum(math.ceil(max(1, len(line)) * 0.52 * font / room) for line in paragraphs)
         lines = min(lines, max(_MOST_WRAPPED_LINES, len(paragraphs)))
@@ -110,14 +114,6 @@ class _Trim:
     def _stack(self, bands: list[int], edge: int) -> int:
         used = sum(band + self.gap for band in bands if band)
         return used + max(self.margin, self.gap) if used else edge
-
-    @property
-    def across(self) -> int:
-        return self.left + self.right
-
-    @property
-    def down(self) -> int:
-        return self.top + self.bottom
 
 
 def _place(trim: _Trim, shape: Shape) -> Layout:

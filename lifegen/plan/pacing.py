@@ -7,6 +7,7 @@ from fractions import Fraction
 from lifegen.analysis.identity import MOST_CELLS, Identity, slowest_speed
 from lifegen.analysis.survey import Run, action_in
 from lifegen.base.geometry import Box
+from lifegen.base.units import next_multiple
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.plot_range import Range
 from lifegen.life.colony import body_of
@@ -17,7 +18,9 @@ FULL_FPS = Fraction(25)
 # Frames a second for a loop of at most so many frames. All divide GIF's 100 ticks a second.
 _CALM_FPS = {1: 1, 2: 2.5, 3: 4, 6: 5, 14: 10, 24: 12.5}
 _GLIDE = 3  # frames a generation while a short-period ship is followed
-_LONGEST_LOOP, _LONGEST_STORY, _USUAL_FRAMES = 500, 400, 240
+_LONGEST_LOOP = 500
+_LONGEST_STORY = 400
+_USUAL_FRAMES = 240
 _MOST_LAPS = 2000  # of a spaceship on its way across a fixed view
 _PAUSES = (Fraction(1, 2), Fraction(2))
 _MOST_WORK = 400_000_000  # cells stepped to show a pattern with no known end
@@ -62,7 +65,7 @@ def _loop(config: Config, identity: Identity) -> Timeline:
     frames = math.lcm(period, step) // step if config.step else -(-period // step)
     start = config.start
     if start is None:  # Ages and trails must have their full history by the first frame.
-        start = _next_multiple((identity.settles_at or 0) + config.style.lookback, period)
+        start = next_multiple((identity.settles_at or 0) + config.style.lookback, period)
     if identity.kind == "spaceship" and frames <= 24 and not (config.step or config.output.fps):
         # At a frame a generation, a grid that slides by half a cell only seems to flicker.
         return Timeline(start, Fraction(1, _GLIDE), frames * _GLIDE, FULL_FPS, is_loop=True)
@@ -80,14 +83,10 @@ def _calm_fps(frames: int) -> Fraction:
     return Fraction(next((fps for most, fps in _CALM_FPS.items() if frames <= most), FULL_FPS))
 
 
-def _next_multiple(at_least: int, period: int) -> int:
-    return -(-at_least // period) * period
-
-
 def after_filling(timeline: Timeline, gun: Identity, field: Box) -> Timeline:
     """Delay a gun's loop until its first ships have crossed the field and left."""
     crossing = math.ceil(field.side / slowest_speed(gun))
-    return replace(timeline, start=timeline.start + _next_multiple(crossing, gun.period or 1))
+    return replace(timeline, start=timeline.start + next_multiple(crossing, gun.period or 1))
 
 
 def _story(config: Config, length: int) -> Timeline:
@@ -104,12 +103,13 @@ def _story_step(length: int) -> int:
     least = max(1, -(-length // _LONGEST_STORY))
     if least > 32:  # HashLife's best steps
         return 1 << (least - 1).bit_length()
-    return least if least <= 2 else _next_multiple(least, 4)
+    return least if least <= 2 else next_multiple(least, 4)
 
 
 def _length(config: Config, identity: Identity, run: Run) -> int:
     """How many generations after `start` the last frame should be."""
-    start, plot_range = config.start or 0, config.plot_range
+    start = config.start or 0
+    plot_range = config.plot_range
     if isinstance(plot_range, list) and plot_range[-1].at > start:
         return plot_range[-1].at - start
     if identity.kind in ("dies", "settles") and (identity.settles_at or 0) >= start:

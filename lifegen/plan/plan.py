@@ -17,6 +17,8 @@ from lifegen.plan.timeline import Timeline
 
 _LONGEST_STRIDE = 6
 
+Census = tuple[tuple[int, int], ...]  # generations and their populations
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -28,7 +30,7 @@ class Panel:
     timeline: Timeline
     layout: Layout
     camera: Camera
-    census: tuple[tuple[int, int], ...]  # generations and populations, for the graph
+    census: Census  # for the graph
 
     def view_at(self, frame: int) -> View:
         return self.camera.view_at(frame / self.timeline.fps)

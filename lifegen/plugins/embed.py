@@ -18,6 +18,7 @@ from lifegen.config.schema.model import Config, origin_of, with_default_size
 from lifegen.config.schema.output import STILLS, Target
 from lifegen.config.yaml.tree import Keys, Text, nested
 from lifegen.pipeline.fingerprint import MARK, current_files, stamp_for, stamp_of
+from lifegen.pipeline.result import PLAYBACK
 
 FOLDER = "_lifegen"  # of the built site
 DEFAULT_SIZE = 480
@@ -72,9 +73,8 @@ class Illustration:
         picture, still = (html.escape(url_of(path)) for path in (variant.picture, variant.still))
         alt = html.escape(" ".join(self.alt.split()))
         if variant.picture.suffix in (".mp4", ".webm"):
-            playback = "autoplay controls loop muted playsinline"
             video = (
-                f'<video src="{picture}" poster="{still}" aria-label="{alt}" {playback}></video>'
+                f'<video src="{picture}" poster="{still}" aria-label="{alt}" {PLAYBACK}></video>'
             )
             return f'{video}<img class="lifegen-still" src="{still}" alt="{alt}">'
         calm = f'<source media="(prefers-reduced-motion: reduce), print" srcset="{still}">'
@@ -89,17 +89,15 @@ def illustrate(block: Snippet, cache: Path, **given: str | None) -> Illustration
     try:
         return _illustrate(block, cache, given)
     except LifegenError as error:
-        where = f"{block.file}:{block.first_line}: "
-        raise InputError(
-            str(error) if str(error).startswith(block.file) else where + str(error)
-        ) from None
+        where = "" if str(error).startswith(block.file) else f"{block.file}:{block.first_line}: "
+        raise InputError(f"{where}{error}") from None
 
 
 def _illustrate(block: Snippet, cache: Path, given: dict[str, str | None]) -> Illustration:
     tree = loading.tree_in(block)
     for key, value in given.items():
         if value is not None:
-            tree.put(key, _typed_at(value, block))
+            tree.put(key, Text(value).at(Place(block.file, block.first_line), block.folder))
     overrides = tree.without("source", "alt", "dark")
     source = tree.get("source") or Keys(overrides.place)
     configs = [loading.skim(source, [overrides])]
@@ -110,12 +108,6 @@ def _illustrate(block: Snippet, cache: Path, given: dict[str, str | None]) -> Il
     inputs = [path for config in configs for path in origin_of(config).inputs]
     warnings = list(dict.fromkeys(w for _, notes in rendered for w in notes["warnings"]))
     return Illustration([variant for variant, _ in rendered], alt, inputs, warnings)
-
-
-def _typed_at(value: str, block: Snippet) -> Text:
-    text = Text(value)
-    text.place, text.folder = Place(block.file, block.first_line), block.folder
-    return text
 
 
 def _dark_theme(value: Any) -> Any:

@@ -28,7 +28,7 @@ _STYLESHEET = f"{FOLDER}/lifegen.css"
 _log = get_plugin_logger("lifegen")
 
 
-class _Stash(Extension):
+class _Stash(Extension, Postprocessor):
     """Keeps markup from Markdown, which would parse an alt text inside a list or an admonition."""
 
     def __init__(self) -> None:
@@ -41,20 +41,13 @@ class _Stash(Extension):
         self._kept.append(markup)
         return f"{self._secret}{len(self._kept) - 1}x"
 
-    def restore(self, html: str) -> str:
+    def run(self, text: str) -> str:
+        """Put the markup back, once Markdown has finished."""
         word = rf"(<p>)?{self._secret}(\d+)x(?(1)</p>)"
-        return re.sub(word, lambda match: self._kept[int(match[2])], html)
+        return re.sub(word, lambda match: self._kept[int(match[2])], text)
 
     def extendMarkdown(self, md: Markdown) -> None:
-        md.postprocessors.register(_Restorer(self), "lifegen", 0)
-
-
-class _Restorer(Postprocessor):
-    def __init__(self, stash: _Stash) -> None:
-        self._stash = stash
-
-    def run(self, text: str) -> str:
-        return self._stash.restore(text)
+        md.postprocessors.register(self, "lifegen", 0)
 
 
 class _Options(Config):  # type: ignore[no-untyped-call]

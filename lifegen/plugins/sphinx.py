@@ -29,7 +29,8 @@ class _Illustrated(nodes.General, nodes.Element):
 
 class _Directive(SphinxDirective):
     has_content = True
-    optional_arguments, final_argument_whitespace = 1, True
+    optional_arguments = 1
+    final_argument_whitespace = True
     option_spec: ClassVar[dict[str, Any]] = {
         "alt": directives.unchanged,
         "dark": directives.unchanged,
@@ -55,10 +56,12 @@ class _Directive(SphinxDirective):
     def _read(self) -> tuple[str | None, Snippet]:
         page, line = self.get_source_info()
         file = os.path.relpath(page or self.env.doc2path(self.env.docname), self.env.srcdir)
-        folder, argument = Path(self.env.srcdir, file).parent, "".join(self.arguments)
+        folder = Path(self.env.srcdir, file).parent
+        argument = "".join(self.arguments)
         # Indented as it is on the page, so that messages give the right columns.
         indent = min(re.findall(r"(?m)^ +(?=\S)", self.block_text), default="")
-        text, line = textwrap.indent("\n".join(self.content), indent), line or self.lineno
+        text = textwrap.indent("\n".join(self.content), indent)
+        line = line or self.lineno
         if re.match(r"\w+:(\s|$)", argument):  # YAML with no blank line above it
             whole = f"{textwrap.indent(argument, indent)}\n\n{text}"
             return None, Snippet(whole, file, folder, line + 1)

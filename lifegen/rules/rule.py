@@ -87,7 +87,9 @@ class Rule(str):
         grid = _grid(suffix, spelling) if suffix else None
         digits = ["".join(map(str, sorted(counts))) for counts in (birth, survival)]
         rule = super().__new__(cls, "B{}/S{}".format(*digits) + (f":{grid}" if grid else ""))
-        rule.birth, rule.survival, rule.topology = birth, survival, grid
+        rule.birth = birth
+        rule.survival = survival
+        rule.topology = grid
         return rule
 
     @property

@@ -45,7 +45,8 @@ class History:
             since[counts > 0] = 0
         for old in earlier:
             if shared := _overlap(window, old.window):
-                new_part, old_part = _part(window, shared), _part(old.window, shared)
+                new_part = _part(window, shared)
+                old_part = _part(old.window, shared)
                 aged = (old.since[old_part] + 1) * (counts[new_part] == old.counts[old_part])
                 np.minimum(since[new_part], aged, out=since[new_part])
         return _Watched(window, counts, since)

@@ -11,7 +11,7 @@ import lifegen
 from lifegen import LifegenError, load_config
 from lifegen.config import loading
 from lifegen.config.overrides import from_assignment
-from lifegen.config.schema.reference import json_schema
+from lifegen.config.schema.model import json_schema
 from tests.helpers import ROOT, write
 
 

@@ -71,7 +71,7 @@ def test_the_fast_path_equals_a_full_redraw(plot_range, style):
     plan = plan_for(load_config(BASE, plot_range=plot_range, style=DRESSED | style, size=300))
     fast, slow = Drawer(plan), Drawer(plan)
     for frame in sample(plan, range(3)):
-        assert np.array_equal(fast.draw(frame), slow.redraw(frame))
+        assert np.array_equal(fast.draw(frame), drawn_afresh(slow, frame))
 
 
 @pytest.mark.parametrize("key", Style.model_fields)
@@ -96,7 +96,7 @@ def test_the_axes_are_in_cell_coordinates():
     plan = plan_for(load_config(bare({(3, -2)}, 0, 9, -9, 0, 10, generations=1)))
     drawer = Drawer(plan)
     drawer.draw(next(sample(plan, [0])))
-    (axes,) = drawer._figure.axes
+    (axes,) = drawer.figure.axes
     assert [type(artist).__name__ for artist in axes.artists] == ["ColonyArtist"]
     assert axes.transData.transform((3, -2)) == pytest.approx((35, 75))
 
@@ -277,3 +277,10 @@ def test_an_svg_shows_at_its_size(visit):
     lifegen.render("glider", "a.svg", size=[200, 120])
     image = visit(write("a.html", '<img src="a.svg">')).locator("img").bounding_box()
     assert (image["width"], image["height"]) == (200, 120)
+
+
+def drawn_afresh(drawer, frame):
+    """The whole figure through matplotlib's own `draw`, with nothing kept."""
+    drawer.show(frame)
+    drawer.figure.canvas.draw()
+    return np.asarray(drawer.figure.canvas.buffer_rgba())

@@ -10,14 +10,7 @@ from lifegen.base.errors import InputError, blaming
 from lifegen.config.schema.forms import Pattern
 from lifegen.config.schema.parts import Part, Soup
 from lifegen.life.cells import Cells, check_count
-from lifegen.life.colony import (
-    Body,
-    Colony,
-    Credits,
-    body_of,
-    colony_of,
-    fitted,
-)
+from lifegen.life.colony import Body, Colony, Credits, body_of, colony_of, fitted
 from lifegen.life.evolution import evolve
 from lifegen.rules.rule import CONWAY, Rule
 
@@ -107,9 +100,11 @@ def _describe(part: Part) -> tuple[object, ...]:
 
 def _soup_cells(soup: Soup) -> Cells:
     """Cells in reading order from PCG64's raw output, which NumPy promises never to change."""
-    (width, height), bits = soup.size, np.random.PCG64(soup.seed)
+    (width, height) = soup.size
+    bits = np.random.PCG64(soup.seed)
     check_count(soup.population)
-    threshold, chunks = int(soup.density * 2**53), []
+    threshold = int(soup.density * 2**53)
+    chunks = []
     for start in range(0, width * height, _SOUP_CHUNK):
         draws = bits.random_raw(min(_SOUP_CHUNK, width * height - start))
         chunks.append(start + np.flatnonzero(draws >> 11 < threshold))

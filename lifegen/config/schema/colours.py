@@ -29,10 +29,9 @@ class ColourName:
         import matplotlib
         from matplotlib import colors
 
-        if self.is_colormap:
-            known, kind, example = [n.lower() for n in matplotlib.colormaps], "colormap", "viridis"
-        else:
-            known, kind, example = list(colors.get_named_colors_mapping()), "colour", '"#5e81b5"'
+        names = matplotlib.colormaps if self.is_colormap else colors.get_named_colors_mapping()
+        known = [name.lower() for name in names]
+        kind, example = ("colormap", "viridis") if self.is_colormap else ("colour", '"#5e81b5"')
         if self.name in known or (not self.is_colormap and re.fullmatch(r"c\d{1,2}", self.name)):
             return None
         hint = did_you_mean(self.name, known, f"try one such as {example}")

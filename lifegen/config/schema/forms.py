@@ -15,10 +15,7 @@ from lifegen.base.errors import InputError, Problem, blaming, did_you_mean, quot
 from lifegen.base.files import is_file, read_bytes
 from lifegen.config.schema import values
 from lifegen.config.schema.section import checked
-from lifegen.config.schema.values import (
-    CellAt,
-    expecting,
-)
+from lifegen.config.schema.values import CellAt, expecting
 from lifegen.config.yaml.tree import mistake, path_of, place_of
 from lifegen.life.colony import Colony, body_of, colony_of, credits_of, rule_of
 from lifegen.patterns import catalogue, grid

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import Field
 
@@ -19,17 +19,7 @@ from lifegen.config.schema.parts import Parts
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.section import Findings, Section, key
 from lifegen.config.schema.style import Style
-from lifegen.config.schema.values import (
-    Bytes,
-    CellAt,
-    Choice,
-    Count,
-    Generation,
-    OneOrMore,
-    OrAuto,
-    Words,
-    parsed_by,
-)
+from lifegen.config.schema.values import Count, Generation, OneOrMore, OrAuto, Words
 from lifegen.config.yaml.tree import Keys, locate
 from lifegen.life.colony import Colony
 from lifegen.life.universe import EngineName
@@ -39,9 +29,9 @@ from lifegen.rules.rule import Rule
 class Expect(Section):
     """Claims about the colony. A false one fails before anything is drawn."""
 
-    kind: Choice[Kind] | None = key(None, f"One of {', '.join(get_args(Kind))}.")
+    kind: values.Choice[Kind] | None = key(None, f"One of {', '.join(get_args(Kind))}.")
     period: Count | None = key(None, "In generations.")
-    displacement: CellAt | None = key(None, "`[dx, dy]` in one period.")
+    displacement: values.CellAt | None = key(None, "`[dx, dy]` in one period.")
     population: Generation | None = key(None, "At generation 0.")
 
 
@@ -78,10 +68,10 @@ class Config(Section):
     )
     description: Words | None = key(None, "For galleries. Default: the pattern's comments.")
     tags: OneOrMore[Words] = key((), "Words to filter a gallery by.")
-    extends: Annotated[None, parsed_by(lambda _: None, str)] = key(
+    extends: Annotated[None, values.parsed_by(lambda _: None, str)] = key(
         None, "A config to build on. Mappings merge, and all else replaces."
     )
-    rule: Annotated[Rule, parsed_by(lambda value: Rule(values.text(value)), str)] = key(
+    rule: Annotated[Rule, values.parsed_by(lambda value: Rule(values.text(value)), str)] = key(
         None, "A Life-like rule. Default: the pattern's own, else `B3/S23`."
     )
     generations: OrAuto[Count] = key(
@@ -102,10 +92,10 @@ class Config(Section):
         "auto",
         "`[[x0, x1], [y0, y1]]`, `n` for ±n, `auto`, `all`, `follow` or a list of keyframes.",
     )
-    engine: Choice[EngineName] = key(
+    engine: values.Choice[EngineName] = key(
         "auto", "`auto`, `sparse`, `tiles` or `hashlife`. All give the same cells."
     )
-    memory: Bytes = key(limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB")
+    memory: values.Bytes = key(limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB")
     style: Style = Field(default_factory=Style.model_construct, description="How it looks.")
     output: Output = Field(default_factory=Output.model_construct, description="What is written.")
     expect: Expect = Field(default_factory=Expect.model_construct, description="Claims to check.")
@@ -123,6 +113,14 @@ class Config(Section):
         return f"<Config {self.name!r}>"
 
     __str__ = __repr__
+
+
+def json_schema() -> dict[str, Any]:
+    schema = Config.model_json_schema()
+    # A config that extends another can leave the colony to it.
+    schema["anyOf"] = [{"required": schema.pop("required")}, {"required": ["extends"]}]
+    dialect = "https://json-schema.org/draft/2020-12/schema"
+    return {"$schema": dialect, **schema, "title": "lifegen config"}
 
 
 def origin_of(config: Config) -> Origin:

@@ -12,18 +12,7 @@ from lifegen.base.errors import InputError, did_you_mean, quoted
 from lifegen.base.files import expanded, is_folder
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key
-from lifegen.config.schema.values import (
-    Bytes,
-    Choice,
-    Flag,
-    OneOrMore,
-    OrAuto,
-    between,
-    expecting,
-    pair,
-    parsed_by,
-    shorthand,
-)
+from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
 from lifegen.config.yaml.tree import mistake
 
 Format = Literal["mp4", "gif", "webm", "webp", "apng", "png", "svg", "pdf"]
@@ -98,21 +87,21 @@ def _both_holds(value: Any) -> Any:
 _Side = Annotated[int, between(limits.SMALLEST_PICTURE_SIDE, limits.PICTURE_SIDE)]
 _SIZES = f"{limits.SMALLEST_PICTURE_SIDE} to {limits.PICTURE_SIDE:,} pixels a side"
 _Size = Annotated[
-    Annotated[_Side | tuple[_Side, _Side], shorthand(_size_in_numbers, str)],
-    expecting(f"a size of {_SIZES}, such as 720, [640, 480], 1920x1080 or 1080p"),
+    Annotated[_Side | tuple[_Side, _Side], values.shorthand(_size_in_numbers, str)],
+    values.expecting(f"a size of {_SIZES}, such as 720, [640, 480], 1920x1080 or 1080p"),
 ]
 _Loop = Annotated[
     Flag | Annotated[int, between(1, limits.PLAYS)],
-    expecting(f"true (for ever), false (once) or a number of plays up to {limits.PLAYS:,}"),
+    values.expecting(f"true (for ever), false (once) or a number of plays up to {limits.PLAYS:,}"),
 ]
 _Seconds = Annotated[Fraction, between(0, limits.HOLD_SECONDS)]
-_Holds = Annotated[tuple[_Seconds, _Seconds], pair("seconds as [first, last]")]
+_Holds = Annotated[tuple[_Seconds, _Seconds], values.pair("seconds as [first, last]")]
 
 
 class Output(Section):
     """What is written. Paths are relative to the current folder."""
 
-    path: OneOrMore[Annotated[Path, parsed_by(_path, str)]] = key(
+    path: OneOrMore[Annotated[Path, values.parsed_by(_path, str)]] = key(
         (),
         "One path or a list. The suffix picks the format; `frames/%04d.png` writes a sequence. "
         "A folder, such as the default `output/`, gets `<source>.<format>`.",
@@ -125,7 +114,7 @@ class Output(Section):
         None, "Frames a second. `auto` is 25, or less where a short loop would strobe.", "auto"
     )
     loop: _Loop = key(True, "`true` plays for ever, `false` once, a number that many times.")
-    hold: OrAuto[Annotated[_Holds, shorthand(_both_holds, _Seconds)]] = key(
+    hold: OrAuto[Annotated[_Holds, values.shorthand(_both_holds, _Seconds)]] = key(
         None,
         "Extra seconds on the last frame, or `[first, last]`. `auto` is 0, except at the ends of "
         "a run whose length was chosen for you and that does not loop.",

@@ -14,16 +14,7 @@ from lifegen.base.errors import InputError, Problem, blaming
 from lifegen.config.schema import forms, values
 from lifegen.config.schema.forms import Contents, Pattern
 from lifegen.config.schema.section import Section, checked, key
-from lifegen.config.schema.values import (
-    CellAt,
-    Choice,
-    Flag,
-    Generation,
-    between,
-    expecting,
-    parsed_by,
-    shorthand,
-)
+from lifegen.config.schema.values import CellAt, Choice, Flag, Generation, between
 from lifegen.config.yaml.tree import PART_FORMS, nested, place_of
 from lifegen.life.cells import check_count
 from lifegen.life.colony import Colony
@@ -44,14 +35,16 @@ def _degrees(value: Any) -> int | None:
 
 _Side = Annotated[int, between(1, limits.SOUP_AREA)]
 _Sides = Annotated[tuple[_Side, _Side], values.pair("[width, height]")]
-_Rotation = Annotated[int, Field(multiple_of=90), expecting("a multiple of 90 degrees", _degrees)]
+_Rotation = Annotated[
+    int, Field(multiple_of=90), values.expecting("a multiple of 90 degrees", _degrees)
+]
 _Cells = list[CellAt | list[Literal[0, 1] | bool] | str]
 
 
 class Soup(Section):
     """A random rectangle centred on the origin. The same keys always give the same cells."""
 
-    size: Annotated[_Sides, shorthand(_both_sides, _Side)] = key(
+    size: Annotated[_Sides, values.shorthand(_both_sides, _Side)] = key(
         ..., "`[width, height]` in cells, or one number for a square."
     )
     density: Annotated[Fraction, between(0, 1)] = key(
@@ -74,16 +67,16 @@ class Soup(Section):
 class Part(Section):
     """One of the first five keys, then any of the rest, which are applied in this order."""
 
-    cells: Annotated[Pattern | None, parsed_by(forms.read_cells, _Cells)] = key(
+    cells: Annotated[Pattern | None, values.parsed_by(forms.read_cells, _Cells)] = key(
         None, "A list of `[x, y]`, or the rows of a grid."
     )
-    name: Annotated[Pattern | None, parsed_by(forms.read_name, str)] = key(
+    name: Annotated[Pattern | None, values.parsed_by(forms.read_name, str)] = key(
         None, "A pattern in the catalogue."
     )
-    file: Annotated[Contents | None, parsed_by(forms.read_file, str)] = key(
+    file: Annotated[Contents | None, values.parsed_by(forms.read_file, str)] = key(
         None, "A pattern file or a picture, relative to the config."
     )
-    text: Annotated[Pattern | None, parsed_by(forms.read_text, str)] = key(
+    text: Annotated[Pattern | None, values.parsed_by(forms.read_text, str)] = key(
         None, "RLE, a grid or an apgcode."
     )
     soup: Soup | None = key(None, "A random rectangle.")
@@ -161,4 +154,6 @@ def _parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
     return tuple(parts)
 
 
-Parts = Annotated[tuple[Part, ...], parsed_by(_parts, str | _Cells | Part | list[str | Part])]
+Parts = Annotated[
+    tuple[Part, ...], values.parsed_by(_parts, str | _Cells | Part | list[str | Part])
+]

@@ -30,6 +30,9 @@ class Findings:
     inputs: list[Path] = field(default_factory=list)
     colour_names: list[ColourName] = field(default_factory=list)
 
+    def unknown_colours(self) -> list[Problem]:
+        return [problem for name in self.colour_names if (problem := name.problem())]
+
 
 class Section(BaseModel):
     """A frozen mapping of known keys. A key left empty takes its default."""

@@ -7,22 +7,10 @@ from pydantic import model_validator
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
+from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colormap, Colour, is_opaque
 from lifegen.config.schema.section import Section, key
-from lifegen.config.schema.values import (
-    Choice,
-    Coordinate,
-    DrawnText,
-    Flag,
-    Generation,
-    OneOrMore,
-    OrAuto,
-    between,
-    expecting,
-    or_word,
-    pair,
-    parsed_by,
-)
+from lifegen.config.schema.values import Choice, DrawnText, Flag, OneOrMore, OrAuto, between
 
 OLD_AGE = 32  # generations after which a cell's colour stops changing
 
@@ -30,19 +18,19 @@ OLD_AGE = 32  # generations after which a cell's colour stops changing
 class GridLines(Section):
     """Lines at given coordinates."""
 
-    x: OneOrMore[Coordinate] = ()
-    y: OneOrMore[Coordinate] = ()
+    x: OneOrMore[values.Coordinate] = ()
+    y: OneOrMore[values.Coordinate] = ()
 
 
 class Label(Section):
     """A few words pinned to a place in the universe."""
 
     text: DrawnText = key(..., "The words.")
-    at: Annotated[tuple[Coordinate, Coordinate], pair("a place [x, y]")] = key(
+    at: Annotated[tuple[values.Coordinate, values.Coordinate], values.pair("a place [x, y]")] = key(
         ..., "Where the label is centred, `[x, y]`."
     )
-    first: Generation = key(0, "The first generation to show it.", alias="from")
-    last: Generation | None = key(
+    first: values.Generation = key(0, "The first generation to show it.", alias="from")
+    last: values.Generation | None = key(
         None, "The last generation to show it. Default: no end.", alias="to"
     )
 
@@ -52,15 +40,20 @@ class Label(Section):
             raise InputError(f"'to' ({self.last}) is before 'from' ({self.first})")
         return self
 
+    def is_due(self, generation: int) -> bool:
+        return self.first <= generation and (self.last is None or generation <= self.last)
 
-_Aspect = Annotated[Annotated[Fraction, between(0.01, 100)] | None, or_word("equal")]
-_Grid = Annotated[Flag | GridLines, expecting("true, false or lines such as {x: [0, 5], y: [0]}")]
+
+_Aspect = Annotated[Annotated[Fraction, between(0.01, 100)] | None, values.or_word("equal")]
+_Grid = Annotated[
+    Flag | GridLines, values.expecting("true, false or lines such as {x: [0, 5], y: [0]}")
+]
 
 
 class Style(Section):
     """How the picture looks. The theme gives the defaults; those listed are the `light` theme's."""
 
-    theme: Annotated[str, parsed_by(lambda theme: str(theme), str)] = key(
+    theme: Annotated[str, values.parsed_by(lambda theme: str(theme), str)] = key(
         "light", "A theme's name, or a YAML file of these keys."
     )
     marker: Choice[Literal["square", "rounded", "circle"]] = key(

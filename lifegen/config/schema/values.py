@@ -8,7 +8,8 @@ from numbers import Rational, Real
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import numpy as np
-from pydantic import BeforeValidator, Field, StrictBool, ValidationError, WrapValidator
+import pydantic
+from pydantic import BeforeValidator, Field, GetPydanticSchema, StrictBool, WrapValidator
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, quoted
@@ -72,23 +73,18 @@ def expecting(wanted: str, convert: Callable[[Any], Any] = lambda value: value) 
     def validate(value: Any, check: Callable[[Any], Any]) -> Any:
         try:
             return check(convert(value))
-        except ValidationError:
+        except pydantic.ValidationError:
             raise unexpected(value, wanted) from None
 
     return WrapValidator(validate)
 
 
-class _Metadata:
-    """Annotates a type with whatever `expanded` makes of it."""
-
-    def __init__(self, expanded: Callable[[Any], Any]) -> None:
-        self._expanded = expanded
-
-    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
-        return handler.generate_schema(self._expanded(source))
+def _annotating(expanded: Callable[[Any], Any]) -> GetPydanticSchema:
+    """An annotation that replaces a type with whatever `expanded` makes of it."""
+    return GetPydanticSchema(lambda source, handler: handler.generate_schema(expanded(source)))
 
 
-def between(low: float, high: float) -> _Metadata:
+def between(low: float, high: float) -> Any:
     """For an `int` or a `Fraction`."""
     span = " to ".join(f"{n:.0e}" if abs(n) >= 10**12 else f"{n:,}" for n in (low, high))
     bounds = Field(ge=low, le=high)
@@ -106,24 +102,23 @@ def between(low: float, high: float) -> _Metadata:
     whole = Annotated[int, bounds, expecting(f"a whole number from {span}", as_int)]
     # pydantic would describe a Fraction to editors as a string.
     fraction = Annotated[Any, parsed_by(as_fraction, Annotated[float, bounds])]
-    return _Metadata(lambda kind: whole if kind is int else fraction)
+    return _annotating(lambda kind: whole if kind is int else fraction)
 
 
-def parsed_by(parse: Callable[..., Any], accepts: Any) -> _Metadata:
+def parsed_by(parse: Callable[..., Any], accepts: Any) -> Any:
     """For a value that only lifegen can read. `accepts` is the type that editors are told of."""
-    return _Metadata(
-        lambda _: Annotated[Any, BeforeValidator(parse, json_schema_input_type=accepts)]
-    )
+    parser = BeforeValidator(parse, json_schema_input_type=accepts)
+    return _annotating(lambda _: Annotated[Any, parser])
 
 
-def shorthand(expand: Callable[[Any], Any], also: Any) -> _Metadata:
+def shorthand(expand: Callable[[Any], Any], also: Any) -> Any:
     """Accepts values of the type `also`, which `expand` turns into the usual form."""
-    return _Metadata(
+    return _annotating(
         lambda kind: Annotated[kind, BeforeValidator(expand, json_schema_input_type=kind | also)]
     )
 
 
-def or_word(word: str) -> _Metadata:
+def or_word(word: str) -> Any:
     """A word such as `auto` stands for None."""
     return shorthand(lambda value: None if word_of(value) == word else value, Literal[word])
 
@@ -163,8 +158,8 @@ def _drawn_text(value: Any) -> str:
     return found
 
 
-Choice = Annotated[Item, _Metadata(_choice)]  # of a Literal's words, in any case
-OneOrMore = Annotated[tuple[Item, ...], _Metadata(_one_or_more)]
+Choice = Annotated[Item, _annotating(_choice)]  # of a Literal's words, in any case
+OneOrMore = Annotated[tuple[Item, ...], _annotating(_one_or_more)]
 OrAuto = Annotated[Item | None, or_word("auto")]
 
 Flag = Annotated[StrictBool, expecting("true or false", as_boolean)]

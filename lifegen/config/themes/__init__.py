@@ -53,7 +53,8 @@ def themed(style: Keys, read: Callable[[Path], Keys], depth: int = 0) -> Keys:
     elif depth > limits.CONFIG_DEPTH:
         raise mistake(theme, "style.theme: these theme files form a cycle")
     else:
-        name, base = Path(theme).stem, themed(_style_in(read(input_file(theme))), read, depth + 1)
+        name = Path(theme).stem
+        base = themed(_style_in(read(input_file(theme))), read, depth + 1)
     own = style.without(*(key for key in style if style[key] is None and key not in _CLEARABLE))
     whole = merged(base.without(*_displaced(own)), own)
     whole["theme"] = name

@@ -49,22 +49,25 @@ def parse(text: str, file: str, folder: Path, first_line: int = 1) -> tuple[Any,
 
 class _Builder:
     def __init__(self, text: str, file: str, folder: Path, first_line: int) -> None:
-        self._text, self._lines = text, text.split("\n")
-        self._file, self._folder, self._first_line = file, folder, first_line
+        self._text = text
+        self._lines = text.split("\n")
+        self._file = file
+        self._folder = folder
+        self._first_line = first_line
         self._events: Iterator[Any] = yaml.parse(text, _LOADER)
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # value, size, height
         self._size = self._aliased = self._deepest = 0
         self.problems: list[Problem] = []
 
-    def _place(self, mark: Any) -> Place:
-        return self._place_at(mark.line, mark.column)
+    def _place(self, event: Any) -> Place:
+        return self._place_at(event.start_mark.line, event.start_mark.column)
 
     def _place_at(self, line: int, column: int) -> Place:
         excerpt = self._lines[line] if line < len(self._lines) else ""
         return Place(self._file, line + self._first_line, column + 1, excerpt)
 
     def _stop(self, event: Any, message: str) -> InputError:
-        return InputError(*self.problems, Problem(message, self._place(event.start_mark)))
+        return InputError(*self.problems, Problem(message, self._place(event)))
 
     def document(self) -> Any:
         tree = None
@@ -83,8 +86,10 @@ class _Builder:
         if event.tag and not _HARMLESS_TAG.fullmatch(event.tag):
             tag = event.tag.replace("tag:yaml.org,2002:", "!!")
             raise self._stop(event, f"the YAML tag {quoted(tag)} is not allowed; quote plain text")
-        size, deepest = self._size, self._deepest
-        self._size, self._deepest = size + 1, depth
+        size = self._size
+        deepest = self._deepest
+        self._size = size + 1
+        self._deepest = depth
         if isinstance(event, yaml.ScalarEvent):
             value: Any = self._scalar(event)
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -105,7 +110,8 @@ class _Builder:
             raise self._stop(event, "YAML takes * for an alias; quote the text or put it after |")
         value, size, height = self._anchors[event.anchor]
         self._check_depth(event, depth + height)
-        self._size, self._aliased = self._size + size, self._aliased + size
+        self._size = self._size + size
+        self._aliased = self._aliased + size
         self._deepest = max(self._deepest, depth + height)
         if self._aliased > limits.ALIASED_VALUES:
             raise self._stop(event, f"aliases are limited to {limits.ALIASED_VALUES:,} values")
@@ -114,30 +120,26 @@ class _Builder:
     def _scalar(self, event: Any) -> Text | None:
         if not event.style and not event.tag and event.value in _NULLS:
             return None
-        return self._located(event.value, self._place(event.start_mark))
-
-    def _located(self, value: str, place: Place) -> Text:
-        text = Text(value)
-        text.place, text.folder = place, self._folder
-        return text
+        return Text(event.value).at(self._place(event), self._folder)
 
     def _children(self, depth: int) -> Iterator[tuple[Any, Any]]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             yield self._value(event, depth + 1), event
 
     def _sequence(self, start: Any, depth: int) -> Items:
-        items = _items([value for value, _ in self._children(depth)], self._place(start.start_mark))
+        items = Items([value for value, _ in self._children(depth)], self._place(start))
         return self._regrouped(items) if start.flow_style else items
 
     def _regrouped(self, items: Items) -> Items:
         """Mend Python's `(0, 1)`, which YAML splits into the texts `(0` and `1)`."""
-        mended, index = _items([], items.place), 0
+        mended = Items([], items.place)
+        index = 0
         while index < len(items):
             pair = items[index : index + 2]
             is_text = len(pair) == 2 and all(isinstance(half, Text) for half in pair)
             if is_text and pair[0].startswith("(") and pair[1].endswith(")"):
-                halves = [self._located(half.strip("() "), half.place) for half in pair]
-                mended.append(_items(halves, pair[0].place))
+                halves = [Text(half.strip("() ")).at(half.place) for half in pair]
+                mended.append(Items(halves, pair[0].place))
                 index += 2
             else:
                 mended.append(pair[0])
@@ -145,12 +147,14 @@ class _Builder:
         return mended
 
     def _mapping(self, start: Any, depth: int) -> Keys | Items:
-        children, place = list(self._children(depth)), self._place(start.start_mark)
+        children = list(self._children(depth))
+        place = self._place(start)
         entries = list(zip(children[::2], children[1::2], strict=True))
         # Mathematica's `{0, 1}` is, to YAML, a mapping with keys and no values.
         if entries and all(value is None and _is_element(key) for (key, _), (value, _) in entries):
-            return _items([key for (key, _), _ in entries], place)
-        keys, inherited = Keys(place), Keys(place)
+            return Items([key for (key, _), _ in entries], place)
+        keys = Keys(place)
+        inherited = Keys(place)
         for (key, key_event), (value, _) in entries:
             if not isinstance(key, Text):
                 raise self._stop(key_event, "expected the name of a key here")
@@ -176,7 +180,7 @@ class _Builder:
 
     def syntax_problem(self, error: Exception) -> Problem:
         marks = [getattr(error, name, None) for name in ("problem_mark", "context_mark")]
-        places = [self._place(mark) for mark in marks if mark]
+        places = [self._place_at(mark.line, mark.column) for mark in marks if mark]
         if not places:
             odd = re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", self._text)
             before = self._text[: odd.start() if odd else 0].split("\n")
@@ -191,12 +195,6 @@ class _Builder:
                     return Problem(f"{cause}; {hint}", replace(place, column=column))
         opened = f" (in what starts on line {places[-1].line})" if len(places) > 1 else ""
         return Problem(cause + opened, places[0])
-
-
-def _items(values: list[Any], place: Place) -> Items:
-    items = Items(values)
-    items.place = place
-    return items
 
 
 def _is_element(key: Any) -> bool:

@@ -1,8 +1,8 @@
 """Unchecked settings: plain texts, lists and mappings that remember where they were typed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem
@@ -17,20 +17,26 @@ class Text(str):
     place = Place()
     folder = Path()
 
+    def at(self, place: Place, folder: Path = folder) -> Self:
+        self.place = place
+        self.folder = folder
+        return self
+
 
 class Items(list[Any]):
-    place = Place()
+    def __init__(self, items: Iterable[Any], place: Place) -> None:
+        super().__init__(items)
+        self.place = place
 
 
 class Keys(dict[str, Any]):
-    place = Place()
-
     def __init__(self, place: Place | None = None) -> None:
         self.place = place or Place()
         self.key_places: dict[str, Place] = {}
 
     def put(self, key: str, value: Any, place: Place | None = None) -> None:
-        self[key], self.key_places[key] = value, place or Place()
+        self[key] = value
+        self.key_places[key] = place or Place()
 
     def without(self, *keys: str) -> "Keys":
         rest = Keys(self.place)
@@ -94,7 +100,8 @@ def locate(tree: Any, path: Sequence[str | int], at_key: bool = False) -> Place:
     place = place_of(tree)
     for depth, step in enumerate(path, 1):
         if isinstance(tree, Keys) and isinstance(step, str) and step in tree:
-            place, tree = tree.key_places.get(step, place), tree[step]
+            place = tree.key_places.get(step, place)
+            tree = tree[step]
             if at_key and depth == len(path):
                 break
         elif isinstance(tree, list) and isinstance(step, int) and step < len(tree):

@@ -10,6 +10,17 @@ class Outgrown(Exception):
     """The colony no longer fits in the engine's memory allowance."""
 
 
+class Countable(Protocol):
+    @property
+    def population(self) -> int: ...
+
+    @property
+    def box(self) -> Box | None: ...
+
+    def count(self, window: Window) -> Counts:
+        """How many live cells lie in each block of the window."""
+
+
 class Engine(Protocol):
     """A colony that is stepped in place."""
 
@@ -22,13 +33,8 @@ class Engine(Protocol):
         """Like `advance`, but give the population after each generation."""
 
     @property
-    def population(self) -> int: ...
-
-    @property
-    def box(self) -> Box | None: ...
-
-    def count(self, window: Window) -> Counts:
-        """How many live cells lie in each block of the window."""
+    def view(self) -> Countable:
+        """The live cells, until the next step."""
 
     def snapshot(self) -> Body:
         """The live cells, unaffected by later steps."""

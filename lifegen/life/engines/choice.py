@@ -16,8 +16,10 @@ from lifegen.life.quadtree import Quadtree
 SPARSE, TILES, HASHLIFE = "sparse", "tiles", "hashlife"
 
 # Rough costs in seconds. Only their ratios matter, and those vary little between machines.
-_SPARSE_STEP, _SPARSE_CELL = 30e-6, 0.1e-6
-_LOADING_NUMBA, _CHANGING_ENGINE = 0.9, 0.004
+_SPARSE_STEP = 30e-6
+_SPARSE_CELL = 0.1e-6
+_LOADING_NUMBA = 0.9
+_CHANGING_ENGINE = 0.004
 _TILE_CELL = 2e-9
 _TILE_STEP = 1e-6
 _LONG_JOB = 4.0
@@ -116,14 +118,17 @@ class Chooser:
         has_lost = is_slower and self._seconds > self._trial_ends
         if self._has_stalled or (has_lost and self._pace * remaining > _LONG_JOB):
             self._has_stalled = False
-            self._next_trial, self._paces = 4 * self._seconds, []
+            self._next_trial = 4 * self._seconds
+            self._paces = []
             return TILES
         return HASHLIFE
 
     def _try_hashlife(self, remaining: int) -> str:
         # HashLife starts slowly, so the longer the job, the longer it is given to prove itself.
         patience = min(0.1 * self._pace * remaining, 2 + self._seconds)
-        self._trial_ends, self.leap, self._paces = self._seconds + patience, _SHORTEST_LEAP, []
+        self._trial_ends = self._seconds + patience
+        self.leap = _SHORTEST_LEAP
+        self._paces = []
         return HASHLIFE
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.base.geometry import Box, Counts, Ints, Window
+from lifegen.base.geometry import Ints
 from lifegen.life.colony import Body
 from lifegen.life.engines import Outgrown
 from lifegen.life.engines import hashlife_kernels as kernels
@@ -26,7 +26,9 @@ class HashLifeEngine:
 
     def __init__(self, body: Body, rule: Rule, memory: int) -> None:
         tree = Quadtree.of(body)
-        self._masks, self._root, self._level = rule.masks, tree.root, tree.level
+        self._masks = rule.masks
+        self._root = tree.root
+        self._level = tree.level
         self._most_nodes = min(memory // _BYTES_PER_NODE, 2**31 - 1)
         self._states = np.zeros(1, kernels.STATE)
         self._state = self._states[0]
@@ -62,7 +64,7 @@ class HashLifeEngine:
         return generations
 
     def census(self, generations: int) -> Ints:
-        return np.array([min(self.population, 2**62)] if self.advance(1) else [], np.int64)
+        return np.array([min(self.view.population, 2**62)] if self.advance(1) else [], np.int64)
 
     def _pad_for(self, generations: int) -> None:
         """Surround the colony with so much space that it cannot leave the root's centre."""
@@ -124,7 +126,8 @@ class HashLifeEngine:
         roots = np.unique(np.append(self._stack[:, : kernels.NODE_AT + 1], self._root))
         kept = np.zeros(self._state["nodes"], bool)
         pending = np.empty(len(kept), np.int32)
-        kept[roots], pending[: len(roots)] = True, roots
+        kept[roots] = True
+        pending[: len(roots)] = roots
         kernels.mark(self._nodes, kept, pending, len(roots), with_futures)
         return kept
 
@@ -133,13 +136,16 @@ class HashLifeEngine:
         renamed -= 1
         kernels.compact(self._nodes, kept, renamed)
         squares = self._stack[:, : kernels.NODE_AT + 1]
-        squares[:], self._root = renamed[squares], int(renamed[self._root])
+        squares[:] = renamed[squares]
+        self._root = int(renamed[self._root])
         self._state["nodes"] = renamed[-1] + 1
         self._resize(len(self._nodes))
 
     def _resize(self, capacity: int) -> None:
-        capacity, count = min(capacity, self._most_nodes), int(self._state["nodes"])
-        self._slots, self._weights = np.empty(0, np.int64), np.zeros(capacity)
+        capacity = min(capacity, self._most_nodes)
+        count = int(self._state["nodes"])
+        self._slots = np.empty(0, np.int64)
+        self._weights = np.zeros(capacity)
         if capacity != len(self._nodes):
             nodes = np.zeros(capacity, kernels.NODE)
             nodes.view(np.uint8)[: self._nodes.nbytes] = self._nodes.view(np.uint8)
@@ -148,21 +154,11 @@ class HashLifeEngine:
         for first in range(1, count, _INDEX_STINT):
             kernels.index(self._nodes, self._slots, first, min(count, first + _INDEX_STINT))
 
-    def _tree(self) -> Quadtree:
+    @property
+    def view(self) -> Quadtree:
         """A view of the store, good until the next step."""
         kernels.weigh(self._nodes, self._weights, self._root, np.empty(_LEVELS, np.int64))
         return Quadtree(self._quadrants, self._weights, self._root, self._level)
 
-    @property
-    def population(self) -> int:
-        return self._tree().population
-
-    @property
-    def box(self) -> Box | None:
-        return self._tree().box
-
-    def count(self, window: Window) -> Counts:
-        return self._tree().count(window)
-
     def snapshot(self) -> Quadtree:
-        return self._tree().standard()
+        return self.view.standard()

@@ -12,16 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from lifegen.life.engines.compiled import (
-    CONWAY_MASKS,
-    ONE,
-    add_three,
-    count_ones,
-    inlined,
-    kernel,
-    next_row,
-    scramble,
-)
+from lifegen.life.engines import compiled
+from lifegen.life.engines.compiled import ONE, add_three, count_ones, inlined, kernel, scramble
 from lifegen.life.quadtree import LEAF
 
 UNKNOWN = -1
@@ -54,7 +46,8 @@ def _join(state: Any, nodes: Any, slots: Any, level: int, quadrants: Any) -> Any
     if not sw | se | nw | ne:
         return 0
     hashed = _hash(level, sw, se, nw, ne)
-    slot, mark = hashed & (len(slots) - 1), hashed & ~_ID
+    slot = hashed & (len(slots) - 1)
+    mark = hashed & ~_ID
     while slots[slot]:
         if slots[slot] & ~_ID == mark:
             node = nodes[slots[slot] & _ID]
@@ -63,9 +56,12 @@ def _join(state: Any, nodes: Any, slots: Any, level: int, quadrants: Any) -> Any
         slot = (slot + 1) & (len(slots) - 1)
     number = state.nodes
     state.nodes += 1
-    slots[slot], node = mark | number, nodes[number]
+    slots[slot] = mark | number
+    node = nodes[number]
     node.sw, node.se, node.nw, node.ne = sw, se, nw, ne
-    node.full, node.jump, node.level = UNKNOWN, UNKNOWN, level
+    node.full = UNKNOWN
+    node.jump = UNKNOWN
+    node.level = level
     return number
 
 
@@ -94,7 +90,7 @@ def _step_square(scratch: Any, masks: Any, is_conway: bool) -> None:
         row = np.uint64(rows[y])
         ones[y + 1], twos[y + 1] = add_three(row << ONE, row, row >> ONE)
     for y in range(32):
-        rows[y] = next_row(rows[y], ones, twos, y, masks, is_conway)
+        rows[y] = compiled.next_row(rows[y], ones, twos, y, masks, is_conway)
 
 
 @inlined
@@ -104,7 +100,7 @@ def _run_leaves(nodes: Any, leaves: Any, generations: int, masks: Any, scratch: 
     _unpack(nodes[leaves[0]], nodes[leaves[1]], rows, 0)
     _unpack(nodes[leaves[2]], nodes[leaves[3]], rows, 16)
     for _ in range(generations):
-        if masks == CONWAY_MASKS:
+        if masks == compiled.CONWAY_MASKS:
             _step_square(scratch, masks, True)
         else:
             _step_square(scratch, masks, False)
@@ -125,7 +121,9 @@ def enter(nodes: Any, frame: Any, number: int, how: int) -> None:
     for corner, child in ((0, node.sw), (2, node.se), (8, node.nw), (10, node.ne)):
         frame[corner], frame[corner + 1] = nodes[child].sw, nodes[child].se
         frame[corner + 4], frame[corner + 5] = nodes[child].nw, nodes[child].ne
-    frame[NODE_AT], frame[_TURN], frame[_HOW] = number, 0, how
+    frame[NODE_AT] = number
+    frame[_TURN] = 0
+    frame[_HOW] = how
 
 
 @inlined
@@ -163,7 +161,8 @@ def _remember(state: Any, node: Any, how: int, future: int) -> None:
     if how == FULL:
         node.full = future
     else:
-        node.partial, node.jump = future, state.jump
+        node.partial = future
+        node.jump = state.jump
 
 
 @kernel
@@ -178,13 +177,15 @@ def run(
             return NO_ROOM, 0
         level = state.level
         frame = stack[level]
-        square, how = _square(frame, frame[_TURN]), _how_far(state, jump_bits, level, frame)
+        square = _square(frame, frame[_TURN])
+        how = _how_far(state, jump_bits, level, frame)
         if frame[_TURN] == 13:
             future = _join(state, nodes, slots, level - 1, square)
             _remember(state, nodes[frame[NODE_AT]], frame[_HOW], future)
             if level == state.top:
                 return FINISHED, future
-            state.level, frame = level + 1, stack[level + 1]
+            state.level = level + 1
+            frame = stack[level + 1]
         elif how == STAY:
             sw, se, nw, ne = square
             centre = nodes[sw].ne, nodes[se].nw, nodes[nw].se, nodes[ne].sw
@@ -228,7 +229,8 @@ def mark(nodes: Any, kept: Any, pending: Any, count: int, with_futures: bool) ->
         partial = np.int64(node.partial) if with_futures and node.jump != UNKNOWN else 0
         for i, number in enumerate((full, partial, node.sw, node.se, node.nw, node.ne)):
             if (i < 2 or node.level > LEAF) and number > 0 and not kept[number]:
-                kept[number], pending[count] = True, number
+                kept[number] = True
+                pending[count] = number
                 count += 1
 
 
@@ -253,9 +255,12 @@ def compact(nodes: Any, kept: Any, renamed: Any) -> None:
 @kernel
 def weigh(nodes: Any, weights: Any, number: int, pending: Any) -> None:
     """Fill in the populations under a node. Only empty node 0 really weighs nothing."""
-    depth, pending[0] = 0, number
+    depth = 0
+    pending[0] = number
     while depth >= 0 and number:
-        node, total, missing = nodes[pending[depth]], 0.0, 0
+        node = nodes[pending[depth]]
+        total = 0.0
+        missing = 0
         for quadrant in (node.sw, node.se, node.nw, node.ne):
             if node.level == LEAF:
                 total += count_ones(quadrant)

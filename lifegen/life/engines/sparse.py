@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lifegen.base.geometry import Box, Counts, Ints, Window
+from lifegen.base.geometry import Ints
 from lifegen.life.cells import Cells
 from lifegen.life.engines import Outgrown
 from lifegen.rules.rule import Rule, Topology
@@ -21,11 +21,13 @@ class _Axis:
 
     def __init__(self, coordinates: Ints, low: int, high: int) -> None:
         if high - low < 2**30:
-            self._starts, self._offsets = np.array([low]), np.array([low - _STINT - 1])
+            self._starts = np.array([low])
+            self._offsets = np.array([low - _STINT - 1])
             return
         occupied = np.unique(coordinates)
         closed = np.maximum(np.diff(occupied, prepend=low) - 2 * _STINT - 3, 0)
-        self._starts, self._offsets = occupied, low - _STINT - 1 + np.cumsum(closed)
+        self._starts = occupied
+        self._offsets = low - _STINT - 1 + np.cumsum(closed)
         if high - int(self._offsets[-1]) + _STINT >= 2**31 - 1:
             raise Outgrown
 
@@ -47,22 +49,24 @@ class SparseEngine:
     deadline = math.inf  # It takes no leaps.
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
-        self._cells, self._grid, self._memory = cells, rule.topology, memory
+        self.view = cells
+        self._topology = rule.topology
+        self._memory = memory
         self._lives = np.zeros(20, bool)  # by 2 × votes + alive
         self._lives[[2 * n for n in rule.birth] + [2 * n + 3 for n in rule.survival]] = True
 
     def advance(self, generations: int) -> int:
-        return len(self.census(generations)) if self.population else generations
+        return len(self.census(generations)) if self.view.population else generations
 
     def census(self, generations: int) -> Ints:
-        if self.population * _BYTES_PER_CELL > self._memory:
+        if self.view.population * _BYTES_PER_CELL > self._memory:
             raise Outgrown
-        if not self._grid:
-            self._cells, populations = self._run(self._cells, min(generations, _STINT))
+        if not self._topology:
+            self.view, populations = self._run(self.view, min(generations, _STINT))
             return np.array(populations)
-        stepped, _ = self._run(_with_wrapped_edges(self._cells, self._grid), 1)
-        self._cells = stepped.within(self._grid.box)
-        return np.array([self.population])
+        stepped, _ = self._run(_with_wrapped_edges(self.view, self._topology), 1)
+        self.view = stepped.within(self._topology.box)
+        return np.array([self.view.population])
 
     def _run(self, cells: Cells, generations: int) -> tuple[Cells, list[int]]:
         if not (box := cells.box):
@@ -88,27 +92,16 @@ class SparseEngine:
         survivors: Ints = last_votes[self._lives[2 * (edges[1:] - edges[:-1]) + (last_votes & 1)]]
         return survivors & ~1
 
-    @property
-    def population(self) -> int:
-        return self._cells.population
-
-    @property
-    def box(self) -> Box | None:
-        return self._cells.box
-
-    def count(self, window: Window) -> Counts:
-        return self._cells.count(window)
-
     def snapshot(self) -> Cells:
-        return self._cells
+        return self.view
 
 
-def _with_wrapped_edges(cells: Cells, grid: Topology) -> Cells:
+def _with_wrapped_edges(cells: Cells, topology: Topology) -> Cells:
     """On a torus, add copies of the edge cells just outside the opposite edges."""
-    if not grid.wraps:
+    if not topology.wraps:
         return cells
-    xs, ys = _wrap(cells.xs, cells.ys, grid.box.x0, grid.width)
-    ys, xs = _wrap(ys, xs, grid.box.y0, grid.height)
+    xs, ys = _wrap(cells.xs, cells.ys, topology.box.x0, topology.width)
+    ys, xs = _wrap(ys, xs, topology.box.y0, topology.height)
     return Cells(xs, ys)
 
 

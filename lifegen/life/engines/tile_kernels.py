@@ -2,7 +2,7 @@
 
 A tile is 64 rows of 64 cells. `bits[parity, tile]` holds it in even and in odd generations, so a
 step overwrites the state of two generations ago. A tile that comes out the same as that, with
-neighbours that do too, is empty, still or blinking, and sleeps until a neighbour stirs it.
+neighbours that do too, is empty, still or blinking, and sleeps until a neighbour wakes it.
 Tile 0 is always empty and stands in for every tile that does not exist.
 """
 
@@ -10,22 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from lifegen.life.engines.compiled import (
-    CONWAY_MASKS,
-    ONE,
-    ZERO,
-    Word,
-    add_three,
-    atomic_add,
-    atomic_read,
-    atomic_swap,
-    count_ones,
-    inlined,
-    kernel,
-    lowest_one,
-    next_row,
-    scramble,
-)
+from lifegen.life.engines import compiled
+from lifegen.life.engines.compiled import ONE, ZERO, Word, add_three, count_ones, inlined, kernel
 
 SIDE = 64
 # Neighbours are numbered 3 × (dy + 1) + (dx + 1), in `links` and in the bits of `woken`.
@@ -55,7 +41,7 @@ STATE = np.dtype(
 
 @inlined
 def _slot_of(tiles: Any, slots: Any, x: int, y: int) -> Any:
-    slot = scramble(x * 0x3779B97F4A7C15 + y) & (len(slots) - 1)
+    slot = compiled.scramble(x * 0x3779B97F4A7C15 + y) & (len(slots) - 1)
     while slots[slot] and (tiles[slots[slot]].x != x or tiles[slots[slot]].y != y):
         slot = (slot + 1) & (len(slots) - 1)
     return slot
@@ -80,7 +66,8 @@ def _neighbour(state: Any, tile: Any, direction: int) -> tuple[int, int, bool]:
 @kernel
 def find_or_add(states: Any, tiles: Any, slots: Any, x: int, y: int) -> Any:
     """The tile at (x, y), linked to its neighbours."""
-    state, slot = states[0], _slot_of(tiles, slots, x, y)
+    state = states[0]
+    slot = _slot_of(tiles, slots, x, y)
     if slots[slot]:
         return np.int64(slots[slot])
     if state.tiles == len(tiles):
@@ -109,9 +96,10 @@ def add_all(states: Any, tiles: Any, slots: Any, xs: Any, ys: Any) -> None:
 
 
 @inlined
-def _soup_cells(anywhere: Word, bottom: Word, top: Word, width: int) -> Any:
+def _neighbours_affected(anywhere: Word, bottom: Word, top: Word, width: int) -> Any:
     """Which neighbours can see a change, given the changed columns overall and in the end rows."""
-    woken, last = 0, np.uint64(width - 1)
+    woken = 0
+    last = np.uint64(width - 1)
     for shift, changed in ((0, bottom), (3, anywhere), (6, top)):
         sides = np.int64(changed & ONE) | np.int64(changed >> last & ONE) << 2
         woken |= (sides | (changed != ZERO) << 1) << shift
@@ -128,10 +116,12 @@ def load(states: Any, tiles: Any, slots: Any, bits: Any, xs: Any, ys: Any, done:
             number = find_or_add(states, tiles, slots, x >> 6, y >> 6)
             if number == NO_ROOM:
                 return i
-        tile, cell, row = tiles[number], ONE << np.uint64(x & 63), y & 63
+        tile = tiles[number]
+        cell = ONE << np.uint64(x & 63)
+        row = y & 63
         bits[0, number, row] |= cell
         bottom, top = cell if row == 0 else ZERO, cell if row == tile.height - 1 else ZERO
-        tile.woken |= _soup_cells(cell, bottom, top, tile.width)
+        tile.woken |= _neighbours_affected(cell, bottom, top, tile.width)
     return len(xs)
 
 
@@ -139,7 +129,9 @@ def load(states: Any, tiles: Any, slots: Any, bits: Any, xs: Any, ys: Any, done:
 def _add_neighbours(states: Any, tiles: Any, slots: Any, tile: Any) -> bool:
     """Create the neighbours that a tile has woken. False if the tiles ran out."""
     while tile.woken & ~tile.linked:
-        x, y, _ = _neighbour(states[0], tile, lowest_one(np.uint64(tile.woken & ~tile.linked)))
+        x, y, _ = _neighbour(
+            states[0], tile, compiled.lowest_one(np.uint64(tile.woken & ~tile.linked))
+        )
         if find_or_add(states, tiles, slots, x, y) == NO_ROOM:
             return False
     return True
@@ -147,8 +139,11 @@ def _add_neighbours(states: Any, tiles: Any, slots: Any, tile: Any) -> bool:
 
 @inlined
 def _wake(states: Any, tiles: Any, slots: Any, awake: Any) -> bool:
-    """Replace the tiles just stepped with those that they woken. False if the tiles ran out."""
-    state, stepped, woken, is_woken = states[0], awake[0], awake[1], awake[2]
+    """Replace the tiles just stepped with those that they woke. False if the tiles ran out."""
+    state = states[0]
+    stepped = awake[0]
+    woken = awake[1]
+    is_woken = awake[2]
     busy = 0
     for i in range(state.awake):
         busy += tiles[stepped[i]].woken != 0
@@ -159,7 +154,8 @@ def _wake(states: Any, tiles: Any, slots: Any, awake: Any) -> bool:
         for i in range(state.awake):
             stepped[i] = i + 1
         return True
-    count, is_woken[0] = 0, 1
+    count = 0
+    is_woken[0] = 1
     for i in range(state.awake):
         tile = tiles[stepped[i]]
         for direction in range(9 if tile.woken else 0):  # No branch here could be predicted.
@@ -175,7 +171,8 @@ def _wake(states: Any, tiles: Any, slots: Any, awake: Any) -> bool:
             woken[np.uint64(count)] = number
             count += is_woken[number]
     for i in range(count):
-        stepped[i], is_woken[woken[i]] = woken[i], 0
+        stepped[i] = woken[i]
+        is_woken[woken[i]] = 0
     return True
 
 
@@ -191,7 +188,8 @@ def _sum_rows(tiles: Any, old: Any, number: int, ones: Any, twos: Any) -> None:
     tile = tiles[number]
     links = tile.links
     west, middle, east = old[links[WEST]], old[number], old[links[EAST]]
-    end, west_end = np.uint64(tile.width - 1), np.uint64(tiles[links[WEST]].width - 1)
+    end = np.uint64(tile.width - 1)
+    west_end = np.uint64(tiles[links[WEST]].width - 1)
     for row in range(SIDE):
         ones[row + 1], twos[row + 1] = _across(west[row], middle[row], east[row], west_end, end)
     for first, place in ((SOUTH_WEST, 0), (NORTH_WEST, tile.height + 1)):
@@ -204,14 +202,18 @@ def _sum_rows(tiles: Any, old: Any, number: int, ones: Any, twos: Any) -> None:
 
 @inlined
 def _step_rows(tile: Any, old: Any, new: Any, sums: Any, masks: Any, is_conway: bool) -> None:
-    ones, twos, top = sums[0], sums[1], tile.height - 1
+    ones = sums[0]
+    twos = sums[1]
+    top = tile.height - 1
     inside = ~ZERO >> np.uint64(SIDE - tile.width)
-    old_bottom, old_top, changed = new[0], new[top], ZERO
+    old_bottom = new[0]
+    old_top = new[top]
+    changed = ZERO
     for row in range(top + 1):
-        word = next_row(old[row], ones, twos, row, masks, is_conway) & inside
+        word = compiled.next_row(old[row], ones, twos, row, masks, is_conway) & inside
         changed |= word ^ new[row]
         new[row] = word
-    tile.woken = _soup_cells(changed, new[0] ^ old_bottom, new[top] ^ old_top, tile.width)
+    tile.woken = _neighbours_affected(changed, new[0] ^ old_bottom, new[top] ^ old_top, tile.width)
 
 
 @kernel
@@ -221,7 +223,7 @@ def step(tiles: Any, bits: Any, parity: int, chosen: Any, masks: Any, sums: Any)
     for number in chosen:
         _sum_rows(tiles, old, number, sums[0], sums[1])
         # A constant in each branch leaves a loop without branches, which LLVM vectorises.
-        if masks == CONWAY_MASKS:
+        if masks == compiled.CONWAY_MASKS:
             _step_rows(tiles[number], old[number], new[number], sums, masks, True)
         else:
             _step_rows(tiles[number], old[number], new[number], sums, masks, False)
@@ -240,22 +242,22 @@ def count_cells(bits: Any, parity: int, chosen: Any) -> int:
 def _take_batches(state: Any, arrays: Any, masks: Any, sums: Any) -> None:
     _, tiles, _, awake, bits, counters = arrays
     while True:
-        left = atomic_read(counters, UNCLAIMED)
+        left = compiled.atomic_read(counters, UNCLAIMED)
         if not left:
             return
-        if atomic_swap(counters, UNCLAIMED, left, left - 1):
+        if compiled.atomic_swap(counters, UNCLAIMED, left, left - 1):
             end = state.awake - (left - 1) * _BATCH
             step(tiles, bits, state.parity, awake[0, max(0, end - _BATCH) : end], masks, sums)
-            atomic_add(counters, UNFINISHED, -1)
+            compiled.atomic_add(counters, UNFINISHED, -1)
 
 
 @kernel
 def assist(arrays: Any, masks: Any, sums: Any) -> None:
-    """Draft batches from `run` on another thread, until told that it is over.
+    """Take batches from `run` on another thread, until told that it is over.
 
     Waking a thread takes as long as a whole generation, so helpers spin between generations.
     """
-    while not atomic_read(arrays[5], OVER):
+    while not compiled.atomic_read(arrays[5], OVER):
         _take_batches(arrays[0][0], arrays, masks, sums)
 
 
@@ -270,13 +272,14 @@ def run(arrays: Any, masks: Any, sums: Any, growth: Any, generations: int, work:
     for done in range(generations):
         if work < 0 or not _wake(states, tiles, slots, awake):
             return done
-        chosen, parity = awake[0, : state.awake], state.parity
+        chosen = awake[0, : state.awake]
+        parity = state.parity
         before = count_cells(bits, 1 - parity, chosen) if len(growth) else 0
         batches = (state.awake + _BATCH - 1) // _BATCH
-        atomic_add(counters, UNFINISHED, batches)
-        atomic_add(counters, UNCLAIMED, batches)
+        compiled.atomic_add(counters, UNFINISHED, batches)
+        compiled.atomic_add(counters, UNCLAIMED, batches)
         _take_batches(state, arrays, masks, sums)
-        while atomic_read(counters, UNFINISHED):
+        while compiled.atomic_read(counters, UNFINISHED):
             pass
         if len(growth):
             growth[done] = count_cells(bits, 1 - parity, chosen) - before
@@ -292,7 +295,10 @@ def list_cells(rows: Any, lefts: Any, bottoms: Any, xs: Any, ys: Any) -> None:
         for row in range(SIDE):
             word = rows[number, row]
             while word:
-                xs[count], ys[count] = lefts[number] + lowest_one(word), bottoms[number] + row
+                xs[count], ys[count] = (
+                    lefts[number] + compiled.lowest_one(word),
+                    bottoms[number] + row,
+                )
                 word &= word - ONE
                 count += 1
 
@@ -303,9 +309,10 @@ def count_blocks(rows: Any, chosen: Any, lefts: Any, bottoms: Any, shift: int, g
     height, width = grid.shape
     for i in range(len(chosen)):
         for row in range(SIDE):
-            word, y = rows[chosen[i], row], bottoms[i] + row >> shift
+            word = rows[chosen[i], row]
+            y = bottoms[i] + row >> shift
             while word and 0 <= y < height:
-                x = lefts[i] + lowest_one(word) >> shift
+                x = lefts[i] + compiled.lowest_one(word) >> shift
                 beyond = (x + 1 << shift) - lefts[i]
                 rest = word >> np.uint64(beyond) << np.uint64(beyond) if beyond < SIDE else ZERO
                 if 0 <= x < width:

@@ -29,16 +29,20 @@ class TileEngine:
     deadline = math.inf  # It takes no leaps.
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
-        grid = rule.topology or Topology(False, 0, 0)
-        self._masks, self._most_tiles = rule.masks, memory // _BYTES_PER_TILE
-        self._left, self._bottom = grid.box.x0 * bool(grid.width), grid.box.y0 * bool(grid.height)
+        topology = rule.topology or Topology(False, 0, 0)
+        self._masks = rule.masks
+        self._most_tiles = memory // _BYTES_PER_TILE
+        self._left = topology.box.x0 if topology.width else 0
+        self._bottom = topology.box.y0 if topology.height else 0
         self._states = np.zeros(1, kernels.STATE)
         self._state = self._states[0]
-        self._state["width"], self._state["height"] = grid.width, grid.height
-        self._state["wraps"] = grid.wraps
+        self._state["width"], self._state["height"] = topology.width, topology.height
+        self._state["wraps"] = topology.wraps
         self._sums = np.zeros((THREADS, 2, 2 * SIDE), np.uint64)
-        self._is_fresh, self._has_stepped = True, False
-        self._tiles, self._bits = np.zeros(1, kernels.TILE), np.zeros((2, 1, SIDE), np.uint64)
+        self._is_fresh = True
+        self._has_stepped = False
+        self._tiles = np.zeros(1, kernels.TILE)
+        self._bits = np.zeros((2, 1, SIDE), np.uint64)
         self._load(cells)
 
     def _load(self, cells: Cells) -> None:
@@ -63,7 +67,8 @@ class TileEngine:
         if capacity <= 1.1 * needed + 1:
             raise Outgrown
         kept = kept[np.lexsort((self._tiles["x"][kept], self._tiles["y"][kept]))]
-        tiles, bits = self._tiles[kept], self._bits
+        tiles = self._tiles[kept]
+        bits = self._bits
         self._allocate(capacity)
         kernels.add_all(*self._index, tiles["x"].copy(), tiles["y"].copy())
         self._tiles["woken"][1 : len(kept) + 1] = tiles["woken"]
@@ -77,11 +82,13 @@ class TileEngine:
         self._bits = np.zeros((2, capacity, SIDE), np.uint64)
         self._slots = np.zeros(2 << capacity.bit_length(), np.int32)
         self._awake = np.zeros((3, capacity + 1), np.int32)
-        self._state["tiles"], self._has_stepped = 1, False
+        self._state["tiles"] = 1
+        self._has_stepped = False
 
     def _list_woken(self) -> None:
         woken = np.flatnonzero(self._tiles["woken"])
-        self._awake[0, : len(woken)], self._state["awake"] = woken, len(woken)
+        self._awake[0, : len(woken)] = woken
+        self._state["awake"] = len(woken)
 
     def advance(self, generations: int) -> int:
         if not self._state["awake"]:  # Everything is still or blinking.
@@ -105,7 +112,8 @@ class TileEngine:
             # There was no state two generations ago to compare with, so no tile may sleep yet.
             self._tiles["woken"][1 : self._state["tiles"]] |= 1 << kernels.SELF
             self._list_woken()
-        self._is_fresh, self._has_stepped = False, True
+        self._is_fresh = False
+        self._has_stepped = True
         return done
 
     def _stint(self, generations: int, growth: Ints) -> int:
@@ -142,6 +150,10 @@ class TileEngine:
         return kernels.count_cells(self._bits, parity, every)
 
     @property
+    def view(self) -> "TileEngine":
+        return self
+
+    @property
     def population(self) -> int:
         return self._count(self._state["parity"])
 
@@ -157,7 +169,8 @@ class TileEngine:
         return _cells_of(rim, lefts[is_outermost], bottoms[is_outermost]).box
 
     def count(self, window: Window) -> Counts:
-        box, grid = window.cells, window.blank()
+        box = window.cells
+        grid = window.blank()
         if box.reach >= 2**61:  # beyond the kernel's arithmetic
             return self.snapshot().count(window)
         lefts, bottoms = self._corners()

@@ -1,9 +1,10 @@
-"""The JSON Schema and the docs' key reference, both from the models that validate."""
+"""The tables of keys in `docs/config.md`. To refresh them: `python -m tests.key_tables`."""
 
 import json
 from typing import Any
 
 from lifegen.config.schema.model import Config
+from tests.helpers import ROOT
 
 _HEADINGS = {
     "Config": "Top level",
@@ -15,14 +16,6 @@ _HEADINGS = {
     "Output": "`output`",
     "Expect": "`expect`",
 }
-
-
-def json_schema() -> dict[str, Any]:
-    schema = Config.model_json_schema()
-    # A config that extends another can leave the colony to it.
-    schema["anyOf"] = [{"required": schema.pop("required")}, {"required": ["extends"]}]
-    dialect = "https://json-schema.org/draft/2020-12/schema"
-    return {"$schema": dialect, **schema, "title": "lifegen config"}
 
 
 def key_reference() -> str:
@@ -46,3 +39,9 @@ def _shown(default: Any) -> str:
     if default in (None, []):
         return ""
     return f"`{default if isinstance(default, str) else json.dumps(default)}`"
+
+
+if __name__ == "__main__":
+    page = ROOT / "docs/config.md"
+    prose = page.read_text("utf-8").partition("### Top level")[0]
+    page.write_text(prose + key_reference(), "utf-8")

@@ -1,0 +1,15 @@
+from .analysis.identity import identify as identify
+from .api import frames as frames
+from .api import load_config as load_config
+from .api import render as render
+from .base.errors import LifegenError as LifegenError
+from .base.version import __version__ as __version__
+from .life.colony import Colony as Colony
+from .life.evolution import colony_area as colony_area
+from .life.evolution import count_neighbours as count_neighbours
+from .life.evolution import evolve as evolve
+from .life.evolution import generations as generations
+from .life.evolution import next_generation as next_generation
+from .patterns.files import parse_pattern as parse_pattern
+from .patterns.files import read_pattern as read_pattern
+from .patterns.files import write_pattern as write_pattern
