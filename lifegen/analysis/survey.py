@@ -20,11 +20,8 @@ class Run:
     engine: str
     memory: int
 
-    def universe(self, horizon: int) -> Universe:
-        return Universe(self.colony, self.engine, self.memory, horizon)
-
     def visit(self, generations: Sequence[int]) -> Iterator[Universe]:
-        universe = self.universe(generations[-1])
+        universe = Universe(self.colony, self.engine, self.memory, horizon=generations[-1])
         for generation in generations:
             universe.go_to(generation)
             yield universe

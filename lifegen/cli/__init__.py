@@ -70,6 +70,7 @@ def _prepare_process() -> None:
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     # lifegen multiplies only small matrices, and idle BLAS threads spin on the encoder's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # The search for them is slow.
     os.environ.pop("MPLBACKEND", None)  # Unused here, and a bad one stops matplotlib loading.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

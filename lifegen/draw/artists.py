@@ -47,7 +47,8 @@ class Layer(Artist):
 
     def _plot(self) -> Rect:
         assert self.axes
-        return Rect(*map(round, self.axes.bbox.bounds))
+        x0, y0, x1, y1 = map(round, self.axes.bbox.get_points().ravel().tolist())
+        return Rect(x0, y0, x1 - x0, y1 - y0)
 
 
 class ColonyArtist(Layer):

@@ -27,25 +27,16 @@ _FONT_LOCK = threading.Lock()  # A font holds the glyph that was loaded last.
 _FONTS = FilePath(matplotlib.get_data_path(), "fonts", "ttf")
 
 
-def _font_file(is_bold: bool) -> FilePath:
-    return _FONTS / ("DejaVuSans-Bold.ttf" if is_bold else "DejaVuSans.ttf")
-
-
 def missing_from_font(text: str) -> str:
     """The characters that will be drawn as boxes."""
-    known = _known_characters() if not text.isascii() else range(128)
-    return "".join(dict.fromkeys(char for char in text if ord(char) not in known))
-
-
-@cache
-def _known_characters() -> frozenset[int]:
-    return frozenset(_font(False).get_charmap()) | {ord("\n")}
+    foreign = (char for char in dict.fromkeys(text) if not char.isascii())
+    return "".join(char for char in foreign if not _font(False).get_char_index(ord(char)))
 
 
 @cache
 def _font(is_bold: bool) -> FT2Font:
     """lifegen's own, as matplotlib's shared fonts take settings from the user's rcParams."""
-    font = FT2Font(str(_font_file(is_bold)))
+    font = FT2Font(str(_FONTS / ("DejaVuSans-Bold.ttf" if is_bold else "DejaVuSans.ttf")))
     font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
     return font
 

@@ -18,6 +18,7 @@ Floats: TypeAlias = NDArray[np.float64]
 
 _PIXELS = IdentityTransform()
 _COPIES_AT_ONCE = 2000
+_bbox_of = lru_cache(maxsize=64)(Bbox.from_bounds)
 _BOX_CODES = np.array([Path.MOVETO, *3 * [Path.LINETO], Path.CLOSEPOLY], np.uint8)
 _QUARTER_CIRCLES = np.array([Path.arc(90 * turn, 90 * turn + 90, 1).vertices for turn in range(4)])
 _ROUNDED_CODES = np.array(
@@ -72,11 +73,6 @@ def _marker_nudge() -> Transform:
     return Affine2D().translate(-round(2 * dx) / 2, -round(2 * dy) / 2)
 
 
-@lru_cache(maxsize=64)
-def _bbox_of(rect: Rect) -> Bbox:
-    return Bbox.from_bounds(*rect)
-
-
 def _plain_context(renderer: RendererBase) -> GraphicsContextBase:
     context = renderer.new_gc()
     context.set_linewidth(0)
@@ -93,7 +89,7 @@ class Surface:
         self.plot = plot
         self.is_vector = not isinstance(renderer, RendererAgg)
         if is_clipped:
-            self._context.set_clip_rectangle(_bbox_of(plot))
+            self._context.set_clip_rectangle(_bbox_of(*plot))
 
     def fill(self, path: Path, colour: RGBA) -> None:
         if len(path):

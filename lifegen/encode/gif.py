@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, packed, split_delay
+from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, packed, places_in, split_delay
 from lifegen.encode.palette import CLEAR, Palette
 
 _LONGEST_DELAY = 0xFFFF
@@ -67,7 +67,7 @@ class GifEncoder(Encoder):
 
     def _update(self, pixels: NDArray[np.uint32]) -> Places:
         """Bring the screen up to date, and say where it changed."""
-        redrawn = np.flatnonzero(pixels != self._last)
+        redrawn = places_in(pixels != self._last)
         self._last[redrawn] = colours = pixels[redrawn]
         numbers = self._palette.numbers(colours)
         screen = self._screen.ravel()

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.encode.encoder import Colour, Pixels, packed
+from lifegen.encode.encoder import Colour, Pixels, packed, places_in
 
 _RED, _BLUE = 0.2126, 0.0722
 _LUMA = np.array([_RED, 1 - _RED - _BLUE, _BLUE, 0])
@@ -41,7 +41,7 @@ class Planes:
         differs = pairs != self._last
         if self._is_first:
             differs[:] = True
-        blocks = np.flatnonzero(differs[:, 0] | differs[:, 1])
+        blocks = places_in((differs[:, 0] | differs[:, 1]).ravel())
         for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
             self._convert(pairs.ravel(), blocks[first : first + _BLOCKS_AT_ONCE])
         self._is_first = False

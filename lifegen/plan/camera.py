@@ -128,10 +128,6 @@ class Following:
 Camera: TypeAlias = Steady | Keyframed | Following
 
 
-def stretched(limits: Range, plot: Rect) -> View:
-    return View(limits.x0, limits.y0, plot.width / limits.width, plot.height / limits.height)
-
-
 def padded(box: Box) -> tuple[float, float]:
     """A box's width and height with room to breathe."""
     room = max(3, 0.1 * box.side, _FEWEST_CELLS - box.side)
@@ -174,7 +170,7 @@ def _smoothed(track: NDArray[np.float64], radius: int, mirror: str) -> NDArray[n
 
 
 def view_of(limits: Range, plot: Rect, is_stretched: bool) -> View:
-    view = stretched(limits, plot)
+    view = View(limits.x0, limits.y0, plot.width / limits.width, plot.height / limits.height)
     centre = (limits.x0 + limits.x1) / 2, (limits.y0 + limits.y1) / 2
     return view if is_stretched else View.centred(*centre, view.pitch, plot)
 

@@ -53,7 +53,7 @@ def frame(
 def _explicit(limits: Range, aspect: Fraction | None) -> Framing:
     def camera_for(layout: Layout) -> Camera:
         square = View(limits.x0, limits.y0, layout.scale, layout.scale)
-        return Steady(camera.stretched(limits, layout.plot) if aspect else square)
+        return Steady(camera.view_of(limits, layout.plot, is_stretched=True) if aspect else square)
 
     return Framing(Shape(limits.width, limits.height), int(max(map(abs, limits))), camera_for)
 

@@ -52,7 +52,8 @@ def sample(plan: Plan, numbers: Iterable[int]) -> Iterator[Frame]:
 
 
 def rasters(panel: Panel, frames: Iterable[int]) -> Iterator[Raster]:
-    universe = panel.run.universe(panel.timeline.last)
+    run = panel.run
+    universe = Universe(run.colony, run.engine, run.memory, horizon=panel.timeline.last)
     history = History(panel.style.lookback)
     for coming in _looking_ahead(_requests(panel, frames), history.depth):
         generation, view, window = coming[0]

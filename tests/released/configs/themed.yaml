@@ -1,0 +1,2 @@
+extends: gun-and-eater.yaml
+style: {theme: _theme.yaml}
