@@ -84,7 +84,7 @@ def test_every_style_key_that_changes_the_picture_changes_the_fingerprint(key):
 @pytest.mark.parametrize("key", Style.model_fields)
 def test_a_gif_has_every_colour_that_a_painter_uses(key):
     value, others = CHANGES[key]
-    settings = {"size": [200, 200], "style": others | {key: value}}
+    settings = {"size": [216, 216], "style": others | {key: value}}
     lifegen.render(BASE, "a.gif", **settings)
     errors = np.abs(next(played("a.gif"))[..., :3].astype(int) - picture(BASE, **settings)).max(
         axis=2

@@ -52,9 +52,10 @@ def test_one_glider_in_many_forms(text):
         RLE.replace("\n", "\r\n").encode(),
         RLE.replace("\n", "\r", 2).encode(),
         gzip.compress(RLE.encode("utf-16")),
+        gzip.compress(b"") * 1000 + gzip.compress(RLE.encode()),
         gzip.compress(RLE[:40].encode()) + gzip.compress(RLE[40:].encode()),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 @pytest.mark.parametrize("name", ["a.rle", "a.cells.gz"])
 def test_however_it_was_saved(data, name):

@@ -34,7 +34,14 @@ def test_a_soup_has_the_same_cells(release):
 
 @pytest.mark.parametrize(
     ("name", "frames", "shape"),
-    ,
+    [
+        ("configs/starter.yaml", 30, (88, 120)),
+        ("configs/zoom.yaml", 400, (92, 120)),
+        ("configs/gun-and-eater.yaml", 60, (82, 120)),
+        ("configs/article-as-printed.yaml", 12, (120, 98)),
+        ("configs/themed.yaml", 60, (82, 120)),
+        ("site/media/blinker.yaml", 2, (120, 120)),
+    ],
 )
 def test_a_config_gives_as_many_frames_of_the_same_size(name, frames, shape):
     shapes = [frame.shape for frame in lifegen.frames(HERE / name, size=120)]
