@@ -12,7 +12,7 @@ import atheris
 
 with atheris.instrument_imports(include=["lifegen"]):
     from lifegen import LifegenError, parse_pattern
-    from lifegen.config import loading
+    from lifegen.config import loading, trees
     from lifegen.config.schema.model import assembly_of, targets_of
     from lifegen.patterns import macrocell, rle
 
@@ -27,8 +27,8 @@ def patterns(data: bytes) -> None:
 
 def configs(data: bytes) -> None:
     with suppress(LifegenError):
-        snippet = loading.Snippet(data.decode(errors="replace"), "fuzz.yaml", Path("nowhere"), 1)
-        config = loading.load(loading.tree_in(snippet))
+        snippet = trees.Snippet(data.decode(errors="replace"), "fuzz.yaml", Path("nowhere"), 1)
+        config = loading.load(trees.tree_in(snippet))
         targets_of(config)
         assembly = assembly_of(config)
         if assembly.weight < 10_000 and all(part.advance < 50 for part in assembly.parts):

@@ -1,24 +1,33 @@
-"""Hearing how a long run is getting on, wherever in the pipeline it was asked for."""
+"""Hearing how the work is getting on, wherever in the pipeline it happens."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeAlias
+from pathlib import Path
+from typing import TypeAlias, TypeVar
 
+Listener = TypeVar("Listener")
 Progress: TypeAlias = Callable[[int, int], None]  # how much is done, and how much there is
 
-_listener: ContextVar[Progress | None] = ContextVar("listener", default=None)
+GENERATIONS: ContextVar[Progress | None] = ContextVar("generations", default=None)
+INPUTS: ContextVar[Callable[[Path], None] | None] = ContextVar("inputs", default=None)
 
 
 @contextmanager
-def hearing_generations(listener: Progress) -> Iterator[None]:
-    token = _listener.set(listener)
+def hearing(news: ContextVar[Listener], listener: Listener) -> Iterator[None]:
+    token = news.set(listener)
     try:
         yield
     finally:
-        _listener.reset(token)
+        news.reset(token)
 
 
 def report_generations(done: int, total: int) -> None:
-    if listener := _listener.get():
+    if listener := GENERATIONS.get():
         listener(done, total)
+
+
+def report_input(path: Path) -> None:
+    """A file that is about to be read, or looked for in vain."""
+    if listener := INPUTS.get():
+        listener(path)

@@ -16,9 +16,9 @@ from lifegen.base.files import Inputs, decode, is_folder
 from lifegen.batch.pool import Pool
 from lifegen.batch.worker import Lost
 from lifegen.config import loading
-from lifegen.config.loading import CONFIG_SUFFIXES, stem_of
 from lifegen.config.schema.forms import Contents
 from lifegen.config.schema.model import Config, origin_of, travelling_light
+from lifegen.config.trees import CONFIG_SUFFIXES, stem_of
 from lifegen.config.yaml.tree import Keys
 from lifegen.patterns import catalogue
 from lifegen.patterns.files import SUFFIXES, is_pattern

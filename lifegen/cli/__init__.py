@@ -43,7 +43,7 @@ def main(*command: str) -> NoReturn:
     except Exception as error:
         if is_debugging:
             raise
-        sys.exit(_report(error))
+        sys.exit(report(error))
     finally:
         _drop_unwritable_output()
         for number in _STOPPING:  # All that is left is to exit.
@@ -91,7 +91,8 @@ def _report_unless_a_signal(lost: "sys.UnraisableHookArgs") -> None:
         sys.__unraisablehook__(lost)
 
 
-def _report(error: Exception) -> int:
+def report(error: Exception) -> int:
+    """Print an error, and give the exit status for it."""
     messages: Sequence[object] = [f"{type(error).__name__}: {error} (--debug shows where)"]
     if isinstance(error, LifegenError):
         messages = error.problems if isinstance(error, InputError) else [error]

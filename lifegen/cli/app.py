@@ -50,6 +50,10 @@ _ITEMS = Argument(metavar="[SOURCE...]", help=f"{_SOURCES} [default: the catalog
 _OUTPUT = ("-o", "--output")
 _PATHS = Option(*_OUTPUT, metavar="PATH", help="Replace the config's outputs. Repeatable.")
 _PATTERN_FILE = "A .rle, .cells, .lif or .mc file. [default: RLE on standard output]"
+_SCENE = Option(metavar="N|NAME", help="Render only this scene of a film, counting from 1.")
+_WATCH = Option(
+    "--watch", help="Render again whenever the source or a file that it names is saved."
+)
 _SCHEDULER = Option(metavar="ADDRESS", help="Render on this Dask scheduler's workers.")
 
 _SET = "Override a key, as in style.theme=dark. Repeatable."
@@ -85,11 +89,15 @@ def render(
     quiet: Quiet = False,
     timeout: Timeout = _TIMEOUT,
     memory: Memory = _MEMORY,
+    scene: Annotated[str | None, _SCENE] = None,
+    watch: Annotated[bool, _WATCH] = False,
     version: Version = False,
 ) -> None:
     """Render sources, and print each path written."""
     options = cli.rendering.options(jobs, timeout, memory, None, force, check)
-    raise typer.Exit(cli.rendering.render(sources, output or [], sets or [], options, quiet))
+    sets = [*(sets or []), *([] if scene is None else [f"scene={scene}"])]
+    command = cli.rendering.watch if watch else cli.rendering.render
+    raise typer.Exit(command(sources, output or [], sets, options, quiet))
 
 
 @app.command()
@@ -142,9 +150,10 @@ def validate(sources: Sources, sets: Sets = None) -> None:
 def new(
     file: Annotated[Path, Argument(metavar="FILE", help="The config to create.")],
     colony: Annotated[str, Option(help="A name, a pattern file, RLE or cells.")] = "gosper-gun",
+    film: Annotated[bool, Option("--film", help="Start a film of several scenes.")] = False,
 ) -> None:
     """Write a commented starter config."""
-    cli.reference.new(file, colony)
+    cli.reference.new(file, colony, film)
 
 
 @app.command()

@@ -9,7 +9,7 @@ from lifegen.base.errors import InputError, Problem, RenderError, blaming, print
 from lifegen.base.files import Inputs, expanded
 from lifegen.batch.sources import find, load_all
 from lifegen.cli.arguments import overrides_in, sources_in
-from lifegen.cli.console import progress_bar, relay_log, say, show, show_file, show_path
+from lifegen.cli.console import progress_bar, relay_log, say, show, show_file, show_path, show_table
 from lifegen.config import loading
 from lifegen.config.facts import check_claims, facts_of, notes_on
 from lifegen.config.schema import values
@@ -18,6 +18,7 @@ from lifegen.config.schema.section import checked
 from lifegen.life import evolution
 from lifegen.patterns import rle
 from lifegen.patterns.files import write_pattern, writer_for
+from lifegen.plan.facts import film_facts
 
 
 def _load(source: str, sets: list[str]) -> Config:
@@ -37,19 +38,29 @@ def info(source: str, sets: list[str], at: str | None, as_json: bool) -> None:
     config = _load(source, sets)
     with progress_bar():
         facts = facts_of(config, None if at is None else _generation(at, "--at"))
+        facts |= film_facts(config) if config.scenes else {}
     if as_json:
         show(json.dumps(facts))
         return
+    scenes = facts.pop("scenes", None)
     for key, value in facts.items():
         if value is not None:
             show(f"{key + ':':<14}{_shown(key, value)}")
+    if scenes:
+        rows = [
+            [str(n), *(_shown(*fact) for fact in scene.items())]
+            for n, scene in enumerate(scenes, 1)
+        ]
+        show_table(["scene", *scenes[0]], rows)
 
 
 def _shown(key: str, value: Any) -> str:
     if key == "bounds":
         (x0, x1), (y0, y1) = value
         return f"x {x0}…{x1}, y {y0}…{y1} ({x1 - x0 + 1}×{y1 - y0 + 1})"
-    return printable(str(value))
+    if isinstance(value, float):
+        return f"{round(value, 2):g} s"
+    return "" if value is None else printable(str(value))
 
 
 def evolve(source: str, sets: list[str], n: str, path: Path | None) -> None:
@@ -81,6 +92,8 @@ def validate(typed: list[str], sets: list[str]) -> None:
             targets_of(source.config)
             with progress_bar():
                 check_claims(source.config)
+                if source.config.scenes:  # Some scenes' lengths are known only from their runs.
+                    film_facts(source.config)
             show_path(f"{source.label}: ok")
         except InputError as error:
             problems += error.problems

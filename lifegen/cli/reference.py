@@ -11,21 +11,22 @@ from lifegen.config import loading
 from lifegen.config.overrides import from_assignment
 from lifegen.config.schema.model import json_schema
 from lifegen.config.themes import descriptions
+from lifegen.config.trees import CONFIG_SUFFIXES
 from lifegen.config.writing import starter
 from lifegen.patterns import catalogue
 
 
-def new(path: Path, typed: str) -> None:
+def new(path: Path, typed: str, is_film: bool) -> None:
     path = expanded(path)
     if path.exists():
         raise InputError(f"{path} already exists; choose another name")
-    if path.suffix.lower() not in loading.CONFIG_SUFFIXES:
+    if path.suffix.lower() not in CONFIG_SUFFIXES:
         raise InputError(f"{path}: a config's name must end in .yaml")
     colony = from_assignment(f"colony={typed}")["colony"] if typed[:1] in "[{" else typed
     loading.load({"colony": colony})
     if is_file(Path(typed)):  # A config's paths are relative to itself.
         colony = Path(os.path.relpath(typed, path.parent)).as_posix()
-    write_whole(path, starter(colony).encode())
+    write_whole(path, starter(colony, is_film).encode())
     show_path(path)
 
 

@@ -51,6 +51,17 @@ def render(
     return _sum_up(reports, started, quiet)
 
 
+def watch(
+    typed: list[str], paths: list[str], sets: list[str], options: Options, quiet: bool
+) -> int:
+    from lifegen.cli import watching
+
+    if len(typed) > 1 or is_folder(typed[0]) or typed == ["-"] or options.check:
+        raise InputError("--watch takes one config or pattern file, and no --check")
+    overrides = [*overrides_in(sets), from_paths(paths)]
+    watching.watch(partial(_render_one, typed[0], overrides, options, quiet), quiet)
+
+
 def _pool_for(requests: Sequence[Request], options: Options) -> Pool:
     return Pool(min(options.workers, len(requests)), options.allowance)
 

@@ -1,11 +1,14 @@
 """What is true of a config's colony: for `info`, for notes and for `expect`."""
 
+from collections.abc import Callable
 from typing import Any
 
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import in_words, speed_of
-from lifegen.base.errors import Problem, RenderError
-from lifegen.config.schema.model import Config, assembly_of, origin_of
+from lifegen.base.errors import Place, Problem, RenderError
+from lifegen.config.schema.model import Config, origin_of, scenes_of
+from lifegen.config.schema.settings import Expect
+from lifegen.life.colony import Colony
 from lifegen.life.universe import Universe
 
 
@@ -35,25 +38,30 @@ def facts_of(config: Config, at: int | None = None) -> dict[str, Any]:
 
 
 def notes_on(config: Config) -> list[str]:
-    """What a user should know about how the colony was read."""
-    if assembly_of(config).credits.has_script:
+    """What a user should know about how the colonies were read."""
+    assemblies = filter(None, (scene.assembly for scene in scenes_of(config)))
+    if any(assembly.credits.has_script for assembly in assemblies):
         return [f"{config.name} has a LifeViewer script, which lifegen does not run"]
     return []
 
 
 def check_claims(config: Config) -> None:
-    """Fail, with the true values, if anything under `expect` is false."""
-    claims = {key: claim for key, claim in config.expect if claim is not None}
-    truths: dict[str, Any] = {"population": config.colony.population}
+    """Fail, with the true values, if anything under the top level's `expect` is false."""
+    check_expected(config.expect, config.colony, origin_of(config).place_of)
+
+
+def check_expected(expect: Expect, colony: Colony, place_of: Callable[..., Place]) -> None:
+    claims = {key: claim for key, claim in expect if claim is not None}
+    truths: dict[str, Any] = {"population": colony.population}
     aside = ""
     if claims.keys() - truths.keys():
-        identity = identify(config.colony)
+        identity = identify(colony)
         truths |= {key: getattr(identity, key) for key in ("kind", "period", "displacement")}
         aside = f" (this is {in_words(identity)})"
     problems = [
         Problem(
             f"expect.{key} is {_shown(claim)}, but the true value is {_shown(truths[key])}{aside}",
-            origin_of(config).place_of("expect", key),
+            place_of("expect", key),
         )
         for key, claim in claims.items()
         if claim != truths[key]

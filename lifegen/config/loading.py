@@ -1,42 +1,17 @@
 """Loading a source of any kind, with every mistake in it reported at once."""
 
-import os
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from lifegen.base import limits
-from lifegen.base.errors import InputError, Place, Problem, blaming
-from lifegen.base.files import decode, read_text, readable, tidy
-from lifegen.config.schema import values
-from lifegen.config.schema.assembly import Assembly, rule_among
-from lifegen.config.schema.forms import Contents, form_of, input_file
-from lifegen.config.schema.model import Config, Origin, least_frames, origin_of
-from lifegen.config.schema.section import Findings, checked
-from lifegen.config.themes import themed
-from lifegen.config.yaml import text as yaml_text
-from lifegen.config.yaml.tree import Keys, from_python, locate, merged, mistake, nested
-from lifegen.patterns import catalogue, picture
-from lifegen.patterns.files import is_pattern
-from lifegen.rules.rule import Rule
-
-CONFIG_SUFFIXES = (".yaml", ".yml")
-
-_NAMES_COLONY = re.compile(r"""(?im)(?:^|[{,])[ \t]*+["']?(?:colony|extends)["']?[ \t]*+:""")
-_KEY = re.compile(r"(?m)^[a-z_]++:")
-
-
-@dataclass(frozen=True)
-class Snippet:
-    """YAML that stands inside another document."""
-
-    text: str
-    file: str
-    folder: Path
-    first_line: int
+from lifegen.base.errors import InputError, Problem, blaming
+from lifegen.base.files import readable
+from lifegen.config import films
+from lifegen.config.schema.assembly import Assembly
+from lifegen.config.schema.model import Config, Origin, origin_of
+from lifegen.config.schema.section import checked
+from lifegen.config.trees import TreeReader
+from lifegen.config.yaml.tree import Keys, locate, merged
+from lifegen.rules.rule import CONWAY
 
 
 def load(source: Any, overrides: Sequence[Keys] = ()) -> Config:
@@ -50,7 +25,19 @@ def skim(source: Any, overrides: Sequence[Keys] = ()) -> Config:
     """Like `load`, but a sound config's colour names are left for the planner to check."""
     if isinstance(source, Config) and not any(overrides):
         return source
-    return _Loader().load(source, overrides)
+    reader = TreeReader()
+    label = ""
+    with reader.collecting():
+        tree, label, stem, is_file = reader.open(source)
+        for override in overrides:
+            tree = merged(tree, reader.extended(override))
+        whole = reader.with_theme(tree)
+        origin = Origin(label, stem, is_file, tree, whole["style"], reader.findings)
+        if config := _config(reader, whole, origin):
+            return config
+    found = dict.fromkeys([*reader.problems, *reader.findings.unknown_colours()])
+    with blaming(label):
+        raise InputError(*sorted(found, key=lambda problem: problem.place))
 
 
 def check_colours(config: Config) -> None:
@@ -58,127 +45,27 @@ def check_colours(config: Config) -> None:
         raise InputError(*problems)
 
 
-def stem_of(path: Path) -> str:
-    """A file's name without its suffix, and without `.gz` after that."""
-    return Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
-
-
-@dataclass
-class _Loader:
-    findings: Findings = field(default_factory=Findings)
-    problems: list[Problem] = field(default_factory=list)
-
-    @contextmanager
-    def _carrying_on(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            self.problems += error.problems
-
-    def load(self, source: Any, overrides: Sequence[Keys]) -> Config:
-        config = None
-        label = ""
-        with self._carrying_on():
-            tree, label, stem, is_file = self._open(source)
-            for override in overrides:
-                tree = merged(tree, self._extended(override))
-            whole = self._with_theme(tree)
-            config = checked(Config, whole, self.findings)
-            rule = self._check_together(config, tree)
-        if self.problems or not config:
-            found = dict.fromkeys([*self.problems, *self.findings.unknown_colours()])
-            with blaming(label):
-                raise InputError(*sorted(found, key=lambda problem: problem.place))
-        assembly = Assembly(config.parts, rule, config.memory, label)
-        name = config.name or assembly.credits.name or readable(stem)
-        loaded: Config = config.model_copy(update={"name": name, "rule": rule})
-        loaded._assembly = assembly
-        loaded._origin = Origin(label, stem, is_file, tree, whole["style"], self.findings)
-        return loaded
-
-    def _open(self, source: Any) -> tuple[Keys, str, str, bool]:
-        """A source's tree, its name in messages, its outputs' stem, and whether it is YAML."""
-        if isinstance(source, Config):
-            origin = origin_of(source)
-            self.findings.inputs += origin.inputs
-            return origin.tree, origin.source, origin.stem, origin.is_file
-        if isinstance(source, Mapping):
-            return self._extended(from_python(source)), "", "colony", False
-        if isinstance(source, Contents):
-            return self._piped(source), source.name, "colony", False
-        if not isinstance(source, str | os.PathLike):
-            return nested(["colony"], source), "", "colony", False
-        text = source if isinstance(source, str) else str(os.fspath(source))
-        if (path := Path(text)).suffix.lower() in CONFIG_SUFFIXES:
-            path = input_file(text)
-            return self._extended(self._read(path), (path,)), str(path), path.stem, True
-        form = form_of(text)
-        classic = catalogue.find(text) if form == "name" else None
-        tree = nested(["colony"], text)
-        if classic:
-            tree.put("tags", [classic.family])
-        stem = classic.key if classic else stem_of(path) if form == "file" else "colony"
-        return tree, str(text) if classic or form == "file" else "", stem, False
-
-    def _piped(self, contents: Contents) -> Keys:
-        """With no suffix to go by, a config is known by its keys."""
-        if picture.recognises(contents.data):
-            return nested(["colony"], contents)
-        with blaming(contents.name):
-            text = decode(contents.data, limits.PATTERN_BYTES)
-        if _NAMES_COLONY.search(text) or (_KEY.search(text) and not is_pattern(text)):
-            return self._extended(self._parsed(text, contents.name, Path(), "colony: glider"))
-        return nested(["colony"], text.strip() if catalogue.find(text) else contents)
-
-    def _read(self, path: Path, example: str = "colony: glider") -> Keys:
-        self.findings.inputs.append(path)
-        return self._parsed(read_text(path, limits.CONFIG_BYTES), str(path), path.parent, example)
-
-    def _parsed(self, text: str, file: str, folder: Path, example: str) -> Keys:
-        tree, problems = yaml_text.parse(text, file, folder)
-        self.problems += problems
-        return yaml_text.expect_mapping(tree, file, example)
-
-    def _extended(self, tree: Keys, chain: tuple[Path, ...] = ()) -> Keys:
-        """A tree laid over the file that it extends. `chain` holds the files that led here."""
-        if (name := tree.get("extends")) is None:
-            return tree
-        if not isinstance(name, str | os.PathLike):
-            raise values.unexpected(name, "the path of one config after `extends`")
-        path = input_file(name)
-        if any(path.samefile(earlier) for earlier in chain):
-            cycle = " → ".join(link.name for link in (*chain, path))
-            raise mistake(name, f"extends: these files form a cycle: {cycle}")
-        if len(chain) > limits.CONFIG_DEPTH:
-            raise mistake(name, f"extends: a chain is limited to {limits.CONFIG_DEPTH} files")
-        whole = merged(self._extended(self._read(path), (*chain, path)), tree.without("extends"))
-        whole.place = tree.place
-        return whole
-
-    def _with_theme(self, tree: Keys) -> Keys:
-        style = tree.get("style") or Keys()
-        whole = tree.without()
-        if isinstance(style, Keys):
-            with self._carrying_on():
-                whole["style"] = themed(style, lambda path: self._read(path, "color: teal"))
-        return whole
-
-    def _check_together(self, config: Config, tree: Keys) -> Rule:
-        """Check what no single key can, and give the rule."""
-        if least_frames(config) > limits.FRAMES:
-            message = f"generations: that is more than the limit of {limits.FRAMES:,} frames"
-            self.problems.append(Problem(f"{message}; raise `step`", locate(tree, ["generations"])))
-        place = locate(tree, ["colony"])
-        with blaming(place.file, place.line):
-            return config.rule or rule_among(config.parts)
-
-
-def tree_in(snippet: Snippet) -> Keys:
-    text = tidy(snippet.text)
-    file = snippet.file
-    tree, problems = yaml_text.parse(text, file, snippet.folder, snippet.first_line)
-    if problems:
-        raise InputError(*problems)
-    if tree is None:
-        return Keys(Place(file, snippet.first_line))
-    return yaml_text.expect_mapping(tree, file, "colony: glider")
+def _config(reader: TreeReader, whole: Keys, origin: Origin) -> Config | None:
+    """None if there is any mistake."""
+    tree = origin.tree
+    top: Config | None = None
+    if tree.get("colony") is None and tree.get("scenes") is None:
+        reader.problems.append(Problem("'colony' is required", locate(tree, [])))
+    with reader.collecting():
+        top = checked(Config, whole, reader.findings)
+    scenes = films.read_scenes(reader, tree, top, origin.source)
+    if reader.problems or not top:
+        return None
+    assemblies = (scene.assembly for scene in scenes if scene.assembly)
+    assembly = next(assemblies, Assembly((), top.rule or CONWAY, top.memory, origin.source))
+    is_film = tree.get("scenes") is not None
+    if is_film and top.parts:
+        assembly = films.assembly_for(top, tree, origin.source)
+    name = top.name or (top.parts and assembly.credits.name) or readable(origin.stem)
+    chosen = films.number_of(scenes, tree)
+    filled = {"name": name, "rule": assembly.rule, "scenes": scenes if is_film else ()}
+    config: Config = top.model_copy(update=filled | {"scene": chosen})
+    config._assembly = assembly
+    config._origin = origin
+    config._scenes = scenes
+    return config

@@ -12,7 +12,7 @@ from lifegen.config.schema.style import Style
 from lifegen.config.yaml import text as yaml_text
 from lifegen.config.yaml.tree import Keys, Text, from_python, merged, nested, standard_key
 
-_PROSE = ("title", "caption", "name", "description")
+_PROSE = ("title", "caption", "card", "subtitle", "scene", "name", "description")
 _SECTIONS: dict[str, type[Style | Output]] = {"style": Style, "output": Output}
 
 

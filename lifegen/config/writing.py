@@ -1,11 +1,19 @@
 """Configs that lifegen writes: a starter for a new user, and a copy that stands alone."""
 
+import textwrap
 from typing import Any
 
 from lifegen.config.schema.model import Config, origin_of
+from lifegen.config.schema.pace import Pace
+from lifegen.config.schema.parts import Part, Soup
+from lifegen.config.schema.settings import Scene
 from lifegen.config.themes import built_in_name
+from lifegen.config.trees import TreeReader
 from lifegen.config.yaml import text as yaml_text
 from lifegen.config.yaml.tree import Keys
+from lifegen.life.colony import Colony, body_of
+from lifegen.life.quadtree import Quadtree
+from lifegen.patterns import macrocell, rle
 
 _STARTER = """\
 # A lifegen config. Render it with `lifegen render`; `lifegen schema` describes every key.
@@ -28,19 +36,94 @@ output:
 """
 
 
-def starter(colony: Any) -> str:
-    return _STARTER.format(colony=yaml_text.dump({"colony": colony}))
+_FILM = """\
+# A lifegen film. `lifegen render --watch` renders it again whenever you save, `--scene 2` renders
+# one scene, and `lifegen info` lists them all with their times.
+
+style:
+  theme: dark            # Each scene is laid over the keys up here.
+
+output:
+  format: mp4            # written to output/, under this file's name
+  size: 720p             # or 1080p, or 1080x1920 for a phone
+  fps: 30
+  # audio: music.mp3
+
+scenes:
+  - card: Conway's Game of Life
+    subtitle: Four rules and no player
+
+  - name: Slow motion    # a chapter
+{colony}
+    generations: 8       # Any two of generations, speed and duration give the third.
+    speed: 2             # generations a second
+    fade: 0.5            # seconds of cross-fade from the picture before
+    style: {{tween: 0.5, caption: "Generation {{generation}}"}}
+
+  - name: Faster         # With no colony, a scene carries on from the one before.
+    duration: 6
+    speed: [2, 60]       # a ramp
+    plot_range: all      # The camera eases to it.
+    style: {{caption: "Generation {{generation}}"}}
+
+  - duration: 1.5
+    speed: 0             # a pause
+    style: {{caption: "{{population}} cells"}}
+
+  - card: The end
+    fade: 0.5
+"""
+
+
+def starter(colony: Any, is_film: bool = False) -> str:
+    line = yaml_text.dump({"colony": colony})
+    if is_film:
+        return _FILM.format(colony=textwrap.indent(line, 4 * " ").rstrip())
+    return _STARTER.format(colony=line)
 
 
 def standalone(config: Config, colony: str) -> str:
     """A config as typed, with `colony` in place of its own and no other file needed."""
-    tree = origin_of(config).tree
-    whole: dict[str, Any] = {"name": config.name, "colony": colony}
-    whole |= tree.without("name", "colony", "rule", "output")
-    style = tree.get("style")
-    if isinstance(style, Keys) and not built_in_name(style.get("theme") or "light"):
-        whole["style"] = origin_of(config).themed_style.without("theme")
-    output = tree.get("output")
-    whole["output"] = {**(output.without("path") if isinstance(output, Keys) else {})}
+    origin = origin_of(config)
+    whole: dict[str, Any] = {"name": config.name}
+    if config.scenes:  # Each scene gets all that it would take from here, but for the pace.
+        whole |= origin.tree.only("description", "tags", "scene", *Pace._fields)
+        whole["scenes"] = [_standalone_scene(scene) for scene in config.scenes]
+    else:
+        whole["colony"] = colony
+        whole |= origin.tree.without("name", "colony", "rule", "output")
+        whole |= _without_theme_file(origin.tree)
+    output = origin.tree.get("output")
+    whole["output"] = {**(output.without("path", "audio") if isinstance(output, Keys) else {})}
     whole["output"]["format"] = "gif"
     return yaml_text.dump(whole)
+
+
+def _standalone_scene(scene: Scene) -> dict[str, Any]:
+    whole = {**scene.tree, **_without_theme_file(scene.tree)}
+    if scene.assembly:
+        whole["colony"] = _as_text(scene.assembly.colony)
+    if scene.add:
+        whole["add"] = list(map(_standalone_part, scene.add))
+    return whole
+
+
+def _standalone_part(part: Part) -> dict[str, Any]:
+    placing = {name: getattr(part, name) for name in ("advance", "flip", "rotate", "at")}
+    placing = {name: value for name, value in placing.items() if value}
+    pattern = part.pattern
+    if isinstance(pattern, Soup):
+        return {"soup": dict(pattern) | {"density": str(pattern.density)}, **placing}
+    return {"text": _as_text(pattern.colony), **placing}
+
+
+def _as_text(colony: Colony) -> str:
+    is_tree = isinstance(body_of(colony), Quadtree)
+    return macrocell.write(colony) if is_tree else rle.write(colony)
+
+
+def _without_theme_file(tree: Keys) -> dict[str, Any]:
+    style = tree.get("style")
+    if not isinstance(style, Keys) or built_in_name(style.get("theme") or "light"):
+        return {}
+    return {"style": TreeReader().with_theme(tree)["style"].without("theme")}

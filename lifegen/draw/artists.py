@@ -1,7 +1,10 @@
 """The matplotlib artists that put painters into an Axes."""
 
+from enum import Enum, auto
+
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
+from matplotlib.path import Path
 
 from lifegen.draw.colours import RGBA, Ink
 from lifegen.draw.surface import Surface
@@ -11,12 +14,20 @@ from lifegen.sample.frames import Raster
 _FARTHEST_LIMIT = 1e11  # An Axes' limits are floats, and further out they would lose the cells.
 
 
+class Changes(Enum):
+    """When a layer must be drawn again."""
+
+    NEVER = auto()
+    WITH_THE_VIEW = auto()
+    EVERY_FRAME = auto()
+
+
 class Painter:
     """Draws one aspect of a raster, in or around the plot."""
 
     colour: RGBA
     shades = 8  # how many steps between its colour and the paper a palette should keep
-    moves = False  # If not, it is drawn once for the whole scene.
+    changes = Changes.NEVER
     is_clipped = False  # to the plot
 
     @property
@@ -62,3 +73,17 @@ class ColonyArtist(Layer):
             self.axes.set_xlim(float(view.x), float(view.x + plot.width / view.across))
             self.axes.set_ylim(float(view.y), float(view.y + plot.height / view.up))
         super().show(raster)
+
+
+class PageArtist(Artist):
+    """Filled outlines that belong to the whole picture, in its pixels."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks: list[tuple[Path, RGBA]] = []
+
+    def draw(self, renderer: RendererBase) -> None:
+        surface = Surface(renderer, Rect(0, 0, 0, 0), is_clipped=False)
+        for path, colour in self.marks:
+            surface.fill(path, colour)
+        surface.close()

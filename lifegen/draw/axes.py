@@ -8,7 +8,7 @@ import numpy as np
 
 from lifegen.config.schema.style import GridLines
 from lifegen.draw import lettering
-from lifegen.draw.artists import Painter
+from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import RGBA, faded
 from lifegen.draw.lattice import lattice
 from lifegen.draw.surface import Floats, Surface, boxes
@@ -22,7 +22,7 @@ class GridPainter(Painter):
     lines: GridLines | bool
     colour: RGBA
     line: int
-    moves: bool
+    changes = Changes.WITH_THE_VIEW
     shades = 6
     is_clipped = True
 
@@ -79,7 +79,7 @@ class TickPainter(Painter):
     line: int
     border: int
     picture_width: int
-    moves: bool
+    changes = Changes.WITH_THE_VIEW
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         self._paint_below(surface, raster.view)

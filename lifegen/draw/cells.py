@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.path import Path
 
-from lifegen.draw.artists import Painter
+from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import RGBA, Ink, Tones
 from lifegen.draw.lattice import Lattice, lattice
 from lifegen.draw.shading import Pixels, Spread, exact_image, shaded_image
@@ -29,7 +29,7 @@ class CellPainter(Painter):
     point_size: float  # a share of the plot's width, or 0 for a marker that fills its cell
     border: int
     pans: bool
-    moves = True
+    changes = Changes.EVERY_FRAME
     is_clipped = True
 
     @property
@@ -42,7 +42,21 @@ class CellPainter(Painter):
         if self._suits_image(surface, raster, spacing, tones):
             self._paint_image(surface, raster, spacing, tones)
             return
-        marker, dx, dy = self._marker(spacing, self.point_size * surface.plot.width)
+        if not (raster.next and raster.tween):
+            self._paint_markers(surface, spacing, tones)
+            return
+        later = self.tones.of(raster.next)
+        is_born = raster.next.counts > raster.counts
+        is_dying = raster.next.counts < raster.counts
+        grown = raster.tween**2 * (3 - 2 * raster.tween)
+        self._paint_markers(surface, spacing, np.where(is_dying, later, tones))
+        self._paint_markers(surface, spacing, tones * is_dying, 1 - grown)
+        self._paint_markers(surface, spacing, later * is_born, grown)
+
+    def _paint_markers(
+        self, surface: Surface, spacing: Lattice, tones: Pixels, scale: float = 1.0
+    ) -> None:
+        marker, dx, dy = self._marker(spacing, self.point_size * surface.plot.width, scale)
         # Stamps land on whole pixels: right for sharp cells, and unnoticed in still, round ones.
         is_exact = spacing.is_sharp or (surface.is_vector and self.roundness > 0)
         can_stamp = is_exact or (not self.pans and bool(self.roundness or self.point_size))
@@ -85,7 +99,7 @@ class CellPainter(Painter):
         up = Spread(spacing.y, spacing.up, plot.height, fill, merging, blocks.y0 % 2)
         surface.image(shaded_image(raster, tones, self.tones.colours, across, up))
 
-    def _marker(self, spacing: Lattice, point: float) -> tuple[Path, float, float]:
+    def _marker(self, spacing: Lattice, point: float, scale: float) -> tuple[Path, float, float]:
         """The marker, and its corner's offset from its cell's."""
         width = spacing.across - spacing.gap
         height = spacing.up - spacing.gap
@@ -96,7 +110,7 @@ class CellPainter(Painter):
         # Centred in whole pixels, a stamp is symmetric.
         dx = (spacing.gap + spacing.across - math.ceil(width)) / 2
         dy = (spacing.gap + spacing.up - math.ceil(height)) / 2
-        return _shape(width, height, self.roundness), dx, dy
+        return _shape(width, height, self.roundness, scale), dx, dy
 
     def _by_tone(
         self, tones: Pixels, spacing: Lattice, origin: tuple[float, float]
@@ -116,8 +130,11 @@ class CellPainter(Painter):
 
 
 @lru_cache(maxsize=4)
-def _shape(width: float, height: float, roundness: float) -> Path:
-    x, y = (math.ceil(width) - width) / 2, (math.ceil(height) - height) / 2
+def _shape(width: float, height: float, roundness: float, scale: float) -> Path:
+    x = (math.ceil(width) - scale * width) / 2
+    y = (math.ceil(height) - scale * height) / 2
+    width *= scale
+    height *= scale
     if roundness:
         return rounded_box(x, y, width, height, roundness * min(width, height))
     return boxes(x, y, x + width, y + height)

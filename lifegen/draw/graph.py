@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifegen.draw import lettering
-from lifegen.draw.artists import Painter
+from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import RGBA, Colours, Ink, faded
 from lifegen.draw.surface import Surface, boxes, path_of, rounded_box
 from lifegen.plan.layout import TICK_SCALE, Rect
@@ -60,7 +60,7 @@ class CurvePainter(Painter):
 class CursorPainter(Painter):
     curve: CurvePainter
     colour: RGBA
-    moves = True
+    changes = Changes.EVERY_FRAME
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         curve = self.curve

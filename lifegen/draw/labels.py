@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lifegen.config.schema.style import Label
 from lifegen.draw import lettering
-from lifegen.draw.artists import Painter
+from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import Colours, faded
 from lifegen.draw.surface import Surface, rounded_box
 from lifegen.plan.camera import View
@@ -22,7 +22,7 @@ _CLEARANCE = 2  # pixels between a label that was moved aside and its neighbour
 
 
 class LabelPainter(Painter):
-    moves = True
+    changes = Changes.EVERY_FRAME
     is_clipped = True
 
     def __init__(self, labels: Sequence[Label], font: float, colours: Colours) -> None:
@@ -54,7 +54,7 @@ class LabelPainter(Painter):
 
     def _measure(self, text: str, plot: Rect) -> tuple[int, int]:
         most = Rect(0, 0, max(1, round(0.8 * plot.width)), max(1, plot.height // 3))
-        lines, size = lettering.fitted(text, most, self._size)
+        lines, (size, *_) = lettering.fitted(text, most, lettering.Face(self._size))
         width = round((max(map(lettering.width_of, lines)) + 1) * size) + 1
         height = round((len(lines) * LINE_HEIGHT + 0.2) * size) + 1
         return width, height
@@ -75,7 +75,7 @@ class LabelPainter(Painter):
         padding = round(min(0.5 * self._size, 0.1 * room.width + 0.2 * self._size))
         inner = Rect(room.x + padding, room.y, max(1, room.width - 2 * padding), room.height)
         backing = rounded_box(*room, min(0.35 * self._size, room.height / 2))
-        return backing, lettering.paragraph(text, inner, self._size)
+        return backing, lettering.paragraph(text, inner, lettering.Face(self._size))
 
 
 def _nearest_gap(is_taken: Mask, ideal: int, height: int) -> int | None:

@@ -8,6 +8,7 @@ import re
 import threading
 from functools import cache, lru_cache
 from pathlib import Path as FilePath
+from typing import NamedTuple
 
 import matplotlib
 import numpy as np
@@ -80,16 +81,38 @@ def line(text: str, x: float, baseline: float, size: float, is_bold: bool = Fals
     return path_of(placed, np.concatenate(codes))
 
 
-def fitted(text: str, room: Rect, size: float, is_bold: bool = False) -> tuple[list[str], float]:
-    """Lines, and the largest size up to `size`, at which a text fits."""
+class Face(NamedTuple):
+    """How a text is set."""
+
+    size: float
+    is_bold: bool = False
+    align: float = 0.0  # 0 is flush left, and 1 flush right
+    is_from_top: bool = False  # as opposed to centred between top and bottom
+
+
+def fitted(text: str, room: Rect, face: Face) -> tuple[list[str], Face]:
+    """Lines, and the face at the largest size up to its own at which they fit."""
+    size = face.size
     while True:
-        lines = [
-            row for part in text.split("\n") for row in _wrapped(part, room.width / size, is_bold)
-        ]
-        widest = max(width_of(row, is_bold) for row in lines)
+        lines = _lines(text, room.width / size, face.is_bold)
+        widest = max(width_of(row, face.is_bold) for row in lines)
         if widest * size <= room.width and len(lines) * LINE_HEIGHT * size <= room.height + 1:
-            return lines, size
+            return lines, face._replace(size=size)
         size *= 0.95
+
+
+def balanced(text: str, room: Rect, face: Face) -> tuple[list[str], Face]:
+    """Like `fitted`, with lines as equal as they can be, so that no word is left alone."""
+    lines, face = fitted(text, room, face)
+    for percent in range(50, 100, 2):
+        narrower = _lines(text, room.width / face.size * percent / 100, face.is_bold)
+        if len(narrower) == len(lines):
+            return narrower, face
+    return lines, face
+
+
+def _lines(text: str, ems: float, is_bold: bool) -> list[str]:
+    return [row for part in text.split("\n") for row in _wrapped(part, ems, is_bold)]
 
 
 def _wrapped(text: str, ems: float, is_bold: bool) -> list[str]:
@@ -107,12 +130,18 @@ def _wrapped(text: str, ems: float, is_bold: bool) -> list[str]:
     return lines
 
 
-def paragraph(text: str, room: Rect, size: float, is_bold: bool = False) -> list[Path]:
-    """A text fitted to a rectangle: flush left, and centred from top to bottom."""
-    lines, size = fitted(text, room, size, is_bold)
-    middle = room.y + room.height / 2 + (len(lines) - 1) * LINE_HEIGHT * size / 2
-    first = middle - 0.45 * CAP_HEIGHT * size
-    return [
-        line(row, room.x, first - number * LINE_HEIGHT * size, size, is_bold)
-        for number, row in enumerate(lines)
-    ]
+def paragraph(text: str, room: Rect, face: Face) -> list[Path]:
+    """A text fitted to a rectangle."""
+    return set_out(*fitted(text, room, face), room)
+
+
+def set_out(lines: list[str], face: Face, room: Rect) -> list[Path]:
+    leading = LINE_HEIGHT * face.size
+    top = room.top if face.is_from_top else room.y + (room.height + len(lines) * leading) / 2
+    first = top - leading / 2 - 0.45 * CAP_HEIGHT * face.size
+    paths = []
+    for number, row in enumerate(lines):
+        spare = room.width - width_of(row, face.is_bold) * face.size if face.align else 0
+        left = room.x + face.align * spare
+        paths.append(line(row, left, first - number * leading, face.size, face.is_bold))
+    return paths

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from lifegen.draw import lettering
-from lifegen.draw.artists import Painter
+from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import RGBA
 from lifegen.draw.surface import Surface
 from lifegen.plan.layout import Rect
@@ -30,14 +30,13 @@ class TextPainter(Painter):
 
     text: str | Callable[[int, int], str]
     band: Rect
-    size: float
+    face: lettering.Face
     colour: RGBA
-    is_bold: bool = False
 
     def __post_init__(self) -> None:
-        self.moves = callable(self.text)
+        self.changes = Changes.EVERY_FRAME if callable(self.text) else Changes.NEVER
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         text = self.text(raster.generation, raster.population) if callable(self.text) else self.text
-        for line in lettering.paragraph(text, self.band, self.size, self.is_bold):
+        for line in lettering.paragraph(text, self.band, self.face):
             surface.fill(line, self.colour)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,18 @@ Ramps: TypeAlias = Sequence[tuple[Colour, Colour, int]]  # under, over, and the 
 
 # Browsers play a frame of 10 ms or less as 100 ms, and GIF counts in tens.
 FASTEST_FPS = {"gif": 50, "webp": 90, "apng": 90}
+
+
+class Picture(NamedTuple):
+    pixels: Pixels  # only lent
+    ramps: Ramps | None  # every colour that may appear; None in a cross-fade
+    is_repeat: bool = False  # of the picture before
+
+
+class Soundtrack(NamedTuple):
+    data: bytes
+    suffix: str
+    start: Fraction  # seconds into it
 
 
 @dataclass(frozen=True)
@@ -28,7 +40,9 @@ class Encoding:
     is_opaque: bool
     is_bold: bool  # nothing faint or fine moves
     stamp: str
-    ramps: Ramps  # every colour that may appear; the cells' come first
+    ink: Colour  # the main colour of what is drawn
+    chapters: Sequence[tuple[Fraction, str]] = ()  # when each begins, and its title
+    sound: Soundtrack | None = None
     shades: int | None = None  # the most steps to keep in a ramp, to save space
     coarseness: int = 0  # added to a video's rate factor, to save space
 
@@ -37,8 +51,7 @@ class Encoder:
     def __init__(self, encoding: Encoding) -> None:
         self.encoding = encoding
 
-    def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        """Take a frame. The pixels are only lent."""
+    def add(self, picture: Picture, seconds: Fraction) -> None:
         raise NotImplementedError
 
     def finish(self) -> None:

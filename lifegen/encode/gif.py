@@ -1,4 +1,4 @@
-"""GIF: one palette, and in each frame only what changed.
+"""GIF: a palette for each scene, and in each frame only what changed.
 
 The container is written here, around Pillow's LZW coder, so that each frame can use as few bits a
 symbol as it needs and be coded in whichever of two ways is smaller. ffmpeg's encoder does neither.
@@ -15,11 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, packed, places_in, split_delay
-from lifegen.encode.palette import CLEAR, Palette
+from lifegen.encode.encoder import Clock, Encoder, Encoding, Picture, packed, places_in, split_delay
+from lifegen.encode.palette import CLEAR, Palette, Palettes
 
 _LONGEST_DELAY = 0xFFFF
 _KEEP, _ERASE = 1, 2  # what becomes of a frame before the next is drawn
+_EIGHT_BIT_COLOUR = 0x70
 _TRIAL_EVERY = 24  # frames
 _ALWAYS_TRY_BELOW = 40_000  # pixels
 _SHORTEST_HOLE = 20
@@ -43,9 +44,12 @@ class _Frame:
 
 
 class GifEncoder(Encoder):
+    _palette: Palette
+    _first_palette: Palette  # the one in the header; frames with another bring their own table
+
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
-        self._palette = Palette(encoding.ramps, encoding.shades)
+        self._palettes = Palettes(encoding.shades)
         self._clock = Clock.for_browsers(100, encoding.fps, "gif")
         self._last = np.zeros(encoding.width * encoding.height, np.uint32)
         self._screen = np.zeros((encoding.height, encoding.width), np.uint8)
@@ -55,18 +59,29 @@ class GifEncoder(Encoder):
         # The header holds the colours that were used, and in what order, so it is written last.
         self._spool = tempfile.TemporaryFile(dir=encoding.path.parent)  # noqa: SIM115
 
-    def add(self, pixels: Pixels, seconds: Fraction) -> None:
+    def add(self, picture: Picture, seconds: Fraction) -> None:
         delay = self._clock.ticks(seconds)
-        changed = self._update(packed(pixels).ravel())
+        changed = np.empty(0, np.intp) if picture.is_repeat else self._update(picture)
         if self._held and not len(changed):
             self._held.delay += delay
             return
         self._flush()
-        self._held = _Frame(*self._patch(changed), delay)
+        own_table = b"" if self._palette is self._first_palette else _table_of(self._palette)
+        box, data = self._patch(changed)
+        self._held = _Frame(box, _size_flags(own_table) + own_table + data, delay)
         self._count += 1
 
-    def _update(self, pixels: NDArray[np.uint32]) -> Places:
+    def _update(self, picture: Picture) -> Places:
         """Bring the screen up to date, and say where it changed."""
+        pixels = packed(picture.pixels).ravel()
+        palette = self._palettes.of(picture)
+        if not self._count:
+            self._palette = self._first_palette = palette
+        if palette is not self._palette:
+            self._palette = palette
+            self._last[:] = pixels
+            self._screen.ravel()[:] = palette.numbers(pixels)
+            return np.arange(len(pixels))
         redrawn = places_in(pixels != self._last)
         self._last[redrawn] = colours = pixels[redrawn]
         numbers = self._palette.numbers(colours)
@@ -110,7 +125,7 @@ class GifEncoder(Encoder):
         disposal = _KEEP if self.encoding.is_opaque else _ERASE
         for delay in split_delay(frame.delay, _LONGEST_DELAY):
             self._spool.write(struct.pack("<3sBHBx", b"!\xf9\x04", disposal << 2 | 1, delay, CLEAR))
-            self._spool.write(struct.pack("<c4Hx", b",", *frame.box) + frame.data)
+            self._spool.write(struct.pack("<c4H", b",", *frame.box) + frame.data)
 
     def finish(self) -> None:
         self._flush()
@@ -123,16 +138,24 @@ class GifEncoder(Encoder):
 
     def _header(self) -> bytes:
         encoding = self.encoding
-        colours = self._palette.colours
-        bits = max(2, (len(colours) - 1).bit_length())
-        screen = b"GIF89a" + struct.pack("<2HBxx", encoding.width, encoding.height, 0xF0 | bits - 1)
-        table = b"".join(bytes(colour[:3]) for colour in colours).ljust(3 << bits, b"\0")
+        table = _table_of(self._first_palette)
+        size = struct.pack("<2H", encoding.width, encoding.height)
+        screen = b"GIF89a" + size + _size_flags(table, _EIGHT_BIT_COLOUR) + b"\0\0"
         # The count is of repeats after the first play, and 0 means for ever.
         loop = b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(0, encoding.plays - 1))
         return screen + table + (loop if encoding.plays != 1 else b"")
 
     def close(self) -> None:
         self._spool.close()
+
+
+def _table_of(palette: Palette) -> bytes:
+    bits = max(2, (len(palette.colours) - 1).bit_length())
+    return b"".join(bytes(colour[:3]) for colour in palette.colours).ljust(3 << bits, b"\0")
+
+
+def _size_flags(table: bytes, others: int = 0) -> bytes:
+    return bytes([0x80 | others | (len(table) // 3).bit_length() - 2 if table else 0])
 
 
 def _box_around(places: Places, width: int) -> _Box:

@@ -1,14 +1,15 @@
-"""One palette for a whole animation, made from the style's colours and not from any frame."""
+"""A scene's palette is made from its style's colours. A cross-fade's is made for each frame."""
 
 import mmap
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.encode.encoder import Pixels, Ramps, packed
+from lifegen.encode.encoder import Picture, Pixels, Ramps, packed
 
 CLEAR = 0
 _ROOM = 255
+_COLOURS_A_STEP = 16
 _SENSITIVITY = np.array([3, 4, 2], np.float32)  # of the eye to red, green and blue
 
 
@@ -18,8 +19,8 @@ class Palette:
     Colours are numbered as they first appear, so a simple picture needs few bits a pixel.
     """
 
-    def __init__(self, ramps: Ramps, most_steps: int | None = None) -> None:
-        self._choices = _choices(ramps, most_steps or _ROOM)
+    def __init__(self, choices: NDArray[np.uint8]) -> None:
+        self._choices = choices
         self._numbers = np.zeros(len(self._choices), np.uint8)
         # NumPy would ask for huge pages, and so clear megabytes for the sake of a few colours.
         self._known = np.frombuffer(mmap.mmap(-1, 1 << 24), np.uint8)
@@ -49,10 +50,42 @@ class Palette:
                 self.colours.append((red, green, blue, 255))
             self._known[rgb[part]] = self._numbers[nearest]
 
-    def reduced(self, pixels: Pixels) -> Pixels:
-        """The pixels in the palette's colours."""
-        numbers = self.numbers(packed(pixels).ravel())
-        return np.array(self.colours, np.uint8).take(numbers, axis=0).reshape(pixels.shape)
+
+class Palettes:
+    """`most_steps` limits the shades between an ink and its paper, to save space."""
+
+    def __init__(self, most_steps: int | None) -> None:
+        self._most_steps = most_steps or _ROOM
+        self._latest: tuple[Ramps | None, Palette] | None = None
+
+    def of(self, picture: Picture) -> Palette:
+        """The same one for as long as the colours stay the same."""
+        if not picture.ramps:
+            room = min(_ROOM, _COLOURS_A_STEP * self._most_steps)
+            self._latest = None, Palette(_commonest(picture.pixels, room))
+        elif not self._latest or self._latest[0] != picture.ramps:
+            self._latest = picture.ramps, Palette(_choices(picture.ramps, self._most_steps))
+        return self._latest[1]
+
+    def reduced(self, picture: Picture) -> Pixels:
+        """In fewer colours, if that was asked for."""
+        if self._most_steps == _ROOM:
+            return picture.pixels
+        palette = self.of(picture)
+        numbers = palette.numbers(packed(picture.pixels).ravel())
+        return np.array(palette.colours, np.uint8).take(numbers, 0).reshape(picture.pixels.shape)
+
+
+def _commonest(pixels: Pixels, room: int) -> NDArray[np.uint8]:
+    """The commonest of each group of like colours, so that flat areas keep theirs exactly."""
+    colours, counts = np.unique(packed(pixels) & 0xFFFFFF, return_counts=True)
+    ranked = colours[np.argsort(-counts, kind="stable")].astype("<u4")
+    for blur in range(8):
+        _, firsts = np.unique(ranked & (0xFF << blur & 0xFF) * 0x010101, return_index=True)
+        flat = np.arange(min(len(ranked), room // 4))
+        if len(kept := np.union1d(firsts, flat)) <= room:
+            break
+    return ranked[kept[:room]].view(np.uint8).reshape(-1, 4)[:, :3]
 
 
 def _choices(ramps: Ramps, most_steps: int) -> NDArray[np.uint8]:
@@ -66,6 +99,6 @@ def _choices(ramps: Ramps, most_steps: int) -> NDArray[np.uint8]:
             share = np.linspace(0, over[3], count + 1) if under[3] >= 0.5 else np.ones(1)
             blends.append(under[:3] + share[:, None] * np.subtract(over, under)[:3])
         choices = np.unique(np.rint(255 * np.vstack(blends)).astype(np.uint8), axis=0)
-        if len(choices) <= _ROOM:
-            return choices
+        if len(choices) <= _ROOM or most_steps == 1:
+            return choices[np.linspace(0, len(choices) - 1, min(len(choices), _ROOM), dtype=int)]
         most_steps -= 1

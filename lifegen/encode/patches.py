@@ -5,8 +5,8 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, packed
-from lifegen.encode.palette import Palette
+from lifegen.encode.encoder import Clock, Encoder, Encoding, Picture, Pixels, packed
+from lifegen.encode.palette import Palettes
 
 
 class Patch(NamedTuple):
@@ -26,15 +26,19 @@ class PatchEncoder(Encoder):
 
     def __init__(self, encoding: Encoding, clock: Clock) -> None:
         super().__init__(encoding)
-        self._palette = Palette(encoding.ramps, encoding.shades) if encoding.shades else None
+        self._palettes = Palettes(encoding.shades)
         self._screen = np.zeros((encoding.height, encoding.width, 4), np.uint8)
         self._held: Patch | None = None
         self._clock = clock
         self._ticks = 0
         self.file = encoding.path.open("wb")
 
-    def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        pixels = self._palette.reduced(pixels) if self._palette else pixels
+    def add(self, picture: Picture, seconds: Fraction) -> None:
+        if not picture.is_repeat:
+            self._update(self._palettes.reduced(picture))
+        self._ticks += self._clock.ticks(seconds)
+
+    def _update(self, pixels: Pixels) -> None:
         differs = packed(pixels) != packed(self._screen)
         if not self._held:
             differs[:] = True
@@ -46,7 +50,6 @@ class PatchEncoder(Encoder):
             region = np.s_[top : rows[-1] + 1, left : columns[-1] + 1]
             self._screen[region] = pixels[region]
             self._held = Patch(left, top, pixels[region][..., : 4 - self.encoding.is_opaque].copy())
-        self._ticks += self._clock.ticks(seconds)
 
     def flush(self) -> None:
         if self._held:

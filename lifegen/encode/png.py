@@ -9,8 +9,8 @@ from pathlib import Path
 import imageio.v3 as imageio
 from PIL.PngImagePlugin import PngInfo
 
-from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels, split_delay
-from lifegen.encode.palette import Palette
+from lifegen.encode.encoder import Clock, Encoder, Encoding, Picture, Pixels, split_delay
+from lifegen.encode.palette import Palettes
 from lifegen.encode.patches import Patch, PatchEncoder
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -41,13 +41,13 @@ def _compressed(pixels: Pixels, stamp: str) -> bytes:
 class PngEncoder(Encoder):
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
-        self._palette = Palette(encoding.ramps, encoding.shades) if encoding.shades else None
+        self._palettes = Palettes(encoding.shades)
 
-    def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        self._write(self.encoding.path, pixels, self.encoding.stamp)
+    def add(self, picture: Picture, seconds: Fraction) -> None:
+        self._write(self.encoding.path, picture, self.encoding.stamp)
 
-    def _write(self, path: Path, pixels: Pixels, stamp: str) -> None:
-        pixels = self._palette.reduced(pixels) if self._palette else pixels
+    def _write(self, path: Path, picture: Picture, stamp: str) -> None:
+        pixels = self._palettes.reduced(picture)
         path.write_bytes(_compressed(pixels[..., :3] if self.encoding.is_opaque else pixels, stamp))
 
 
@@ -56,10 +56,10 @@ class SequenceEncoder(PngEncoder):
 
     _count = 0
 
-    def add(self, pixels: Pixels, seconds: Fraction) -> None:
+    def add(self, picture: Picture, seconds: Fraction) -> None:
         self.encoding.path.mkdir(exist_ok=True)
         ending = " last" if self._count == self.encoding.frames - 1 else ""
-        self._write(self.encoding.path / str(self._count), pixels, self.encoding.stamp + ending)
+        self._write(self.encoding.path / str(self._count), picture, self.encoding.stamp + ending)
         self._count += 1
 
 

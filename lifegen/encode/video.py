@@ -1,13 +1,15 @@
 """MP4 (H.264) and WebM (VP9), through imageio-ffmpeg's ffmpeg."""
 
+import tempfile
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 from typing import ClassVar
 
 from lifegen.base.files import draft_of
-from lifegen.encode.encoder import Clock, Encoder, Encoding, Pixels
+from lifegen.encode.encoder import Clock, Encoder, Encoding, Picture
 from lifegen.encode.ffmpeg import Ffmpeg
+from lifegen.encode.tracks import joining
 from lifegen.encode.yuv import Planes
 
 # The pixels are sRGB. Tagged with BT.709's own transfer curve, Safari would show them lighter.
@@ -16,7 +18,7 @@ _COLOURS = [
     *("-color_trc", "iec61966-2-1", "-color_range", "tv"),
 ]
 _SMALL = 200_000  # pixels, for which threads cost more work than they share out
-_REPEATABLE = ["-fflags", "+bitexact", "-flags:v", "+bitexact"]
+_REPEATABLE = ["-fflags", "+bitexact", "-flags", "+bitexact"]
 
 
 # x264 spends a third of its time looking ahead for faint detail to protect. With none to find, a
@@ -35,12 +37,14 @@ def h264(is_bold: bool, coarseness: int = 0) -> list[object]:
 
 class VideoEncoder(Encoder):
     CONTAINER: ClassVar[str]
+    SOUND: ClassVar[str]
 
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
-        hidden = None if encoding.is_opaque else encoding.ramps[0][1]
+        hidden = None if encoding.is_opaque else encoding.ink
         self._planes = Planes(encoding.width, encoding.height, hidden)
         self._clock = Clock(encoding.fps)
+        self._frames = 0
         threads = (
             ["-threads", 1, "-filter_threads", 1]
             if encoding.width * encoding.height <= _SMALL
@@ -64,20 +68,23 @@ class VideoEncoder(Encoder):
         # Without `file:`, a colon in the path would name a protocol.
         return [*_REPEATABLE, *stamp, *self.CONTAINER.split(), f"file:{path}"]
 
-    def add(self, pixels: Pixels, seconds: Fraction) -> None:
-        self._planes.update(pixels)
+    def add(self, picture: Picture, seconds: Fraction) -> None:
+        if not picture.is_repeat:
+            self._planes.update(picture.pixels)
         for _ in range(self._clock.ticks(seconds)):
             self._ffmpeg.write(self._planes.data)
+            self._frames += 1
 
     def finish(self) -> None:
         self._ffmpeg.finish()
-        if self.encoding.plays > 1:  # Video has no loop count, so the plays go end to end.
-            with draft_of(self.encoding.path) as once:
-                self.encoding.path.replace(once)
-                repeats = self.encoding.plays - 1
-                source = ["-stream_loop", repeats, "-i", f"file:{once}", "-c", "copy"]
-                with closing(Ffmpeg([*source, *self._file(self.encoding.path)])) as repeater:
-                    repeater.finish()
+        encoding = self.encoding
+        if encoding.plays > 1 or encoding.sound or encoding.chapters:
+            with draft_of(encoding.path) as silent, tempfile.TemporaryDirectory() as folder:
+                encoding.path.replace(silent)
+                seconds = self._frames / encoding.fps
+                arguments = joining(silent, encoding, seconds, self.SOUND.split(), Path(folder))
+                with closing(Ffmpeg([*arguments, *self._file(encoding.path)])) as joiner:
+                    joiner.finish()
         with self.encoding.path.open("ab") as file:  # so that a file that is cut short is stale
             file.write(self._padding(self.encoding.stamp.encode()))
 
@@ -91,6 +98,7 @@ class VideoEncoder(Encoder):
 
 class Mp4Encoder(VideoEncoder):
     CONTAINER = "-movflags +faststart -f mp4"
+    SOUND = "-c:a aac -b:a 192k"
 
     def _codec(self) -> list[object]:
         return h264(self.encoding.is_bold, self.encoding.coarseness)
@@ -101,6 +109,7 @@ class Mp4Encoder(VideoEncoder):
 
 class WebmEncoder(VideoEncoder):
     CONTAINER = "-f webm"
+    SOUND = "-c:a libopus -b:a 128k"
 
     def _codec(self) -> list[object]:
         speed = "-deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"

@@ -16,12 +16,12 @@ from lifegen.batch.jobs import Job, Outcome
 from lifegen.batch.pool import Pool
 from lifegen.batch.runs import Options, Report, Reports
 from lifegen.batch.sources import Source, inputs_of, url_safe
-from lifegen.config.schema.model import Config, assembly_of, origin_of, with_default_size
+from lifegen.config.schema.model import Config, assembly_of, is_opaque, origin_of, with_default_size
 from lifegen.config.schema.output import Target
 from lifegen.config.writing import standalone
 from lifegen.gallery import pages, records
 from lifegen.gallery.records import Record
-from lifegen.pipeline.fingerprint import stamp_of
+from lifegen.pipeline.fingerprint import stamp_for, stamp_of
 
 MEDIA = "media"
 DEFAULT_SIZE = (480, 360)  # the shape of a card
@@ -71,7 +71,7 @@ class Gallery:
         return report
 
     def _targets(self, source: Source, config: Config) -> list[Target]:
-        formats = ["png", "gif", "mp4"] if config.style.is_opaque else ["png", "gif"]
+        formats = ["png", "gif", "mp4"] if is_opaque(config) else ["png", "gif"]
         return [Target(self._path(source, name), name, is_poster=name == "png") for name in formats]
 
     def _job_for(self, source: Source, config: Config) -> Job | None:
@@ -194,4 +194,4 @@ def _stamp(config: Config) -> str:
     assembly = assembly_of(config)
     typed = origin_of(config).tree.without("colony"), origin_of(config).themed_style
     told = config.name, config.description, assembly.credits
-    return stamp_of(assembly.description, told, json.dumps(typed, default=str))
+    return stamp_of(stamp_for(config, Target(Path(), "mp4")), told, json.dumps(typed, default=str))

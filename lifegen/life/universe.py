@@ -75,6 +75,13 @@ class Universe:
     def colony(self) -> Colony:
         return colony_of(self.body(), self.rule, credits_of(self._first).after(self.generation))
 
+    def resume(self, body: Body, generation: int) -> None:
+        """Take these as the cells of a generation, which an earlier run reached."""
+        self._now = body
+        self.generation = generation
+        if self._chooser:
+            self.engine = self._chooser.first(body)
+
     def go_to(self, generation: int) -> None:
         """Run to a generation, in stints short enough for Ctrl-C to get through."""
         if generation < self.generation:  # Life cannot run backwards.

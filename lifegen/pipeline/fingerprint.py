@@ -8,9 +8,11 @@ from itertools import count
 from pathlib import Path
 
 from lifegen.base.version import __version__
-from lifegen.config.schema.model import Config, assembly_of
-from lifegen.config.schema.output import Target
+from lifegen.config.schema.assembly import describe
+from lifegen.config.schema.model import Config, assembly_of, scenes_of
+from lifegen.config.schema.output import VIDEOS, Target
 from lifegen.config.schema.section import Section
+from lifegen.config.schema.settings import Scene
 
 MARK = "lifegen:"
 # A file that lacks its ending was cut short. A video ends with its stamp.
@@ -23,7 +25,7 @@ _ENDINGS = {
     "pdf": b"%%EOF",
 }
 _WITHOUT_EFFECT = {
-    *("parts", "rule", "name"),  # These count by way of the cells and the caption.
+    *("parts", "add", "rule", "name", "scenes"),  # These count in other ways.
     *("description", "tags", "engine", "memory", "style.theme", "output.path", "output.format"),
 }
 _TAIL = 200  # bytes
@@ -35,12 +37,28 @@ def stamp_of(*deciders: object) -> str:
 
 def stamp_for(config: Config, target: Target) -> str:
     """No path goes into it, so it holds on another machine."""
+    scenes = scenes_of(config)
+    has_name = any("{name" in (scene.style.caption or "") for scene in scenes)
+    keys = dict(_deciding(config))
+    if target.format not in VIDEOS:
+        keys.pop("output.audio", None)
     return stamp_of(
         assembly_of(config).description,
-        config.name if "{name" in (config.style.caption or "") else None,
-        dict(_deciding(config)),
+        config.name if has_name else None,
+        keys,
+        [_describe(scene, has_name) for scene in config.scenes],
         [target.format, target.is_sequence, target.is_poster],
     )
+
+
+def _describe(scene: Scene, has_name: bool) -> object:
+    cells = scene.assembly and (
+        scene.assembly.description,
+        has_name and scene.assembly.credits.name,
+    )
+    # In a scene, `auto` differs from leaving a key out.
+    given = sorted(scene.model_fields_set - _WITHOUT_EFFECT)
+    return cells, list(map(describe, scene.add)), scene.rule, scene.name, given, [*_deciding(scene)]
 
 
 def _deciding(section: Section, prefix: str = "") -> Iterator[tuple[str, object]]:

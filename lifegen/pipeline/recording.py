@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from lifegen.base.files import discard, writing
 from lifegen.base.progress import Progress
-from lifegen.config.schema.output import VECTORS, Target
+from lifegen.config.schema.output import VECTORS, Output, Target
+from lifegen.draw.colours import rgba
 from lifegen.draw.figure import Drawer
 from lifegen.draw.lettering import missing_from_font
-from lifegen.encode.encoder import FASTEST_FPS, Encoder, Encoding
+from lifegen.encode.encoder import FASTEST_FPS, Encoder, Encoding, Picture, Soundtrack
 from lifegen.encode.formats import start_encoder
 from lifegen.plan.plan import Plan
 from lifegen.sample.frames import Frame, sample
@@ -26,27 +27,38 @@ class Draft(NamedTuple):
     coarseness: int = 0
 
 
-def record(plan: Plan, drafts: Sequence[Draft], plays: int, progress: Progress | None) -> list[str]:
+Outputs = list[tuple[Draft, Encoder | None]]
+
+
+def record(
+    plan: Plan, drafts: Sequence[Draft], output: Output, progress: Progress | None
+) -> list[str]:
     """Write the drafts, and give any warnings."""
     drawer = Drawer(plan)
     numbers = _frames_for(plan, [draft.target for draft in drafts])
-    has_seen_life = False
+    has_life: dict[int, bool] = {}  # by scene
+    last = None
     with ExitStack() as running:
-        outputs = [(draft, _start(draft, plan, drawer, plays, running)) for draft in drafts]
+        outputs = [(draft, _start(draft, plan, output, running)) for draft in drafts]
         for done, frame in enumerate(sample(plan, numbers), 1):
-            _feed(frame, plan, drawer, outputs)
-            has_seen_life = has_seen_life or any(raster.counts.any() for raster in frame.rasters)
+            pixels = drawer.draw(frame)
+            picture = Picture(pixels, None if frame.fade else drawer.ramps, frame.looks_like(last))
+            _feed(frame, picture, plan, drawer, outputs)
+            last = frame
+            if frame.rasters and not has_life.get(frame.scene):
+                has_life[frame.scene] = any(raster.counts.any() for raster in frame.rasters)
             if progress:
                 progress(done, len(numbers))
         for draft, encoder in outputs:
             if encoder:
                 with writing(draft.target.path):
                     encoder.finish()
-    return list(_warnings(plan, drafts, has_seen_life))
+    empty = [_why_empty(plan, scene) for scene, is_alive in has_life.items() if not is_alive]
+    return [*plan.warnings, *empty, *_warnings(plan, drafts)]
 
 
 def _still_frame(plan: Plan, target: Target) -> int:
-    return plan.poster if target.is_poster else 0
+    return plan.poster if target.is_poster else plan.still
 
 
 def _frames_for(plan: Plan, targets: list[Target]) -> Sequence[int]:
@@ -55,24 +67,25 @@ def _frames_for(plan: Plan, targets: list[Target]) -> Sequence[int]:
     return range(plan.frames)
 
 
-def _start(
-    draft: Draft, plan: Plan, drawer: Drawer, plays: int, running: ExitStack
-) -> Encoder | None:
+def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Encoder | None:
     target = draft.target
     if target.format in VECTORS:
         return None
     discard(draft.path)
+    audio = output.audio
     encoding = Encoding(
         path=draft.path,
         width=plan.width,
         height=plan.height,
         frames=plan.frames,
         fps=plan.fps,
-        plays=plays,
-        is_opaque=all(panel.style.is_opaque for panel in plan.panels),
-        is_bold=all(panel.is_bold for panel in plan.panels),
+        plays=output.plays,
+        is_opaque=plan.is_opaque,
+        is_bold=plan.is_bold,
         stamp=draft.stamp,
-        ramps=drawer.ramps(),
+        ink=rgba(plan.scenes[-1].style.color),
+        chapters=plan.chapters(),
+        sound=Soundtrack(audio.data, audio.suffix, -plan.begins(0)) if audio else None,
         shades=draft.shades,
         coarseness=draft.coarseness,
     )
@@ -87,28 +100,31 @@ def _close(encoder: Encoder) -> None:
         encoder.close()
 
 
-def _feed(
-    frame: Frame, plan: Plan, drawer: Drawer, outputs: list[tuple[Draft, Encoder | None]]
-) -> None:
-    pixels = drawer.draw(frame)
+def _feed(frame: Frame, picture: Picture, plan: Plan, drawer: Drawer, outputs: Outputs) -> None:
     for draft, encoder in outputs:
         if draft.target.is_still and frame.number != _still_frame(plan, draft.target):
             continue
         with writing(draft.target.path):
             if encoder:
-                encoder.add(pixels, plan.seconds(frame.number))
+                encoder.add(picture, plan.seconds(frame.number))
             else:
                 drawer.save_vectors(frame, draft.path, draft.target.format, draft.stamp)
 
 
-def _warnings(plan: Plan, drafts: Sequence[Draft], has_seen_life: bool) -> Iterator[str]:
-    if not has_seen_life:
-        start = plan.panels[0].timeline.start
-        if box := plan.panels[0].run.boxes([start])[0]:
-            yield f"no live cell is ever inside the plot range; the colony starts at {box}"
-        else:
-            yield f"the colony is empty: there are no live cells at generation {start:,}"
-    if undrawable := missing_from_font("".join(panel.style.all_text for panel in plan.panels)):
+def _why_empty(plan: Plan, scene: int) -> str:
+    panel = plan.scenes[scene].panels[0]
+    start = panel.timeline.start
+    where = f"scene {scene + 1}: " if len(plan.scenes) > 1 else ""
+    if box := panel.run.boxes([start])[0]:
+        return f"{where}no live cell is ever inside the plot range; the colony starts at {box}"
+    shown = panel.run.origin + start
+    return f"{where}the colony is empty: there are no live cells at generation {shown:,}"
+
+
+def _warnings(plan: Plan, drafts: Sequence[Draft]) -> Iterator[str]:
+    texts = [panel.style.all_text for panel in plan.panels]
+    texts += [text for scene in plan.scenes for text in scene.card]
+    if undrawable := missing_from_font("".join(texts)):
         yield f"the font has no {undrawable!r}, so boxes are drawn instead"
     for draft in drafts:
         fastest = FASTEST_FPS.get(draft.target.format)

@@ -8,7 +8,7 @@ from lifegen.base.files import draft_of
 from lifegen.base.progress import Progress
 from lifegen.config.facts import check_claims, notes_on
 from lifegen.config.schema.model import Config, check_length
-from lifegen.config.schema.output import Target
+from lifegen.config.schema.output import VIDEOS, Target
 from lifegen.draw.figure import Drawer
 from lifegen.draw.shading import Pixels
 from lifegen.pipeline import budget
@@ -16,30 +16,30 @@ from lifegen.pipeline.fingerprint import stamp_for
 from lifegen.pipeline.outputs import install
 from lifegen.pipeline.recording import Draft, record
 from lifegen.pipeline.result import Result
-from lifegen.plan.planner import plan_for
+from lifegen.plan.planner import Purpose, plan_for, purpose_of
 from lifegen.sample.frames import sample
 
 
 def produce(config: Config, targets: Sequence[Target], progress: Progress | None = None) -> Result:
     """Write every target, or none of them."""
     check_claims(config)
-    notes = notes_on(config)
+    notes = [*notes_on(config), *_without_sound(config, targets)]
     warnings: list[str] = []
     with ExitStack() as cleanup:
         drafts = [
             Draft(target, cleanup.enter_context(draft_of(target.path)), stamp_for(config, target))
             for target in targets
         ]
-        for is_still, group in _by_plan(config, drafts).items():
-            plan = plan_for(config, is_still)
+        for purpose, group in _by_purpose(config, drafts).items():
+            plan = plan_for(config, purpose)
             check_length(config, plan.frames, plan.fps, [draft.target for draft in group])
             notes += plan.notes
-            warnings += record(plan, group, config.output.plays, progress)
+            warnings += record(plan, group, config.output, progress)
             for draft in group:
-                again = partial(_redo, config, is_still, draft, progress)
+                again = partial(_redo, config, purpose, draft, progress)
                 notes += budget.meet(config.output.max_size, draft, plan, again)
         paths = [path for draft in drafts for path in install(draft.path, draft.target)]
-    return Result(paths, notes, list(dict.fromkeys(warnings)), config.name)
+    return Result(paths, list(dict.fromkeys(notes)), list(dict.fromkeys(warnings)), config.name)
 
 
 def pictures(config: Config) -> Iterator[Pixels]:
@@ -47,23 +47,28 @@ def pictures(config: Config) -> Iterator[Pixels]:
     check_claims(config)
     plan = plan_for(config)
     drawer = Drawer(plan)
-    channels = 3 if config.style.is_opaque else 4
+    channels = 3 if plan.is_opaque else 4
     for frame in sample(plan, range(plan.frames)):
         yield drawer.draw(frame)[..., :channels].copy()
 
 
-def _by_plan(config: Config, drafts: list[Draft]) -> dict[bool, list[Draft]]:
-    """One run feeds everything, but a still of a run with no given length is framed for itself."""
-    groups: dict[bool, list[Draft]] = {}
+def _by_purpose(config: Config, drafts: list[Draft]) -> dict[Purpose, list[Draft]]:
+    """One run feeds every output whose picture is the same."""
+    groups: dict[Purpose, list[Draft]] = {}
     for draft in drafts:
-        is_alone = draft.target.is_still and not draft.target.is_poster and not config.generations
-        groups.setdefault(is_alone, []).append(draft)
+        groups.setdefault(purpose_of(config, draft.target), []).append(draft)
     return groups
 
 
+def _without_sound(config: Config, targets: Sequence[Target]) -> list[str]:
+    silent = (target for target in targets if target.format not in VIDEOS and not target.is_poster)
+    note = "{} has no sound: only MP4 and WebM can hold output.audio"
+    return [note.format(target.path) for target in silent if config.output.audio]
+
+
 def _redo(
-    config: Config, is_still: bool, draft: Draft, progress: Progress | None, trade: budget.Trade
+    config: Config, purpose: Purpose, draft: Draft, progress: Progress | None, trade: budget.Trade
 ) -> None:
-    plan = plan_for(config, is_still, trade.scale, trade.stride)
+    plan = plan_for(config, purpose, trade.scale).thinned(trade.stride)
     cheaper = draft._replace(shades=trade.shades, coarseness=trade.coarseness)
-    record(plan, [cheaper], config.output.plays, progress)
+    record(plan, [cheaper], config.output, progress)

@@ -1,4 +1,4 @@
-"""What part of the plane the plot shows at each moment, in seconds from the start of its scene.
+"""What part of the plane the plot shows at each moment.
 
 Positions are exact fractions, so that a view far from the origin is as steady as one near it.
 """
@@ -23,6 +23,7 @@ HALF = Fraction(1, 2)
 _SMALLEST_CELL = 0.5
 _SMALLEST_BLOCK = 0.7
 _EASING = 20  # frames; a following camera looks twice this far ahead and behind
+_COASTING = 0.25  # seconds in which a camera that is let go loses most of its speed
 _FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
 
 
@@ -47,6 +48,14 @@ class View(NamedTuple):
         """Whether cells are a whole number of pixels."""
         return self.across.denominator == self.up.denominator == 1
 
+    def snapped(self) -> "View":
+        """As it is drawn: if cells are whole pixels, then their edges lie between pixels."""
+        if not self.is_sharp:
+            return self
+        x = -HALF - math.floor((-HALF - self.x) * self.across + HALF) / self.across
+        y = -HALF - math.floor((-HALF - self.y) * self.up + HALF) / self.up
+        return self._replace(x=x, y=y)
+
     def window(self, plot: Rect, overhang: float = 0.0) -> Window:
         """The blocks under the plot, and up to `overhang` pixels beyond it."""
         pitch = float(self.pitch)
@@ -67,9 +76,19 @@ class View(NamedTuple):
         return min(1.0, max(0.0, (1.4 - block / smallest) / 0.4))
 
 
+class Moment(NamedTuple):
+    """Since the start of a scene."""
+
+    seconds: Fraction
+    generations: Fraction
+
+
+BEGINNING = Moment(Fraction(0), Fraction(0))
+
+
 @dataclass(frozen=True)
 class Steady:
-    """A view that stays put, or drifts by so many cells a second."""
+    """A view that stays put, or drifts by so many cells a generation."""
 
     first: View
     velocity: tuple[Fraction, Fraction] = (Fraction(0), Fraction(0))
@@ -78,10 +97,10 @@ class Steady:
     def is_still(self) -> bool:
         return not any(self.velocity)
 
-    def view_at(self, time: Fraction) -> View:
+    def view_at(self, moment: Moment) -> View:
         if self.is_still:
             return self.first
-        dx, dy = (time * speed for speed in self.velocity)
+        dx, dy = (moment.generations * speed for speed in self.velocity)
         return self.first._replace(x=self.first.x + dx, y=self.first.y + dy)
 
 
@@ -96,17 +115,13 @@ class Keyframed:
     def is_still(self) -> bool:
         return len(set(self.views)) == 1
 
-    def view_at(self, time: Fraction) -> View:
+    def view_at(self, moment: Moment) -> View:
+        time = moment.seconds
         later = bisect_right(self.times, time)
         if later in (0, len(self.times)) or time == self.times[later - 1]:
             return self.views[max(0, later - 1)]
         begins, ends = self.times[later - 1 : later + 1]
-        a, b = self.views[later - 1 : later + 1]
-        progress = float((time - begins) / (ends - begins))
-        eased = progress**2 * (3 - 2 * progress)
-        x, across = _between(a.x, a.across, b.x, b.across, eased)
-        y, up = _between(a.y, a.up, b.y, b.up, eased)
-        return View(x, y, across, up)
+        return _eased(self.views[later - 1], self.views[later], (time - begins) / (ends - begins))
 
 
 @dataclass(frozen=True)
@@ -119,13 +134,45 @@ class Following:
     tracks: tuple[NDArray[np.float64], ...]
     is_still = False
 
-    def view_at(self, time: Fraction) -> View:
-        dx, dy, out = (float(np.interp(float(time), self.times, track)) for track in self.tracks)
+    def view_at(self, moment: Moment) -> View:
+        time = float(moment.seconds)
+        dx, dy, out = (float(np.interp(time, self.times, track)) for track in self.tracks)
         x, y = self.origin
         return View.centred(x + Fraction(dx), y + Fraction(dy), Fraction(math.exp(-out)), self.plot)
 
 
-Camera: TypeAlias = Steady | Keyframed | Following
+@dataclass(frozen=True)
+class Arriving:
+    """Takes over from the scene before, at the speed that it had, and eases into another camera."""
+
+    first: View
+    earlier: View  # where the camera was a frame before
+    fps: Fraction
+    seconds: Fraction
+    then: Steady | Keyframed | Following
+    is_still = False
+
+    def view_at(self, moment: Moment) -> View:
+        if moment.seconds >= self.seconds:
+            return self.then.view_at(moment)
+        if not moment.seconds:
+            return self.first
+        frames = float(self.fps) * _COASTING * -math.expm1(-moment.seconds / _COASTING)
+        coasted = _mixed(self.earlier, self.first, 1 + frames)
+        return _eased(coasted, self.then.view_at(moment), moment.seconds / self.seconds)
+
+
+Camera: TypeAlias = Steady | Keyframed | Following | Arriving
+
+
+def _eased(start: View, end: View, progress: Fraction) -> View:
+    return _mixed(start, end, float(progress) ** 2 * (3 - 2 * float(progress)))
+
+
+def _mixed(start: View, end: View, share: float) -> View:
+    x, across = _between(start.x, start.across, end.x, end.across, share)
+    y, up = _between(start.y, start.up, end.y, end.up, share)
+    return View(x, y, across, up)
 
 
 def padded(box: Box) -> tuple[float, float]:
@@ -147,8 +194,8 @@ def framing(box: Box, plot: Rect, is_snug: bool = False) -> View:
 
 
 def following(timeline: Timeline, boxes: dict[int, Box], plot: Rect) -> Following:
-    """Keep each generation's box in view, panning and zooming no faster than need be."""
-    x, _, y, _ = boxes[timeline.start]
+    """Keep each frame's box in view, panning and zooming no faster than need be."""
+    x, _, y, _ = boxes[0]
     edges = np.array([box.moved(-x, -y) for box in boxes.values()], float).reshape(-1, 2, 2)
     radius = max(1, len(boxes) // max(14, timeline.frames // _EASING))
     centres = np.stack([_smoothed(axis, radius, "odd") for axis in edges.mean(axis=2).T], axis=1)
@@ -158,7 +205,7 @@ def following(timeline: Timeline, boxes: dict[int, Box], plot: Rect) -> Followin
     # Smoothing the greatest need nearby never dips below the need of the moment.
     nearby = sliding_window_view(np.pad(zoom, 2 * radius, "edge"), 4 * radius + 1)
     tracks = (*centres.T, _smoothed(nearby.max(axis=1), radius, "even"))
-    times = np.array([timeline.time_of(generation) for generation in boxes], float)
+    times = np.array([frame / timeline.fps for frame in boxes], float)
     return Following((x, y), plot, times, tracks)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -9,9 +10,9 @@ from lifegen.analysis.identity import Identity, slowest_speed
 from lifegen.analysis.survey import Run, action_in
 from lifegen.base.geometry import Box, around
 from lifegen.config.schema.plot_range import Keyframe, PlotRange, Range
-from lifegen.life.colony import rule_of
+from lifegen.life.colony import body_of, rule_of
 from lifegen.plan import camera
-from lifegen.plan.camera import Camera, Keyframed, Steady, View
+from lifegen.plan.camera import BEGINNING, Camera, Keyframed, Steady, View
 from lifegen.plan.layout import Layout, Shape
 from lifegen.plan.timeline import Timeline
 
@@ -31,17 +32,17 @@ class Framing(NamedTuple):
 def frame(
     plot_range: PlotRange, aspect: Fraction | None, identity: Identity, timeline: Timeline, run: Run
 ) -> Framing:
+    is_moving = timeline.frames > 1 and timeline.step
     if isinstance(plot_range, Range):
         framing = _explicit(plot_range, aspect)
     elif isinstance(plot_range, list):
-        framing = _keyframed(plot_range, aspect, timeline)
+        framing = _keyframed(plot_range, aspect, timeline, run)
     elif plot_range == "all":
-        shown = range(timeline.start, timeline.last + 1, math.ceil(timeline.step))
         box = None
-        for universe in run.visit(shown):
+        for universe in run.visit(timeline.sample(timeline.frames)):
             box = around(box, universe.box)
         framing = _still(box, run)
-    elif identity.kind == "spaceship" and timeline.frames > 1:
+    elif identity.kind == "spaceship" and is_moving:
         framing = _tracking(identity, timeline, run)
     elif plot_range == "follow" and identity.kind not in ("still life", "oscillator", "empty"):
         framing = _following(timeline, run, keeps_ships=identity.kind == "gun")
@@ -52,21 +53,38 @@ def frame(
 
 def _explicit(limits: Range, aspect: Fraction | None) -> Framing:
     def camera_for(layout: Layout) -> Camera:
-        square = View(limits.x0, limits.y0, layout.scale, layout.scale)
-        return Steady(camera.view_of(limits, layout.plot, is_stretched=True) if aspect else square)
+        if aspect or layout.is_filled:
+            return Steady(camera.view_of(limits, layout.plot, is_stretched=bool(aspect)))
+        return Steady(View(limits.x0, limits.y0, layout.scale, layout.scale))
 
     return Framing(Shape(limits.width, limits.height), int(max(map(abs, limits))), camera_for)
 
 
-def _keyframed(keyframes: list[Keyframe], aspect: Fraction | None, timeline: Timeline) -> Framing:
-    def camera_for(layout: Layout) -> Camera:
-        times = (timeline.time_of(keyframe.at) for keyframe in keyframes)
-        views = (camera.view_of(k.range, layout.plot, is_stretched=bool(aspect)) for k in keyframes)
-        return Keyframed(tuple(times), tuple(views))
+def _keyframed(
+    keyframes: list[Keyframe], aspect: Fraction | None, timeline: Timeline, run: Run
+) -> Framing:
+    framings = [_at_keyframe(keyframe, aspect, run) for keyframe in keyframes]
+    clock = timeline if timeline.step else replace(timeline, step=Fraction(1))
 
-    first = keyframes[0].range
-    reach = int(max(abs(limit) for keyframe in keyframes for limit in keyframe.range))
-    return Framing(Shape(first.width, first.height, is_loose=True), reach, camera_for)
+    def camera_for(layout: Layout) -> Camera:
+        filled = replace(layout, is_filled=True)
+        times = tuple(clock.time_of(keyframe.at) for keyframe in keyframes)
+        views = tuple(framing.camera_for(filled).view_at(BEGINNING) for framing in framings)
+        path = Keyframed(times, views)
+        return path if timeline.step else Steady(path.view_at(BEGINNING))
+
+    reach = max(framing.reach for framing in framings)
+    return Framing(framings[0].shape._replace(is_loose=True), reach, camera_for)
+
+
+def _at_keyframe(keyframe: Keyframe, aspect: Fraction | None, run: Run) -> Framing:
+    if isinstance(keyframe.range, Range):
+        return _explicit(keyframe.range, aspect)
+    shown = run.origin + keyframe.at
+    run = run.holding(shown)
+    universe = run.universe_at(shown - run.origin)
+    action = action_in(universe) if keyframe.range == "auto" else None
+    return _still(action or universe.box, run)
 
 
 def _shape_around(box: Box) -> Shape:
@@ -94,14 +112,14 @@ def _one_period(start: int, period: int) -> range:
 
 
 def _action(identity: Identity, timeline: Timeline, run: Run) -> Box | None:
-    if timeline.frames == 1 and not timeline.is_loop:
+    if timeline.is_frozen:
         return run.boxes([timeline.start])[0]
     if identity.kind in ("still life", "oscillator"):
         return around(*run.boxes(_one_period(0, identity.period or 1)))
     if identity.kind == "gun":
         return _gun_and_stream(identity, run)
     if identity.settles_at is not None and timeline.start >= identity.settles_at:
-        return run.action([0, *timeline.sample(8)]) if timeline.start else run.action([0])
+        return run.action(timeline.sample(8) if timeline.start else [0], body_of(run.colony).box)
     return run.action(timeline.sample(_ACTION_SAMPLES))
 
 
@@ -137,8 +155,7 @@ def _tracking(ship: Identity, timeline: Timeline, run: Run) -> Framing:
         view = camera.framing(envelope, layout.plot)
         laps = Fraction(timeline.start, period)
         first = view._replace(x=view.x + laps * dx, y=view.y + laps * dy)
-        lap = timeline.time_of(timeline.start + period)
-        return Steady(first, (dx / lap, dy / lap))
+        return Steady(first, (Fraction(dx, period), Fraction(dy, period)))
 
     travelled = timeline.last * max(abs(dx), abs(dy)) // period
     return Framing(_shape_around(envelope), envelope.reach + envelope.side + travelled, camera_for)
@@ -147,10 +164,12 @@ def _tracking(ship: Identity, timeline: Timeline, run: Run) -> Framing:
 def _following(timeline: Timeline, run: Run, keeps_ships: bool) -> Framing:
     boxes = {}
     box = _ORIGIN
-    for universe in run.visit(timeline.sample(_CAMERA_SAMPLES)):
+    frames = timeline.sample_frames(_CAMERA_SAMPLES)
+    universes = run.visit([timeline.generation(frame) for frame in frames])
+    for frame, universe in zip(frames, universes, strict=True):
         action = None if keeps_ships else action_in(universe)
         box = action or universe.box or box  # When the colony dies, the camera stays there.
-        boxes[universe.generation] = box
+        boxes[frame] = box
     largest = around(*(box.moved(-box.x0, -box.y0) for box in boxes.values())) or _ORIGIN
     return Framing(
         _shape_around(largest),

@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from lifegen.base import limits
@@ -14,6 +16,7 @@ LINE_HEIGHT = 1.35  # ems
 TITLE_SCALE = 1.25
 TICK_SCALE = 0.8
 DIGIT_WIDTH = 0.64  # ems; also a fair guess at the width of a letter
+SAFE_MARGIN = 0.05  # of each side: what players and screens may cover
 _MOST_WRAPPED_LINES = 3
 
 
@@ -46,6 +49,8 @@ class Layout:
     title: Rect | None
     caption: Rect | None
     graph: Rect | None
+    is_filled: bool  # The plot takes all the room that there is, whatever its shape.
+    is_pinned: bool  # Text has its place in the picture, and not beside the plot.
 
 
 class Shape(NamedTuple):
@@ -56,14 +61,33 @@ class Shape(NamedTuple):
     is_loose: bool = False
 
 
-def lay_out(style: Style, size: int | tuple[int, int], shape: Shape, tick_length: int) -> Layout:
+class Company(NamedTuple):
+    """The styles that a scene is seen beside, so that nothing jumps at a cut."""
+
+    sequence: Sequence[Style]  # of the scenes that carry on from one another: their plot is one
+    film: Sequence[Style]  # of all scenes: their text is in one place
+    is_pinned: bool
+
+
+def font_for(picture: tuple[int, int]) -> float:
+    """The size of body text."""
+    return max(_reference(picture) * 0.03, min(10.0, _reference(picture) * 0.06))
+
+
+def _reference(picture: tuple[int, int]) -> float:
+    return min(math.sqrt(picture[0] * picture[1]), 1.7 * min(picture))
+
+
+def lay_out(
+    company: Company, size: int | tuple[int, int], shape: Shape, tick_length: int
+) -> Layout:
     """`tick_length` is the number of characters in the longest tick label."""
     if isinstance(size, tuple):
-        return _place(_Trim(style, size, tick_length), shape)
+        return _place(_Trim(company, size, tick_length), shape)
     # The shorter side depends on the trim around the plot, which depends on the shorter side.
     picture = (size, size)
     for _ in range(4):
-        trim = _Trim(style, picture, tick_length)
+        trim = _Trim(company, picture, tick_length)
         scale = min((size - trim.across) / shape.width, (size - trim.down) / shape.height)
         sides = (round(shape.width * scale) + trim.across, round(shape.height * scale) + trim.down)
         floor = size // 3 if trim.has_text else limits.SMALLEST_PICTURE_SIDE
@@ -76,44 +100,56 @@ def lay_out(style: Style, size: int | tuple[int, int], shape: Shape, tick_length
 class _Trim:
     """The room that everything around the plot takes."""
 
-    def __init__(self, style: Style, picture: tuple[int, int], tick_length: int) -> None:
+    def __init__(self, company: Company, picture: tuple[int, int], tick_length: int) -> None:
+        self._company = company
         self.picture = picture
-        shorter = min(picture)
-        reference = min(math.sqrt(picture[0] * picture[1]), 1.7 * shorter)
-        self.font = max(reference * 0.03, min(10.0, reference * 0.06))
-        self.line = max(1, round(reference / 900))
-        self.has_text = bool(style.title or style.caption or style.ticks or style.graph)
-        self.margin = round(style.margin * shorter)
-        self.inset = max(self.margin, round(0.7 * self.font))  # text keeps off the very edge
+        self.is_pinned = company.is_pinned
+        self.font = font_for(picture)
+        self.line = max(1, round(_reference(picture) / 900))
         self.gap = round(0.5 * self.font)
-        self.title = self._band(style.title, TITLE_SCALE * self.font)
-        self.caption = self._band(style.caption, self.font)
-        self.graph = round(max(3 * self.font, 0.13 * picture[1])) * style.graph
-        self.border = self.line * style.frame
-        tick = TICK_SCALE * self.font * style.ticks
+        self.has_text = any(map(self._has, ["title", "caption", "ticks", "graph"]))
+        margin = round(max(style.margin for style in company.sequence) * min(picture))
+        safe_x, safe_y = (math.ceil(SAFE_MARGIN * side) * self.is_pinned for side in picture)
+        # How far text keeps from the sides, and from the top and bottom
+        self.inset = max(margin, safe_x, round(0.7 * self.font))
+        self.leeway = max(margin, safe_y, self.gap)
+        self.title = self._band("title", TITLE_SCALE * self.font)
+        self.caption = self._band("caption", self.font)
+        self.graph = round(max(3 * self.font, 0.13 * picture[1])) * self._has("graph")
+        self.border = self.line * self._has("frame")
+        tick = TICK_SCALE * self.font * self._has("ticks")
         self.ticks_below = round(1.7 * tick)
         ticks_left = min(round((DIGIT_WIDTH * tick_length + 0.9) * tick), picture[0] // 4)
-        edge = max(self.margin, round(0.8 * tick))
-        self.left = edge + ticks_left + self.border
-        self.right = edge + self.border
-        self.top = self._stack([self.title], edge) + self.border
-        self.bottom = self._stack([self.graph, self.caption], edge) + self.ticks_below + self.border
+        side = max(margin, round(0.8 * tick), safe_x if tick else 0)
+        end = max(margin, round(0.8 * tick), safe_y if tick else 0)
+        self.left = side + ticks_left + self.border
+        self.right = side + self.border
+        self.top = self._stack([self.title], end) + self.border
+        self.bottom = self._stack([self.graph, self.caption], end) + self.ticks_below + self.border
         self.across = self.left + self.right
         self.down = self.top + self.bottom
 
-    def _band(self, text: str | None, font: float) -> int:
-        if not text:
+    def _has(self, key: str) -> bool:
+        return any(getattr(style, key) for style in self._company.sequence)
+
+    def _band(self, key: str, font: float) -> int:
+        if not self._has(key):
             return 0
-        # A field such as {generation} is longer than the number that replaces it.
-        paragraphs = re.sub("{generation}|{population}", "0000", text).split("\n")
-        room = max(1, self.picture[0] - 2 * self.inset)
-        lines = sum(math.ceil(max(1, len(line)) * 0.52 * font / room) for line in paragraphs)
-        lines = min(lines, max(_MOST_WRAPPED_LINES, len(paragraphs)))
+        texts = {getattr(style, key) or "" for style in self._company.film}
+        lines = max(_lines_in(text, (self.picture[0] - 2 * self.inset) / font) for text in texts)
         return min(round(lines * LINE_HEIGHT * font), round(0.2 * self.picture[1]))
 
     def _stack(self, bands: list[int], edge: int) -> int:
         used = sum(band + self.gap for band in bands if band)
-        return used + max(self.margin, self.gap) if used else edge
+        return used + self.leeway if used else edge
+
+
+@lru_cache(maxsize=4096)
+def _lines_in(text: str, ems: float) -> int:
+    # A field such as {generation} is longer than the number that replaces it.
+    paragraphs = re.sub("{generation}|{population}", "0000", text).split("\n")
+    lines = sum(math.ceil(max(1, len(line)) * 0.52 / max(0.01, ems)) for line in paragraphs)
+    return min(lines, max(_MOST_WRAPPED_LINES, len(paragraphs)))
 
 
 def _place(trim: _Trim, shape: Shape) -> Layout:
@@ -130,7 +166,9 @@ def _place(trim: _Trim, shape: Shape) -> Layout:
     x = min(max((width - across) // 2, trim.left), width - trim.right - across)
     y = min(max((height - up) // 2, trim.bottom), height - trim.top - up)
     plot = Rect(x, y, across, up)
-    return Layout(width, height, plot, scale, trim.font, trim.line, *_bands(trim, plot))
+    bands = _bands(trim, Rect(0, trim.bottom, 0, room[1]) if trim.is_pinned else plot)
+    sizes = scale, trim.font, trim.line
+    return Layout(width, height, plot, *sizes, *bands, shape.is_loose, trim.is_pinned)
 
 
 def _bands(trim: _Trim, plot: Rect) -> tuple[Rect | None, Rect | None, Rect | None]:

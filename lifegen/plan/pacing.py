@@ -1,20 +1,20 @@
 """The automatic `generations`, `start`, `step`, `fps` and `hold`."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from lifegen.analysis.identity import MOST_CELLS, Identity, slowest_speed
 from lifegen.analysis.survey import Run, action_in
 from lifegen.base.geometry import Box
 from lifegen.base.units import next_multiple
-from lifegen.config.schema.model import Config
-from lifegen.config.schema.plot_range import Range
+from lifegen.config.schema.pace import USUAL_FPS, Pace
+from lifegen.config.schema.plot_range import PlotRange, Range
 from lifegen.life.colony import body_of
 from lifegen.life.quadtree import Quadtree
+from lifegen.plan import speeds
 from lifegen.plan.timeline import NO_HOLD, Timeline
 
-FULL_FPS = Fraction(25)
 # Frames a second for a loop of at most so many frames. All divide GIF's 100 ticks a second.
 _CALM_FPS = {1: 1, 2: 2.5, 3: 4, 6: 5, 14: 10, 24: 12.5}
 _GLIDE = 3  # frames a generation while a short-period ship is followed
@@ -26,32 +26,45 @@ _PAUSES = (Fraction(1, 2), Fraction(2))
 _MOST_WORK = 400_000_000  # cells stepped to show a pattern with no known end
 
 
-def pace(config: Config, identity: Identity, run: Run) -> Timeline:
+@dataclass(frozen=True)
+class Brief:
+    """What is asked of a scene's timing, in the generations of its own run."""
+
+    pace: Pace
+    start: int | None
+    plot_range: PlotRange
+    lookback: int
+    fps: Fraction | None
+    is_in_film: bool
+
+
+def timeline_for(brief: Brief, identity: Identity, run: Run) -> Timeline:
     """A timeline that suits the colony. Whatever the config says wins."""
-    if config.generations:
-        timeline = _as_told(config, config.generations, identity)
-    elif _can_loop(config, identity):
-        timeline = _loop(config, identity)
+    pace = brief.pace
+    if pace.has_length:
+        timeline = _as_told(brief, identity)
+    elif _can_loop(brief, identity):
+        timeline = _loop(brief, identity)
     else:
-        timeline = _story(config, _length(config, identity, run))
-    return replace(
-        timeline, fps=config.output.fps or timeline.fps, hold=config.output.hold or timeline.hold
-    )
+        timeline = _story(brief, _length(brief, identity, run))
+    if not pace.has_length and (pace.is_timed or brief.is_in_film):
+        timeline = speeds.refitted(timeline, pace, brief.fps or USUAL_FPS, brief.is_in_film)
+    return replace(timeline, fps=brief.fps or timeline.fps)
 
 
-def _as_told(config: Config, generations: int, identity: Identity) -> Timeline:
-    step = config.step or 1
-    timeline = Timeline(config.start or 0, Fraction(step), -(-generations // step), FULL_FPS)
-    if not (identity.period and _can_loop(config, identity)) or identity.kind == "gun":
+def _as_told(brief: Brief, identity: Identity) -> Timeline:
+    pace = brief.pace
+    timeline = speeds.as_told(brief.start or 0, pace, brief.fps or USUAL_FPS)
+    if not (identity.period and _can_loop(brief, identity)) or identity.kind == "gun":
         return timeline
-    cycle = math.lcm(identity.period, step) // step
-    strobes = identity.kind == "oscillator" and 1 < cycle <= 6
-    fps = _calm_fps(cycle) if strobes else FULL_FPS
-    return replace(timeline, fps=fps, is_loop=timeline.frames % cycle == 0)
+    is_loop = pace.speed != 0 and timeline.elapsed(timeline.frames) % identity.period == 0
+    cycle = identity.period // math.gcd(identity.period, pace.step or 1)
+    strobes = identity.kind == "oscillator" and 1 < cycle <= 6 and not pace.is_timed
+    return replace(timeline, fps=_calm_fps(cycle) if strobes else timeline.fps, is_loop=is_loop)
 
 
-def _can_loop(config: Config, identity: Identity) -> bool:
-    plot_range = config.plot_range
+def _can_loop(brief: Brief, identity: Identity) -> bool:
+    plot_range = brief.plot_range
     if identity.kind in ("still life", "oscillator", "empty"):
         return not isinstance(plot_range, list)
     if identity.kind == "spaceship":
@@ -59,17 +72,19 @@ def _can_loop(config: Config, identity: Identity) -> bool:
     return identity.kind == "gun" and (plot_range == "auto" or isinstance(plot_range, Range))
 
 
-def _loop(config: Config, identity: Identity) -> Timeline:
+def _loop(brief: Brief, identity: Identity) -> Timeline:
     period = identity.period or 1
-    step = config.step or _loop_step(period)
-    frames = math.lcm(period, step) // step if config.step else -(-period // step)
-    start = config.start
+    step = brief.pace.step or _loop_step(period)
+    frames = math.lcm(period, step) // step if brief.pace.step else -(-period // step)
+    start = brief.start
     if start is None:  # Ages and trails must have their full history by the first frame.
-        start = next_multiple((identity.settles_at or 0) + config.style.lookback, period)
-    if identity.kind == "spaceship" and frames <= 24 and not (config.step or config.output.fps):
+        start = next_multiple((identity.settles_at or 0) + brief.lookback, period)
+    span = math.lcm(period, brief.pace.step or 1)
+    is_free = not brief.pace.step and (brief.is_in_film or not brief.fps)
+    if identity.kind == "spaceship" and frames <= 24 and is_free:
         # At a frame a generation, a grid that slides by half a cell only seems to flicker.
-        return Timeline(start, Fraction(1, _GLIDE), frames * _GLIDE, FULL_FPS, is_loop=True)
-    return Timeline(start, Fraction(step), frames, _calm_fps(frames), is_loop=True)
+        return Timeline(start, Fraction(1, _GLIDE), frames * _GLIDE, USUAL_FPS, span, is_loop=True)
+    return Timeline(start, Fraction(step), frames, _calm_fps(frames), span, is_loop=True)
 
 
 def _loop_step(period: int) -> int:
@@ -80,7 +95,7 @@ def _loop_step(period: int) -> int:
 
 
 def _calm_fps(frames: int) -> Fraction:
-    return Fraction(next((fps for most, fps in _CALM_FPS.items() if frames <= most), FULL_FPS))
+    return Fraction(next((fps for most, fps in _CALM_FPS.items() if frames <= most), USUAL_FPS))
 
 
 def after_filling(timeline: Timeline, gun: Identity, field: Box) -> Timeline:
@@ -89,13 +104,13 @@ def after_filling(timeline: Timeline, gun: Identity, field: Box) -> Timeline:
     return replace(timeline, start=timeline.start + next_multiple(crossing, gun.period or 1))
 
 
-def _story(config: Config, length: int) -> Timeline:
+def _story(brief: Brief, length: int) -> Timeline:
     """A run with a beginning and an end."""
-    step = config.step or _story_step(length)
+    step = brief.pace.step or _story_step(length)
     frames = min(-(-length // step) + 1, 20_000)
-    fps = Fraction(10) if frames <= 60 else FULL_FPS
-    hold = NO_HOLD if isinstance(config.plot_range, list) else _PAUSES
-    return Timeline(config.start or 0, Fraction(step), frames, fps, hold)
+    fps = Fraction(10) if frames <= 60 else USUAL_FPS
+    hold = NO_HOLD if isinstance(brief.plot_range, list) else _PAUSES
+    return Timeline(brief.start or 0, Fraction(step), frames, fps, (frames - 1) * step + 1, hold)
 
 
 def _story_step(length: int) -> int:
@@ -106,21 +121,21 @@ def _story_step(length: int) -> int:
     return least if least <= 2 else next_multiple(least, 4)
 
 
-def _length(config: Config, identity: Identity, run: Run) -> int:
+def _length(brief: Brief, identity: Identity, run: Run) -> int:
     """How many generations after `start` the last frame should be."""
-    start = config.start or 0
-    plot_range = config.plot_range
+    start = brief.start or 0
+    plot_range = brief.plot_range
     if isinstance(plot_range, list) and plot_range[-1].at > start:
         return plot_range[-1].at - start
     if identity.kind in ("dies", "settles") and (identity.settles_at or 0) >= start:
         is_brief = identity.kind == "settles" and (identity.settles_at or 0) < 100
-        encore = max(config.style.lookback, 24 if is_brief else 0)
+        encore = max(brief.lookback, 24 if is_brief else 0)
         return (identity.settles_at or 0) + encore - start
     if identity.displacement and any(identity.displacement) and isinstance(plot_range, Range):
         laps = max(plot_range.width, plot_range.height) / 2 / max(map(abs, identity.displacement))
         return min(math.ceil(laps), _MOST_LAPS) * (identity.period or 1)
-    if config.step or identity.kind != "unknown":
-        return max(_USUAL_FRAMES * (config.step or 1), 4 * (identity.period or 0))
+    if brief.pace.step or identity.kind != "unknown":
+        return max(_USUAL_FRAMES * (brief.pace.step or 1), 4 * (identity.period or 0))
     return _USUAL_FRAMES * _open_ended_step(run)
 
 

@@ -4,18 +4,19 @@ A film is scenes one after another, and a scene is panels side by side. A clip h
 """
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 
 from lifegen.analysis.survey import Run
 from lifegen.config.schema.style import Style
-from lifegen.plan.camera import Camera, View
+from lifegen.plan.camera import Camera, Moment, Steady, View
 from lifegen.plan.layout import Layout
 from lifegen.plan.timeline import Timeline
 
 _LONGEST_STRIDE = 6
+_LONGEST_TWEENED_STEP = Fraction(1, 2)
 
 Census = tuple[tuple[int, int], ...]  # generations and their populations
 
@@ -31,9 +32,29 @@ class Panel:
     layout: Layout
     camera: Camera
     census: Census  # for the graph
+    pans: bool  # whether the view changes, here or in the scenes that it is one with
+    is_continued: bool  # whether the generation after its last is seen next
 
     def view_at(self, frame: int) -> View:
-        return self.camera.view_at(frame / self.timeline.fps)
+        if isinstance(self.camera, Steady) and self.camera.is_still:
+            return self.camera.first
+        return self.camera.view_at(Moment(frame / self.timeline.fps, self.timeline.elapsed(frame)))
+
+    def tween_at(self, frame: int) -> float:
+        """How far cells have turned into the next generation, as they do late in their own."""
+        timeline = self.timeline
+        if not self.style.tween or timeline.step_at(frame) > _LONGEST_TWEENED_STEP:
+            return 0.0
+        passed, share = divmod(timeline.elapsed(frame), 1)
+        if passed + 1 >= timeline.generations and not self.is_continued:
+            return 0.0
+        return max(0.0, float(1 - (1 - share) / self.style.tween))
+
+    @property
+    def looks_ahead(self) -> bool:
+        """Whether drawing a generation may need the next."""
+        slowest = min(self.timeline.step, self.timeline.step_at(self.timeline.frames))
+        return bool(self.style.tween) and 0 < slowest <= _LONGEST_TWEENED_STEP
 
     @property
     def is_shaded(self) -> bool:
@@ -45,18 +66,19 @@ class Panel:
     def is_bold(self) -> bool:
         """Whether all that moves is distinct marks in one colour, with nothing faint or fine."""
         has_fine_marks = self.style.lookback or self.style.grid or self.style.caption
-        return self.camera.is_still and not has_fine_marks and self.view_at(0).pitch >= 4
+        return not (self.pans or has_fine_marks or self.style.tween) and self.view_at(0).pitch >= 4
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Panels that play in step."""
+    """Panels that play in step, or a card, which has none."""
 
-    panels: tuple[Panel, ...]
-
-    @property
-    def frames(self) -> int:
-        return self.panels[0].timeline.frames
+    frames: int
+    style: Style
+    panels: tuple[Panel, ...] = ()
+    card: tuple[str, ...] = ()  # its text and subtitle
+    fade: int = 0  # frames
+    name: str | None = None
 
 
 @dataclass(frozen=True)
@@ -67,25 +89,53 @@ class Plan:
     hold: tuple[Fraction, Fraction]  # extra seconds on the first and last frames
     is_loop: bool  # The frame after the last would equal the first.
     scenes: tuple[Scene, ...]
-    poster: int  # the frame that best stands for the whole
-    notes: tuple[str, ...]  # what was chosen for the user
+    played: range  # the frames of those scenes that make this output
+    still: int = 0  # the frame that a still shows
+    poster: int = 0  # the frame that best stands for the whole
+    notes: tuple[str, ...] = ()  # what was chosen for the user
+    warnings: tuple[str, ...] = ()
 
     @cached_property
-    def _starts(self) -> list[int]:
+    def starts(self) -> list[int]:
+        """Each scene's first frame in the whole film, and then the film's length."""
         return [0, *accumulate(scene.frames for scene in self.scenes)]
 
     @property
     def frames(self) -> int:
-        return self._starts[-1]
+        return len(self.played)
 
     @property
     def panels(self) -> list[Panel]:
         return [panel for scene in self.scenes for panel in scene.panels]
 
+    @property
+    def is_opaque(self) -> bool:
+        return all(scene.style.is_opaque for scene in self.scenes)
+
+    @property
+    def is_bold(self) -> bool:
+        is_plain = not any(scene.card or scene.fade for scene in self.scenes)
+        return is_plain and all(panel.is_bold for panel in self.panels)
+
     def at(self, frame: int) -> tuple[int, int]:
         """The number of the scene that holds a frame, and the frame's number within it."""
-        scene = bisect_right(self._starts, frame, hi=len(self.scenes)) - 1
-        return scene, frame - self._starts[scene]
+        in_film = self.played.start + frame * self.played.step
+        scene = bisect_right(self.starts, in_film, hi=len(self.scenes)) - 1
+        return scene, in_film - self.starts[scene]
+
+    def begins(self, scene: int) -> Fraction:
+        """When a scene begins, in seconds from the first frame that is played."""
+        frames = Fraction(self.starts[scene] - self.played.start, self.played.step)
+        return frames / self.fps + (self.hold[0] if frames > 0 else 0)
+
+    def chapters(self) -> list[tuple[Fraction, str]]:
+        """When each scene with a name begins, if it is played."""
+        named = ((n, scene.name) for n, scene in enumerate(self.scenes))
+        return [(self.begins(n), name) for n, name in named if name and self.begins(n) >= 0]
+
+    def thinned(self, stride: int) -> "Plan":
+        """Every nth frame, at the same pace."""
+        return replace(self, fps=self.fps / stride, played=self.played[::stride])
 
     def seconds(self, frame: int) -> Fraction:
         """How long a frame is shown."""

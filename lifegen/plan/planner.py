@@ -1,82 +1,170 @@
-"""Config → Plan: pace the run, frame it, and lay the picture out."""
+"""Config → Plan: each scene in turn, and then the whole."""
 
-from lifegen.analysis.identity import Identity, identify, identify_within
-from lifegen.analysis.survey import Run
-from lifegen.analysis.words import in_words
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import NamedTuple
+
 from lifegen.base import limits
-from lifegen.base.errors import blaming
+from lifegen.base.errors import InputError, Problem, blaming
+from lifegen.config import films
 from lifegen.config.loading import check_colours
-from lifegen.config.schema.model import Config, origin_of
+from lifegen.config.schema import settings
+from lifegen.config.schema.model import Config, origin_of, scenes_of
+from lifegen.config.schema.output import VIDEOS, Target
+from lifegen.config.schema.pace import USUAL_FPS, frames_in
+from lifegen.config.schema.plot_range import Range
+from lifegen.config.schema.style import Style
 from lifegen.life.colony import body_of
-from lifegen.plan import pacing
-from lifegen.plan.framing import frame
-from lifegen.plan.layout import lay_out
+from lifegen.plan.layout import Company, Shape, lay_out
+from lifegen.plan.panels import PanelPlanner, Planned
 from lifegen.plan.plan import Panel, Plan, Scene
-from lifegen.plan.timeline import Timeline
+from lifegen.plan.timeline import NO_HOLD
 
-_GRAPH_POINTS = 1200
-_GLANCE = 24  # generations in which a strobing oscillator shows itself
-_MOST_CELLS_TO_GLANCE_AT = 5000
+Size = int | tuple[int, int]
+
+_READING = 15  # characters a second
+_TIME_TO_LOOK = Fraction(3, 2)  # seconds that a card lasts beyond its reading
 
 
-def plan_for(config: Config, is_still: bool = False, scale: float = 1.0, stride: int = 1) -> Plan:
-    """With `is_still`, an automatic length is just the one frame, framed for itself.
+class Purpose(NamedTuple):
+    """How an output's format bears on its picture."""
 
-    `scale` shrinks the picture and `stride` keeps every nth frame, for the sake of a budget.
-    """
-    check_colours(config)
-    if is_still and config.generations is None:
-        config = config.model_copy(update={"generations": 1})
-    identity = _identity(config)
-    panel = _panel(config, identity, _scaled(config.output.size, scale), stride)
-    timeline = panel.timeline
-    return Plan(
-        width=panel.layout.width,
-        height=panel.layout.height,
-        fps=timeline.fps,
-        hold=timeline.hold,
-        is_loop=timeline.is_loop,
-        scenes=(Scene((panel,)),),
-        poster=_poster(panel),
-        notes=() if config.generations else (_note(config.name, identity, timeline),),
+    is_still: bool = False  # It has no fades, and if no length is given, is framed for itself.
+    is_video: bool = False  # Its text keeps a safe margin.
+
+
+def purpose_of(config: Config, target: Target) -> Purpose:
+    """Formats that make no difference to this config have the same purpose."""
+    if config.scenes:
+        return Purpose(is_still=target.is_still)
+    style = config.style
+    has_text = bool(style.title or style.caption or style.ticks or style.graph)
+    return Purpose(
+        is_still=target.is_still and not (target.is_poster or settings.pace_of(config).has_length),
+        is_video=target.format in VIDEOS and has_text and isinstance(config.output.size, int),
     )
 
 
-def _panel(config: Config, identity: Identity, size: int | tuple[int, int], stride: int) -> Panel:
-    style = config.style
-    run = Run(config.colony, config.engine, config.memory)
-    timeline = pacing.pace(config, identity, run)
-    framing = frame(config.plot_range, style.aspect, identity, timeline, run)
+def plan_for(config: Config, purpose: Purpose | None = None, scale: float = 1) -> Plan:
+    """`scale` shrinks the picture, for the sake of a budget."""
+    is_still, is_video = purpose or Purpose()
+    check_colours(config)
+    size = _scaled(config.output.size, scale)
+    if config.scenes and isinstance(size, int):
+        size = _film_size(config, size)
+    planner = _Planner(config, size, is_still, is_pinned=is_video or isinstance(size, tuple))
     with blaming(origin_of(config).source):
-        layout = lay_out(style, size, framing.shape, tick_length=len(str(framing.reach)) + 1)
-    camera = framing.camera_for(layout)
-    if identity.kind == "gun" and timeline.is_loop and config.start is None:
-        field = camera.view_at(timeline.time_of(timeline.start)).window(layout.plot).cells
-        field = field.union(body_of(run.colony).box or field).grown(field.side // 8)
-        timeline = pacing.after_filling(timeline, identity, field)
-    sampled = run.visit(timeline.sample(_GRAPH_POINTS)) if style.graph else ()
-    census = tuple((universe.generation, universe.population) for universe in sampled)
-    return Panel(config.name, run, style, timeline.thinned(stride), layout, camera, census)
+        scenes = planner.scenes()
+    plan = _whole(config, scenes, size)
+    return replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings))
 
 
-def _scaled(size: int | tuple[int, int], scale: float) -> int | tuple[int, int]:
+@dataclass
+class _Planner:
+    config: Config
+    size: Size
+    is_still: bool
+    is_pinned: bool
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    _before: Planned | None = None
+
+    def scenes(self) -> tuple[Scene, ...]:
+        """Those after a chosen scene have no bearing on it."""
+        typed = scenes_of(self.config)
+        fps = self.config.output.fps or USUAL_FPS
+        scenes = []
+        problems: list[Problem] = []
+        frames = 0
+        for index, company in enumerate(self._companies(typed[: self.config.scene])):
+            scene = typed[index]
+            panels = () if scene.card is not None else (self._panel(index, company),)
+            length = panels[0].timeline.frames if panels else frames_in(_reading_time(scene), fps)
+            problems += scene.overruns(length, fps)
+            if (frames := frames + length) > limits.FRAMES:
+                raise InputError(*problems, films.too_long(scene))
+            card = () if scene.card is None else (scene.card, scene.subtitle or "")
+            fade = 0 if self.is_still else round(scene.fade * fps)
+            scenes.append(Scene(length, scene.style, panels, card, fade, scene.name))
+        if problems:
+            raise InputError(*problems)
+        return tuple(scenes)
+
+    def _companies(self, wanted: Sequence[settings.Scene]) -> Iterator[Company]:
+        scenes = scenes_of(self.config)
+        film = [scene.style for scene in scenes if scene.card is None]
+        sequences: list[list[Style]] = [[]]
+        places = []
+        for scene in scenes:
+            if scene.assembly:
+                sequences.append([])
+            if scene.card is None:
+                sequences[-1].append(scene.style)
+            places.append(sequences[-1])
+        return (Company(sequence, film, self.is_pinned) for sequence in places[: len(wanted)])
+
+    def _panel(self, index: int, company: Company) -> Panel:
+        config = self.config
+        scene, *later = scenes_of(config)[index : index + 2]
+        is_alone = self.is_still and not config.scenes
+        before = self._before if scene.carries_on else None
+        planned = PanelPlanner(config, scene, before, company, self.size, is_alone).plan()
+        self._before = planned
+        if config.scene in (None, index + 1):
+            prefix = f"scene {index + 1}: " if config.scenes else ""
+            self.notes += [prefix + planned.note] if planned.note else []
+            self.warnings += [prefix + planned.warning] if planned.warning else []
+        if not config.scenes:
+            return planned.panel
+        is_continued = any(following.carries_on and following.start is None for following in later)
+        return replace(planned.panel, is_continued=is_continued)
+
+
+def _whole(config: Config, scenes: tuple[Scene, ...], size: Size) -> Plan:
+    if not config.scenes:
+        (panel,) = scenes[0].panels
+        timeline = panel.timeline
+        hold = config.output.hold or timeline.hold
+        picture = panel.layout.width, panel.layout.height
+        played = range(timeline.frames)
+        return Plan(
+            *picture, timeline.fps, hold, timeline.is_loop, scenes, played, 0, _poster(panel)
+        )
+    assert isinstance(size, tuple)
+    fps = config.output.fps or USUAL_FPS
+    plan = Plan(*size, fps, config.output.hold or NO_HOLD, False, scenes, range(0))
+    first = config.scene - 1 if config.scene else 0
+    shown = next((n for n in range(first, len(scenes)) if scenes[n].panels), first)
+    still = plan.starts[shown] - plan.starts[first]
+    poster = still + sum(map(_poster, scenes[shown].panels[:1]))
+    played = range(plan.starts[first], plan.starts[-1])
+    return replace(plan, played=played, still=still, poster=poster)
+
+
+def _film_size(config: Config, longer: int) -> tuple[int, int]:
+    """The shape of the first scene with cells if it gives its range, and else that of a screen."""
+    first = next((scene for scene in config.scenes if scene.card is None), config.scenes[0])
+    if not isinstance(first.plot_range, Range):
+        return longer, max(limits.SMALLEST_PICTURE_SIDE, 2 * math.ceil(longer * 9 / 32))
+    shape = Shape(first.plot_range.width, first.plot_range.height)
+    layout = lay_out(Company([first.style], [first.style], is_pinned=True), longer, shape, 5)
+    return layout.width, layout.height
+
+
+def _reading_time(card: settings.Scene) -> Fraction:
+    letters = len(card.card or "") + len(card.subtitle or "")
+    return card.duration or card.fade + _TIME_TO_LOOK + Fraction(letters, _READING)
+
+
+def _scaled(size: Size, scale: float) -> Size:
     def side(pixels: int) -> int:
         return max(limits.SMALLEST_PICTURE_SIDE, round(pixels * scale / 2) * 2)
 
     if scale == 1:
         return size
     return side(size) if isinstance(size, int) else (side(size[0]), side(size[1]))
-
-
-def _identity(config: Config) -> Identity:
-    """As much as the automatic settings need to know, and no more."""
-    if config.generations is None:
-        return identify(config.colony)
-    if config.generations > 1 and config.plot_range in ("auto", "follow"):
-        return identify_within(config.colony, 2048)
-    if config.output.fps or config.colony.population > _MOST_CELLS_TO_GLANCE_AT:
-        return Identity("unknown")
-    return identify_within(config.colony, _GLANCE)
 
 
 def _poster(panel: Panel) -> int:
@@ -88,13 +176,3 @@ def _poster(panel: Panel) -> int:
     plot = panel.layout.plot
     share = max(seed.width * view.across / plot.width, seed.height * view.up / plot.height)
     return 0 if share > 0.5 else panel.timeline.frames * 3 // 4
-
-
-def _note(name: str, identity: Identity, timeline: Timeline) -> str:
-    if timeline.frames == 1:
-        return f"{name} is {in_words(identity)}; showing generation {timeline.start:,}"
-    span = f"generations {timeline.start:,}–{timeline.last:,}"  # noqa: RUF001
-    step = f", step {int(timeline.step):,}" if timeline.step > 1 else ""
-    pace = f"{timeline.frames:,} frames at {float(timeline.fps):g} fps"
-    verb = "looping" if timeline.is_loop else "showing"
-    return f"{name} is {in_words(identity)}; {verb} {span}{step}, in {pace}"

@@ -12,10 +12,10 @@ from lifegen.base.errors import InputError, LifegenError, Place
 from lifegen.base.files import write_whole
 from lifegen.batch.sources import url_safe
 from lifegen.config import loading
-from lifegen.config.loading import Snippet
 from lifegen.config.schema import values
-from lifegen.config.schema.model import Config, origin_of, with_default_size
+from lifegen.config.schema.model import Config, is_opaque, origin_of, with_default_size
 from lifegen.config.schema.output import STILLS, Target
+from lifegen.config.trees import Snippet, tree_in
 from lifegen.config.yaml.tree import Keys, Text, nested
 from lifegen.pipeline.fingerprint import MARK, current_files, stamp_for, stamp_of
 from lifegen.pipeline.result import PLAYBACK
@@ -94,7 +94,7 @@ def illustrate(block: Snippet, cache: Path, **given: str | None) -> Illustration
 
 
 def _illustrate(block: Snippet, cache: Path, given: dict[str, str | None]) -> Illustration:
-    tree = loading.tree_in(block)
+    tree = tree_in(block)
     for key, value in given.items():
         if value is not None:
             tree.put(key, Text(value).at(Place(block.file, block.first_line), block.folder))
@@ -137,7 +137,7 @@ def _cached(config: Config, cache: Path) -> tuple[Variant, dict[str, Any]]:
 
 def _target(config: Config, cache: Path, format: str, is_poster: bool = False) -> Target:
     """Named by its fingerprint, so that no browser shows an old picture from its own cache."""
-    if format == "pdf" or (format == "mp4" and not config.style.is_opaque):
+    if format == "pdf" or (format == "mp4" and not is_opaque(config)):
         raise InputError(f"a page cannot show this as {format}; use gif, webp, apng or webm")
     stamp = stamp_for(config, Target(Path(), format, is_poster))
     name = f"{url_safe(origin_of(config).stem)}-{_short(stamp)}.{format}"

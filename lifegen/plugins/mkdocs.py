@@ -16,7 +16,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import copy_file, get_relative_url, write_file
 
 from lifegen.base.errors import LifegenError
-from lifegen.config.loading import Snippet
+from lifegen.config.trees import Snippet
 from lifegen.plugins.embed import FOLDER, STYLESHEET, illustrate
 
 # Any fence is matched, so that a lifegen block shown inside a longer fence is left alone.

@@ -17,7 +17,7 @@ from sphinx.util.osutil import relative_uri
 from lifegen.base.errors import LifegenError
 from lifegen.base.files import write_whole
 from lifegen.base.version import __version__
-from lifegen.config.loading import Snippet
+from lifegen.config.trees import Snippet
 from lifegen.plugins.embed import FOLDER, STYLESHEET, Illustration, illustrate
 
 _log = logging.getLogger(__name__)

@@ -31,18 +31,20 @@ class History:
 
     def forget(self) -> None:
         self.generation = -1
-        self._watched: list[_Watched] = []
+        self._sights: dict[int, tuple[int, list[_Watched]]] = {}  # the last two, with populations
 
-    def observe(self, universe: Universe, windows: Iterable[Window]) -> None:
-        earlier = self._watched if universe.generation == self.generation + 1 else []
-        self._watched = [self._look(universe, window, earlier) for window in _merged(windows)]
-        self.generation = universe.generation
+    def observe(self, universe: Universe, generation: int, windows: Iterable[Window]) -> None:
+        self._sights = {n: sight for n, sight in self._sights.items() if n == generation - 1}
+        self.generation = generation
+        watched = [self._look(universe, window) for window in _merged(windows)]
+        self._sights[generation] = universe.population, watched
 
-    def _look(self, universe: Universe, window: Window, earlier: list[_Watched]) -> _Watched:
+    def _look(self, universe: Universe, window: Window) -> _Watched:
         counts = universe.count(window)
         since = np.full(counts.shape, self.depth, np.uint8)
-        if universe.generation == 0:
+        if self.generation == 0:
             since[counts > 0] = 0
+        _, earlier = self._sights.get(self.generation - 1, (0, []))
         for old in earlier:
             if shared := _overlap(window, old.window):
                 new_part = _part(window, shared)
@@ -51,10 +53,12 @@ class History:
                 np.minimum(since[new_part], aged, out=since[new_part])
         return _Watched(window, counts, since)
 
-    def recall(self, window: Window) -> tuple[Counts, Ages]:
-        watched = next(w for w in self._watched if _overlap(w.window, window) == window.blocks)
-        part = _part(watched.window, window.blocks)
-        return watched.counts[part], watched.since[part]
+    def recall(self, generation: int, window: Window) -> tuple[int, Counts, Ages]:
+        """The population, and the counts and ages in a window."""
+        population, watched = self._sights[generation]
+        whole = next(w for w in watched if _overlap(w.window, window) == window.blocks)
+        part = _part(whole.window, window.blocks)
+        return population, whole.counts[part], whole.since[part]
 
 
 def _merged(windows: Iterable[Window]) -> list[Window]:

@@ -59,7 +59,7 @@ class Assembly:
     @cached_property
     def description(self) -> str:
         """All that decides the cells, without building them."""
-        return ascii([self.rule, *map(_describe, self.parts)])
+        return ascii([self.rule, *map(describe, self.parts)])
 
     def _placed(self, part: Part) -> Body:
         pattern = part.pattern
@@ -92,7 +92,7 @@ def rule_among(parts: Sequence[Part]) -> Rule:
     return rules.pop() if rules else CONWAY
 
 
-def _describe(part: Part) -> tuple[object, ...]:
+def describe(part: Part) -> tuple[object, ...]:
     pattern = part.pattern
     cells = pattern.digest if isinstance(pattern, Pattern) else dict(pattern)
     return cells, part.cells is None, part.advance, part.flip, part.rotate, part.at

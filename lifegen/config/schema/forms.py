@@ -13,6 +13,7 @@ from pydantic import ValidationInfo
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, blaming, did_you_mean, quoted
 from lifegen.base.files import is_file, read_bytes
+from lifegen.base.progress import report_input
 from lifegen.config.schema import values
 from lifegen.config.schema.section import checked
 from lifegen.config.schema.values import CellAt, expecting
@@ -112,9 +113,11 @@ def read_file(value: Any, info: ValidationInfo) -> Contents:
 def input_file(value: Any) -> Path:
     """The file that a config names, which must exist."""
     path = path_of(value)
+    report_input(path)
     if is_file(path):
         return path
     if is_file(from_windows := path.parent / path.name.replace("\\", "/")):
+        report_input(from_windows)
         return from_windows
     try:
         neighbours = [entry.name for entry in path.parent.iterdir()]

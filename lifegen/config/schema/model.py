@@ -4,35 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from lifegen.analysis.identity import Kind
-from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem, blaming
 from lifegen.base.files import Inputs
 from lifegen.config.schema import values
 from lifegen.config.schema.assembly import Assembly
 from lifegen.config.schema.output import Output, Target
-from lifegen.config.schema.parts import Parts
-from lifegen.config.schema.plot_range import PlotRange
-from lifegen.config.schema.section import Findings, Section, key
-from lifegen.config.schema.style import Style
-from lifegen.config.schema.values import Count, Generation, OneOrMore, OrAuto, Words
+from lifegen.config.schema.pace import USUAL_FPS
+from lifegen.config.schema.section import Findings, key
+from lifegen.config.schema.settings import Scene, Settings, pace_of
 from lifegen.config.yaml.tree import Keys, locate
 from lifegen.life.colony import Colony
-from lifegen.life.universe import EngineName
-from lifegen.rules.rule import Rule
-
-
-class Expect(Section):
-    """Claims about the colony. A false one fails before anything is drawn."""
-
-    kind: values.Choice[Kind] | None = key(None, f"One of {', '.join(get_args(Kind))}.")
-    period: Count | None = key(None, "In generations.")
-    displacement: values.CellAt | None = key(None, "`[dx, dy]` in one period.")
-    population: Generation | None = key(None, "At generation 0.")
 
 
 @dataclass(frozen=True)
@@ -55,58 +40,26 @@ class Origin:
         return place if place.file else Place(self.source)
 
 
-class Config(Section):
-    """A lifegen config. Only `colony` is required."""
+class Config(Settings):
+    """A lifegen config. It needs a `colony`, or `scenes`."""
 
-    parts: Parts = key(
-        ...,
-        "Cells, a catalogue name, a pattern file, pattern text, a part or a list of parts.",
-        alias="colony",
-    )
-    name: Words = key(
-        None, "For galleries and alt text. Default: the pattern's name, else the file's."
-    )
-    description: Words | None = key(None, "For galleries. Default: the pattern's comments.")
-    tags: OneOrMore[Words] = key((), "Words to filter a gallery by.")
-    extends: Annotated[None, values.parsed_by(lambda _: None, str)] = key(
-        None, "A config to build on. Mappings merge, and all else replaces."
-    )
-    rule: Annotated[Rule, values.parsed_by(lambda value: Rule(values.text(value)), str)] = key(
-        None, "A Life-like rule. Default: the pattern's own, else `B3/S23`."
-    )
-    generations: OrAuto[Count] = key(
-        None, "How many generations to cover, counting from `start`.", "auto"
-    )
-    start: OrAuto[Generation] = key(
-        None,
-        "The first generation shown. `auto` is 0, or with automatic `generations`, wherever the "
-        "loop closes.",
-        "auto",
-    )
-    step: OrAuto[Count] = key(
-        None,
-        "Generations a frame. `auto` is 1, or with automatic `generations`, what suits the run.",
-        "auto",
-    )
-    plot_range: PlotRange = key(
-        "auto",
-        "`[[x0, x1], [y0, y1]]`, `n` for ±n, `auto`, `all`, `follow` or a list of keyframes.",
-    )
-    engine: values.Choice[EngineName] = key(
-        "auto", "`auto`, `sparse`, `tiles` or `hashlife`. All give the same cells."
-    )
-    memory: values.Bytes = key(limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB")
-    style: Style = Field(default_factory=Style.model_construct, description="How it looks.")
     output: Output = Field(default_factory=Output.model_construct, description="What is written.")
-    expect: Expect = Field(default_factory=Expect.model_construct, description="Claims to check.")
+    # The loader reads the scenes itself, as each is laid over the keys here.
+    scenes: Annotated[tuple[Scene, ...], values.parsed_by(lambda _: (), list[Scene])] = key(
+        (), "A list of scenes, which make a film."
+    )
+    scene: Annotated[int | None, values.parsed_by(values.text, int | str)] = key(
+        None, "Render only this scene: its number, from 1, or its name."
+    )
 
     # The loader fills these in, along with `name` and `rule` if they were left out.
     _assembly: Assembly
     _origin: Origin
+    _scenes: tuple[Scene, ...]
 
     @property
     def colony(self) -> Colony:
-        """Generation 0."""
+        """Generation 0: of the first scene with cells, if the top level has none."""
         return self._assembly.colony
 
     def __repr__(self) -> str:
@@ -117,8 +70,7 @@ class Config(Section):
 
 def json_schema() -> dict[str, Any]:
     schema = Config.model_json_schema()
-    # A config that extends another can leave the colony to it.
-    schema["anyOf"] = [{"required": schema.pop("required")}, {"required": ["extends"]}]
+    schema["anyOf"] = [{"required": [name]} for name in ("colony", "scenes", "extends")]
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **schema, "title": "lifegen config"}
 
@@ -131,21 +83,44 @@ def assembly_of(config: Config) -> Assembly:
     return config._assembly
 
 
-def least_frames(config: Config) -> int:
-    return -(-(config.generations or 1) // (config.step or 1))
+def scenes_of(config: Config) -> tuple[Scene, ...]:
+    """A clip is a film of one scene."""
+    return config._scenes
+
+
+def is_opaque(config: Config) -> bool:
+    return all(scene.style.is_opaque for scene in config._scenes)
 
 
 def targets_of(config: Config, stem: str | None = None) -> list[Target]:
     """The files that a config asks for."""
     targets = config.output.targets(stem or config._origin.stem)
-    if not config.style.is_opaque and any(target.format == "mp4" for target in targets):
+    if config.scene:
+        targets = _beside_the_film(config, targets)
+    clear = next((scene for scene in config._scenes if not scene.style.is_opaque), None)
+    if clear and any(target.format == "mp4" for target in targets):
         message = "MP4 cannot have a transparent background; write gif, webm, webp, apng or png"
-        raise InputError(Problem(message, config._origin.place_of("style", "background")))
+        with blaming(config._origin.source):
+            raise InputError(Problem(message, clear.place_of("style", "background")))
     inputs = Inputs(config._origin.inputs)
     for target in targets:
         inputs.protect(target.existing_files())
-    check_length(config, least_frames(config), config.output.fps or Fraction(1), targets)
+    least = pace_of(config).frames(config.output.fps or USUAL_FPS) if not config.scenes else 1
+    check_length(config, least or 1, config.output.fps or Fraction(1), targets)
     return targets
+
+
+def _beside_the_film(config: Config, targets: list[Target]) -> list[Target]:
+    """One scene must not replace the whole film, unless a path is given for that purpose."""
+    typed_in = config._origin.place_of("output", "path")
+    is_for_film = typed_in.line and Path(typed_in.file) in config._origin.inputs
+    named = () if is_for_film else config.output.path
+    return [
+        target._replace(path=target.path.with_stem(f"{target.path.stem}-scene-{config.scene}"))
+        if target.path not in named
+        else target
+        for target in targets
+    ]
 
 
 def check_length(config: Config, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
@@ -156,7 +131,8 @@ def check_length(config: Config, frames: int, fps: Fraction, targets: Iterable[T
 
 def travelling_light(config: Config) -> Config:
     """For a batch: without the cells, which are read again from their text when they are wanted."""
-    config._assembly.release()
+    for assembly in filter(None, [config._assembly, *(s.assembly for s in config._scenes)]):
+        assembly.release()
     light = config.model_copy()
     light._origin = replace(config._origin, tree=config._origin.tree.without("colony"))
     return light

@@ -12,6 +12,7 @@ from lifegen.base.errors import InputError, did_you_mean, quoted
 from lifegen.base.files import expanded, is_folder
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key
+from lifegen.config.schema.sound import SoundFile
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
 from lifegen.config.yaml.tree import mistake
 
@@ -119,6 +120,9 @@ class Output(Section):
         "Extra seconds on the last frame, or `[first, last]`. `auto` is 0, except at the ends of "
         "a run whose length was chosen for you and that does not loop.",
         "auto",
+    )
+    audio: SoundFile | None = key(
+        None, "Sound for MP4 and WebM: any file that ffmpeg reads, relative to the config."
     )
     max_size: Bytes | None = key(None, "A budget for each file, such as `500KB`.")
 

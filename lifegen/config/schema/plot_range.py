@@ -34,6 +34,7 @@ class Range(NamedTuple):
 
 _Axis = Annotated[tuple[Coordinate, Coordinate], pair("axis limits [low, high]")]
 _Axes = Annotated[tuple[_Axis, _Axis], pair("[[x0, x1], [y0, y1]], or a number n for ±n")]
+_Framed = Choice[Literal["auto", "all"]]
 _Mode = Choice[Literal["auto", "all", "follow"]]
 
 
@@ -54,15 +55,25 @@ def _range(value: Any) -> Range:
 _Range = Annotated[Range, parsed_by(_range, PositiveFloat | _Axes | dict[Literal["x", "y"], _Axis])]
 
 
+def _is_word(value: Any) -> bool:
+    return isinstance(value, str) and value[:1].isalpha()
+
+
+def _keyed_range(value: Any) -> Any:
+    return checked(_Framed, value) if _is_word(value) else _range(value)
+
+
 class Keyframe(Section):
     """Where the camera is at one generation. It eases from each keyframe to the next."""
 
     at: Generation = key(..., "The generation.")
-    range: _Range = key(..., "Axis limits, as for `plot_range`.")
+    range: Annotated[Range | str, parsed_by(_keyed_range, _Framed | _Range)] = key(
+        ..., "Axis limits, as for `plot_range`; or `auto` or `all`, for that generation."
+    )
 
 
 def _plot_range(value: Any) -> Any:
-    if isinstance(value, str) and value[:1].isalpha():
+    if _is_word(value):
         return checked(_Mode, value)
     if not (isinstance(value, list | tuple) and value and isinstance(value[0], Mapping)):
         return _range(value)

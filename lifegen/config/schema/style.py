@@ -98,6 +98,9 @@ class Style(Section):
     trail: Annotated[int, between(0, limits.TRAIL)] = key(
         0, "The generations over which a dead cell fades."
     )
+    tween: Annotated[Fraction, between(0, 1)] = key(
+        Fraction(0), "The share of a generation's time in which cells grow and shrink.", 0
+    )
     graph: Flag = key(False, "Draw the population under the plot, with a cursor.")
     labels: OneOrMore[Label] = key((), "A list of labels.")
 

@@ -107,14 +107,20 @@ def between(low: float, high: float) -> Any:
 
 def parsed_by(parse: Callable[..., Any], accepts: Any) -> Any:
     """For a value that only lifegen can read. `accepts` is the type that editors are told of."""
-    parser = BeforeValidator(parse, json_schema_input_type=accepts)
-    return _annotating(lambda _: Annotated[Any, parser])
+    return _annotating(lambda _: Annotated[Any, BeforeValidator(parse), _described_as(accepts)])
 
 
 def shorthand(expand: Callable[[Any], Any], also: Any) -> Any:
     """Accepts values of the type `also`, which `expand` turns into the usual form."""
     return _annotating(
-        lambda kind: Annotated[kind, BeforeValidator(expand, json_schema_input_type=kind | also)]
+        lambda kind: Annotated[kind, BeforeValidator(expand), _described_as(kind | also)]
+    )
+
+
+def _described_as(kind: Any) -> GetPydanticSchema:
+    """Unlike pydantic's `json_schema_input_type`, it costs nothing until a schema is asked for."""
+    return GetPydanticSchema(
+        None, lambda _, handler: handler(pydantic.TypeAdapter(kind).core_schema)
     )
 
 

@@ -9,6 +9,7 @@ from lifegen.base.errors import InputError, Place, Problem
 from lifegen.base.files import expanded
 
 PART_FORMS = frozenset({"cells", "name", "file", "text", "soup"})
+_NUMBERED = ("scenes",)
 
 
 class Text(str):
@@ -43,6 +44,9 @@ class Keys(dict[str, Any]):
         for key in filter(lambda key: key not in keys, self):
             rest.put(key, self[key], self.key_places.get(key))
         return rest
+
+    def only(self, *keys: str) -> "Keys":
+        return self.without(*self.keys() - keys)
 
 
 def place_of(value: object) -> Place:
@@ -91,7 +95,21 @@ def merged(base: Keys, override: Keys) -> Keys:
             # A colony has one form, so naming another displaces the old one.
             is_recast = key == "colony" and PART_FORMS & value.keys()
             value = merged(old.without(*PART_FORMS - value.keys()) if is_recast else old, value)
+        elif key in _NUMBERED and isinstance(old, list | tuple) and isinstance(value, Keys):
+            value = _merged_items(key, old, value)
         whole.put(key, value, override.key_places.get(key))
+    return whole
+
+
+def _merged_items(key: str, items: Sequence[Any], changes: Keys) -> Items:
+    """`scenes.2.speed=5` changes the second scene."""
+    whole = Items(items, place_of(items))
+    for number, change in changes.items():
+        index = int(number) - 1 if number.isdecimal() and len(number) < 9 else -1
+        if not (0 <= index < len(whole) and isinstance(change, Keys)):
+            raise mistake(changes, f"expected {key}.N.KEY, with N from 1 to {len(whole)}")
+        if isinstance(whole[index], Mapping):
+            whole[index] = merged(from_python(whole[index]), change)
     return whole
 
 

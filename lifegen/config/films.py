@@ -1,0 +1,172 @@
+"""Reading a config's scenes, each laid over the top level, and checking them together."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from lifegen.base import limits
+from lifegen.base.errors import InputError, Problem, blaming, did_you_mean, quoted
+from lifegen.config.schema import values
+from lifegen.config.schema.assembly import Assembly, rule_among
+from lifegen.config.schema.model import Config
+from lifegen.config.schema.pace import USUAL_FPS, Pace
+from lifegen.config.schema.section import checked
+from lifegen.config.schema.settings import Scene, Settings, pace_of
+from lifegen.config.trees import TreeReader
+from lifegen.config.yaml.tree import Keys, from_python, locate, merged, mistake
+
+_OF_THE_WHOLE = ("output", "scenes", "scene")
+_FOR_EVERY_SCENE = ("style", "engine", "memory")
+_FOR_A_NEW_COLONY = ("rule", "start", "plot_range")  # A scene that carries on brings its own.
+_FOR_CELLS = ("colony", "add", "generations", "speed", "step", "expect", *_FOR_A_NEW_COLONY)
+
+
+def read_scenes(
+    reader: TreeReader, tree: Keys, top: Config | None, label: str
+) -> tuple[Scene, ...]:
+    """`top` is None if it has mistakes. The scenes are then still read, for theirs."""
+    if tree.get("scenes") is None:
+        scenes = [_whole_clip(top, tree, label)] if top and top.parts else []
+    else:
+        scenes = list(_Film(reader, tree, top, label).scenes())
+    if top and (contradiction := pace_of(top).contradiction(top.output.fps or USUAL_FPS)):
+        name, cause = contradiction
+        reader.problems.append(Problem(f"{name}: {cause}", locate(tree, [name])))
+    reader.problems += _timing_problems(scenes, top)
+    return tuple(filter(None, scenes))
+
+
+def assembly_for(settings: Settings, tree: Keys, label: str) -> Assembly:
+    place = locate(tree, ["colony"])
+    with blaming(place.file, place.line):
+        rule = settings.rule or rule_among(settings.parts)
+    return Assembly(settings.parts, rule, settings.memory, label)
+
+
+def _whole_clip(top: Config, tree: Keys, label: str) -> Scene | None:
+    given = top.model_fields_set & Settings.model_fields.keys() - {"name", "expect"}
+    scene = Scene.model_construct(**{name: getattr(top, name) for name in given})
+    scene._tree = tree.without("colony")
+    scene._assembly = assembly_for(top, tree, label)
+    return scene
+
+
+class _Film:
+    def __init__(self, reader: TreeReader, tree: Keys, top: Config | None, label: str) -> None:
+        self._reader = reader
+        self._tree = tree
+        self._top = top
+        self._label = label
+        self._has_begun = False  # whether any scene so far had cells
+
+    def scenes(self) -> Iterator[Scene | None]:
+        """None for one that has mistakes."""
+        typed = self._tree["scenes"]
+        place = locate(self._tree, ["scenes"])
+        items = list(typed) if values.is_list(typed) else []
+        if not 1 <= len(items) <= limits.SCENES:
+            wanted = f"a list of 1 to {limits.SCENES:,} scenes, each starting with -"
+            raise InputError(Problem(f"scenes: expected {wanted}", place))
+        for number, item in enumerate(items, 1):
+            scene = None
+            where = (place.file, place.line) if place.line else (f"scene {number}", 0)
+            with self._reader.collecting(), blaming(*where):
+                scene = self._scene(self._own_keys(item))
+            yield scene
+
+    def _own_keys(self, item: Any) -> Keys:
+        if not isinstance(item, Mapping):
+            raise values.unexpected(item, "a scene, such as {colony: glider, duration: 4}")
+        own = from_python(item)
+        for name in filter(own.__contains__, _OF_THE_WHOLE):
+            message = f"`{name}` is for the whole film, so it belongs at the top level"
+            self._reader.problems.append(Problem(message, own.key_places[name]))
+        extended = self._reader.extended(own.without(*_OF_THE_WHOLE))
+        if extended.get("scenes") is not None:
+            raise InputError(Problem("a scene cannot extend a film", locate(own, ["extends"])))
+        return extended.without(*_OF_THE_WHOLE)
+
+    def _scene(self, own: Keys) -> Scene:
+        is_card = own.get("card") is not None
+        has_colony = own.get("colony") is not None
+        is_new = not is_card and (has_colony or not self._has_begun)
+        self._has_begun = self._has_begun or not is_card
+        if is_card:
+            self._check_card(own)
+        elif is_new and not has_colony and self._tree.get("colony") is None:
+            cause = "there is no colony to carry on; give one here or at the top level"
+            self._reader.problems.append(Problem(cause, own.place))
+        inherited = [*_FOR_EVERY_SCENE, *(_FOR_A_NEW_COLONY if is_new else ())]
+        under = self._tree.only(*inherited, *(["colony"] if has_colony else ()))
+        under.place = own.place
+        tree = merged(under, own)
+        scene: Scene = checked(Scene, self._reader.with_theme(tree), self._reader.findings)
+        if is_new and not has_colony and self._top:
+            scene = scene.model_copy(update={"parts": self._top.parts})
+        scene._tree = tree
+        scene._assembly = assembly_for(scene, tree, self._label) if is_new else None
+        return scene
+
+    def _check_card(self, own: Keys) -> None:
+        for name in _FOR_CELLS:
+            if own.get(name) is not None:
+                message = f"a card shows no cells, so it takes no `{name}`; begin another scene"
+                self._reader.problems.append(Problem(message, own.key_places[name]))
+
+
+def _timing_problems(scenes: Sequence[Scene | None], top: Config | None) -> Iterator[Problem]:
+    """As far as can be told without running anything. The planner finds the rest."""
+    fps = (top.output.fps if top else None) or USUAL_FPS
+    speeds: list[Fraction] | None = []  # None while it is not known what is carried on
+    total = 0
+    for scene in scenes:
+        if not scene:
+            speeds = None
+            continue
+        carried = speeds if scene.carries_on else []
+        pace = pace_of(scene)
+        if top and carried is not None and scene.card is None:
+            pace = scene.pace_under(top, carried)
+        elif not (pace.duration or pace.is_settled or pace.speed == 0):
+            pace = Pace()
+        if fault := pace.fault(fps):
+            yield scene.problem(*fault)
+        elif frames := pace.frames(fps):
+            yield from scene.overruns(frames, fps)
+            total += frames
+        if total > limits.FRAMES:
+            yield too_long(scene)
+            return
+        if scene.card is None:
+            speed = pace.final_speed(fps)
+            speeds = None if speed is None else speeds_after(speed, carried or [])
+
+
+def speeds_after(speed: Fraction, carried: list[Fraction]) -> list[Fraction]:
+    """What the next scene carries on. After a pause, that is also the speed before it."""
+    return [speed] if speed else [speed, *filter(None, carried)]
+
+
+def too_long(scene: Scene) -> Problem:
+    message = f"with this scene, the film has more than the limit of {limits.FRAMES:,} frames"
+    return Problem(message, scene.place_of())
+
+
+def number_of(scenes: Sequence[Scene], tree: Keys) -> int | None:
+    """The scene that `scene` picks, counting from 1."""
+    if tree.get("scene") is None:
+        return None
+    wanted = values.text(tree["scene"])
+    if values.exact(wanted) in range(1, len(scenes) + 1):
+        return int(values.exact(wanted) or 0)
+    names = [(scene.name or "").casefold() for scene in scenes]
+    numbers = [number for number, name in enumerate(names, 1) if name == wanted.casefold()]
+    if len(numbers) == 1:
+        return numbers[0]
+    hint = did_you_mean(wanted, filter(None, names), f"they are numbered 1 to {len(scenes)}")
+    cause = f"there is no scene {quoted(wanted)}{hint}"
+    if numbers:
+        cause = (
+            f"scenes {numbers[0]} and {numbers[1]} are both called {quoted(wanted)}; give a number"
+        )
+    raise mistake(tree["scene"], cause)

@@ -1,0 +1,142 @@
+"""The keys that a whole config and a scene of it have in common, and those of a scene alone."""
+
+from fractions import Fraction
+from typing import Annotated, Self, get_args
+
+from pydantic import Field, model_validator
+
+from lifegen.analysis.identity import Kind
+from lifegen.base import limits
+from lifegen.base.errors import InputError, Place, Problem
+from lifegen.config.schema import values
+from lifegen.config.schema.assembly import Assembly
+from lifegen.config.schema.pace import Duration, Pace, Seconds, SpeedOrRamp
+from lifegen.config.schema.parts import Parts
+from lifegen.config.schema.plot_range import PlotRange
+from lifegen.config.schema.section import Section, key
+from lifegen.config.schema.style import Style
+from lifegen.config.schema.values import Count, DrawnText, Generation, OneOrMore, OrAuto, Words
+from lifegen.config.yaml.tree import Keys, locate
+from lifegen.life.universe import EngineName
+from lifegen.rules.rule import Rule
+
+
+class Expect(Section):
+    """Claims about the colony. A false one fails before anything is drawn."""
+
+    kind: values.Choice[Kind] | None = key(None, f"One of {', '.join(get_args(Kind))}.")
+    period: Count | None = key(None, "In generations.")
+    displacement: values.CellAt | None = key(None, "`[dx, dy]` in one period.")
+    population: Generation | None = key(None, "At generation 0.")
+
+
+class Settings(Section):
+    parts: Parts = key(
+        (),
+        "Cells, a catalogue name, a pattern file, pattern text, a part or a list of parts.",
+        alias="colony",
+    )
+    name: Words = key(
+        None, "For galleries and alt text. Default: the pattern's name, else the file's."
+    )
+    description: Words | None = key(None, "For galleries. Default: the pattern's comments.")
+    tags: OneOrMore[Words] = key((), "Words to filter a gallery by.")
+    extends: Annotated[None, values.parsed_by(lambda _: None, str)] = key(
+        None, "A config to build on. Mappings merge, and all else replaces."
+    )
+    rule: Annotated[Rule, values.parsed_by(lambda value: Rule(values.text(value)), str)] = key(
+        None, "A Life-like rule. Default: the pattern's own, else `B3/S23`."
+    )
+    generations: OrAuto[Count] = key(
+        None, "How many generations to cover, counting from `start`.", "auto"
+    )
+    start: OrAuto[Generation] = key(
+        None,
+        "The first generation shown. `auto` is 0, or with automatic `generations`, wherever the "
+        "loop closes.",
+        "auto",
+    )
+    step: OrAuto[Count] = key(
+        None,
+        "Generations a frame. `auto` is 1, or with automatic `generations`, what suits the run.",
+        "auto",
+    )
+    speed: SpeedOrRamp = key(
+        None, "Generations a second: `0` pauses, and `[a, b]` goes from a to b geometrically."
+    )
+    duration: Duration = key(None, "Seconds, as in `4`, `4s` or `1:30`.")
+    plot_range: PlotRange = key(
+        "auto",
+        "`[[x0, x1], [y0, y1]]`, `n` for ±n, `auto`, `all`, `follow` or a list of keyframes.",
+    )
+    engine: values.Choice[EngineName] = key(
+        "auto", "`auto`, `sparse`, `tiles` or `hashlife`. All give the same cells."
+    )
+    memory: values.Bytes = key(limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB")
+    style: Style = Field(default_factory=Style.model_construct, description="How it looks.")
+    expect: Expect = Field(default_factory=Expect.model_construct, description="Claims to check.")
+
+
+class Scene(Settings):
+    """A stretch of a film. It can also have any top-level key but `output` and `scenes`."""
+
+    card: DrawnText | None = key(None, "Large centred text, and no cells.")
+    subtitle: DrawnText | None = key(None, "Smaller text under a card's.")
+    fade: Seconds = key(Fraction(0), "Seconds of cross-fade from the picture before.", 0)
+    move: Seconds | None = key(
+        None, "Seconds in which the camera eases to this `plot_range`. `0` cuts.", 1.5
+    )
+    add: Parts = key((), "Parts, as for `colony`, joined to the running colony as it begins.")
+
+    # The loader fills these in.
+    _tree: Keys  # as typed, and laid over the top level
+    _assembly: Assembly | None = None  # None for a card, and for a scene that carries on
+
+    @model_validator(mode="after")
+    def _check_card(self) -> Self:
+        if self.subtitle is not None and self.card is None:
+            raise InputError("a `subtitle` needs a `card`; under cells, use `style.caption`")
+        return self
+
+    @property
+    def assembly(self) -> Assembly | None:
+        return self._assembly
+
+    @property
+    def tree(self) -> Keys:
+        return self._tree
+
+    @property
+    def carries_on(self) -> bool:
+        return self.card is None and self._assembly is None
+
+    def has(self, name: str) -> bool:
+        """Whether a key is given, even if only as `auto`."""
+        return name in self.model_fields_set
+
+    def place_of(self, *path: str) -> Place:
+        return locate(self._tree, path)
+
+    def problem(self, name: str, cause: str) -> Problem:
+        return Problem(f"{name}: {cause}", self.place_of(name))
+
+    def pace_under(self, top: Settings, speeds: list[Fraction]) -> Pace:
+        """Its own keys win. The `speeds` carried on, then the top level, fill in the rest."""
+        pace = pace_of(self)
+        for speed in speeds if not self.has("speed") else ():
+            pace = pace.filled_from(Pace(speed=speed))
+        left_open = {name: None for name in Pace._fields if self.has(name)}
+        return pace.filled_from(pace_of(top)._replace(**left_open))
+
+    def overruns(self, frames: int, fps: Fraction) -> list[Problem]:
+        """A fade or a move that is longer than the scene."""
+        lasts = f"the scene, which lasts {float(frames / fps):.4g} s"
+        return [
+            self.problem(name, f"{float(seconds):g} s is longer than {lasts}")
+            for name, seconds in [("fade", self.fade), ("move", self.move)]
+            if seconds and round(seconds * fps) > frames
+        ]
+
+
+def pace_of(settings: Settings) -> Pace:
+    return Pace(settings.generations, settings.speed, settings.duration, settings.step)
