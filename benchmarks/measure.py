@@ -79,7 +79,7 @@ def ffmpeg_alone(config: Path, folder: Path) -> Command:
             file.write(planes.data.data)
     assert planes
     source = ["-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", f"{planes.width}x{planes.height}"]
-    codec = h264(plan_for(lifegen.load_config(config)).panels[0].is_bold)
+    codec = h264(plan_for(lifegen.load_config(config)).is_bold)
     return [imageio_ffmpeg.get_ffmpeg_exe(), "-y", *source, "-i", raw, *codec, folder / "alone.mp4"]
 
 

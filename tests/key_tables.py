@@ -8,6 +8,7 @@ from tests.helpers import ROOT
 
 _HEADINGS = {
     "Config": "Top level",
+    "Scene": "A scene",
     "Part": "A part of `colony`",
     "Soup": "A `soup`",
     "Keyframe": "A keyframe of `plot_range`",
@@ -27,6 +28,8 @@ def key_reference() -> str:
         lines += [f"### {heading}", "", schema["description"], ""]
         lines += ["| Key | Default | Meaning |", "| --- | --- | --- |"]
         for key, entry in schema["properties"].items():
+            if name == "Scene" and key in top["properties"]:
+                continue
             default = (
                 "required" if key in schema.get("required", ()) else _shown(entry.get("default"))
             )

@@ -142,7 +142,7 @@ def evolve(
 
 @app.command()
 def validate(sources: Sources, sets: Sets = None) -> None:
-    """Report every problem, without cli.rendering."""
+    """Report every problem, without rendering."""
     cli.inspecting.validate(sources, sets or [])
 
 

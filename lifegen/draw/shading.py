@@ -1,6 +1,7 @@
 """Cells as an image, for when they are too small or too many to draw one by one."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,6 +17,10 @@ Levels: TypeAlias = NDArray[np.float32]
 Pixels: TypeAlias = NDArray[np.uint8]
 
 _LONE_CELL = 0.42  # the least opacity of a pixel that holds one cell
+_MOST_EXPOSURE = 4.0
+_FAR = 4  # cells in a pixel, from which the exposure is fully raised
+_FULL_PLOT = 0.3  # the mean opacity of a plot that needs no more exposure
+_BAND = 16  # pixels
 
 
 def exact_image(tones: Pixels, colours: list[RGBA], lattice: Lattice, plot: Rect) -> Pixels:
@@ -49,23 +54,24 @@ def shaded_image(
     gathered = _gathered(weights, across, up)
     inked = np.flatnonzero(gathered > 1e-4 * min(1.0, capacity))
     cells = gathered.ravel()[inked]
+    opacities = _exposed(_opacity(cells, capacity), gathered.size, capacity)
     table = np.array(colours, np.float32)
     image = np.zeros(gathered.size, np.uint32)
     if len(colours) == 2:
         shades = np.linspace(table[1] * [1, 1, 1, 0], table[1], 256)
-        levels = np.rint(255 * opacity(cells, capacity)).astype(np.uint8)
+        levels = np.rint(255 * opacities).astype(np.uint8)
         image[inked] = _packed(shades).take(levels)
     else:
         table[:, :3] *= table[:, 3:]
         sums = [_gathered(channel.take(tones) * weights, across, up) for channel in table.T]
         mixed = np.stack([total.ravel()[inked] for total in sums], axis=1)
         mixed[:, :3] /= np.maximum(mixed[:, 3:], 1e-30)
-        mixed[:, 3] *= opacity(cells, capacity) / cells
+        mixed[:, 3] *= opacities / cells
         image[inked] = _packed(mixed.clip(0, 1))
     return _unpacked(image.reshape(gathered.shape))
 
 
-def opacity(cells: Levels, capacity: float) -> Levels:
+def _opacity(cells: Levels, capacity: float) -> Levels:
     """How dark a pixel is that holds so many cells and could hold `capacity`.
 
     Down to about 0.65 pixels a cell this is plain coverage, so nothing jumps as a zoom passes one
@@ -78,15 +84,35 @@ def opacity(cells: Levels, capacity: float) -> Levels:
     return shades.clip(max=1)
 
 
+def _exposed(levels: Levels, pixels: int, capacity: float) -> Levels:
+    """Brighter, as far as the plot is empty: a few far cells must not be dim specks."""
+    distance = min(1.0, max(0.0, math.log(capacity, _FAR)))
+    emptiness = max(0.0, 1 - float(levels.sum()) / pixels / _FULL_PLOT)
+    exposure = 1 + (_MOST_EXPOSURE - 1) * distance * emptiness
+    brighter: Levels = 1 - (1 - levels) ** np.float32(exposure)
+    return brighter
+
+
 def _gathered(blocks: NDArray[np.generic], across: Spread, up: Spread) -> Levels:
     """Share each block's count among the pixels that it overlaps."""
-    return _shared_out(_shared_out(blocks, 0, up), 1, across)
+    rows = np.zeros((up.pixels, blocks.shape[1]), np.float32)
+    for pixels, sources, shares in _bands(up, blocks.shape[0]):
+        np.matmul(shares, blocks[sources], out=rows[pixels], dtype=np.float32)
+    gathered = np.zeros((up.pixels, across.pixels), np.float32)
+    for pixels, sources, shares in _bands(across, blocks.shape[1]):
+        np.matmul(rows[:, sources], shares.T, out=gathered[:, pixels])
+    return gathered
 
 
-def _shared_out(blocks: NDArray[np.generic], axis: int, spread: Spread) -> Levels:
+@lru_cache(maxsize=2)
+def _bands(spread: Spread, count: int) -> list[tuple[slice, slice, Levels]]:
+    """A few pixels at a time, the blocks under them, and each pixel's share of each block."""
     start, pitch, size, fill, merging, parity = spread
-    pixels = np.arange(size)
-    extra = int(merging > 0)
+    firsts = np.arange(0, size, _BAND)
+    pixels = (firsts[:, None] + np.arange(_BAND))[:, :, None]
+    reach = min(count, math.ceil(_BAND / pitch) + 3)
+    lowest = (np.floor((firsts - start) / pitch).astype(np.int64) - 1).clip(0, count - reach)
+    blocks = (lowest[:, None] + np.arange(reach))[:, None, :]
 
     def share(end: NDArray[np.int64], width: int) -> Floats:
         high = start + end * pitch
@@ -94,15 +120,12 @@ def _shared_out(blocks: NDArray[np.generic], axis: int, spread: Spread) -> Level
         shares: Floats = overlap.clip(0) / (width * pitch)
         return shares
 
-    first = np.floor((pixels - start) / pitch).astype(np.int64)
-    total = np.zeros((size, blocks.shape[1]) if axis == 0 else (blocks.shape[0], size), np.float32)
-    for block in first + np.arange(-extra, math.ceil(1 / pitch) + 1 + extra)[:, None]:
-        pair_end = (block + parity) // 2 * 2 + 2 - parity
-        shares = (1 - merging) * share(block + 1, 1) + merging * share(pair_end, 2)
-        shares *= (block >= 0) & (block < blocks.shape[axis])
-        weights = np.expand_dims(np.float32(shares), 1 - axis)
-        total += blocks.take(block, axis, mode="clip") * weights
-    return total
+    pair_ends = (blocks + parity) // 2 * 2 + 2 - parity
+    shares = (1 - merging) * share(blocks + 1, 1) + merging * share(pair_ends, 2)
+    return [
+        (slice(first, first + _BAND), slice(low, low + reach), band[: size - first])
+        for first, low, band in zip(firsts, lowest, shares.astype(np.float32), strict=True)
+    ]
 
 
 def _packed(colours: NDArray[np.floating]) -> NDArray[np.uint32]:

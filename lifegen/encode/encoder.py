@@ -42,6 +42,7 @@ class Encoding:
     stamp: str
     ink: Colour  # the main colour of what is drawn
     chapters: Sequence[tuple[Fraction, str]] = ()  # when each begins, and its title
+    opening: str = ""  # a title for what comes before the first chapter
     sound: Soundtrack | None = None
     shades: int | None = None  # the most steps to keep in a ramp, to save space
     coarseness: int = 0  # added to a video's rate factor, to save space

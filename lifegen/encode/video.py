@@ -2,6 +2,7 @@
 
 import tempfile
 from contextlib import closing
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import ClassVar
@@ -99,6 +100,12 @@ class VideoEncoder(Encoder):
 class Mp4Encoder(VideoEncoder):
     CONTAINER = "-movflags +faststart -f mp4"
     SOUND = "-c:a aac -b:a 192k"
+
+    def __init__(self, encoding: Encoding) -> None:
+        chapters = encoding.chapters
+        if chapters and chapters[0][0]:  # MP4 would move its first chapter to the very start.
+            chapters = [(Fraction(0), encoding.opening), *chapters]
+        super().__init__(replace(encoding, chapters=chapters))
 
     def _codec(self) -> list[object]:
         return h264(self.encoding.is_bold, self.encoding.coarseness)

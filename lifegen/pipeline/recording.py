@@ -85,6 +85,7 @@ def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Enco
         stamp=draft.stamp,
         ink=rgba(plan.scenes[-1].style.color),
         chapters=plan.chapters(),
+        opening=plan.scenes[plan.at(0)[0]].heading,
         sound=Soundtrack(audio.data, audio.suffix, -plan.begins(0)) if audio else None,
         shades=draft.shades,
         coarseness=draft.coarseness,

@@ -80,6 +80,11 @@ class Scene:
     fade: int = 0  # frames
     name: str | None = None
 
+    @property
+    def heading(self) -> str:
+        """What to call it, even if it has no name."""
+        return self.name or (self.card[0] if self.card else self.panels[0].name)
+
 
 @dataclass(frozen=True)
 class Plan:

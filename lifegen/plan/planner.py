@@ -116,6 +116,10 @@ class _Planner:
             prefix = f"scene {index + 1}: " if config.scenes else ""
             self.notes += [prefix + planned.note] if planned.note else []
             self.warnings += [prefix + planned.warning] if planned.warning else []
+            if scene.move and not before:
+                self.warnings.append(
+                    f"{prefix}`move` does nothing, as the scene has its own colony"
+                )
         if not config.scenes:
             return planned.panel
         is_continued = any(following.carries_on and following.start is None for following in later)

@@ -239,12 +239,13 @@ def test_dask_survives_a_lost_worker_and_writes_the_same_bytes_as_the_pool(clust
             f"in/{n}.yaml",
             f"colony: row.rle\nstart: {n}\ngenerations: 300\nstyle: {{theme: theme.yaml}}",
         )
+    write("in/film.yaml", "scenes: [{colony: row.rle, generations: 9}, {card: End, fade: 0.2}]")
     with start_cli("gallery", "in", "-o", "dask", "--scheduler", address, *SMALL) as build:
         kill_all(wait_for(lambda: next(filter(encoding_under, workers), None)))
         assert build.wait(120) == 0, build.stderr.read()
     for jobs in (1, 2):
         cli("gallery", "in", "-o", f"pool{jobs}", "-j", jobs, *SMALL)
-    assert len(contents("dask")) == 3 + 6 * 6
+    assert len(contents("dask")) == 3 + 7 * 6
     assert contents("dask") == contents("pool1") == contents("pool2")
 
 

@@ -47,6 +47,7 @@ CHANGES = {
     "color_by": ("age", {}),
     "colormap": ("Viridis", {"color_by": "age"}),
     "trail": (6, {"trail": 2}),
+    "tween": (1, {}),
     "graph": (True, {}),
     "labels": ([{"text": "a", "at": [0, 0]}], {}),
 }
@@ -60,7 +61,8 @@ def picture(config, **settings):
 def test_every_style_key_changes_the_picture(key):
     value, others = CHANGES[key]
     before, after = (
-        picture(BASE, size=[200, 200], style=s) for s in (others, others | {key: value})
+        list(lifegen.frames(BASE, size=[200, 200], speed=10, style=style))
+        for style in (others, others | {key: value})
     )
     assert not np.array_equal(before, after)
 

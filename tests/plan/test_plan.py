@@ -2,7 +2,6 @@
 
 import math
 import pickle
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,11 +10,10 @@ import pytest
 import lifegen
 from lifegen import LifegenError, load_config
 from lifegen.draw.figure import Drawer
-from lifegen.plan.plan import Scene
 from lifegen.plan.planner import plan_for
 from lifegen.sample.frames import rasters, sample
 from tests import oracle
-from tests.helpers import bare, cells_in, files_under
+from tests.helpers import files_under
 
 
 def whole_plan(source, **settings):
@@ -71,8 +69,9 @@ def test_a_methuselah_runs_until_it_settles_and_holds():
 
 
 def test_explicit_values_win():
-    timeline = planned("r-pentomino", start=5, step=7, fps=12, hold=0).timeline
-    assert (timeline.start, timeline.step, timeline.fps, timeline.hold) == (5, 7, 12, (0, 0))
+    plan = whole_plan("r-pentomino", start=5, step=7, fps=12, hold=0)
+    timeline = plan.panels[0].timeline
+    assert (timeline.start, timeline.step, plan.fps, plan.hold) == (5, 7, 12, (0, 0))
     timeline = planned("gosper-gun", generations=10, step=4).timeline
     assert [timeline.generation(n) for n in range(timeline.frames)] == [0, 4, 8]
 
@@ -161,19 +160,3 @@ def test_a_pickled_plan_draws_any_frame_in_any_order(name, plot_range):
     drawer = Drawer(copy)
     for frame in sample(copy, [11, 3, 4, 0, 0, 9, 8]):
         assert np.array_equal(drawer.draw(frame), forward[frame.number])
-
-
-def test_a_plan_plays_its_scenes_in_turn_and_their_panels_in_step():
-    def panel(cells, x):
-        alone = planned(bare(cells, -5, 6, -6, 5, generations=3), size=[48, 48])
-        return replace(alone, layout=replace(alone.layout, plot=alone.layout.plot._replace(x=x)))
-
-    pairs = [(oracle.GLIDER, oracle.ARTICLE), (oracle.ARTICLE, oracle.GLIDER)]
-    scenes = tuple(Scene((panel(left, 0), panel(right, 48))) for left, right in pairs)
-    plan = replace(whole_plan("block"), width=96, height=48, scenes=scenes)
-    drawer = Drawer(plan)
-    shown = [
-        [cells_in(half, -5, 5) for half in np.split(drawer.draw(frame), 2, axis=1)]
-        for frame in sample(plan, range(plan.frames))
-    ]
-    assert shown == [[oracle.run(cells, n) for cells in pair] for pair in pairs for n in range(3)]

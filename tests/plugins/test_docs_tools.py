@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import needs_chromium, run, write
+from tests.helpers import needs_chromium, run, seconds_of, write
 
 SPHINX = [sys.executable, "-m", "sphinx", "-W", "-q", "docs"]
 MKDOCS = [sys.executable, "-m", "mkdocs", "build", "--strict"]
@@ -130,3 +130,16 @@ def test_other_sphinx_builders_get_a_still():
     run(*SPHINX, "latex", "-b", "latex")
     (still,) = Path("latex").glob("pulsar-*.png")
     assert still.stem in Path("latex/book.tex").read_text()
+
+
+FILM = "scenes: [{colony: toad, duration: 1}, {card: End, duration: 1}]"
+
+
+@pytest.mark.parametrize(
+    ("build", "text"),
+    [(sphinx, f":orphan:\n\n.. lifegen::\n\n   {FILM}\n"), (mkdocs, f"```lifegen\n{FILM}\n```")],
+)
+def test_a_page_can_hold_a_film(build, text):
+    build(text=text)
+    (gif,) = Path("site").rglob("*.gif")
+    assert seconds_of(gif) == 2

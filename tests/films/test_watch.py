@@ -1,0 +1,47 @@
+from pathlib import Path
+
+from tests.helpers import cells_in, cli, played, start_cli, write
+
+CONFIG = """\
+colony: a.cells
+generations: 1
+plot_range: [[-0.5, 3.5], [-3.5, 0.5]]
+output: {path: a.gif, size: 16, fps: 25}
+"""
+
+
+def until_it_watches(process):
+    said = ""
+    while not (line := process.stderr.readline()).startswith("watching"):
+        assert line, said
+        said += line
+    return said
+
+
+def drawn():
+    return cells_in(next(played("a.gif")), 0, 0)
+
+
+def test_each_save_is_rendered_and_a_mistake_does_not_end_the_watch():
+    write("a.cells", "OO\n")
+    with start_cli("render", write("a.yaml", CONFIG), "--watch") as process:
+        until_it_watches(process)
+        assert drawn() == {(0, 0), (1, 0)}
+        write("saved", "OOO\n").replace("a.cells")  # as many editors save
+        until_it_watches(process)
+        assert drawn() == {(0, 0), (1, 0), (2, 0)}
+        write("saved", CONFIG.replace("a.cells", "b.cells")).replace("a.yaml")
+        assert "a.yaml:1:" in until_it_watches(process)
+        write("saved", "O.O\n").replace("b.cells")
+        until_it_watches(process)
+        assert drawn() == {(0, 0), (2, 0)}
+    assert sorted(path.name for path in Path().iterdir()) == [
+        "a.cells",
+        "a.gif",
+        "a.yaml",
+        "b.cells",
+    ]
+
+
+def test_there_must_be_a_file_to_watch():
+    assert "needs a config" in cli("render", "block", "-oa.png", "--watch", status=2).stderr
