@@ -18,7 +18,7 @@ Pixels: TypeAlias = NDArray[np.uint8]
 
 _LONE_CELL = 0.42  # the least opacity of a pixel that holds one cell
 _MOST_EXPOSURE = 4.0
-_FAR = 4  # cells in a pixel, from which the exposure is fully raised
+_NEAR, _FAR = 1 / 9, 4  # cells in a pixel, between which the exposure is raised
 _FULL_PLOT = 0.3  # the mean opacity of a plot that needs no more exposure
 _BAND = 16  # pixels
 
@@ -86,9 +86,9 @@ def _opacity(cells: Levels, capacity: float) -> Levels:
 
 def _exposed(levels: Levels, pixels: int, capacity: float) -> Levels:
     """Brighter, as far as the plot is empty: a few far cells must not be dim specks."""
-    distance = min(1.0, max(0.0, math.log(capacity, _FAR)))
+    distance = min(1.0, max(0.0, math.log(capacity / _NEAR, _FAR / _NEAR)))
     emptiness = max(0.0, 1 - float(levels.sum()) / pixels / _FULL_PLOT)
-    exposure = 1 + (_MOST_EXPOSURE - 1) * distance * emptiness
+    exposure = 1 + (_MOST_EXPOSURE - 1) * distance**2 * emptiness
     brighter: Levels = 1 - (1 - levels) ** np.float32(exposure)
     return brighter
 

@@ -28,11 +28,13 @@ _FOR_BOLD_MARKS = (
     "b-adapt=0:bframes=5:ipratio=3:pbratio=1.6:"
     "aq-mode=0:chroma-me=0:chroma-qp-offset=-3:psy=0:scenecut=0:weightb=0:weightp=0"
 )
+_FEW_FRAMES_HELD = "rc-lookahead=8:sync-lookahead=0"  # At 1080p, each takes 10 MB.
 
 
 def h264(is_bold: bool, coarseness: int = 0) -> list[object]:
     bold = ["-qp", 30 + coarseness, "-x264-params", _FOR_BOLD_MARKS]
-    quality = bold if is_bold else ["-crf", 23 + coarseness]
+    fine = ["-crf", 23 + coarseness, "-x264-params", _FEW_FRAMES_HELD]
+    quality = bold if is_bold else fine
     return ["-c:v", "libx264", "-preset", "veryfast", *quality]
 
 

@@ -113,7 +113,8 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
 def _beside_the_film(config: Config, targets: list[Target]) -> list[Target]:
     """One scene must not replace the whole film, unless a path is given for that purpose."""
     typed_in = config._origin.place_of("output", "path")
-    is_for_film = typed_in.line and Path(typed_in.file) in config._origin.inputs
+    is_in_a_config = typed_in.line and Path(typed_in.file) in config._origin.inputs
+    is_for_film = is_in_a_config and typed_in.file != config._origin.place_of("scene").file
     named = () if is_for_film else config.output.path
     return [
         target._replace(path=target.path.with_stem(f"{target.path.stem}-scene-{config.scene}"))
