@@ -18,51 +18,56 @@ scenes:
 
   - name: The four rules
     colony: [[0, 0], [1, 0]]
-    plot_range: [[-3, 4], [-2.5, 2.5]]
+    plot_range: [[-4, 4], [-2.5, 2.5]]
     generations: 2
-    duration: 4
+    duration: 5
     fade: 0.6
     style:
+      <<: &counted
+        numbers: neighbours
+        tween: 0.3
+        labels: {box: [[0, 0], [0, 0]], color: "#ffb454", size: 1.5}
       title: 1. Loneliness
       caption: A cell with fewer than two live neighbours dies.
-      tween: 0.3
   - colony: [[0, 0], [1, 0], [0, 1], [1, 1]]
-    plot_range: [[-3, 4], [-2, 3]]
+    plot_range: [[-4, 4], [-2.5, 2.5]]
     generations: 2
     duration: 4
     fade: 0.4
     style:
+      <<: *counted
       title: 2. Survival
       caption: A cell with two or three lives on.
   - colony: [[0, 0], [-1, 0], [1, 0], [0, -1], [0, 1]]
-    plot_range: [[-3.5, 3.5], [-2.5, 2.5]]
+    plot_range: [[-4, 4], [-2.5, 2.5]]
     generations: 2
-    duration: 4
+    duration: 5
     fade: 0.4
     style:
+      <<: *counted
       title: 3. Crowding
       caption: A cell with more than three dies.
-      tween: 0.3
-  - colony: [[0, 0], [1, 0], [0, 1]]
-    plot_range: [[-3, 4], [-2, 3]]
+  - colony: [[-1, 0], [-1, 1], [0, 1]]
+    plot_range: [[-4, 4], [-2.5, 2.5]]
     generations: 2
-    duration: 4
+    duration: 5
     fade: 0.4
     style:
+      <<: *counted
       title: 4. Birth
       caption: An empty place with exactly three comes alive.
-      tween: 0.3
 
   - name: The glider
     colony: glider
     plot_range: [[-2, 7], [-6.5, 1.5]]
-    generations: 12
+    generations: 13
     speed: 1.5
     fade: 0.6
     style:
       title: The glider
       caption: Every four generations it is itself again, one cell further on.
       tween: 0.5
+      labels: {at: [5, 0], arrow: [8, -3], color: "#ffb454", size: 1.5}
 
   - name: Eight cells
     colony: [[0, 0], [1, 0], [2, 0], [2, 1], [1, 2], [4, -1], [4, -2], [4, -3]]
@@ -99,7 +104,9 @@ scenes:
   - add: [{name: eater, at: [36, -22]}]
     duration: 6
     speed: 15
-    style: *eater
+    style:
+      <<: *eater
+      labels: {text: eater, at: [46, -19], arrow: [38, -24], color: "#ffb454"}
 
   - name: Growth without end
     colony: {name: puffer-2, rotate: -90}

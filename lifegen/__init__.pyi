@@ -1,6 +1,8 @@
 from .analysis.identity import identify as identify
 from .api import frames as frames
 from .api import load_config as load_config
+from .api import pattern as pattern
+from .api import plot as plot
 from .api import render as render
 from .base.errors import LifegenError as LifegenError
 from .base.version import __version__ as __version__

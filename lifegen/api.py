@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,16 @@ from numpy.typing import NDArray
 from lifegen.base.geometry import Cell
 from lifegen.config import loading
 from lifegen.config.overrides import from_keywords, from_paths
+from lifegen.config.schema.forms import read_name
 from lifegen.config.schema.model import Config, origin_of, targets_of
 from lifegen.config.schema.output import Target
 from lifegen.life.colony import Colony
 from lifegen.pipeline.result import Result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from lifegen.draw.plotting import PlottedColony
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = AnyPath | Mapping[str, Any] | Colony | Iterable[Cell] | Config
@@ -51,6 +57,21 @@ def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:
     from lifegen.pipeline.steps import pictures
 
     return pictures(config)
+
+
+def pattern(name: str) -> Colony:
+    """`pattern("glider")` is a Colony: any of the names that `lifegen patterns` lists."""
+    return read_name(name).colony
+
+
+def plot(source: Source, /, ax: "Axes", **settings: Any) -> "PlottedColony":
+    """`plot("glider", ax, start=4)` draws a colony into a matplotlib Axes, in cell coordinates.
+
+    The result is an artist, whose `set_generation(n)` shows another generation.
+    """
+    from lifegen.draw.plotting import plotted
+
+    return plotted(source, ax, from_keywords(settings))
 
 
 def portrait(colony: Colony) -> bytes:

@@ -13,6 +13,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+import lifegen
+
 ROOT = Path(__file__).parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
 GOLLY = Path(shutil.which("bgolly") or "/nowhere/bin/bgolly").parents[1] / "share/golly/Patterns"
@@ -28,6 +30,8 @@ def needs(found, what):
 
 needs_golly = needs(GOLLY.is_dir(), "Golly's bgolly and its patterns")
 needs_chromium = needs(CHROMIUM, "Chromium")
+needs_poppler = needs(shutil.which("pdftoppm"), "Poppler")
+needs_cjk = needs(any(Path("/usr/share/fonts").rglob("NotoSansCJK*")), "fonts-noto-cjk")
 needs_gifsicle = needs(shutil.which("gifsicle"), "gifsicle")
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs ../shared/corpus")
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -91,6 +95,17 @@ def cells_in(frame, x0, y1, pitch=4):
     centres = frame[pitch // 2 :: pitch, pitch // 2 :: pitch]
     is_live = (centres[..., :3].mean(axis=2) < 128) & (centres[..., 3:] > 127).all(axis=2)
     return {(x0 + int(column), y1 - int(row)) for row, column in np.argwhere(is_live)}
+
+
+def colours_in(frame, x0, y1, pitch=4):
+    """Each cell that is not white, with its colour."""
+    centres = frame[pitch // 2 :: pitch, pitch // 2 :: pitch, :3]
+    inked = np.argwhere(centres.min(axis=2) < 255).tolist()
+    return {(x0 + c, y1 - r): tuple(centres[r, c].tolist()) for r, c in inked}
+
+
+def picture(config, **settings):
+    return next(lifegen.frames(config, **settings))
 
 
 def stored_frames(path):

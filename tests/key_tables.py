@@ -9,6 +9,7 @@ from tests.helpers import ROOT
 _HEADINGS = {
     "Config": "Top level",
     "Scene": "A scene",
+    "Arrangement": "`layout`",
     "Part": "A part of `colony`",
     "Soup": "A `soup`",
     "Keyframe": "A keyframe of `plot_range`",

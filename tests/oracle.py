@@ -53,3 +53,21 @@ def within(cells, x0, x1, y0, y1):
 
 def soup(random, width, height, density=0.4):
     return {(x, y) for x in range(width) for y in range(height) if random.random() < density}
+
+
+def dyed_step(dyes, rule="B3/S23"):
+    """Cells with the numbers of their parts. A tie goes to the lowest."""
+    grid = rule.partition(":")[2]
+
+    def inherited(x, y):
+        near = (place((x + dx, y + dy), grid) for dx, dy in AROUND)
+        votes = Counter(dyes[cell] for cell in near if cell in dyes)
+        return min(votes, key=lambda dye: (-votes[dye], dye))
+
+    return {
+        cell: dyes[cell] if cell in dyes else inherited(*cell) for cell in step(set(dyes), rule)
+    }
+
+
+def neighbours(cells, cell, grid=""):
+    return sum(place((cell[0] + dx, cell[1] + dy), grid) in cells for dx, dy in AROUND)

@@ -9,6 +9,7 @@ import numpy as np
 from lifegen.analysis.ships import box_without_escapees
 from lifegen.base import limits
 from lifegen.base.geometry import Box, around
+from lifegen.life.cells import NO_CELLS, Cells
 from lifegen.life.colony import Body, Colony
 from lifegen.life.universe import Universe
 
@@ -31,8 +32,11 @@ class Run:
     memory: int
     origin: int = 0
     earlier: tuple["Run", ...] = ()
+    dyes: tuple[str | None, ...] = (None,)  # the colours of its parts so far; None is the style's
+    stained: Cells = NO_CELLS  # the cells that joined at its origin, each in its dye's number + 1
     # Where the latest visit began, so that each scene of a film need not start from 0.
     _bookmark: list[tuple[Body, int]] = field(default_factory=list, compare=False, repr=False)
+    companions: dict[str, "Run"] = field(default_factory=dict, compare=False, repr=False)
 
     def holding(self, shown: int) -> "Run":
         """The run that has the generation which the film numbers so."""
@@ -43,7 +47,7 @@ class Run:
 
     def followed_by(self, colony: Colony, generation: int) -> "Run":
         earlier = (*self.earlier, replace(self, earlier=()))
-        return Run(colony, self.engine, self.memory, self.origin + generation, earlier)
+        return Run(colony, self.engine, self.memory, self.origin + generation, earlier, self.dyes)
 
     def universe_at(self, generation: int, horizon: int = 0) -> Universe:
         universe = Universe(self.colony, self.engine, self.memory, horizon)

@@ -50,6 +50,9 @@ class Box(NamedTuple):
     def holds(self, other: "Box") -> bool:
         return self.union(other) == self
 
+    def covers(self, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
+        return (xs >= self.x0) & (xs <= self.x1) & (ys >= self.y0) & (ys <= self.y1)
+
     def __str__(self) -> str:
         return f"x {self.x0}…{self.x1}, y {self.y0}…{self.y1}"
 

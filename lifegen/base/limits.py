@@ -3,9 +3,11 @@
 CELLS = 60_000_000  # listed one by one; a macrocell pattern may hold any number
 COORDINATE = 10**18  # of a listed cell, leaving room in 64 bits for differences
 GENERATION = 10**60
+STATES = 256
 MACROCELL_LEVEL = 256
 GRID_SIDE = 2_000_000_000  # Golly's own limit
 SOUP_AREA = 2**27
+ARRAY_AREA = 10**9
 PATTERN_BYTES = 128_000_000  # after gunzip
 
 CONFIG_BYTES = 4_000_000
@@ -23,6 +25,9 @@ FPS = (0.01, 240)
 HOLD_SECONDS = 3600
 PLAYS = 1000
 TRAIL = 250
+PANELS = 100  # in a scene
+LABELS = 10_000  # in a style
+FONT_BYTES = 100_000_000
 TEXT_LENGTH = 500
 
 DEFAULT_MEMORY = 1_000_000_000

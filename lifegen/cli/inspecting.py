@@ -88,12 +88,14 @@ def validate(typed: list[str], sets: list[str]) -> None:
         try:
             if not source.config:
                 raise InputError(*source.problems)
-            loading.check_colours(source.config)
+            loading.check_names(source.config)
             targets_of(source.config)
             with progress_bar():
                 check_claims(source.config)
                 if source.config.scenes:  # Some scenes' lengths are known only from their runs.
                     film_facts(source.config)
+            for note in notes_on(source.config):
+                say(f"{source.label}: {note}")
             show_path(f"{source.label}: ok")
         except InputError as error:
             problems += error.problems

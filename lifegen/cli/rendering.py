@@ -76,7 +76,7 @@ def _render_one(source: object, overrides: Sequence[Keys], options: Options, qui
     if not stale:
         return 0
     if options.check:
-        loading.check_colours(config)
+        loading.check_names(config)
         _say_stale([target.path for target in stale])
         return FAILED
     if not quiet:

@@ -6,8 +6,9 @@ from typing import Any
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import in_words, speed_of
 from lifegen.base.errors import Place, Problem, RenderError
-from lifegen.config.schema.model import Config, origin_of, scenes_of
+from lifegen.config.schema.model import Config, origin_of, panels_of, scenes_of
 from lifegen.config.schema.settings import Expect
+from lifegen.config.schema.style import FIELD
 from lifegen.life.colony import Colony
 from lifegen.life.universe import Universe
 
@@ -38,11 +39,16 @@ def facts_of(config: Config, at: int | None = None) -> dict[str, Any]:
 
 
 def notes_on(config: Config) -> list[str]:
-    """What a user should know about how the colonies were read."""
-    assemblies = filter(None, (scene.assembly for scene in scenes_of(config)))
+    """What a user should know about how the config was read."""
+    notes = []
+    assemblies = filter(None, (panel.assembly for panel in panels_of(config)))
     if any(assembly.credits.has_script for assembly in assemblies):
-        return [f"{config.name} has a LifeViewer script, which lifegen does not run"]
-    return []
+        notes.append(f"{config.name} has a LifeViewer script, which lifegen does not run")
+    styles = [scene.style for scene in (*scenes_of(config), *panels_of(config))]
+    texts = [text for s in styles for text in (s.title, *(label.text for label in s.labels))]
+    if field := FIELD.search("\n".join(filter(None, texts))):
+        notes.append(f"{field[0]} stays as typed in a title or label; only a caption fills it in")
+    return notes
 
 
 def check_claims(config: Config) -> None:

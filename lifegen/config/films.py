@@ -6,8 +6,8 @@ from typing import Any
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, blaming, did_you_mean, quoted
+from lifegen.config.panels import assembly_for, have_colonies, typed_panels, with_panels
 from lifegen.config.schema import values
-from lifegen.config.schema.assembly import Assembly, rule_among
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.pace import USUAL_FPS, Pace
 from lifegen.config.schema.section import checked
@@ -16,8 +16,8 @@ from lifegen.config.trees import TreeReader
 from lifegen.config.yaml.tree import Keys, from_python, locate, merged, mistake
 
 _OF_THE_WHOLE = ("output", "scenes", "scene")
-_FOR_EVERY_SCENE = ("style", "engine", "memory")
-_FOR_A_NEW_COLONY = ("rule", "start", "plot_range")  # A scene that carries on brings its own.
+_FOR_EVERY_SCENE = ("style", "layout", "engine", "memory")
+_FOR_A_NEW_COLONY = ("rule", "start", "plot_range", "panels")  # One that carries on has its own.
 _FOR_CELLS = ("colony", "add", "generations", "speed", "step", "expect", *_FOR_A_NEW_COLONY)
 
 
@@ -26,7 +26,7 @@ def read_scenes(
 ) -> tuple[Scene, ...]:
     """`top` is None if it has mistakes. The scenes are then still read, for theirs."""
     if tree.get("scenes") is None:
-        scenes = [_whole_clip(top, tree, label)] if top and top.parts else []
+        scenes = [_whole_clip(reader, top, tree, label)]
     else:
         scenes = list(_Film(reader, tree, top, label).scenes())
     if top and (contradiction := pace_of(top).contradiction(top.output.fps or USUAL_FPS)):
@@ -36,19 +36,16 @@ def read_scenes(
     return tuple(filter(None, scenes))
 
 
-def assembly_for(settings: Settings, tree: Keys, label: str) -> Assembly:
-    place = locate(tree, ["colony"])
-    with blaming(place.file, place.line):
-        rule = settings.rule or rule_among(settings.parts)
-    return Assembly(settings.parts, rule, settings.memory, label)
-
-
-def _whole_clip(top: Config, tree: Keys, label: str) -> Scene | None:
-    given = top.model_fields_set & Settings.model_fields.keys() - {"name", "expect"}
+def _whole_clip(reader: TreeReader, top: Config | None, tree: Keys, label: str) -> Scene | None:
+    panels = typed_panels(reader, tree)
+    if tree.get("colony") is None and not have_colonies(panels):
+        raise InputError(Problem("'colony' is required", locate(tree, [])))
+    given = top.model_fields_set & Settings.model_fields.keys() - {"name", "expect"} if top else ()
     scene = Scene.model_construct(**{name: getattr(top, name) for name in given})
     scene._tree = tree.without("colony")
-    scene._assembly = assembly_for(top, tree, label)
-    return scene
+    scene._assembly = assembly_for(top, tree, label) if top else None
+    scene = with_panels(reader, scene, panels, label)
+    return scene if top else None
 
 
 class _Film:
@@ -58,6 +55,7 @@ class _Film:
         self._top = top
         self._label = label
         self._has_begun = False  # whether any scene so far had cells
+        self._carried = Keys()  # the last such scene's panels, as far as they carry on
 
     def scenes(self) -> Iterator[Scene | None]:
         """None for one that has mistakes."""
@@ -91,21 +89,35 @@ class _Film:
         has_colony = own.get("colony") is not None
         is_new = not is_card and (has_colony or not self._has_begun)
         self._has_begun = self._has_begun or not is_card
+        tree = self._laid_over(own, is_new, carries_on=not (is_new or is_card))
+        panels = typed_panels(self._reader, tree)
         if is_card:
             self._check_card(own)
-        elif is_new and not has_colony and self._tree.get("colony") is None:
+        else:
+            self._carry(tree, panels)
+        has_cells = has_colony or have_colonies(panels) or self._tree.get("colony") is not None
+        if is_new and not has_cells:
             cause = "there is no colony to carry on; give one here or at the top level"
             self._reader.problems.append(Problem(cause, own.place))
-        inherited = [*_FOR_EVERY_SCENE, *(_FOR_A_NEW_COLONY if is_new else ())]
-        under = self._tree.only(*inherited, *(["colony"] if has_colony else ()))
-        under.place = own.place
-        tree = merged(under, own)
         scene: Scene = checked(Scene, self._reader.with_theme(tree), self._reader.findings)
         if is_new and not has_colony and self._top:
             scene = scene.model_copy(update={"parts": self._top.parts})
         scene._tree = tree
         scene._assembly = assembly_for(scene, tree, self._label) if is_new else None
-        return scene
+        return with_panels(self._reader, scene, panels, self._label)
+
+    def _laid_over(self, own: Keys, is_new: bool, carries_on: bool) -> Keys:
+        inherited = [*_FOR_EVERY_SCENE, *(_FOR_A_NEW_COLONY if is_new else ())]
+        under = self._tree.only(*inherited, *([] if own.get("colony") is None else ["colony"]))
+        if carries_on:
+            under = merged(under, self._carried)
+        under.place = own.place
+        return merged(under.without("panels") if "panels" in own else under, own)
+
+    def _carry(self, tree: Keys, panels: Sequence[Keys]) -> None:
+        self._carried = tree.only("layout")
+        if panels:
+            self._carried.put("panels", [panel.only("style", "name") for panel in panels])
 
     def _check_card(self, own: Keys) -> None:
         for name in _FOR_CELLS:

@@ -1,28 +1,31 @@
 """Loading a source of any kind, with every mistake in it reported at once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from lifegen.base.errors import InputError, Problem, blaming
+from lifegen.base.errors import InputError, blaming
 from lifegen.base.files import readable
 from lifegen.config import films
+from lifegen.config.panels import assembly_for
+from lifegen.config.schema import values
 from lifegen.config.schema.assembly import Assembly
 from lifegen.config.schema.model import Config, Origin, origin_of
 from lifegen.config.schema.section import checked
 from lifegen.config.trees import TreeReader
-from lifegen.config.yaml.tree import Keys, locate, merged
+from lifegen.config.yaml.tree import Keys, merged, nested
 from lifegen.rules.rule import CONWAY
 
 
 def load(source: Any, overrides: Sequence[Keys] = ()) -> Config:
     """A config file, pattern file, name, mapping, colony or loaded config, as a Config."""
     config = skim(source, overrides)
-    check_colours(config)
+    check_names(config)
     return config
 
 
 def skim(source: Any, overrides: Sequence[Keys] = ()) -> Config:
-    """Like `load`, but a sound config's colour names are left for the planner to check."""
+    """Like `load`, but a sound config's colours and fonts are left for the planner to check."""
     if isinstance(source, Config) and not any(overrides):
         return source
     reader = TreeReader()
@@ -31,26 +34,36 @@ def skim(source: Any, overrides: Sequence[Keys] = ()) -> Config:
         tree, label, stem, is_file = reader.open(source)
         for override in overrides:
             tree = merged(tree, reader.extended(override))
-        whole = reader.with_theme(tree)
-        origin = Origin(label, stem, is_file, tree, whole["style"], reader.findings)
-        if config := _config(reader, whole, origin):
+        origin = Origin(label, stem, is_file, tree, Keys(), reader.findings)
+        config = _config(reader, origin)
+        if config and (theme := config.output.dark):
+            config._dark = _config(reader, replace(origin, tree=_darkened(tree, theme)))
+        if config and not reader.problems:
             return config
-    found = dict.fromkeys([*reader.problems, *reader.findings.unknown_colours()])
+    found = dict.fromkeys([*reader.problems, *reader.findings.unknown_names()])
     with blaming(label):
         raise InputError(*sorted(found, key=lambda problem: problem.place))
 
 
-def check_colours(config: Config) -> None:
-    if problems := origin_of(config).findings.unknown_colours():
+def check_names(config: Config) -> None:
+    if problems := origin_of(config).findings.unknown_names():
         raise InputError(*problems)
 
 
-def _config(reader: TreeReader, whole: Keys, origin: Origin) -> Config | None:
+def _darkened(tree: Keys, theme: Any) -> Keys:
+    """In another theme, and without the colours that were chosen for a light page."""
+    style = tree.get("style") or Keys()
+    is_clear = values.word_of(style.get("background")) in ("transparent", "none")
+    dark = tree.without()
+    dark["style"] = style.without("text_color", "grid_color", *([] if is_clear else ["background"]))
+    return merged(dark, nested(["style", "theme"], theme))
+
+
+def _config(reader: TreeReader, origin: Origin) -> Config | None:
     """None if there is any mistake."""
     tree = origin.tree
+    whole = reader.with_theme(tree)
     top: Config | None = None
-    if tree.get("colony") is None and tree.get("scenes") is None:
-        reader.problems.append(Problem("'colony' is required", locate(tree, [])))
     with reader.collecting():
         top = checked(Config, whole, reader.findings)
     scenes = films.read_scenes(reader, tree, top, origin.source)
@@ -60,12 +73,13 @@ def _config(reader: TreeReader, whole: Keys, origin: Origin) -> Config | None:
     assembly = next(assemblies, Assembly((), top.rule or CONWAY, top.memory, origin.source))
     is_film = tree.get("scenes") is not None
     if is_film and top.parts:
-        assembly = films.assembly_for(top, tree, origin.source)
+        assembly = assembly_for(top, tree, origin.source)
     name = top.name or (top.parts and assembly.credits.name) or readable(origin.stem)
     chosen = films.number_of(scenes, tree)
-    filled = {"name": name, "rule": assembly.rule, "scenes": scenes if is_film else ()}
-    config: Config = top.model_copy(update=filled | {"scene": chosen})
+    lists = {"scenes": scenes} if is_film else {"panels": scenes[0].panels}
+    filled = {"name": name, "rule": assembly.rule, "scene": chosen}
+    config: Config = top.model_copy(update=filled | lists)
     config._assembly = assembly
-    config._origin = origin
+    config._origin = replace(origin, themed_style=whole["style"])
     config._scenes = scenes
     return config

@@ -23,7 +23,9 @@ from lifegen.patterns.files import is_pattern
 
 CONFIG_SUFFIXES = (".yaml", ".yml")
 
-_NAMES_COLONY = re.compile(r"""(?im)(?:^|[{,])[ \t]*+["']?(?:colony|extends|scenes)["']?[ \t]*+:""")
+_NAMES_COLONY = re.compile(
+    r"""(?im)(?:^|[{,])[ \t]*+["']?(?:colony|extends|scenes|panels)["']?[ \t]*+:"""
+)
 _KEY = re.compile(r"(?m)^[a-z_]++:")
 
 

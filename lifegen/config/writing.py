@@ -3,7 +3,10 @@
 import textwrap
 from typing import Any
 
-from lifegen.config.schema.model import Config, origin_of
+from lifegen.config.panels import assembly_for
+from lifegen.config.schema.assembly import Assembly
+from lifegen.config.schema.fonts import names_file
+from lifegen.config.schema.model import Config, origin_of, scenes_of
 from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.parts import Part, Soup
 from lifegen.config.schema.settings import Scene
@@ -88,28 +91,41 @@ def standalone(config: Config, colony: str) -> str:
     whole: dict[str, Any] = {"name": config.name}
     if config.scenes:  # Each scene gets all that it would take from here, but for the pace.
         whole |= origin.tree.only("description", "tags", "scene", *Pace._fields)
-        whole["scenes"] = [_standalone_scene(scene) for scene in config.scenes]
+        whole["scenes"] = [_standalone_scene(scene, scene.tree) for scene in config.scenes]
     else:
-        whole["colony"] = colony
-        whole |= origin.tree.without("name", "colony", "rule", "output")
-        whole |= _without_theme_file(origin.tree)
+        (scene,) = scenes_of(config)
+        whole |= {"colony": colony} if config.parts else {}
+        typed = origin.tree.without("name", "colony", "output")
+        typed = typed if config.panels else typed.without("rule")  # The colony's text has it.
+        whole |= _standalone_scene(scene, typed, needs_colony=any(p.color for p in config.parts))
     output = origin.tree.get("output")
-    whole["output"] = {**(output.without("path", "audio") if isinstance(output, Keys) else {})}
-    whole["output"]["format"] = "gif"
+    kept = output.without("path", "audio", "dark") if isinstance(output, Keys) else {}
+    whole["output"] = {**kept, "format": "gif"}
     return yaml_text.dump(whole)
 
 
-def _standalone_scene(scene: Scene) -> dict[str, Any]:
-    whole = {**scene.tree, **_without_theme_file(scene.tree)}
-    if scene.assembly:
-        whole["colony"] = _as_text(scene.assembly.colony)
-    if scene.add:
+def _standalone_scene(scene: Scene, tree: Keys, needs_colony: bool = True) -> dict[str, Any]:
+    whole = {**tree, **_without_files(tree)}
+    if scene.parts and needs_colony:
+        whole |= _standalone_colony(assembly_for(scene, tree, ""))
+    if scene.add and "add" in tree:
         whole["add"] = list(map(_standalone_part, scene.add))
+    if scene.panels:
+        whole["panels"] = [
+            _standalone_scene(panel, panel.own_tree, needs_colony="colony" in panel.own_tree)
+            for panel in scene.panels
+        ]
     return whole
 
 
+def _standalone_colony(assembly: Assembly) -> dict[str, Any]:
+    if not any(assembly.colours):
+        return {"colony": _as_text(assembly.colony)}
+    return {"colony": list(map(_standalone_part, assembly.parts)), "rule": str(assembly.rule)}
+
+
 def _standalone_part(part: Part) -> dict[str, Any]:
-    placing = {name: getattr(part, name) for name in ("advance", "flip", "rotate", "at")}
+    placing = {name: getattr(part, name) for name in ("advance", "flip", "rotate", "at", "color")}
     placing = {name: value for name, value in placing.items() if value}
     pattern = part.pattern
     if isinstance(pattern, Soup):
@@ -122,8 +138,11 @@ def _as_text(colony: Colony) -> str:
     return macrocell.write(colony) if is_tree else rle.write(colony)
 
 
-def _without_theme_file(tree: Keys) -> dict[str, Any]:
+def _without_files(tree: Keys) -> dict[str, Any]:
+    """The style, with a theme file's keys spelled out and the usual font in place of a file."""
     style = tree.get("style")
-    if not isinstance(style, Keys) or built_in_name(style.get("theme") or "light"):
+    if not isinstance(style, Keys):
         return {}
-    return {"style": TreeReader().with_theme(tree)["style"].without("theme")}
+    if not built_in_name(style.get("theme") or "light"):
+        style = TreeReader().with_theme(tree)["style"].without("theme")
+    return {"style": style.without("font") if names_file(style.get("font") or "") else style}

@@ -1,5 +1,7 @@
 """The matplotlib artists that put painters into an Axes."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from matplotlib.artist import Artist
@@ -7,9 +9,9 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.path import Path
 
 from lifegen.draw.colours import RGBA, Ink
-from lifegen.draw.surface import Surface
+from lifegen.draw.surface import UPRIGHT, Surface
 from lifegen.plan.layout import Rect
-from lifegen.sample.frames import Raster
+from lifegen.sample.rasters import Raster
 
 _FARTHEST_LIMIT = 1e11  # An Axes' limits are floats, and further out they would lose the cells.
 
@@ -39,6 +41,18 @@ class Painter:
         raise NotImplementedError
 
 
+@dataclass
+class Stack(Painter):
+    """Painters within the plot, from the bottom up."""
+
+    painters: Sequence[Painter]
+    is_clipped = True
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        for painter in self.painters:
+            painter.paint(surface, raster)
+
+
 class Layer(Artist):
     """A painter whose plot is the Axes."""
 
@@ -52,18 +66,22 @@ class Layer(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         if self.raster and self.get_visible():
-            surface = Surface(renderer, self._plot(), self.painter.is_clipped)
+            plot = self._plot(renderer.get_image_magnification())
+            surface = Surface(renderer, plot, self.painter.is_clipped, self._signs())
             self.painter.paint(surface, self.raster)
             surface.close()
 
-    def _plot(self) -> Rect:
+    def _plot(self, magnification: float = 1) -> Rect:
         assert self.axes
-        x0, y0, x1, y1 = map(round, self.axes.bbox.get_points().ravel().tolist())
+        x0, y0, x1, y1 = map(round, (magnification * self.axes.bbox.get_points()).ravel().tolist())
         return Rect(x0, y0, x1 - x0, y1 - y0)
+
+    def _signs(self) -> tuple[int, int]:
+        return UPRIGHT
 
 
 class ColonyArtist(Layer):
-    """Draws a colony's cells, and keeps the Axes in cell coordinates for any other artist."""
+    """Draws a colony's cells, in an Axes that is in cell coordinates."""
 
     def show(self, raster: Raster) -> None:
         view = raster.view

@@ -1,4 +1,4 @@
-"""The grid, the frame and the ticks."""
+"""The paper, the grid, the frame and the ticks."""
 
 import math
 from dataclasses import dataclass
@@ -11,10 +11,23 @@ from lifegen.draw import lettering
 from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import RGBA, faded
 from lifegen.draw.lattice import lattice
-from lifegen.draw.surface import Floats, Surface, boxes
+from lifegen.draw.surface import Floats, Surface, boxes, ring
 from lifegen.plan.camera import View
-from lifegen.plan.layout import DIGIT_WIDTH
-from lifegen.sample.frames import Raster
+from lifegen.plan.layout import DIGIT_WIDTH, Rect
+from lifegen.sample.rasters import Raster
+
+
+@dataclass
+class PaperPainter(Painter):
+    """For a panel whose background is not the picture's."""
+
+    colour: RGBA
+    area: Rect | None = None  # Default: the plot
+    shades = 1
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        area = self.area or surface.plot
+        surface.fill(boxes(area.x, area.y, area.right, area.top), self.colour)
 
 
 @dataclass
@@ -61,24 +74,31 @@ class FramePainter(Painter):
     shades = 1
 
     def paint(self, surface: Surface, raster: Raster) -> None:
+        surface.fill(ring(surface.plot, self.line), self.colour)
+
+
+@dataclass
+class EdgePainter(Painter):
+    """The grid's last lines, above and to the right, where a panel ends at the edges of cells."""
+
+    colour: RGBA
+    line: int
+    shades = 1
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
         plot = surface.plot
-        outer = plot.grown(self.line)
-        sides = boxes(
-            [outer.x, plot.right, outer.x, outer.x],
-            [outer.y, outer.y, outer.y, plot.top],
-            [plot.x, outer.right, outer.right, outer.right],
-            [outer.top, outer.top, plot.y, outer.top],
-        )
-        surface.fill(sides, self.colour)
+        right = plot.right + self.line
+        top = plot.top + self.line
+        surface.fill(boxes([plot.x, plot.right], [plot.top, plot.y], right, top), self.colour)
 
 
 @dataclass
 class TickPainter(Painter):
     colour: RGBA
-    size: float
+    face: lettering.Face
     line: int
     border: int
-    picture_width: int
+    area: Rect
     changes = Changes.WITH_THE_VIEW
 
     def paint(self, surface: Surface, raster: Raster) -> None:
@@ -88,7 +108,7 @@ class TickPainter(Painter):
     def _paint_below(self, surface: Surface, view: View) -> None:
         plot = surface.plot
         outer = plot.grown(self.border)
-        size = self.size
+        size = self.face.size
         digits = len(str(int(abs(view.x) + plot.width / view.across))) + 1
         apart = max(4 * size, (DIGIT_WIDTH * digits + 1.5) * size)
         for label, at in _ticks(view.x, view.across, plot.width, apart):
@@ -96,25 +116,26 @@ class TickPainter(Painter):
             left = min(math.floor(x - self.line / 2 + 0.5), outer.right - self.line)
             mark = boxes(left, outer.y - round(0.35 * size), left + self.line, outer.y)
             surface.fill(mark, self.colour)
-            half = lettering.width_of(label) * size / 2
-            if half <= x <= self.picture_width - half:
-                text = lettering.line(label, x - half, outer.y - 1.45 * size, size)
+            half = self.face.width_of(label) / 2
+            if self.area.x + half <= x <= self.area.right - half:
+                text = lettering.line(label, x - half, outer.y - 1.45 * size, self.face)
                 surface.fill(text, self.colour)
 
     def _paint_left(self, surface: Surface, view: View) -> None:
         plot = surface.plot
         outer = plot.grown(self.border)
-        ticks = _ticks(view.y, view.up, plot.height, 4 * self.size)
-        right = outer.x - 0.7 * self.size
-        widest = max((lettering.width_of(label) for label, _ in ticks), default=1.0)
-        size = max(0.1, min(self.size, (right - 1) / widest))
+        size = self.face.size
+        ticks = _ticks(view.y, view.up, plot.height, 4 * size)
+        right = outer.x - 0.7 * size
+        widest = max((self.face.width_of(label) for label, _ in ticks), default=1.0)
+        face = self.face.scaled(max(0.01, min(1, (right - self.area.x - 1) / widest)))
         for label, at in ticks:
             y = plot.y + at
             low = min(math.floor(y - self.line / 2 + 0.5), outer.top - self.line)
-            mark = boxes(outer.x - round(0.35 * self.size), low, outer.x, low + self.line)
+            mark = boxes(outer.x - round(0.35 * size), low, outer.x, low + self.line)
             surface.fill(mark, self.colour)
-            left = right - lettering.width_of(label) * size
-            text = lettering.line(label, left, y - lettering.CAP_HEIGHT * size / 2, size)
+            baseline = y - lettering.CAP_HEIGHT * face.size / 2
+            text = lettering.line(label, right - face.width_of(label), baseline, face)
             surface.fill(text, self.colour)
 
 

@@ -9,11 +9,12 @@ import numpy as np
 from matplotlib.path import Path
 
 from lifegen.draw.artists import Changes, Painter
-from lifegen.draw.colours import RGBA, Ink, Tones
+from lifegen.draw.colours import RGBA, Ink
 from lifegen.draw.lattice import Lattice, lattice
 from lifegen.draw.shading import Pixels, Spread, exact_image, shaded_image
-from lifegen.draw.surface import Floats, Surface, boxes, copies, rounded_box
-from lifegen.sample.frames import Raster
+from lifegen.draw.surface import Floats, Surface, boxes, rounded_box
+from lifegen.draw.tones import Tones
+from lifegen.sample.rasters import Raster
 
 _SMALLEST_MARKER = 3.0  # pixels; below this every marker looks like a square
 _SMALLEST_POINT = 1.5
@@ -62,11 +63,7 @@ class CellPainter(Painter):
         can_stamp = is_exact or (not self.pans and bool(self.roundness or self.point_size))
         origin = surface.plot.x + spacing.x + dx, surface.plot.y + spacing.y + dy
         for colour, corners in self._by_tone(tones, spacing, origin):
-            if can_stamp:
-                surface.stamp(marker, corners, colour)
-                continue
-            for path in copies(marker, corners):
-                surface.fill(path, colour)
+            surface.repeat(marker, corners, colour, may_snap=can_stamp)
 
     def _suits_image(
         self, surface: Surface, raster: Raster, spacing: Lattice, tones: Pixels

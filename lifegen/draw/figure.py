@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from lifegen.draw import vectors
 from lifegen.draw.artists import Changes, ColonyArtist, Layer, PageArtist
 from lifegen.draw.cells import CellPainter
-from lifegen.draw.colours import RGBA, rgba
+from lifegen.draw.colours import RGBA, over, rgba
 from lifegen.draw.fades import cross_faded
 from lifegen.draw.page import marks_for
 from lifegen.draw.painters import painters_for
@@ -28,7 +28,10 @@ class Drawer:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self.figure = Figure((_inches(plan.width), _inches(plan.height)), _DPI, frameon=True)
+        dpi = float(plan.dpi or _DPI)
+        self.figure = Figure(
+            (_inches(plan.width, dpi), _inches(plan.height, dpi)), dpi, frameon=True
+        )
         self.figure.set_layout_engine("none")
         self._canvas: Any = FigureCanvasAgg(self.figure)
         self._page = PageArtist()
@@ -86,7 +89,7 @@ class Drawer:
 
     def save_vectors(self, frame: Frame, path: Path, format: str, stamp: str) -> None:
         self.show(frame)
-        vectors.save(self.figure, path, format, stamp)
+        vectors.save(self.figure, path, format, stamp, is_on_paper=bool(self._plan.dpi))
 
     def show(self, frame: Frame) -> list[Layer]:
         if frame.scene != self._scene:
@@ -107,9 +110,11 @@ class Drawer:
             layer.remove()
         while len(self.figure.axes) < len(scene.panels):
             _add_axes(self.figure)
-        self._layers = list(map(self._fill, self.figure.axes, scene.panels))
+        self._layers = [
+            self._fill(*pair, paper) for pair in zip(self.figure.axes, scene.panels, strict=False)
+        ]
         ramps = [
-            (rgba(panel.style.background), *ink)
+            (ink.under or over(rgba(panel.style.background), paper), ink.colour, ink.shades)
             for panel, layers in zip(scene.panels, self._layers, strict=True)
             for layer in layers
             for ink in layer.painter.inks
@@ -119,10 +124,10 @@ class Drawer:
         self._scene = number
         self._backdrop = self._ground = None
 
-    def _fill(self, axes: Axes, panel: Panel) -> list[Layer]:
+    def _fill(self, axes: Axes, panel: Panel, paper: RGBA) -> list[Layer]:
         size = 2 * [self._plan.width, self._plan.height]
         axes.set_position(tuple(np.divide(panel.layout.plot, size)))
-        painters = painters_for(panel)
+        painters = painters_for(panel, paper)
         layers = [(ColonyArtist if isinstance(p, CellPainter) else Layer)(p) for p in painters]
         for layer in layers:
             axes.add_artist(layer)
@@ -141,7 +146,7 @@ def _draw(layers: list[Layer], changes: Changes, renderer: Any) -> None:
             layer.draw(renderer)
 
 
-def _inches(pixels: int) -> float:
+def _inches(pixels: int, dpi: float) -> float:
     """matplotlib rounds down, so a quotient that falls just short would lose a pixel."""
-    inches = pixels / _DPI
-    return inches if inches * _DPI >= pixels else float(np.nextafter(inches, np.inf))
+    inches = pixels / dpi
+    return inches if inches * dpi >= pixels else float(np.nextafter(inches, np.inf))

@@ -1,38 +1,43 @@
 """The population graph."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from matplotlib.path import Path
 
 from lifegen.draw import lettering
 from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import RGBA, Colours, Ink, faded
 from lifegen.draw.surface import Surface, boxes, path_of, rounded_box
-from lifegen.plan.layout import TICK_SCALE, Rect
+from lifegen.plan.layout import LINE_HEIGHT, TICK_SCALE, Rect
 from lifegen.plan.plan import Census
-from lifegen.sample.frames import Raster
+from lifegen.sample.rasters import Raster
 
 
 class CurvePainter(Painter):
-    """The population from nothing up to its peak, which is written at the top right."""
+    """The population from nothing up to its peak, with both axes named and numbered."""
 
     def __init__(
-        self, census: Census, band: Rect, font: float, line: int, colours: Colours
+        self, census: Census, band: Rect, face: lettering.Face, line: int, colours: Colours
     ) -> None:
         self._colours = colours
         self._fill = faded(colours.cell, 0.16)
         self._start = census[0][0]
-        self._span = max(1, census[-1][0] - self._start)
+        self._end = census[-1][0]
+        self._span = max(1, self._end - self._start)
         self._peak = max(1, *(population for _, population in census))
-        self._label = f"{self._peak:,}" if self._peak < 10**9 else f"{self._peak:.2e}"
-        ems = lettering.width_of(self._label) + 0.8
-        self._size = min(TICK_SCALE * font, band.width / 4 / ems)
+        small = face.scaled(TICK_SCALE)
+        aside = max(map(small.width_of, [_number(self._peak), "Population"])) + 0.8 * small.size
+        factor = min(1, band.width / 4 / aside)
+        self._face = small.scaled(factor)
         self.line = line
-        self.dot = 0.2 * font
+        self.dot = 0.2 * face.size
         inset = math.ceil(self.dot) + line
-        width = band.width - round(ems * self._size)
-        self.room = Rect(band.x, band.y + inset, width, band.height - 2 * inset)
+        below = inset + round(LINE_HEIGHT * small.size)
+        width = band.width - round(factor * aside)
+        self.room = Rect(band.x, band.y + below, width, band.height - inset - below)
         self._curve = np.array([self.point(*entry) for entry in census])
 
     @property
@@ -51,9 +56,26 @@ class CurvePainter(Painter):
         surface.fill(path_of(np.vstack([self._curve, floor])), self._fill)
         surface.fill(boxes(room.x, room.y - self.line, room.right, room.y), faded(text, 0.5))
         surface.stroke(self._curve, self._colours.cell, 1.3 * self.line)
-        baseline = room.top - lettering.CAP_HEIGHT * self._size
-        peak = lettering.line(self._label, room.right + 0.8 * self._size, baseline, self._size)
-        surface.fill(peak, text)
+        for words in self._legends():
+            surface.fill(words, text)
+
+    def _legends(self) -> Iterator[Path]:
+        room = self.room
+        face = self._face
+        cap = lettering.CAP_HEIGHT * face.size
+        right = room.right + 0.8 * face.size
+        yield lettering.line(_number(self._peak), right, room.top - cap, face)
+        yield lettering.line("Population", right, (room.top + room.y - cap) / 2, face)
+        yield lettering.line("0", right, room.y, face)
+        legends = [_number(self._start), "Generation", _number(self._end)]
+        face = face.scaled(min(1, room.width / (3 * max(map(face.width_of, legends)))))
+        for align, words in zip((0, 0.5, 1), legends, strict=True):
+            left = room.x + align * (room.width - face.width_of(words))
+            yield lettering.line(words, left, room.y - self.dot - 1.15 * face.size, face)
+
+
+def _number(count: int) -> str:
+    return f"{count:,}" if count < 10**12 else f"{count:.2e}"
 
 
 @dataclass

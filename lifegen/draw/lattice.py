@@ -9,7 +9,7 @@ from lifegen.base.geometry import Window
 from lifegen.plan.camera import HALF, View
 
 _GRID_APPEARS = 4.0  # pixels a cell, for lines one pixel thick
-_GRID_IS_FULL = 9.0
+GRID_IS_FULL = 9.0
 
 
 class Lattice(NamedTuple):
@@ -30,7 +30,7 @@ def lattice(view: View, window: Window, border: int) -> Lattice:
     x = (window.cells.x0 - HALF - view.x) * view.across
     y = (window.cells.y0 - HALF - view.y) * view.up
     room = float(view.pitch) / border if border else 0
-    grid = min(1.0, max(0.0, (room - _GRID_APPEARS) / (_GRID_IS_FULL - _GRID_APPEARS)))
+    grid = min(1.0, max(0.0, (room - _GRID_APPEARS) / (GRID_IS_FULL - _GRID_APPEARS)))
     gap = border * min(1.0, 5 * grid)
     if view.is_sharp:
         x = Fraction(math.floor(x + HALF))

@@ -1,10 +1,14 @@
-"""What a scene shows outside its panels: a card's text."""
+"""What a scene shows outside its panels: a card's text, or a title and arrows."""
 
 from matplotlib.path import Path
 
 from lifegen.draw import lettering
 from lifegen.draw.colours import RGBA, Colours, faded
-from lifegen.plan.layout import LINE_HEIGHT, Rect, font_for
+from lifegen.draw.lettering import Face
+from lifegen.draw.surface import arrow
+from lifegen.draw.text import alignment
+from lifegen.plan.layout import LINE_HEIGHT, TICK_SCALE, TITLE_SCALE, Rect
+from lifegen.plan.page import Link
 from lifegen.plan.plan import Scene
 
 Mark = tuple[Path, RGBA]
@@ -15,25 +19,53 @@ _CARD_MARGIN = 0.08  # of each side
 
 
 def marks_for(scene: Scene, width: int, height: int) -> list[Mark]:
-    return _card(scene, width, height) if scene.card else []
+    style = scene.style
+    face = Face(scene.page.metrics.font * float(style.text_size), style.font, align=0.5)
+    colour = Colours.of(style).text
+    if scene.card:
+        heading, subtitle = _card(scene.card, face, width, height)
+        return [(path, colour) for path in heading] + [(p, faded(colour, 0.8)) for p in subtitle]
+    paths = [path for link in scene.page.links for path in _link(link, face)]
+    if style.title and scene.page.title:
+        bold = face.scaled(TITLE_SCALE)._replace(is_bold=True, align=alignment(style, 0.5))
+        paths += lettering.paragraph(style.title, scene.page.title, bold)
+    return [(path, colour) for path in paths]
 
 
-def _card(scene: Scene, width: int, height: int) -> list[Mark]:
+def _card(
+    texts: tuple[str, ...], face: Face, width: int, height: int
+) -> tuple[list[Path], list[Path]]:
     """The text and its subtitle, centred as one block."""
-    font = font_for((width, height))
-    colours = Colours.of(scene.style)
     left = round(_CARD_MARGIN * width)
     across = width - 2 * left
-    text, subtitle = scene.card
-    bold = lettering.Face(_CARD_SCALE * font, is_bold=True, align=0.5)
+    text, subtitle = texts
+    bold = face.scaled(_CARD_SCALE)._replace(is_bold=True)
     heading = lettering.balanced(text, Rect(0, 0, across, max(1, height // 2)), bold)
-    plain = lettering.Face(min(_SUBTITLE_SCALE * font, 0.7 * heading[1].size), align=0.5)
+    plain = face._replace(size=min(_SUBTITLE_SCALE * face.size, 0.7 * heading[1].size))
     below = lettering.balanced(subtitle, Rect(0, 0, across, max(1, height // 4)), plain)
-    upper, lower = (round(len(lines) * LINE_HEIGHT * face.size) for lines, face in (heading, below))
-    gap = round(0.4 * font)
+    upper, lower = (round(len(lines) * LINE_HEIGHT * its.size) for lines, its in (heading, below))
+    gap = round(0.4 * face.size)
     top = (height + upper + (gap + lower) * bool(subtitle)) // 2
-    paths = lettering.set_out(*heading, Rect(left, top - upper, across, upper))
-    smaller = lettering.set_out(*below, Rect(left, top - upper - gap - lower, across, lower))
-    return [(path, colours.text) for path in paths] + [
-        (path, faded(colours.text, 0.8)) for path in smaller
-    ]
+    return (
+        lettering.set_out(*heading, Rect(left, top - upper, across, upper)),
+        lettering.set_out(*below, Rect(left, top - upper - gap - lower, across, lower)),
+    )
+
+
+def _link(link: Link, face: Face) -> list[Path]:
+    room = link.room
+    size = face.size
+    x = room.x + room.width / 2
+    y = room.y + room.height / 2
+    half = max(0.4 * size, min(0.33 * (room.height if link.is_downward else room.width), 2 * size))
+    ends = ((x, y + half), (x, y - half)) if link.is_downward else ((x - half, y), (x + half, y))
+    paths = [arrow(*ends, width=0.11 * size)]
+    if link.generations:
+        number = f"{link.generations:,}".replace("-", "−")
+        small = face.scaled(1.1 * TICK_SCALE)
+        if link.is_downward:
+            place = x + 0.5 * size, y - lettering.CAP_HEIGHT * small.size / 2
+        else:
+            place = x - small.width_of(number) / 2 - 0.08 * size, y + 0.45 * size
+        paths.append(lettering.line(number, *place, small))
+    return paths

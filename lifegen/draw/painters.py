@@ -2,56 +2,93 @@
 
 from collections.abc import Iterator
 
+from lifegen.config.schema.labels import Label
+from lifegen.config.schema.style import Style
 from lifegen.draw import lettering
+from lifegen.draw.annotations import Annotation
 from lifegen.draw.artists import Painter
-from lifegen.draw.axes import FramePainter, GridPainter, TickPainter
+from lifegen.draw.axes import EdgePainter, FramePainter, GridPainter, PaperPainter, TickPainter
 from lifegen.draw.cells import ROUNDNESS, CellPainter
-from lifegen.draw.colours import Colours, Tones
+from lifegen.draw.colours import RGBA, Colours, rgba
 from lifegen.draw.graph import CursorPainter, CurvePainter
 from lifegen.draw.labels import LabelPainter
-from lifegen.draw.text import TextPainter, filled
-from lifegen.plan.layout import TICK_SCALE, TITLE_SCALE, Rect
+from lifegen.draw.lattice import GRID_IS_FULL
+from lifegen.draw.lettering import Face
+from lifegen.draw.numbers import NumberPainter
+from lifegen.draw.text import TextPainter, alignment, filled
+from lifegen.draw.tones import Tones
+from lifegen.plan.camera import HALF
+from lifegen.plan.layout import SAFE_MARGIN, TICK_SCALE, TITLE_SCALE, Rect
 from lifegen.plan.plan import Panel
 
+_LABEL_SCALE = 0.9
 
-def painters_for(panel: Panel) -> Iterator[Painter]:
+
+def painters_for(panel: Panel, paper: RGBA) -> Iterator[Painter]:
     """From the bottom up. No layer covers one that changes more often, so each can be kept."""
     style = panel.style
     layout = panel.layout
     colours = Colours.of(style)
+    align = alignment(style, usual=0.5 * layout.is_one_of_many)
+    is_from_top = layout.is_pinned or layout.is_one_of_many
+    face = Face(layout.font, style.font, align=align, is_from_top=is_from_top)
     curve = None
+    if colours.background != paper:
+        yield PaperPainter(colours.background, layout.area)
     if style.frame:
         yield FramePainter(colours.text, layout.line)
+    elif style.grid is True and layout.is_one_of_many and _ends_with_its_cells(panel):
+        yield EdgePainter(colours.grid, layout.line)
     if style.title and layout.title:
-        face = lettering.Face(TITLE_SCALE * layout.font, is_bold=True, is_from_top=layout.is_pinned)
-        yield TextPainter(style.title, layout.title, face, colours.text)
+        bold = face.scaled(1 if layout.is_one_of_many else TITLE_SCALE)._replace(is_bold=True)
+        yield TextPainter(style.title, layout.title, bold, colours.text)
     if style.graph and layout.graph:
-        curve = CurvePainter(panel.census, layout.graph, layout.font, layout.line, colours)
+        curve = CurvePainter(panel.census, layout.graph, face, layout.line, colours)
         yield curve
     if style.ticks:
         border = layout.line * style.frame
-        yield TickPainter(colours.text, TICK_SCALE * layout.font, layout.line, border, layout.width)
-    if style.grid:
-        yield GridPainter(style.grid, colours.grid, layout.line)
-    yield _cell_painter(panel)
-    if style.labels:
-        yield LabelPainter(style.labels, layout.font, colours)
+        yield TickPainter(colours.text, face.scaled(TICK_SCALE), layout.line, border, layout.area)
+    yield from within_the_plot(panel, layout.font, layout.line)
     if style.caption and layout.caption:
-        yield _caption_painter(panel, style.caption, layout.caption, colours)
+        yield _caption_painter(panel, style.caption, layout.caption, face, colours.text)
     if curve:
         yield CursorPainter(curve, colours.text)
 
 
-def _cell_painter(panel: Panel) -> CellPainter:
+def within_the_plot(panel: Panel, font: float, line: int) -> Iterator[Painter]:
     style = panel.style
-    tones = Tones(style, panel.is_shaded)
-    border = panel.layout.line if style.grid is True else 0
-    return CellPainter(
-        tones, ROUNDNESS[style.marker], float(style.point_size or 0), border, panel.pans
-    )
+    colours = Colours.of(style)
+    tones = Tones(style, panel.run.dyes, panel.is_shaded)
+    border = line if style.grid is True else 0
+    if style.grid:
+        yield GridPainter(style.grid, colours.grid, line)
+    point_size = float(style.point_size or 0)
+    yield CellPainter(tones, ROUNDNESS[style.marker], point_size, border, panel.pans)
+    if style.numbers != "none":
+        yield NumberPainter(tones, colours, style.font, float(style.text_size), line, border)
+    if style.labels:
+        face = Face(_LABEL_SCALE * font, style.font, align=0.5)
+        annotations = [
+            Annotation(label, crowd, face.scaled(float(label.size)), _colour_of(label, style))
+            for label, crowd in zip(style.labels, panel.crowds, strict=True)
+        ]
+        unsafe = round(SAFE_MARGIN * panel.layout.width) - panel.layout.plot.x
+        yield LabelPainter(annotations, colours, inset=max(0, unsafe) * panel.is_in_film)
 
 
-def _caption_painter(panel: Panel, text: str, band: Rect, colours: Colours) -> TextPainter:
+def _ends_with_its_cells(panel: Panel) -> bool:
+    view = panel.view_at(0)
+    is_ruled = view.pitch >= GRID_IS_FULL * panel.layout.line
+    return is_ruled and not panel.pans and view.x % 1 == view.y % 1 == HALF
+
+
+def _colour_of(label: Label, style: Style) -> RGBA:
+    if label.color or label.cells:
+        return rgba(label.color or style.born_color)
+    return Colours.of(style).text
+
+
+def _caption_painter(panel: Panel, text: str, band: Rect, face: Face, colour: RGBA) -> TextPainter:
     def caption(generation: int, population: int) -> str:
         fields = {"name": panel.name[:200], "rule": str(panel.run.colony.rule)}
         return filled(text, generation=generation, population=population, **fields)
@@ -59,5 +96,4 @@ def _caption_painter(panel: Panel, text: str, band: Rect, colours: Colours) -> T
     populations = [count for _, count in panel.census] or [100 * panel.run.colony.population]
     longest = caption(panel.run.origin + panel.timeline.last, max(populations))
     # Sized for the longest that it is likely to get, it does not keep shrinking.
-    face = lettering.Face(panel.layout.font, is_from_top=panel.layout.is_pinned)
-    return TextPainter(caption, band, lettering.fitted(longest, band, face)[1], colours.text)
+    return TextPainter(caption, band, lettering.fitted(longest, band, face)[1], colour)

@@ -11,7 +11,7 @@ from lifegen.draw.colours import RGBA
 from lifegen.draw.lattice import Lattice
 from lifegen.draw.surface import Floats
 from lifegen.plan.layout import Rect
-from lifegen.sample.frames import Raster
+from lifegen.sample.rasters import Raster
 
 Levels: TypeAlias = NDArray[np.float32]
 Pixels: TypeAlias = NDArray[np.uint8]
@@ -50,7 +50,7 @@ def shaded_image(
     """For cells of any size."""
     capacity = 1 / float(raster.view.across * raster.view.up)  # cells in a pixel
     # A block's trail weighs as much as one cell.
-    weights = raster.counts if raster.since is None else np.maximum(raster.counts, tones > 0)
+    weights = raster.counts if len(colours) == 2 else np.maximum(raster.counts, tones > 0)
     gathered = _gathered(weights, across, up)
     inked = np.flatnonzero(gathered > 1e-4 * min(1.0, capacity))
     cells = gathered.ravel()[inked]

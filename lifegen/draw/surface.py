@@ -1,6 +1,7 @@
 """The few marks that a picture is made of, on any matplotlib renderer."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
@@ -15,10 +16,11 @@ from lifegen.draw.colours import RGBA
 from lifegen.plan.layout import Rect
 
 Floats: TypeAlias = NDArray[np.float64]
+Point: TypeAlias = tuple[float, float]
 
+UPRIGHT = (1, 1)
 _PIXELS = IdentityTransform()
 _COPIES_AT_ONCE = 2000
-_bbox_of = lru_cache(maxsize=64)(Bbox.from_bounds)
 _BOX_CODES = np.array([Path.MOVETO, *3 * [Path.LINETO], Path.CLOSEPOLY], np.uint8)
 _QUARTER_CIRCLES = np.array([Path.arc(90 * turn, 90 * turn + 90, 1).vertices for turn in range(4)])
 _ROUNDED_CODES = np.array(
@@ -37,6 +39,16 @@ def boxes(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Path:
     x0, y0, x1, y1 = np.broadcast_arrays(x0, y0, x1, y1)
     corners = np.stack([x0, y0, x1, y0, x1, y1, x0, y1, x0, y0], axis=-1).reshape(-1, 2)
     return path_of(corners, np.tile(_BOX_CODES, len(corners) // 5))
+
+
+def ring(inner: Rect, thickness: int) -> Path:
+    outer = inner.grown(thickness)
+    return boxes(
+        [outer.x, inner.right, outer.x, outer.x],
+        [outer.y, outer.y, outer.y, inner.top],
+        [inner.x, outer.right, outer.right, outer.right],
+        [outer.top, outer.top, inner.y, outer.top],
+    )
 
 
 def rounded_box(x: float, y: float, width: float, height: float, radius: float) -> Path:
@@ -80,35 +92,94 @@ def _plain_context(renderer: RendererBase) -> GraphicsContextBase:
     return context
 
 
-class Surface:
-    """Draws with explicit settings only, so that no rcParam has a say."""
+def joined(paths: Sequence[Path]) -> Path:
+    vertices = [np.empty((0, 2)), *(np.asarray(path.vertices) for path in paths)]
+    codes = [np.empty(0, np.uint8), *(np.asarray(path.codes) for path in paths)]
+    return path_of(np.concatenate(vertices), np.concatenate(codes))
 
-    def __init__(self, renderer: RendererBase, plot: Rect, is_clipped: bool) -> None:
+
+def moved(path: Path, dx: float, dy: float) -> Path:
+    return path_of(np.add(path.vertices, (dx, dy)), path.codes)
+
+
+def arrow(tail: Point, tip: Point, width: float, halo: float = 0.0) -> Path:
+    """With a shaft of this width, and grown by `halo` all round."""
+    length = math.dist(tail, tip)
+    head = min(5 * width, 0.7 * length)
+    neck = length - head - halo
+    shaft = width / 2 + halo
+    barb = 0.42 * head + 2 * halo
+    side = [(-halo, shaft), (neck, shaft), (neck, barb)]
+    outline = [*side, (length + 2.5 * halo, 0), *((x, -y) for x, y in side[::-1]), side[0]]
+    turn = Affine2D().rotate(math.atan2(tip[1] - tail[1], tip[0] - tail[0])).translate(*tail)
+    return path_of(turn.transform(outline), [Path.MOVETO, *6 * [Path.LINETO], Path.CLOSEPOLY])
+
+
+@lru_cache(maxsize=64)
+def _placing(scale: float, plot: Rect, signs: tuple[int, int]) -> tuple[Transform, Transform, Bbox]:
+    """From pixels to a renderer's units: for places, for markers, and the plot itself."""
+    bounds = Bbox.from_bounds(*np.multiply(plot, scale))
+    if scale == 1 and signs == UPRIGHT:
+        return _PIXELS, _PIXELS, bounds
+    x, y = plot.x + plot.width / 2, plot.y + plot.height / 2
+    places = Affine2D().translate(-x, -y).scale(*signs).translate(x, y).scale(scale)
+    return places, Affine2D().scale(*signs).scale(scale), bounds
+
+
+def pixels_an_inch(renderer: Any) -> float:
+    return float(renderer.points_to_pixels(72) * renderer.get_image_magnification())
+
+
+class Surface:
+    """Draws with explicit settings only, so that no rcParam has a say.
+
+    `signs` has −1 for an axis that runs backwards, along which all is mirrored.
+    """
+
+    def __init__(
+        self, renderer: RendererBase, plot: Rect, is_clipped: bool, signs: tuple[int, int] = UPRIGHT
+    ) -> None:
         self._renderer = renderer
         self._context = _plain_context(renderer)
+        self._signs = signs
+        self._scale = 1 / renderer.get_image_magnification()  # SVG and PDF count in points.
+        self._places, self._markers, self._bounds = _placing(self._scale, plot, signs)
         self.plot = plot
         self.is_vector = not isinstance(renderer, RendererAgg)
         if is_clipped:
-            self._context.set_clip_rectangle(_bbox_of(*plot))
+            self._context.set_clip_rectangle(self._bounds)
 
     def fill(self, path: Path, colour: RGBA) -> None:
         if len(path):
-            self._renderer.draw_path(self._context, path, _PIXELS, colour)
+            self._renderer.draw_path(self._context, path, self._places, colour)
+
+    def legible(self, text: Path, middle: Point) -> Path:
+        """Mirrored about its middle, if that undoes the surface's own mirroring."""
+        if self._signs == UPRIGHT:
+            return text
+        return path_of(np.subtract(text.vertices, middle) * self._signs + middle, text.codes)
 
     def stroke(self, points: Floats, colour: RGBA, width: float) -> None:
         self._context.set_foreground(colour, isRGBA=True)
-        self._context.set_linewidth(width)
-        self._renderer.draw_path(self._context, path_of(points), _PIXELS)
+        self._context.set_linewidth(width * 72 / pixels_an_inch(self._renderer))
+        self._renderer.draw_path(self._context, path_of(points), self._places)
         self._context.set_linewidth(0)
 
-    def stamp(self, marker: Path, points: Floats, colour: RGBA) -> None:
-        """Agg rasterises the marker once, and copies it to the pixel nearest each point."""
-        nudge = _PIXELS if self.is_vector else _marker_nudge()
-        self._renderer.draw_markers(self._context, marker, nudge, path_of(points), _PIXELS, colour)
+    def repeat(self, marker: Path, points: Floats, colour: RGBA, may_snap: bool) -> None:
+        """To snap, Agg draws the marker once, and copies it to the pixel nearest each point."""
+        if not may_snap or self._signs != UPRIGHT:
+            for path in copies(marker, points):
+                self.fill(path, colour)
+            return
+        nudge = self._markers if self.is_vector else _marker_nudge()
+        self._renderer.draw_markers(
+            self._context, marker, nudge, path_of(points), self._places, colour
+        )
 
     def image(self, pixels: NDArray[np.uint8]) -> None:
         """RGBA pixels over the plot, bottom row first."""
-        self._renderer.draw_image(self._context, self.plot.x, self.plot.y, pixels)
+        turned = pixels[:: self._signs[1], :: self._signs[0]]
+        self._renderer.draw_image(self._context, self._bounds.x0, self._bounds.y0, turned)
 
     def close(self) -> None:
         self._context.restore()

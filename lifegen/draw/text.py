@@ -4,14 +4,17 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from lifegen.config.schema.style import FIELD, Style
 from lifegen.draw import lettering
 from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import RGBA
 from lifegen.draw.surface import Surface
 from lifegen.plan.layout import Rect
-from lifegen.sample.frames import Raster
+from lifegen.sample.rasters import Raster
 
-_FIELD = re.compile(r"\{(generation|population|name|rule)(?::(,|0?\d{1,2},?)d?)?\}")
+
+def alignment(style: Style, usual: float) -> float:
+    return {"left": 0.0, "center": 0.5, "right": 1.0}.get(style.align or "", usual)
 
 
 def filled(caption: str, **fields: str | int) -> str:
@@ -21,7 +24,7 @@ def filled(caption: str, **fields: str | int) -> str:
         value = fields[match[1]]
         return format(value, match[2] or "") if isinstance(value, int) else value
 
-    return _FIELD.sub(fill, caption)
+    return FIELD.sub(fill, caption)
 
 
 @dataclass

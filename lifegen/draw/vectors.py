@@ -8,12 +8,17 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 
-def save(figure: Figure, path: Path, format: str, stamp: str) -> None:
+def save(figure: Figure, path: Path, format: str, stamp: str, is_on_paper: bool) -> None:
     canvas = figure.canvas
+    dpi = figure.dpi
     try:
-        (_save_svg if format == "svg" else _save_pdf)(figure, path, stamp)
+        if format == "svg":
+            _save_svg(figure, path, stamp, is_on_paper)
+        else:
+            _save_pdf(figure, path, stamp)
     finally:
         figure.set_canvas(canvas)
+        figure.set_dpi(dpi)
 
 
 def _save_pdf(figure: Figure, path: Path, stamp: str) -> None:
@@ -23,7 +28,7 @@ def _save_pdf(figure: Figure, path: Path, stamp: str) -> None:
     FigureCanvasPdf(figure).print_pdf(path, metadata=metadata)  # type: ignore[no-untyped-call]
 
 
-def _save_svg(figure: Figure, path: Path, stamp: str) -> None:
+def _save_svg(figure: Figure, path: Path, stamp: str, is_on_paper: bool) -> None:
     from matplotlib.backends.backend_svg import FigureCanvasSVG
 
     with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
@@ -31,8 +36,8 @@ def _save_svg(figure: Figure, path: Path, stamp: str) -> None:
         metadata = {"Creator": stamp, "Date": None}
         FigureCanvasSVG(figure).print_svg(raw, metadata=metadata)  # type: ignore[no-untyped-call]
         svg = _with_images(raw.read_text("utf-8"), raw.parent)
-    # A browser would show a point as 4/3 of a pixel.
-    svg = re.sub(r'width="([\d.]+)pt" height="([\d.]+)pt"', r'width="\1" height="\2"', svg, count=1)
+    if not is_on_paper:  # A browser would show a point as 4/3 of a pixel.
+        svg = re.sub(r'(="[\d.]+)pt"', r'\1"', svg, count=2)
     path.write_bytes(_with_steady_ids(svg, stamp[-6:]).encode())
 
 

@@ -44,6 +44,7 @@ class Encoding:
     chapters: Sequence[tuple[Fraction, str]] = ()  # when each begins, and its title
     opening: str = ""  # a title for what comes before the first chapter
     sound: Soundtrack | None = None
+    dpi: Fraction | None = None  # if the picture has a size on paper
     shades: int | None = None  # the most steps to keep in a ramp, to save space
     coarseness: int = 0  # added to a video's rate factor, to save space
 

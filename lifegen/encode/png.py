@@ -30,11 +30,18 @@ def _picture_data(png: bytes) -> Iterator[bytes]:
         at += length + 12
 
 
-def _compressed(pixels: Pixels, stamp: str) -> bytes:
+def _compressed(pixels: Pixels, stamp: str, dpi: Fraction | None = None) -> bytes:
     text = PngInfo()
     text.add_text("Comment", stamp)
+    density = dpi and (float(dpi), float(dpi))
     return imageio.imwrite(
-        "<bytes>", pixels, extension=".png", plugin="pillow", is_batch=False, pnginfo=text
+        "<bytes>",
+        pixels,
+        extension=".png",
+        plugin="pillow",
+        is_batch=False,
+        pnginfo=text,
+        dpi=density,
     )
 
 
@@ -48,7 +55,8 @@ class PngEncoder(Encoder):
 
     def _write(self, path: Path, picture: Picture, stamp: str) -> None:
         pixels = self._palettes.reduced(picture)
-        path.write_bytes(_compressed(pixels[..., :3] if self.encoding.is_opaque else pixels, stamp))
+        channels = pixels[..., :3] if self.encoding.is_opaque else pixels
+        path.write_bytes(_compressed(channels, stamp, self.encoding.dpi))
 
 
 class SequenceEncoder(PngEncoder):

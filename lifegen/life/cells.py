@@ -13,13 +13,19 @@ from numpy.typing import NDArray
 from lifegen.base import limits
 from lifegen.base.errors import InputError, quoted
 from lifegen.base.geometry import Box, Cell, Counts, Ints, Window, around
+from lifegen.rules.topology import Topology
+from lifegen.rules.transitions import States
 
 
 class Cells:
     """Distinct cells in any order. Never changed once made."""
 
-    def __init__(self, xs: Ints, ys: Ints) -> None:
-        self.xs, self.ys = xs, ys
+    _states: States | None = None  # if any may be other than 1
+
+    def __init__(self, xs: Ints, ys: Ints, states: States | None = None) -> None:
+        self.xs = xs
+        self.ys = ys
+        self._states = states
 
     @staticmethod
     def of(cells: Iterable[Any]) -> "Cells":
@@ -39,25 +45,45 @@ class Cells:
         """Column c of row r is the cell (c, −r)."""
         check_count(int(np.count_nonzero(grid)))
         rows, columns = np.nonzero(grid)
-        return Cells(columns.astype(np.int64), -rows.astype(np.int64))
+        states = grid[rows, columns].astype(np.uint8) if grid.max(initial=0) > 1 else None
+        return Cells(columns.astype(np.int64), -rows.astype(np.int64), states)
 
     @staticmethod
-    def distinct(xs: Ints, ys: Ints) -> "Cells":
+    def distinct(xs: Ints, ys: Ints, states: States | None = None) -> "Cells":
         """From coordinates that may repeat."""
         _, first = np.unique(_keys(Cells(xs, ys))[0], return_index=True)
-        return Cells(xs[first], ys[first])
+        return Cells(xs, ys, states).where(first)
 
     @staticmethod
     def union(parts: Iterable["Cells"]) -> "Cells":
+        """Where they overlap, a cell has its state from the first."""
         joined = [NO_CELLS]
         population = 0
         for part in parts:  # They may be made one by one, and then the limit stops the making.
             population += part.population
             check_count(population)
             joined.append(part)
-        xs = [part.xs for part in joined]
-        ys = [part.ys for part in joined]
-        return Cells.distinct(np.concatenate(xs), np.concatenate(ys))
+        xs = np.concatenate([part.xs for part in joined])
+        ys = np.concatenate([part.ys for part in joined])
+        has_states = any(part.has_states for part in joined)
+        states = np.concatenate([part.states for part in joined]) if has_states else None
+        return Cells.distinct(xs, ys, states)
+
+    @property
+    def states(self) -> States:
+        return np.ones(self.population, np.uint8) if self._states is None else self._states
+
+    @property
+    def has_states(self) -> bool:
+        return self._states is not None and bool((self._states != 1).any())
+
+    def at(self, xs: Ints, ys: Ints) -> "Cells":
+        """Each of them in a new place."""
+        return Cells(xs, ys, self._states)
+
+    def in_states(self, states: States | int | None) -> "Cells":
+        given = np.full(self.population, states, np.uint8) if isinstance(states, int) else states
+        return Cells(self.xs, self.ys, given)
 
     @property
     def population(self) -> int:
@@ -75,6 +101,8 @@ class Cells:
         ordered = self.in_reading_order()
         digest = hashlib.sha256(ordered.xs.astype("<i8").data)
         digest.update(ordered.ys.astype("<i8").data)
+        if self.has_states:
+            digest.update(ordered.states.data)
         return digest.hexdigest()
 
     def listed(self) -> "Cells":
@@ -85,32 +113,61 @@ class Cells:
         return self.where(np.argsort(_keys(self)[0], kind="stable"))
 
     def where(self, chosen: NDArray[Any]) -> "Cells":
-        return Cells(self.xs[chosen], self.ys[chosen])
+        states = None if self._states is None else self._states[chosen]
+        return Cells(self.xs[chosen], self.ys[chosen], states)
 
     def within(self, box: Box) -> "Cells":
-        xs, ys = self.xs, self.ys
-        return self.where((xs >= box.x0) & (xs <= box.x1) & (ys >= box.y0) & (ys <= box.y1))
+        return self.where(box.covers(self.xs, self.ys))
+
+    def ghosts(self, topology: Topology, reach: int = 1) -> "Cells":
+        """The cells near a grid's edges, as they are seen beyond the edges joined to those."""
+        numbers, xs, ys = topology.ghosts(self.xs, self.ys, reach)
+        return self.where(numbers).at(xs, ys)
+
+    def with_ghosts(self, topology: Topology | None, reach: int = 1) -> "Cells":
+        if not topology:
+            return self
+        ghosts = self.ghosts(topology, reach)
+        states = None if self._states is None else np.append(self._states, ghosts.states)
+        return Cells(np.append(self.xs, ghosts.xs), np.append(self.ys, ghosts.ys), states)
 
     def moved(self, dx: int, dy: int) -> "Cells":
         if not self.box:
             return self
         check_reach(self.box.moved(dx, dy).reach)
-        return Cells(self.xs + dx, self.ys + dy)
+        return self.at(self.xs + dx, self.ys + dy)
 
     def at_origin(self) -> "Cells":
         """The same shape with its lower left corner at (0, 0)."""
-        return Cells(self.xs - self.box.x0, self.ys - self.box.y0) if self.box else self
+        return self.at(self.xs - self.box.x0, self.ys - self.box.y0) if self.box else self
 
     def count(self, window: Window) -> Counts:
         """How many cells lie in each block of the window."""
         grid = window.blank()
         seen = self.within(window.cells)
         if seen.population:
-            shift = min(window.shift, 63)
-            rows = (seen.ys >> shift) - window.blocks.y0
-            columns = (seen.xs >> shift) - window.blocks.x0
-            np.add.at(grid.reshape(-1), rows * grid.shape[1] + columns, grid.dtype.type(1))
+            np.add.at(grid.reshape(-1), seen._blocks_in(window), grid.dtype.type(1))
         return grid
+
+    def states_in(self, window: Window) -> States:
+        """The commonest state in each block of the window, or of those the lowest."""
+        grid = np.zeros(window.blank().shape, np.uint8)
+        seen = self.within(window.cells)
+        if seen.population:
+            pairs, counts = np.unique(
+                seen._blocks_in(window) << 8 | seen.states, return_counts=True
+            )
+            ranks = np.zeros(grid.size, np.int64)
+            np.maximum.at(ranks, pairs >> 8, counts << 8 | ~pairs & 255)
+            grid.reshape(-1)[pairs >> 8] = ~ranks[pairs >> 8] & 255
+        return grid
+
+    def _blocks_in(self, window: Window) -> Ints:
+        shift = min(window.shift, 63)
+        rows = (self.ys >> shift) - window.blocks.y0
+        columns = (self.xs >> shift) - window.blocks.x0
+        numbers: Ints = rows * window.blocks.width + columns
+        return numbers
 
     def __sub__(self, other: "Cells") -> "Cells":
         return self.where(~self.shared_with(other))
@@ -127,6 +184,9 @@ class Cells:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cells) and self.box == other.box and self.digest == other.digest
+
+    def __repr__(self) -> str:
+        return f"<Cells {self.digest}>"
 
     def __hash__(self) -> int:
         return hash(self.digest)
@@ -153,12 +213,18 @@ def _is_row(item: Any) -> bool:
 
 
 def _as_grid(rows: Any) -> NDArray[Any]:
-    with suppress(ValueError):  # rows of unequal length
-        grid = np.asarray(rows)
-        if grid.ndim == 2 and grid.dtype.kind in "biuf" and ((grid == 0) | (grid == 1)).all():
-            return grid
+    with suppress(InputError):
+        return as_states(rows, 2)
     wanted = "a cell is two whole numbers, (x, y), and a grid is equal rows of 0 and 1"
     raise InputError(f"{wanted}, not {quoted(rows[:3])}")
+
+
+def as_states(rows: Any, states: int) -> NDArray[Any]:
+    with suppress(ValueError):  # rows of unequal length
+        grid = np.asarray(rows)
+        if grid.ndim == 2 and grid.dtype.kind in "biuf" and np.isin(grid, range(states)).all():
+            return grid
+    raise InputError(f"expected equal rows of states from 0 to {states - 1}, not {quoted(rows)}")
 
 
 def as_cell(cell: Any) -> Cell:

@@ -4,12 +4,17 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
-from lifegen.base import HOOKS
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifegen.base import HOOKS, limits
 from lifegen.base.errors import InputError, LifegenError, quoted
 from lifegen.base.geometry import Box, Cell, Window
-from lifegen.life.cells import Cells, as_cell
+from lifegen.life.cells import Cells, as_cell, as_states
 from lifegen.life.quadtree import Quadtree
-from lifegen.rules.rule import CONWAY, Rule, Topology
+from lifegen.rules.rule import CONWAY, Rule
+from lifegen.rules.topology import Topology
+from lifegen.rules.transitions import States
 
 Body: TypeAlias = Cells | Quadtree
 
@@ -26,11 +31,11 @@ class Credits(NamedTuple):
     comments: tuple[str, ...] = ()
     generation: int | None = None  # how long it had already run when it was saved
     has_script: bool = False  # for LifeViewer
+    markings: Cells | None = None  # LifeHistory's states, where they say more than alive or dead
 
     def after(self, generations: int) -> "Credits":
-        if self.generation is None:
-            return self
-        return self._replace(generation=self.generation + generations)
+        age = None if self.generation is None else self.generation + generations
+        return self._replace(generation=age, markings=None if generations else self.markings)
 
 
 class Colony:
@@ -54,6 +59,25 @@ class Colony:
         self._body = _on_grid(body, rule.topology) if rule.topology else body
         self._rule = rule
         self._credits = credits
+
+    @classmethod
+    def from_array(cls, grid: ArrayLike, rule: str | None = None) -> "Colony":
+        """`Colony.from_array([[1, 1], [1, 1]])` is a block. Column c of row r is (c, −r)."""
+        chosen = Rule(rule or CONWAY)
+        cells = Cells.of_grid(as_states(grid, chosen.transition.states))
+        return colony_of(fitted(cells, chosen.topology), chosen)
+
+    def to_array(self) -> States:
+        """`glider.to_array()` is a 3×3 grid: the states over its bounds, top row first."""
+        if not (box := self._body.box):
+            return np.zeros((0, 0), np.uint8)
+        if box.width * box.height > limits.ARRAY_AREA:
+            size = f"{box.width:,}×{box.height:,} cells"
+            raise InputError(f"an array of {size} is past the limit of {limits.ARRAY_AREA:,}")
+        cells = self._body.listed()
+        grid = np.zeros((box.height, box.width), np.uint8)
+        grid[box.y1 - cells.ys, cells.xs - box.x0] = cells.states
+        return grid
 
     @property
     def population(self) -> int:
@@ -165,13 +189,16 @@ def _on_grid(body: Body, grid: Topology) -> Body:
     if not grid.wraps or box.width > room.width or box.height > room.height:
         raise InputError(f"the cells ({box}) do not fit on the grid {grid} ({room})")
     cells = body.listed()
-    xs = (cells.xs - room.x0) % room.width + room.x0
-    return Cells(xs, (cells.ys - room.y0) % room.height + room.y0)
+    return cells.at(*grid.wrapped(cells.xs, cells.ys))
 
 
 def fitted(body: Body, grid: Topology | None) -> Body:
-    """Centre a pattern that was drawn with no grid in mind and lies outside this one."""
-    if not grid or not body.box or grid.box.holds(body.box):
-        return body
-    x0, _, _, y1 = box = body.box
-    return body.listed().moved(-(box.width // 2) - x0, box.height // 2 - y1)
+    shift = shift_onto(grid, body)
+    return body.listed().moved(*shift) if any(shift) else body
+
+
+def shift_onto(grid: Topology | None, body: Body) -> Cell:
+    """What centres a pattern that was drawn with no grid in mind and lies outside this one."""
+    if not grid or not (box := body.box) or grid.box.holds(box):
+        return 0, 0
+    return -(box.width // 2) - box.x0, box.height // 2 - box.y1

@@ -5,27 +5,34 @@ from numbers import Integral
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, quoted
-from lifegen.base.geometry import Cell
+from lifegen.base.geometry import Box, Cell
 from lifegen.base.units import parse_bytes
-from lifegen.life.cells import as_cell
-from lifegen.life.colony import Colony, as_colony, rule_of
+from lifegen.life.cells import Cells, as_cell
+from lifegen.life.colony import Colony, as_colony, body_of, rule_of
+from lifegen.life.neighbours import states_around
 from lifegen.life.universe import Universe
-from lifegen.rules.rule import Topology
-
-_AROUND = [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:
     """`count_neighbours((0, 0), [(0, 1), (1, 1)])` is 2: the live cells of the eight around."""
     colony = as_colony(colony)
-    return sum(near in colony for near in _neighbours(as_cell(cell), rule_of(colony).topology))
+    rule = rule_of(colony)
+    x, y = as_cell(cell)
+    if rule.topology and rule.topology.wraps:
+        x, y = rule.topology.wrapped(x, y)
+    is_live = rule.transition.is_live(states_around(Universe(colony), Box(x, x, y, y)))
+    return int(rule.transition.neighbourhood.sums(is_live).item())
 
 
 def colony_area(colony: Colony | Iterable[Cell]) -> frozenset[Cell]:
     """`colony_area([(0, 0)])` has nine cells: the live ones, and all that touch them."""
     colony = as_colony(colony)
-    topology = rule_of(colony).topology
-    return frozenset(near for cell in colony for near in (cell, *_neighbours(cell, topology)))
+    rule = rule_of(colony)
+    around = rule.transition.neighbourhood
+    cells = body_of(colony).listed().with_ghosts(rule.topology, around.reach)
+    live = cells.where(rule.transition.is_live(cells.states))
+    area = Cells.union([cells, *(live.at(live.xs + dx, live.ys + dy) for dx, dy in around.offsets)])
+    return frozenset(area.within(rule.topology.box) if rule.topology else area)
 
 
 def next_generation(colony: Colony | Iterable[Cell]) -> Colony:
@@ -56,13 +63,3 @@ def generations(colony: Colony | Iterable[Cell]) -> Iterator[Colony]:
     while True:
         yield universe.colony()
         universe.go_to(universe.generation + 1)
-
-
-def _neighbours(cell: Cell, topology: Topology | None) -> list[Cell]:
-    near = [(cell[0] + dx, cell[1] + dy) for dx, dy in _AROUND]
-    if not topology:
-        return near
-    x0, x1, y0, y1 = box = topology.box
-    if topology.wraps:
-        return [((x - x0) % box.width + x0, (y - y0) % box.height + y0) for x, y in near]
-    return [(x, y) for x, y in near if x0 <= x <= x1 and y0 <= y <= y1]

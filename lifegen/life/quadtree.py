@@ -99,6 +99,9 @@ class Quadtree:
         np.add.at(grid.reshape(-1), rows * grid.shape[1] + columns, counts.astype(grid.dtype))
         return grid
 
+    def states_in(self, window: Window) -> NDArray[np.uint8]:
+        return (self.count(window) > 0).view(np.uint8)
+
     def _blocks(self, window: Window) -> tuple[Ints, Ints, NDArray[Any]]:
         """Column, row and population of occupied blocks; one block may be named many times."""
         box = window.cells

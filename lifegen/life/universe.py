@@ -16,6 +16,8 @@ from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of, ru
 from lifegen.life.engines import Countable, Engine, Outgrown
 from lifegen.life.engines.choice import HASHLIFE, TILES, Chooser
 from lifegen.life.engines.sparse import SparseEngine
+from lifegen.life.engines.states import StateEngine
+from lifegen.rules.transitions import States
 
 EngineName = Literal["auto", "sparse", "tiles", "hashlife"]
 ENGINES = get_args(EngineName)
@@ -46,7 +48,9 @@ class Universe:
         self._first = colony
         self._memory = memory
         self._horizon = horizon
-        self._chooser = Chooser(is_bounded=bool(self.rule.topology)) if engine == "auto" else None
+        self._has_states = self.rule.transition.states > 2
+        is_open = engine == "auto" and not self._has_states
+        self._chooser = Chooser(is_bounded=bool(self.rule.topology)) if is_open else None
         self._furthest = 0  # the last generation that any engine has reached
         if engine == HASHLIFE and self.rule.topology:  # A quadtree has no edges to join.
             engine = TILES
@@ -69,6 +73,9 @@ class Universe:
     def count(self, window: Window) -> Counts:
         return self._cells.count(window)
 
+    def states_in(self, window: Window) -> States:
+        return self._cells.states_in(window)
+
     def body(self) -> Body:
         return self._now if isinstance(self._now, Body) else self._now.snapshot()
 
@@ -90,7 +97,8 @@ class Universe:
         start = self.generation
         jump = generation - start
         horizon = max(generation, self._horizon)
-        cycle = _CycleFinder() if self.rule.topology and jump > _SHORTEST_SEARCH else None
+        can_leap = not (self.rule.topology or self._has_states)
+        cycle = None if can_leap or jump <= _SHORTEST_SEARCH else _CycleFinder()
         while self.generation < generation:
             report_generations(max(0, self.generation - start), jump)
             stop = min(generation, cycle.next_look(self.generation)) if cycle else generation
@@ -190,6 +198,8 @@ class Universe:
         return self._now
 
     def _build(self, name: str) -> Engine:
+        if self._has_states:
+            return StateEngine(self.body().listed(), self.rule, self._memory)
         # The compiled engines are imported late because Numba takes over half a second to load.
         if name == HASHLIFE:
             from lifegen.life.engines.hashlife import HashLifeEngine

@@ -14,7 +14,9 @@ from lifegen.base.geometry import Box, Cell, Ints, around
 from lifegen.life.cells import Cells, check_count, check_reach
 from lifegen.life.colony import Colony, Credits, body_of, colony_of, credits_of
 from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
-from lifegen.rules.rule import CONWAY, Rule, Topology
+from lifegen.rules.overlays import ONCE_ALIVE
+from lifegen.rules.rule import CONWAY, Rule
+from lifegen.rules.topology import Topology
 
 _RULE = r"(?:r|rules?)[ \t]*+[=:][ \t]*+(?P<rule>[^\n]*)"
 _RULE_LINE = re.compile(rf"(?i)[ \t]*+{_RULE}")
@@ -74,9 +76,22 @@ def read(text: str) -> Colony:
     body_start = _body_start(text, header) if header else start
     notes = list(tagged_lines(text[:body_start]))
     rule, spelling = _rule(text, header, notes, body_start)
-    cells = cells_in(text, body_start, _alphabet(spelling), _corner(notes, header, rule.topology))
+    letters = _alphabet(spelling)
+    corner = _corner(notes, header, rule.topology)
+    cells = cells_in(text, body_start, letters, corner)
+    markings = None if letters is _TWO_STATE else _markings(text, body_start, letters, corner)
     with blaming(line=_line_of(text, body_start)):
-        return colony_of(cells, rule, _credits(notes))
+        return colony_of(cells, rule, _credits(notes)._replace(markings=markings))
+
+
+def _markings(text: str, start: int, letters: _Alphabet, corner: Cell) -> Cells | None:
+    symbols = _symbols(_body(text, start)[0], letters) or b""
+    marked = [
+        _Runs(symbols, _Alphabet(b"", bytes([letter])), corner).in_states(state)
+        for state, letter in enumerate(b"BCDE", ONCE_ALIVE)
+        if letter in symbols
+    ]
+    return Cells.union(marked) if marked else None
 
 
 def cells_in(

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lifegen.base.version import __version__
 from lifegen.config.schema.assembly import describe
-from lifegen.config.schema.model import Config, assembly_of, scenes_of
+from lifegen.config.schema.model import Config, assembly_of, dark_twin, panels_of
 from lifegen.config.schema.output import VIDEOS, Target
 from lifegen.config.schema.section import Section
 from lifegen.config.schema.settings import Scene
@@ -25,8 +25,9 @@ _ENDINGS = {
     "pdf": b"%%EOF",
 }
 _WITHOUT_EFFECT = {
-    *("parts", "add", "rule", "name", "scenes"),  # These count in other ways.
+    *("parts", "add", "rule", "name", "scenes", "panels"),  # These count in other ways.
     *("description", "tags", "engine", "memory", "style.theme", "output.path", "output.format"),
+    "output.dark",
 }
 _TAIL = 200  # bytes
 
@@ -37,8 +38,8 @@ def stamp_of(*deciders: object) -> str:
 
 def stamp_for(config: Config, target: Target) -> str:
     """No path goes into it, so it holds on another machine."""
-    scenes = scenes_of(config)
-    has_name = any("{name" in (scene.style.caption or "") for scene in scenes)
+    config = dark_twin(config) if target.is_dark else config
+    has_name = any("{name" in (panel.style.caption or "") for panel in panels_of(config))
     keys = dict(_deciding(config))
     if target.format not in VIDEOS:
         keys.pop("output.audio", None)
@@ -46,7 +47,7 @@ def stamp_for(config: Config, target: Target) -> str:
         assembly_of(config).description,
         config.name if has_name else None,
         keys,
-        [_describe(scene, has_name) for scene in config.scenes],
+        [_describe(scene, has_name) for scene in config.scenes or config.panels],
         [target.format, target.is_sequence, target.is_poster],
     )
 
@@ -58,7 +59,9 @@ def _describe(scene: Scene, has_name: bool) -> object:
     )
     # In a scene, `auto` differs from leaving a key out.
     given = sorted(scene.model_fields_set - _WITHOUT_EFFECT)
-    return cells, list(map(describe, scene.add)), scene.rule, scene.name, given, [*_deciding(scene)]
+    panels = [_describe(panel, has_name) for panel in scene.panels]
+    added = list(map(describe, scene.add))
+    return cells, added, panels, scene.rule, scene.name, given, [*_deciding(scene)]
 
 
 def _deciding(section: Section, prefix: str = "") -> Iterator[tuple[str, object]]:

@@ -10,7 +10,7 @@ from lifegen.base.progress import Progress
 from lifegen.config.schema.output import VECTORS, Output, Target
 from lifegen.draw.colours import rgba
 from lifegen.draw.figure import Drawer
-from lifegen.draw.lettering import missing_from_font
+from lifegen.draw.fonts import complaint_about
 from lifegen.encode.encoder import FASTEST_FPS, Encoder, Encoding, Picture, Soundtrack
 from lifegen.encode.formats import start_encoder
 from lifegen.plan.plan import Plan
@@ -87,6 +87,7 @@ def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Enco
         chapters=plan.chapters(),
         opening=plan.scenes[plan.at(0)[0]].heading,
         sound=Soundtrack(audio.data, audio.suffix, -plan.begins(0)) if audio else None,
+        dpi=plan.dpi,
         shades=draft.shades,
         coarseness=draft.coarseness,
     )
@@ -123,10 +124,10 @@ def _why_empty(plan: Plan, scene: int) -> str:
 
 
 def _warnings(plan: Plan, drafts: Sequence[Draft]) -> Iterator[str]:
-    texts = [panel.style.all_text for panel in plan.panels]
-    texts += [text for scene in plan.scenes for text in scene.card]
-    if undrawable := missing_from_font("".join(texts)):
-        yield f"the font has no {undrawable!r}, so boxes are drawn instead"
+    for scene in plan.scenes:
+        texts = [(scene.style, "".join(scene.card) or scene.style.title or "")]
+        texts += [(panel.style, panel.text) for panel in scene.panels]
+        yield from filter(None, (complaint_about(text, style.font) for style, text in texts))
     for draft in drafts:
         fastest = FASTEST_FPS.get(draft.target.format)
         if fastest and plan.fps > fastest:

@@ -7,7 +7,7 @@ from functools import partial
 from lifegen.base.files import draft_of
 from lifegen.base.progress import Progress
 from lifegen.config.facts import check_claims, notes_on
-from lifegen.config.schema.model import Config, check_length
+from lifegen.config.schema.model import Config, check_length, dark_twin
 from lifegen.config.schema.output import VIDEOS, Target
 from lifegen.draw.figure import Drawer
 from lifegen.draw.shading import Pixels
@@ -30,13 +30,14 @@ def produce(config: Config, targets: Sequence[Target], progress: Progress | None
             Draft(target, cleanup.enter_context(draft_of(target.path)), stamp_for(config, target))
             for target in targets
         ]
-        for purpose, group in _by_purpose(config, drafts).items():
-            plan = plan_for(config, purpose)
+        for (purpose, is_dark), group in _by_picture(config, drafts).items():
+            themed = dark_twin(config) if is_dark else config
+            plan = plan_for(themed, purpose)
             check_length(config, plan.frames, plan.fps, [draft.target for draft in group])
             notes += plan.notes
             warnings += record(plan, group, config.output, progress)
             for draft in group:
-                again = partial(_redo, config, purpose, draft, progress)
+                again = partial(_redo, themed, purpose, draft, progress)
                 notes += budget.meet(config.output.max_size, draft, plan, again)
         paths = [path for draft in drafts for path in install(draft.path, draft.target)]
     return Result(paths, list(dict.fromkeys(notes)), list(dict.fromkeys(warnings)), config.name)
@@ -52,11 +53,12 @@ def pictures(config: Config) -> Iterator[Pixels]:
         yield drawer.draw(frame)[..., :channels].copy()
 
 
-def _by_purpose(config: Config, drafts: list[Draft]) -> dict[Purpose, list[Draft]]:
+def _by_picture(config: Config, drafts: list[Draft]) -> dict[tuple[Purpose, bool], list[Draft]]:
     """One run feeds every output whose picture is the same."""
-    groups: dict[Purpose, list[Draft]] = {}
+    groups: dict[tuple[Purpose, bool], list[Draft]] = {}
     for draft in drafts:
-        groups.setdefault(purpose_of(config, draft.target), []).append(draft)
+        picture = purpose_of(config, draft.target), draft.target.is_dark
+        groups.setdefault(picture, []).append(draft)
     return groups
 
 

@@ -165,6 +165,13 @@ class Arriving:
 Camera: TypeAlias = Steady | Keyframed | Following | Arriving
 
 
+def later(camera: Camera, generations: Fraction | int) -> Camera:
+    """A camera that keeps pace with a ship, for a start so much later."""
+    if not isinstance(camera, Steady):
+        return camera
+    return Steady(camera.view_at(Moment(Fraction(0), Fraction(generations))), camera.velocity)
+
+
 def _eased(start: View, end: View, progress: Fraction) -> View:
     return _mixed(start, end, float(progress) ** 2 * (3 - 2 * float(progress)))
 

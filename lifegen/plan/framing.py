@@ -1,26 +1,21 @@
 """Turning `plot_range` into a shape for the plot and a camera to fill it."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from lifegen.analysis.identity import Identity, slowest_speed
 from lifegen.analysis.survey import Run, action_in
 from lifegen.base.geometry import Box, around
-from lifegen.config.schema.plot_range import Keyframe, PlotRange, Range
-from lifegen.life.colony import body_of, rule_of
+from lifegen.config.schema.plot_range import Keyframe, Range
 from lifegen.plan import camera
 from lifegen.plan.camera import BEGINNING, Camera, Keyframed, Steady, View
 from lifegen.plan.layout import Layout, Shape
+from lifegen.plan.subjects import Subject, at_rest
 from lifegen.plan.timeline import Timeline
 
 _ORIGIN = Box(0, 0, 0, 0)
 _WIDEST = 2.0  # an automatic picture's longer side over its shorter
-_ACTION_SAMPLES = 120
-_CAMERA_SAMPLES = 200
-_PHASE_SAMPLES = 600
 
 
 class Framing(NamedTuple):
@@ -30,24 +25,16 @@ class Framing(NamedTuple):
 
 
 def frame(
-    plot_range: PlotRange, aspect: Fraction | None, identity: Identity, timeline: Timeline, run: Run
+    wanted: Subject | Range | list[Keyframe], aspect: Fraction | None, timeline: Timeline, run: Run
 ) -> Framing:
-    is_moving = timeline.frames > 1 and timeline.step
-    if isinstance(plot_range, Range):
-        framing = _explicit(plot_range, aspect)
-    elif isinstance(plot_range, list):
-        framing = _keyframed(plot_range, aspect, timeline, run)
-    elif plot_range == "all":
-        box = None
-        for universe in run.visit(timeline.sample(timeline.frames)):
-            box = around(box, universe.box)
-        framing = _still(box, run)
-    elif identity.kind == "spaceship" and is_moving:
-        framing = _tracking(identity, timeline, run)
-    elif plot_range == "follow" and identity.kind not in ("still life", "oscillator", "empty"):
-        framing = _following(timeline, run, keeps_ships=identity.kind == "gun")
+    if isinstance(wanted, Range):
+        framing = _explicit(wanted, aspect)
+    elif isinstance(wanted, list):
+        framing = _keyframed(wanted, aspect, timeline, run)
+    elif len(wanted.boxes) > 1:
+        framing = _following(wanted.boxes, timeline)
     else:
-        framing = _still(_action(identity, timeline, run), run)
+        framing = _tracking(wanted, timeline) if any(wanted.velocity) else _still(wanted)
     return framing._replace(shape=Shape(Fraction(1), aspect)) if aspect else framing
 
 
@@ -84,7 +71,7 @@ def _at_keyframe(keyframe: Keyframe, aspect: Fraction | None, run: Run) -> Frami
     run = run.holding(shown)
     universe = run.universe_at(shown - run.origin)
     action = action_in(universe) if keyframe.range == "auto" else None
-    return _still(action or universe.box, run)
+    return _still(at_rest(action or universe.box, run))
 
 
 def _shape_around(box: Box) -> Shape:
@@ -93,10 +80,9 @@ def _shape_around(box: Box) -> Shape:
     return Shape(Fraction(1), Fraction(tallness), is_loose=True)
 
 
-def _still(box: Box | None, run: Run) -> Framing:
-    shown = box or _ORIGIN
-    topology = rule_of(run.colony).topology
-    grid = topology.box if topology else None
+def _still(subject: Subject) -> Framing:
+    shown = subject.boxes.get(0, _ORIGIN)
+    grid = subject.grid
     fills_grid = bool(grid and 2 * shown.width > grid.width and 2 * shown.height > grid.height)
     if grid and fills_grid:
         shown = grid
@@ -107,69 +93,21 @@ def _still(box: Box | None, run: Run) -> Framing:
     )
 
 
-def _one_period(start: int, period: int) -> range:
-    return range(start, start + period, -(-period // _PHASE_SAMPLES))
-
-
-def _action(identity: Identity, timeline: Timeline, run: Run) -> Box | None:
-    if timeline.is_frozen:
-        return run.boxes([timeline.start])[0]
-    if identity.kind in ("still life", "oscillator"):
-        return around(*run.boxes(_one_period(0, identity.period or 1)))
-    if identity.kind == "gun":
-        return _gun_and_stream(identity, run)
-    if identity.settles_at is not None and timeline.start >= identity.settles_at:
-        return run.action(timeline.sample(8) if timeline.start else [0], body_of(run.colony).box)
-    return run.action(timeline.sample(_ACTION_SAMPLES))
-
-
-def _gun_and_stream(gun: Identity, run: Run) -> Box:
-    """The gun, and enough of each stream to show a few ships."""
-    period = gun.period or 1
-    settled = gun.settles_at or 0
-    phases = range(settled, settled + period, -(-period // 60))
-    body = run.action(sorted({0, *phases})) or _ORIGIN
-    speed = slowest_speed(gun)
-    room = min(max(math.ceil(3 * period * speed), body.side // 3), body.side * 2 // 3)
-    field = body.grown(room)
-    laps = math.ceil(field.side / speed / period)
-    for universe in run.visit([phase + laps * period for phase in phases[:: 1 + len(phases) // 8]]):
-        body = around(body, universe.body().within(field).box) or body
-    return body
-
-
-def _tracking(ship: Identity, timeline: Timeline, run: Run) -> Framing:
+def _tracking(ship: Subject, timeline: Timeline) -> Framing:
     """Keep pace with a spaceship. After a period, the picture is the same to the pixel."""
-    period = ship.period or 1
-    dx, dy = ship.displacement or (0, 0)
-    phases = _one_period(0, period)
-    boxes = [
-        box.moved(-round(dx * time / period), -round(dy * time / period))
-        for phase, box in zip(phases, run.boxes(phases), strict=True)
-        for time in (phase, phase + 1)
-        if box
-    ]
-    envelope = (around(*boxes) or _ORIGIN).grown(1)
+    envelope = ship.boxes[0]
 
     def camera_for(layout: Layout) -> Camera:
         view = camera.framing(envelope, layout.plot)
-        laps = Fraction(timeline.start, period)
-        first = view._replace(x=view.x + laps * dx, y=view.y + laps * dy)
-        return Steady(first, (Fraction(dx, period), Fraction(dy, period)))
+        return Steady(
+            view._replace(x=view.x + ship.lead[0], y=view.y + ship.lead[1]), ship.velocity
+        )
 
-    travelled = timeline.last * max(abs(dx), abs(dy)) // period
+    travelled = int((timeline.last - timeline.start) * max(map(abs, ship.velocity)))
     return Framing(_shape_around(envelope), envelope.reach + envelope.side + travelled, camera_for)
 
 
-def _following(timeline: Timeline, run: Run, keeps_ships: bool) -> Framing:
-    boxes = {}
-    box = _ORIGIN
-    frames = timeline.sample_frames(_CAMERA_SAMPLES)
-    universes = run.visit([timeline.generation(frame) for frame in frames])
-    for frame, universe in zip(frames, universes, strict=True):
-        action = None if keeps_ships else action_in(universe)
-        box = action or universe.box or box  # When the colony dies, the camera stays there.
-        boxes[frame] = box
+def _following(boxes: dict[int, Box], timeline: Timeline) -> Framing:
     largest = around(*(box.moved(-box.x0, -box.y0) for box in boxes.values())) or _ORIGIN
     return Framing(
         _shape_around(largest),

@@ -2,14 +2,16 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
+from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
 
 LINE_HEIGHT = 1.35  # ems
@@ -18,6 +20,8 @@ TICK_SCALE = 0.8
 DIGIT_WIDTH = 0.64  # ems; also a fair guess at the width of a letter
 SAFE_MARGIN = 0.05  # of each side: what players and screens may cover
 _MOST_WRAPPED_LINES = 3
+_PRINTED_FONT = 9 / 72  # inches
+_PRINTED_LINE = 0.4 / 72
 
 
 class Rect(NamedTuple):
@@ -34,6 +38,9 @@ class Rect(NamedTuple):
     def top(self) -> int:
         return self.y + self.height
 
+    def moved(self, dx: int, dy: int) -> "Rect":
+        return self._replace(x=self.x + dx, y=self.y + dy)
+
     def grown(self, by: int) -> "Rect":
         return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
@@ -42,6 +49,7 @@ class Rect(NamedTuple):
 class Layout:
     width: int
     height: int
+    area: Rect  # the panel's share of the picture
     plot: Rect
     scale: Fraction  # pixels for each unit of the plot's shape, before rounding
     font: float  # the size of body text
@@ -51,6 +59,14 @@ class Layout:
     graph: Rect | None
     is_filled: bool  # The plot takes all the room that there is, whatever its shape.
     is_pinned: bool  # Text has its place in the picture, and not beside the plot.
+    is_one_of_many: bool = False
+
+    def placed(self, x: int, y: int, picture: tuple[int, int]) -> "Layout":
+        """As a panel of a larger picture."""
+        names = ("area", "plot", "title", "caption", "graph")
+        rects: dict[str, Any] = {name: getattr(self, name) for name in names}
+        moved: dict[str, Any] = {name: r and r.moved(x, y) for name, r in rects.items()}
+        return replace(self, width=picture[0], height=picture[1], is_one_of_many=True, **moved)
 
 
 class Shape(NamedTuple):
@@ -67,55 +83,72 @@ class Company(NamedTuple):
     sequence: Sequence[Style]  # of the scenes that carry on from one another: their plot is one
     film: Sequence[Style]  # of all scenes: their text is in one place
     is_pinned: bool
+    dpi: Fraction | None = None  # if the picture has a size on paper
 
 
-def font_for(picture: tuple[int, int]) -> float:
-    """The size of body text."""
-    return max(_reference(picture) * 0.03, min(10.0, _reference(picture) * 0.06))
+class Metrics(NamedTuple):
+    font: float  # the size of body text
+    line: int  # the thickness of thin lines
 
 
-def _reference(picture: tuple[int, int]) -> float:
-    return min(math.sqrt(picture[0] * picture[1]), 1.7 * min(picture))
+def metrics_for(
+    picture: tuple[int, int], dpi: Fraction | None, least_reference: float = 0
+) -> Metrics:
+    """On paper, text has the size of a book's captions, unless the picture is tiny or a poster."""
+    reference = max(least_reference, min(math.sqrt(picture[0] * picture[1]), 1.7 * min(picture)))
+    if not dpi:
+        font = max(reference * 0.03, min(10.0, reference * 0.06))
+        return Metrics(font, max(1, round(reference / 900)))
+    font = max(reference * 0.016, min(_PRINTED_FONT * dpi, reference * 0.1))
+    return Metrics(font, max(1, round(font * _PRINTED_LINE / _PRINTED_FONT)))
 
 
-def lay_out(
-    company: Company, size: int | tuple[int, int], shape: Shape, tick_length: int
-) -> Layout:
+def lay_out(company: Company, size: PictureSize, shape: Shape, tick_length: int) -> Layout:
     """`tick_length` is the number of characters in the longest tick label."""
     if isinstance(size, tuple):
-        return _place(_Trim(company, size, tick_length), shape)
+        return place(Trim(company, size, tick_length), shape)
     # The shorter side depends on the trim around the plot, which depends on the shorter side.
     picture = (size, size)
     for _ in range(4):
-        trim = _Trim(company, picture, tick_length)
+        trim = Trim(company, picture, tick_length)
         scale = min((size - trim.across) / shape.width, (size - trim.down) / shape.height)
         sides = (round(shape.width * scale) + trim.across, round(shape.height * scale) + trim.down)
         floor = size // 3 if trim.has_text else limits.SMALLEST_PICTURE_SIDE
         width, height = (min(size, max(floor, side + side % 2 * shape.is_loose)) for side in sides)
         picture = (width, height)
     trim.picture = picture
-    return _place(trim, shape)
+    return place(trim, shape)
 
 
-class _Trim:
-    """The room that everything around the plot takes."""
+class Trim:
+    """The room that everything around the plot takes. A panel has its margins from the page."""
 
-    def __init__(self, company: Company, picture: tuple[int, int], tick_length: int) -> None:
+    def __init__(
+        self,
+        company: Company,
+        picture: tuple[int, int],
+        tick_length: int,
+        panel_metrics: Metrics | None = None,
+    ) -> None:
         self._company = company
         self.picture = picture
-        self.is_pinned = company.is_pinned
-        self.font = font_for(picture)
-        self.line = max(1, round(_reference(picture) / 900))
+        self.is_pinned = company.is_pinned and not panel_metrics
+        font, self.line = panel_metrics or metrics_for(picture, company.dpi)
+        self.font = font * float(max(style.text_size for style in company.sequence))
         self.gap = round(0.5 * self.font)
         self.has_text = any(map(self._has, ["title", "caption", "ticks", "graph"]))
-        margin = round(max(style.margin for style in company.sequence) * min(picture))
+        self._tallest_band = (0.4 if panel_metrics else 0.2 * max(1, self.font / font)) * picture[1]
+        share = 0 if panel_metrics else max(style.margin for style in company.sequence)
+        is_padded = bool(panel_metrics) and len({s.background for s in company.sequence}) > 1
+        margin = self.gap if is_padded and self.has_text else round(share * min(picture))
         safe_x, safe_y = (math.ceil(SAFE_MARGIN * side) * self.is_pinned for side in picture)
         # How far text keeps from the sides, and from the top and bottom
-        self.inset = max(margin, safe_x, round(0.7 * self.font))
-        self.leeway = max(margin, safe_y, self.gap)
-        self.title = self._band("title", TITLE_SCALE * self.font)
+        self.inset = margin if panel_metrics else max(margin, safe_x, round(0.7 * self.font))
+        self.leeway = margin if panel_metrics else max(margin, safe_y, self.gap)
+        self.title = self._band("title", (1 if panel_metrics else TITLE_SCALE) * self.font)
         self.caption = self._band("caption", self.font)
-        self.graph = round(max(3 * self.font, 0.13 * picture[1])) * self._has("graph")
+        curve = max(3 * self.font, 0.13 * picture[1])
+        self.graph = round(curve + LINE_HEIGHT * TICK_SCALE * self.font) * self._has("graph")
         self.border = self.line * self._has("frame")
         tick = TICK_SCALE * self.font * self._has("ticks")
         self.ticks_below = round(1.7 * tick)
@@ -136,8 +169,8 @@ class _Trim:
         if not self._has(key):
             return 0
         texts = {getattr(style, key) or "" for style in self._company.film}
-        lines = max(_lines_in(text, (self.picture[0] - 2 * self.inset) / font) for text in texts)
-        return min(round(lines * LINE_HEIGHT * font), round(0.2 * self.picture[1]))
+        lines = max(lines_in(text, (self.picture[0] - 2 * self.inset) / font) for text in texts)
+        return min(round(lines * LINE_HEIGHT * font), round(self._tallest_band))
 
     def _stack(self, bands: list[int], edge: int) -> int:
         used = sum(band + self.gap for band in bands if band)
@@ -145,14 +178,18 @@ class _Trim:
 
 
 @lru_cache(maxsize=4096)
-def _lines_in(text: str, ems: float) -> int:
+def lines_in(text: str, ems: float) -> int:
     # A field such as {generation} is longer than the number that replaces it.
     paragraphs = re.sub("{generation}|{population}", "0000", text).split("\n")
-    lines = sum(math.ceil(max(1, len(line)) * 0.52 / max(0.01, ems)) for line in paragraphs)
+    lines = sum(math.ceil(max(1, _letters_in(line)) * 0.52 / max(0.01, ems)) for line in paragraphs)
     return min(lines, max(_MOST_WRAPPED_LINES, len(paragraphs)))
 
 
-def _place(trim: _Trim, shape: Shape) -> Layout:
+def _letters_in(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)
+
+
+def place(trim: Trim, shape: Shape) -> Layout:
     width, height = trim.picture
     room = width - trim.across, height - trim.down
     if min(room) < 1:
@@ -168,10 +205,11 @@ def _place(trim: _Trim, shape: Shape) -> Layout:
     plot = Rect(x, y, across, up)
     bands = _bands(trim, Rect(0, trim.bottom, 0, room[1]) if trim.is_pinned else plot)
     sizes = scale, trim.font, trim.line
-    return Layout(width, height, plot, *sizes, *bands, shape.is_loose, trim.is_pinned)
+    area = Rect(0, 0, width, height)
+    return Layout(width, height, area, plot, *sizes, *bands, shape.is_loose, trim.is_pinned)
 
 
-def _bands(trim: _Trim, plot: Rect) -> tuple[Rect | None, Rect | None, Rect | None]:
+def _bands(trim: Trim, plot: Rect) -> tuple[Rect | None, Rect | None, Rect | None]:
     """Title, caption and graph line up with the plot, unless it is too narrow for them."""
     width = trim.picture[0]
     is_narrow = plot.width < 0.7 * width

@@ -34,6 +34,7 @@ class Brief:
     start: int | None
     plot_range: PlotRange
     lookback: int
+    has_history: bool
     fps: Fraction | None
     is_in_film: bool
 
@@ -78,7 +79,8 @@ def _loop(brief: Brief, identity: Identity) -> Timeline:
     frames = math.lcm(period, step) // step if brief.pace.step else -(-period // step)
     start = brief.start
     if start is None:  # Ages and trails must have their full history by the first frame.
-        start = next_multiple((identity.settles_at or 0) + brief.lookback, period)
+        lookback = max(brief.lookback, period * brief.has_history)
+        start = next_multiple((identity.settles_at or 0) + lookback, period)
     span = math.lcm(period, brief.pace.step or 1)
     is_free = not brief.pace.step and (brief.is_in_film or not brief.fps)
     if identity.kind == "spaceship" and frames <= 24 and is_free:
@@ -98,10 +100,11 @@ def _calm_fps(frames: int) -> Fraction:
     return Fraction(next((fps for most, fps in _CALM_FPS.items() if frames <= most), USUAL_FPS))
 
 
-def after_filling(timeline: Timeline, gun: Identity, field: Box) -> Timeline:
-    """Delay a gun's loop until its first ships have crossed the field and left."""
-    crossing = math.ceil(field.side / slowest_speed(gun))
-    return replace(timeline, start=timeline.start + next_multiple(crossing, gun.period or 1))
+def time_to_fill(field: Box, identity: Identity) -> int:
+    """Whole periods in which a gun's first ships, or the end of a ship's wake, cross the field."""
+    period = identity.period or 1
+    own_speed = Fraction(max(map(abs, identity.displacement or (0, 0))), period)
+    return next_multiple(math.ceil(field.side / (own_speed or slowest_speed(identity))), period)
 
 
 def _story(brief: Brief, length: int) -> Timeline:

@@ -11,8 +11,10 @@ from itertools import accumulate
 
 from lifegen.analysis.survey import Run
 from lifegen.config.schema.style import Style
+from lifegen.life.cells import Cells
 from lifegen.plan.camera import Camera, Moment, Steady, View
 from lifegen.plan.layout import Layout
+from lifegen.plan.page import Page
 from lifegen.plan.timeline import Timeline
 
 _LONGEST_STRIDE = 6
@@ -32,8 +34,10 @@ class Panel:
     layout: Layout
     camera: Camera
     census: Census  # for the graph
+    crowds: tuple[Cells, ...]  # for each label
     pans: bool  # whether the view changes, here or in the scenes that it is one with
     is_continued: bool  # whether the generation after its last is seen next
+    is_in_film: bool
 
     def view_at(self, frame: int) -> View:
         if isinstance(self.camera, Steady) and self.camera.is_still:
@@ -51,10 +55,16 @@ class Panel:
         return max(0.0, float(1 - (1 - share) / self.style.tween))
 
     @property
+    def text(self) -> str:
+        """All the letters that it draws."""
+        return self.style.all_text + self.name * ("{name" in (self.style.caption or ""))
+
+    @property
     def looks_ahead(self) -> bool:
         """Whether drawing a generation may need the next."""
         slowest = min(self.timeline.step, self.timeline.step_at(self.timeline.frames))
-        return bool(self.style.tween) and 0 < slowest <= _LONGEST_TWEENED_STEP
+        is_tweened = bool(self.style.tween) and 0 < slowest <= _LONGEST_TWEENED_STEP
+        return is_tweened or self.style.color_by == "fate"
 
     @property
     def is_shaded(self) -> bool:
@@ -65,8 +75,10 @@ class Panel:
     @property
     def is_bold(self) -> bool:
         """Whether all that moves is distinct marks in one colour, with nothing faint or fine."""
-        has_fine_marks = self.style.lookback or self.style.grid or self.style.caption
-        return not (self.pans or has_fine_marks or self.style.tween) and self.view_at(0).pitch >= 4
+        style = self.style
+        is_fine = style.grid or style.caption or style.tween or style.numbers != "none"
+        is_faint = style.lookback or style.history or style.color_by == "fate"
+        return not (self.pans or is_fine or is_faint) and self.view_at(0).pitch >= 4
 
 
 @dataclass(frozen=True)
@@ -75,6 +87,7 @@ class Scene:
 
     frames: int
     style: Style
+    page: Page
     panels: tuple[Panel, ...] = ()
     card: tuple[str, ...] = ()  # its text and subtitle
     fade: int = 0  # frames
@@ -99,6 +112,7 @@ class Plan:
     poster: int = 0  # the frame that best stands for the whole
     notes: tuple[str, ...] = ()  # what was chosen for the user
     warnings: tuple[str, ...] = ()
+    dpi: Fraction | None = None  # if it has a size on paper
 
     @cached_property
     def starts(self) -> list[int]:

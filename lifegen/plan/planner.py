@@ -1,7 +1,7 @@
 """Config → Plan: each scene in turn, and then the whole."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -9,20 +9,21 @@ from typing import NamedTuple
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, blaming
 from lifegen.config import films
-from lifegen.config.loading import check_colours
+from lifegen.config.loading import check_names
 from lifegen.config.schema import settings
 from lifegen.config.schema.model import Config, origin_of, scenes_of
 from lifegen.config.schema.output import VIDEOS, Target
 from lifegen.config.schema.pace import USUAL_FPS, frames_in
 from lifegen.config.schema.plot_range import Range
+from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
 from lifegen.life.colony import body_of
-from lifegen.plan.layout import Company, Shape, lay_out
-from lifegen.plan.panels import PanelPlanner, Planned
+from lifegen.plan.layout import Company, Shape, lay_out, metrics_for
+from lifegen.plan.openings import Planned
+from lifegen.plan.page import Page
 from lifegen.plan.plan import Panel, Plan, Scene
+from lifegen.plan.scenes import PlannedScene, ScenePlanner
 from lifegen.plan.timeline import NO_HOLD
-
-Size = int | tuple[int, int]
 
 _READING = 15  # characters a second
 _TIME_TO_LOOK = Fraction(3, 2)  # seconds that a card lasts beyond its reading
@@ -39,37 +40,41 @@ def purpose_of(config: Config, target: Target) -> Purpose:
     """Formats that make no difference to this config have the same purpose."""
     if config.scenes:
         return Purpose(is_still=target.is_still)
-    style = config.style
-    has_text = bool(style.title or style.caption or style.ticks or style.graph)
+    styles = [config.style, *(panel.style for panel in config.panels)]
+    has_text = any(style.title or style.caption or style.ticks or style.graph for style in styles)
     return Purpose(
         is_still=target.is_still and not (target.is_poster or settings.pace_of(config).has_length),
-        is_video=target.format in VIDEOS and has_text and isinstance(config.output.size, int),
+        is_video=target.format in VIDEOS and has_text and isinstance(config.output.pixels, int),
     )
 
 
 def plan_for(config: Config, purpose: Purpose | None = None, scale: float = 1) -> Plan:
     """`scale` shrinks the picture, for the sake of a budget."""
     is_still, is_video = purpose or Purpose()
-    check_colours(config)
-    size = _scaled(config.output.size, scale)
+    check_names(config)
+    size = _scaled(config.output.pixels, scale)
+    inches = config.output.inches
+    dpi = inches and (size if isinstance(size, int) else max(size)) / inches
     if config.scenes and isinstance(size, int):
         size = _film_size(config, size)
-    planner = _Planner(config, size, is_still, is_pinned=is_video or isinstance(size, tuple))
+    is_pinned = is_video or (isinstance(size, tuple) and bool(config.scenes or not dpi))
+    planner = _Planner(config, size, is_still, is_pinned, dpi)
     with blaming(origin_of(config).source):
         scenes = planner.scenes()
     plan = _whole(config, scenes, size)
-    return replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings))
+    return replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings), dpi=dpi)
 
 
 @dataclass
 class _Planner:
     config: Config
-    size: Size
+    size: PictureSize
     is_still: bool
     is_pinned: bool
+    dpi: Fraction | None
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    _before: Planned | None = None
+    _before: Sequence[Planned] = ()
 
     def scenes(self) -> tuple[Scene, ...]:
         """Those after a chosen scene have no bearing on it."""
@@ -78,57 +83,64 @@ class _Planner:
         scenes = []
         problems: list[Problem] = []
         frames = 0
-        for index, company in enumerate(self._companies(typed[: self.config.scene])):
-            scene = typed[index]
-            panels = () if scene.card is not None else (self._panel(index, company),)
-            length = panels[0].timeline.frames if panels else frames_in(_reading_time(scene), fps)
-            problems += scene.overruns(length, fps)
-            if (frames := frames + length) > limits.FRAMES:
-                raise InputError(*problems, films.too_long(scene))
-            card = () if scene.card is None else (scene.card, scene.subtitle or "")
-            fade = 0 if self.is_still else round(scene.fade * fps)
-            scenes.append(Scene(length, scene.style, panels, card, fade, scene.name))
+        for index, company in enumerate(self._companies()[: self.config.scene]):
+            keys = typed[index]
+            scene = self._with_cells(index, company) if keys.shown else self._card(keys, fps)
+            problems += keys.overruns(scene.frames, fps)
+            if (frames := frames + scene.frames) > limits.FRAMES:
+                raise InputError(*problems, films.too_long(keys))
+            fade = 0 if self.is_still else round(keys.fade * fps)
+            scenes.append(replace(scene, fade=fade, name=keys.name))
         if problems:
             raise InputError(*problems)
         return tuple(scenes)
 
-    def _companies(self, wanted: Sequence[settings.Scene]) -> Iterator[Company]:
+    def _companies(self) -> list[Company]:
         scenes = scenes_of(self.config)
-        film = [scene.style for scene in scenes if scene.card is None]
-        sequences: list[list[Style]] = [[]]
-        places = []
+        film = [scene.style for scene in scenes if scene.shown and not scene.panels]
+        sequence: list[Style] = []
+        count = 0
+        companies = []
         for scene in scenes:
-            if scene.assembly:
-                sequences.append([])
-            if scene.card is None:
-                sequences[-1].append(scene.style)
-            places.append(sequences[-1])
-        return (Company(sequence, film, self.is_pinned) for sequence in places[: len(wanted)])
+            if scene.shown and (scene.assembly or len(scene.panels) != count):
+                sequence = []
+                count = len(scene.panels)
+            sequence += [panel.style for panel in scene.shown]
+            companies.append(
+                Company(sequence, sequence if count else film, self.is_pinned, self.dpi)
+            )
+        return companies
 
-    def _panel(self, index: int, company: Company) -> Panel:
+    def _card(self, keys: settings.Scene, fps: Fraction) -> Scene:
+        assert isinstance(self.size, tuple)
+        page = Page(metrics_for(self.size, self.dpi))
+        texts = (keys.card or "", keys.subtitle or "")
+        return Scene(frames_in(_reading_time(keys), fps), keys.style, page, card=texts)
+
+    def _with_cells(self, index: int, company: Company) -> Scene:
         config = self.config
-        scene, *later = scenes_of(config)[index : index + 2]
+        keys, *later = scenes_of(config)[index : index + 2]
         is_alone = self.is_still and not config.scenes
-        before = self._before if scene.carries_on else None
-        planned = PanelPlanner(config, scene, before, company, self.size, is_alone).plan()
-        self._before = planned
+        planned = ScenePlanner(config, keys, self._before, company, self.size, is_alone).plan()
+        self._before = planned.panels
         if config.scene in (None, index + 1):
-            prefix = f"scene {index + 1}: " if config.scenes else ""
-            self.notes += [prefix + planned.note] if planned.note else []
-            self.warnings += [prefix + planned.warning] if planned.warning else []
-            if scene.move and not before:
-                self.warnings.append(
-                    f"{prefix}`move` does nothing, as the scene has its own colony"
-                )
-        if not config.scenes:
-            return planned.panel
-        is_continued = any(following.carries_on and following.start is None for following in later)
-        return replace(planned.panel, is_continued=is_continued)
+            self._report(f"scene {index + 1}: " if config.scenes else "", keys, planned)
+        panels = tuple(each.panel for each in planned.panels)
+        if config.scenes:
+            is_continued = any(scene.carries_on and scene.start is None for scene in later)
+            panels = tuple(replace(panel, is_continued=is_continued) for panel in panels)
+        return Scene(panels[0].timeline.frames, keys.style, planned.page, panels)
+
+    def _report(self, prefix: str, keys: settings.Scene, planned: PlannedScene) -> None:
+        self.notes += [prefix + planned.note] if planned.note else []
+        self.warnings += [prefix + planned.warning] if planned.warning else []
+        if keys.move and not keys.carries_on:
+            self.warnings.append(f"{prefix}`move` does nothing, as the scene has its own colony")
 
 
-def _whole(config: Config, scenes: tuple[Scene, ...], size: Size) -> Plan:
+def _whole(config: Config, scenes: tuple[Scene, ...], size: PictureSize) -> Plan:
     if not config.scenes:
-        (panel,) = scenes[0].panels
+        panel = scenes[0].panels[0]
         timeline = panel.timeline
         hold = config.output.hold or timeline.hold
         picture = panel.layout.width, panel.layout.height
@@ -150,7 +162,7 @@ def _whole(config: Config, scenes: tuple[Scene, ...], size: Size) -> Plan:
 def _film_size(config: Config, longer: int) -> tuple[int, int]:
     """The shape of the first scene with cells if it gives its range, and else that of a screen."""
     first = next((scene for scene in config.scenes if scene.card is None), config.scenes[0])
-    if not isinstance(first.plot_range, Range):
+    if first.panels or not isinstance(first.plot_range, Range):
         return longer, max(limits.SMALLEST_PICTURE_SIDE, 2 * math.ceil(longer * 9 / 32))
     shape = Shape(first.plot_range.width, first.plot_range.height)
     layout = lay_out(Company([first.style], [first.style], is_pinned=True), longer, shape, 5)
@@ -162,7 +174,7 @@ def _reading_time(card: settings.Scene) -> Fraction:
     return card.duration or card.fade + _TIME_TO_LOOK + Fraction(letters, _READING)
 
 
-def _scaled(size: Size, scale: float) -> Size:
+def _scaled(size: PictureSize, scale: float) -> PictureSize:
     def side(pixels: int) -> int:
         return max(limits.SMALLEST_PICTURE_SIDE, round(pixels * scale / 2) * 2)
 

@@ -13,7 +13,7 @@ from lifegen.base.files import write_whole
 from lifegen.batch.sources import url_safe
 from lifegen.config import loading
 from lifegen.config.schema import values
-from lifegen.config.schema.model import Config, is_opaque, origin_of, with_default_size
+from lifegen.config.schema.model import Config, dark_twin, is_opaque, origin_of, with_default_size
 from lifegen.config.schema.output import STILLS, Target
 from lifegen.config.trees import Snippet, tree_in
 from lifegen.config.yaml.tree import Keys, Text, nested
@@ -100,20 +100,14 @@ def _illustrate(block: Snippet, cache: Path, given: dict[str, str | None]) -> Il
             tree.put(key, Text(value).at(Place(block.file, block.first_line), block.folder))
     overrides = tree.without("source", "alt", "dark")
     source = tree.get("source") or Keys(overrides.place)
-    configs = [loading.skim(source, [overrides])]
-    if dark := _dark_theme(tree.get("dark")):
-        configs.append(loading.skim(source, [overrides, nested(["style", "theme"], dark)]))
+    dark = Keys() if tree.get("dark") is None else nested(["output", "dark"], tree["dark"])
+    config = loading.skim(source, [overrides, dark])
+    configs = [config, dark_twin(config)] if config.output.dark else [config]
     rendered = [_cached(config, cache) for config in configs]
     alt = values.text(tree["alt"]) if tree.get("alt") is not None else rendered[0][1]["alt"]
     inputs = [path for config in configs for path in origin_of(config).inputs]
     warnings = list(dict.fromkeys(w for _, notes in rendered for w in notes["warnings"]))
     return Illustration([variant for variant, _ in rendered], alt, inputs, warnings)
-
-
-def _dark_theme(value: Any) -> Any:
-    """`dark` is true, false or the theme for dark pages."""
-    wanted = False if value is None else True if value == "" else values.as_boolean(value)
-    return value if wanted is None else "dark" if wanted else None
 
 
 def _cached(config: Config, cache: Path) -> tuple[Variant, dict[str, Any]]:

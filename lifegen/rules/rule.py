@@ -1,11 +1,12 @@
 """Life-like rules and bounded grids, in the spellings that people use."""
 
+import copy
 import re
-from typing import NamedTuple, Self
+from typing import Self
 
-from lifegen.base import limits
 from lifegen.base.errors import InputError, quoted
-from lifegen.base.geometry import Box
+from lifegen.rules.topology import Topology, topology_of
+from lifegen.rules.transitions import LifeLike, Transition
 
 _NAMED = {
     "life": "B3/S23",
@@ -46,28 +47,7 @@ _OTHER_FAMILIES = {
     ),
     r"w\d+": "a one-dimensional Wolfram rule",
 }
-_OTHER_GRIDS = {"k": "a Klein bottle", "c": "a cross-surface", "s": "a sphere"}
 _SUPPORTED = "lifegen runs Life-like rules such as B3/S23, on a plane or a torus"
-
-
-class Topology(NamedTuple):
-    """A torus or a bounded plane. A side of 0 is unbounded."""
-
-    wraps: bool
-    width: int
-    height: int
-
-    @property
-    def box(self) -> Box:
-        """Where Golly puts the grid: around the origin, its odd row or column up and left."""
-        far = 2 * limits.COORDINATE
-        left, top = -(self.width // 2), self.height // 2
-        x0, x1 = (left, left + self.width - 1) if self.width else (-far, far)
-        y0, y1 = (top - self.height + 1, top) if self.height else (-far, far)
-        return Box(x0, x1, y0, y1)
-
-    def __str__(self) -> str:
-        return f"{'T' if self.wraps else 'P'}{self.width},{self.height}"
 
 
 class Rule(str):
@@ -76,6 +56,7 @@ class Rule(str):
     birth: frozenset[int]
     survival: frozenset[int]
     topology: Topology | None
+    transition: Transition
 
     def __new__(cls, spelling: str) -> Self:
         if isinstance(spelling, cls):
@@ -84,12 +65,19 @@ class Rule(str):
             raise InputError(f"expected a rule such as B3/S23, not {quoted(spelling)}")
         name, _, suffix = "".join(spelling.lower().split()).partition(":")
         birth, survival = _neighbour_counts(name, spelling)
-        grid = _grid(suffix, spelling) if suffix else None
+        grid = topology_of(suffix, spelling) if suffix else None
         digits = ["".join(map(str, sorted(counts))) for counts in (birth, survival)]
         rule = super().__new__(cls, "B{}/S{}".format(*digits) + (f":{grid}" if grid else ""))
         rule.birth = birth
         rule.survival = survival
         rule.topology = grid
+        rule.transition = LifeLike(birth, survival)
+        return rule
+
+    def overlaid(self, transition: Transition) -> "Rule":
+        """The same rule in name, played with further states."""
+        rule = copy.copy(self)
+        rule.transition = transition
         return rule
 
     @property
@@ -113,17 +101,6 @@ def _neighbour_counts(name: str, spelling: str) -> tuple[frozenset[int], frozens
             raise _refusal(spelling, family)
     # No name is offered in its place: one letter apart, `tlife` and `life` are different rules.
     raise _refusal(spelling, "a rule table or an unknown name")
-
-
-def _grid(suffix: str, spelling: str) -> Topology | None:
-    match = re.fullmatch(r"([tp])([0-9]+)(?:,([0-9]+))?", suffix)
-    if not match:
-        shape = _OTHER_GRIDS.get(suffix[0], "a shifted, twisted or unknown grid")
-        raise _refusal(spelling, f"a rule on {shape}")
-    width, height = int(match[2]), int(match[3] or match[2])
-    if max(width, height) > limits.GRID_SIDE:
-        raise InputError(f"a grid's side is limited to {limits.GRID_SIDE:,}: {quoted(spelling)}")
-    return Topology(match[1] == "t", width, height) if width or height else None
 
 
 def _refusal(spelling: str, family: str) -> InputError:

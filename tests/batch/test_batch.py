@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import matplotlib
 import psutil
 import pytest
 
@@ -232,7 +233,8 @@ def kill_all(process):
 @needs_posix
 def test_dask_survives_a_lost_worker_and_writes_the_same_bytes_as_the_pool(cluster):
     address, workers = cluster
-    write("in/theme.yaml", "color: teal")
+    write("in/theme.yaml", "color: teal\nfont: a.ttf\ncaption: Life")
+    shutil.copy(Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSerif.ttf"), "in/a.ttf")
     write("in/row.rle", "10o!")
     for n in range(5):
         write(

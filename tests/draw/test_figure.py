@@ -17,7 +17,7 @@ from lifegen.pipeline.fingerprint import stamp_for
 from lifegen.plan.planner import plan_for
 from lifegen.sample.frames import sample
 from tests import oracle
-from tests.helpers import bare, needs_chromium, played, write
+from tests.helpers import bare, needs_chromium, picture, played, write
 
 BASE = {"colony": sorted(oracle.ARTICLE), "start": 20, "generations": 3, "plot_range": 9}
 DRESSED = {
@@ -49,12 +49,13 @@ CHANGES = {
     "trail": (6, {"trail": 2}),
     "tween": (1, {}),
     "graph": (True, {}),
+    "numbers": ("neighbours", {}),
+    "history": (True, {}),
+    "font": ("serif", {"title": "A"}),
+    "text_size": (1.5, {"title": "A"}),
+    "align": ("right", {"title": "A"}),
     "labels": ([{"text": "a", "at": [0, 0]}], {}),
 }
-
-
-def picture(config, **settings):
-    return next(lifegen.frames(config, **settings))
 
 
 @pytest.mark.parametrize("key", Style.model_fields)
@@ -199,11 +200,6 @@ def test_a_caption_fills_in_only_its_named_fields():
     typed = "{generation:04} {population:,} {x} {generation.__class__} {} $1 {name}"
     expected = "0007 1,234 {x} {generation.__class__} {} $1 {rule}"
     assert filled(typed, generation=7, population=1234, name="{rule}", rule="B3/S23") == expected
-
-
-def test_letters_that_the_font_lacks_get_a_warning():
-    assert lifegen.render("block", "a.png", title="Жизнь", size=99).warnings == []
-    assert "生命" in lifegen.render("block", "a.png", title="生命", size=99).warnings[0]
 
 
 @pytest.mark.lowest

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from lifegen.base.errors import InputError, blaming
+from lifegen.base.geometry import Cell
 from lifegen.config.schema.forms import Pattern
 from lifegen.config.schema.parts import Part, Soup
 from lifegen.life.cells import Cells, check_count
-from lifegen.life.colony import Body, Colony, Credits, body_of, colony_of, fitted
+from lifegen.life.colony import Body, Colony, Credits, body_of, colony_of, shift_onto
 from lifegen.life.evolution import evolve
 from lifegen.rules.rule import CONWAY, Rule
 
@@ -32,7 +33,30 @@ class Assembly:
             bodies = map(self._placed, self.parts)
             is_single = len(self.parts) == 1
             body = next(bodies) if is_single else Cells.union(body.listed() for body in bodies)
-            return colony_of(body, self.rule, self.credits)
+            return colony_of(body, self.rule, self.credits._replace(markings=self._markings()))
+
+    def coloured(self) -> list[tuple[str | None, Cells]]:
+        """Each part's colour and its cells."""
+        colonies = (colony_of(self._placed(part), self.rule) for part in self.parts)
+        bodies = (body_of(colony).listed() for colony in colonies)
+        return list(zip(self.colours, bodies, strict=True))
+
+    @property
+    def colours(self) -> list[str | None]:
+        return [part.color for part in self.parts]
+
+    def _markings(self) -> Cells | None:
+        found = []
+        for part in self.parts:
+            pattern = part.pattern
+            if isinstance(pattern, Pattern) and pattern.credits.markings and not part.advance:
+                shift = self._centring(part, body_of(pattern.colony))
+                found.append(_transformed(pattern.credits.markings.moved(*shift), part))
+        return Cells.union(found) if found else None
+
+    def _centring(self, part: Part, body: Body) -> Cell:
+        is_placed = part.cells is not None or part.at is not None
+        return (0, 0) if is_placed else shift_onto(self.rule.topology, body)
 
     @property
     def credits(self) -> Credits:
@@ -64,18 +88,19 @@ class Assembly:
     def _placed(self, part: Part) -> Body:
         pattern = part.pattern
         body = body_of(pattern.colony) if isinstance(pattern, Pattern) else _soup_cells(pattern)
-        if part.cells is None and part.at is None:
-            body = fitted(body, self.rule.topology)
+        if any(shift := self._centring(part, body)):
+            body = body.listed().moved(*shift)
         if part.advance:
             body = body_of(evolve(colony_of(body, self.rule), part.advance, memory=self.memory))
-        if not (part.flip or part.rotate or part.at):
-            return body
-        cells = body.listed()
-        xs = -cells.xs if part.flip == "x" else cells.xs
-        ys = -cells.ys if part.flip == "y" else cells.ys
-        for _ in range(part.rotate // 90):
-            xs, ys = -ys, xs
-        return Cells(xs, ys).moved(*part.at or (0, 0))
+        return _transformed(body.listed(), part) if part.flip or part.rotate or part.at else body
+
+
+def _transformed(cells: Cells, part: Part) -> Cells:
+    xs = -cells.xs if part.flip == "x" else cells.xs
+    ys = -cells.ys if part.flip == "y" else cells.ys
+    for _ in range(part.rotate // 90):
+        xs, ys = -ys, xs
+    return cells.at(xs, ys).moved(*part.at or (0, 0))
 
 
 def rule_among(parts: Sequence[Part]) -> Rule:
@@ -95,7 +120,9 @@ def rule_among(parts: Sequence[Part]) -> Rule:
 def describe(part: Part) -> tuple[object, ...]:
     pattern = part.pattern
     cells = pattern.digest if isinstance(pattern, Pattern) else dict(pattern)
-    return cells, part.cells is None, part.advance, part.flip, part.rotate, part.at
+    markings = pattern.credits.markings if isinstance(pattern, Pattern) else None
+    placing = part.advance, part.flip, part.rotate, part.at
+    return cells, part.cells is None, *placing, part.color, markings
 
 
 def _soup_cells(soup: Soup) -> Cells:

@@ -35,7 +35,7 @@ class ColourName:
         if self.name in known or (not self.is_colormap and re.fullmatch(r"c\d{1,2}", self.name)):
             return None
         hint = did_you_mean(self.name, known, f"try one such as {example}")
-        return Problem(f"style.{self.key}: unknown {kind} {quoted(self.name)}{hint}", self.place)
+        return Problem(f"{self.key}: unknown {kind} {quoted(self.name)}{hint}", self.place)
 
 
 def _channel(value: Any) -> str:
@@ -75,8 +75,9 @@ def is_opaque(colour: str) -> bool:
 
 def _noted(name: str, value: Any, info: ValidationInfo, is_colormap: bool = False) -> str:
     if info.context:
-        noted = ColourName(name, info.field_name or "", place_of(value), is_colormap)
-        info.context.colour_names.append(noted)
+        is_style = (info.config or {}).get("title") == "Style"
+        key = f"{'style.' * is_style}{info.field_name or 'color'}"
+        info.context.names.append(ColourName(name, key, place_of(value), is_colormap))
     return name
 
 

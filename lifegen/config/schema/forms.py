@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import ValidationInfo
@@ -21,6 +21,8 @@ from lifegen.config.yaml.tree import mistake, path_of, place_of
 from lifegen.life.colony import Colony, body_of, colony_of, credits_of, rule_of
 from lifegen.patterns import catalogue, grid
 from lifegen.patterns.files import SUFFIXES, is_pattern, parse_pattern
+
+CellList = list[CellAt | list[Literal[0, 1] | bool] | str]
 
 
 class Pattern:

@@ -41,7 +41,7 @@ class Origin:
 
 
 class Config(Settings):
-    """A lifegen config. It needs a `colony`, or `scenes`."""
+    """A lifegen config. It needs a `colony`, here or in its `scenes` or `panels`."""
 
     output: Output = Field(default_factory=Output.model_construct, description="What is written.")
     # The loader reads the scenes itself, as each is laid over the keys here.
@@ -56,6 +56,7 @@ class Config(Settings):
     _assembly: Assembly
     _origin: Origin
     _scenes: tuple[Scene, ...]
+    _dark: "Config | None" = None
 
     @property
     def colony(self) -> Colony:
@@ -70,7 +71,7 @@ class Config(Settings):
 
 def json_schema() -> dict[str, Any]:
     schema = Config.model_json_schema()
-    schema["anyOf"] = [{"required": [name]} for name in ("colony", "scenes", "extends")]
+    schema["anyOf"] = [{"required": [name]} for name in ("colony", "scenes", "panels", "extends")]
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **schema, "title": "lifegen config"}
 
@@ -88,6 +89,16 @@ def scenes_of(config: Config) -> tuple[Scene, ...]:
     return config._scenes
 
 
+def panels_of(config: Config) -> list[Scene]:
+    return [panel for scene in config._scenes for panel in scene.shown]
+
+
+def dark_twin(config: Config) -> Config:
+    """The same in the theme that `output.dark` names."""
+    assert config._dark
+    return config._dark
+
+
 def is_opaque(config: Config) -> bool:
     return all(scene.style.is_opaque for scene in config._scenes)
 
@@ -97,6 +108,8 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
     targets = config.output.targets(stem or config._origin.stem)
     if config.scene:
         targets = _beside_the_film(config, targets)
+    if config.output.dark:
+        targets += [target.with_ending("dark")._replace(is_dark=True) for target in targets]
     clear = next((scene for scene in config._scenes if not scene.style.is_opaque), None)
     if clear and any(target.format == "mp4" for target in targets):
         message = "MP4 cannot have a transparent background; write gif, webm, webp, apng or png"
@@ -117,9 +130,7 @@ def _beside_the_film(config: Config, targets: list[Target]) -> list[Target]:
     is_for_film = is_in_a_config and typed_in.file != config._origin.place_of("scene").file
     named = () if is_for_film else config.output.path
     return [
-        target._replace(path=target.path.with_stem(f"{target.path.stem}-scene-{config.scene}"))
-        if target.path not in named
-        else target
+        target if target.path in named else target.with_ending(f"scene-{config.scene}")
         for target in targets
     ]
 
@@ -132,10 +143,11 @@ def check_length(config: Config, frames: int, fps: Fraction, targets: Iterable[T
 
 def travelling_light(config: Config) -> Config:
     """For a batch: without the cells, which are read again from their text when they are wanted."""
-    for assembly in filter(None, [config._assembly, *(s.assembly for s in config._scenes)]):
+    for assembly in filter(None, [config._assembly, *(p.assembly for p in panels_of(config))]):
         assembly.release()
     light = config.model_copy()
     light._origin = replace(config._origin, tree=config._origin.tree.without("colony"))
+    light._dark = config._dark and travelling_light(config._dark)
     return light
 
 

@@ -5,13 +5,16 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
+
+from pydantic import model_validator
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, quoted
 from lifegen.base.files import expanded, is_folder
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key
+from lifegen.config.schema.size import SIDES, Paper, PictureSize, Size, is_allowed
 from lifegen.config.schema.sound import SoundFile
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
 from lifegen.config.yaml.tree import mistake
@@ -24,9 +27,6 @@ STILLS = ("png", *VECTORS)
 
 _ANY_STEM = "*"
 _FRAME_NUMBER = re.compile(r"%0\dd|%d(?![^\W\d_])")  # but not in `35%density`
-_PRESETS = {f"{h}p": (w, h) for w, h in [(426, 240), (640, 360), (854, 480), (1280, 720)]}
-_PRESETS |= {"1080p": (1920, 1080), "1440p": (2560, 1440), "2160p": (3840, 2160)}
-_PRESETS |= {"4k": (3840, 2160), "4320p": (7680, 4320), "8k": (7680, 4320)}
 
 
 class Target(NamedTuple):
@@ -36,10 +36,14 @@ class Target(NamedTuple):
     format: str
     is_poster: bool = False
     is_sequence: bool = False
+    is_dark: bool = False  # the twin that `output.dark` asks for
 
     @property
     def is_still(self) -> bool:
         return self.format in STILLS and not self.is_sequence
+
+    def with_ending(self, ending: str) -> "Target":
+        return self._replace(path=self.path.with_stem(f"{self.path.stem}-{ending}"))
 
     def numbered(self, frame: int) -> Path:
         return self.path.with_name(_FRAME_NUMBER.sub(lambda spec: spec[0] % frame, self.path.name))
@@ -75,22 +79,17 @@ def _path(value: Any) -> Path:
     return path
 
 
-def _size_in_numbers(value: Any) -> Any:
-    word = values.word_of(value).removesuffix("px").strip()
-    sides = re.split(r"\s*[x×]\s*", word)
-    return _PRESETS.get(word) or (sides if len(sides) == 2 else word or value)
+def _dark_theme(value: Any) -> Any:
+    wanted = True if value == "" else values.as_boolean(value)
+    if wanted is None and not isinstance(value, str | os.PathLike):
+        raise values.unexpected(value, "true, false or a theme")
+    return value if wanted is None else "dark" if wanted else None
 
 
 def _both_holds(value: Any) -> Any:
     return value if values.is_list(value) else (0, value)
 
 
-_Side = Annotated[int, between(limits.SMALLEST_PICTURE_SIDE, limits.PICTURE_SIDE)]
-_SIZES = f"{limits.SMALLEST_PICTURE_SIDE} to {limits.PICTURE_SIDE:,} pixels a side"
-_Size = Annotated[
-    Annotated[_Side | tuple[_Side, _Side], values.shorthand(_size_in_numbers, str)],
-    values.expecting(f"a size of {_SIZES}, such as 720, [640, 480], 1920x1080 or 1080p"),
-]
 _Loop = Annotated[
     Flag | Annotated[int, between(1, limits.PLAYS)],
     values.expecting(f"true (for ever), false (once) or a number of plays up to {limits.PLAYS:,}"),
@@ -110,7 +109,12 @@ class Output(Section):
     format: OneOrMore[Choice[Format]] = key(
         (), f"For a path with no suffix, one or a list of {', '.join(FORMATS)}.", "mp4"
     )
-    size: _Size = key(720, "Pixels on the longer side, or `[w, h]`, `1920x1080`, `1080p`, `4k`.")
+    size: Size = key(
+        720,
+        "Pixels on the longer side, or `[w, h]`, `1920x1080`, `1080p`, `4k`. "
+        "On paper: `12cm`, `4in`, `[12cm, 4cm]`.",
+    )
+    dpi: Annotated[int, between(10, 9600)] = key(300, "Pixels an inch, for a size on paper.")
     fps: OrAuto[Annotated[Fraction, between(*limits.FPS)]] = key(
         None, "Frames a second. `auto` is 25, or less where a short loop would strobe.", "auto"
     )
@@ -125,6 +129,26 @@ class Output(Section):
         None, "Sound for MP4 and WebM: any file that ffmpeg reads, relative to the config."
     )
     max_size: Bytes | None = key(None, "A budget for each file, such as `500KB`.")
+    dark: Annotated[str | None, values.parsed_by(_dark_theme, bool | str)] = key(
+        None, "`true`, or a theme: also write `NAME-dark.SUFFIX` in that theme.", False
+    )
+
+    @model_validator(mode="after")
+    def _check_pixels(self) -> Self:
+        sides = self.pixels if isinstance(self.pixels, tuple) else (self.pixels,)
+        if not all(map(is_allowed, sides)):
+            pixels = "×".join(f"{side:,}" for side in sides)
+            raise InputError(f"at {self.dpi} dpi the size is {pixels} pixels; it must be {SIDES}")
+        return self
+
+    @property
+    def pixels(self) -> PictureSize:
+        return self.size.pixels(self.dpi) if isinstance(self.size, Paper) else self.size
+
+    @property
+    def inches(self) -> Fraction | None:
+        """The longer side, if the size is one on paper."""
+        return max(self.size.inches) if isinstance(self.size, Paper) else None
 
     @property
     def plays(self) -> int:

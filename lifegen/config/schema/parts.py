@@ -12,6 +12,7 @@ from pydantic import Field, ValidationInfo, model_validator
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, blaming
 from lifegen.config.schema import forms, values
+from lifegen.config.schema.colours import Colour
 from lifegen.config.schema.forms import Contents, Pattern
 from lifegen.config.schema.section import Section, checked, key
 from lifegen.config.schema.values import CellAt, Choice, Flag, Generation, between
@@ -38,7 +39,6 @@ _Sides = Annotated[tuple[_Side, _Side], values.pair("[width, height]")]
 _Rotation = Annotated[
     int, Field(multiple_of=90), values.expecting("a multiple of 90 degrees", _degrees)
 ]
-_Cells = list[CellAt | list[Literal[0, 1] | bool] | str]
 
 
 class Soup(Section):
@@ -67,7 +67,7 @@ class Soup(Section):
 class Part(Section):
     """One of the first five keys, then any of the rest, which are applied in this order."""
 
-    cells: Annotated[Pattern | None, values.parsed_by(forms.read_cells, _Cells)] = key(
+    cells: Annotated[Pattern | None, values.parsed_by(forms.read_cells, forms.CellList)] = key(
         None, "A list of `[x, y]`, or the rows of a grid."
     )
     name: Annotated[Pattern | None, values.parsed_by(forms.read_name, str)] = key(
@@ -88,6 +88,7 @@ class Part(Section):
     flip: Choice[Literal["x", "y"]] | None = key(None, "Negate this coordinate: `x` or `y`.")
     rotate: _Rotation = key(0, "Degrees anticlockwise about the origin, a multiple of 90.")
     at: CellAt | None = key(None, "Move by `[dx, dy]`.")
+    color: Colour | None = key(None, "Its cells' colour, which those born of them inherit.")
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
@@ -155,5 +156,5 @@ def _parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
 
 
 Parts = Annotated[
-    tuple[Part, ...], values.parsed_by(_parts, str | _Cells | Part | list[str | Part])
+    tuple[Part, ...], values.parsed_by(_parts, str | forms.CellList | Part | list[str | Part])
 ]

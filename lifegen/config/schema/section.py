@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 from lifegen.base.errors import InputError, Problem, nearest, quoted
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import ColourName
+from lifegen.config.schema.installed import FontName
 from lifegen.config.yaml.tree import from_python, locate
 
 _MOST_PROBLEMS_IN_A_LIST = 10
@@ -28,10 +29,10 @@ class Findings:
     """What validation comes across on its way."""
 
     inputs: list[Path] = field(default_factory=list)
-    colour_names: list[ColourName] = field(default_factory=list)
+    names: list[ColourName | FontName] = field(default_factory=list)  # that only matplotlib knows
 
-    def unknown_colours(self) -> list[Problem]:
-        return [problem for name in self.colour_names if (problem := name.problem())]
+    def unknown_names(self) -> list[Problem]:
+        return [problem for name in dict.fromkeys(self.names) if (problem := name.problem())]
 
 
 class Section(BaseModel):

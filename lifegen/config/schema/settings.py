@@ -1,7 +1,7 @@
 """The keys that a whole config and a scene of it have in common, and those of a scene alone."""
 
 from fractions import Fraction
-from typing import Annotated, Self, get_args
+from typing import Annotated, Any, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -20,6 +20,8 @@ from lifegen.config.yaml.tree import Keys, locate
 from lifegen.life.universe import EngineName
 from lifegen.rules.rule import Rule
 
+_Panels = list[dict[str, Any]] | dict[str, Any]
+
 
 class Expect(Section):
     """Claims about the colony. A false one fails before anything is drawn."""
@@ -28,6 +30,21 @@ class Expect(Section):
     period: Count | None = key(None, "In generations.")
     displacement: values.CellAt | None = key(None, "`[dx, dy]` in one period.")
     population: Generation | None = key(None, "At generation 0.")
+
+
+class Arrangement(Section):
+    """How panels are laid out."""
+
+    columns: OrAuto[Annotated[int, values.between(1, limits.PANELS)]] = key(
+        None, "Panels in a row.", "auto"
+    )
+    gap: OrAuto[Annotated[Fraction, values.between(0, 1)]] = key(
+        None, "Space between panels, as a fraction of the picture's shorter side.", "auto"
+    )
+    arrows: values.Flag = key(
+        False, "An arrow between neighbours, with the generations from one to the next."
+    )
+    share: values.Flag = key(True, "Make automatic ranges one range.")
 
 
 class Settings(Section):
@@ -75,6 +92,15 @@ class Settings(Section):
     memory: values.Bytes = key(limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB")
     style: Style = Field(default_factory=Style.model_construct, description="How it looks.")
     expect: Expect = Field(default_factory=Expect.model_construct, description="Claims to check.")
+    # The loader reads the panels itself, as each is laid over the keys here.
+    panels: Annotated[tuple[Any, ...], values.parsed_by(lambda _: (), _Panels)] = key(
+        (),
+        "A list of panels, each with its own `colony`, `rule`, `start`, `plot_range`, `style`, "
+        "`name` or `expect`. `{start: [0, 1]}` is short for `[{start: 0}, {start: 1}]`.",
+    )
+    layout: Arrangement = Field(
+        default_factory=Arrangement.model_construct, description="Columns, gaps and arrows."
+    )
 
 
 class Scene(Settings):
@@ -90,6 +116,7 @@ class Scene(Settings):
 
     # The loader fills these in.
     _tree: Keys  # as typed, and laid over the top level
+    _own_tree: Keys  # of a panel: as typed
     _assembly: Assembly | None = None  # None for a card, and for a scene that carries on
 
     @model_validator(mode="after")
@@ -105,6 +132,15 @@ class Scene(Settings):
     @property
     def tree(self) -> Keys:
         return self._tree
+
+    @property
+    def own_tree(self) -> Keys:
+        return self._own_tree
+
+    @property
+    def shown(self) -> tuple["Scene", ...]:
+        """Its panels, each with all its keys: just itself, if it lists none."""
+        return () if self.card is not None else self.panels or (self,)
 
     @property
     def carries_on(self) -> bool:

@@ -1,18 +1,21 @@
 """The `style` section."""
 
+import re
 from fractions import Fraction
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import model_validator
+from pydantic import BeforeValidator
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colormap, Colour, is_opaque
+from lifegen.config.schema.fonts import Font
+from lifegen.config.schema.labels import Label
 from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.values import Choice, DrawnText, Flag, OneOrMore, OrAuto, between
 
 OLD_AGE = 32  # generations after which a cell's colour stops changing
+FIELD = re.compile(r"\{(generation|population|name|rule)(?::(,|0?\d{1,2},?)d?)?\}")  # in a caption
 
 
 class GridLines(Section):
@@ -22,28 +25,19 @@ class GridLines(Section):
     y: OneOrMore[values.Coordinate] = ()
 
 
-class Label(Section):
-    """A few words pinned to a place in the universe."""
-
-    text: DrawnText = key(..., "The words.")
-    at: Annotated[tuple[values.Coordinate, values.Coordinate], values.pair("a place [x, y]")] = key(
-        ..., "Where the label is centred, `[x, y]`."
-    )
-    first: values.Generation = key(0, "The first generation to show it.", alias="from")
-    last: values.Generation | None = key(
-        None, "The last generation to show it. Default: no end.", alias="to"
-    )
-
-    @model_validator(mode="after")
-    def _check_order(self) -> Self:
-        if self.last is not None and self.last < self.first:
-            raise InputError(f"'to' ({self.last}) is before 'from' ({self.first})")
-        return self
-
-    def is_due(self, generation: int) -> bool:
-        return self.first <= generation and (self.last is None or generation <= self.last)
+def _numbers(value: Any) -> Any:
+    is_on = values.as_boolean(value)
+    if is_on or values.word_of(value) == "neighbors":
+        return "neighbours"
+    return value if is_on is None else "none"
 
 
+def _centre(value: Any) -> Any:
+    return "center" if values.word_of(value) == "centre" else value
+
+
+_Numbers = Annotated[Choice[Literal["none", "neighbours"]], BeforeValidator(_numbers)]
+_Align = Annotated[Choice[Literal["left", "center", "right"]], BeforeValidator(_centre)]
 _Aspect = Annotated[Annotated[Fraction, between(0.01, 100)] | None, values.or_word("equal")]
 _Grid = Annotated[
     Flag | GridLines, values.expecting("true, false or lines such as {x: [0, 5], y: [0]}")
@@ -68,9 +62,9 @@ class Style(Section):
         None, "Text, frame and ticks; `auto` contrasts with the background.", "auto"
     )
     grid_color: OrAuto[Colour] = key(None, "Grid lines; `auto` is a faint text colour.", "auto")
-    born_color: Colour = key("#16a37f", "Newborn cells under `color_by: change`.")
+    born_color: Colour = key("#16a37f", "Births, under `change` and `fate`.")
     died_color: OrAuto[Colour] = key(
-        None, "Trails, and cells that just died; `auto` is the colour of live cells.", "auto"
+        None, "Trails and deaths; `auto` is the colour of live cells, or red under `fate`.", "auto"
     )
     aspect: _Aspect = key(
         None, "The plot's height over its width; `equal` keeps cells square.", "equal"
@@ -88,8 +82,10 @@ class Style(Section):
         None,
         "Text below the plot. It fills in `{generation}`, `{population}`, `{name}` and `{rule}`.",
     )
-    color_by: Choice[Literal["none", "age", "change"]] = key(
-        "none", "`age` colours cells by how long they have lived; `change` marks births and deaths."
+    color_by: Choice[Literal["none", "age", "change", "fate"]] = key(
+        "none",
+        "`age` colours cells by how long they have lived; `change` marks the births and deaths "
+        "just past, and `fate` those to come.",
     )
     colormap: Colormap = key(
         ("#f59e0b", "#e0457b", "#7c3aed", "#1f2a44"),
@@ -102,7 +98,20 @@ class Style(Section):
         Fraction(0), "The share of a generation's time in which cells grow and shrink.", 0
     )
     graph: Flag = key(False, "Draw the population under the plot, with a cursor.")
-    labels: OneOrMore[Label] = key((), "A list of labels.")
+    labels: Annotated[OneOrMore[Label], values.at_most(limits.LABELS)] = key(
+        (), "A list of words, arrows, boxes and highlights."
+    )
+    numbers: _Numbers = key(
+        "none", "`neighbours` writes the count of live neighbours in cells that have room for it."
+    )
+    history: Flag = key(
+        False, "Tint every cell that has been alive, and show a LifeHistory file's markings."
+    )
+    font: Font | None = key(None, "A family's name or a font file.", "DejaVu Sans")
+    text_size: Annotated[Fraction, between(0.1, 10)] = key(Fraction(1), "A factor on all text.", 1)
+    align: OrAuto[_Align] = key(
+        None, "Of the title and caption: `left`, `center` or `right`. Panels are centred.", "auto"
+    )
 
     @property
     def is_opaque(self) -> bool:
@@ -111,7 +120,7 @@ class Style(Section):
     @property
     def lookback(self) -> int:
         """How many generations back the colours look."""
-        return max(self.trail, {"none": 0, "change": 1, "age": OLD_AGE}[self.color_by])
+        return max(self.trail, {"change": 1, "age": OLD_AGE}.get(self.color_by, 0))
 
     @property
     def all_text(self) -> str:

@@ -20,7 +20,7 @@ Item = TypeVar("Item")
 
 _DECIMAL = re.compile(r"[-+]?(?:\d{1,80}(?:\.\d{0,80})?|\.\d{1,80})(?:e[-+]?\d{1,2})?", re.I | re.A)
 _POWER = re.compile(r"(\d{1,3}) *(?:\^|\*\*) *(\d{1,3})", re.A)
-_RATIO = re.compile(r"(\d{1,9}) */ *([1-9]\d{0,8})", re.A)
+_RATIO = re.compile(r"([-+]?\d{1,9}) */ *([1-9]\d{0,8})", re.A)
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -138,6 +138,15 @@ def pair(wanted: str) -> BeforeValidator:
         return items
 
     return BeforeValidator(two_items)
+
+
+def at_most(count: int) -> BeforeValidator:
+    def counted(value: Any) -> Any:
+        if isinstance(value, list | tuple) and len(value) > count:
+            raise mistake(value, f"there are {len(value):,}, and the limit is {count:,}")
+        return value
+
+    return BeforeValidator(counted)
 
 
 def _choice(words: Any) -> Any:

@@ -9,7 +9,7 @@ from lifegen.base.errors import InputError, Place, Problem
 from lifegen.base.files import expanded
 
 PART_FORMS = frozenset({"cells", "name", "file", "text", "soup"})
-_NUMBERED = ("scenes",)
+_NUMBERED = ("scenes", "panels")
 
 
 class Text(str):
@@ -96,7 +96,8 @@ def merged(base: Keys, override: Keys) -> Keys:
             is_recast = key == "colony" and PART_FORMS & value.keys()
             value = merged(old.without(*PART_FORMS - value.keys()) if is_recast else old, value)
         elif key in _NUMBERED and isinstance(old, list | tuple) and isinstance(value, Keys):
-            value = _merged_items(key, old, value)
+            is_shorthand = key == "panels" and not any(map(str.isdecimal, value))
+            value = value if is_shorthand else _merged_items(key, old, value)
         whole.put(key, value, override.key_places.get(key))
     return whole
 

@@ -1,9 +1,10 @@
-"""Three ways to run Life, which give the same cells at very different costs."""
+"""Ways to run a rule, which give the same cells at very different costs."""
 
 from typing import Protocol
 
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.colony import Body
+from lifegen.rules.transitions import States
 
 
 class Outgrown(Exception):
@@ -19,6 +20,9 @@ class Countable(Protocol):
 
     def count(self, window: Window) -> Counts:
         """How many live cells lie in each block of the window."""
+
+    def states_in(self, window: Window) -> States:
+        """The commonest state in each block of the window, or 0 if it is empty."""
 
 
 class Engine(Protocol):

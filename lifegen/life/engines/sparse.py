@@ -7,7 +7,7 @@ import numpy as np
 from lifegen.base.geometry import Ints
 from lifegen.life.cells import Cells
 from lifegen.life.engines import Outgrown
-from lifegen.rules.rule import Rule, Topology
+from lifegen.rules.rule import Rule
 
 # A key is y << 32 | x << 1. The spare low bit marks a live cell's vote for itself.
 _VOTES = np.array([[(dy << 32) + (dx << 1) or 1] for dy in (-1, 0, 1) for dx in (-1, 0, 1)])
@@ -64,7 +64,7 @@ class SparseEngine:
         if not self._topology:
             self.view, populations = self._run(self.view, min(generations, _STINT))
             return np.array(populations)
-        stepped, _ = self._run(_with_wrapped_edges(self.view, self._topology), 1)
+        stepped, _ = self._run(self.view.with_ghosts(self._topology), 1)
         self.view = stepped.within(self._topology.box)
         return np.array([self.view.population])
 
@@ -94,20 +94,3 @@ class SparseEngine:
 
     def snapshot(self) -> Cells:
         return self.view
-
-
-def _with_wrapped_edges(cells: Cells, topology: Topology) -> Cells:
-    """On a torus, add copies of the edge cells just outside the opposite edges."""
-    if not topology.wraps:
-        return cells
-    xs, ys = _wrap(cells.xs, cells.ys, topology.box.x0, topology.width)
-    ys, xs = _wrap(ys, xs, topology.box.y0, topology.height)
-    return Cells(xs, ys)
-
-
-def _wrap(along: Ints, other: Ints, low: int, size: int) -> tuple[Ints, Ints]:
-    first, last = along == low, along == low + size - 1
-    return (
-        np.concatenate([along, along[first] + size, along[last] - size]),
-        np.concatenate([other, other[first], other[last]]),
-    )

@@ -14,7 +14,8 @@ from lifegen.life.engines import Outgrown
 from lifegen.life.engines import tile_kernels as kernels
 from lifegen.life.engines.compiled import THREADS
 from lifegen.life.engines.tile_kernels import SIDE
-from lifegen.rules.rule import Rule, Topology
+from lifegen.rules.rule import Rule
+from lifegen.rules.topology import Topology
 
 _BYTES_PER_TILE = 1700  # with its share of the copy made while growing
 _STINT_WORK = 500_000  # tiles stepped before the caller gets a turn
@@ -179,6 +180,9 @@ class TileEngine:
         chosen = np.flatnonzero(seen)
         kernels.count_blocks(self._rows, chosen, lefts[seen], bottoms[seen], window.shift, grid)
         return grid
+
+    def states_in(self, window: Window) -> NDArray[np.uint8]:
+        return (self.count(window) > 0).view(np.uint8)
 
     def snapshot(self) -> Cells:
         return _cells_of(self._rows, *self._corners())

@@ -18,7 +18,7 @@ class _Watched(NamedTuple):
     since: Ages
 
 
-class History:
+class Watcher:
     """Watches the windows that coming frames will show, a generation at a time.
 
     It needs only the engine's counts, so it is the same for every engine. Zoomed out, it watches
@@ -31,21 +31,20 @@ class History:
 
     def forget(self) -> None:
         self.generation = -1
-        self._sights: dict[int, tuple[int, list[_Watched]]] = {}  # the last two, with populations
+        self._watched: list[_Watched] = []
 
     def observe(self, universe: Universe, generation: int, windows: Iterable[Window]) -> None:
-        self._sights = {n: sight for n, sight in self._sights.items() if n == generation - 1}
+        if generation != self.generation + 1:
+            self.forget()
         self.generation = generation
-        watched = [self._look(universe, window) for window in _merged(windows)]
-        self._sights[generation] = universe.population, watched
+        self._watched = [self._look(universe, window) for window in _merged(windows)]
 
     def _look(self, universe: Universe, window: Window) -> _Watched:
         counts = universe.count(window)
         since = np.full(counts.shape, self.depth, np.uint8)
         if self.generation == 0:
             since[counts > 0] = 0
-        _, earlier = self._sights.get(self.generation - 1, (0, []))
-        for old in earlier:
+        for old in self._watched:
             if shared := _overlap(window, old.window):
                 new_part = _part(window, shared)
                 old_part = _part(old.window, shared)
@@ -53,12 +52,10 @@ class History:
                 np.minimum(since[new_part], aged, out=since[new_part])
         return _Watched(window, counts, since)
 
-    def recall(self, generation: int, window: Window) -> tuple[int, Counts, Ages]:
-        """The population, and the counts and ages in a window."""
-        population, watched = self._sights[generation]
-        whole = next(w for w in watched if _overlap(w.window, window) == window.blocks)
+    def recall(self, window: Window) -> tuple[Counts, Ages]:
+        whole = next(w for w in self._watched if _overlap(w.window, window) == window.blocks)
         part = _part(whole.window, window.blocks)
-        return population, whole.counts[part], whole.since[part]
+        return whole.counts[part], whole.since[part]
 
 
 def _merged(windows: Iterable[Window]) -> list[Window]:

@@ -1,0 +1,2 @@
+extends: ../../configs/figures/collision.yaml
+output: {path: docs/pictures/figure-collision.png, dpi: 130, dark: true}

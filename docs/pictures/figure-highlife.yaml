@@ -1,0 +1,2 @@
+extends: ../../configs/figures/highlife.yaml
+output: {path: docs/pictures/figure-highlife.png, dpi: 130}

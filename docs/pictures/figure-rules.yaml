@@ -1,0 +1,2 @@
+extends: ../../configs/figures/rules.yaml
+output: {path: docs/pictures/figure-rules.png, dpi: 130}

@@ -1,0 +1,106 @@
+"""An entry of `style.labels`: words, an arrow, a box or highlighted cells."""
+
+import math
+from fractions import Fraction
+from typing import Annotated, Any, Self
+
+from pydantic import model_validator
+
+from lifegen.base.errors import InputError
+from lifegen.base.geometry import Box, around
+from lifegen.config.schema import forms, values
+from lifegen.config.schema.colours import Colour
+from lifegen.config.schema.section import Section, checked, key
+from lifegen.config.schema.values import CellAt, Coordinate, DrawnText, between, pair, parsed_by
+from lifegen.config.yaml.tree import mistake
+from lifegen.life.cells import Cells
+from lifegen.life.colony import body_of
+
+Point = tuple[Fraction, Fraction]
+
+_Place = Annotated[tuple[Coordinate, Coordinate], pair("a place [x, y]")]
+_Span = Annotated[tuple[Coordinate, Coordinate], pair("the first and last cell, [low, high]")]
+_Spans = Annotated[tuple[_Span, _Span], pair("[[x0, x1], [y0, y1]]")]
+_Drift = Annotated[Fraction, between(-500, 500), values.shorthand(lambda ratio: ratio, str)]
+
+
+def _box(value: Any) -> tuple[Point, Point]:
+    across, up = checked(_Spans, value)
+    for low, high in (across, up):
+        if high < low:
+            span = f"from {float(low):g} to {float(high):g}"
+            raise mistake(value, f"the box {span} is reversed; it is [[x0, x1], [y0, y1]]")
+    return across, up
+
+
+def _cells(value: Any) -> Cells:
+    is_one = (
+        isinstance(value, list | tuple) and len(value) == 2 and None not in map(values.exact, value)
+    )
+    return body_of(forms.read_cells([value] if is_one else value).colony).listed()
+
+
+class Label(Section):
+    """Words, an arrow, a box or highlighted cells, pinned to a place in the universe."""
+
+    text: DrawnText | None = key(None, "The words.")
+    at: _Place | None = key(
+        None, "Where the words are centred, `[x, y]`. Default: beside what the label marks."
+    )
+    arrow: _Place | None = key(None, "An arrow to this place, from `at` or from the words.")
+    box: Annotated[tuple[Point, Point] | None, parsed_by(_box, _Spans)] = key(
+        None, "An outline around the cells `[[x0, x1], [y0, y1]]`, inclusive."
+    )
+    cells: Annotated[Cells | None, parsed_by(_cells, str | CellAt | forms.CellList)] = key(
+        None, "Cells to highlight."
+    )
+    color: Colour | None = key(None, "Default: the text's, and for `cells`, `born_color`.")
+    size: Annotated[Fraction, between(0.1, 10)] = key(
+        Fraction(1), "A factor on its words and lines.", 1
+    )
+    first: values.Generation = key(0, "The first generation to show it.", alias="from")
+    last: values.Generation | None = key(
+        None, "The last generation to show it. Default: no end.", alias="to"
+    )
+    track: Annotated[tuple[_Drift, _Drift], pair("cells a generation, [dx, dy]")] = key(
+        (Fraction(0), Fraction(0)),
+        "Cells a generation by which it drifts, counted from `from`, such as `[1/4, -1/4]`.",
+        [0, 0],
+    )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.last is not None and self.last < self.first:
+            raise InputError(f"'to' ({self.last}) is before 'from' ({self.first})")
+        if self.text is None and not (self.box or self.cells or (self.arrow and self.at)):
+            raise InputError("a label needs `text`, `box` or `cells`, or an `arrow` from `at`")
+        if not (self.at or self.arrow or self.box or self.cells):
+            raise InputError("a label's `text` needs a place: give `at`, `arrow`, `box` or `cells`")
+        return self
+
+    def is_due(self, generation: int) -> bool:
+        return self.first <= generation and (self.last is None or generation <= self.last)
+
+    def drift(self, generation: int) -> Point:
+        return self.track[0] * (generation - self.first), self.track[1] * (generation - self.first)
+
+    @property
+    def outline(self) -> tuple[Point, Point] | None:
+        """The first and last x, then y, of its box or else of its cells."""
+        if self.box or not (self.cells and self.cells.box):
+            return self.box
+        x0, x1, y0, y1 = map(Fraction, self.cells.box)
+        return (x0, x1), (y0, y1)
+
+    @property
+    def marked(self) -> Box | None:
+        """Around all that it points at, before any drift."""
+        boxes = [self.cells.box if self.cells else None, self.arrow and box_at(self.arrow)]
+        if self.box:
+            boxes += map(box_at, zip(*self.box, strict=True))
+        return around(*boxes)
+
+
+def box_at(point: Point) -> Box:
+    x, y = point
+    return Box(math.floor(x), math.ceil(x), math.floor(y), math.ceil(y))

@@ -1,0 +1,113 @@
+"""Every cell is drawn in one of a few colours, its tone. Tone 0 is nothing."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib import colors
+from numpy.typing import NDArray
+
+from lifegen.config.schema.style import OLD_AGE, Style
+from lifegen.draw.colours import RGBA, Ink, faded, rgba
+from lifegen.sample.rasters import Raster
+
+ToneGrid = NDArray[Any]  # of unsigned numbers
+
+_CLEAR = (0.0, 0.0, 0.0, 0.0)
+_AGE_TONES = 12
+_TRAIL_TONES = 10
+_TRAIL_STRENGTH = 0.5
+_RED, _AMBER, _GREY = "#e5484d", "#e8a317", "#9a9a9a"
+
+
+class Tones:
+    """Each table gives a tone for a value in a raster, or 0 to leave the cell as it is."""
+
+    def __init__(self, style: Style, dyes: Sequence[str | None], is_shaded: bool) -> None:
+        dead = [*(_dead_tone(style, since) for since in range(style.lookback)), _CLEAR]
+        living = _living_tones(style)
+        dyed = [rgba(dye) if dye else _CLEAR for dye in dyes] if len(dyes) > 1 else []
+        marks = _mark_tones(style) if style.history else []
+        fates = _fate_tones(style) if style.color_by == "fate" else []
+        every = [_CLEAR, *marks[::2], *reversed(dead), *living, *dyed, *marks, *fates]
+        self.colours = list(dict.fromkeys(every))
+        bold = {*living, *dyed, *marks[1::2], *fates}
+        shades = 16 if is_shaded else 6
+        self.inks = [Ink(colour, shades if colour in bold else 1) for colour in self.colours[1:]]
+        self._by_age = self._table(dead + living)
+        self._first_living = np.uint16(len(dead))
+        self._by_dye = self._table(dyed)
+        self._by_mark = self._table(marks)
+        self._by_fate = self._table(fates)
+        self._shows_births = style.color_by == "change"
+
+    def _table(self, colours: Iterable[RGBA]) -> ToneGrid:
+        numbers = [self.colours.index(colour) for colour in colours]
+        return np.array(numbers, np.uint8 if len(self.colours) <= 256 else np.uint16)
+
+    def of(self, raster: Raster) -> ToneGrid:
+        alive = raster.counts > 0
+        if raster.since is None:
+            tones: ToneGrid = alive.view(np.uint8) * self._by_age[-1]
+        else:
+            tones = self._by_age.take(raster.since + alive * self._first_living)
+        if raster.marks is not None:
+            marked = self._by_mark.take(raster.marks)
+            is_odd = raster.marks % 2 == 1
+            tones = _overlaid(tones, marked * np.where(alive, is_odd, (tones == 0) & ~is_odd))
+        if raster.dyes is not None:
+            is_settled = alive & (raster.since != 0) if self._shows_births else alive
+            tones = _overlaid(tones, self._by_dye.take(raster.dyes) * is_settled)
+        if raster.next and len(self._by_fate):
+            tones = _overlaid(tones, self._by_fate.take(2 * alive + (raster.next.counts > 0)))
+        return tones
+
+
+def _overlaid(tones: ToneGrid, others: ToneGrid) -> ToneGrid:
+    return np.where(others > 0, others, tones)
+
+
+def _accent(style: Style, colour: str) -> RGBA:
+    """A theme whose cells and births are grey is for printing without colour."""
+    is_grey = not any(np.ptp(rgba(own)[:3]) for own in (style.color, style.born_color))
+    return rgba(_GREY if is_grey else colour)
+
+
+def _fate_tones(style: Style) -> list[RGBA]:
+    """For staying dead, being born, dying and surviving."""
+    dying = rgba(style.died_color) if style.died_color else _accent(style, _RED)
+    return [_CLEAR, faded(rgba(style.born_color), 0.35), dying, _CLEAR]
+
+
+def _mark_tones(style: Style) -> list[RGBA]:
+    """For each of LifeHistory's states."""
+    once_alive = faded(rgba(style.died_color or style.color), 0.17)
+    marked = [rgba(style.born_color), faded(_accent(style, _RED), 0.5), _accent(style, _AMBER)]
+    return [_CLEAR, _CLEAR, once_alive, *marked, rgba(_GREY)]
+
+
+def _dead_tone(style: Style, since: int) -> RGBA:
+    died = rgba(style.died_color or style.color)
+    if since < style.trail:
+        left = np.ceil((1 - since / style.trail) * _TRAIL_TONES) / _TRAIL_TONES
+        return faded(died, _TRAIL_STRENGTH * (0.1 * left + 0.9 * left**2))
+    return faded(died, 0.3) if style.color_by == "change" and since == 0 else _CLEAR
+
+
+def _living_tones(style: Style) -> list[RGBA]:
+    """The colour of a live cell at each age that the style looks back over."""
+    if style.color_by != "age":
+        newborn = style.born_color if style.color_by == "change" else style.color
+        return [rgba(newborn)] + style.lookback * [rgba(style.color)]
+    # Most cells die young, so the early ages get most of the colours.
+    ages = np.minimum(np.arange(style.lookback + 1), OLD_AGE)
+    places = np.round(np.log1p(ages) / np.log1p(OLD_AGE) * _AGE_TONES) / _AGE_TONES
+    return [(r, g, b, a) for r, g, b, a in _colormap(style.colormap)(places).tolist()]
+
+
+def _colormap(given: str | tuple[str, ...]) -> colors.Colormap:
+    if isinstance(given, str):
+        return matplotlib.colormaps[next(n for n in matplotlib.colormaps if n.lower() == given)]
+    stops = [rgba(stop) for stop in given]
+    return colors.LinearSegmentedColormap.from_list("lifegen", stops * (1 + (len(stops) == 1)))

@@ -1,0 +1,149 @@
+"""What an automatic `plot_range` must show."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from lifegen.analysis.identity import Identity, slowest_speed
+from lifegen.analysis.ships import Velocity
+from lifegen.analysis.survey import Run, action_in
+from lifegen.base.geometry import Box, around
+from lifegen.config.schema.labels import Label, box_at
+from lifegen.config.schema.plot_range import Range
+from lifegen.life.colony import body_of, rule_of
+from lifegen.plan.camera import HALF
+from lifegen.plan.timeline import Timeline
+
+_ORIGIN = Box(0, 0, 0, 0)
+_AT_REST = (Fraction(0), Fraction(0))
+_LARGEST_DIAGRAM = 80  # cells
+_ACTION_SAMPLES = 120
+_CAMERA_SAMPLES = 200
+_PHASE_SAMPLES = 600
+
+
+class Subject(NamedTuple):
+    boxes: dict[int, Box]  # by frame; only the first, unless the camera follows
+    velocity: Velocity = _AT_REST  # of a ship to keep pace with
+    lead: Velocity = _AT_REST  # the part of a cell by which it is ahead of its box
+    grid: Box | None = None
+
+
+def velocity_of(identity: Identity) -> Velocity:
+    dx, dy = identity.displacement or (0, 0)
+    return Fraction(dx, identity.period or 1), Fraction(dy, identity.period or 1)
+
+
+def subject_of(mode: str, identity: Identity, timeline: Timeline, run: Run) -> Subject:
+    is_moving = timeline.frames > 1 and timeline.step
+    if mode == "all":
+        box = None
+        for universe in run.visit(timeline.sample(timeline.frames)):
+            box = around(box, universe.box)
+        return at_rest(box, run)
+    if identity.kind == "spaceship" and is_moving:
+        return _tracked(identity, timeline, run)
+    if mode == "follow" and identity.kind not in ("still life", "oscillator", "empty"):
+        return _followed(timeline, run, keeps_ships=identity.kind == "gun")
+    return at_rest(_action(identity, timeline, run), run)
+
+
+def at_rest(box: Box | None, run: Run) -> Subject:
+    topology = rule_of(run.colony).topology
+    return Subject({0: box} if box else {}, grid=topology.box if topology else None)
+
+
+def with_labels(subject: Subject, labels: Sequence[Label], first: int, last: int) -> Subject:
+    """Widened for arrows, boxes and highlights. Words alone show only if their place is in view."""
+    marks = [subject.boxes.get(0)]
+    for label in labels:
+        shown = max(first, label.first)
+        if label.marked and shown <= last and label.is_due(shown):
+            box = around(label.marked, label.at and box_at(label.at)) or _ORIGIN
+            drifts = zip(label.drift(shown), subject.velocity, strict=True)
+            marks.append(box.moved(*(round(d - v * (shown - first)) for d, v in drifts)))
+    whole = around(*marks)
+    return subject._replace(boxes={0: whole}) if whole and len(subject.boxes) <= 1 else subject
+
+
+def in_whole_cells(subject: Subject) -> Subject | Range:
+    """A small, still figure is framed along the edges of cells, as in a textbook."""
+    box = subject.boxes.get(0)
+    is_still = len(subject.boxes) == 1 and not any(subject.velocity)
+    if not (box and is_still) or box.side > _LARGEST_DIAGRAM or subject.grid:
+        return subject
+    box = box.grown(1 + box.side // 20)
+    wider, taller = (max(0, -(-(box.side // 2 - side) // 2)) for side in (box.width, box.height))
+    x0, x1, y0, y1 = box
+    return Range(x0 - wider - HALF, x1 + wider + HALF, y0 - taller - HALF, y1 + taller + HALF)
+
+
+def joined(subjects: Sequence[Subject]) -> Subject:
+    """For panels that share a view."""
+    if len(subjects) == 1:
+        return subjects[0]
+    boxes = {}
+    for frame in max((subject.boxes for subject in subjects), key=len):
+        shown = (subject.boxes.get(frame) or subject.boxes.get(0) for subject in subjects)
+        boxes[frame] = around(*shown) or _ORIGIN
+    return subjects[0]._replace(boxes=boxes, grid=around(*(subject.grid for subject in subjects)))
+
+
+def _one_period(start: int, period: int) -> range:
+    return range(start, start + period, -(-period // _PHASE_SAMPLES))
+
+
+def _action(identity: Identity, timeline: Timeline, run: Run) -> Box | None:
+    if timeline.is_frozen:
+        return run.boxes([timeline.start])[0]
+    if identity.kind in ("still life", "oscillator"):
+        return around(*run.boxes(_one_period(0, identity.period or 1)))
+    if identity.kind == "gun":
+        return _gun_and_stream(identity, run)
+    if identity.settles_at is not None and timeline.start >= identity.settles_at:
+        return run.action(timeline.sample(8) if timeline.start else [0], body_of(run.colony).box)
+    return run.action(timeline.sample(_ACTION_SAMPLES))
+
+
+def _gun_and_stream(gun: Identity, run: Run) -> Box:
+    """The gun, and enough of each stream to show a few ships."""
+    period = gun.period or 1
+    settled = gun.settles_at or 0
+    phases = range(settled, settled + period, -(-period // 60))
+    body = run.action(sorted({0, *phases})) or _ORIGIN
+    speed = slowest_speed(gun)
+    room = min(max(math.ceil(3 * period * speed), body.side // 3), body.side * 2 // 3)
+    field = body.grown(room)
+    laps = math.ceil(field.side / speed / period)
+    for universe in run.visit([phase + laps * period for phase in phases[:: 1 + len(phases) // 8]]):
+        body = around(body, universe.body().within(field).box) or body
+    return body
+
+
+def _tracked(ship: Identity, timeline: Timeline, run: Run) -> Subject:
+    period = ship.period or 1
+    dx, dy = ship.displacement or (0, 0)
+    phases = _one_period(0, period)
+    boxes = [
+        box.moved(-round(dx * time / period), -round(dy * time / period))
+        for phase, box in zip(phases, run.boxes(phases), strict=True)
+        for time in (phase, phase + 1)
+        if box
+    ]
+    envelope = (around(*boxes) or _ORIGIN).grown(1)
+    velocity = velocity_of(ship)
+    (x, ahead_x), (y, ahead_y) = (divmod(speed * timeline.start, 1) for speed in velocity)
+    return Subject({0: envelope.moved(x, y)}, velocity, (ahead_x, ahead_y))
+
+
+def _followed(timeline: Timeline, run: Run, keeps_ships: bool) -> Subject:
+    boxes = {}
+    box = _ORIGIN
+    frames = timeline.sample_frames(_CAMERA_SAMPLES)
+    universes = run.visit([timeline.generation(frame) for frame in frames])
+    for frame, universe in zip(frames, universes, strict=True):
+        action = None if keeps_ships else action_in(universe)
+        box = action or universe.box or box  # When the colony dies, the camera stays there.
+        boxes[frame] = box
+    return Subject(boxes)
