@@ -1,6 +1,6 @@
-"""Coverage-guided fuzzing of the pattern readers and the config loader.
+"""Coverage-guided fuzzing of the pattern readers, the config loader, and rules and their files.
 
-Usage: python -m benchmarks.fuzz patterns|configs [libFuzzer's options and seed folders]
+Usage: python -m benchmarks.fuzz patterns|configs|rules [libFuzzer's options and seed folders]
 Needs `pip install atheris`. Anything but a LifegenError is a fault.
 """
 
@@ -15,6 +15,8 @@ with atheris.instrument_imports(include=["lifegen"]):
     from lifegen.config import loading, trees
     from lifegen.config.schema.model import assembly_of, targets_of
     from lifegen.patterns import macrocell, rle
+    from lifegen.rules import files
+    from lifegen.rules.rule import Rule
 
 
 def patterns(data: bytes) -> None:
@@ -35,7 +37,15 @@ def configs(data: bytes) -> None:
             assert config.colony.population >= 0
 
 
+def rules(data: bytes) -> None:
+    with suppress(LifegenError):
+        rule = Rule(data.decode(errors="replace"))
+        assert Rule(str(rule)) == rule
+    with suppress(LifegenError):
+        files.read(data)
+
+
 if __name__ == "__main__":
-    target = {"patterns": patterns, "configs": configs}[sys.argv.pop(1)]
+    target = {"patterns": patterns, "configs": configs, "rules": rules}[sys.argv.pop(1)]
     atheris.Setup(sys.argv, atheris.instrument_func(target))
     atheris.Fuzz()

@@ -22,7 +22,9 @@ from lifegen.base.geometry import Cell, Ints
 from lifegen.base.units import next_multiple
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
+from lifegen.life.engines.kinds import fits_in_bits
 from lifegen.life.universe import Universe
+from lifegen.rules.rule import Rule
 
 Kind = Literal[
     "empty", "still life", "oscillator", "spaceship", "gun", "dies", "settles", "unknown"
@@ -34,6 +36,7 @@ MOST_CELLS = 1_000_000
 
 _COST_OF_A_CHECK = 500  # in steps
 _COST_OF_A_GLANCE = 20_000  # in cells
+_COST_OF_A_TILE_OF_STATES = 1000
 _FIRST_LOOK = 12
 _SHIP_PERIODS = 12  # a multiple of those of the common ships
 _SPARK_ROOM = 8  # how far beyond its box in one phase an oscillator is taken to reach
@@ -49,11 +52,17 @@ class Identity:
     displacement: Cell | None = None
     settles_at: int | None = None
     _slowest: Fraction = field(default=Fraction(1), repr=False, compare=False)
+    _light: int = field(default=1, repr=False, compare=False)
 
 
 def slowest_speed(gun: Identity) -> Fraction:
     """Of the ships that leave a gun, in cells a generation along their faster axis."""
     return gun._slowest
+
+
+def speed_of_light(ship: Identity) -> int:
+    """In cells a generation, under its rule."""
+    return ship._light
 
 
 def identify(colony: Colony | Iterable[Cell]) -> Identity:
@@ -64,7 +73,8 @@ def identify(colony: Colony | Iterable[Cell]) -> Identity:
 def identify_within(colony: Colony, generations: int) -> Identity:
     body = body_of(colony)
     if not body.box:
-        return Identity("empty", settles_at=0)
+        is_lasting = not rule_of(colony).transition.fills
+        return Identity("empty", settles_at=0) if is_lasting else Identity("unknown")
     if body.population > MOST_CELLS or body.box.reach > limits.COORDINATE // 2:
         return Identity("unknown")
     return _identify(colony, min(generations, LONGEST_RUN))
@@ -87,6 +97,7 @@ class _Watch:
 
     def __init__(self, colony: Colony) -> None:
         self._rule = rule_of(colony)
+        self._light = self._rule.transition.neighbourhood.reach
         self._budget = MOST_WORK
         self._universe = Universe(colony)
         self._checker = Universe(colony)
@@ -100,7 +111,7 @@ class _Watch:
     def run_further(self, limit: int) -> bool:
         """Run a quarter as far again, if the limits allow."""
         cells = self._looks[self._now]
-        cost = _cost_of_step(cells)
+        cost = _cost_of_step(cells, self._rule)
         more = min(max(_FIRST_LOOK, self._now // 4), limit - self._now, self._budget // cost)
         if more < max(1, self._now // 32) or cells.population > 2 * MOST_CELLS:
             return False
@@ -119,7 +130,7 @@ class _Watch:
         return self._run(self._looks[look], generation - look)
 
     def death(self) -> Identity | None:
-        if self._populations[-1]:
+        if self._populations[-1] or self._rule.transition.fills:
             return None
         return Identity("dies", settles_at=int(self._populations.argmin()))
 
@@ -143,7 +154,8 @@ class _Watch:
             shift = box.x0 - start.box.x0, box.y0 - start.box.y0
             if self._can_travel(shift) and self._checker.body().listed().at_origin() == shape:
                 still: Kind = "oscillator" if period > 1 else "still life"
-                return Identity("spaceship" if any(shift) else still, period, shift, 0)
+                kind = "spaceship" if any(shift) else still
+                return Identity(kind, period, shift, 0, _light=self._light)
         return None
 
     def _can_travel(self, shift: Cell) -> bool:
@@ -179,7 +191,7 @@ class _Watch:
 
     def _movers(self, cells: Cells, lap: int) -> tuple[list[Ship], list[Ship]] | None:
         """What a lap takes away and what it adds, if both are nothing but ships."""
-        self._budget -= (lap + _COST_OF_A_CHECK) * _cost_of_step(cells)
+        self._budget -= (lap + _COST_OF_A_CHECK) * _cost_of_step(cells, self._rule)
         later = self._run(cells, lap)
         gone, come = cells - later, later - cells
         if self._rule.topology and (gone.population or come.population):
@@ -187,7 +199,9 @@ class _Watch:
         if movers := self._both_ships(gone, come):
             return movers
         # A ship that lands partly on another's old cells shows only in part.
-        return self._both_ships(clumps_touching(cells, gone), clumps_touching(later, come))
+        return self._both_ships(
+            clumps_touching(cells, gone, self._rule), clumps_touching(later, come, self._rule)
+        )
 
     def _both_ships(self, gone: Cells, come: Cells) -> tuple[list[Ship], list[Ship]] | None:
         before = only_ships(gone, self._rule)
@@ -200,7 +214,7 @@ class _Watch:
             return None
         ships = movers[0]
         ash = cells - Cells.union(ship.cells for ship in ships)
-        if not _have_escaped(ships, ash) or self._run(ash, lap) != ash:
+        if not _have_escaped(ships, ash, self._light) or self._run(ash, lap) != ash:
             return None
         period = _least_divisor(lap, lambda generations: self._run(ash, generations) == ash)
 
@@ -227,7 +241,7 @@ class _Watch:
             return None
         # What was already in place early on holds the gun, but not the heads of its streams.
         ground = cells & self._at(since + (self._now - since) % lap)
-        if not ground.box or not all(_have_escaped(ships, ground) for ships in movers):
+        if not ground.box or not all(_have_escaped(ships, ground, self._light) for ships in movers):
             return None
         box = ground.box
         heads = Cells.union(ship.cells for ship in movers[0])
@@ -258,18 +272,23 @@ def _period_of_tail(values: Ints) -> int | None:
     return (len(record) - len(tail) - found) // 8 if found >= 0 else None
 
 
-def _cost_of_step(cells: Cells) -> int:
+def _cost_of_step(cells: Cells, rule: Rule) -> int:
     """In cells. A lone glider takes as long to step as a whole tile of them."""
+    if not fits_in_bits(rule):
+        tiles = Cells.distinct(cells.xs >> 6, cells.ys >> 6).population
+        tile = _COST_OF_A_TILE_OF_STATES * max(1, rule.transition.neighbourhood.reach // 8)
+        return tile * (tiles + (100 if rule.topology else 20))
     if cells.population < 200:
         return 1000
     return max(cells.population, 40 * Cells.distinct(cells.xs >> 6, cells.ys >> 6).population)
 
 
-def _have_escaped(ships: list[Ship], ground: Cells) -> bool:
+def _have_escaped(ships: list[Ship], ground: Cells, light: int) -> bool:
     box = ground.box
-    if box and not all(is_parting(ship.box, box, ship.velocity, _SPARK_ROOM) for ship in ships):
+    room = _SPARK_ROOM * light
+    if box and not all(is_parting(ship.box, box, ship.velocity, room) for ship in ships):
         return False
-    return never_meet(ships)
+    return never_meet(ships, light)
 
 
 def _least_divisor(period: int, repeats_after: Callable[[int], bool]) -> int:

@@ -65,6 +65,8 @@ def _remembered_colony(run: Run, before: Run | None) -> Colony:
     rule = rule_of(run.colony)
     cells = body_of(run.colony).listed()
     past = _handed_over(before, run) if before else NO_CELLS
+    if rule.has_walls:
+        return run.colony
     if (states := rule.transition.states) > 2:
         whole = Cells.union([cells, past.in_states(states)])
         return colony_of(whole, rule.overlaid(Remembering(rule.transition)))

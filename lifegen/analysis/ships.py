@@ -11,13 +11,12 @@ import numpy as np
 from lifegen.base import limits
 from lifegen.base.geometry import Box, Cell, Ints
 from lifegen.life.cells import Cells
-from lifegen.life.engines.sparse import SparseEngine
-from lifegen.rules.rule import Rule
+from lifegen.life.engines.kinds import uncompiled
+from lifegen.rules.rule import CONWAY, Rule
 
 Velocity = tuple[Fraction, Fraction]
 
-_TIGHT = 2  # Cells in touching blocks of 2 ** this belong to one clump.
-_LOOSE = 5
+_LOOSER = 3  # A formation's blocks are 2 ** this times as wide as a clump's.
 _LARGEST_SHIP = 3000  # cells
 _LARGEST_FLEET = 8000
 _COMMON_PERIOD = 4
@@ -47,13 +46,22 @@ class Ship(NamedTuple):
 
 
 def stepped(cells: Cells, rule: Rule, generations: int) -> Cells:
-    engine = SparseEngine(cells, rule, limits.DEFAULT_MEMORY)
+    engine = uncompiled(cells, rule, limits.DEFAULT_MEMORY)
     while generations:
         generations -= engine.advance(generations)
     return engine.snapshot()
 
 
-def as_ship(cells: Cells, rule: Rule, longest_period: int = _COMMON_PERIOD) -> Ship | None:
+def _tight(rule: Rule) -> int:
+    """Cells in touching blocks of 2 ** this belong to one clump."""
+    return (2 * rule.transition.neighbourhood.reach).bit_length()
+
+
+def _common_period(rule: Rule) -> int:
+    return _COMMON_PERIOD if rule == CONWAY else 3 * _COMMON_PERIOD
+
+
+def as_ship(cells: Cells, rule: Rule, longest_period: int) -> Ship | None:
     """These cells as a spaceship, if on their own they are one."""
     if cells.population > _LARGEST_SHIP or (cells.box and cells.box.side > _LARGEST_SHIP // 4):
         return None
@@ -67,7 +75,7 @@ def cycle_of(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cell] 
     shape = cells.at_origin()
     now = cells
     generation = 0
-    populations = SparseEngine(cells, rule, limits.DEFAULT_MEMORY).census(longest_period)
+    populations = uncompiled(cells, rule, limits.DEFAULT_MEMORY).census(longest_period)
     for period in (np.flatnonzero(populations == cells.population) + 1).tolist():
         now = stepped(now, rule, period - generation)
         generation = period
@@ -79,7 +87,7 @@ def cycle_of(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cell] 
 class Clumps:
     """A colony split into groups of cells that lie close together."""
 
-    def __init__(self, cells: Cells, shift: int = _TIGHT) -> None:
+    def __init__(self, cells: Cells, shift: int) -> None:
         labels = _labels(cells, shift)
         order = np.argsort(labels, kind="stable")
         self._cells = cells.where(order)
@@ -90,7 +98,7 @@ class Clumps:
 
     def __getitem__(self, number: int) -> Cells:
         span = slice(self._starts[number], self._starts[number + 1])
-        return Cells(self._cells.xs[span], self._cells.ys[span])
+        return self._cells.where(span)
 
     def __iter__(self) -> Iterator[Cells]:
         """The largest first, as those are the least likely to be ships."""
@@ -128,11 +136,11 @@ def _ranks(values: Ints) -> Ints:
     return ranks
 
 
-def clumps_touching(cells: Cells, some: Cells) -> Cells:
+def clumps_touching(cells: Cells, some: Cells, rule: Rule) -> Cells:
     """The whole of each clump that holds any of `some`."""
     if not 0 < some.population <= _LARGEST_FLEET:
         return some
-    labels = _labels(cells, _TIGHT)
+    labels = _labels(cells, _tight(rule))
     return cells.where(np.isin(labels, labels[cells.shared_with(some)]))
 
 
@@ -141,12 +149,12 @@ def only_ships(cells: Cells, rule: Rule) -> list[Ship] | None:
     if cells.population > _LARGEST_FLEET:
         return None
     ships = []
-    for formation in Clumps(cells, _LOOSE):
+    for formation in Clumps(cells, _tight(rule) + _LOOSER):
         # A large ship can be a formation of pieces, none of which would fly alone.
         found = (
-            _all_ships(Clumps(formation), rule, _COMMON_PERIOD)
+            _all_ships(Clumps(formation, _tight(rule)), rule, _common_period(rule))
             or _all_ships([formation], rule, _LONGEST_PERIOD)
-            or _all_ships(Clumps(formation), rule, _LONGEST_PERIOD // 8)
+            or _all_ships(Clumps(formation, _tight(rule)), rule, _LONGEST_PERIOD // 8)
         )
         if not found:
             return None
@@ -175,13 +183,13 @@ def is_parting(box: Box, other: Box, velocity: Velocity, clearance: int) -> bool
     )
 
 
-def never_meet(ships: Iterable[Ship]) -> bool:
+def never_meet(ships: Iterable[Ship], light: int) -> bool:
     """Whether the fleets of ships with different velocities have all passed each other."""
     fleets: dict[Velocity, Box] = {}
     for ship in ships:
         fleets[ship.velocity] = fleets.get(ship.velocity, ship.box).union(ship.box)
     return all(
-        is_parting(fleets[a], fleets[b], (a[0] - b[0], a[1] - b[1]), clearance=6)
+        is_parting(fleets[a], fleets[b], (a[0] - b[0], a[1] - b[1]), clearance=6 * light)
         for a, b in combinations(fleets, 2)
     )
 
@@ -190,7 +198,7 @@ def box_without_escapees(cells: Cells, rule: Rule) -> Box | None:
     """The box around a colony, less the ships at its edges that are heading out."""
     if not cells.box or rule.topology:
         return cells.box
-    clumps = Clumps(cells)
+    clumps = Clumps(cells, _tight(rule))
     edges = clumps.edges()
     stays = np.ones(len(clumps), bool)
     # A ship may hide another that is leaving by a different side, so go round twice.
@@ -198,7 +206,7 @@ def box_without_escapees(cells: Cells, rule: Rule) -> Box | None:
         outward = 1 if side % 2 else -1
         for number in np.argsort(-outward * edges[:, side], kind="stable"):
             if stays[number]:
-                ship = as_ship(clumps[number], rule)
+                ship = as_ship(clumps[number], rule, _common_period(rule))
                 if not ship or ship.displacement[side // 2] * outward <= 0:
                     break
                 stays[number] = False

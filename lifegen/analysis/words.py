@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from lifegen.analysis.identity import Identity
+from lifegen.analysis.identity import Identity, speed_of_light
 
 
 def speed_of(identity: Identity) -> str | None:
@@ -10,9 +10,10 @@ def speed_of(identity: Identity) -> str | None:
     if identity.kind != "spaceship" or not identity.displacement:
         return None
     lesser, greater = sorted(map(abs, identity.displacement))
+    light = (identity.period or 1) * speed_of_light(identity)  # cells that it crosses meanwhile
     if lesser not in (0, greater):
-        return f"({greater},{lesser})c/{identity.period} oblique"
-    cells, time = Fraction(greater, identity.period).as_integer_ratio()
+        return f"({greater},{lesser})c/{light} oblique"
+    cells, time = Fraction(greater, light).as_integer_ratio()
     fraction = f"{cells if cells > 1 else ''}c{f'/{time}' if time > 1 else ''}"
     return f"{fraction} {'diagonal' if lesser else 'orthogonal'}"
 

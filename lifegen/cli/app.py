@@ -163,6 +163,12 @@ def patterns() -> None:
 
 
 @app.command()
+def rules() -> None:
+    """List the rules that have names."""
+    cli.reference.rules()
+
+
+@app.command()
 def themes() -> None:
     """List the themes."""
     cli.reference.themes()

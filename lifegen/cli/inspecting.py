@@ -11,7 +11,7 @@ from lifegen.batch.sources import find, load_all
 from lifegen.cli.arguments import overrides_in, sources_in
 from lifegen.cli.console import progress_bar, relay_log, say, show, show_file, show_path, show_table
 from lifegen.config import loading
-from lifegen.config.facts import check_claims, facts_of, notes_on
+from lifegen.config.facts import check_claims, facts_of, notes_on, warnings_on
 from lifegen.config.schema import values
 from lifegen.config.schema.model import Config, origin_of, targets_of
 from lifegen.config.schema.section import checked
@@ -24,9 +24,13 @@ from lifegen.plan.facts import film_facts
 def _load(source: str, sets: list[str]) -> Config:
     relay_log()
     config = loading.skim(sources_in([source])[0], overrides_in(sets))
-    for note in notes_on(config):
-        say(note)
+    for remark in _remarks_on(config):
+        say(remark)
     return config
+
+
+def _remarks_on(config: Config) -> list[str]:
+    return [*notes_on(config), *(f"warning: {warning}" for warning in warnings_on(config))]
 
 
 def _generation(typed: str, option: str) -> int:
@@ -94,8 +98,8 @@ def validate(typed: list[str], sets: list[str]) -> None:
                 check_claims(source.config)
                 if source.config.scenes:  # Some scenes' lengths are known only from their runs.
                     film_facts(source.config)
-            for note in notes_on(source.config):
-                say(f"{source.label}: {note}")
+            for remark in _remarks_on(source.config):
+                say(f"{source.label}: {remark}")
             show_path(f"{source.label}: ok")
         except InputError as error:
             problems += error.problems

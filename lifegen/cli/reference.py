@@ -1,4 +1,4 @@
-"""The `new`, `patterns`, `themes` and `schema` commands."""
+"""The `new`, `patterns`, `rules`, `themes` and `schema` commands."""
 
 import json
 import os
@@ -14,6 +14,7 @@ from lifegen.config.themes import descriptions
 from lifegen.config.trees import CONFIG_SUFFIXES
 from lifegen.config.writing import starter
 from lifegen.patterns import catalogue
+from lifegen.rules import names
 
 
 def new(path: Path, typed: str, is_film: bool) -> None:
@@ -33,6 +34,11 @@ def new(path: Path, typed: str, is_film: bool) -> None:
 def patterns() -> None:
     rows = [(c.key, c.family, c.credit or "", c.about) for c in catalogue.classics()]
     show_table(["Name", "Family", "Found by", "About"], rows)
+
+
+def rules() -> None:
+    named = (*names.LIFE_LIKE, *names.OTHERS)
+    show_table(["Name", "Notation", "About"], [(r.names[0], r.notation, r.about) for r in named])
 
 
 def themes() -> None:

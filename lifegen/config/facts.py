@@ -51,6 +51,11 @@ def notes_on(config: Config) -> list[str]:
     return notes
 
 
+def warnings_on(config: Config) -> list[str]:
+    assemblies = filter(None, (panel.assembly for panel in panels_of(config)))
+    return [f"{config.name}: {a.credits.warning}" for a in assemblies if a.credits.warning]
+
+
 def check_claims(config: Config) -> None:
     """Fail, with the true values, if anything under the top level's `expect` is false."""
     check_expected(config.expect, config.colony, origin_of(config).place_of)

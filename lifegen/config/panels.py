@@ -7,7 +7,7 @@ from typing import Any
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, blaming
 from lifegen.config.schema import values
-from lifegen.config.schema.assembly import Assembly, rule_among
+from lifegen.config.schema.assembly import Assembly, rule_for
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.section import checked
@@ -22,7 +22,7 @@ _INHERITED = ("rule", "start", "plot_range", "style", "engine", "memory", "move"
 def assembly_for(settings: Settings, tree: Keys, label: str) -> Assembly:
     place = locate(tree, ["colony"])
     with blaming(place.file, place.line):
-        rule = settings.rule or rule_among(settings.parts)
+        rule = rule_for(settings.parts, settings.rule)
     return Assembly(settings.parts, rule, settings.memory, label)
 
 

@@ -106,6 +106,8 @@ def standalone(config: Config, colony: str) -> str:
 
 def _standalone_scene(scene: Scene, tree: Keys, needs_colony: bool = True) -> dict[str, Any]:
     whole = {**tree, **_without_files(tree)}
+    if scene.rule and "rule" in tree:  # A rule file is found by its name, beside the config.
+        whole["rule"] = str(scene.rule)
     if scene.parts and needs_colony:
         whole |= _standalone_colony(assembly_for(scene, tree, ""))
     if scene.add and "add" in tree:

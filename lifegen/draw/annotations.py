@@ -9,19 +9,18 @@ from functools import cached_property, lru_cache
 import numpy as np
 from matplotlib.path import Path
 
-from lifegen.base.geometry import Box, Cell
+from lifegen.base.geometry import Cell
 from lifegen.config.schema.labels import Label
 from lifegen.draw import lettering, placing
 from lifegen.draw.colours import RGBA, faded
 from lifegen.draw.surface import Floats, Point, arrow, boxes, joined, ring
 from lifegen.life.cells import NO_CELLS, Cells
-from lifegen.plan.camera import HALF, View
+from lifegen.plan.camera import FAR, View
 from lifegen.plan.layout import LINE_HEIGHT, Rect
 
 Mark = tuple[Path, RGBA]
 
 TINT = 0.45
-_FAR = 100_000  # pixels; what lies further out of view is drawn as if it were here
 _LONGEST_RETREAT = 4  # cells by which an arrow stops short, to keep out of a crowd
 
 
@@ -60,7 +59,7 @@ class Pinned:
         view = self._view
         across = (x + self._drift[0] - view.x) * view.across
         up = (y + self._drift[1] - view.y) * view.up
-        shrink = max(Fraction(1), max(abs(across), abs(up)) / _FAR)
+        shrink = max(Fraction(1), max(abs(across), abs(up)) / FAR)
         return self._plot.x + float(across / shrink), self._plot.y + float(up / shrink)
 
     def _shows(self, point: Point) -> bool:
@@ -88,15 +87,9 @@ class Pinned:
         """Around its box or its cells, unless that is out of view."""
         if not self._label.outline:
             return None
-        view = self._view
-        plot = self._plot
         (x0, x1), (y0, y1) = self._label.outline
-        across = ((x + self._drift[0] - view.x) * view.across for x in (x0 - HALF, x1 + HALF))
-        up = ((y + self._drift[1] - view.y) * view.up for y in (y0 - HALF, y1 + HALF))
-        edges = Box(*(max(-_FAR, min(_FAR, round(edge))) for edge in (*across, *up)))
-        if edges.x1 < 0 or edges.y1 < 0 or edges.x0 > plot.width or edges.y0 > plot.height:
-            return None
-        return Rect(edges.x0, edges.y0, edges.width - 1, edges.height - 1).moved(plot.x, plot.y)
+        dx, dy = self._drift
+        return self._view.rect_around((x0 + dx, x1 + dx), (y0 + dy, y1 + dy), self._plot)
 
     def highlights(self) -> Iterator[Mark]:
         """A tint, and a line around it, which shows on live cells too."""

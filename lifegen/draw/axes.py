@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from lifegen.base.geometry import Box
 from lifegen.config.schema.style import GridLines
 from lifegen.draw import lettering
 from lifegen.draw.artists import Changes, Painter
@@ -63,6 +64,22 @@ class GridPainter(Painter):
         widths, heights = np.repeat(shapes, [len(xs), len(ys)], axis=0).T
         lines = boxes(lefts, bottoms, lefts + widths, bottoms + heights)
         surface.fill(lines, faded(self.colour, strength))
+
+
+@dataclass
+class BoundsPainter(Painter):
+    """A line just outside a bounded grid."""
+
+    grid: Box
+    colour: RGBA
+    line: int
+    changes = Changes.WITH_THE_VIEW
+    is_clipped = True
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        x0, x1, y0, y1 = self.grid
+        if inner := raster.view.snapped().rect_around((x0, x1), (y0, y1), surface.plot):
+            surface.fill(ring(inner, self.line), self.colour)
 
 
 @dataclass

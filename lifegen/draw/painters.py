@@ -7,9 +7,16 @@ from lifegen.config.schema.style import Style
 from lifegen.draw import lettering
 from lifegen.draw.annotations import Annotation
 from lifegen.draw.artists import Painter
-from lifegen.draw.axes import EdgePainter, FramePainter, GridPainter, PaperPainter, TickPainter
+from lifegen.draw.axes import (
+    BoundsPainter,
+    EdgePainter,
+    FramePainter,
+    GridPainter,
+    PaperPainter,
+    TickPainter,
+)
 from lifegen.draw.cells import ROUNDNESS, CellPainter
-from lifegen.draw.colours import RGBA, Colours, rgba
+from lifegen.draw.colours import RGBA, Colours, faded, rgba
 from lifegen.draw.graph import CursorPainter, CurvePainter
 from lifegen.draw.labels import LabelPainter
 from lifegen.draw.lattice import GRID_IS_FULL
@@ -17,6 +24,7 @@ from lifegen.draw.lettering import Face
 from lifegen.draw.numbers import NumberPainter
 from lifegen.draw.text import TextPainter, alignment, filled
 from lifegen.draw.tones import Tones
+from lifegen.life.colony import rule_of
 from lifegen.plan.camera import HALF
 from lifegen.plan.layout import SAFE_MARGIN, TICK_SCALE, TITLE_SCALE, Rect
 from lifegen.plan.plan import Panel
@@ -58,10 +66,12 @@ def painters_for(panel: Panel, paper: RGBA) -> Iterator[Painter]:
 def within_the_plot(panel: Panel, font: float, line: int) -> Iterator[Painter]:
     style = panel.style
     colours = Colours.of(style)
-    tones = Tones(style, panel.run.dyes, panel.is_shaded)
+    tones = Tones(style, panel.run, panel.is_shaded)
     border = line if style.grid is True else 0
     if style.grid:
         yield GridPainter(style.grid, colours.grid, line)
+    if topology := rule_of(panel.run.colony).topology:
+        yield BoundsPainter(topology.box, faded(colours.text, 0.45), line)
     point_size = float(style.point_size or 0)
     yield CellPainter(tones, ROUNDNESS[style.marker], point_size, border, panel.pans)
     if style.numbers != "none":

@@ -1,6 +1,7 @@
 """Every cell is drawn in one of a few colours, its tone. Tone 0 is nothing."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import matplotlib
@@ -8,8 +9,12 @@ import numpy as np
 from matplotlib import colors
 from numpy.typing import NDArray
 
+from lifegen.analysis.survey import Run
 from lifegen.config.schema.style import OLD_AGE, Style
-from lifegen.draw.colours import RGBA, Ink, faded, rgba
+from lifegen.draw.colours import RGBA, Colours, Ink, faded, over, rgba
+from lifegen.life.colony import rule_of
+from lifegen.rules.rule import Rule
+from lifegen.rules.transitions import Decaying
 from lifegen.sample.rasters import Raster
 
 ToneGrid = NDArray[Any]  # of unsigned numbers
@@ -18,25 +23,39 @@ _CLEAR = (0.0, 0.0, 0.0, 0.0)
 _AGE_TONES = 12
 _TRAIL_TONES = 10
 _TRAIL_STRENGTH = 0.5
+_DECAY_TONES = 24
+_DISTINCT = 0.2  # the least distance from the background at which a colour shows
+_GOLDEN = 0.618034
 _RED, _AMBER, _GREY = "#e5484d", "#e8a317", "#9a9a9a"
 
 
 class Tones:
     """Each table gives a tone for a value in a raster, or 0 to leave the cell as it is."""
 
-    def __init__(self, style: Style, dyes: Sequence[str | None], is_shaded: bool) -> None:
+    def __init__(self, style: Style, run: Run, is_shaded: bool) -> None:
         dead = [*(_dead_tone(style, since) for since in range(style.lookback)), _CLEAR]
-        living = _living_tones(style)
-        dyed = [rgba(dye) if dye else _CLEAR for dye in dyes] if len(dyes) > 1 else []
+        living = _living_tones(_with_first_state(style, rule_of(run.colony)))
+        dyed = [rgba(dye) if dye else _CLEAR for dye in run.dyes] if len(run.dyes) > 1 else []
+        states = _state_tones(style, rule_of(run.colony))
         marks = _mark_tones(style) if style.history else []
         fates = _fate_tones(style) if style.color_by == "fate" else []
-        every = [_CLEAR, *marks[::2], *reversed(dead), *living, *dyed, *marks, *fates]
+        every = [
+            _CLEAR,
+            *marks[::2],
+            *reversed(dead),
+            *states[::-1],
+            *living,
+            *dyed,
+            *marks,
+            *fates,
+        ]
         self.colours = list(dict.fromkeys(every))
-        bold = {*living, *dyed, *marks[1::2], *fates}
+        bold = {*living, *states, *dyed, *marks[1::2], *fates}
         shades = 16 if is_shaded else 6
         self.inks = [Ink(colour, shades if colour in bold else 1) for colour in self.colours[1:]]
         self._by_age = self._table(dead + living)
         self._first_living = np.uint16(len(dead))
+        self._by_state = self._table(states)
         self._by_dye = self._table(dyed)
         self._by_mark = self._table(marks)
         self._by_fate = self._table(fates)
@@ -52,15 +71,20 @@ class Tones:
             tones: ToneGrid = alive.view(np.uint8) * self._by_age[-1]
         else:
             tones = self._by_age.take(raster.since + alive * self._first_living)
+        is_live = alive if raster.states is None else raster.states == 1
+        if raster.states is not None:
+            tones = _overlaid(tones, self._by_state.take(raster.states))
         if raster.marks is not None:
             marked = self._by_mark.take(raster.marks)
             is_odd = raster.marks % 2 == 1
             tones = _overlaid(tones, marked * np.where(alive, is_odd, (tones == 0) & ~is_odd))
         if raster.dyes is not None:
-            is_settled = alive & (raster.since != 0) if self._shows_births else alive
+            is_settled = is_live & (raster.since != 0) if self._shows_births else is_live
             tones = _overlaid(tones, self._by_dye.take(raster.dyes) * is_settled)
         if raster.next and len(self._by_fate):
-            tones = _overlaid(tones, self._by_fate.take(2 * alive + (raster.next.counts > 0)))
+            later = raster.next
+            will_live = later.counts > 0 if later.states is None else later.states == 1
+            tones = _overlaid(tones, self._by_fate.take(2 * is_live + will_live))
         return tones
 
 
@@ -72,6 +96,51 @@ def _accent(style: Style, colour: str) -> RGBA:
     """A theme whose cells and births are grey is for printing without colour."""
     is_grey = not any(np.ptp(rgba(own)[:3]) for own in (style.color, style.born_color))
     return rgba(_GREY if is_grey else colour)
+
+
+def _given_colours(style: Style, rule: Rule) -> dict[int, RGBA]:
+    """A rule file's colours were chosen for a dark page, and some would vanish on another."""
+    colours = Colours.of(style)
+    given = {}
+    for state, name in rule.file.colours.items() if rule.file else ():
+        is_lost = math.dist(rgba(name)[:3], colours.background[:3]) < _DISTINCT
+        given[state] = over(faded(colours.text, 0.4), rgba(name)) if is_lost else rgba(name)
+    return given | {state: rgba(name) for state, name in style.state_colors}
+
+
+def _with_first_state(style: Style, rule: Rule) -> Style:
+    """State 1 is the live cell of any other style, so `change` and `age` still work on it."""
+    if not (first := _given_colours(style, rule).get(1)):
+        return style
+    is_aged = style.color_by == "age" and rule.transition.states == 2 and not style.state_colors
+    color_by = "none" if style.color_by == "age" and not is_aged else style.color_by
+    return style.model_copy(update={"color": colors.to_hex(first, True), "color_by": color_by})
+
+
+def _state_tones(style: Style, rule: Rule) -> list[RGBA]:
+    count = rule.transition.states
+    if rule.has_walls:
+        usual = _mark_tones(style)[2:]
+    elif isinstance(rule.transition, Decaying):
+        shares = np.round(np.linspace(0, 1, count)[: count - 2] * _DECAY_TONES) / _DECAY_TONES
+        ramp = len(shares) * [rgba(style.died_color)] if style.died_color else _ramp(style, shares)
+        usual = [
+            faded(colour, 0.8 - 0.72 * share) for colour, share in zip(ramp, shares, strict=True)
+        ]
+    else:  # States whose numbers are close get colours that are not.
+        usual = _ramp(style, np.arange(count - 2) * _GOLDEN % 1)
+    given = _given_colours(style, rule)
+    return [_CLEAR, _CLEAR, *(given.get(state, colour) for state, colour in enumerate(usual, 2))]
+
+
+def _ramp(style: Style, shares: NDArray[Any]) -> list[RGBA]:
+    """Along the colormap, leaving out the end that is most like the live cells."""
+    colormap = _colormap(style.colormap)
+    first, last = (math.dist(colormap(end), rgba(style.color)) for end in (0.0, 1.0))
+    places = 0.35 + 0.65 * shares
+    return [
+        (r, g, b, a) for r, g, b, a in colormap(places if first < last else 1 - places).tolist()
+    ]
 
 
 def _fate_tones(style: Style) -> list[RGBA]:

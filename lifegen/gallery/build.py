@@ -21,6 +21,7 @@ from lifegen.config.schema.output import Target
 from lifegen.config.writing import standalone
 from lifegen.gallery import pages, records
 from lifegen.gallery.records import Record
+from lifegen.gallery.rule_files import RuleFiles
 from lifegen.pipeline.fingerprint import stamp_for, stamp_of
 
 MEDIA = "media"
@@ -48,6 +49,7 @@ class Gallery:
         self._reports: dict[str, Report] = {}
         self._records: dict[str, Record] = {}
         pages.check_ownership(folder, self._inputs)
+        self._rule_files = RuleFiles(folder / MEDIA, sources, self._inputs)
 
     def _path(self, source: Source, suffix: str) -> Path:
         return self._folder / MEDIA / f"{url_safe(source.stem)}.{suffix}"
@@ -77,7 +79,8 @@ class Gallery:
     def _job_for(self, source: Source, config: Config) -> Job | None:
         stale = runs.stale_among(config, self._targets(source, config), self._options.force)
         record = records.read(self._path(source, "json"))
-        if stale or record.get("stamp") != _stamp(config) or not self._has_texts(source, record):
+        is_described = record.get("stamp") == _stamp(config) and self._has_texts(source, record)
+        if stale or not (is_described and self._rule_files.are_current(config)):
             return Job(config, stale, wants_summary=True)
         self._records[source.stem] = record
         return None
@@ -95,6 +98,7 @@ class Gallery:
             for target in self._targets(source, config)
         }
         record = self._describe(source, config, outcome.summary, files)
+        record["rules"] = self._rule_files.copy_for(config)
         files[self._path(source, "json")] = records.sealed(record)
         changed = [path for path, data in files.items() if self._must_write(path, data)]
         spare = self._own_files(self._path(source, "json"), but=files)
@@ -158,12 +162,15 @@ class Gallery:
         media = [target.format for target in self._targets(source, source.config)]
         suffixes = [*media, record["suffix"], "yaml"]
         files = {suffix: f"{MEDIA}/{self._path(source, suffix).name}" for suffix in suffixes}
+        if rule_file := next(iter(record.get("rules", ())), None):
+            files["rule"] = f"{MEDIA}/{rule_file}"
         return pages.Entry(source, report.status, report.outcome.error, record, files)
 
     def _orphans(self) -> list[Path]:
         """The files of items that have no source any more. A failed item keeps its files."""
         current = {url_safe(source.stem).casefold() for source in self._sources}
-        orphans = []
+        has_failures = any(not source.config for source in self._sources)
+        orphans = [] if has_failures else self._rule_files.orphans()
         for record in sorted((self._folder / MEDIA).glob("*.json")):
             if record.stem.casefold() not in current:
                 orphans += self._own_files(record)

@@ -21,11 +21,15 @@ class Cells:
     """Distinct cells in any order. Never changed once made."""
 
     _states: States | None = None  # if any may be other than 1
+    is_inverted = False  # Under B0 the background may be alive, and these the dead cells.
 
-    def __init__(self, xs: Ints, ys: Ints, states: States | None = None) -> None:
+    def __init__(
+        self, xs: Ints, ys: Ints, states: States | None = None, is_inverted: bool = False
+    ) -> None:
         self.xs = xs
         self.ys = ys
         self._states = states
+        self.is_inverted = is_inverted
 
     @staticmethod
     def of(cells: Iterable[Any]) -> "Cells":
@@ -67,7 +71,7 @@ class Cells:
         ys = np.concatenate([part.ys for part in joined])
         has_states = any(part.has_states for part in joined)
         states = np.concatenate([part.states for part in joined]) if has_states else None
-        return Cells.distinct(xs, ys, states)
+        return Cells.distinct(xs, ys, states).inverted(any(part.is_inverted for part in joined))
 
     @property
     def states(self) -> States:
@@ -79,11 +83,15 @@ class Cells:
 
     def at(self, xs: Ints, ys: Ints) -> "Cells":
         """Each of them in a new place."""
-        return Cells(xs, ys, self._states)
+        return Cells(xs, ys, self._states, self.is_inverted)
+
+    def inverted(self, is_inverted: bool) -> "Cells":
+        is_so = is_inverted == self.is_inverted
+        return self if is_so else Cells(self.xs, self.ys, self._states, is_inverted)
 
     def in_states(self, states: States | int | None) -> "Cells":
         given = np.full(self.population, states, np.uint8) if isinstance(states, int) else states
-        return Cells(self.xs, self.ys, given)
+        return Cells(self.xs, self.ys, given, self.is_inverted)
 
     @property
     def population(self) -> int:
@@ -103,6 +111,7 @@ class Cells:
         digest.update(ordered.ys.astype("<i8").data)
         if self.has_states:
             digest.update(ordered.states.data)
+        digest.update(b"inverted" * self.is_inverted)
         return digest.hexdigest()
 
     def listed(self) -> "Cells":
@@ -112,9 +121,9 @@ class Cells:
         """Top row first, each row from the left."""
         return self.where(np.argsort(_keys(self)[0], kind="stable"))
 
-    def where(self, chosen: NDArray[Any]) -> "Cells":
+    def where(self, chosen: NDArray[Any] | slice) -> "Cells":
         states = None if self._states is None else self._states[chosen]
-        return Cells(self.xs[chosen], self.ys[chosen], states)
+        return Cells(self.xs[chosen], self.ys[chosen], states, self.is_inverted)
 
     def within(self, box: Box) -> "Cells":
         return self.where(box.covers(self.xs, self.ys))
@@ -129,7 +138,8 @@ class Cells:
             return self
         ghosts = self.ghosts(topology, reach)
         states = None if self._states is None else np.append(self._states, ghosts.states)
-        return Cells(np.append(self.xs, ghosts.xs), np.append(self.ys, ghosts.ys), states)
+        xs = np.append(self.xs, ghosts.xs)
+        return Cells(xs, np.append(self.ys, ghosts.ys), states, self.is_inverted)
 
     def moved(self, dx: int, dy: int) -> "Cells":
         if not self.box:

@@ -31,6 +31,7 @@ class Credits(NamedTuple):
     comments: tuple[str, ...] = ()
     generation: int | None = None  # how long it had already run when it was saved
     has_script: bool = False  # for LifeViewer
+    warning: str | None = None  # about cells that were left out
     markings: Cells | None = None  # LifeHistory's states, where they say more than alive or dead
 
     def after(self, generations: int) -> "Credits":
@@ -51,11 +52,12 @@ class Colony:
 
     def __init__(self, cells: Iterable[Cell] = (), rule: str | None = None) -> None:
         if isinstance(cells, Colony):
-            self._fill(cells._body, Rule(rule or cells._rule), cells._credits)
+            self._fill(cells._body, Rule.given(rule or cells._rule), cells._credits)
         else:
-            self._fill(Cells.of(cells), Rule(rule or CONWAY), Credits())
+            self._fill(Cells.of(cells), Rule.given(rule or CONWAY), Credits())
 
     def _fill(self, body: Body, rule: Rule, credits: Credits) -> None:
+        body = _under(rule, body) if isinstance(body, Cells) else body
         self._body = _on_grid(body, rule.topology) if rule.topology else body
         self._rule = rule
         self._credits = credits
@@ -63,7 +65,7 @@ class Colony:
     @classmethod
     def from_array(cls, grid: ArrayLike, rule: str | None = None) -> "Colony":
         """`Colony.from_array([[1, 1], [1, 1]])` is a block. Column c of row r is (c, −r)."""
-        chosen = Rule(rule or CONWAY)
+        chosen = Rule.given(rule or CONWAY)
         cells = Cells.of_grid(as_states(grid, chosen.transition.states))
         return colony_of(fitted(cells, chosen.topology), chosen)
 
@@ -81,7 +83,7 @@ class Colony:
 
     @property
     def population(self) -> int:
-        """The number of live cells."""
+        """The number of cells that are not in the background's state."""
         return self._body.population
 
     @property
@@ -118,12 +120,16 @@ class Colony:
     def __iter__(self) -> Iterator[Cell]:
         return iter(self._body.listed().in_reading_order())
 
+    def state(self, cell: Cell) -> int:
+        """`glider.state((1, 0))` is 1. The background's state is 0."""
+        x, y = as_cell(cell)
+        return int(self._body.states_in(Window(Box(x, x, y, y))).item())
+
     def __contains__(self, cell: object) -> bool:
         try:
-            x, y = as_cell(cell)
+            return self.state(as_cell(cell)) > 0
         except InputError:
             return False
-        return bool(self._body.count(Window(Box(x, x, y, y))).any())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Colony):
@@ -132,6 +138,8 @@ class Colony:
             return False
         if isinstance(self._body, Cells) and isinstance(other._body, Cells):
             return self._body == other._body
+        if not (is_binary(self._body) and is_binary(other._body)):
+            return False
         return Quadtree.of(self._body).digest == Quadtree.of(other._body).digest
 
     def __hash__(self) -> int:
@@ -141,7 +149,7 @@ class Colony:
         return self._rule, self.population, self._body.box
 
     def __repr__(self) -> str:
-        if self.population > 16:
+        if self.population > 16 or not is_binary(self._body):
             return f"<Colony of {self.population:,} cells, {self._body.box}, {self._rule}>"
         rule = "" if self._rule == CONWAY else f", rule={self._rule!r}"
         return f"Colony({list(self)}{rule})"
@@ -180,14 +188,29 @@ def as_colony(cells: Colony | Iterable[Cell]) -> Colony:
     return cells if isinstance(cells, Colony) else Colony(cells)
 
 
-def _on_grid(body: Body, grid: Topology) -> Body:
-    """Wrap cells onto a torus; refuse any that a grid would lose."""
-    box = body.box
+def is_binary(body: Body) -> bool:
+    """Whether its places are all that there is to say."""
+    return isinstance(body, Quadtree) or not (body.has_states or body.is_inverted)
+
+
+def _under(rule: Rule, cells: Cells) -> Cells:
+    if cells.has_states and (highest := cells.states.max()) >= rule.transition.states:
+        raise InputError(f"the colony has cells in state {highest}, which the rule {rule} lacks")
+    return cells if rule.transition.inverse else cells.inverted(False)
+
+
+def fits_on(grid: Topology, box: Box) -> bool:
+    """As it lies, or once it is wrapped round a torus."""
     room = grid.box
-    if not box or room.holds(box):
+    is_small_enough = box.width <= room.width and box.height <= room.height
+    return room.holds(box) or (grid.wraps and grid.is_plain and is_small_enough)
+
+
+def _on_grid(body: Body, grid: Topology) -> Body:
+    if not (box := body.box) or grid.box.holds(box):
         return body
-    if not grid.wraps or box.width > room.width or box.height > room.height:
-        raise InputError(f"the cells ({box}) do not fit on the grid {grid} ({room})")
+    if not fits_on(grid, box):
+        raise InputError(f"the cells ({box}) do not fit on the grid {grid} ({grid.box})")
     cells = body.listed()
     return cells.at(*grid.wrapped(cells.xs, cells.ys))
 

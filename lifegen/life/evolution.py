@@ -18,7 +18,7 @@ def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:
     colony = as_colony(colony)
     rule = rule_of(colony)
     x, y = as_cell(cell)
-    if rule.topology and rule.topology.wraps:
+    if rule.topology and rule.topology.wraps and rule.topology.is_plain:
         x, y = rule.topology.wrapped(x, y)
     is_live = rule.transition.is_live(states_around(Universe(colony), Box(x, x, y, y)))
     return int(rule.transition.neighbourhood.sums(is_live).item())

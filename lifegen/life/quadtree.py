@@ -45,7 +45,7 @@ class Quadtree:
         ys = ys >> 3
         builder = _Builder()
         for _ in range(LEAF, level + 1):
-            xs, ys, quadrants = _group_in_fours(xs, ys, values)
+            xs, ys, quadrants = group_in_fours(xs, ys, values)
             values = builder.add_level(quadrants)
         return builder.tree(values).standard()
 
@@ -172,7 +172,7 @@ class _Builder:
         """The number that each of these nodes gets."""
         numbers = np.zeros(len(quadrants), np.int64)
         occupied = quadrants.any(axis=1)
-        distinct, which = _distinct_rows(quadrants[occupied])
+        distinct, which = distinct_rows(quadrants[occupied])
         numbers[occupied] = len(self._weights) + which
         if len(self._quadrants) == 1:
             weights = np.bitwise_count(distinct.view(np.uint64)).sum(axis=1, dtype=np.float64)
@@ -187,7 +187,7 @@ class _Builder:
         return Quadtree(np.vstack(self._quadrants), self._weights, int(top.sum()), level)
 
 
-def _distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
+def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     """What `np.unique(axis=0, return_inverse=True)` gives, several times faster."""
     order = np.lexsort(rows.T)
     ordered = rows[order]
@@ -198,9 +198,9 @@ def _distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     return ordered[fresh], which
 
 
-def _group_in_fours(xs: Ints, ys: Ints, values: Ints) -> tuple[Ints, Ints, Ints]:
+def group_in_fours(xs: Ints, ys: Ints, values: Ints) -> tuple[Ints, Ints, Ints]:
     """The squares twice the size that these squares fall in, and their quadrants."""
-    parents, which = _distinct_rows(np.stack([xs >> 1, ys >> 1], axis=1))
+    parents, which = distinct_rows(np.stack([xs >> 1, ys >> 1], axis=1))
     quadrants = np.zeros((len(parents), 4), np.int64)
     np.add.at(quadrants.reshape(-1), which * 4 + (ys & 1) * 2 + (xs & 1), values)
     return parents[:, 0], parents[:, 1], quadrants

@@ -13,10 +13,9 @@ from lifegen.base.progress import report_generations
 from lifegen.base.units import format_bytes
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of, rule_of
-from lifegen.life.engines import Countable, Engine, Outgrown
-from lifegen.life.engines.choice import HASHLIFE, TILES, Chooser
-from lifegen.life.engines.sparse import SparseEngine
-from lifegen.life.engines.states import StateEngine
+from lifegen.life.engines import Countable, Engine, Outgrown, kinds
+from lifegen.life.engines.choice import Chooser
+from lifegen.life.engines.kinds import HASHLIFE, TILES
 from lifegen.rules.transitions import States
 
 EngineName = Literal["auto", "sparse", "tiles", "hashlife"]
@@ -48,12 +47,10 @@ class Universe:
         self._first = colony
         self._memory = memory
         self._horizon = horizon
-        self._has_states = self.rule.transition.states > 2
-        is_open = engine == "auto" and not self._has_states
-        self._chooser = Chooser(is_bounded=bool(self.rule.topology)) if is_open else None
+        able = kinds.supporting(self.rule)
+        self._chooser = Chooser(self.rule) if engine == "auto" and len(able) > 1 else None
         self._furthest = 0  # the last generation that any engine has reached
-        if engine == HASHLIFE and self.rule.topology:  # A quadtree has no edges to join.
-            engine = TILES
+        engine = engine if engine in able else able[-1]
         self.engine = self._chooser.first(body_of(colony)) if self._chooser else engine
         # The engine starts with the first step: generation 0 needs no compiled code.
         self._now: Engine | Body = body_of(colony)
@@ -97,8 +94,8 @@ class Universe:
         start = self.generation
         jump = generation - start
         horizon = max(generation, self._horizon)
-        can_leap = not (self.rule.topology or self._has_states)
-        cycle = None if can_leap or jump <= _SHORTEST_SEARCH else _CycleFinder()
+        is_worth_watching = jump > _SHORTEST_SEARCH and not kinds.can_leap(self.rule)
+        cycle = _CycleFinder() if is_worth_watching else None
         while self.generation < generation:
             report_generations(max(0, self.generation - start), jump)
             stop = min(generation, cycle.next_look(self.generation)) if cycle else generation
@@ -193,23 +190,9 @@ class Universe:
 
     def _engine(self, name: str) -> Engine:
         if isinstance(self._now, Body) or name != self.engine:
-            self._now = self._build(name)
+            self._now = kinds.start(name, self.body(), self.rule, self._memory)
             self.engine = name
         return self._now
-
-    def _build(self, name: str) -> Engine:
-        if self._has_states:
-            return StateEngine(self.body().listed(), self.rule, self._memory)
-        # The compiled engines are imported late because Numba takes over half a second to load.
-        if name == HASHLIFE:
-            from lifegen.life.engines.hashlife import HashLifeEngine
-
-            return HashLifeEngine(self.body(), self.rule, self._memory)
-        if name == TILES:
-            from lifegen.life.engines.tiles import TileEngine
-
-            return TileEngine(self.body().listed(), self.rule, self._memory)
-        return SparseEngine(self.body().listed(), self.rule, self._memory)
 
 
 class _CycleFinder:

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from lifegen.base.errors import nearest
-from lifegen.life.colony import Colony, Credits, body_of, colony_of
-from lifegen.patterns import rle
+from lifegen.life.colony import Colony, Credits, colony_of
+from lifegen.patterns import runs
 from lifegen.rules.rule import CONWAY, Rule
 
 
@@ -20,17 +20,25 @@ class Classic:
     about: str
     rle: str
     finder: str | None = None
+    inventor: str | None = None  # of its rule, for an object that turns up by itself
     year: int | None = None
     rule: str = CONWAY
     aliases: tuple[str, ...] = ()
 
     @property
     def credit(self) -> str | None:
+        if self.inventor:
+            return f"{self.inventor} (rule)"
         return ", ".join(str(part) for part in (self.finder, self.year) if part) or None
 
     def colony(self) -> Colony:
-        credits = Credits(self.name, self.credit if self.finder else None, (self.about,))
-        return colony_of(body_of(rle.read(self.rle)), Rule(self.rule), credits)
+        rule = Rule(self.rule)
+        credits = Credits(
+            self.name, self.credit if self.finder or self.inventor else None, (self.about,)
+        )
+        return colony_of(
+            runs.cells_in(self.rle, 0, runs.Alphabet(rule.transition.states)), rule, credits
+        )
 
 
 @cache

@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from itertools import chain
 from pathlib import Path
@@ -26,6 +27,7 @@ from lifegen.patterns import (
     tables,
 )
 from lifegen.patterns.notes import content_start, has_script
+from lifegen.rules.search import looking_in
 
 Reader = Callable[[str], Colony]
 Formats = list[tuple[Callable[[str], bool], Reader]]
@@ -57,12 +59,19 @@ SUFFIXES = frozenset([*_WRITERS, ".csv", ".tsv", ".json", ".mcl", ".pbm", ".gz"]
 def read_pattern(path: str | os.PathLike[str]) -> Colony:
     """`read_pattern("gun.rle")` is a Colony. The content decides the format, not the name."""
     path = as_path(path)
-    with blaming(str(path)):
+    with blaming(str(path)), looking_in(path.parent):
         return parse_pattern(read_bytes(path, limits.PATTERN_BYTES))
 
 
 def parse_pattern(text: str | bytes) -> Colony:
     """`parse_pattern("bo$2bo$3o!")` is a glider. It reads all that `read_pattern` does."""
+    colony = colony_in(text)
+    if warning := credits_of(colony).warning:
+        warnings.warn(warning, stacklevel=2)
+    return colony
+
+
+def colony_in(text: str | bytes) -> Colony:
     if isinstance(text, bytes) and picture.recognises(text):
         return picture.read(text)
     if isinstance(text, bytes):
@@ -75,7 +84,9 @@ def parse_pattern(text: str | bytes) -> Colony:
 def write_pattern(colony: Colony | Iterable[Cell], path: str | os.PathLike[str]) -> None:
     """`write_pattern(colony, "gun.rle")`. The suffix picks the format; `.gz` compresses."""
     path = as_path(path)
-    data = writer_for(path)(as_colony(colony)).encode()
+    write = writer_for(path)
+    with blaming(str(path)):
+        data = write(as_colony(colony)).encode()
     is_gzipped = path.suffix.lower() == ".gz"
     write_whole(path, gzip.compress(data, 6, mtime=0) if is_gzipped else data)
 

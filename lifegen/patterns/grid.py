@@ -14,8 +14,9 @@ import numpy as np
 from lifegen.base.errors import InputError
 from lifegen.base.files import error_at
 from lifegen.life.cells import Cells, check_count
-from lifegen.life.colony import Colony, colony_of, fitted
+from lifegen.life.colony import Colony, fitted
 from lifegen.patterns.notes import check_for_failed_formulas, content_start, credits_in, rule_at
+from lifegen.patterns.saved import colony_from
 from lifegen.rules.rule import CONWAY
 
 _DEAD = ".-_0·□░⬜"
@@ -65,7 +66,7 @@ def read(text: str) -> Colony:
     rule = rule_at(text, named.start(1), named[1]) if named else CONWAY
     credits = credits_in(line[1] for line in comments if not _RULE.match(line[0]))
     cells = _Grid(text, comments).cells()
-    return colony_of(fitted(cells, rule.topology), rule, credits)
+    return colony_from(fitted(cells, rule.topology), rule, "", credits)
 
 
 def _comments(text: str) -> list[re.Match[str]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lifegen.base.files import error_at
 from lifegen.life.cells import Cells, check_reach
-from lifegen.life.colony import Colony, body_of, colony_of, credits_of
+from lifegen.life.colony import Colony, credits_of
 from lifegen.patterns import grid
 from lifegen.patterns.notes import (
     comment_lines,
@@ -16,6 +16,7 @@ from lifegen.patterns.notes import (
     rule_at,
     tagged_lines,
 )
+from lifegen.patterns.saved import colony_from, places_of
 from lifegen.patterns.tables import cells_in_pairs
 from lifegen.rules.rule import CONWAY
 
@@ -51,7 +52,7 @@ def read(text: str) -> Colony:
             rule = rule_at(text, note.start("rest"), note["rest"])
         elif note["tag"] == "N" and not note["rest"]:
             rule = CONWAY
-    return colony_of(Cells.union(_pieces(text)), rule, credits_by_tag(text))
+    return colony_from(Cells.union(_pieces(text)), rule, "", credits_by_tag(text))
 
 
 def _pieces(text: str) -> Iterator[Cells]:
@@ -77,7 +78,7 @@ def _pieces(text: str) -> Iterator[Cells]:
 
 
 def write(colony: Colony) -> str:
-    cells = body_of(colony).listed().in_reading_order()
+    cells = places_of(colony).in_reading_order()
     rule = "" if colony.rule == CONWAY else f"#R {colony.rule}\n"
     numbers = tuple(np.stack([cells.xs, -cells.ys], 1).ravel().tolist())
     lines = "%d %d\n" * cells.population % numbers

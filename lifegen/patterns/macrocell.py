@@ -5,13 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.base.files import error_at
 from lifegen.base.version import __version__
 from lifegen.life.cells import Cells
-from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of
+from lifegen.life.colony import Body, Colony, body_of, credits_of, rule_of
 from lifegen.life.quadtree import LEAF, Quadtree
+from lifegen.patterns.macrocell_states import NODE, StateNodes, check_node, lines_with_states
 from lifegen.patterns.notes import (
     comment_lines,
     content_start,
@@ -19,11 +19,11 @@ from lifegen.patterns.notes import (
     rule_at,
     tagged_lines,
 )
-from lifegen.rules.rule import CONWAY
+from lifegen.patterns.saved import colony_from, generation_to_save, states_under
+from lifegen.rules.rule import unspoken
 
 _BITMAP = LEAF - 1  # the level of the file's 8×8 pictures
 _LINE = re.compile(r"(?m)^[ \t]*+([^#\s][^\n]*)")
-_NODE = re.compile(r"([0-9]{1,9})" + r"[ \t]++([0-9]{1,12})" * 4)
 _PICTURE = re.compile(r"(?:[.*]{0,8}+\$){0,8}+(?:[.*]{0,8}+)")
 _ROWS = ["".join(".*"[byte >> x & 1] for x in range(8)).rstrip(".") for byte in range(256)]
 _BYTES = {row: byte for byte, row in enumerate(_ROWS)}
@@ -35,20 +35,25 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str) -> Colony:
-    rule = CONWAY
+    rule = unspoken()
+    spelling = ""
     generation = None
     for note in tagged_lines(text):
         if note["tag"] == "R":
+            spelling = note["rest"]
             rule = rule_at(text, note.start("rest"), note["rest"])
         elif note["tag"] == "G" and re.fullmatch(r"-?\d{1,80}\s*", note["rest"]):
             generation = int(note["rest"])
-    nodes = _Nodes()
-    for line in islice(_LINE.finditer(text, content_start(text)), 1, None):  # after `[M2]`
+    lines = list(islice(_LINE.finditer(text, content_start(text)), 1, None))  # after `[M2]`
+    has_states = bool(lines) and lines[0][1].startswith(("1 ", "1\t"))
+    nodes = StateNodes(states_under(rule, spelling)) if has_states else _Nodes()
+    for line in lines:
         try:
             nodes.add(line[1].rstrip())
         except InputError as error:
             raise error_at(text, line.start(1), str(error)) from None
-    return colony_of(nodes.body(), rule, credits_by_tag(text)._replace(generation=generation))
+    credits = credits_by_tag(text)._replace(generation=generation)
+    return colony_from(nodes.body(), rule, spelling, credits)
 
 
 class _Nodes:
@@ -60,7 +65,7 @@ class _Nodes:
         self._table: list[list[int]] = [[0, 0, 0, 0]]
 
     def add(self, line: str) -> None:
-        if node := _NODE.fullmatch(line):
+        if node := NODE.fullmatch(line):
             self._add_node(*map(int, node.groups()))
         elif _PICTURE.fullmatch(line) and not "".join(line.split("$")[8:]):
             rows = bytes(_BYTES[row.rstrip(".")] for row in line.split("$")[:8])
@@ -71,12 +76,8 @@ class _Nodes:
 
     def _add_node(self, level: int, nw: int, ne: int, sw: int, se: int) -> None:
         if level < LEAF:
-            raise InputError("this is a multi-state macrocell file; lifegen reads two-state ones")
-        if level > limits.MACROCELL_LEVEL:
-            raise InputError(f"a node's level is limited to {limits.MACROCELL_LEVEL}")
-        for child in (nw, ne, sw, se):
-            if child >= len(self._levels) or (child and self._levels[child] != level - 1):
-                raise InputError(f"node {child} is not an earlier node of level {level - 1}")
+            raise InputError("in a file of 8×8 pictures, the lowest level is 4")
+        check_node(level, (nw, ne, sw, se), self._levels)
         quadrants = [self._values[child] for child in (sw, se, nw, ne)]
         self._levels.append(level)
         self._values.append(len(self._table) if any(quadrants) else 0)
@@ -98,7 +99,16 @@ class _Nodes:
 
 
 def write(colony: Colony) -> str:
-    tree = Quadtree.of(body_of(colony))
+    rule = rule_of(colony)
+    body = body_of(colony)
+    lines = _lines_for(Quadtree.of(body)) if rule.is_plain else lines_with_states(body.listed())
+    head = f"[M2] (lifegen {__version__})\n#R {rule}\n"
+    if (generation := generation_to_save(colony)) is not None:
+        head += f"#G {generation}\n"
+    return head + comment_lines(credits_of(colony), "#C ") + "".join(f"{line}\n" for line in lines)
+
+
+def _lines_for(tree: Quadtree) -> list[str]:
     levels = tree.levels()
     bitmaps = np.unique(np.append(tree.quadrants[levels[0]], 0))
     bitmaps = bitmaps[bitmaps != 0]
@@ -109,10 +119,7 @@ def write(colony: Colony) -> str:
         numbers = bitmaps.searchsorted(quadrants) + 1 if level == LEAF else quadrants + len(bitmaps)
         children = np.where(quadrants != 0, numbers, 0).tolist()
         lines += [f"{level} {nw} {ne} {sw} {se}" for nw, ne, sw, se in children]
-    head = f"[M2] (lifegen {__version__})\n#R {colony.rule}\n"
-    if (generation := credits_of(colony).generation) is not None:
-        head += f"#G {generation}\n"
-    return head + comment_lines(credits_of(colony), "#C ") + "".join(f"{line}\n" for line in lines)
+    return lines
 
 
 def _picture(bitmap: int) -> str:

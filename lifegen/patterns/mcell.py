@@ -2,16 +2,20 @@
 
 import re
 
-from lifegen.base.files import error_at
+from lifegen.base.errors import blaming
+from lifegen.base.files import error_at, place_in
 from lifegen.life.cells import Cells
-from lifegen.life.colony import Colony, colony_of
-from lifegen.patterns import rle
+from lifegen.life.colony import Colony
+from lifegen.patterns import runs
 from lifegen.patterns.notes import credits_in, rule_at
+from lifegen.patterns.saved import colony_from
 from lifegen.rules.rule import CONWAY, Rule
+from lifegen.rules.topology import topology_of
 
 _LINE = re.compile(r"(?m)^[ \t]*+(?:#(?P<tag>\w*+)[ \t]*+|(?=\S))(?P<rest>[^\n]*)")
 _BOARD = re.compile(r"(\d{1,10})x(\d{1,10})\s*")
-_TWO_STATE_GAMES = ("", "life", "generations")
+_GAMES = ("", "life", "generations", "larger than life")
+_PREFIXES = "abcdefghij"
 
 
 def recognises(text: str) -> bool:
@@ -20,23 +24,24 @@ def recognises(text: str) -> bool:
 
 def read(text: str) -> Colony:
     lines = list(_LINE.finditer(text))
+    tagged = {(line["tag"] or "").upper(): line for line in lines}
     for line in lines:
-        _check(line)
-    rule = _rule({line["tag"].upper(): line for line in lines})
+        _check(line, has_rule_for_golly="GOLLY" in tagged)
+    rule = _rule(tagged)
     # The runs keep their places in the text, so that errors point at them.
-    runs = _LINE.sub(lambda line: line["rest"].rjust(len(line[0])) * (line["tag"] == "L"), text)
-    cells = rle.cells_in(runs)
+    body = _LINE.sub(lambda line: line["rest"].rjust(len(line[0])) * (line["tag"] == "L"), text)
+    cells = runs.cells_in(body, 0, runs.Alphabet(rule.transition.states, _PREFIXES))
     credits = credits_in(line["rest"] for line in lines if line["tag"] == "D")
-    return colony_of(_centred(cells, rule), rule, credits)
+    return colony_from(_centred(cells, rule), rule, "", credits)
 
 
-def _check(line: re.Match[str]) -> None:
+def _check(line: re.Match[str], has_rule_for_golly: bool) -> None:
     tag = line["tag"]
     rest = line["rest"].strip()
     if tag is None:
         cause = "every line of an MCell file starts with a tag such as #L"
-    elif tag.upper() == "GAME" and rest.lower() not in _TWO_STATE_GAMES:
-        cause = f"MCell's game {rest[:40]!r} is not supported; lifegen reads its Life files"
+    elif tag.upper() == "GAME" and not (rest.lower() in _GAMES or has_rule_for_golly):
+        cause = f"MCell's game {rest[:40]!r} needs a #GOLLY line that names its rule"
     elif tag.upper() == "BOARD" and not _BOARD.fullmatch(rest):
         cause = "expected a size such as 100x100"
     elif tag.upper() == "DIV" and re.search(r"#SYSTEM.*act=1", rest):
@@ -53,7 +58,8 @@ def _rule(tagged: dict[str, re.Match[str]]) -> Rule:
         return rule
     wraps = "WRAP" in tagged and tagged["WRAP"]["rest"].strip() == "1"
     sides = board["rest"].replace("x", ",")
-    return rule_at(board.string, board.start("rest"), f"{rule}:{'T' if wraps else 'P'}{sides}")
+    with blaming(line=place_in(board.string, board.start()).line):
+        return rule.on(topology_of(f"{'T' if wraps else 'P'}{sides}"))
 
 
 def _centred(cells: Cells, rule: Rule) -> Cells:

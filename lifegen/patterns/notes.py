@@ -77,4 +77,6 @@ def rule_at(text: str, offset: int, spelling: str) -> Rule:
     try:
         return Rule(spelling.strip())
     except InputError as error:
+        if error.problems[0].place.file:  # The mistake is in a rule file.
+            raise
         raise error_at(text, offset, str(error)) from None

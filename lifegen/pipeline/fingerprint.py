@@ -61,7 +61,8 @@ def _describe(scene: Scene, has_name: bool) -> object:
     given = sorted(scene.model_fields_set - _WITHOUT_EFFECT)
     panels = [_describe(panel, has_name) for panel in scene.panels]
     added = list(map(describe, scene.add))
-    return cells, added, panels, scene.rule, scene.name, given, [*_deciding(scene)]
+    rule = scene.rule and scene.rule.description
+    return cells, added, panels, rule, scene.name, given, [*_deciding(scene)]
 
 
 def _deciding(section: Section, prefix: str = "") -> Iterator[tuple[str, object]]:

@@ -6,7 +6,7 @@ from functools import partial
 
 from lifegen.base.files import draft_of
 from lifegen.base.progress import Progress
-from lifegen.config.facts import check_claims, notes_on
+from lifegen.config.facts import check_claims, notes_on, warnings_on
 from lifegen.config.schema.model import Config, check_length, dark_twin
 from lifegen.config.schema.output import VIDEOS, Target
 from lifegen.draw.figure import Drawer
@@ -24,7 +24,7 @@ def produce(config: Config, targets: Sequence[Target], progress: Progress | None
     """Write every target, or none of them."""
     check_claims(config)
     notes = [*notes_on(config), *_without_sound(config, targets)]
-    warnings: list[str] = []
+    warnings = warnings_on(config)
     with ExitStack() as cleanup:
         drafts = [
             Draft(target, cleanup.enter_context(draft_of(target.path)), stamp_for(config, target))

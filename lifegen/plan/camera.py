@@ -18,7 +18,10 @@ from lifegen.config.schema.plot_range import Range
 from lifegen.plan.layout import Rect
 from lifegen.plan.timeline import Timeline
 
+Span: TypeAlias = tuple[Fraction | int, Fraction | int]
+
 HALF = Fraction(1, 2)
+FAR = 100_000  # pixels; what lies further out of view is drawn as if it were here
 # In pixels. Finer blocks would cost more and show no more.
 _SMALLEST_CELL = 0.5
 _SMALLEST_BLOCK = 0.7
@@ -68,6 +71,15 @@ class View(NamedTuple):
 
         across, up = span(self.x, plot.width, self.across), span(self.y, plot.height, self.up)
         return Window(Box(*across, *up), shift)
+
+    def rect_around(self, xs: Span, ys: Span, plot: Rect) -> Rect | None:
+        """The pixels of the cells from the first x and y to the last, unless none is in view."""
+        across = ((x - self.x) * self.across for x in (xs[0] - HALF, xs[1] + HALF))
+        up = ((y - self.y) * self.up for y in (ys[0] - HALF, ys[1] + HALF))
+        x0, x1, y0, y1 = (max(-FAR, min(FAR, round(edge))) for edge in (*across, *up))
+        if x1 < 0 or y1 < 0 or x0 > plot.width or y0 > plot.height:
+            return None
+        return Rect(plot.x + x0, plot.y + y0, x1 - x0, y1 - y0)
 
     def merging(self, shift: int) -> float:
         """How near blocks of this size are to giving way to the next, from 0 to 1."""

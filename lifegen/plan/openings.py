@@ -19,6 +19,7 @@ from lifegen.life.colony import body_of, colony_of, credits_of, rule_of
 from lifegen.plan import speeds
 from lifegen.plan.pacing import Brief
 from lifegen.plan.plan import Panel
+from lifegen.rules.rule import Rule
 
 _GLANCE = 24  # generations in which a strobing oscillator shows itself
 _LONG_LOOK = 2048
@@ -69,14 +70,19 @@ def _run(keys: Scene, before: Planned | None) -> tuple[Run, int | None]:
     else:
         assert keys.assembly
         run = _joined(Run(keys.assembly.colony, keys.engine, keys.memory), keys.assembly, keys)
-    if keys.add or keys.rule not in (None, run.colony.rule):
+    if keys.add or _rule_for(keys, run) != run.colony.rule:
         return _changed(keys, run, start or 0), None if start is None else 0
     return run, start
 
 
+def _rule_for(keys: Scene, run: Run) -> Rule:
+    rule = keys.rule or rule_of(run.colony)
+    return rule.with_walls() if rule_of(run.colony).has_walls else rule
+
+
 def _changed(keys: Scene, run: Run, generation: int) -> Run:
     """With cells added, or under another rule."""
-    rule = keys.rule or rule_of(run.colony)
+    rule = _rule_for(keys, run)
     body = run.universe_at(generation).body()
     added = Assembly(keys.add, rule, keys.memory, "")
     place = keys.place_of("add" if keys.add else "rule")

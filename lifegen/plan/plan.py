@@ -12,6 +12,7 @@ from itertools import accumulate
 from lifegen.analysis.survey import Run
 from lifegen.config.schema.style import Style
 from lifegen.life.cells import Cells
+from lifegen.life.colony import rule_of
 from lifegen.plan.camera import Camera, Moment, Steady, View
 from lifegen.plan.layout import Layout
 from lifegen.plan.page import Page
@@ -78,6 +79,7 @@ class Panel:
         style = self.style
         is_fine = style.grid or style.caption or style.tween or style.numbers != "none"
         is_faint = style.lookback or style.history or style.color_by == "fate"
+        is_faint = is_faint or rule_of(self.run.colony).transition.states > 2
         return not (self.pans or is_fine or is_faint) and self.view_at(0).pitch >= 4
 
 

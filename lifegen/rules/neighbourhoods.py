@@ -1,5 +1,6 @@
 """Which cells are a cell's neighbours."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,15 @@ class Neighbourhood:
     @property
     def reach(self) -> int:
         return len(self.spans) // 2
+
+    @property
+    def size(self) -> int:
+        """Without the cell itself."""
+        return sum(high - low + 1 for low, high in self.spans) - 1
+
+    @property
+    def is_square(self) -> bool:
+        return self.size + 1 == len(self.spans) ** 2
 
     @property
     def offsets(self) -> list[Cell]:
@@ -39,6 +49,11 @@ class Neighbourhood:
         before = np.zeros((*ones.shape[:-1], ones.shape[-1] + 1), np.int32)
         np.cumsum(ones, axis=-1, out=before[..., 1:])
         total = -self.inside(ones).astype(np.int32)
+        if self.is_square:  # Running sums both ways cost the same for any reach.
+            rows = np.cumsum(before[..., 2 * reach + 1 :] - before[..., :width], -2, np.int32)
+            total += rows[..., 2 * reach :, :]
+            total[..., 1:, :] -= rows[..., : height - 1, :]
+            return total
         for row, (low, high) in enumerate(self.spans):
             band = before[..., row : row + height, :]
             total += band[..., reach + high + 1 :][..., :width]
@@ -46,4 +61,26 @@ class Neighbourhood:
         return total
 
 
-MOORE = Neighbourhood(((-1, 1),) * 3)
+def of_range(shape: str, reach: int) -> Neighbourhood:
+    """Larger than Life's M is a square, N a diamond and C a disc."""
+    rows = range(-reach, reach + 1)
+    halves = {
+        "M": (reach for _ in rows),
+        "N": (reach - abs(dy) for dy in rows),
+        "C": (math.isqrt(reach**2 + reach - dy**2) for dy in rows),
+    }
+    return Neighbourhood(tuple((-half, half) for half in halves[shape]))
+
+
+MOORE = of_range("M", 1)
+VON_NEUMANN = of_range("N", 1)
+HEXAGONAL = Neighbourhood(((0, 1), (-1, 1), (-1, 0)))  # on the square grid, without NE and SW
+LINE = Neighbourhood(((0, -1), (-1, 1), (0, -1)))
+
+COMPASS = {"N": (0, 1), "NE": (1, 1), "E": (1, 0), "SE": (1, -1), "C": (0, 0)}
+COMPASS |= {"S": (0, -1), "SW": (-1, -1), "W": (-1, 0), "NW": (-1, 1)}
+
+
+def bearings(points: str) -> tuple[Cell, ...]:
+    """`N NE` as offsets. C is the cell itself."""
+    return tuple(COMPASS[point] for point in points.split())

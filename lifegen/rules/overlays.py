@@ -1,6 +1,6 @@
 """Rules that play another rule, and keep more about each cell in further states."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,14 @@ class Overlay(Transition):
         """The inner rule's state for each of its own."""
         raise NotImplementedError
 
+    @cached_property
+    def inverse(self) -> Transition | None:
+        return replace(self, inner=self.inner.inverse) if self.inner.inverse else None
+
+    @property
+    def fills(self) -> bool:
+        return self.inner.fills
+
     def is_live(self, grid: States) -> NDArray[np.bool_]:
         return self.inner.is_live(self.underlying.take(grid))
 
@@ -38,6 +46,10 @@ class History(Overlay):
     @cached_property
     def underlying(self) -> States:
         return np.array([state % 2 for state in range(WALL + 1)], np.uint8)
+
+    @property
+    def stand_ins(self) -> States:
+        return np.append(self.underlying[:WALL], WALL).astype(np.uint8)
 
     def apply(self, padded: States) -> States:
         old = self.neighbourhood.inside(padded)
@@ -55,6 +67,10 @@ class Remembering(Overlay):
     @cached_property
     def underlying(self) -> States:
         return np.array([*range(self.inner.states), 0], np.uint8)
+
+    @property
+    def stand_ins(self) -> States:
+        return self.inner.stand_ins[self.underlying]
 
     def apply(self, padded: States) -> States:
         new = self.inner.apply(self.underlying.take(padded))

@@ -1,110 +1,187 @@
-"""Life-like rules and bounded grids, in the spellings that people use."""
+"""A rule: a transition and a topology, known by its standard spelling."""
 
-import copy
 import re
-from typing import Self
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
 from lifegen.base.errors import InputError, quoted
+from lifegen.base.files import expanded
+from lifegen.rules import files, larger, names, notation, search
+from lifegen.rules.files import RuleFile
+from lifegen.rules.overlays import History
 from lifegen.rules.topology import Topology, topology_of
-from lifegen.rules.transitions import LifeLike, Transition
+from lifegen.rules.transitions import Counting, Lookup, Transition
 
-_NAMED = {
-    "life": "B3/S23",
-    "conway": "B3/S23",
-    "conwayslife": "B3/S23",
-    "gameoflife": "B3/S23",
-    "highlife": "B36/S23",
-    "seeds": "B2/S",
-    "daynight": "B3678/S34678",
-    "dayandnight": "B3678/S34678",
-    "lifewithoutdeath": "B3/S012345678",
-    "maze": "B3/S12345",
-    "mazectric": "B3/S1234",
-    "2x2": "B36/S125",
-    "34life": "B34/S34",
-    "morley": "B368/S245",
-    "move": "B368/S245",
-    "replicator": "B1357/S1357",
-    "diamoeba": "B35678/S5678",
-    "coral": "B3/S45678",
-    "anneal": "B4678/S35678",
-    "drylife": "B37/S23",
-    "pedestrianlife": "B38/S23",
+_LONGEST_SPELLING = 1000
+_PATH = re.compile(r"(?is)(.+\.rule)(?::([^:/\\]*))?")
+_MARKED = re.compile(r"(?i)(?<=.)(history|super)$")  # Their odd states live by the plain rule.
+_UNSUPPORTED = {
+    r"w\d+": "lifegen does not run one-dimensional Wolfram rules",
+    r"jvn29|nobili32|hutton32": "lifegen does not run von Neumann's constructor rules",
 }
-_SPELLINGS = (
-    r"b(?P<birth>[0-8]*)(?:[/_]?s(?P<survival>[0-8]*)|/)?",
-    r"s(?P<survival>[0-8]*)[/_]?b(?P<birth>[0-8]*)",
-    r"b(?P<birth>[0-8]*)/(?P<survival>[0-8]+)",
-    r"s?(?P<survival>[0-8]*)/b?(?P<birth>[0-8]*)",
-)
-_OTHER_FAMILIES = {
-    r"r\d+,.*": "a Larger than Life rule",
-    r"[bs]?\d*/[bs]?\d*/[cg]?\d+|g\d+/?b\d*/?s\d*|b\d*s\d*[cg]\d+": "a Generations rule",
-    r"[bs]?\d*/?[bs]?\d*[hv]": "a rule for a hexagonal or von Neumann neighbourhood",
-    r"[bs]?[\d/_bs]*9[\d/_bs]*": "a rule that counts more than eight neighbours",
-    r"[bs](\d[-aceijknqrtwyz]*)*[/_]?[bs](\d[-aceijknqrtwyz]*)*": (
-        "an isotropic non-totalistic rule (Hensel notation)"
-    ),
-    r"w\d+": "a one-dimensional Wolfram rule",
-}
-_SUPPORTED = "lifegen runs Life-like rules such as B3/S23, on a plane or a torus"
 
 
 class Rule(str):
-    """A rule. As a string it is the standard spelling, such as `B3/S23:T35,52`."""
+    """As a string it is the standard spelling, such as `B3/S23:T35,52`."""
 
-    birth: frozenset[int]
-    survival: frozenset[int]
-    topology: Topology | None
     transition: Transition
+    topology: Topology | None
+    file: RuleFile | None
 
-    def __new__(cls, spelling: str) -> Self:
+    def __new__(cls, spelling: str) -> "Rule":
         if isinstance(spelling, cls):
             return spelling
-        if not isinstance(spelling, str) or len(spelling) > 200:
+        if not isinstance(spelling, str) or len(spelling) > _LONGEST_SPELLING:
             raise InputError(f"expected a rule such as B3/S23, not {quoted(spelling)}")
-        name, _, suffix = "".join(spelling.lower().split()).partition(":")
-        birth, survival = _neighbour_counts(name, spelling)
-        grid = topology_of(suffix, spelling) if suffix else None
-        digits = ["".join(map(str, sorted(counts))) for counts in (birth, survival)]
-        rule = super().__new__(cls, "B{}/S{}".format(*digits) + (f":{grid}" if grid else ""))
-        rule.birth = birth
-        rule.survival = survival
-        rule.topology = grid
-        rule.transition = LifeLike(birth, survival)
-        return rule
+        name, _, suffix = spelling.strip().partition(":")
+        with _explaining(spelling):
+            return _named(name.strip()).on(topology_of(suffix))
+
+    @staticmethod
+    def given(spelling: Any, folder: Path | None = None) -> "Rule":
+        """As a user gives it, who may also give a file's path. A pattern may not."""
+        spelling = str(spelling) if isinstance(spelling, Path) else spelling
+        match = _PATH.fullmatch(spelling.strip()) if isinstance(spelling, str) else None
+        if not match or isinstance(spelling, Rule):
+            with search.looking_in(folder):
+                return Rule(spelling)
+        path = (folder or Path()) / expanded(match[1])
+        file = search.at(path)
+        with _explaining(spelling):
+            return _made(path.stem, file.tree, None, file).on(topology_of(match[2] or ""))
+
+    @property
+    def name(self) -> str:
+        """Without its topology."""
+        return self.removesuffix(f":{self.topology}")
+
+    def on(self, topology: Topology | None) -> "Rule":
+        if isinstance(self.transition, Counting):
+            topology = _fit_for(self.transition, topology)
+        return _made(self.name, self.transition, topology, self.file)
 
     def overlaid(self, transition: Transition) -> "Rule":
         """The same rule in name, played with further states."""
-        rule = copy.copy(self)
-        rule.transition = transition
-        return rule
+        return _made(self.name, transition, self.topology, self.file)
 
     @property
-    def masks(self) -> tuple[int, int]:
-        """Birth and survival with bit n set for n neighbours."""
-        return sum(1 << n for n in self.birth), sum(1 << n for n in self.survival)
+    def has_walls(self) -> bool:
+        return isinstance(self.transition, History)
+
+    def with_walls(self) -> "Rule":
+        """LifeHistory's seven states, if it has two."""
+        if self.transition.states > 2:
+            return self
+        name = "Life" if self.name == CONWAY else self.name
+        return _made(f"{name}History", History(self.transition), self.topology, self.file)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has two states, on the 3×3 block."""
+        return isinstance(self.transition, Lookup) and self.transition.states == 2
+
+    @property
+    def description(self) -> tuple[str, RuleFile | None]:
+        """All that decides it."""
+        return str(self), self.file
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Rule):
+            return self.description == other.description
+        return str.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return str.__hash__(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels whole, as its file may not be where it goes."""
+        return _made, (self.name, self.transition, self.topology, self.file)
 
 
-def _neighbour_counts(name: str, spelling: str) -> tuple[frozenset[int], frozenset[int]]:
-    name = re.sub(r"(?<=.)(history|super)$", "", name)  # Their odd states live by the plain rule.
-    if "/" not in name:
-        name = _NAMED.get(re.sub(r"[^a-z0-9]", "", name), name).lower()
-    for form in _SPELLINGS:
-        if match := re.fullmatch(form, name):
-            birth, survival = match["birth"], match["survival"] or ""
-            if "0" in birth:
-                raise _refusal(spelling, "a B0 rule, which fills the empty plane")
-            return frozenset(map(int, birth)), frozenset(map(int, survival))
-    for form, family in _OTHER_FAMILIES.items():
-        if re.fullmatch(form, name):
-            raise _refusal(spelling, family)
+_EXPECTED: ContextVar[Rule | None] = ContextVar("the rule that a pattern is read for", default=None)
+
+
+@contextmanager
+def expecting(rule: Rule | None) -> Iterator[None]:
+    """A pattern that is read meanwhile gets this rule by its name, without a search."""
+    token = _EXPECTED.set(rule)
+    try:
+        yield
+    finally:
+        _EXPECTED.reset(token)
+
+
+def unspoken() -> Rule:
+    """For a pattern that names none: Conway's, unless it is read for a rule of more states."""
+    expected = _EXPECTED.get()
+    if not expected or expected.transition.states == 2 or expected.has_walls:
+        return CONWAY
+    return expected.on(None)
+
+
+@contextmanager
+def _explaining(spelling: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if error.problems[0].place.file:  # The mistake is in a rule file.
+            raise
+        raise InputError(f"unsupported rule {quoted(spelling)}: {error}") from None
+
+
+def _made(name: str, transition: Transition, grid: Topology | None, file: RuleFile | None) -> Rule:
+    rule = str.__new__(Rule, f"{name}:{grid}" if grid else name)
+    rule.transition = transition
+    rule.topology = grid
+    rule.file = file
+    return rule
+
+
+def _named(name: str) -> Rule:
+    expected = _EXPECTED.get()
+    if expected and expected.file and expected.name == name:
+        return expected
+    if spelled := _in_notation(name, names.LIFE_LIKE):
+        return _made(*spelled, None, None)
+    if file := search.by_name(name):
+        return _made(name, file.tree, None, file)
+    if (known := names.find(name, names.OTHERS)) and known.notation == "WireWorld":
+        file = files.read(Path(__file__).with_name("wireworld.rule").read_bytes())
+        return _made(known.notation, file.tree, None, file)
+    if spelled := _in_notation(name, names.OTHERS):
+        return _made(*spelled, None, None)
+    causes = (cause for form, cause in _UNSUPPORTED.items() if re.fullmatch(form, name.lower()))
     # No name is offered in its place: one letter apart, `tlife` and `life` are different rules.
-    raise _refusal(spelling, "a rule table or an unknown name")
+    raise next(map(InputError, causes), search.not_found(name))
 
 
-def _refusal(spelling: str, family: str) -> InputError:
-    return InputError(f"unsupported rule {quoted(spelling)}: it is {family}; {_SUPPORTED}")
+@lru_cache(maxsize=256)
+def _in_notation(name: str, among: tuple[names.Named, ...]) -> notation.Spelled | None:
+    plain = _MARKED.sub("", name)
+    known = names.find(plain, among)
+    text = known.notation if known else "".join(plain.split())
+    spelled = notation.read(text) or larger.read(text)
+    return spelled if spelled and (plain == name or spelled.transition.states == 2) else None
+
+
+def _fit_for(transition: Counting, topology: Topology | None) -> Topology | None:
+    """Golly's terms for Larger than Life."""
+    if transition.fills and not (topology and topology.width and topology.height):
+        raise InputError("with birth on 0 neighbours it needs a bounded grid, such as :T100,100")
+    reach = transition.neighbourhood.reach
+    if not topology or reach == 1:
+        return topology
+    if not topology.is_plain:
+        raise InputError("Larger than Life runs only on a plane or an unshifted torus")
+    width, height = (side and max(side, 2 * reach) for side in (topology.width, topology.height))
+    return topology._replace(width=width, height=height)
 
 
 CONWAY = Rule("B3/S23")

@@ -1,26 +1,40 @@
 """Bounded grids, and how their edges are joined: the one home of wrapping."""
 
+import math
 import re
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, quoted
+from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, Ints
 
 Place = TypeVar("Place", int, Ints)
 
-_OTHER_GRIDS = {"k": "a Klein bottle", "c": "a cross-surface", "s": "a sphere"}
+_SIDE = r"([0-9]{1,12})(\*?)([+-][0-9]{1,12})?"
+_SUFFIX = re.compile(rf"([PTKCS]){_SIDE}(?:,{_SIDE})?")
 
 
 class Topology(NamedTuple):
-    """A torus or a bounded plane. A side of 0 is unbounded."""
+    """A plane, torus, Klein bottle, cross-surface or sphere. A side of 0 is unbounded."""
 
-    wraps: bool
+    kind: str  # its letter in a rule: P, T, K, C or S
     width: int
     height: int
+    is_turned: bool = False  # whether the twist or the shift is of the left and right edges
+    shift: int = 0
+
+    @property
+    def wraps(self) -> bool:
+        return self.kind != "P"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a plane, or a torus with no shift."""
+        return self.kind in "PT" and not self.shift
 
     @property
     def box(self) -> Box:
@@ -50,21 +64,83 @@ class Topology(NamedTuple):
 
     def _images(self, columns: Ints, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
         """Cells as they lie in each copy of the grid around it, counted from its top left."""
-        for down in {-self.height, 0, self.height} if self.wraps else ():
-            for across in {-self.width, 0, self.width}:
-                yield columns + across, rows + down
+        if self.kind in "CS":
+            yield from self._images_at_corners(columns, rows)
+            yield from self._images_at_sides(columns, rows)
+        elif self.is_turned:
+            turned = self._replace(width=self.height, height=self.width, is_turned=False)
+            yield from ((across, down) for down, across in turned._images(rows, columns))
+        elif self.wraps:
+            for down in {-self.height, 0, self.height}:
+                along = self._carried(columns, down) if down else columns
+                yield from (
+                    (along + across, rows + down) for across in {-self.width, 0, self.width}
+                )
+
+    def _carried(self, columns: Ints, down: int) -> Ints:
+        """Across the top or the bottom edge."""
+        if self.kind == "K":
+            return (self.width - 1 - columns - self.shift) % self.width
+        shift = self.shift if down < 0 else -self.shift
+        return (columns + shift) % self.width if shift else columns
+
+    def _images_at_sides(self, columns: Ints, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
+        width, height = self.width, self.height
+        if self.kind == "C":
+            yield from ((width - 1 - columns, rows + down) for down in (-height, height))
+            yield from ((columns + across, height - 1 - rows) for across in (-width, width))
+        else:  # The top is joined to the left, and the right to the bottom.
+            yield from ((rows, mirror - columns) for mirror in (-1, 2 * width - 1))
+            yield from ((mirror - rows, columns) for mirror in (-1, 2 * width - 1))
+
+    def _images_at_corners(self, columns: Ints, rows: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """There, a corner cell is its own neighbour."""
+        for across, down in product((-1, 2 * self.width - 1), (-1, 2 * self.height - 1)):
+            yield across - columns, down - rows
 
     def __str__(self) -> str:
-        return f"{'T' if self.wraps else 'P'}{self.width},{self.height}"
+        if self.kind == "S":
+            return f"S{self.width}"
+        marks = "*" * (self.kind == "K") + (f"{self.shift:+}" if self.shift else "")
+        first, second = ("", marks) if self.is_turned else (marks, "")
+        return f"{self.kind}{self.width}{first},{self.height}{second}"
 
 
-def topology_of(suffix: str, spelling: str) -> Topology | None:
+def topology_of(suffix: str) -> Topology | None:
     """From what follows a rule's colon."""
-    match = re.fullmatch(r"([tp])([0-9]+)(?:,([0-9]+))?", suffix)
-    if not match:
-        shape = _OTHER_GRIDS.get(suffix[0], "a shifted, twisted or unknown grid")
-        raise InputError(f"unsupported rule {quoted(spelling)}: it is a rule on {shape}")
-    width, height = int(match[2]), int(match[3] or match[2])
-    if max(width, height) > limits.GRID_SIDE:
-        raise InputError(f"a grid's side is limited to {limits.GRID_SIDE:,}: {quoted(spelling)}")
-    return Topology(match[1] == "t", width, height) if width or height else None
+    if not (typed := "".join(suffix.upper().split())):
+        return None
+    if not (match := _SUFFIX.fullmatch(typed)):
+        raise InputError("a grid is written like T30,20, P30,20, T30+5,20, K30*,20, C30,20 or S30")
+    kind, width, twist, shift, height, other_twist, other_shift = match.groups("")
+    is_turned = bool(other_twist or other_shift) or (kind == "K" and not twist)
+    grid = Topology(
+        kind, int(width), int(height or width), is_turned, int(shift or other_shift or 0)
+    )
+    has_both = bool(twist or shift) and is_turned
+    if fault := _fault(grid, bool(twist or other_twist), has_both):
+        raise InputError(fault)
+    return _simplified(grid) if grid.width or grid.height else None
+
+
+def _simplified(grid: Topology) -> Topology:
+    """With its shift as Golly takes it. On a Klein bottle, only an even side has one, of 1."""
+    if not grid.shift:
+        return grid._replace(is_turned=grid.is_turned and grid.kind == "K")
+    side = grid.height if grid.is_turned else grid.width
+    shift = int(math.fmod(grid.shift, side))
+    if grid.kind == "K":
+        return grid._replace(shift=int(shift != 0 and side % 2 == 0))
+    return grid._replace(shift=shift, is_turned=grid.is_turned and shift != 0)
+
+
+def _fault(grid: Topology, is_twisted: bool, has_both: bool) -> str | None:
+    if max(grid.width, grid.height) > limits.GRID_SIDE:
+        return f"a grid's side is limited to {limits.GRID_SIDE:,}"
+    if has_both:
+        return "only one pair of edges can be twisted or shifted"
+    if (is_twisted and grid.kind != "K") or (grid.shift and grid.kind not in "TK"):
+        return "only a Klein bottle takes a *, and only that and a torus take a shift"
+    if not (grid.is_plain or (grid.width and grid.height)):
+        return "only a plane or an unshifted torus can have a side of 0"
+    return "a sphere has one size" if grid.kind == "S" and grid.width != grid.height else None

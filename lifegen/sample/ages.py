@@ -15,6 +15,7 @@ Ages: TypeAlias = NDArray[np.uint8]
 class _Watched(NamedTuple):
     window: Window
     counts: Counts
+    states: Counts  # whatever shows a change
     since: Ages
 
 
@@ -41,6 +42,8 @@ class Watcher:
 
     def _look(self, universe: Universe, window: Window) -> _Watched:
         counts = universe.count(window)
+        has_states = universe.rule.transition.states > 2 and not window.shift
+        states = universe.states_in(window) if has_states else counts
         since = np.full(counts.shape, self.depth, np.uint8)
         if self.generation == 0:
             since[counts > 0] = 0
@@ -48,9 +51,9 @@ class Watcher:
             if shared := _overlap(window, old.window):
                 new_part = _part(window, shared)
                 old_part = _part(old.window, shared)
-                aged = (old.since[old_part] + 1) * (counts[new_part] == old.counts[old_part])
+                aged = (old.since[old_part] + 1) * (states[new_part] == old.states[old_part])
                 np.minimum(since[new_part], aged, out=since[new_part])
-        return _Watched(window, counts, since)
+        return _Watched(window, counts, states, since)
 
     def recall(self, window: Window) -> tuple[Counts, Ages]:
         whole = next(w for w in self._watched if _overlap(w.window, window) == window.blocks)

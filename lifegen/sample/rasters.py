@@ -31,6 +31,7 @@ class Raster:
     window: Window
     counts: Counts  # live cells in each block of the window
     since: Ages | None = None  # generations since each last changed
+    states: States | None = None  # its commonest, if the rule has several
     dyes: States | None = None  # the number of its commonest dye
     marks: States | None = None  # its commonest LifeHistory state
     neighbours: NDArray[np.int32] | None = None
@@ -67,6 +68,7 @@ class Sampler:
         generation, view, window, tween = coming[0]
         counts, since = self._watched(coming) if self._watcher.depth else (None, None)
         universe = self._course.at(generation)
+        states = universe.states_in(window) if universe.rule.transition.states > 2 else None
         is_numbered = self._style.numbers != "none" and view.pitch >= SMALLEST_NUMBERED
         raster = Raster(
             generation,
@@ -75,6 +77,7 @@ class Sampler:
             window,
             universe.count(window) if counts is None else counts,
             since,
+            states,
             _dyes_in(self._dyed.at(generation), window) if self._dyed else None,
             _marks_in(self._remembered.at(generation), window) if self._remembered else None,
             neighbour_counts(universe, window.cells) if is_numbered else None,

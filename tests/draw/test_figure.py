@@ -49,6 +49,7 @@ CHANGES = {
     "trail": (6, {"trail": 2}),
     "tween": (1, {}),
     "graph": (True, {}),
+    "state_colors": ({1: "red"}, {}),
     "numbers": ("neighbours", {}),
     "history": (True, {}),
     "font": ("serif", {"title": "A"}),

@@ -2,12 +2,14 @@
 
 import csv
 import re
+from collections import Counter
 
 import pytest
 
 import lifegen
 from lifegen import Colony, LifegenError
 from tests import oracle
+from tests.golly import RULES, agrees
 from tests.helpers import CORPUS, GOLLY, needs_corpus, needs_golly, run
 
 
@@ -21,12 +23,7 @@ def test_every_corpus_file_has_gollys_populations():
         colony = lifegen.read_pattern(CORPUS / row["file"])
         populations = colony.population, lifegen.evolve(colony, 100).population
         assert populations == (int(row["population_0"]), int(row["population_100"])), row["file"]
-    for row in rows:
-        if row["rule"] == "LifeHistory":
-            assert lifegen.read_pattern(CORPUS / row["file"]).population == 35
-        elif row["population_0"] == "-":
-            with pytest.raises(LifegenError, match=re.escape(f"unsupported rule '{row['rule']}'")):
-                lifegen.read_pattern(CORPUS / row["file"])
+    assert lifegen.read_pattern(CORPUS / "rle/lifehistoryexample.rle").population == 35
 
 
 def golly(path, generations):
@@ -36,20 +33,21 @@ def golly(path, generations):
 
 
 @needs_golly
-def test_gollys_own_patterns_evolve_to_the_same_cells():
-    agreed = 0
-    for path in sorted(GOLLY.rglob("*.*")):
-        if path.suffix in (".zip", ".lua", ".mcl"):
-            continue
+def test_gollys_own_patterns_evolve_to_the_same_cells(monkeypatch):
+    monkeypatch.setenv("LIFEGEN_RULES", str(RULES))
+    outcomes = Counter()
+    for path in sorted(path for path in GOLLY.rglob("*.*") if path.suffix not in (".zip", ".lua")):
         try:
             colony = lifegen.read_pattern(path)
         except LifegenError as refusal:
-            assert "unsupported rule" in str(refusal)
+            outcomes[re.search("Wolfram|constructor", str(refusal))[0]] += 1
             continue
-        if path.suffix != ".rle" or "LifeHistory" not in path.read_text("latin-1"):
+        if colony.rule == "B3/S23" and b"LifeHistory" not in path.read_bytes():
             assert lifegen.evolve(colony, 20) == golly(path, 20), path.name
-            agreed += 1
-    assert agreed > 160
+        else:
+            assert agrees(colony, path, lifegen.evolve(colony, 7), 7), path.name
+        outcomes["agree"] += 1
+    assert outcomes == {"agree": 322, "constructor": 18, "Wolfram": 1}
 
 
 @needs_golly

@@ -30,6 +30,10 @@ PERIODS = dict.fromkeys(STILL.split(), 1) | {
     "new-gun": 46,
     "b52-bomber": 104,
     "simkin-gun": 120,
+    "star-wars-satellite": 12,
+    "bosco": 166,
+    "wireworld-clock": 12,
+    "just-friends-spinner": 14,
 }
 SPEEDS = {
     **dict.fromkeys(["glider", "canada-goose", "crab"], (4, "c/4 diagonal")),
@@ -40,6 +44,13 @@ SPEEDS = {
     "weekender": (7, "2c/7 orthogonal"),
     "loafer": (7, "c/7 orthogonal"),
     "copperhead": (10, "c/10 orthogonal"),
+    **dict.fromkeys(["brain-ship", "star-wars-ship"], (1, "c orthogonal")),
+    "brain-butterfly": (4, "c/4 diagonal"),
+    "brain-hauler": (16, "c orthogonal"),
+    "star-wars-cruiser": (8, "c orthogonal"),
+    "bug": (6, "c/6 orthogonal"),
+    "diagonal-bug": (16, "c/10 diagonal"),
+    "just-friends-glider": (6, "c/6 diagonal"),
 }
 LIFESPANS = {
     "r-pentomino": 1103,
@@ -88,7 +99,11 @@ def test_periods(name):
 def test_speeds(name):
     found, cells = lifegen.identify(colony(name)), set(colony(name))
     assert (found.period, speed_of(found)) == SPEEDS[name]
-    assert oracle.run(cells, found.period) == oracle.moved(cells, *found.displacement)
+    is_life = colony(name).rule == "B3/S23"
+    later = (
+        oracle.run(cells, found.period) if is_life else lifegen.evolve(colony(name), found.period)
+    )
+    assert set(later) == oracle.moved(cells, *found.displacement)
 
 
 @pytest.mark.parametrize("name", LIFESPANS)

@@ -147,7 +147,7 @@ def test_a_rule_is_never_dropped(text):
         ("#MCell 4.20\n#L AA$\nAA", "3:1: every line"),
         ("#Life 1.05\n#P 0 0\n**\n#I gun.l 5 5", "4:1: Xlife's"),
         ("[M2]\n*$\n[4 0 0 0 1", "3:1: expected"),
-        ("x = 1, y = 1, rule = tlife\no!", "(?s)^(?!.*did you mean).*unsupported rule 'tlife'"),
+        ("x = 1, y = 1, rule = xlife\no!", "(?s)^(?!.*did you mean).*unsupported rule 'xlife'"),
     ],
 )
 def test_what_is_not_understood_is_refused(text, message):

@@ -11,6 +11,19 @@ SPELLINGS = {
     "B3/S012345678": ["Life without death"],
     "B3/S23:T35,52": ["life:t35,52"],
     "B3/S23:P100,100": ["B3/S23:P100"],
+    "B3/S2-i34q": ["tlife", "B3_S2acekn34q", "b3s2-i34q", "2-i34q/3"],
+    "B2cek3i/S12cei": ["B2-ain3i/S12iec"],
+    "345/2/4": ["Star Wars", "B2/S345/4", "B2/S345/C4", "B2/S345/G4", "g4b2s345"],
+    "/2/3": ["Brian's Brain", "briansbrain", "B2/S/C3"],
+    "12/2-a/3": ["B2-a/S12/3"],
+    "B2/S34H": ["b2s34h", "34/2H"],
+    "B3/S23:K30*+1,20": ["Life:k30*+1,20"],
+    "B3/S23:T30,20-2": [],
+    "B3/S23:S30": ["B3/S23:s30,30"],
+    "R5,C0,M1,S34..58,B34..45,NM": ["Bugs", "5,34,45,34,58", "r5,c2,m1,s34..58,b34..45"],
+    "R5,C0,M1,S34..58,B34..45,NM:T10,40": ["Bugs:T3,40"],
+    "R2,C2,S2,6-9,B7-8,NM": ["R2,C0,S6-8,9,2,B7,8"],
+    "WireWorld": ["wireworld", "Wire World"],
 }
 
 
@@ -24,24 +37,28 @@ def test_spellings(standard):
 @pytest.mark.parametrize(
     ("rule", "family"),
     [
-        ("B03/S23", "B0"),
-        ("B2c3c/S", "Hensel"),
-        ("B3/S2-i34q", "Hensel"),
-        ("/2/3", "Generations"),
-        ("B2/S/C3", "Generations"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("WireWorld", "rule table"),
-        ("B2/S34H", "hexagonal"),
-        ("B39/S23", "eight"),
-        ("B3/S23:K100,100*", "Klein"),
-        ("B3/S23:C100,100", "cross-surface"),
-        ("B3/S23:S100", "sphere"),
-        ("B3/S23:T30+7,20", "shifted"),
+        ("B39/S23", "eight neighbours"),
+        ("B5/S2V", "four neighbours"),
+        ("B2z/S", "no letter 'z'"),
+        ("B2a/S34H", "only for the square"),
+        ("23/03/4", "cannot have B0"),
+        ("/2/300", "2 to 256 states"),
+        ("R501,C0,M1,S1..2,B1..2,NM", "1 to 500"),
+        ("R2,C0,M1,S1..99,B1..2,NM", "only 25 cells"),
+        ("R2,C0,M1,S1..2,B0..2,NM", "bounded grid"),
+        ("R2,C0,S1..2", "is written as"),
+        ("Bugs:K40*,40", "unshifted torus"),
+        ("B3/S23:T30+1,20+1", "only one pair"),
+        ("B3/S23:C0,20", "side of 0"),
+        ("B3/S23:X3", "a grid is written"),
+        ("Foo", "no Foo.rule in '.'"),
+        ("JvN29", "constructor"),
+        ("W22", "Wolfram"),
     ],
 )
-def test_other_rules_are_refused_by_name(rule, family):
+def test_a_rule_that_cannot_be_run_says_why(rule, family):
     with pytest.raises(LifegenError, match=family) as refusal:
-        Colony(rule=rule)
+        lifegen.load_config("block", rule=rule)
     assert rule in str(refusal.value)
 
 

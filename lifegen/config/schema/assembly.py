@@ -67,7 +67,8 @@ class Assembly:
             return found[0].after(self.parts[0].advance)
         authors = dict.fromkeys(credits.author for credits in found if credits.author)
         has_script = any(credits.has_script for credits in found)
-        return Credits(author="; ".join(authors) or None, has_script=has_script)
+        warning = next(filter(None, (credits.warning for credits in found)), None)
+        return Credits(author="; ".join(authors) or None, has_script=has_script, warning=warning)
 
     @property
     def weight(self) -> int:
@@ -83,7 +84,7 @@ class Assembly:
     @cached_property
     def description(self) -> str:
         """All that decides the cells, without building them."""
-        return ascii([self.rule, *map(describe, self.parts)])
+        return ascii([self.rule.description, *map(describe, self.parts)])
 
     def _placed(self, part: Part) -> Body:
         pattern = part.pattern
@@ -103,10 +104,17 @@ def _transformed(cells: Cells, part: Part) -> Cells:
     return cells.at(xs, ys).moved(*part.at or (0, 0))
 
 
-def rule_among(parts: Sequence[Part]) -> Rule:
+def rule_for(parts: Sequence[Part], given: Rule | None) -> Rule:
+    """A LifeHistory file's walls stay walls under any rule of two states."""
+    has_walls = any(isinstance(p.pattern, Pattern) and p.pattern.rule.has_walls for p in parts)
+    rule = given or _rule_among(parts, has_walls)
+    return rule.with_walls() if has_walls else rule
+
+
+def _rule_among(parts: Sequence[Part], has_walls: bool) -> Rule:
     """The rule that the patterns bring with them. Bare cells fall in with any."""
     rules = {
-        part.pattern.rule
+        part.pattern.rule.with_walls() if has_walls else part.pattern.rule
         for part in parts
         if isinstance(part.pattern, Pattern)
         and (part.pattern.rule != CONWAY or (part.cells is None and part.text is None))

@@ -5,14 +5,16 @@ importing it. So names are collected during validation and looked up afterwards,
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import ValidationInfo
 
+from lifegen.base import limits
 from lifegen.base.errors import Place, Problem, did_you_mean, quoted
 from lifegen.config.schema import values
-from lifegen.config.yaml.tree import place_of
+from lifegen.config.yaml.tree import mistake, place_of
 
 TRANSPARENT = "#00000000"
 _HEX = re.compile(r"(?:#|0x)?([0-9a-f]{6}|[0-9a-f]{8})|#?([0-9a-f]{3})|#([0-9a-f]{4})")
@@ -69,6 +71,16 @@ def _colormap(value: Any, info: ValidationInfo) -> str | tuple[str, ...]:
     return tuple(_colour(stop, info) for stop in stops)
 
 
+def _state_colours(value: Any, info: ValidationInfo) -> tuple[tuple[int, str], ...]:
+    if not isinstance(value, Mapping):
+        raise values.unexpected(value, "states and their colours, such as {1: gold, 2: crimson}")
+    for state in value:
+        if values.exact(state) not in range(1, limits.STATES):
+            wanted = f"a state from 1 to {limits.STATES - 1}"
+            raise mistake(value, f"expected {wanted}, not {quoted(state)}; 0 is the `background`")
+    return tuple(sorted((int(values.exact(n) or 0), _colour(value[n], info)) for n in value))
+
+
 def is_opaque(colour: str) -> bool:
     return not (colour.startswith("#") and len(colour) == 9)
 
@@ -83,3 +95,6 @@ def _noted(name: str, value: Any, info: ValidationInfo, is_colormap: bool = Fals
 
 Colour = Annotated[str, values.parsed_by(_colour, str | list[float])]
 Colormap = Annotated[str | tuple[str, ...], values.parsed_by(_colormap, str | list[Colour])]
+StateColours = Annotated[
+    tuple[tuple[int, str], ...], values.parsed_by(_state_colours, dict[str, Colour])
+]

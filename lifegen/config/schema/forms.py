@@ -17,10 +17,12 @@ from lifegen.base.progress import report_input
 from lifegen.config.schema import values
 from lifegen.config.schema.section import checked
 from lifegen.config.schema.values import CellAt, expecting
-from lifegen.config.yaml.tree import mistake, path_of, place_of
+from lifegen.config.yaml.tree import folder_of, mistake, path_of, place_of
 from lifegen.life.colony import Colony, body_of, colony_of, credits_of, rule_of
 from lifegen.patterns import catalogue, grid
-from lifegen.patterns.files import SUFFIXES, is_pattern, parse_pattern
+from lifegen.patterns.files import SUFFIXES, colony_in, is_pattern
+from lifegen.rules import rule as rules
+from lifegen.rules.search import looking_in
 
 CellList = list[CellAt | list[Literal[0, 1] | bool] | str]
 
@@ -30,13 +32,16 @@ class Pattern:
 
     def __init__(self, read: Callable[[], Colony]) -> None:
         self._read = read
+        self.colony = read()
         self.rule = rule_of(self.colony)
         self.credits = credits_of(self.colony)
         self.population = self.colony.population
 
     @cached_property
     def colony(self) -> Colony:
-        return self._read()
+        """Read again, perhaps on a machine that does not have its rule's file."""
+        with rules.expecting(self.rule):
+            return self._read()
 
     @cached_property
     def digest(self) -> str:
@@ -129,13 +134,28 @@ def input_file(value: Any) -> Path:
     raise mistake(value, f"there is no file {str(path)[:300]!r}{hint}")
 
 
+def read_rule(value: Any, info: ValidationInfo) -> rules.Rule:
+    spelling = value if isinstance(value, rules.Rule | os.PathLike) else values.text(value)
+    if str(spelling).lower().endswith(".rule"):
+        input_file(value)  # for its message, if there is none
+    return note_rule(rules.Rule.given(spelling, folder_of(value)), info)
+
+
+def note_rule(rule: rules.Rule, info: ValidationInfo) -> rules.Rule:
+    if info.context and rule.file and rule.file.path:
+        info.context.inputs.append(rule.file.path)
+    return rule
+
+
 def read_text(value: Any) -> Pattern:
     if not isinstance(value, str):
         raise values.unexpected(value, "the text of a pattern")
     try:
-        return Pattern(partial(parse_pattern, str(value)))
+        with looking_in(folder_of(value)):
+            return Pattern(partial(colony_in, str(value)))
     except InputError as error:
-        problem = error.problems[0]
+        if (problem := error.problems[0]).place.file:  # The mistake is in a rule file.
+            raise
         line = f" (line {problem.place.line} of the pattern)" if "\n" in value.strip() else ""
         raise InputError(Problem(problem.message + line, place_of(value))) from None
 

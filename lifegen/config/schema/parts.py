@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -20,7 +21,9 @@ from lifegen.config.yaml.tree import PART_FORMS, nested, place_of
 from lifegen.life.cells import check_count
 from lifegen.life.colony import Colony
 from lifegen.patterns import picture
-from lifegen.patterns.files import parse_pattern
+from lifegen.patterns.files import colony_in
+from lifegen.rules.rule import expecting
+from lifegen.rules.search import looking_in
 
 
 def _both_sides(value: Any) -> Any:
@@ -105,10 +108,10 @@ class Part(Section):
             given = self.cells or self.name or self.text or self.soup
             assert given
             return given
-        with blaming(self.file.name):
+        with blaming(self.file.name), looking_in(Path(self.file.name).parent):
             if self.width or self.invert:
                 return Pattern(partial(picture.read, self.file.data, self.width, self.invert))
-            return Pattern(partial(parse_pattern, self.file.data))
+            return Pattern(partial(colony_in, self.file.data))
 
 
 def _part(value: Any, info: ValidationInfo) -> Any:
@@ -144,8 +147,12 @@ def _parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
     population = 0
     for item in items:
         try:
-            parts.append(_part(item, info))
-            population += parts[-1].pattern.population
+            with expecting((info.data or {}).get("rule")):
+                parts.append(_part(item, info))
+                pattern = parts[-1].pattern
+            population += pattern.population
+            if isinstance(pattern, Pattern):
+                forms.note_rule(pattern.rule, info)
         except InputError as error:
             problems += error.problems
         if len(items) > 1:

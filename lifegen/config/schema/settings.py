@@ -10,6 +10,7 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem
 from lifegen.config.schema import values
 from lifegen.config.schema.assembly import Assembly
+from lifegen.config.schema.forms import read_rule
 from lifegen.config.schema.pace import Duration, Pace, Seconds, SpeedOrRamp
 from lifegen.config.schema.parts import Parts
 from lifegen.config.schema.plot_range import PlotRange
@@ -48,6 +49,10 @@ class Arrangement(Section):
 
 
 class Settings(Section):
+    # The rule is read first, as a pattern may need it.
+    rule: Annotated[Rule, values.parsed_by(read_rule, str)] = key(
+        None, "A rule's notation, name or file. Default: the pattern's own, else `B3/S23`."
+    )
     parts: Parts = key(
         (),
         "Cells, a catalogue name, a pattern file, pattern text, a part or a list of parts.",
@@ -60,9 +65,6 @@ class Settings(Section):
     tags: OneOrMore[Words] = key((), "Words to filter a gallery by.")
     extends: Annotated[None, values.parsed_by(lambda _: None, str)] = key(
         None, "A config to build on. Mappings merge, and all else replaces."
-    )
-    rule: Annotated[Rule, values.parsed_by(lambda value: Rule(values.text(value)), str)] = key(
-        None, "A Life-like rule. Default: the pattern's own, else `B3/S23`."
     )
     generations: OrAuto[Count] = key(
         None, "How many generations to cover, counting from `start`.", "auto"

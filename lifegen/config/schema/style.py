@@ -8,7 +8,7 @@ from pydantic import BeforeValidator
 
 from lifegen.base import limits
 from lifegen.config.schema import values
-from lifegen.config.schema.colours import Colormap, Colour, is_opaque
+from lifegen.config.schema.colours import Colormap, Colour, StateColours, is_opaque
 from lifegen.config.schema.fonts import Font
 from lifegen.config.schema.labels import Label
 from lifegen.config.schema.section import Section, key
@@ -65,6 +65,9 @@ class Style(Section):
     born_color: Colour = key("#16a37f", "Births, under `change` and `fate`.")
     died_color: OrAuto[Colour] = key(
         None, "Trails and deaths; `auto` is the colour of live cells, or red under `fate`.", "auto"
+    )
+    state_colors: StateColours = key(
+        (), "Such as `{1: gold, 2: crimson}`. Default: the rule file's, else a ramp from the theme."
     )
     aspect: _Aspect = key(
         None, "The plot's height over its width; `equal` keeps cells square.", "equal"

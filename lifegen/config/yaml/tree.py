@@ -53,9 +53,13 @@ def place_of(value: object) -> Place:
     return value.place if isinstance(value, Text | Items | Keys) else Place()
 
 
+def folder_of(value: object) -> Path:
+    return value.folder if isinstance(value, Text) else Path()
+
+
 def path_of(value: str | Path) -> Path:
     """An input path, which is relative to the file that names it."""
-    return (value.folder if isinstance(value, Text) else Path()) / expanded(value)
+    return folder_of(value) / expanded(value)
 
 
 def mistake(value: object, message: str) -> InputError:

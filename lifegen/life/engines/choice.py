@@ -11,13 +11,15 @@ from dataclasses import dataclass, field
 
 from lifegen.base import limits
 from lifegen.life.colony import Body
+from lifegen.life.engines.kinds import HASHLIFE, SPARSE, TILES, can_leap, fits_in_bits, supporting
 from lifegen.life.quadtree import Quadtree
-
-SPARSE, TILES, HASHLIFE = "sparse", "tiles", "hashlife"
+from lifegen.rules.rule import Rule
 
 # Rough costs in seconds. Only their ratios matter, and those vary little between machines.
 _SPARSE_STEP = 30e-6
 _SPARSE_CELL = 0.1e-6
+_STATES_STEP = 200e-6
+_STATES_CELL = 0.3e-6
 _LOADING_NUMBA = 0.9
 _CHANGING_ENGINE = 0.004
 _TILE_CELL = 2e-9
@@ -34,7 +36,7 @@ _ASTRONOMICAL = 2**26  # generations
 class Chooser:
     """Watches what each stint of a run costs, and advises on the next."""
 
-    is_bounded: bool
+    rule: Rule
     leap: int = 64  # generations that HashLife is asked for at a time
     _sparse_cost: float = 0.0  # reckoned, not timed, so a busy machine never loads Numba
     _seconds: float = 0.0
@@ -54,7 +56,7 @@ class Chooser:
 
     def first(self, body: Body) -> str:
         """The engine to hold a colony that has not been stepped yet."""
-        if isinstance(body, Quadtree) and not self.is_bounded:
+        if isinstance(body, Quadtree) and can_leap(self.rule):
             is_far = body.box and body.box.reach > limits.COORDINATE
             if is_far or body.population > _MOST_CELLS_TO_EXPAND:
                 return HASHLIFE
@@ -77,7 +79,7 @@ class Chooser:
     def fallbacks(self, outgrown: str) -> Iterator[str]:
         """The engines left to try, now that this one is out of memory."""
         self._outgrown.add(outgrown)
-        for engine in [TILES] if self.is_bounded else [TILES, HASHLIFE]:
+        for engine in supporting(self.rule)[1:]:
             if engine not in self._outgrown:
                 self._only = engine if self._outgrown - {SPARSE} else None
                 yield engine
@@ -86,7 +88,7 @@ class Chooser:
     def record(self, engine: str, generations: int, population: int, seconds: float) -> None:
         """Note a stint that started with this population."""
         if engine == SPARSE:
-            self._sparse_cost += _sparse_cost(generations, population)
+            self._sparse_cost += self._cost_without_numba(generations, population)
             return
         self._seconds += seconds
         self._has_stalled = not generations
@@ -102,16 +104,17 @@ class Chooser:
         """The engine for a jump, with `remaining` generations expected in all."""
         if self._only:
             return self._only
-        can_leap = jump >= _SHORTEST_LEAP and not self.is_bounded
+        may_leap = jump >= _SHORTEST_LEAP and can_leap(self.rule)
         if engine == SPARSE:
-            is_loaded = "lifegen.life.engines.tiles" in sys.modules
+            module = "tiles" if fits_in_bits(self.rule) else "compiled_states"
+            is_loaded = f"lifegen.life.engines.{module}" in sys.modules
             price = _CHANGING_ENGINE if is_loaded else _LOADING_NUMBA
-            if max(self._sparse_cost, _sparse_cost(remaining, population)) < price:
+            if max(self._sparse_cost, self._cost_without_numba(remaining, population)) < price:
                 return SPARSE
             is_endless = remaining >= _ASTRONOMICAL and population <= _MOST_CELLS_TO_EXPAND
-            return HASHLIFE if can_leap and is_endless and self._may_start_on_hashlife else TILES
+            return HASHLIFE if may_leap and is_endless and self._may_start_on_hashlife else TILES
         if engine == TILES:
-            if not can_leap or self._pace * (remaining - _SOUP_LIFETIME) < _LONG_JOB:
+            if not may_leap or self._pace * (remaining - _SOUP_LIFETIME) < _LONG_JOB:
                 return TILES
             return TILES if self._seconds < self._next_trial else self._try_hashlife(remaining)
         is_slower = self._pace > 2 * self._tile_cell * population + _SPARSE_STEP * 10 / jump
@@ -131,6 +134,7 @@ class Chooser:
         self._paces = []
         return HASHLIFE
 
-
-def _sparse_cost(generations: int, population: int) -> float:
-    return generations * (_SPARSE_STEP + _SPARSE_CELL * population) if population else 0.0
+    def _cost_without_numba(self, generations: int, population: int) -> float:
+        if not self.rule.is_plain:
+            return generations * (_STATES_STEP + _STATES_CELL * population)
+        return generations * (_SPARSE_STEP + _SPARSE_CELL * population) if population else 0.0

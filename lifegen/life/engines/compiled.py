@@ -1,4 +1,4 @@
-"""What the two compiled engines share: Numba's set-up, and Life on 64 cells at once."""
+"""What the compiled engines share: Numba's set-up, and Life on 64 cells at once."""
 
 import logging
 import os
@@ -12,13 +12,13 @@ import numpy as np
 from numba.core import event
 from numba.extending import intrinsic
 
-from lifegen.rules.rule import CONWAY
+from lifegen.life.engines import circuits
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Word = Any  # 64 cells of a row, the leftmost in the lowest bit
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
-CONWAY_MASKS = CONWAY.masks
+CONWAY_MASKS = (1 << 3, 1 << 2 | 1 << 3)
 THREADS: int = numba.config.NUMBA_NUM_THREADS  # all cores, unless that variable is set
 
 # Kernels allocate nothing, so they can do without Numba's reference counting, whose atomic
@@ -126,6 +126,24 @@ def scramble(value: Any) -> Any:
 def add_three(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
     """The ones and the twos of a + b + c, in each of 64 columns."""
     return a ^ b ^ c, (a & b) | (c & (a ^ b))
+
+
+def scratch_for(threads: int, word: type[np.unsignedinteger]) -> Any:
+    """For each thread, where the sums of rows or the signals of a circuit go."""
+    scratch = np.zeros((threads, circuits.SCRATCH), word)
+    scratch[:, circuits.ONES :][:, : circuits.STRIDE] = np.iinfo(word).max
+    return scratch
+
+
+@inlined
+def run_circuit(gates: Any, scratch: Any, rows: int) -> None:
+    for gate in range(len(gates)):
+        result = scratch[np.uint64(gates[gate, 0]) :]
+        cell = scratch[np.uint64(gates[gate, 1]) :]
+        alive = scratch[np.uint64(gates[gate, 2]) :]
+        dead = scratch[np.uint64(gates[gate, 3]) :]
+        for row in range(rows):
+            result[row] = dead[row] ^ (cell[row] & (alive[row] ^ dead[row]))
 
 
 @inlined

@@ -11,6 +11,8 @@ from lifegen.base.geometry import Ints
 from lifegen.life.colony import Body
 from lifegen.life.engines import Outgrown
 from lifegen.life.engines import hashlife_kernels as kernels
+from lifegen.life.engines.circuits import program_for
+from lifegen.life.engines.compiled import scratch_for
 from lifegen.life.quadtree import LEAF, Quadtree
 from lifegen.rules.rule import Rule
 
@@ -26,14 +28,14 @@ class HashLifeEngine:
 
     def __init__(self, body: Body, rule: Rule, memory: int) -> None:
         tree = Quadtree.of(body)
-        self._masks = rule.masks
+        self._program = tuple(program_for(rule.transition))
         self._root = tree.root
         self._level = tree.level
         self._most_nodes = min(memory // _BYTES_PER_NODE, 2**31 - 1)
         self._states = np.zeros(1, kernels.STATE)
         self._state = self._states[0]
         self._stack = np.zeros((_LEVELS, kernels.FRAME), np.int64)
-        self._scratch = np.zeros((3, 48), np.uint32)
+        self._scratch = scratch_for(1, np.uint32)[0]
         self._jumps: dict[int, int] = {}
         self._load(tree)
 
@@ -99,7 +101,7 @@ class HashLifeEngine:
         kernels.enter(self._nodes, self._stack[self._level], self._root, kernels.PARTIAL)
         while True:
             store = self._states, self._nodes, self._slots
-            status, future = kernels.run(*store, self._stack, bits, self._masks, self._scratch)
+            status, future = kernels.run(*store, self._stack, bits, self._program, self._scratch)
             if status == kernels.FINISHED or time.perf_counter() > self.deadline:
                 self._stack[: self._level + 1] = 0
                 return future if status == kernels.FINISHED else None

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from lifegen.life.engines import compiled
+from lifegen.life.engines import circuits, compiled
 from lifegen.life.engines.compiled import ONE, add_three, count_ones, inlined, kernel, scramble
 from lifegen.life.quadtree import LEAF
 
@@ -83,9 +83,10 @@ def _unpack(west: Any, east: Any, rows: Any, first: int) -> None:
 
 
 @inlined
-def _step_square(scratch: Any, masks: Any, is_conway: bool) -> None:
+def _step_square(rows: Any, scratch: Any, masks: Any, is_conway: bool) -> None:
     """One generation of 32 rows. The rim goes wrong, one cell deeper each time."""
-    rows, ones, twos = scratch[0], scratch[1], scratch[2]
+    ones = scratch[circuits.WEST :]
+    twos = scratch[circuits.MIDDLE :]
     for y in range(32):
         row = np.uint64(rows[y])
         ones[y + 1], twos[y + 1] = add_three(row << ONE, row, row >> ONE)
@@ -94,16 +95,28 @@ def _step_square(scratch: Any, masks: Any, is_conway: bool) -> None:
 
 
 @inlined
-def _run_leaves(nodes: Any, leaves: Any, generations: int, masks: Any, scratch: Any) -> Any:
+def _step_by_circuit(rows: Any, scratch: Any, gates: Any) -> None:
+    for y in range(32):
+        scratch[circuits.WEST + 1 + y] = np.uint64(rows[y]) << ONE
+        scratch[circuits.MIDDLE + 1 + y] = rows[y]
+        scratch[circuits.EAST + 1 + y] = np.uint64(rows[y]) >> ONE
+    compiled.run_circuit(gates, scratch, 32)
+
+
+@inlined
+def _run_leaves(nodes: Any, leaves: Any, generations: int, program: Any, scratch: Any) -> Any:
     """The central leaf of four, up to eight generations on, by brute force."""
-    rows = scratch[0]
+    masks, gates = program
+    rows = scratch[circuits.RESULT :]
     _unpack(nodes[leaves[0]], nodes[leaves[1]], rows, 0)
     _unpack(nodes[leaves[2]], nodes[leaves[3]], rows, 16)
     for _ in range(generations):
         if masks == compiled.CONWAY_MASKS:
-            _step_square(scratch, masks, True)
+            _step_square(rows, scratch, masks, True)
+        elif gates.size:
+            _step_by_circuit(rows, scratch, gates[0])
         else:
-            _step_square(scratch, masks, False)
+            _step_square(rows, scratch, masks, False)
     sw = se = nw = ne = np.int64(0)
     for y in range(8):
         lower, upper = np.int64(rows[8 + y]), np.int64(rows[16 + y])
@@ -167,7 +180,7 @@ def _remember(state: Any, node: Any, how: int, future: int) -> None:
 
 @kernel
 def run(
-    states: Any, nodes: Any, slots: Any, stack: Any, jump_bits: Any, masks: Any, scratch: Any
+    states: Any, nodes: Any, slots: Any, stack: Any, jump_bits: Any, program: Any, scratch: Any
 ) -> tuple[int, int]:
     """Carry on with a jump for a fraction of a second. Gives a status, and the result if any."""
     state = states[0]
@@ -199,7 +212,7 @@ def run(
                 continue
             if future == UNKNOWN:
                 generations = 8 if how == FULL else last_three_bits
-                centre = _run_leaves(nodes, square, generations, masks, scratch)
+                centre = _run_leaves(nodes, square, generations, program, scratch)
                 future = _join(state, nodes, slots, LEAF, centre)
                 _remember(state, nodes[number], how, future)
         frame[_THIRDS + frame[_TURN]] = future

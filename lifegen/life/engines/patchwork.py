@@ -53,6 +53,12 @@ class Patchwork:
         self.links[0] = 0
         return number
 
+    def cover(self, box: Box) -> None:
+        x0, x1, y0, y1 = (edge >> self.shift for edge in box)
+        for y in range(y0, y1 + 1):
+            for x in range(x0, x1 + 1):
+                self.tile_at(x, y)
+
     def grow(self) -> None:
         count = len(self.places)
         larger = min(2 * count + 16, self._most)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lifegen.life.engines import compiled
+from lifegen.life.engines import circuits, compiled
 from lifegen.life.engines.compiled import ONE, ZERO, Word, add_three, count_ones, inlined, kernel
 
 SIDE = 64
@@ -21,6 +21,8 @@ NO_ROOM = -1
 # Threads share a generation out in batches, through counters that each have a cache line.
 UNCLAIMED, UNFINISHED, OVER, COUNTERS = 0, 16, 32, 48
 _BATCH = 64
+_ONES, _TWOS = circuits.WEST, circuits.MIDDLE  # where the sums of rows go
+_CONWAY, _BY_MASKS, _BY_CIRCUIT = range(3)
 
 TILE = np.dtype(
     [
@@ -177,56 +179,74 @@ def _wake(states: Any, tiles: Any, slots: Any, awake: Any) -> bool:
 
 
 @inlined
-def _across(west: Word, row: Word, east: Word, west_end: Word, end: Word) -> tuple[Word, Word]:
-    """For each cell of a row, the sum of it and the cells to its left and right."""
-    return add_three(row << ONE | west >> west_end & ONE, row, row >> ONE | (east & ONE) << end)
+def _spread(words: Any, ends: Any, scratch: Any, place: int, is_summed: bool) -> None:
+    """A row as seen from the left, the middle and the right, or the sum of those three."""
+    west, row, east = words
+    left = row << ONE | west >> ends[0] & ONE
+    right = row >> ONE | (east & ONE) << ends[1]
+    if is_summed:
+        scratch[_ONES + place], scratch[_TWOS + place] = add_three(left, row, right)
+    else:
+        scratch[circuits.WEST + place] = left
+        scratch[circuits.MIDDLE + place] = row
+        scratch[circuits.EAST + place] = right
 
 
 @inlined
-def _sum_rows(tiles: Any, old: Any, number: int, ones: Any, twos: Any) -> None:
-    """Sum across every row of a tile, and the rows just below and above it."""
+def _spread_rows(tiles: Any, old: Any, number: int, scratch: Any, is_summed: bool) -> None:
+    """Every row of a tile, and the rows just below and above it."""
     tile = tiles[number]
     links = tile.links
     west, middle, east = old[links[WEST]], old[number], old[links[EAST]]
     end = np.uint64(tile.width - 1)
-    west_end = np.uint64(tiles[links[WEST]].width - 1)
+    ends = np.uint64(tiles[links[WEST]].width - 1), end
     for row in range(SIDE):
-        ones[row + 1], twos[row + 1] = _across(west[row], middle[row], east[row], west_end, end)
+        _spread((west[row], middle[row], east[row]), ends, scratch, row + 1, is_summed)
     for first, place in ((SOUTH_WEST, 0), (NORTH_WEST, tile.height + 1)):
         a, b, c = links[first], links[first + 1], links[first + 2]
         # A missing tile has the full size, so the least height is the height of the row.
         row = 0 if place else min(tiles[a].height, tiles[b].height, tiles[c].height) - 1
-        west_end = np.uint64(tiles[a].width - 1)
-        ones[place], twos[place] = _across(old[a, row], old[b, row], old[c, row], west_end, end)
+        ends = np.uint64(tiles[a].width - 1), end
+        _spread((old[a, row], old[b, row], old[c, row]), ends, scratch, place, is_summed)
 
 
 @inlined
-def _step_rows(tile: Any, old: Any, new: Any, sums: Any, masks: Any, is_conway: bool) -> None:
-    ones = sums[0]
-    twos = sums[1]
+def _step_rows(tile: Any, old: Any, new: Any, scratch: Any, masks: Any, method: int) -> None:
+    ones = scratch[_ONES:]
+    twos = scratch[_TWOS:]
+    result = scratch[circuits.RESULT :]
     top = tile.height - 1
     inside = ~ZERO >> np.uint64(SIDE - tile.width)
     old_bottom = new[0]
     old_top = new[top]
     changed = ZERO
     for row in range(top + 1):
-        word = compiled.next_row(old[row], ones, twos, row, masks, is_conway) & inside
+        if method == _BY_CIRCUIT:
+            word = result[row] & inside
+        else:
+            word = compiled.next_row(old[row], ones, twos, row, masks, method == _CONWAY) & inside
         changed |= word ^ new[row]
         new[row] = word
     tile.woken = _neighbours_affected(changed, new[0] ^ old_bottom, new[top] ^ old_top, tile.width)
 
 
 @kernel
-def step(tiles: Any, bits: Any, parity: int, chosen: Any, masks: Any, sums: Any) -> None:
+def step(tiles: Any, bits: Any, parity: int, chosen: Any, program: Any, scratch: Any) -> None:
     """Advance the chosen tiles by one generation."""
     old, new = bits[parity], bits[1 - parity]
+    masks, gates = program
     for number in chosen:
-        _sum_rows(tiles, old, number, sums[0], sums[1])
         # A constant in each branch leaves a loop without branches, which LLVM vectorises.
+        if gates.size:
+            _spread_rows(tiles, old, number, scratch, False)
+            compiled.run_circuit(gates[parity], scratch, SIDE)
+            _step_rows(tiles[number], old[number], new[number], scratch, masks, _BY_CIRCUIT)
+            continue
+        _spread_rows(tiles, old, number, scratch, True)
         if masks == compiled.CONWAY_MASKS:
-            _step_rows(tiles[number], old[number], new[number], sums, masks, True)
+            _step_rows(tiles[number], old[number], new[number], scratch, masks, _CONWAY)
         else:
-            _step_rows(tiles[number], old[number], new[number], sums, masks, False)
+            _step_rows(tiles[number], old[number], new[number], scratch, masks, _BY_MASKS)
 
 
 @kernel
@@ -239,7 +259,7 @@ def count_cells(bits: Any, parity: int, chosen: Any) -> int:
 
 
 @inlined
-def _take_batches(state: Any, arrays: Any, masks: Any, sums: Any) -> None:
+def _take_batches(state: Any, arrays: Any, program: Any, scratch: Any) -> None:
     _, tiles, _, awake, bits, counters = arrays
     while True:
         left = compiled.atomic_read(counters, UNCLAIMED)
@@ -247,22 +267,22 @@ def _take_batches(state: Any, arrays: Any, masks: Any, sums: Any) -> None:
             return
         if compiled.atomic_swap(counters, UNCLAIMED, left, left - 1):
             end = state.awake - (left - 1) * _BATCH
-            step(tiles, bits, state.parity, awake[0, max(0, end - _BATCH) : end], masks, sums)
+            step(tiles, bits, state.parity, awake[0, max(0, end - _BATCH) : end], program, scratch)
             compiled.atomic_add(counters, UNFINISHED, -1)
 
 
 @kernel
-def assist(arrays: Any, masks: Any, sums: Any) -> None:
+def assist(arrays: Any, program: Any, scratch: Any) -> None:
     """Take batches from `run` on another thread, until told that it is over.
 
     Waking a thread takes as long as a whole generation, so helpers spin between generations.
     """
     while not compiled.atomic_read(arrays[5], OVER):
-        _take_batches(arrays[0][0], arrays, masks, sums)
+        _take_batches(arrays[0][0], arrays, program, scratch)
 
 
 @kernel
-def run(arrays: Any, masks: Any, sums: Any, growth: Any, generations: int, work: int) -> int:
+def run(arrays: Any, program: Any, scratch: Any, growth: Any, generations: int, work: int) -> int:
     """Run until `work` tiles are stepped or the tiles run out; say how many generations that was.
 
     If `growth` has room, it gets each generation's population less that of two before.
@@ -278,7 +298,7 @@ def run(arrays: Any, masks: Any, sums: Any, growth: Any, generations: int, work:
         batches = (state.awake + _BATCH - 1) // _BATCH
         compiled.atomic_add(counters, UNFINISHED, batches)
         compiled.atomic_add(counters, UNCLAIMED, batches)
-        _take_batches(state, arrays, masks, sums)
+        _take_batches(state, arrays, program, scratch)
         while compiled.atomic_read(counters, UNFINISHED):
             pass
         if len(growth):

@@ -12,7 +12,8 @@ from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.engines import Outgrown
 from lifegen.life.engines import tile_kernels as kernels
-from lifegen.life.engines.compiled import THREADS
+from lifegen.life.engines.circuits import program_for
+from lifegen.life.engines.compiled import THREADS, scratch_for
 from lifegen.life.engines.tile_kernels import SIDE
 from lifegen.rules.rule import Rule
 from lifegen.rules.topology import Topology
@@ -30,8 +31,11 @@ class TileEngine:
     deadline = math.inf  # It takes no leaps.
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
-        topology = rule.topology or Topology(False, 0, 0)
-        self._masks = rule.masks
+        topology = rule.topology or Topology("P", 0, 0)
+        self._program = tuple(program_for(rule.transition, cells.is_inverted))
+        self._inverted_at = (
+            int(not cells.is_inverted) if rule.transition.inverse else None
+        )  # parity
         self._most_tiles = memory // _BYTES_PER_TILE
         self._left = topology.box.x0 if topology.width else 0
         self._bottom = topology.box.y0 if topology.height else 0
@@ -39,7 +43,7 @@ class TileEngine:
         self._state = self._states[0]
         self._state["width"], self._state["height"] = topology.width, topology.height
         self._state["wraps"] = topology.wraps
-        self._sums = np.zeros((THREADS, 2, 2 * SIDE), np.uint64)
+        self._scratch = scratch_for(THREADS, np.uint64)
         self._is_fresh = True
         self._has_stepped = False
         self._tiles = np.zeros(1, kernels.TILE)
@@ -119,14 +123,14 @@ class TileEngine:
 
     def _stint(self, generations: int, growth: Ints) -> int:
         counters = np.zeros(kernels.COUNTERS, np.int64)
-        job = (*self._index, self._awake, self._bits, counters), self._masks
+        job = (*self._index, self._awake, self._bits, counters), self._program
         awake = int(self._state["awake"])
         threads = awake // _TILES_PER_THREAD if awake * generations > _WORK_FOR_THREADS else 1
         helpers = []
         try:
-            for sums in self._sums[1:threads]:
-                helpers.append(self._threads.submit(kernels.assist, *job, sums))
-            return kernels.run(*job, self._sums[0], growth, generations, _STINT_WORK)
+            for scratch in self._scratch[1:threads]:
+                helpers.append(self._threads.submit(kernels.assist, *job, scratch))
+            return kernels.run(*job, self._scratch[0], growth, generations, _STINT_WORK)
         finally:
             counters[kernels.OVER] = 1
             for helper in helpers:
@@ -135,7 +139,7 @@ class TileEngine:
     @cached_property
     def _threads(self) -> ThreadPoolExecutor:
         # Numba's own thread pools abort a process that forks or calls them from two threads.
-        return ThreadPoolExecutor(len(self._sums) - 1)
+        return ThreadPoolExecutor(len(self._scratch) - 1)
 
     @property
     def _rows(self) -> NDArray[np.uint64]:
@@ -185,7 +189,8 @@ class TileEngine:
         return (self.count(window) > 0).view(np.uint8)
 
     def snapshot(self) -> Cells:
-        return _cells_of(self._rows, *self._corners())
+        is_inverted = bool(self._state["parity"] == self._inverted_at)
+        return _cells_of(self._rows, *self._corners()).inverted(is_inverted)
 
 
 def _cells_of(rows: NDArray[np.uint64], lefts: Ints, bottoms: Ints) -> Cells:

@@ -1,0 +1,2 @@
+# lifegen gallery configs/rules -o site
+style: {theme: dark}

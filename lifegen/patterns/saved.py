@@ -1,0 +1,67 @@
+"""From the cells and the rule in a file to its colony, and back, as Golly does it."""
+
+from lifegen.base.errors import InputError
+from lifegen.life.cells import Cells
+from lifegen.life.colony import (
+    Body,
+    Colony,
+    Credits,
+    body_of,
+    colony_of,
+    credits_of,
+    fits_on,
+    is_binary,
+)
+from lifegen.rules.overlays import FIRST_ALIVE, ONCE_ALIVE, WALL
+from lifegen.rules.rule import Rule
+
+_SUPER_STATES = 26
+
+
+def states_under(rule: Rule, spelling: str) -> int:
+    """How many a file may use. Those of History and Super are marks, and odd ones are alive."""
+    if rule.transition.states > 2 or rule.file:
+        return rule.transition.states
+    if "super" in spelling.lower():
+        return _SUPER_STATES
+    return WALL + 1 if "history" in spelling.lower() else 2
+
+
+def colony_from(body: Body, rule: Rule, spelling: str, credits: Credits) -> Colony:
+    if rule.topology and body.box and not fits_on(rule.topology, body.box):
+        kept = body.within(rule.topology.box)
+        lost = f"{body.population - kept.population:,} of its {body.population:,} cells"
+        warning = f"{lost} lie outside the grid {rule.topology} and are left out, as in Golly"
+        body = kept
+        credits = credits._replace(warning=warning)
+    if rule.transition.inverse and (credits.generation or 0) % 2:
+        body = body.listed().inverted(True)
+    if isinstance(body, Cells) and states_under(rule, spelling) > rule.transition.states:
+        return _unmarked(body, rule, spelling, credits)
+    return colony_of(body, rule, credits)
+
+
+def _unmarked(cells: Cells, rule: Rule, spelling: str, credits: Credits) -> Colony:
+    states = cells.states
+    if WALL in states and states_under(rule, spelling) == _SUPER_STATES:
+        raise InputError("state 6 (F) is a wall, which lifegen runs under History but not Super")
+    if WALL in states:
+        return colony_of(cells, rule.with_walls(), credits)
+    markings = cells.where((states >= ONCE_ALIVE) & (states <= FIRST_ALIVE))
+    credits = credits._replace(markings=markings if markings.population else None)
+    return colony_of(cells.where(states % 2 == 1).in_states(None), rule, credits)
+
+
+def generation_to_save(colony: Colony) -> int | None:
+    """Under B0, whether it is odd says which state the background is in."""
+    generation = credits_of(colony).generation
+    body = body_of(colony)
+    is_inverted = isinstance(body, Cells) and body.is_inverted
+    return 1 if is_inverted and not (generation or 0) % 2 else generation
+
+
+def places_of(colony: Colony) -> Cells:
+    """For a format that can say no more than where cells are."""
+    if not is_binary(body_of(colony)):
+        raise InputError("this format cannot hold states or a B0 rule's phase; use .rle or .mc")
+    return body_of(colony).listed()
