@@ -36,8 +36,8 @@ class CurvePainter(Painter):
         self.dot = 0.2 * face.size
         inset = math.ceil(self.dot) + line
         below = inset + round(LINE_HEIGHT * small.size)
-        width = band.width - round(factor * aside)
-        self.room = Rect(band.x, band.y + below, width, band.height - inset - below)
+        width = band.width - round(factor * aside) - inset
+        self.room = Rect(band.x + inset, band.y + below, width, band.height - inset - below)
         self._curve = np.array([self.point(*entry) for entry in census])
 
     @property

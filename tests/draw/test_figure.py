@@ -71,8 +71,10 @@ def test_every_style_key_changes_the_picture(key):
 
 @pytest.mark.parametrize("plot_range", [9, 400, "follow"])
 @pytest.mark.parametrize("style", [{"theme": "neon"}, {"background": "transparent"}])
-def test_the_fast_path_equals_a_full_redraw(plot_range, style):
-    plan = plan_for(load_config(BASE, plot_range=plot_range, style=DRESSED | style, size=300))
+@pytest.mark.parametrize("panels", [None, {"start": [20, 9, 30]}])
+def test_the_fast_path_equals_a_full_redraw(plot_range, style, panels):
+    keys = {"plot_range": plot_range, "style": DRESSED | style, "panels": panels}
+    plan = plan_for(load_config(BASE, size=500, **keys))
     fast, slow = Drawer(plan), Drawer(plan)
     for frame in sample(plan, range(3)):
         assert np.array_equal(fast.draw(frame), drawn_afresh(slow, frame))
