@@ -15,6 +15,7 @@ from typing import Literal
 
 import numpy as np
 
+from lifegen.analysis.puffers import as_puffer, is_breeding
 from lifegen.analysis.ships import Ship, clumps_touching, is_parting, never_meet, only_ships
 from lifegen.base import limits
 from lifegen.base.errors import LifegenError
@@ -27,8 +28,19 @@ from lifegen.life.universe import Universe
 from lifegen.rules.rule import Rule
 
 Kind = Literal[
-    "empty", "still life", "oscillator", "spaceship", "gun", "dies", "settles", "unknown"
+    "empty",
+    "still life",
+    "oscillator",
+    "spaceship",
+    "gun",
+    "puffer",
+    "rake",
+    "breeder",
+    "dies",
+    "settles",
+    "unknown",
 ]
+GROWING = ("puffer", "rake", "breeder")
 
 LONGEST_RUN = 2**17  # generations
 MOST_WORK = 400_000_000  # cells stepped
@@ -37,6 +49,7 @@ MOST_CELLS = 1_000_000
 _COST_OF_A_CHECK = 500  # in steps
 _COST_OF_A_GLANCE = 20_000  # in cells
 _COST_OF_A_TILE_OF_STATES = 1000
+_SHORTEST_BREEDING = 1000  # generations
 _FIRST_LOOK = 12
 _SHIP_PERIODS = 12  # a multiple of those of the common ships
 _SPARK_ROOM = 8  # how far beyond its box in one phase an oscillator is taken to reach
@@ -52,12 +65,18 @@ class Identity:
     displacement: Cell | None = None
     settles_at: int | None = None
     _slowest: Fraction = field(default=Fraction(1), repr=False, compare=False)
+    _nose: Cell = field(default=(0, 0), repr=False, compare=False)
     _light: int = field(default=1, repr=False, compare=False)
 
 
 def slowest_speed(gun: Identity) -> Fraction:
     """Of the ships that leave a gun, in cells a generation along their faster axis."""
     return gun._slowest
+
+
+def nose_of(puffer: Identity) -> Cell:
+    """Where its front would be at generation 0, had it always been running."""
+    return puffer._nose
 
 
 def speed_of_light(ship: Identity) -> int:
@@ -85,7 +104,12 @@ def _identify(colony: Colony, generations: int) -> Identity:
     watch = _Watch(colony)
     try:
         while watch.run_further(generations):
-            if identity := watch.death() or watch.cycle() or watch.steady_state():
+            if (
+                identity := watch.death()
+                or watch.cycle()
+                or watch.steady_state()
+                or watch.breeding()
+            ):
                 return identity
     except LifegenError:  # It outgrew the memory.
         pass
@@ -175,7 +199,8 @@ class _Watch:
         if gain < 0 or (gain and since > self._now // 2):
             return None
         if gain:
-            return self._gun(next_multiple(_SHORTEST_LAP, 2 * math.lcm(beat, 4)), since)
+            lap = next_multiple(_SHORTEST_LAP, 2 * math.lcm(beat, 4))
+            return self._gun(lap, since) or self._puffer(lap, since) or self._puffer(3 * lap, since)
         return next(filter(None, (self._ash(lap, since) for lap in self._laps(beat, since))), None)
 
     def _laps(self, beat: int, since: int) -> Iterator[int]:
@@ -250,6 +275,34 @@ class _Watch:
         starts = _first(since, self._now, lambda time: bool(self._movers(self._at(time), lap)))
         speeds = (max(abs(ship.velocity[0]), abs(ship.velocity[1])) for ship in movers[1])
         return Identity("gun", period, (0, 0), starts, min(speeds))
+
+    def _puffer(self, lap: int, since: int) -> Identity | None:
+        cells = self._looks[self._now]
+        cost = (4 * lap + _COST_OF_A_CHECK) * _cost_of_step(cells, self._rule)
+        if self._rule.topology or self._now - since < 2 * lap or self._budget < 0:
+            return None
+        self._budget -= cost
+        if not (puffer := as_puffer(cells, lambda some: self._run(some, lap), lap, self._rule)):
+            return None
+        dx, dy = puffer.displacement
+
+        def repeats_after(time: int) -> bool:
+            if dx * time % lap or dy * time % lap:
+                return False
+            moved = puffer.steady.moved(dx * time // lap, dy * time // lap)
+            return not (moved - self._run(cells, time)).population
+
+        period = _least_divisor(lap, repeats_after)
+        shift = dx * period // lap, dy * period // lap
+        nose = puffer.nose[0] - dx * self._now // lap, puffer.nose[1] - dy * self._now // lap
+        kind: Kind = "rake" if puffer.is_rake else "puffer"
+        return Identity(kind, period, shift, since, _nose=nose, _light=self._light)
+
+    def breeding(self) -> Identity | None:
+        is_long_enough = self._now >= _SHORTEST_BREEDING and not self._rule.topology
+        if is_long_enough and is_breeding(self._populations, self._looks[self._now]):
+            return Identity("breeder")
+        return None
 
 
 def _trend(populations: Ints, lag: int) -> tuple[int, int, int] | None:

@@ -61,11 +61,11 @@ def _common_period(rule: Rule) -> int:
     return _COMMON_PERIOD if rule == CONWAY else 3 * _COMMON_PERIOD
 
 
-def as_ship(cells: Cells, rule: Rule, longest_period: int) -> Ship | None:
+def as_ship(cells: Cells, rule: Rule, longest_period: int | None = None) -> Ship | None:
     """These cells as a spaceship, if on their own they are one."""
     if cells.population > _LARGEST_SHIP or (cells.box and cells.box.side > _LARGEST_SHIP // 4):
         return None
-    cycle = cycle_of(cells.at_origin(), rule, longest_period)
+    cycle = cycle_of(cells.at_origin(), rule, longest_period or _common_period(rule))
     return Ship(cells, *cycle) if cycle and any(cycle[1]) else None
 
 
@@ -112,6 +112,10 @@ class Clumps:
         return np.stack(ends, axis=1)
 
 
+def clumps_of(cells: Cells, rule: Rule) -> Clumps:
+    return Clumps(cells, _tight(rule))
+
+
 def _labels(cells: Cells, shift: int) -> Ints:
     """A number for each cell that it shares with the rest of its clump."""
     columns, rows = (_ranks(axis >> shift) for axis in (cells.xs, cells.ys))
@@ -152,9 +156,9 @@ def only_ships(cells: Cells, rule: Rule) -> list[Ship] | None:
     for formation in Clumps(cells, _tight(rule) + _LOOSER):
         # A large ship can be a formation of pieces, none of which would fly alone.
         found = (
-            _all_ships(Clumps(formation, _tight(rule)), rule, _common_period(rule))
+            _all_ships(clumps_of(formation, rule), rule, _common_period(rule))
             or _all_ships([formation], rule, _LONGEST_PERIOD)
-            or _all_ships(Clumps(formation, _tight(rule)), rule, _LONGEST_PERIOD // 8)
+            or _all_ships(clumps_of(formation, rule), rule, _LONGEST_PERIOD // 8)
         )
         if not found:
             return None
@@ -198,7 +202,7 @@ def box_without_escapees(cells: Cells, rule: Rule) -> Box | None:
     """The box around a colony, less the ships at its edges that are heading out."""
     if not cells.box or rule.topology:
         return cells.box
-    clumps = Clumps(cells, _tight(rule))
+    clumps = clumps_of(cells, rule)
     edges = clumps.edges()
     stays = np.ones(len(clumps), bool)
     # A ship may hide another that is leaving by a different side, so go round twice.
@@ -206,7 +210,7 @@ def box_without_escapees(cells: Cells, rule: Rule) -> Box | None:
         outward = 1 if side % 2 else -1
         for number in np.argsort(-outward * edges[:, side], kind="stable"):
             if stays[number]:
-                ship = as_ship(clumps[number], rule, _common_period(rule))
+                ship = as_ship(clumps[number], rule)
                 if not ship or ship.displacement[side // 2] * outward <= 0:
                     break
                 stays[number] = False

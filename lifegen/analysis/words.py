@@ -7,7 +7,7 @@ from lifegen.analysis.identity import Identity, speed_of_light
 
 def speed_of(identity: Identity) -> str | None:
     """A spaceship's speed as Life's players write it: `c/4 diagonal`, `2c/5 orthogonal`."""
-    if identity.kind != "spaceship" or not identity.displacement:
+    if not (identity.displacement and any(identity.displacement)):
         return None
     lesser, greater = sorted(map(abs, identity.displacement))
     light = (identity.period or 1) * speed_of_light(identity)  # cells that it crosses meanwhile
@@ -26,6 +26,9 @@ def in_words(identity: Identity) -> str:
         "oscillator": "a period {period:,} oscillator",
         "spaceship": "a period {period:,} spaceship moving at {speed}",
         "gun": "a period {period:,} gun",
+        "puffer": "a period {period:,} puffer moving at {speed}",
+        "rake": "a period {period:,} rake moving at {speed}",
+        "breeder": "a breeder",
         "dies": "a pattern that dies at generation {end:,}",
         "settles": "a pattern that settles at generation {end:,}",
         "unknown": "a pattern with no known period or end",

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lifegen.analysis.identity import identify
+from lifegen.analysis.identity import GROWING, identify
 from lifegen.analysis.words import in_words, speed_of
 from lifegen.base.errors import Place, Problem, RenderError
 from lifegen.config.schema.model import Config, origin_of, panels_of, scenes_of
@@ -68,6 +68,8 @@ def check_expected(expect: Expect, colony: Colony, place_of: Callable[..., Place
     if claims.keys() - truths.keys():
         identity = identify(colony)
         truths |= {key: getattr(identity, key) for key in ("kind", "period", "displacement")}
+        if identity.kind in GROWING and claims.get("kind") == "unknown":  # as 1.0.0 called them
+            truths["kind"] = "unknown"
         aside = f" (this is {in_words(identity)})"
     problems = [
         Problem(

@@ -15,7 +15,7 @@ from lifegen.config.schema.settings import Scene, Settings, pace_of
 from lifegen.config.trees import TreeReader
 from lifegen.config.yaml.tree import Keys, from_python, locate, merged, mistake
 
-_OF_THE_WHOLE = ("output", "scenes", "scene")
+_OF_THE_WHOLE = ("output", "scenes", "scene", "poster")
 _FOR_EVERY_SCENE = ("style", "layout", "engine", "memory")
 _FOR_A_NEW_COLONY = ("rule", "start", "plot_range", "panels")  # One that carries on has its own.
 _FOR_CELLS = ("colony", "add", "generations", "speed", "step", "expect", *_FOR_A_NEW_COLONY)

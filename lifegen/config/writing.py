@@ -17,6 +17,7 @@ from lifegen.config.yaml.tree import Keys
 from lifegen.life.colony import Colony, body_of
 from lifegen.life.quadtree import Quadtree
 from lifegen.patterns import macrocell, rle
+from lifegen.patterns.saved import with_markings
 
 _STARTER = """\
 # A lifegen config. Render it with `lifegen render`; `lifegen schema` describes every key.
@@ -90,7 +91,7 @@ def standalone(config: Config, colony: str) -> str:
     origin = origin_of(config)
     whole: dict[str, Any] = {"name": config.name}
     if config.scenes:  # Each scene gets all that it would take from here, but for the pace.
-        whole |= origin.tree.only("description", "tags", "scene", *Pace._fields)
+        whole |= origin.tree.only("description", "tags", "scene", "poster", *Pace._fields)
         whole["scenes"] = [_standalone_scene(scene, scene.tree) for scene in config.scenes]
     else:
         (scene,) = scenes_of(config)
@@ -100,7 +101,8 @@ def standalone(config: Config, colony: str) -> str:
         whole |= _standalone_scene(scene, typed, needs_colony=any(p.color for p in config.parts))
     output = origin.tree.get("output")
     kept = output.without("path", "audio", "dark") if isinstance(output, Keys) else {}
-    whole["output"] = {**kept, "format": "gif"}
+    size = {"size": config.output.size} if "size" in config.output.model_fields_set else {}
+    whole["output"] = {**size, **kept, "format": "gif"}
     return yaml_text.dump(whole)
 
 
@@ -137,7 +139,7 @@ def _standalone_part(part: Part) -> dict[str, Any]:
 
 def _as_text(colony: Colony) -> str:
     is_tree = isinstance(body_of(colony), Quadtree)
-    return macrocell.write(colony) if is_tree else rle.write(colony)
+    return macrocell.write(colony) if is_tree else rle.write(with_markings(colony))
 
 
 def _without_files(tree: Keys) -> dict[str, Any]:

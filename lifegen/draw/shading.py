@@ -18,7 +18,7 @@ Pixels: TypeAlias = NDArray[np.uint8]
 
 _LONE_CELL = 0.42  # the least opacity of a pixel that holds one cell
 _MOST_EXPOSURE = 4.0
-_NEAR, _FAR = 1 / 9, 4  # cells in a pixel, between which the exposure is raised
+_NEAR, _FAR = 1 / 9, 3  # cells in a pixel, between which the exposure is raised
 _FULL_PLOT = 0.3  # the mean opacity of a plot that needs no more exposure
 _BAND = 16  # pixels
 

@@ -45,6 +45,8 @@ class Encoding:
     opening: str = ""  # a title for what comes before the first chapter
     sound: Soundtrack | None = None
     dpi: Fraction | None = None  # if the picture has a size on paper
+    is_loop: bool = False
+    is_self_paced: bool = False  # If so, a video may be made as long and as fast as sites demand.
     shades: int | None = None  # the most steps to keep in a ramp, to save space
     coarseness: int = 0  # added to a video's rate factor, to save space
 

@@ -1,5 +1,6 @@
 """MP4 (H.264) and WebM (VP9), through imageio-ffmpeg's ffmpeg."""
 
+import math
 import tempfile
 from contextlib import closing
 from dataclasses import replace
@@ -18,6 +19,8 @@ _COLOURS = [
     *("-colorspace", "bt709", "-color_primaries", "bt709"),
     *("-color_trc", "iec61966-2-1", "-color_range", "tv"),
 ]
+_LEAST_FPS = 24
+_LEAST_SECONDS = 3
 _SMALL = 200_000  # pixels, for which threads cost more work than they share out
 _REPEATABLE = ["-fflags", "+bitexact", "-flags", "+bitexact"]
 
@@ -43,6 +46,8 @@ class VideoEncoder(Encoder):
     SOUND: ClassVar[str]
 
     def __init__(self, encoding: Encoding) -> None:
+        if encoding.is_self_paced:  # Each frame is repeated a whole number of times.
+            encoding = replace(encoding, fps=encoding.fps * math.ceil(_LEAST_FPS / encoding.fps))
         super().__init__(encoding)
         hidden = None if encoding.is_opaque else encoding.ink
         self._planes = Planes(encoding.width, encoding.height, hidden)
@@ -74,11 +79,24 @@ class VideoEncoder(Encoder):
     def add(self, picture: Picture, seconds: Fraction) -> None:
         if not picture.is_repeat:
             self._planes.update(picture.pixels)
-        for _ in range(self._clock.ticks(seconds)):
+        self._write(self._clock.ticks(seconds))
+
+    def _write(self, times: int) -> None:
+        for _ in range(times):
             self._ffmpeg.write(self._planes.data)
             self._frames += 1
 
+    def _lengthen(self) -> None:
+        """A short loop is repeated, unless its plays were given. Anything else is held."""
+        encoding = self.encoding
+        least = math.ceil(_LEAST_SECONDS * encoding.fps) * encoding.is_self_paced
+        if not encoding.is_loop:
+            self._write(least - self._frames)
+        elif not encoding.plays:
+            self.encoding = replace(encoding, plays=-(-least // self._frames))
+
     def finish(self) -> None:
+        self._lengthen()
         self._ffmpeg.finish()
         encoding = self.encoding
         if encoding.plays > 1 or encoding.sound or encoding.chapters:

@@ -27,6 +27,9 @@ _KINDS = {
     "oscillator": "Oscillators",
     "spaceship": "Spaceships",
     "gun": "Guns",
+    "puffer": "Puffers",
+    "rake": "Rakes",
+    "breeder": "Breeders",
     "settles": "Settling",
     "dies": "Dying out",
     "unknown": "Unclassified",
@@ -64,7 +67,6 @@ class Entry:
         card = self.record | self.item()
         card.update(id=url_safe(self.source.stem), files=self.files)
         (x0, x1), (y0, y1) = card["bounds"] or ((0, -1), (0, -1))
-        card["name"] = re.sub(r"\.(rle|cells)$", "", card["name"])
         card["tags"] = [tag for tag in card["tags"] if tag != card["kind"]]
         return card | {"columns": x1 - x0 + 1, "rows": y1 - y0 + 1}
 

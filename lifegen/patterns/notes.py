@@ -59,7 +59,8 @@ def credits_in(comments: Iterable[str], name: str = "", author: str = "") -> Cre
             found[match[1].lower()] = match[2]
         elif comment:
             rest.append(comment)
-    return Credits(found["name"] or None, found["author"] or None, tuple(rest))
+    name = re.sub(r"(?i)(?<=\S)\.(rle|cells|lif|life|mc)$", "", found["name"])
+    return Credits(name or None, found["author"] or None, tuple(rest))
 
 
 def comment_lines(credits: Credits, prefix: str, name: str = "", author: str = "") -> str:

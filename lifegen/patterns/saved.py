@@ -11,6 +11,7 @@ from lifegen.life.colony import (
     credits_of,
     fits_on,
     is_binary,
+    rule_of,
 )
 from lifegen.rules.overlays import FIRST_ALIVE, ONCE_ALIVE, WALL
 from lifegen.rules.rule import Rule
@@ -50,6 +51,20 @@ def _unmarked(cells: Cells, rule: Rule, spelling: str, credits: Credits) -> Colo
     markings = cells.where((states >= ONCE_ALIVE) & (states <= FIRST_ALIVE))
     credits = credits._replace(markings=markings if markings.population else None)
     return colony_of(cells.where(states % 2 == 1).in_states(None), rule, credits)
+
+
+def with_markings(colony: Colony) -> Colony:
+    """As a History file has it, if it came from one."""
+    markings = credits_of(colony).markings
+    rule = rule_of(colony)
+    if not markings or rule.transition.states > 2:
+        return colony
+    marked = markings.within(rule.topology.box) if rule.topology else markings
+    cells = body_of(colony).listed()
+    is_right = marked.shared_with(cells) == (marked.states % 2 == 1)
+    return colony_of(
+        Cells.union([marked.where(is_right), cells]), rule.with_walls(), credits_of(colony)
+    )
 
 
 def generation_to_save(colony: Colony) -> int | None:

@@ -88,6 +88,8 @@ def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Enco
         opening=plan.scenes[plan.at(0)[0]].heading,
         sound=Soundtrack(audio.data, audio.suffix, -plan.begins(0)) if audio else None,
         dpi=plan.dpi,
+        is_loop=plan.is_loop,
+        is_self_paced=plan.is_self_paced,
         shades=draft.shades,
         coarseness=draft.coarseness,
     )

@@ -10,13 +10,11 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Box, Cell, Window
 from lifegen.config.schema.plot_range import Range
 from lifegen.plan.layout import Rect
-from lifegen.plan.timeline import Timeline
 
 Span: TypeAlias = tuple[Fraction | int, Fraction | int]
 
@@ -25,9 +23,8 @@ FAR = 100_000  # pixels; what lies further out of view is drawn as if it were he
 # In pixels. Finer blocks would cost more and show no more.
 _SMALLEST_CELL = 0.5
 _SMALLEST_BLOCK = 0.7
-_EASING = 20  # frames; a following camera looks twice this far ahead and behind
 _COASTING = 0.25  # seconds in which a camera that is let go loses most of its speed
-_FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
+FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
 
 
 class View(NamedTuple):
@@ -177,6 +174,10 @@ class Arriving:
 Camera: TypeAlias = Steady | Keyframed | Following | Arriving
 
 
+def destination(camera: Camera) -> Steady | Keyframed | Following:
+    return camera.then if isinstance(camera, Arriving) else camera
+
+
 def later(camera: Camera, generations: Fraction | int) -> Camera:
     """A camera that keeps pace with a ship, for a start so much later."""
     if not isinstance(camera, Steady):
@@ -196,7 +197,7 @@ def _mixed(start: View, end: View, share: float) -> View:
 
 def padded(box: Box) -> tuple[float, float]:
     """A box's width and height with room to breathe."""
-    room = max(3, 0.1 * box.side, _FEWEST_CELLS - box.side)
+    room = max(3, 0.1 * box.side, FEWEST_CELLS - box.side)
     return box.width + room, box.height + room
 
 
@@ -210,29 +211,6 @@ def framing(box: Box, plot: Rect, is_snug: bool = False) -> View:
         pitch = snug if is_snug else max(Fraction(1), min(snug * Fraction(49, 50), pitch + 1))
     pitch = Fraction(math.floor(pitch)) if pitch >= 1 else pitch
     return View.centred(Fraction(box.x0 + box.x1, 2), Fraction(box.y0 + box.y1, 2), pitch, plot)
-
-
-def following(timeline: Timeline, boxes: dict[int, Box], plot: Rect) -> Following:
-    """Keep each frame's box in view, panning and zooming no faster than need be."""
-    x, _, y, _ = boxes[0]
-    edges = np.array([box.moved(-x, -y) for box in boxes.values()], float).reshape(-1, 2, 2)
-    radius = max(1, len(boxes) // max(14, timeline.frames // _EASING))
-    centres = np.stack([_smoothed(axis, radius, "odd") for axis in edges.mean(axis=2).T], axis=1)
-    needed = 2.2 * np.abs(edges - centres[:, :, None]).max(axis=2) + 4
-    cells_per_pixel = (needed / [plot.width, plot.height]).max(axis=1)
-    zoom = np.log(np.maximum(cells_per_pixel, 2 * _FEWEST_CELLS / max(plot.width, plot.height)))
-    # Smoothing the greatest need nearby never dips below the need of the moment.
-    nearby = sliding_window_view(np.pad(zoom, 2 * radius, "edge"), 4 * radius + 1)
-    tracks = (*centres.T, _smoothed(nearby.max(axis=1), radius, "even"))
-    times = np.array([frame / timeline.fps for frame in boxes], float)
-    return Following((x, y), plot, times, tracks)
-
-
-def _smoothed(track: NDArray[np.float64], radius: int, mirror: str) -> NDArray[np.float64]:
-    """A weighted mean over ±2 radii. An odd mirror at the ends keeps a steady drift steady."""
-    weights = np.hanning(4 * radius + 3)[1:-1]
-    extended = np.pad(track, 2 * radius, "reflect", reflect_type=mirror)  # type: ignore[call-overload]
-    return np.convolve(extended, weights / weights.sum(), "valid")
 
 
 def view_of(limits: Range, plot: Rect, is_stretched: bool) -> View:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from lifegen.config.schema.settings import Scene
-from lifegen.plan.camera import BEGINNING, Arriving, Camera, Steady, View, later
+from lifegen.plan.camera import BEGINNING, Arriving, Camera, Steady, View, destination, later
 from lifegen.plan.layout import Rect
 from lifegen.plan.plan import Panel
 from lifegen.plan.timeline import Timeline
@@ -13,7 +13,7 @@ _USUAL_MOVE = Fraction(3, 2)  # seconds
 
 def kept(before: Panel, plot: Rect, start: int) -> Camera:
     """The camera of the scene before: where it ended, and still keeping pace with any ship."""
-    camera = before.camera.then if isinstance(before.camera, Arriving) else before.camera
+    camera = destination(before.camera)
     view = _last_view(before, 0, plot)
     if not isinstance(camera, Steady):
         return Steady(view)
@@ -24,7 +24,7 @@ def kept(before: Panel, plot: Rect, start: int) -> Camera:
 
 def arriving(before: Panel, keys: Scene, camera: Camera, timeline: Timeline, plot: Rect) -> Camera:
     """Ease from the view before, unless there is no need or the scene asks for a cut."""
-    assert not isinstance(camera, Arriving)
+    camera = destination(camera)
     move = _USUAL_MOVE if keys.move is None else keys.move
     seconds = min(move, (timeline.frames - 1) / timeline.fps)
     earlier, first = (_last_view(before, n, plot) for n in (-1, 0))

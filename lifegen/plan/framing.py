@@ -8,13 +8,14 @@ from typing import NamedTuple
 from lifegen.analysis.survey import Run, action_in
 from lifegen.base.geometry import Box, around
 from lifegen.config.schema.plot_range import Keyframe, Range
-from lifegen.plan import camera
-from lifegen.plan.camera import BEGINNING, Camera, Keyframed, Steady, View
+from lifegen.plan import camera, pursuit
+from lifegen.plan.camera import BEGINNING, Arriving, Camera, Keyframed, Steady, View
 from lifegen.plan.layout import Layout, Shape
 from lifegen.plan.subjects import Subject, at_rest
 from lifegen.plan.timeline import Timeline
 
 _ORIGIN = Box(0, 0, 0, 0)
+_MOVING_IN = Fraction(3, 2)  # seconds from an overview to the action
 _WIDEST = 2.0  # an automatic picture's longer side over its shorter
 
 
@@ -32,7 +33,7 @@ def frame(
     elif isinstance(wanted, list):
         framing = _keyframed(wanted, aspect, timeline, run)
     elif len(wanted.boxes) > 1:
-        framing = _following(wanted.boxes, timeline)
+        framing = _following(wanted, timeline)
     else:
         framing = _tracking(wanted, timeline) if any(wanted.velocity) else _still(wanted)
     return framing._replace(shape=Shape(Fraction(1), aspect)) if aspect else framing
@@ -107,10 +108,19 @@ def _tracking(ship: Subject, timeline: Timeline) -> Framing:
     return Framing(_shape_around(envelope), envelope.reach + envelope.side + travelled, camera_for)
 
 
-def _following(boxes: dict[int, Box], timeline: Timeline) -> Framing:
-    largest = around(*(box.moved(-box.x0, -box.y0) for box in boxes.values())) or _ORIGIN
-    return Framing(
-        _shape_around(largest),
-        max(box.reach + box.side for box in boxes.values()),
-        lambda layout: camera.following(timeline, boxes, layout.plot),
-    )
+def _following(subject: Subject, timeline: Timeline) -> Framing:
+    boxes = subject.boxes
+    follow = pursuit.eager if subject.is_eager else pursuit.following
+    overview = subject.overview
+    shown = [*boxes.values(), *filter(None, [overview])]
+
+    def camera_for(layout: Layout) -> Camera:
+        path = follow(timeline, boxes, layout.plot)
+        if not overview:
+            return path
+        first = camera.framing(overview, layout.plot).snapped()
+        seconds = min(_MOVING_IN, timeline.frames / timeline.fps / 2)
+        return Arriving(first, first, timeline.fps, seconds, path)
+
+    largest = around(*(box.moved(-box.x0, -box.y0) for box in shown)) or _ORIGIN
+    return Framing(_shape_around(largest), max(box.reach + box.side for box in shown), camera_for)

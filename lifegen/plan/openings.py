@@ -106,6 +106,8 @@ def _identity(brief: Brief, run: Run) -> Identity:
     pace = brief.pace
     if not pace.has_length:
         return identify(run.colony)
+    if brief.plot_range == "follow" and pace.generations and pace.generations > _LONG_LOOK // 2:
+        return identify_within(run.colony, 2 * pace.generations)  # It may be a breeder.
     is_moving = pace.generations != 1 and pace.speed != 0
     if is_moving and brief.plot_range in ("auto", "follow"):
         return identify_within(run.colony, _LONG_LOOK)

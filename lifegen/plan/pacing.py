@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from lifegen.analysis.identity import MOST_CELLS, Identity, slowest_speed
+from lifegen.analysis.identity import GROWING, MOST_CELLS, Identity, slowest_speed
 from lifegen.analysis.survey import Run, action_in
 from lifegen.base.geometry import Box
 from lifegen.base.units import next_multiple
@@ -13,6 +13,7 @@ from lifegen.config.schema.plot_range import PlotRange, Range
 from lifegen.life.colony import body_of
 from lifegen.life.quadtree import Quadtree
 from lifegen.plan import speeds
+from lifegen.plan.stories import is_spread_out
 from lifegen.plan.timeline import NO_HOLD, Timeline
 
 # Frames a second for a loop of at most so many frames. All divide GIF's 100 ticks a second.
@@ -21,6 +22,9 @@ _GLIDE = 3  # frames a generation while a short-period ship is followed
 _LONGEST_LOOP = 500
 _LONGEST_STORY = 400
 _USUAL_FRAMES = 240
+_LEAD_IN = 60  # frames
+_LARGEST_SEED = 100  # cells across
+_SLOW_ENOUGH = 8  # generations a frame
 _MOST_LAPS = 2000  # of a spaceship on its way across a fixed view
 _PAUSES = (Fraction(1, 2), Fraction(2))
 _MOST_WORK = 400_000_000  # cells stepped to show a pattern with no known end
@@ -38,6 +42,17 @@ class Brief:
     fps: Fraction | None
     is_in_film: bool
 
+    @property
+    def is_free(self) -> bool:
+        """Whether both the length and the view are left to lifegen."""
+        return self.plot_range == "auto" and not self.pace.has_length
+
+    def rides_with(self, identity: Identity) -> bool:
+        """Whether the camera keeps pace with the colony."""
+        if identity.kind in ("puffer", "rake"):
+            return self.is_free and self.start is None
+        return identity.kind == "spaceship" and self.plot_range in ("auto", "follow")
+
 
 def timeline_for(brief: Brief, identity: Identity, run: Run) -> Timeline:
     """A timeline that suits the colony. Whatever the config says wins."""
@@ -47,7 +62,7 @@ def timeline_for(brief: Brief, identity: Identity, run: Run) -> Timeline:
     elif _can_loop(brief, identity):
         timeline = _loop(brief, identity)
     else:
-        timeline = _story(brief, _length(brief, identity, run))
+        timeline = _eased_in(_story(brief, _length(brief, identity, run)), brief, identity, run)
     if not pace.has_length and (pace.is_timed or brief.is_in_film):
         timeline = speeds.refitted(timeline, pace, brief.fps or USUAL_FPS, brief.is_in_film)
     return replace(timeline, fps=brief.fps or timeline.fps)
@@ -68,8 +83,8 @@ def _can_loop(brief: Brief, identity: Identity) -> bool:
     plot_range = brief.plot_range
     if identity.kind in ("still life", "oscillator", "empty"):
         return not isinstance(plot_range, list)
-    if identity.kind == "spaceship":
-        return plot_range in ("auto", "follow")
+    if brief.rides_with(identity):
+        return True
     return identity.kind == "gun" and (plot_range == "auto" or isinstance(plot_range, Range))
 
 
@@ -83,7 +98,7 @@ def _loop(brief: Brief, identity: Identity) -> Timeline:
         start = next_multiple((identity.settles_at or 0) + lookback, period)
     span = math.lcm(period, brief.pace.step or 1)
     is_free = not brief.pace.step and (brief.is_in_film or not brief.fps)
-    if identity.kind == "spaceship" and frames <= 24 and is_free:
+    if brief.rides_with(identity) and frames <= 24 and is_free:
         # At a frame a generation, a grid that slides by half a cell only seems to flicker.
         return Timeline(start, Fraction(1, _GLIDE), frames * _GLIDE, USUAL_FPS, span, is_loop=True)
     return Timeline(start, Fraction(step), frames, _calm_fps(frames), span, is_loop=True)
@@ -116,6 +131,19 @@ def _story(brief: Brief, length: int) -> Timeline:
     return Timeline(brief.start or 0, Fraction(step), frames, fps, (frames - 1) * step + 1, hold)
 
 
+def _eased_in(story: Timeline, brief: Brief, identity: Identity, run: Run) -> Timeline:
+    """A slow start lets a small seed be seen to grow, and the camera move in on a wide layout."""
+    seed = body_of(run.colony).box
+    is_open = brief.is_free and brief.pace == Pace() and not (brief.start or brief.is_in_film)
+    if not (is_open and seed):
+        return story
+    is_sudden = seed.side <= _LARGEST_SEED and story.step >= _SLOW_ENOUGH
+    if not (is_sudden or is_spread_out(identity, seed)):
+        return story
+    frames = story.frames + 2 * _LEAD_IN // 3
+    return replace(story, frames=frames, fps=USUAL_FPS, lead_in=_LEAD_IN)
+
+
 def _story_step(length: int) -> int:
     """An even step keeps blinkers still, and a multiple of 4 keeps gliders in one pose."""
     least = max(1, -(-length // _LONGEST_STORY))
@@ -132,12 +160,13 @@ def _length(brief: Brief, identity: Identity, run: Run) -> int:
         return plot_range[-1].at - start
     if identity.kind in ("dies", "settles") and (identity.settles_at or 0) >= start:
         is_brief = identity.kind == "settles" and (identity.settles_at or 0) < 100
-        encore = max(brief.lookback, 24 if is_brief else 0)
+        period = identity.period or 0
+        encore = max(brief.lookback, 24 if is_brief else 0, period if period > 2 else 0)
         return (identity.settles_at or 0) + encore - start
-    if identity.displacement and any(identity.displacement) and isinstance(plot_range, Range):
+    if identity.kind == "spaceship" and identity.displacement and isinstance(plot_range, Range):
         laps = max(plot_range.width, plot_range.height) / 2 / max(map(abs, identity.displacement))
         return min(math.ceil(laps), _MOST_LAPS) * (identity.period or 1)
-    if brief.pace.step or identity.kind != "unknown":
+    if brief.pace.step or identity.kind not in ("unknown", *GROWING):
         return max(_USUAL_FRAMES * (brief.pace.step or 1), 4 * (identity.period or 0))
     return _USUAL_FRAMES * _open_ended_step(run)
 

@@ -39,6 +39,7 @@ class Panel:
     pans: bool  # whether the view changes, here or in the scenes that it is one with
     is_continued: bool  # whether the generation after its last is seen next
     is_in_film: bool
+    poster: int  # the frame that best stands for it
 
     def view_at(self, frame: int) -> View:
         if isinstance(self.camera, Steady) and self.camera.is_still:
@@ -115,6 +116,7 @@ class Plan:
     notes: tuple[str, ...] = ()  # what was chosen for the user
     warnings: tuple[str, ...] = ()
     dpi: Fraction | None = None  # if it has a size on paper
+    is_self_paced: bool = False  # whether lifegen chose both its length and its rate
 
     @cached_property
     def starts(self) -> list[int]:

@@ -17,11 +17,10 @@ from lifegen.config.schema.pace import USUAL_FPS, frames_in
 from lifegen.config.schema.plot_range import Range
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
-from lifegen.life.colony import body_of
 from lifegen.plan.layout import Company, Shape, lay_out, metrics_for
 from lifegen.plan.openings import Planned
 from lifegen.plan.page import Page
-from lifegen.plan.plan import Panel, Plan, Scene
+from lifegen.plan.plan import Plan, Scene
 from lifegen.plan.scenes import PlannedScene, ScenePlanner
 from lifegen.plan.timeline import NO_HOLD
 
@@ -34,12 +33,15 @@ class Purpose(NamedTuple):
 
     is_still: bool = False  # It has no fades, and if no length is given, is framed for itself.
     is_video: bool = False  # Its text keeps a safe margin.
+    poster: int | None = None  # It is a still of this generation.
 
 
 def purpose_of(config: Config, target: Target) -> Purpose:
     """Formats that make no difference to this config have the same purpose."""
     if config.scenes:
         return Purpose(is_still=target.is_still)
+    if target.is_poster and config.poster is not None:
+        return Purpose(is_still=True, poster=config.poster)
     styles = [config.style, *(panel.style for panel in config.panels)]
     has_text = any(style.title or style.caption or style.ticks or style.graph for style in styles)
     return Purpose(
@@ -50,7 +52,7 @@ def purpose_of(config: Config, target: Target) -> Purpose:
 
 def plan_for(config: Config, purpose: Purpose | None = None, scale: float = 1) -> Plan:
     """`scale` shrinks the picture, for the sake of a budget."""
-    is_still, is_video = purpose or Purpose()
+    is_still, is_video, poster = purpose or Purpose()
     check_names(config)
     size = _scaled(config.output.pixels, scale)
     inches = config.output.inches
@@ -58,11 +60,14 @@ def plan_for(config: Config, purpose: Purpose | None = None, scale: float = 1) -
     if config.scenes and isinstance(size, int):
         size = _film_size(config, size)
     is_pinned = is_video or (isinstance(size, tuple) and bool(config.scenes or not dpi))
-    planner = _Planner(config, size, is_still, is_pinned, dpi)
+    planner = _Planner(config, size, is_still, is_pinned, dpi, poster)
     with blaming(origin_of(config).source):
         scenes = planner.scenes()
     plan = _whole(config, scenes, size)
-    return replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings), dpi=dpi)
+    pace = settings.pace_of(config)
+    is_timed = config.scenes or config.output.fps or pace.is_timed or pace.has_length
+    said = replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings))
+    return replace(said, dpi=dpi, is_self_paced=not is_timed)
 
 
 @dataclass
@@ -72,6 +77,7 @@ class _Planner:
     is_still: bool
     is_pinned: bool
     dpi: Fraction | None
+    poster: int | None
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     _before: Sequence[Planned] = ()
@@ -121,7 +127,9 @@ class _Planner:
         config = self.config
         keys, *later = scenes_of(config)[index : index + 2]
         is_alone = self.is_still and not config.scenes
-        planned = ScenePlanner(config, keys, self._before, company, self.size, is_alone).plan()
+        planned = ScenePlanner(
+            config, keys, self._before, company, self.size, is_alone, self.poster
+        ).plan()
         self._before = planned.panels
         if config.scene in (None, index + 1):
             self._report(f"scene {index + 1}: " if config.scenes else "", keys, planned)
@@ -145,18 +153,18 @@ def _whole(config: Config, scenes: tuple[Scene, ...], size: PictureSize) -> Plan
         hold = config.output.hold or timeline.hold
         picture = panel.layout.width, panel.layout.height
         played = range(timeline.frames)
-        return Plan(
-            *picture, timeline.fps, hold, timeline.is_loop, scenes, played, 0, _poster(panel)
-        )
+        return Plan(*picture, timeline.fps, hold, timeline.is_loop, scenes, played, 0, panel.poster)
     assert isinstance(size, tuple)
     fps = config.output.fps or USUAL_FPS
     plan = Plan(*size, fps, config.output.hold or NO_HOLD, False, scenes, range(0))
     first = config.scene - 1 if config.scene else 0
     shown = next((n for n in range(first, len(scenes)) if scenes[n].panels), first)
     still = plan.starts[shown] - plan.starts[first]
-    poster = still + sum(map(_poster, scenes[shown].panels[:1]))
+    poster = still + sum(panel.poster for panel in scenes[shown].panels[:1])
     played = range(plan.starts[first], plan.starts[-1])
-    return replace(plan, played=played, still=still, poster=poster)
+    plan = replace(plan, played=played, still=still)
+    told = _frame_showing(plan, config.poster)
+    return replace(plan, poster=poster if told is None else told)
 
 
 def _film_size(config: Config, longer: int) -> tuple[int, int]:
@@ -183,12 +191,11 @@ def _scaled(size: PictureSize, scale: float) -> PictureSize:
     return side(size) if isinstance(size, int) else (side(size[0]), side(size[1]))
 
 
-def _poster(panel: Panel) -> int:
-    """The first frame, unless that shows only a seed."""
-    seed = body_of(panel.run.colony).box
-    if not seed or panel.timeline.is_loop:
-        return 0
-    view = panel.view_at(0)
-    plot = panel.layout.plot
-    share = max(seed.width * view.across / plot.width, seed.height * view.up / plot.height)
-    return 0 if share > 0.5 else panel.timeline.frames * 3 // 4
+def _frame_showing(plan: Plan, generation: int | None) -> int | None:
+    """The first in a film that shows this generation, or one just after it."""
+    for frame in range(plan.frames) if generation is not None else ():
+        scene, number = plan.at(frame)
+        for panel in plan.scenes[scene].panels[:1]:
+            if panel.run.origin + panel.timeline.generation(number) >= (generation or 0):
+                return frame
+    return None

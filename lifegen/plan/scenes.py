@@ -47,6 +47,7 @@ class ScenePlanner:
     company: Company
     size: PictureSize
     is_alone: bool
+    poster: int | None  # the generation to show alone, in place of `start`
 
     def plan(self) -> PlannedScene:
         openings = [self._opening(number, keys) for number, keys in enumerate(self.scene.shown)]
@@ -85,6 +86,9 @@ class ScenePlanner:
     def _opening(self, number: int, keys: Scene) -> Opening:
         """As many panels as before carry on one each. Otherwise all carry on from the first."""
         before = self.before[number * self._is_laid_out_as_before] if keys.carries_on else None
+        if self.poster is not None:
+            lead = (keys.start or 0) - (self.scene.shown[0].start or 0)
+            keys = keys.model_copy(update={"start": max(0, self.poster + lead)})
         return opening_of(self.config, keys, before, self.is_alone)
 
     def _keeps_camera(self, opening: Opening, timeline: Timeline) -> bool:
@@ -160,6 +164,7 @@ class ScenePlanner:
             pans=len(self.company.sequence) > len(self.scene.shown) or not camera.is_still,
             is_continued=timeline.is_loop,
             is_in_film=bool(self.config.scenes),
+            poster=_poster(opening, timeline, layout, camera),
         )
         natural = timeline.step_at(timeline.frames) * timeline.fps
         speed = opening.brief.pace.final_speed(timeline.fps) or natural
@@ -181,7 +186,7 @@ def _wanted(opening: Opening, timeline: Timeline) -> subjects.Subject | Range | 
     run = opening.run
     is_past_in_view = opening.brief.has_history and timeline.is_frozen
     seen = lineage.remembered(run) if is_past_in_view else run
-    subject = subjects.subject_of(plot_range, opening.identity, timeline, seen)
+    subject = subjects.subject_of(opening.brief, opening.identity, timeline, seen)
     shown = run.origin + timeline.start, run.origin + timeline.last
     return subjects.with_labels(subject, opening.keys.style.labels, *shown)
 
@@ -189,12 +194,27 @@ def _wanted(opening: Opening, timeline: Timeline) -> subjects.Subject | Range | 
 def _delay(opening: Opening, timeline: Timeline, camera: Camera, layout: Layout) -> int:
     """A loop closes only once a gun's stream, or a ship's history, reaches out of view."""
     kind = opening.identity.kind
-    is_growing = kind == "gun" or (kind == "spaceship" and opening.brief.has_history)
+    is_growing = kind in ("gun", "puffer", "rake") or (
+        kind == "spaceship" and opening.brief.has_history
+    )
     if not (is_growing and timeline.is_loop and opening.brief.start is None):
         return 0
     field = camera.view_at(BEGINNING).window(layout.plot).cells
-    field = field.union(body_of(opening.run.colony).box or field).grown(field.side // 8)
-    return pacing.time_to_fill(field, opening.identity)
+    if kind == "gun":
+        field = field.union(body_of(opening.run.colony).box or field)
+    return pacing.time_to_fill(field.grown(field.side // 8), opening.identity)
+
+
+def _poster(opening: Opening, timeline: Timeline, layout: Layout, camera: Camera) -> int:
+    """The first frame, unless that shows only a speck of a seed."""
+    seed = body_of(opening.run.colony).box
+    is_known_by_its_seed = opening.brief.is_free and opening.identity.kind in ("settles", "dies")
+    if not seed or timeline.is_loop or is_known_by_its_seed:
+        return 0
+    view = camera.view_at(BEGINNING)
+    plot = layout.plot
+    share = max(seed.width * view.across / plot.width, seed.height * view.up / plot.height)
+    return 0 if share > 0.5 else timeline.frames * 3 // 4
 
 
 def _in_its_dye(style: Style, run: Run) -> Style:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from lifegen.analysis.identity import Identity
+from lifegen.analysis.identity import GROWING, Identity
 from lifegen.analysis.survey import Run, beat_of
 from lifegen.config.schema.pace import Pace, frames_in
 from lifegen.plan.timeline import NO_HOLD, Timeline
@@ -75,7 +75,7 @@ def steadied(timeline: Timeline, pace: Pace, identity: Identity, run: Run) -> Ti
     if not is_open or fastest <= _SHORTEST_BEAT / 2:
         return timeline
     beat = identity.period if identity.kind == "gun" else None
-    if identity.kind == "unknown":
+    if identity.kind in ("unknown", *GROWING):
         *_, universe = run.visit([timeline.start, timeline.last])
         beat = beat_of(universe)
     is_needed = beat and beat >= _SHORTEST_BEAT and fastest > beat / 2 and not timeline.is_loop

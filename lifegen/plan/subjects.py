@@ -1,11 +1,11 @@
 """What an automatic `plot_range` must show."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from lifegen.analysis.identity import Identity, slowest_speed
+from lifegen.analysis.identity import Identity, nose_of, slowest_speed
 from lifegen.analysis.ships import Velocity
 from lifegen.analysis.survey import Run, action_in
 from lifegen.base.geometry import Box, around
@@ -13,11 +13,14 @@ from lifegen.config.schema.labels import Label, box_at
 from lifegen.config.schema.plot_range import Range
 from lifegen.life.colony import body_of, rule_of
 from lifegen.plan.camera import HALF
+from lifegen.plan.pacing import Brief, time_to_fill
+from lifegen.plan.stories import sights_of
 from lifegen.plan.timeline import Timeline
 
 _ORIGIN = Box(0, 0, 0, 0)
-_AT_REST = (Fraction(0), Fraction(0))
+AT_REST = (Fraction(0), Fraction(0))
 _LARGEST_DIAGRAM = 80  # cells
+_LEAST_TRAIL = 64  # cells
 _ACTION_SAMPLES = 120
 _CAMERA_SAMPLES = 200
 _PHASE_SAMPLES = 600
@@ -25,9 +28,11 @@ _PHASE_SAMPLES = 600
 
 class Subject(NamedTuple):
     boxes: dict[int, Box]  # by frame; only the first, unless the camera follows
-    velocity: Velocity = _AT_REST  # of a ship to keep pace with
-    lead: Velocity = _AT_REST  # the part of a cell by which it is ahead of its box
+    velocity: Velocity = AT_REST  # of a ship to keep pace with
+    lead: Velocity = AT_REST  # the part of a cell by which it is ahead of its box
     grid: Box | None = None
+    is_eager: bool = False  # whether a camera that follows keeps close
+    overview: Box | None = None  # what it opens on, before it moves in
 
 
 def velocity_of(identity: Identity) -> Velocity:
@@ -35,17 +40,21 @@ def velocity_of(identity: Identity) -> Velocity:
     return Fraction(dx, identity.period or 1), Fraction(dy, identity.period or 1)
 
 
-def subject_of(mode: str, identity: Identity, timeline: Timeline, run: Run) -> Subject:
+def subject_of(brief: Brief, identity: Identity, timeline: Timeline, run: Run) -> Subject:
     is_moving = timeline.frames > 1 and timeline.step
-    if mode == "all":
+    if brief.plot_range == "all":
         box = None
         for universe in run.visit(timeline.sample(timeline.frames)):
             box = around(box, universe.box)
         return at_rest(box, run)
-    if identity.kind == "spaceship" and is_moving:
+    if brief.rides_with(identity) and is_moving:
         return _tracked(identity, timeline, run)
-    if mode == "follow" and identity.kind not in ("still life", "oscillator", "empty"):
-        return _followed(timeline, run, keeps_ships=identity.kind == "gun")
+    is_periodic = identity.kind in ("still life", "oscillator", "empty")
+    if brief.plot_range == "follow" and not is_periodic:
+        return _followed(timeline, run, keeps_ships=identity.kind in ("gun", "breeder"))
+    if brief.is_free and is_moving and not (timeline.is_loop or is_periodic):
+        boxes, overview = sights_of(identity, timeline, run)
+        return at_rest(None, run)._replace(boxes=boxes, overview=overview, is_eager=True)
     return at_rest(_action(identity, timeline, run), run)
 
 
@@ -125,9 +134,10 @@ def _tracked(ship: Identity, timeline: Timeline, run: Run) -> Subject:
     period = ship.period or 1
     dx, dy = ship.displacement or (0, 0)
     phases = _one_period(0, period)
+    seen = run.boxes(phases) if ship.kind == "spaceship" else _fronts(ship, run)
     boxes = [
         box.moved(-round(dx * time / period), -round(dy * time / period))
-        for phase, box in zip(phases, run.boxes(phases), strict=True)
+        for phase, box in zip(phases, seen, strict=True)
         for time in (phase, phase + 1)
         if box
     ]
@@ -135,6 +145,20 @@ def _tracked(ship: Identity, timeline: Timeline, run: Run) -> Subject:
     velocity = velocity_of(ship)
     (x, ahead_x), (y, ahead_y) = (divmod(speed * timeline.start, 1) for speed in velocity)
     return Subject({0: envelope.moved(x, y)}, velocity, (ahead_x, ahead_y))
+
+
+def _fronts(puffer: Identity, run: Run) -> Iterator[Box | None]:
+    """In each phase, its engine and a stretch of its trail, moved back to its first period."""
+    period = puffer.period or 1
+    dx, dy = puffer.displacement or (0, 0)
+    seed = body_of(run.colony).box or _ORIGIN
+    x, y = nose_of(puffer)
+    field = Box(x, x, y, y).grown(max(_LEAST_TRAIL, seed.side + 3 * max(abs(dx), abs(dy)) // 2))
+    laps = ((puffer.settles_at or 0) + time_to_fill(field, puffer)) // period + 1
+    for universe in run.visit(_one_period(laps * period, period)):
+        near = field.moved(*(universe.generation * way // period for way in (dx, dy)))
+        box = universe.body().within(near).box
+        yield box and box.moved(-laps * dx, -laps * dy)
 
 
 def _followed(timeline: Timeline, run: Run, keeps_ships: bool) -> Subject:

@@ -18,11 +18,14 @@ class Timeline:
     is_loop: bool = False  # The frame after the last would equal the first.
     growth: float = 0.0  # in a ramp, the logarithm of each frame's step over the one before
     beat: int = 0  # the period of the streams that must not seem to run backwards, if any
+    lead_in: int = 0  # frames in which it gathers speed from rest
 
     def elapsed(self, frame: int) -> Fraction:
         """Generations since the start, with the share of the present one that has passed."""
+        if 0 <= frame < self.lead_in:
+            return self.step * frame**3 / (3 * self.lead_in**2)
         if not self.growth:
-            return self.step * frame
+            return self.step * (frame - 2 * self.lead_in // 3)
         return self.step * Fraction(math.expm1(self.growth * frame) / self.growth)
 
     def step_at(self, frame: int) -> Fraction:

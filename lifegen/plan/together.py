@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lifegen.analysis.ships import Velocity
 from lifegen.plan import pacing, speeds
 from lifegen.plan.openings import Opening
-from lifegen.plan.subjects import velocity_of
+from lifegen.plan.subjects import AT_REST, velocity_of
 from lifegen.plan.timeline import Timeline
 
 _LONGEST_JOINT_PERIOD = 1000
@@ -15,14 +16,19 @@ _LONGEST_JOINT_PERIOD = 1000
 def comparable(openings: Sequence[Opening]) -> list[Opening]:
     """One view cannot keep pace with ships that part, so it holds the whole of their paths."""
     automatic = [opening for opening in openings if opening.brief.plot_range in ("auto", "follow")]
-    if len({velocity_of(opening.identity) for opening in automatic}) <= 1:
+    if len(set(map(_pace_kept, automatic))) <= 1:
         return list(openings)
     return [
         opening._replace(brief=replace(opening.brief, plot_range="all"))
-        if opening.brief.plot_range in ("auto", "follow") and any(velocity_of(opening.identity))
+        if opening.brief.rides_with(opening.identity)
         else opening
         for opening in openings
     ]
+
+
+def _pace_kept(opening: Opening) -> Velocity:
+    is_riding = opening.brief.rides_with(opening.identity)
+    return velocity_of(opening.identity) if is_riding else AT_REST
 
 
 def in_step(openings: Sequence[Opening]) -> tuple[Opening, list[Timeline]]:

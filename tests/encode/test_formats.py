@@ -141,8 +141,8 @@ def test_loop_counts(loop, gif, others):
 
 @pytest.mark.parametrize(("size", "stored"), [([1920, 1080], (1080, 1920)), ([101, 75], (76, 102))])
 def test_video_is_padded_and_never_rescaled(size, stored):
-    lifegen.render("block", "a.mp4", size=size)
-    (frame,), (drawn,) = played("a.mp4"), lifegen.frames("block", size=size)
+    lifegen.render("block", "a.mp4", size=size, generations=1)
+    (frame,), (drawn,) = played("a.mp4"), lifegen.frames("block", size=size, generations=1)
     assert frame.shape[:2] == stored
     assert np.array_equal(frame[: size[1], : size[0], 1] < 128, drawn[..., 1] < 128)
 

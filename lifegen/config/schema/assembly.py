@@ -60,15 +60,17 @@ class Assembly:
 
     @property
     def credits(self) -> Credits:
-        """One pattern keeps its name. Several keep their finders."""
+        """One pattern keeps its own. What is built from several only names their finders."""
         patterns = [part.pattern for part in self.parts]
         found = [pattern.credits for pattern in patterns if isinstance(pattern, Pattern)]
         if len(patterns) == len(found) == 1:
             return found[0].after(self.parts[0].advance)
-        authors = dict.fromkeys(credits.author for credits in found if credits.author)
-        has_script = any(credits.has_script for credits in found)
-        warning = next(filter(None, (credits.warning for credits in found)), None)
-        return Credits(author="; ".join(authors) or None, has_script=has_script, warning=warning)
+        named = dict.fromkeys(f"{c.name or 'a pattern'} ({c.author})" for c in found if c.author)
+        return Credits(
+            comments=(f"Built from {'; '.join(named)}.",) if named else (),
+            has_script=any(credits.has_script for credits in found),
+            warning=next(filter(None, (credits.warning for credits in found)), None),
+        )
 
     @property
     def weight(self) -> int:

@@ -52,6 +52,10 @@ class Config(Settings):
         None, "Render only this scene: its number, from 1, or its name."
     )
 
+    poster: values.OrAuto[values.Generation] = key(
+        None, "The generation that stands for it in a gallery or a printed page.", "auto"
+    )
+
     # The loader fills these in, along with `name` and `rule` if they were left out.
     _assembly: Assembly
     _origin: Origin

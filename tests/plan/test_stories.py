@@ -1,0 +1,95 @@
+"""Pictures with no settings: what is in view, and for how long."""
+
+import numpy as np
+import pytest
+
+import lifegen
+from lifegen.plan.planner import plan_for
+from lifegen.sample.frames import rasters
+from tests.helpers import CORPUS, needs_corpus, played, seconds_of, write
+from tests.plan.test_plan import field, planned, views
+
+TO_A_GLIDER = [[0, 0], [1, 0], [2, 0], [2, 1], [1, 2], [9, 9]]  # and a cell that dies at once
+
+
+def shown(panel, frame):
+    (raster,) = rasters(panel, [frame])
+    return raster
+
+
+def test_the_camera_goes_with_ships_that_are_all_that_is_left():
+    panel = planned({"colony": TO_A_GLIDER})
+    assert shown(panel, panel.timeline.frames - 1).counts.sum() == 5
+
+
+def test_a_whole_period_is_shown_after_a_pattern_settles():
+    parts = ["twin-bees-shuttle", {"cells": [[0, 0]], "at": [-8, 0]}]
+    assert planned({"colony": parts}).timeline.last >= 1 + 46
+
+
+@pytest.mark.parametrize("name", ["acorn", "r-pentomino"])
+def test_a_methuselah_opens_close_and_draws_back_smoothly(name):
+    panel = planned(name, size=720)
+    pitches = np.array([float(view.pitch) for view in views(panel)])
+    assert pitches[0] >= 15
+    assert pitches[-1] < pitches[0] / 3
+    assert np.abs(np.diff(np.log(pitches))).max() < 0.1
+    assert shown(panel, 0).counts.sum() == panel.run.colony.population
+
+
+def test_the_camera_moves_in_on_a_reaction_in_a_wide_layout():
+    parts = [{"name": "glider", "at": [-300, 300]}, {"name": "eater", "at": [4, -4]}]
+    panel = planned({"colony": parts}, size=720)
+    first, *_, last = (field(panel, view) for view in views(panel))
+    assert first.holds(type(first)(-300, 7, -7, 300))
+    assert last.holds(type(last)(4, 7, -7, -4))
+    assert last.side < first.side / 2
+
+
+@pytest.mark.parametrize(
+    ("name", "facts"),
+    [("blinker-puffer", ("puffer", 8, 4)), ("space-rake", ("rake", 20, 10))],
+)
+def test_a_puffer_loops_behind_its_engine(name, facts):
+    found = lifegen.identify(lifegen.pattern(name))
+    assert (found.kind, found.period, max(map(abs, found.displacement))) == facts
+    panel = planned(name)
+    first, after = rasters(panel, [0, panel.timeline.frames])
+    assert first.counts.sum() > lifegen.pattern(name).population / 2
+    assert np.array_equal(first.counts, after.counts)
+
+
+@needs_corpus
+@pytest.mark.parametrize(
+    ("name", "kind", "period"),
+    [("puffer1", "puffer", 128), ("backrake1", "rake", 8), ("breeder1", "breeder", None)],
+)
+def test_published_puffers_rakes_and_breeders(name, kind, period):
+    found = lifegen.identify(lifegen.read_pattern(CORPUS / f"rle/{name}.rle"))
+    assert (found.kind, found.period) == (kind, period)
+
+
+@pytest.mark.parametrize("format", ["mp4", "webm"])
+@pytest.mark.parametrize("name", ["blinker", "glider", "block"])
+def test_a_video_that_paces_itself_is_long_and_fast_enough_to_post(name, format):
+    lifegen.render(name, [f"a.{format}", "a.gif"], size=48)
+    seconds = seconds_of(f"a.{format}")
+    assert seconds >= 3
+    assert len(list(played(f"a.{format}"))) / seconds >= 24
+    laps = seconds / seconds_of("a.gif")
+    assert laps == pytest.approx(round(laps))
+
+
+@pytest.mark.parametrize("told", [{"generations": 2}, {"fps": 10}, {"duration": 1}])
+def test_a_video_keeps_a_length_or_rate_that_was_given(told):
+    lifegen.render("blinker", ["a.mp4", "a.gif"], size=48, **told)
+    assert seconds_of("a.mp4") == pytest.approx(seconds_of("a.gif"))
+
+
+def test_a_name_that_is_a_file_name_loses_its_suffix():
+    assert lifegen.read_pattern(write("a.rle", "#N p10filter.rle\n3o!")).name == "p10filter"
+
+
+def test_the_poster_of_a_methuselah_is_its_seed():
+    plan = plan_for(lifegen.load_config("acorn"))
+    assert plan.panels[0].timeline.generation(plan.poster) == 0
