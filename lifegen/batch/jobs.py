@@ -6,19 +6,23 @@ a machine that shares no disk.
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lifegen.base.errors import LifegenError
+from lifegen.base.progress import hearing
 from lifegen.batch.worker import Lost
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
+
+if TYPE_CHECKING:
+    from lifegen.plan.plan import Plan
 
 
 @dataclass(frozen=True)
 class Job:
     config: Config
     targets: list[Target]
-    wants_summary: bool = False  # A gallery also wants the facts and the pattern as text.
+    wants_summary: bool = False  # for a gallery, whose last target is the video
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ def scratch_target(target: Target, number: int, scratch: Path) -> Target:
 def perform(job: Job, scratch: Path) -> Outcome:
     # Imported here, so that the process that only hands out jobs never loads matplotlib.
     from lifegen.batch.summary import summary_of
+    from lifegen.pipeline.recording import RECORDED
     from lifegen.pipeline.steps import produce
 
     targets = [scratch_target(target, n, scratch) for n, target in enumerate(job.targets)]
@@ -50,9 +55,11 @@ def perform(job: Job, scratch: Path) -> Outcome:
             message = message.replace(str(temporary.path), str(real.path))
         return message
 
+    plans: dict[str, Plan] = {}  # by format
     try:
-        result = produce(job.config, targets)
-        summary = summary_of(job.config) if job.wants_summary else {}
+        with hearing(RECORDED, plans.__setitem__):
+            result = produce(job.config, targets)
+        summary = summary_of(job.config, plans[targets[-1].format]) if job.wants_summary else {}
     except LifegenError as error:
         return Outcome(at_home(str(error)))
     return Outcome(None, [*map(at_home, result.notes)], [*map(at_home, result.warnings)], summary)

@@ -40,6 +40,7 @@ class Report:
     status: Status
     paths: list[Path] = field(default_factory=list)
     outcome: Outcome = field(default_factory=Outcome)
+    is_by_another_version: bool = False
 
 
 Reports = Generator[Report, None, None]
@@ -51,8 +52,22 @@ def failure(source: Source, error: object) -> Report:
     return Report(source, "failed", outcome=Outcome(str(error)))
 
 
-def stale_among(config: Config, targets: Sequence[Target], force: bool) -> list[Target]:
-    return [target for target in targets if force or not current_files(config, target)]
+def stale_among(config: Config, targets: Sequence[Target], options: Options) -> list[Target]:
+    """An upgrade of lifegen is a reason to render again, but not to fail a check."""
+    if options.force:
+        return list(targets)
+    return [t for t in targets if not current_files(config, t, of_any_version=options.check)]
+
+
+def unchanged(
+    source: Source, config: Config, targets: Sequence[Target], options: Options
+) -> Report:
+    is_older = options.check and is_by_another_version(config, targets)
+    return Report(source, "unchanged", [t.path for t in targets], is_by_another_version=is_older)
+
+
+def is_by_another_version(config: Config, passed: Sequence[Target]) -> bool:
+    return not all(current_files(config, target) for target in passed)
 
 
 def render_all(sources: Sequence[Source], options: Options, pool: Pool) -> Reports:
@@ -66,10 +81,10 @@ def render_all(sources: Sequence[Source], options: Options, pool: Pool) -> Repor
         except LifegenError as error:
             yield failure(source, error)
             continue
-        if stale := stale_among(config, targets, options.force):
+        if stale := stale_among(config, targets, options):
             jobs.append((source, Job(config, stale)))
         else:
-            yield Report(source, "unchanged", [target.path for target in targets])
+            yield unchanged(source, config, targets, options)
     yield from run(jobs, options, pool, _collect)
 
 

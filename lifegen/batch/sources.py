@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
+from itertools import count, filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem
-from lifegen.base.files import Inputs, decode, is_folder
+from lifegen.base.files import Inputs, decode, is_folder, readable
 from lifegen.batch.pool import Pool
 from lifegen.batch.worker import Lost
 from lifegen.config import loading
@@ -35,6 +35,12 @@ class Source:
     stem: str  # unlike any other in the batch
     config: Config | None
     problems: tuple[Problem, ...] = ()
+    subfolders: tuple[str, ...] = ()
+
+    @property
+    def tags(self) -> list[str]:
+        own = self.config.tags if self.config else ()
+        return list(dict.fromkeys([*own, *map(readable, self.subfolders)]))
 
     @property
     def error(self) -> str:
@@ -51,34 +57,66 @@ class Request(NamedTuple):
     label: str
     source: object
     was_named: bool = True  # as opposed to found in a folder
+    subfolders: tuple[str, ...] = ()  # between that folder and it
+
+
+class Found(NamedTuple):
+    requests: list[Request]
+    passed_over: dict[Path, str]  # with the reason
 
 
 def find(
     typed: Sequence[str | Contents], is_output: Callable[[Path], bool] = lambda _: False
-) -> list[Request]:
+) -> Found:
     """Each source, and each config and pattern under each folder, once."""
     found: dict[str, Request] = {}
+    passed_over: dict[Path, str] = {}
     for source in typed:
         if isinstance(source, Contents):
             requests = [Request(source.name, source)]
         elif is_folder(source):
-            paths = map(str, _walk(Path(source), is_output))
-            requests = [Request(path, path, was_named=False) for path in paths]
+            requests, others = _search(Path(source), is_output)
+            passed_over |= others
         else:
             requests = [Request(source, source)]
-        if not requests:
-            raise InputError(f"{source}: there are no configs or pattern files in this folder")
         for request in requests:
-            found.setdefault(os.path.normcase(Path(request.label).absolute()), request)
-    return list(found.values())
+            found.setdefault(_key(request.label), request)
+    unnamed = {path: reason for path, reason in passed_over.items() if _key(path) not in found}
+    return Found(list(found.values()), unnamed)
 
 
-def whole_catalogue() -> list[Request]:
+def _key(path: str | Path) -> str:
+    return os.path.normcase(Path(path).absolute())
+
+
+def _search(folder: Path, is_output: Callable[[Path], bool]) -> Found:
+    reasons = dict(_walk(folder, is_output))
+    requests = [
+        Request(str(path), str(path), False, path.relative_to(folder).parts[:-1])
+        for path, reason in reasons.items()
+        if not reason
+    ]
+    if not requests:
+        raise InputError(f"{folder}: there are no configs or pattern files in this folder")
+    return Found(requests, {path: reason for path, reason in reasons.items() if reason})
+
+
+def left_out(found: Found, sources: Sequence[Source]) -> dict[Path, str]:
+    """Each file in a folder that did not become a source, and why."""
+    labels = {source.label for source in sources}
+    spare = [Path(request.label) for request in found.requests if request.label not in labels]
+    used = inputs_of(sources)
+    parts = [path for path in (*found.passed_over, *spare) if path in used]
+    return found.passed_over | dict.fromkeys(parts, "it is part of another source")
+
+
+def whole_catalogue() -> Found:
     """By name, whatever files and folders of the same names lie about."""
-    return [
+    requests = [
         Request(classic.key, {"colony": {"name": classic.key}, "tags": [classic.family]})
         for classic in catalogue.classics()
     ]
+    return Found(requests, {})
 
 
 def load_all(
@@ -101,19 +139,21 @@ def inputs_of(sources: Sequence[Source]) -> Inputs:
     return Inputs(path for source in sources for path in source.inputs)
 
 
-def _walk(folder: Path, is_output: Callable[[Path], bool]) -> Iterator[Path]:
+def _walk(folder: Path, is_output: Callable[[Path], bool]) -> Iterator[tuple[Path, str | None]]:
+    """Each file, with any reason to pass over it."""
     try:
         entries = sorted(folder.iterdir())
     except OSError as error:
         raise InputError(f"{folder}: cannot read it: {error.strerror}") from None
-    for path in entries:
+    for path in filterfalse(is_output, entries):
         if path.name.startswith((".", "_")):
-            continue
-        if path.is_dir():
-            if not (path.is_symlink() or is_output(path)):
-                yield from _walk(path, is_output)
-        elif _may_be_source(path) and not is_output(path):
-            yield path
+            yield path, f"its name starts with {path.name[0]}"
+        elif not path.is_dir():
+            yield path, None if _may_be_source(path) else "it is not a config or a pattern file"
+        elif path.is_symlink():
+            yield path, "it is a link to a folder"
+        else:
+            yield from _walk(path, is_output)
 
 
 def _may_be_source(path: Path) -> bool:
@@ -133,11 +173,14 @@ def _load(request: Request, overrides: Sequence[Keys]) -> Source:
     except InputError as error:
         return _failed(request, error.problems)
     is_classic = isinstance(request.source, Mapping)
-    return Source(request.label, request.label if is_classic else origin_of(config).stem, config)
+    stem = request.label if is_classic else origin_of(config).stem
+    return Source(request.label, stem, config, subfolders=request.subfolders)
 
 
 def _failed(request: Request, problems: Sequence[Problem]) -> Source:
-    return Source(request.label, stem_of(Path(request.label)), None, tuple(problems))
+    return Source(
+        request.label, stem_of(Path(request.label)), None, tuple(problems), request.subfolders
+    )
 
 
 def _told_apart(sources: list[Source]) -> list[Source]:

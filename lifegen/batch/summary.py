@@ -1,35 +1,54 @@
 """What a gallery says about one pattern, beside its pictures."""
 
 import re
+from itertools import filterfalse
 from typing import Any
 
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import in_words
+from lifegen.batch.cues import cues_of
 from lifegen.config.facts import facts_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.style import Style
-from lifegen.draw.colours import css_colour
+from lifegen.draw.colours import css_colour, is_dark
 from lifegen.life.colony import Colony
 from lifegen.patterns import macrocell, rle
 from lifegen.patterns.notes import without_scripts
+from lifegen.patterns.saved import with_markings
+from lifegen.plan.plan import Plan
 
 _MOST_CELLS_AS_RLE = 2_000_000
 _LONGEST_DESCRIPTION = 400
+_BARE_LINK = re.compile(r"(?:https?://|www\.)\S+")
 _INK_ON_WHITE = tuple(Style.model_fields[key].default for key in ("color", "background"))
 
 
-def summary_of(config: Config) -> dict[str, Any]:
+def summary_of(config: Config, video: Plan) -> dict[str, Any]:
     colony = config.colony
-    style = config.style
     reach = max((abs(edge) for axis in colony.bounds or () for edge in axis), default=0)
     as_rle = colony.population <= _MOST_CELLS_AS_RLE and reach < 2**31
+    prose = config.description or _prose(colony)
     return {
-        "facts": facts_of(config) | {"description": config.description or _description(colony)},
+        "facts": facts_of(config) | {"description": config.description or _shortened(prose)},
+        "prose": prose,
+        "links": [line for line in colony.comments if _BARE_LINK.fullmatch(line)],
         "alt": alt_text(config),
-        "background": css_colour(style.background),
-        "is_plain": style.color_by == "none" and (style.color, style.background) == _INK_ON_WHITE,
-        "pattern": (rle if as_rle else macrocell).write(colony),
+        **_backdrop(config.style),
+        "cues": cues_of(video),
+        "pattern": rle.write(with_markings(colony)) if as_rle else macrocell.write(colony),
         "suffix": "rle" if as_rle else "mc",
+    }
+
+
+def _backdrop(style: Style) -> dict[str, Any]:
+    """What lies behind the picture, and whether a dark page may show the two reversed."""
+    if style.is_opaque:
+        is_plain = style.color_by == "none" and (style.color, style.background) == _INK_ON_WHITE
+        return {"background": css_colour(style.background), "is_plain": is_plain}
+    is_for_dark_pages = is_dark(style)
+    return {
+        "background": "#10141b" if is_for_dark_pages else "#fff",
+        "is_plain": not is_for_dark_pages,
     }
 
 
@@ -39,10 +58,13 @@ def alt_text(config: Config) -> str:
     return f"{config.name}: {in_words(identify(config.colony))}, from {cells}, in {world}"
 
 
-def _description(colony: Colony) -> str:
+def _prose(colony: Colony) -> str:
     """The file's comments, less bare links and LifeViewer scripts."""
-    prose = (line for line in colony.comments if not re.match(r"https?://\S+$|www\.\S+$", line))
-    text = " ".join(without_scripts(" ".join(prose)).split())
+    lines = filterfalse(_BARE_LINK.fullmatch, colony.comments)
+    return " ".join(without_scripts(" ".join(lines)).split())
+
+
+def _shortened(text: str) -> str:
     if len(text) <= _LONGEST_DESCRIPTION:
         return text
     return text[:_LONGEST_DESCRIPTION].rpartition(" ")[0] + " …"

@@ -104,6 +104,7 @@ def render(
 def gallery(
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The site's folder.")],
     sources: Annotated[list[str] | None, _ITEMS] = None,
+    title: Annotated[str, Option(metavar="TEXT", help="The site's heading.")] = "Life gallery",
     sets: Sets = None,
     jobs: Jobs = None,
     scheduler: Annotated[str | None, _SCHEDULER] = None,
@@ -115,7 +116,9 @@ def gallery(
 ) -> None:
     """Build a static site from many sources."""
     options = cli.rendering.options(jobs, timeout, memory, scheduler, force, check)
-    raise typer.Exit(cli.rendering.gallery(sources or [], output, sets or [], options, quiet))
+    raise typer.Exit(
+        cli.rendering.gallery(sources or [], output, title, sets or [], options, quiet)
+    )
 
 
 @app.command()

@@ -86,7 +86,7 @@ def evolve(source: str, sets: list[str], n: str, path: Path | None) -> None:
 def validate(typed: list[str], sets: list[str]) -> None:
     problems: list[Problem | str] = []
     false_claims = []
-    sources = deque(load_all(find(sources_in(typed)), overrides_in(sets)))
+    sources = deque(load_all(find(sources_in(typed)).requests, overrides_in(sets)))
     while sources:
         source = sources.popleft()  # so that one source's cells are held at a time
         try:

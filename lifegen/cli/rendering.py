@@ -9,12 +9,12 @@ from pathlib import Path
 
 from lifegen.base.cores import cores
 from lifegen.base.errors import InputError, blaming
-from lifegen.base.files import expanded, is_folder
+from lifegen.base.files import expanded, is_folder, readable
 from lifegen.base.units import parse_bytes
 from lifegen.batch import runs
 from lifegen.batch.pool import Pool
 from lifegen.batch.runs import Options, Report, Reports
-from lifegen.batch.sources import Request, find, load_all, whole_catalogue
+from lifegen.batch.sources import Request, find, left_out, load_all, whole_catalogue
 from lifegen.batch.worker import Allowance
 from lifegen.cli import FAILED
 from lifegen.cli.arguments import overrides_in, sources_in
@@ -24,6 +24,10 @@ from lifegen.config.overrides import from_paths
 from lifegen.config.schema.model import targets_of
 from lifegen.config.schema.output import names_folder
 from lifegen.config.yaml.tree import Keys
+
+_BY_ANOTHER_VERSION = (
+    "note: another version of lifegen made this; a run without --check renders it anew"
+)
 
 
 def options(
@@ -41,7 +45,7 @@ def render(
     if len(typed) == 1 and not is_folder(typed[0]):
         return _render_one(sources_in(typed)[0], overrides, options, quiet)
     started = time.monotonic()
-    requests = find(sources_in(typed))
+    requests = find(sources_in(typed)).requests
     with _pool_for(requests, options) as pool:
         sources = load_all(requests, overrides, pool)
         if len(sources) > 1 and not all(map(names_folder, paths)):
@@ -69,11 +73,13 @@ def _pool_for(requests: Sequence[Request], options: Options) -> Pool:
 def _render_one(source: object, overrides: Sequence[Keys], options: Options, quiet: bool) -> int:
     config = loading.skim(source, overrides)
     targets = targets_of(config)
-    stale = runs.stale_among(config, targets, options.force)
+    stale = runs.stale_among(config, targets, options)
     for target in targets:
         if target not in stale and not quiet:
             say(f"{target.path} is up to date")
     if not stale:
+        if options.check and runs.is_by_another_version(config, targets) and not quiet:
+            say(_BY_ANOTHER_VERSION)
         return 0
     if options.check:
         loading.check_names(config)
@@ -91,18 +97,22 @@ def _render_one(source: object, overrides: Sequence[Keys], options: Options, qui
     return 0
 
 
-def gallery(typed: list[str], folder: Path, sets: list[str], options: Options, quiet: bool) -> int:
+def gallery(
+    typed: list[str], folder: Path, title: str, sets: list[str], options: Options, quiet: bool
+) -> int:
     from lifegen.gallery.build import Gallery, is_output
 
     started = time.monotonic()
     folder = expanded(folder)
     overrides = overrides_in(sets)
-    requests = find(sources_in(typed), partial(is_output, folder)) if typed else whole_catalogue()
-    with _pool_for(requests, options) as pool:
-        sources = load_all(requests, overrides, pool)
+    found = find(sources_in(typed), partial(is_output, folder)) if typed else whole_catalogue()
+    with _pool_for(found.requests, options) as pool:
+        sources = load_all(found.requests, overrides, pool)
+        for path, reason in [] if quiet else left_out(found, sources).items():
+            say(f"passed over {path}: {reason}")
         site = Gallery(folder, sources, options)
         reports = _follow(site.render(pool), len(sources), quiet, lists_paths=False)
-    pages = site.publish()
+    pages = site.publish(readable(title))
     if options.check:
         _say_stale(pages)
     else:
@@ -135,6 +145,8 @@ def _sum_up(reports: list[Report], started: float, quiet: bool) -> int:
             say(f"error: {error}" if error.startswith(label) else f"error: {label}: {error}")
     counts = Counter(report.status for report in reports)
     if not quiet:
+        if any(report.is_by_another_version for report in reports):
+            say(_BY_ANOTHER_VERSION)
         tally = [f"{counts[status]:,} {status}" for status in ("rendered", "unchanged", "failed")]
         tally += [f"{counts['stale']:,} stale"] * bool(counts["stale"])
         say(f"{', '.join(tally)} in {time.monotonic() - started:.1f} s")

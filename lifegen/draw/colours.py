@@ -23,13 +23,15 @@ class Colours(NamedTuple):
 
     @staticmethod
     def of(style: Style) -> "Colours":
-        background = rgba(style.background)
-        cell = rgba(style.color)
-        # On a transparent background, the cells tell what kind of page is meant.
-        is_dark = lightness(background) < 0.5 if background[3] else lightness(cell) > 0.6
-        text = rgba(style.text_color or ("#dfe4ec" if is_dark else "#2b3040"))
+        text = rgba(style.text_color or ("#dfe4ec" if is_dark(style) else "#2b3040"))
         grid = rgba(style.grid_color) if style.grid_color else faded(text, 0.13)
-        return Colours(background, cell, text, grid)
+        return Colours(rgba(style.background), rgba(style.color), text, grid)
+
+
+def is_dark(style: Style) -> bool:
+    """On a transparent background, the cells tell what kind of page is meant."""
+    background = rgba(style.background)
+    return lightness(background) < 0.5 if background[3] else lightness(rgba(style.color)) > 0.6
 
 
 def rgba(colour: str) -> RGBA:

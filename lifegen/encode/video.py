@@ -41,13 +41,21 @@ def h264(is_bold: bool, coarseness: int = 0) -> list[object]:
     return ["-c:v", "libx264", "-preset", "veryfast", *quality]
 
 
+def rate_of(fps: Fraction, is_self_paced: bool) -> Fraction:
+    """Each frame is repeated a whole number of times."""
+    return fps * math.ceil(_LEAST_FPS / fps) if is_self_paced else fps
+
+
+def least_frames(rate: Fraction, is_self_paced: bool) -> int:
+    return math.ceil(_LEAST_SECONDS * rate) * is_self_paced
+
+
 class VideoEncoder(Encoder):
     CONTAINER: ClassVar[str]
     SOUND: ClassVar[str]
 
     def __init__(self, encoding: Encoding) -> None:
-        if encoding.is_self_paced:  # Each frame is repeated a whole number of times.
-            encoding = replace(encoding, fps=encoding.fps * math.ceil(_LEAST_FPS / encoding.fps))
+        encoding = replace(encoding, fps=rate_of(encoding.fps, encoding.is_self_paced))
         super().__init__(encoding)
         hidden = None if encoding.is_opaque else encoding.ink
         self._planes = Planes(encoding.width, encoding.height, hidden)
@@ -89,7 +97,7 @@ class VideoEncoder(Encoder):
     def _lengthen(self) -> None:
         """A short loop is repeated, unless its plays were given. Anything else is held."""
         encoding = self.encoding
-        least = math.ceil(_LEAST_SECONDS * encoding.fps) * encoding.is_self_paced
+        least = least_frames(encoding.fps, encoding.is_self_paced)
         if not encoding.is_loop:
             self._write(least - self._frames)
         elif not encoding.plays:

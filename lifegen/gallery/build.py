@@ -22,7 +22,7 @@ from lifegen.config.writing import standalone
 from lifegen.gallery import pages, records
 from lifegen.gallery.records import Record
 from lifegen.gallery.rule_files import RuleFiles
-from lifegen.pipeline.fingerprint import stamp_for, stamp_of
+from lifegen.pipeline.fingerprint import stamp_for, stamp_of, without_version
 
 MEDIA = "media"
 DEFAULT_SIZE = (480, 360)  # the shape of a card
@@ -34,6 +34,8 @@ def is_output(folder: Path, path: Path) -> bool:
     """Whether this is the gallery's folder, or a file that it wrote."""
     if path.is_dir():
         return path.resolve() == folder.resolve()
+    if path.name in pages.NAMES:
+        return path.resolve().parent == folder.resolve()
     is_in_media = path.resolve().parent == (folder / MEDIA).resolve()
     # A file that is damaged or edited is no longer the gallery's own, but nor is it a new source.
     record = records.read(path.with_suffix(".json")) if is_in_media else {}
@@ -60,10 +62,13 @@ class Gallery:
         for source in self._sources:
             if not source.config:
                 yield self._noted(runs.failure(source, source.error))
-            elif job := self._job_for(source, with_default_size(source.config, DEFAULT_SIZE)):
+                continue
+            config = with_default_size(source.config, DEFAULT_SIZE)
+            if job := self._job_for(source, config):
                 jobs.append((source, job))
             else:
-                yield self._noted(Report(source, "unchanged"))
+                targets = self._targets(source, config)
+                yield self._noted(runs.unchanged(source, config, targets, self._options))
         jobs.sort(key=lambda pair: _urgency(pair[1].config), reverse=True)
         with closing(runs.run(jobs, self._options, pool, self._collect)) as reports:
             yield from map(self._noted, reports)
@@ -73,17 +78,25 @@ class Gallery:
         return report
 
     def _targets(self, source: Source, config: Config) -> list[Target]:
-        formats = ["png", "gif", "mp4"] if is_opaque(config) else ["png", "gif"]
+        formats = ["png", "gif", "mp4" if is_opaque(config) else "webm"]
         return [Target(self._path(source, name), name, is_poster=name == "png") for name in formats]
 
     def _job_for(self, source: Source, config: Config) -> Job | None:
-        stale = runs.stale_among(config, self._targets(source, config), self._options.force)
+        targets = self._targets(source, config)
+        stale = runs.stale_among(config, targets, self._options)
         record = records.read(self._path(source, "json"))
-        is_described = record.get("stamp") == _stamp(config) and self._has_texts(source, record)
+        is_described = self._is_stamped(record, config) and self._has_texts(source, record)
         if stale or not (is_described and self._rule_files.are_current(config)):
-            return Job(config, stale, wants_summary=True)
+            video = [] if self._options.check else targets[-1:]  # The record tells of its frames.
+            return Job(config, list(dict.fromkeys([*stale, *video])), wants_summary=True)
         self._records[source.stem] = record
         return None
+
+    def _is_stamped(self, record: Record, config: Config) -> bool:
+        found, wanted = record.get("stamp", ""), _stamp(config)
+        if self._options.check:
+            return without_version(found) == without_version(wanted)
+        return bool(found == wanted)
 
     def _has_texts(self, source: Source, record: Record) -> bool:
         paths = [self._path(source, record["suffix"]), self._path(source, "yaml")]
@@ -142,13 +155,12 @@ class Gallery:
             )
         return True
 
-    def publish(self) -> list[Path]:
+    def publish(self, title: str) -> list[Path]:
         """Write the pages and remove orphans. In a check, give what that would change instead."""
         entries = [self._entry(source) for source in self._sources]
-        texts = pages.texts_of(self._folder, entries)
         if self._options.check:
-            stale = [path for path, text in texts.items() if not pages.is_current(path, text)]
-            return stale + self._orphans()
+            return pages.stale_among(self._folder, entries, title) + self._orphans()
+        texts = pages.texts_of(self._folder, entries, title)
         for path, text in texts.items():
             pages.write(path, text)
         _remove(self._orphans())
@@ -200,5 +212,6 @@ def _urgency(config: Config) -> tuple[bool, int]:
 def _stamp(config: Config) -> str:
     assembly = assembly_of(config)
     typed = origin_of(config).tree.without("colony"), origin_of(config).themed_style
+    picture = without_version(stamp_for(config, Target(Path(), "mp4")))
     told = config.name, config.description, assembly.credits
-    return stamp_of(stamp_for(config, Target(Path(), "mp4")), told, json.dumps(typed, default=str))
+    return stamp_of(picture, told, json.dumps(typed, default=str))

@@ -1,7 +1,6 @@
 """A gallery's three pages: `index.html`, `README.md` and `gallery.json`."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,11 +10,12 @@ from typing import Any
 
 import jinja2
 
-from lifegen.base.errors import InputError, printable
+from lifegen.base.errors import InputError
 from lifegen.base.files import Inputs, write_whole
 from lifegen.base.version import __version__
 from lifegen.batch.sources import Source, url_safe
-from lifegen.pipeline.fingerprint import file_holds
+from lifegen.gallery import markup
+from lifegen.pipeline.fingerprint import as_stamped, file_holds, stamp_of, without_version
 
 FORMAT_VERSION = 1
 _SIGNATURES = {
@@ -23,6 +23,7 @@ _SIGNATURES = {
     "README.md": "<!-- Written by lifegen gallery",
     "gallery.json": '"generator": "lifegen',
 }
+NAMES = tuple(_SIGNATURES)
 _KINDS = {
     "oscillator": "Oscillators",
     "spaceship": "Spaceships",
@@ -36,7 +37,7 @@ _KINDS = {
     "still life": "Still lifes",
     "empty": "Empty",
 }
-_MARKUP = re.compile(r"""[\\`*_{}\[\]<>#!|&~$@"]|:(?=//)|(?<=www)\.""")
+_REPEATING = ("oscillator", "spaceship", "gun", "puffer", "rake")
 _MOST_PICTURES_IN_README = 120  # GitHub loads them all at once.
 
 
@@ -57,7 +58,7 @@ class Entry:
             "status": self.status,
             "files": list(self.files.values()),
             "error": self.error,
-            "tags": list(config.tags) if config else [],
+            "tags": self.source.tags,
             **(self.record["facts"] if self.record else {}),
         }
 
@@ -68,7 +69,14 @@ class Entry:
         card.update(id=url_safe(self.source.stem), files=self.files)
         (x0, x1), (y0, y1) = card["bounds"] or ((0, -1), (0, -1))
         card["tags"] = [tag for tag in card["tags"] if tag != card["kind"]]
+        card["repeats"] = card["kind"] in _REPEATING
+        card["credit"] = card["author"] and _credit(card["author"])
         return card | {"columns": x1 - x0 + 1, "rows": y1 - y0 + 1}
+
+
+def _credit(author: str) -> str:
+    inventor = author.removesuffix(" (rule)")
+    return f"Found by {author}" if inventor == author else f"Rule by {inventor}"
 
 
 def check_ownership(folder: Path, inputs: Inputs) -> None:
@@ -84,11 +92,13 @@ def check_ownership(folder: Path, inputs: Inputs) -> None:
             )
 
 
-def texts_of(folder: Path, entries: Sequence[Entry]) -> dict[Path, str]:
+def texts_of(folder: Path, entries: Sequence[Entry], title: str) -> dict[Path, str]:
     cards = [entry.card() for entry in entries if entry.record]
     cards.sort(key=lambda card: list(_KINDS).index(card["kind"]))
     counts = Counter(card["kind"] for card in cards)
     context = {
+        "title": title,
+        "stamp": _stamp(entries, title),
         "cards": cards,
         "kinds": [(kind, _KINDS[kind], count) for kind, count in counts.items()],
         "tags": sorted({tag for card in cards for tag in card["tags"]}),
@@ -116,17 +126,27 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters["plain"] = _plain
+    templates.filters.update(plain=markup.plain, linked=markup.linked)
     templates.filters["thousands"] = "{:,}".format
     return templates
 
 
-def _plain(text: object) -> str:
-    """Text that stays text in Markdown, in a table cell and in an HTML attribute."""
-    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", printable(str(text))).strip()
+def stale_among(folder: Path, entries: Sequence[Entry], title: str) -> list[Path]:
+    """Another version writes other pages from the same entries, and that fails no check."""
+    stamp = _stamp(entries, title)
+    if as_stamped(folder / "index.html", stamp) != stamp:
+        return [folder / name for name in NAMES if not file_holds(folder / name, _SIGNATURES[name])]
+    texts = texts_of(folder, entries, title)
+    return [path for path, text in texts.items() if not _is_current(path, text)]
 
 
-def is_current(path: Path, text: str) -> bool:
+def _stamp(entries: Sequence[Entry], title: str) -> str:
+    stamps = [without_version(entry.record["stamp"]) if entry.record else None for entry in entries]
+    sources = [(e.source.label, e.source.stem, e.source.tags) for e in entries]
+    return stamp_of(title, sources, stamps)
+
+
+def _is_current(path: Path, text: str) -> bool:
     """Whether an item was rendered or found unchanged does not make a page stale."""
 
     def settled(page: bytes) -> bytes:

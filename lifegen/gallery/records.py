@@ -8,7 +8,7 @@ from typing import Any
 
 from lifegen.pipeline.fingerprint import is_stamped
 
-SUFFIXES = ("png", "gif", "mp4", "rle", "mc", "yaml")
+SUFFIXES = ("png", "gif", "mp4", "webm", "rle", "mc", "yaml")
 _TEXTS = (".rle", ".mc", ".yaml", ".rule")
 
 Record = dict[str, Any]

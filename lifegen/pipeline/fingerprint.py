@@ -1,9 +1,14 @@
-"""Each output carries a stamp of all that decides it, so it can be known to be up to date."""
+"""Each output carries a stamp of all that decides it, so it can be known to be up to date.
+
+A stamp's last digits stand for lifegen's version. The others must stay the same from release to
+release, since `--check` goes by them alone.
+"""
 
 import hashlib
 import mmap
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -30,10 +35,36 @@ _WITHOUT_EFFECT = {
     "output.dark",
 }
 _TAIL = 200  # bytes
+_DIGITS, _VERSION_DIGITS = 32, 8
 
 
 def stamp_of(*deciders: object) -> str:
-    return MARK + hashlib.sha256(ascii([__version__, *deciders]).encode()).hexdigest()[:32]
+    return (
+        MARK
+        + _hashed(deciders)[: _DIGITS - _VERSION_DIGITS]
+        + _hashed(__version__)[:_VERSION_DIGITS]
+    )
+
+
+def _hashed(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()
+
+
+def without_version(stamp: str) -> str:
+    return stamp[:-_VERSION_DIGITS]
+
+
+def as_stamped(path: Path, stamp: str) -> str:
+    """The stamp with the version that wrote this file, if the file differs only in that."""
+    pattern = f"{without_version(stamp)}[0-9a-f]{{{_VERSION_DIGITS}}}".encode()
+    with suppress(OSError, ValueError), _mapped(path) as data:
+        return next(iter(re.findall(pattern, data)), b"").decode() or stamp
+    return stamp
+
+
+def _mapped(path: Path) -> mmap.mmap:
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def stamp_for(config: Config, target: Target) -> str:
@@ -80,7 +111,7 @@ def _deciding(section: Section, prefix: str = "") -> Iterator[tuple[str, object]
 def file_holds(path: Path, stamp: str, ending: bytes = b"") -> bool:
     """Whether a file holds this text, and ends so. Every format keeps its stamp uncompressed."""
     try:
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        with _mapped(path) as data:
             is_whole = data[-_TAIL:].rstrip(b"\0\r\n").endswith(ending)
             return is_whole and data.rfind(stamp.encode()) >= 0
     except (OSError, ValueError):  # missing, unreadable or empty
@@ -89,16 +120,18 @@ def file_holds(path: Path, stamp: str, ending: bytes = b"") -> bool:
 
 def is_stamped(path: Path, after: str = "") -> bool:
     """Whether a file holds any stamp of lifegen's, straight after this text."""
-    stamp = f"{re.escape(after)}{MARK}[0-9a-f]{{32}}".encode()
+    stamp = f"{re.escape(after)}{MARK}[0-9a-f]{{{_DIGITS}}}".encode()
     try:
         return bool(re.search(stamp, path.read_bytes()))
     except OSError:
         return False
 
 
-def current_files(config: Config, target: Target) -> list[Path]:
+def current_files(config: Config, target: Target, of_any_version: bool = False) -> list[Path]:
     """A target's files if all are there and up to date, else none."""
     stamp = stamp_for(config, target)
+    if of_any_version:
+        stamp = as_stamped(target.numbered(0) if target.is_sequence else target.path, stamp)
     ending = _ENDINGS.get(target.format, stamp.encode())
     if not target.is_sequence:
         is_current = target.path.is_file() and file_holds(target.path, stamp, ending)

@@ -1,7 +1,8 @@
 """One pass over a plan, feeding any number of outputs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ class Draft(NamedTuple):
 
 Outputs = list[tuple[Draft, Encoder | None]]
 
+RECORDED: ContextVar[Callable[[str, Plan], None] | None] = ContextVar("recorded", default=None)
+
 
 def record(
     plan: Plan, drafts: Sequence[Draft], output: Output, progress: Progress | None
@@ -53,6 +56,8 @@ def record(
             if encoder:
                 with writing(draft.target.path):
                     encoder.finish()
+            if listener := RECORDED.get():
+                listener(draft.target.format, plan)
     empty = [_why_empty(plan, scene) for scene, is_alive in has_life.items() if not is_alive]
     return [*plan.warnings, *empty, *_warnings(plan, drafts)]
 

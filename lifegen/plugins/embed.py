@@ -6,7 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from string import Template
+from typing import Any, NamedTuple
 
 from lifegen.base.errors import InputError, LifegenError, Place
 from lifegen.base.files import write_whole
@@ -17,29 +18,38 @@ from lifegen.config.schema.model import Config, dark_twin, is_opaque, origin_of,
 from lifegen.config.schema.output import STILLS, Target
 from lifegen.config.trees import Snippet, tree_in
 from lifegen.config.yaml.tree import Keys, Text, nested
-from lifegen.pipeline.fingerprint import MARK, current_files, stamp_for, stamp_of
+from lifegen.pipeline.fingerprint import current_files, stamp_for, stamp_of
 from lifegen.pipeline.result import PLAYBACK
 
 FOLDER = "_lifegen"  # of the built site
 DEFAULT_SIZE = 480
 
-# A reader's own choice in the common themes wins over the system's.
+# The system's dark mode counts only on a page that follows it. The reader's own choice wins.
+_FOLLOWING = "[data-theme=auto], :root:has(meta[name=color-scheme][content*=dark])"
 _LIGHT = "[data-theme=light], [data-bs-theme=light], [data-md-color-scheme=default]"
 _DARK = "[data-theme=dark], [data-bs-theme=dark], [data-md-color-scheme=slate]"
-STYLESHEET = """\
+STYLESHEET = Template("""\
 .lifegen img, .lifegen video { max-width: 100%; height: auto; }
 .lifegen .lifegen-dark, .lifegen .lifegen-still { display: none; }
 @media (prefers-color-scheme: dark) {
-  .lifegen .lifegen-light { display: none; }
-  .lifegen .lifegen-dark { display: inline; }
+  :where($following) .lifegen .lifegen-light { display: none; }
+  :where($following) .lifegen .lifegen-dark { display: inline; }
 }
-:is({light}) .lifegen .lifegen-light, :is({dark}) .lifegen .lifegen-dark { display: inline; }
-:is({light}) .lifegen .lifegen-dark, :is({dark}) .lifegen .lifegen-light { display: none; }
+:is($light) .lifegen .lifegen-light, :is($dark) .lifegen .lifegen-dark { display: inline; }
+:is($light) .lifegen .lifegen-dark, :is($dark) .lifegen .lifegen-light { display: none; }
 @media (prefers-reduced-motion: reduce), print {
   .lifegen video { display: none; }
   .lifegen .lifegen-still { display: inline; }
 }
-""".replace("{light}", _LIGHT).replace("{dark}", _DARK)
+""").substitute(following=_FOLLOWING, light=_LIGHT, dark=_DARK)
+
+
+class Placing(NamedTuple):
+    """How a page wants its picture."""
+
+    width: str = ""  # as in CSS
+    classes: tuple[str, ...] = ()
+    link: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,24 +71,37 @@ class Illustration:
     def files(self) -> list[Path]:
         return list(dict.fromkeys(path for v in self.variants for path in (v.picture, v.still)))
 
-    def html(self, url_of: Callable[[Path], str]) -> str:
-        classes = ["lifegen-light", "lifegen-dark"] if len(self.variants) == 2 else ["lifegen-only"]
-        spans = (
-            f'<span class="{name}">{self._element(variant, url_of)}</span>'
-            for name, variant in zip(classes, self.variants, strict=True)
+    def html(self, url_of: Callable[[Path], str], placing: Placing) -> str:
+        names = ["lifegen-only"]
+        if len(self.variants) == 2:
+            names = ["lifegen-light", "lifegen-dark"]
+            # The PyData theme dims any picture on a dark page that lacks this class.
+            placing = placing._replace(classes=(*placing.classes, "dark-light"))
+        markup = "".join(
+            f'<span class="{name}">{self._element(variant, url_of, placing)}</span>'
+            for name, variant in zip(names, self.variants, strict=True)
         )
-        return f'<div class="lifegen">{"".join(spans)}</div>'
+        if placing.link:
+            markup = f'<a href="{html.escape(placing.link)}">{markup}</a>'
+        return f'<div class="lifegen">{markup}</div>'
 
-    def _element(self, variant: Variant, url_of: Callable[[Path], str]) -> str:
-        picture, still = (html.escape(url_of(path)) for path in (variant.picture, variant.still))
-        alt = html.escape(" ".join(self.alt.split()))
+    def _element(self, variant: Variant, url_of: Callable[[Path], str], placing: Placing) -> str:
+        picture, still = url_of(variant.picture), url_of(variant.still)
+        alt = " ".join(self.alt.split())
+        classes = " ".join(placing.classes)
+        common = {"style": placing.width and f"width: {placing.width}", "class": classes}
         if variant.picture.suffix in (".mp4", ".webm"):
-            video = (
-                f'<video src="{picture}" poster="{still}" aria-label="{alt}" {PLAYBACK}></video>'
-            )
-            return f'{video}<img class="lifegen-still" src="{still}" alt="{alt}">'
-        calm = f'<source media="(prefers-reduced-motion: reduce), print" srcset="{still}">'
-        return f'<picture>{calm}<img src="{picture}" alt="{alt}"></picture>'
+            video = _attributes(common | {"src": picture, "poster": still, "aria-label": alt})
+            image = common | {"class": f"lifegen-still {classes}".strip(), "src": still, "alt": alt}
+            return f"<video {video} {PLAYBACK}></video><img {_attributes(image)}>"
+        calm = _attributes({"media": "(prefers-reduced-motion: reduce), print", "srcset": still})
+        image = common | {"src": picture, "alt": alt}
+        return f"<picture><source {calm}><img {_attributes(image)}></picture>"
+
+
+def _attributes(values: dict[str, str]) -> str:
+    given = (name for name in values if values[name] or name == "alt")
+    return " ".join(f'{name}="{html.escape(values[name])}"' for name in given)
 
 
 def illustrate(block: Snippet, cache: Path, **given: str | None) -> Illustration:
@@ -139,4 +162,4 @@ def _target(config: Config, cache: Path, format: str, is_poster: bool = False) -
 
 
 def _short(stamp: str) -> str:
-    return stamp.removeprefix(MARK)[:16]
+    return stamp[-16:]  # of both the config and lifegen's version

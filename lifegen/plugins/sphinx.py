@@ -4,12 +4,16 @@ import os
 import re
 import shutil
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import directives
+from docutils.parsers.rst.directives.images import Image
+from docutils.statemachine import StringList
 from sphinx.application import Sphinx
+from sphinx.directives.patches import Figure
 from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
@@ -18,7 +22,7 @@ from lifegen.base.errors import LifegenError
 from lifegen.base.files import write_whole
 from lifegen.base.version import __version__
 from lifegen.config.trees import Snippet
-from lifegen.plugins.embed import FOLDER, STYLESHEET, Illustration, illustrate
+from lifegen.plugins.embed import FOLDER, STYLESHEET, Illustration, Placing, illustrate
 
 _log = logging.getLogger(__name__)
 
@@ -34,13 +38,20 @@ class _Directive(SphinxDirective):
     option_spec: ClassVar[dict[str, Any]] = {
         "alt": directives.unchanged,
         "dark": directives.unchanged,
+        "caption": directives.unchanged_required,
+        "width": directives.length_or_percentage_or_unitless,
+        "align": lambda side: directives.choice(side, ("left", "center", "right")),
+        "name": directives.unchanged,
+        "class": directives.class_option,
+        "target": directives.unchanged_required,
     }
 
     def run(self) -> list[nodes.Node]:
         source, block = self._read()
         try:
             cache = Path(self.env.doctreedir, "lifegen")
-            illustration = illustrate(block, cache, source=source, **self.options)
+            keys = {name: self.options.get(name) for name in ("alt", "dark")}
+            illustration = illustrate(block, cache, source=source, **keys)
         except LifegenError as error:
             _log.warning("%s", error, location=self.get_location(), type="lifegen")
             self.env.note_reread()  # Otherwise the next build would pass in silence.
@@ -49,9 +60,25 @@ class _Directive(SphinxDirective):
             _log.warning("%s", warning, location=self.get_location(), type="lifegen")
         for path in [*illustration.inputs, *illustration.files]:
             self.env.note_dependency(str(path.resolve()))
-        still = os.path.relpath(illustration.variants[0].still, self.env.srcdir)
-        image = nodes.image(uri=f"/{Path(still).as_posix()}", alt=illustration.alt)
-        return [_Illustrated("", image, illustration=illustration)]
+        whole = nodes.Element("", *self._stock_nodes())
+        for image in list(whole.findall(nodes.image))[:1]:
+            still = os.path.relpath(illustration.variants[0].still, self.env.srcdir)
+            image.attributes.update(uri=f"/{Path(still).as_posix()}", alt=illustration.alt)
+            shown = image.parent if isinstance(image.parent, nodes.reference) else image
+            holder = _Illustrated(illustration=illustration)
+            shown.parent.replace(shown, holder)
+            holder += shown
+        return list(whole.children)
+
+    def _stock_nodes(self) -> Sequence[nodes.Node]:
+        """What `figure` or `image` makes of the same options."""
+        options = {name: value for name, value in self.options.items() if name != "dark"}
+        stock = Figure if options.keys() & {"caption", "align", "name"} else Image
+        page, line = self.get_source_info()
+        lines = options.pop("caption", "").splitlines()
+        caption = StringList(lines, items=[(page or "", line or 0)] * len(lines))
+        where = self.lineno, self.content_offset, self.block_text, self.state, self.state_machine
+        return stock(self.name, ["still"], options, caption, *where).run()
 
     def _read(self) -> tuple[str | None, Snippet]:
         page, line = self.get_source_info()
@@ -75,18 +102,28 @@ class _Directive(SphinxDirective):
 def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     is_web = app.builder.format == "html" and app.builder.name != "epub"
     for node in list(doctree.findall(_Illustrated)):
-        node.replace_self(
-            _raw_html(app, node["illustration"], docname) if is_web else node.children
-        )
+        node.replace_self(_raw_html(app, node, docname) if is_web else node.children)
 
 
-def _raw_html(app: Sphinx, illustration: Illustration, docname: str) -> nodes.raw:
+def _placing(node: _Illustrated) -> Placing:
+    image = next(node.findall(nodes.image))
+    width = image.get("width", "")
+    links = (
+        link.get("refuri") or f"#{link.get('refid', '')}" for link in node.findall(nodes.reference)
+    )
+    return Placing(width + "px" * width[-1:].isdigit(), tuple(image["classes"]), next(links, ""))
+
+
+def _raw_html(app: Sphinx, node: _Illustrated, docname: str) -> nodes.raw:
+    illustration: Illustration = node["illustration"]
     folder = Path(app.outdir, FOLDER)
     folder.mkdir(parents=True, exist_ok=True)
     for path in illustration.files:
         shutil.copyfile(path, folder / path.name)
     page = app.builder.get_target_uri(docname)
-    markup = illustration.html(lambda path: relative_uri(page, f"{FOLDER}/{path.name}"))
+    markup = illustration.html(
+        lambda path: relative_uri(page, f"{FOLDER}/{path.name}"), _placing(node)
+    )
     return nodes.raw("", markup, format="html")
 
 

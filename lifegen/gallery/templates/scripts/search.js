@@ -1,0 +1,48 @@
+// What a query matches, and how well.
+const PERIOD = /(?<!\S)(?:period ?|p ?)(\d+)(?!\S)/g;
+const PLURALS = [[/s$/, ""], [/(s|x|ch|sh)es$/, "$1"], [/ies$/, "y"], [/ves$/, "f"], [/ves$/, "fe"]];
+
+const squashed = (text) => text.toLowerCase().normalize("NFKD")
+  .replace(/['’]s\b|[\u0300-\u036f'’]|(?<=\d),(?=\d{3})/g, "")
+  .replace(/[\s,:"“”_-]+/g, " ").trim();
+
+const texts = new Map();
+function textsOf(card) {
+  if (!texts.has(card)) {
+    const parts = card.querySelectorAll(".about > :not(.link)");
+    const all = [idOf(card), ...[...parts].map((part) => part.textContent)].join(" ");
+    const kind = card.querySelector(".kind").textContent;
+    texts.set(card, { name: squashed(nameOf(card)), kind, all: squashed(all) });
+  }
+  return texts.get(card);
+}
+
+function spellings(word) {
+  const singulars = word.length > 3 ? PLURALS.map((rule) => word.replace(...rule)) : [];
+  const escaped = [word, ...singulars].map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return `(?:${[...new Set(escaped)].join("|")})`;
+}
+
+// Letters match anywhere, so that "ship" finds spaceships. Numbers match whole: 3 is not in B3/S23.
+function patternFor(word) {
+  const before = /^\d/.test(word) ? "(?<![a-z\\d/])" : /\d/.test(word) ? "(?<![a-z\\d])" : "";
+  return new RegExp(before + spellings(word) + (/\d$/.test(word) ? "(?!\\d)" : ""));
+}
+
+const periodOf = (card) => card.dataset.kind === "still life" ? "1" : card.dataset.period;
+
+// Gives a function from a card to its rank, from 1 for an exact name, or to 0 if it does not match.
+function ranker(typed) {
+  const query = squashed(typed);
+  if (!query) return () => 1;
+  const periods = [...query.matchAll(PERIOD)].map((found) => found[1]);
+  const words = query.replace(PERIOD, " ").split(" ").filter(Boolean).map(patternFor);
+  const exact = new RegExp(`^${query.split(" ").map(spellings).join(" ")}$`);
+  const holds = (text) => words.every((word) => word.test(text));
+  return (card) => {
+    const { name, kind, all } = textsOf(card);
+    if (exact.test(name)) return 1;
+    if (!periods.every((period) => period === periodOf(card)) || !holds(all)) return 0;
+    return exact.test(kind) ? 2 : holds(name) ? 3 : holds(`${name} ${kind}`) ? 4 : 5;
+  };
+}
