@@ -20,6 +20,8 @@ from lifegen.rules.rule import Rule
 _SAMPLES = 120
 _ALWAYS_LEGIBLE = 56  # cells across a view
 _TOO_SMALL = 0.3  # the share of a view's side, for what is to be seen in it
+_TOO_FINE = 0.55  # the same, in a view so wide that cells are specks
+_LONGEST_WAIT = 200  # A machine with a longer period is at work all over.
 _TOO_WIDE = 200  # cells across; in a wider colony, the camera seeks out what changes
 _CLOSEST = 80  # cells across, when it does
 _WIDEST_EVENT = 110  # Changes that lie further apart are separate events.
@@ -33,7 +35,8 @@ class Sights(NamedTuple):
 
 def is_spread_out(identity: Identity, seed: Box) -> bool:
     """What grows from a seed is seen whole. A wide layout has parts that are only waiting."""
-    return identity.kind in ("settles", "dies") and seed.side > _TOO_WIDE
+    comes_to_rest = identity.kind in ("settles", "dies") and (identity.period or 1) <= _LONGEST_WAIT
+    return comes_to_rest and seed.side > _TOO_WIDE
 
 
 def sights_of(identity: Identity, timeline: Timeline, run: Run) -> Sights:
@@ -49,7 +52,8 @@ def sights_of(identity: Identity, timeline: Timeline, run: Run) -> Sights:
             return Sights(dict(zip(frames, events, strict=True)), overview=seen[0])
     sides = [box.side for box in seen]
     least = min(sides[0], statistics.median(sides), sides[-1])
-    is_legible = still.side <= _ALWAYS_LEGIBLE or least >= _TOO_SMALL * still.side
+    share = _TOO_FINE if still.side > _TOO_WIDE else _TOO_SMALL
+    is_legible = still.side <= _ALWAYS_LEGIBLE or least >= share * still.side
     return Sights({0: still} if is_legible else dict(zip(frames, seen, strict=True)))
 
 

@@ -1,22 +1,68 @@
 """The gallery's page, in a real browser."""
 
+import base64
+import io
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
 import pytest
 from markdown_it import MarkdownIt
+from PIL import Image
 from playwright.sync_api import expect
 
 import lifegen
-from tests.helpers import cli, needs_chromium, write
+from tests import oracle
+from tests.helpers import bare, cells_in, cli, needs_chromium, write
 
 HOSTILE = '<img src=x onerror="alert(1)"> *b* [a](javascript:x) | </script>'
 NAMES = ["pulsar", "glider", "lwss", "block", "diehard", "gosper-gun"]
+ESSAY = (
+    "It stands on a block. " * 30 + "See (https://example.org/a_(b)?c=1&d), or ftp://example.org."
+)
+PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("gallery")
-    hostile = write(folder / "a #1?.rle", f"#N {HOSTILE}\n#O {HOSTILE}\n#C {HOSTILE}\n3o!")
-    cli("gallery", *NAMES, hostile, "-o", folder / "site", "--set", "output.size=96")
+    own = {
+        "a #1?.rle": f"#N {HOSTILE}\n#O {HOSTILE}\n#C {HOSTILE}\n3o!",
+        "clear.yaml": "{name: Clear, colony: toad, style: {background: transparent}}",
+        "essay.rle": f"#N Block on table\n#C {ESSAY}\n#C www.example.org/table\n2o$2o2$4o$o2bo!",
+    }
+    files = [write(folder / name, text) for name, text in own.items()]
+    options = "--set", "output.size=96", "--title", HOSTILE
+    cli("gallery", *files, *NAMES, "-o", folder / "site", *options)
     return folder / "site"
+
+
+@contextmanager
+def served(folder):
+    """Like many servers, this one has no range requests."""
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/index.html"
+        server.shutdown()
+
+
+@pytest.fixture(params=["file", "server"])
+def address(request, site):
+    with served(site) as on_server:
+        yield on_server if request.param == "server" else (site / "index.html").as_uri()
+
+
+def brightness(locator):
+    return np.array(Image.open(io.BytesIO(locator.screenshot())).convert("L")).mean()
+
+
+def wait_for_frame(page):
+    page.wait_for_function("video.readyState >= 2 && !video.seeking")
 
 
 def shown(page):
@@ -26,11 +72,11 @@ def shown(page):
 @needs_chromium
 def test_search_filters_and_sorting(site, visit):
     page = visit(site / "index.html")
-    assert len(shown(page)) == 7
+    assert len(shown(page)) == 9
     page.keyboard.press("/")
     page.keyboard.type("c/4 guy")
     assert shown(page) == ["Glider"]
-    expect(page.locator("#count")).to_have_text("1 of 7 patterns")
+    expect(page.locator("#count")).to_have_text("1 of 9 patterns")
     page.fill("#search", "no such thing")
     expect(page.locator("#nothing")).to_be_visible()
     page.fill("#search", "")
@@ -72,6 +118,7 @@ def test_a_phone_with_reduced_motion_in_the_dark(site, visit):
     page.click("#scheme")
     expect(page.locator("body")).to_have_css("background-color", "rgb(244, 245, 248)")
     page.click("#pause")
+    page.locator("#pattern-pulsar").scroll_into_view_if_needed()
     expect(page.locator("#pattern-pulsar img")).to_have_attribute("src", "media/pulsar.gif")
     assert not [url for url in page.requested if url.endswith("block.gif")]
 
@@ -80,19 +127,197 @@ def test_a_phone_with_reduced_motion_in_the_dark(site, visit):
 def test_copying_and_hostile_text(site, visit):
     page = visit(site / "index.html", permissions=["clipboard-read", "clipboard-write"])
     assert HOSTILE in shown(page)
+    assert page.title() == page.inner_text("h1") == HOSTILE
     page.locator("#pattern-glider").get_by_text("Copy RLE").click()
     expect(page.get_by_text("Copied")).to_be_visible()
     assert lifegen.parse_pattern(page.evaluate("navigator.clipboard.readText()")).name == "Glider"
-    links = page.locator("article a").evaluate_all(
-        "links => links.map(a => a.getAttribute('href'))"
-    )
-    assert len(links) == 7 * 5
+    links = page.locator(".files a").evaluate_all("links => links.map(a => a.getAttribute('href'))")
+    assert len(links) == 9 * 4
     assert all((site / link).is_file() for link in links)
+
+
+@needs_chromium
+def test_search_understands_periods_plurals_and_apostrophes(site, visit):
+    page = visit(site / "index.html")
+    for query, names in {
+        "period 3": ["Pulsar"],
+        "p3": ["Pulsar"],
+        "Period-30 guns": ["Gosper glider gun"],
+        "spaceships": ["Glider", "Lightweight spaceship"],
+        "Gosper's gun": ["Gosper glider gun"],
+        "gosper’s": ["Gosper glider gun"],
+        "still lifes": ["Block on table", "Block"],
+        "block": ["Block", "Block on table"],
+        "23": [],
+        "(*[": [],
+    }.items():
+        page.fill("#search", query)
+        assert shown(page) == names, query
+
+
+@needs_chromium
+def test_the_address_holds_the_view(address, visit):
+    page = visit(address)
+    everything = shown(page)
+    page.locator("#search").press_sequentially("glider")
+    page.select_option("#sort", "name")
+    page.get_by_role("button", name="Guns").click()
+    page.click("#pattern-gosper-gun .picture")
+    page.reload()
+    for tab in (page, visit(page.url)):
+        expect(tab.locator("#viewer-name")).to_have_text("Gosper glider gun")
+        tab.go_back()
+        expect(tab.locator("#viewer")).to_be_hidden()
+        assert shown(tab) == ["Gosper glider gun"]
+        assert [tab.input_value(name) for name in ("#search", "#sort")] == ["glider", "name"]
+    for _ in range(3):
+        page.go_back()
+    assert (page.url, shown(page)) == (address, everything)
+    assert [page.input_value(name) for name in ("#search", "#sort")] == ["", "order"]
+    assert shown(visit(f"{address}#kind=none&sort=x&open=%22")) == everything
+
+
+@needs_chromium
+def test_a_download_leaves_the_gallery_as_it_was(address, site, visit):
+    page = visit(f"{address}#q=pulsar")
+    link = page.get_by_label("Download Pulsar as GIF")
+    if address.startswith("file"):
+        with page.expect_popup():
+            link.click()
+    else:
+        with page.expect_download() as download:
+            link.click()
+        assert Path(download.value.path()).read_bytes() == (site / "media/pulsar.gif").read_bytes()
+    assert (page.url, shown(page)) == (f"{address}#q=pulsar", ["Pulsar"])
+
+
+@needs_chromium
+def test_an_opened_pattern_shows_all_and_leads_to_the_next(site, visit):
+    page = visit(site / "index.html")
+    page.click("#pattern-essay .picture")
+    details = page.locator("#details")
+    assert details.locator(".description").inner_text() == ESSAY
+    assert details.locator("dd").all_inner_texts() == ["10", "4×5", "B3/S23"]
+    assert details.locator(".about a:visible").evaluate_all("all => all.map(a => a.href)") == [
+        "https://example.org/a_(b)?c=1&d",
+        "https://www.example.org/table",
+    ]
+    assert details.locator(".files button, .files a").count() == 6
+    page.locator("#viewer").click(position={"x": 8, "y": 100})
+    page.click("#next")
+    expect(page.locator("#viewer-name")).to_have_text("Block")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#viewer-name")).to_have_text("Block on table")
+    page.mouse.click(2, 2)
+    page.wait_for_url((site / "index.html").as_uri())
+    expect(page.locator("#viewer")).to_be_hidden()
+
+
+@needs_chromium
+def test_the_player_steps_scrubs_and_changes_speed(address, visit):
+    page = visit(f"{address}#open=diehard", reduced_motion="reduce")
+    generation = page.locator("#generation")
+    wait_for_frame(page)
+    page.locator("#scrub").fill("100")
+    page.click("#step-on")
+    wait_for_frame(page)
+    expect(generation).to_have_text("Generation 101")
+    page.keyboard.press(",")
+    expect(generation).to_have_text("Generation 100")
+    assert page.inner_text("#remark") == ""
+    page.select_option("#speed", "0.25")
+    page.click("#play")
+    expect(generation).not_to_have_text("Generation 100")
+    assert page.evaluate("video.playbackRate") == 0.25
+
+
+@needs_chromium
+def test_the_generation_shown_is_the_one_in_the_frame(visit):
+    config = bare(oracle.ARTICLE, -15, 14, -15, 14, generations=40, step=4, output={"hold": 0.3})
+    cli("gallery", write("run.yaml", str(config)), "-o", "site")
+    grab = """() => {
+        const canvas = Object.assign(document.createElement("canvas"), {width: 120, height: 120});
+        canvas.getContext("2d").drawImage(video, 0, 0);
+        return canvas.toDataURL().split(",")[1];
+    }"""
+    with served(Path("site").resolve()) as address:
+        page = visit(f"{address}#open=run", reduced_motion="reduce")
+        assert page.inner_text("#remark") == "Frames skip generations: they are 4 apart."
+        for generation in [*range(0, 40, 4), 0]:
+            wait_for_frame(page)
+            frame = np.array(Image.open(io.BytesIO(base64.b64decode(page.evaluate(grab)))))
+            cells = oracle.run(oracle.ARTICLE, generation)
+            assert page.inner_text("#generation") == f"Generation {generation}"
+            assert cells_in(frame, -15, 14) == cells
+            page.click("#step-on")
+
+
+@needs_chromium
+def test_filtering_from_far_down_shows_the_first_result_and_true_counts(site, visit):
+    page = visit(site / "index.html", viewport={"width": 800, "height": 620})
+    page.evaluate("scrollTo(0, 1500)")
+    page.fill("#search", "conway")
+    first = page.locator("article:visible").first.bounding_box()
+    controls = page.locator("#controls").bounding_box()
+    assert first["y"] == pytest.approx(controls["y"] + controls["height"], abs=1)
+    counts = page.locator("#kinds span").all_inner_texts()
+    assert sum(map(int, counts)) == len(shown(page)) < 9
+
+
+@needs_chromium
+def test_pause_and_dark_are_remembered_and_hold_in_the_viewer(address, visit):
+    page = visit(address)
+    assert brightness(page.locator("#pattern-clear .picture")) > 200
+    page.click("#pause")
+    page.click("#scheme")
+    page.reload()
+    expect(page.locator("#pause")).to_have_text("Play")
+    for name in ("pulsar", "clear"):
+        picture = page.locator(f"#pattern-{name} .picture")
+        assert 20 < brightness(picture) < 80
+        picture.click()
+        wait_for_frame(page)
+        assert page.evaluate("video.paused")
+        assert 20 < brightness(page.locator("#stage")) < 80
+        page.go_back()
+
+
+@needs_chromium
+@pytest.mark.parametrize("is_served", [False, True])
+def test_what_fails_says_so(site, visit, is_served):
+    copy = Path(shutil.copytree(site, "copy")).resolve()
+    for suffix in ("gif", "mp4"):
+        (copy / f"media/pulsar.{suffix}").unlink()
+    with served(copy) as address:
+        page = visit(address if is_served else copy / "index.html", may_miss_files=True)
+        card = page.locator("#pattern-pulsar")
+        expect(card.locator(".trouble")).to_have_text("The animation could not be loaded.")
+        expect(card.locator("img")).to_have_js_property("naturalWidth", 96)
+        page.evaluate("delete Navigator.prototype.clipboard; document.execCommand = () => false; 0")
+        card.get_by_text("Copy RLE").click()
+        expect(card.get_by_text("Copy failed")).to_be_visible()
+        card.locator(".picture").click()
+        expect(page.locator("#remark")).to_have_text("The video could not be loaded.")
+        expect(page.locator("video")).to_have_attribute("poster", "media/pulsar.png")
+
+
+@needs_chromium
+def test_on_a_phone_the_search_stays_and_targets_are_large(site, visit):
+    page = visit(site / "index.html", **PHONE)
+    targets = ":is(button, input, select, .files a):visible"
+    sides = "all => all.flatMap(target => [target.offsetWidth, target.offsetHeight])"
+    assert min(page.locator(targets).evaluate_all(sides)) >= 44
+    page.evaluate("scrollTo(0, 2000)")
+    for name in ("#search", "#pause", "#scheme"):
+        expect(page.locator(name)).to_be_in_viewport(ratio=1)
+    page.click("#pattern-essay .picture")
+    assert min(page.locator("#viewer").locator(targets).evaluate_all(sides)) >= 44
+    assert page.evaluate("viewer.scrollWidth") <= 360
 
 
 def test_the_readme_keeps_text_as_text(site):
     page = MarkdownIt("commonmark").enable("table").render((site / "README.md").read_text("utf-8"))
-    assert page.count("<img ") == 7
-    assert page.count("<td>") == 7 * 4
+    assert page.count("<img ") == 9
+    assert page.count("<td>") == 9 * 4
     assert not any(markup in page for markup in ("<em>", "</script>", 'href="javascript'))
     assert "&lt;img src=x onerror=&quot;alert(1)&quot;&gt; *b* [a](javascript:x) |" in page

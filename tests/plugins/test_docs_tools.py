@@ -1,5 +1,6 @@
 """Real Sphinx and MkDocs builds."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -59,8 +60,13 @@ colony: only an example
 """
 
 
-def sphinx(status=0, text=RST):
-    write("docs/conf.py", 'extensions = ["lifegen.sphinx"]')
+FOLLOWS_THE_SYSTEM = '<meta name="color-scheme" content="light dark">'
+
+
+def sphinx(status=0, text=RST, head=FOLLOWS_THE_SYSTEM):
+    write("docs/conf.py", 'extensions = ["lifegen.sphinx"]\ntemplates_path = ["_templates"]')
+    layout = '{% extends "!layout.html" %}{% block extrahead %}' + head + "{% endblock %}"
+    write("docs/_templates/layout.html", layout)
     write("docs/index.rst", "Home\n====\n")
     write("docs/deep/guide.rst", text)
     return run(*SPHINX, "site", "-d", "cache", status=status), Path("site/deep/guide.html")
@@ -68,13 +74,11 @@ def sphinx(status=0, text=RST):
 
 def mkdocs(status=0, text=MARKDOWN):
     theme = "theme: {name: null, custom_dir: theme}\nuse_directory_urls: true"
-    write(
-        "mkdocs.yml",
-        f"site_name: A\nplugins: [lifegen]\nmarkdown_extensions: [admonition]\n{theme}",
-    )
+    extensions = "markdown_extensions: [admonition, pymdownx.snippets]"
+    write("mkdocs.yml", f"site_name: A\nplugins: [lifegen]\n{extensions}\n{theme}")
     link = '<link rel="stylesheet" href="{{ css | url }}">'
     links = "{% for css in config.extra_css %}" + link + "{% endfor %}"
-    write("theme/main.html", f"<!doctype html>{links}{{{{ page.content }}}}")
+    write("theme/main.html", f"<!doctype html>{FOLLOWS_THE_SYSTEM}{links}{{{{ page.content }}}}")
     write("docs/index.md", "# Home")
     write("docs/deep/guide.md", text)
     return run(*MKDOCS, status=status), Path("site/deep/guide/index.html")
@@ -143,3 +147,97 @@ def test_a_page_can_hold_a_film(build, text):
     build(text=text)
     (gif,) = Path("site").rglob("*.gif")
     assert seconds_of(gif) == 2
+
+
+@needs_chromium
+def test_a_theme_with_no_dark_mode_keeps_its_light_pictures(visit):
+    write("docs/deep/row.rle", "3o!")
+    _, path = sphinx(head="")
+    assert pictures(visit(path, color_scheme="dark")) == pictures(visit(path))
+    assert path.read_text("utf-8").count('class="dark-light"') == 2
+
+
+FIGURE = """\
+:orphan:
+
+.. lifegen:: toad
+   :width: 120
+   :align: right
+   :caption: A *toad*
+   :name: the-toad
+   :class: framed
+   :target: https://example.org/?a=1&b
+
+.. lifegen:: toad
+   :width: 25%
+   :target: `home`_
+
+See :ref:`the-toad`.
+
+.. _home: https://example.org/home
+"""
+
+
+@needs_chromium
+@pytest.mark.lowest
+def test_sphinx_takes_a_figures_options(visit):
+    page = visit(sphinx(text=FIGURE)[1])
+    figure = page.locator("figure#the-toad.align-right")
+    assert figure.locator("figcaption em").inner_text() == "toad"
+    assert figure.locator("img.framed").bounding_box()["width"] == 120
+    links = page.locator(".lifegen a").evaluate_all("links => links.map(a => a.href)")
+    assert links == ["https://example.org/?a=1&b", "https://example.org/home"]
+    plain = page.locator(".lifegen").last
+    widths = [part.bounding_box()["width"] for part in (plain.locator("img"), plain)]
+    assert widths[0] == pytest.approx(widths[1] / 4, abs=1)
+    assert page.locator("a[href='#the-toad'] .std-ref").inner_text() == "A toad"
+    run(*SPHINX, "latex", "-b", "latex")
+
+
+FENCES = """\
+```lifegen title="A <toad>"
+colony: toad
+```
+
+> Quoted:
+>
+> ``` { .lifegen }
+> colony:
+>   name: beacon
+> ```
+
+--8<-- "part.md"
+
+```lifegen
+--8<-- "part.yaml"
+```
+"""
+
+
+def test_mkdocs_finds_a_fence_wherever_it_stands():
+    write("part.md", "```lifegen\ncolony: block\n```")
+    write("part.yaml", "colony: boat")
+    page = mkdocs(text=FENCES)[1].read_text("utf-8")
+    assert re.findall(r'alt="(\w+):', page) == ["Toad", "Beacon", "Block", "Boat"]
+    assert "<figcaption>A &lt;toad&gt;</figcaption>" in page
+    assert "Beacon" in page.partition("<blockquote>")[2].partition("</blockquote>")[0]
+    write("part.md", "```lifegen\ncolony: blok\n```")
+    done, _ = mkdocs(status=1, text=FENCES.replace("beacon", "beecon"))
+    assert "guide.md:9:11: " in done.stderr
+    assert [done.stderr.count(f"called '{name}'") for name in ("beecon", "blok")] == [1, 1]
+
+
+def test_an_excerpt_in_a_material_blog_finds_its_picture():
+    write("mkdocs.yml", "{site_name: A, theme: material, plugins: [blog, lifegen]}")
+    write("docs/blog/index.md", "# Blog")
+    write("docs/blog/posts/row.rle", "3o!")
+    post = "---\ndate: 2020-01-02\n---\n# A\n\n```lifegen\nsource: row.rle\n```\n\n<!-- more -->\n"
+    write("docs/blog/posts/a.md", post)
+    run(*MKDOCS)
+    files = [
+        page.parent / address
+        for page in Path("site").rglob("*.html")
+        for address in re.findall(r'src="([^"]*\.gif)"', page.read_text("utf-8"))
+    ]
+    assert len(files) == 3  # the post, the blog and the archive
+    assert all(file.is_file() for file in files)

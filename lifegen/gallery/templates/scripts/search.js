@@ -17,6 +17,13 @@ function textsOf(card) {
   return texts.get(card);
 }
 
+// A little at a time, so that the first key pressed does not wait for them all.
+function prepare(from) {
+  cards.slice(from, from + 100).forEach(textsOf);
+  if (from < cards.length) setTimeout(prepare, 20, from + 100);
+}
+prepare(0);
+
 function spellings(word) {
   const singulars = word.length > 3 ? PLURALS.map((rule) => word.replace(...rule)) : [];
   const escaped = [word, ...singulars].map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));

@@ -1,0 +1,88 @@
+"""What goes into a gallery, and what comes out of it."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import lifegen
+from lifegen.config.schema.output import Target
+from lifegen.pipeline.fingerprint import stamp_for, without_version
+from tests import oracle
+from tests.gallery.test_safety import SMALL, contents, items
+from tests.helpers import ENVIRONMENT, ROOT, bare, cells_in, cli, stored_frames, write
+
+MARKED = "x = 5, y = 3, rule = LifeHistory\n3A2B$2.2D$CE!"
+
+
+def test_subfolders_are_tags_and_all_that_is_passed_over_is_named():
+    write("in/small/still/a.yaml", "{extends: ../../base.yaml, colony: block, tags: [mine, small]}")
+    write("in/base.yaml", "style: {theme: dark}")
+    write("in/b.mcl", "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L 3A")
+    for name in ("notes.txt", "_draft.rle", "photo.jpg", ".git/config"):
+        write(f"in/{name}", "Not a pattern.")
+    done = cli("gallery", "in", "-o", "in/site", *SMALL)
+    assert [item["tags"] for item in items("in/site")] == [[], ["mine", "small", "still"]]
+    named = [line.split()[2] for line in done.stderr.splitlines() if line.startswith("passed over")]
+    assert sorted(Path(name.rstrip(":")).name for name in named) == [
+        *(".git", "_draft.rle", "base.yaml", "notes.txt", "photo.jpg")
+    ]
+
+
+def test_a_poster_shows_the_generation_that_is_asked_for():
+    config = bare(oracle.ARTICLE, -15, 14, -15, 14, generations=20, step=2, poster=13)
+    cli("gallery", write("a.yaml", str(config)), "-o", "site")
+    poster = np.array(Image.open("site/media/a.png").convert("RGBA"))
+    assert cells_in(poster, -15, 14) == oracle.run(oracle.ARTICLE, 13)
+
+
+def test_a_downloaded_config_renders_the_picture_that_was_shown():
+    write("in/_theme.yaml", "style: {background: navy, color: gold}")
+    write("in/marked.rle", MARKED)
+    write("in/history.yaml", "{colony: marked.rle, generations: 4, style: {history: true}}")
+    write("in/themed.yaml", "{colony: glider, style: {theme: _theme.yaml}}")
+    write("in/parts.yaml", "colony: [toad, {name: blinker, at: [9, 0], color: red}]")
+    cli("gallery", "in", "-o", "site")
+    for name in ("history", "themed", "parts"):
+        lifegen.render(shutil.copy(f"site/media/{name}.yaml", "."), "again.gif")
+        pairs = zip(
+            stored_frames("again.gif"), stored_frames(f"site/media/{name}.gif"), strict=True
+        )
+        assert all(np.array_equal(again[0], first[0]) for again, first in pairs), name
+    assert Path("site/media/marked.rle").read_text().endswith(MARKED + "\n")
+    assert {item["name"]: item["author"] for item in items("site")}["parts"] is None
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("render", "a.yaml", "-o", "out/a.gif", "-o", "out/a.mp4", "-o", "out/a%d.png"),
+        ("render", "a.yaml", "block", "-o", "out/"),
+        ("gallery", "a.yaml", "-o", "out"),
+    ],
+)
+def test_an_upgrade_alone_fails_no_check(command):
+    shutil.copytree(ROOT / "lifegen", "next/lifegen")
+    write("next/lifegen/base/version.py", '__version__ = "99.0"')
+    write("next/lifegen/gallery/templates/gallery.css", "/* restyled */")
+    upgraded = {"env": ENVIRONMENT | {"PYTHONPATH": str(Path("next").resolve())}}
+    write("a.yaml", "colony: blinker")
+    cli(*command, *SMALL)
+    before = contents("out")
+    assert "another version" in cli(*command, *SMALL, "--check", **upgraded).stderr
+    assert contents("out") == before
+    write("a.yaml", "colony: toad")
+    assert "is stale" in cli(*command, *SMALL, "--check", status=1, **upgraded).stderr
+
+
+def test_stamps_stay_the_same_from_release_to_release():
+    """If this changes, every user's `--check` fails after an upgrade."""
+    configs = sorted((ROOT / "tests/released/configs").glob("[!_]*.yaml"))
+    stamps = {
+        path.name: without_version(stamp_for(lifegen.load_config(path), Target(Path(), "gif")))
+        for path in configs
+    }
+    assert stamps == json.loads(Path(__file__).with_name("stamps.json").read_text())
