@@ -1,7 +1,6 @@
 """The article's 600 frames against a hand-written matplotlib animation.
 
-Usage: python -m benchmarks.article BASELINE.py
-BASELINE.py takes an output path and draws the same animation with FuncAnimation.
+Usage: python -m benchmarks.article
 """
 
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 from benchmarks.measure import ROOT, cost, ffmpeg_alone, heading, render, row, side_by_side
 
 ARTICLE = ROOT / "configs" / "article.yaml"
+BASELINE = ROOT / "benchmarks" / "baseline.py"
 DRESSED = [
     "style.color_by=age",
     "style.trail=12",
@@ -19,11 +19,11 @@ DRESSED = [
 ]
 
 
-def against_baseline(baseline: str, folder: Path) -> None:
+def against_baseline(folder: Path) -> None:
     heading("Format", "Baseline", "lifegen", "Speed", "File size", "Peak memory", "At 6,000 frames")
     for format in ("gif", "mp4"):
         theirs, ours = folder / f"baseline.{format}", folder / f"lifegen.{format}"
-        commands = [sys.executable, baseline, theirs], render(ARTICLE, ours)
+        commands = [sys.executable, BASELINE, theirs], render(ARTICLE, ours)
         peer, mine = side_by_side(*commands, rounds=2 if format == "gif" else 5)
         size = ours.stat().st_size / theirs.stat().st_size
         short, long = cost(commands[1]), cost(render(ARTICLE, ours, "generations=6000"))
@@ -67,7 +67,7 @@ def against_gifsicle(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        against_baseline(sys.argv[1], Path(scratch))
+        against_baseline(Path(scratch))
         against_ffmpeg(Path(scratch))
         dressed_up(Path(scratch))
         against_gifsicle(Path(scratch))

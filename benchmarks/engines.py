@@ -32,11 +32,15 @@ def race(label: str, pattern: Path, generation: int, algorithm: str) -> None:
     row(label, population, *times, f"{peer / mine:.2f}×")
 
 
-def races(patterns: Path, folder: Path) -> None:
+def large_soup(folder: Path) -> Path:
     soup = lifegen.load_config({"colony": {"soup": {"size": 4096, "density": 0.35}}}).colony
     lifegen.write_pattern(soup, folder / "soup.rle")
+    return folder / "soup.rle"
+
+
+def races(patterns: Path, folder: Path) -> None:
     heading("Work", "Population", "Golly", "lifegen", "Speed")
-    race("4096×4096 soup from RLE, generation 4,000", folder / "soup.rle", 4000, "QuickLife")
+    race("4096×4096 soup from RLE, generation 4,000", large_soup(folder), 4000, "QuickLife")
     for name, power in (("twinprimes.rle", 20), ("breeder.lif", 30)):
         race(f"`{name}`, generation 2^{power}", next(patterns.rglob(name)), 2**power, "HashLife")
 

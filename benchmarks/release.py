@@ -1,0 +1,56 @@
+"""This checkout against an earlier commit, taking turns.
+
+Usage: python -m benchmarks.release COMMIT FOLDER_OF_RLE_FILES
+"""
+
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.article import ARTICLE
+from benchmarks.engines import large_soup
+from benchmarks.measure import LIFEGEN, ROOT, Command, cost, heading, render, row, side_by_side
+
+DRESSED = ROOT / "benchmarks" / "dressed.yaml"
+
+
+def lifegen_at(commit: str, folder: Path) -> Command:
+    archive = subprocess.check_output(["git", "archive", commit, "lifegen"], cwd=ROOT)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    start = f"import sys; sys.path.insert(0, {str(folder)!r}); from lifegen.cli import main; main()"
+    return [sys.executable, "-c", start]
+
+
+def compare(
+    label: str, earlier: Command, command: Command, output: Path | None, rounds: int
+) -> None:
+    commands = [*earlier, *command[len(LIFEGEN) :]], command
+    sizes = []
+    for each in commands:  # This also compiles, if need be.
+        cost(each)
+        files = [output, *output.rglob("*")] if output else []
+        sizes.append(sum(path.stat().st_size for path in files if path.is_file()))
+    before, now = side_by_side(*commands, rounds=rounds)
+    growth = f"{sizes[1] / sizes[0] - 1:+.0%}" if output else ""
+    row(label, f"{before:.2f} s", f"{now:.2f} s", f"{before / now:.2f}×", growth)
+
+
+def main(commit: str, patterns: Path, folder: Path) -> None:
+    earlier = lifegen_at(commit, folder)
+    video, gif, site = folder / "a.mp4", folder / "a.gif", folder / "site"
+    sample = random.Random(1).sample(sorted(patterns.glob("*.rle")), 60)
+    heading("Work", commit, "Now", "Speed", "File size")
+    compare("`benchmarks/dressed.yaml` to MP4", earlier, render(DRESSED, video), video, 2)
+    compare("The article to GIF", earlier, render(ARTICLE, gif), gif, 9)
+    compare("The article to MP4", earlier, render(ARTICLE, video), video, 9)
+    gallery = [*LIFEGEN, "gallery", *sample, "-o", site, "--force"]
+    compare("A gallery of 60 files", earlier, gallery, site, 2)
+    soup = [*LIFEGEN, "info", large_soup(folder), "--at", 4000]
+    compare("4096×4096 soup, generation 4,000", earlier, soup, None, 5)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(sys.argv[1], Path(sys.argv[2]), Path(scratch))
