@@ -37,10 +37,15 @@ def compare(
     row(label, f"{before:.2f} s", f"{now:.2f} s", f"{before / now:.2f}×", growth)
 
 
+def _lines(path: Path) -> bytes:
+    return path.read_bytes().replace(b"\r", b"")
+
+
 def main(commit: str, patterns: Path, folder: Path) -> None:
     earlier = lifegen_at(commit, folder)
     video, gif, site = folder / "a.mp4", folder / "a.gif", folder / "site"
-    sample = random.Random(1).sample(sorted(patterns.glob("*.rle")), 60)
+    plain = [path for path in sorted(patterns.glob("*.rle")) if b"= B3/S23\n" in _lines(path)]
+    sample = random.Random(1).sample(plain, 60)
     heading("Work", commit, "Now", "Speed", "File size")
     compare("`benchmarks/dressed.yaml` to MP4", earlier, render(DRESSED, video), video, 2)
     compare("The article to GIF", earlier, render(ARTICLE, gif), gif, 9)
