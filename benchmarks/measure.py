@@ -15,6 +15,7 @@ import numpy as np
 import psutil
 
 import lifegen
+from lifegen.base.geometry import Region
 from lifegen.encode.video import h264
 from lifegen.encode.yuv import Planes
 from lifegen.plan.planner import plan_for
@@ -74,8 +75,10 @@ def ffmpeg_alone(config: Path, folder: Path) -> Command:
     raw, planes = folder / "frames.yuv", None
     with raw.open("wb") as file:
         for frame in lifegen.frames(config):
-            planes = planes or Planes(frame.shape[1], frame.shape[0], None)
-            planes.update(np.dstack([frame, frame[..., 0]]))
+            planes = planes or Planes(frame.shape[1], frame.shape[0], None, frames=0)
+            planes.update(
+                np.dstack([frame, frame[..., 0]]), [Region(0, planes.height, 0, planes.width)]
+            )
             file.write(planes.data.data)
     assert planes
     source = ["-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", f"{planes.width}x{planes.height}"]

@@ -84,3 +84,16 @@ class Window(NamedTuple):
         """A grid with nothing counted yet."""
         shape = (self.blocks.height, self.blocks.width)
         return np.zeros(shape, np.float32 if self.shift else np.uint8)
+
+
+class Region(NamedTuple):
+    """Pixels of a picture, counted from its upper left, up to but not including the ends."""
+
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)

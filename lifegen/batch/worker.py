@@ -22,12 +22,12 @@ from typing import Any, TypeVar
 
 import psutil
 
+from lifegen.base.cores import python_running
 from lifegen.base.units import format_bytes
 
 Answer = TypeVar("Answer")
 
 _WATCH_EVERY = 0.1  # seconds
-_SERVE = f"from {__name__} import serve; serve()"
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,8 @@ class Worker:
             if self._is_dismissed:
                 return None
             if not self._process or self._process.poll() is not None:
-                # The same search path, so that the worker runs this very lifegen.
-                paths = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
-                command = [sys.executable, "-P", "-c", _SERVE, str(os.getpid()), self._scratch]
-                env = os.environ | {"PYTHONPATH": paths, "NUMBA_NUM_THREADS": str(self._threads)}
+                command = [*python_running(serve), str(os.getpid()), self._scratch]
+                env = os.environ | {"NUMBA_NUM_THREADS": str(self._threads)}
                 self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=env)
             return self._process
 

@@ -10,6 +10,7 @@ from matplotlib.path import Path
 
 from lifegen.draw.colours import RGBA, Ink
 from lifegen.draw.surface import UPRIGHT, Surface
+from lifegen.draw.traces import Traces
 from lifegen.plan.layout import Rect
 from lifegen.sample.rasters import Raster
 
@@ -64,10 +65,10 @@ class Layer(Artist):
     def show(self, raster: Raster) -> None:
         self.raster = raster
 
-    def draw(self, renderer: RendererBase) -> None:
+    def draw(self, renderer: RendererBase, traces: Traces | None = None) -> None:
         if self.raster and self.get_visible():
             plot = self._plot(renderer.get_image_magnification())
-            surface = Surface(renderer, plot, self.painter.is_clipped, self._signs())
+            surface = Surface(renderer, plot, self.painter.is_clipped, self._signs(), traces)
             self.painter.paint(surface, self.raster)
             surface.close()
 
@@ -88,8 +89,10 @@ class ColonyArtist(Layer):
         has_moved = not self.raster or self.raster.view is not view
         if self.axes and has_moved and max(abs(view.x), abs(view.y)) < _FARTHEST_LIMIT:
             plot = self._plot()
-            self.axes.set_xlim(float(view.x), float(view.x + plot.width / view.across))
-            self.axes.set_ylim(float(view.y), float(view.y + plot.height / view.up))
+            extent = view.x, view.y, plot.width / view.across, plot.height / view.up
+            self.axes.viewLim.bounds = tuple(
+                map(float, extent)
+            )  # `set_xlim` takes ten times as long.
         super().show(raster)
 
 

@@ -46,24 +46,14 @@ class GridPainter(Painter):
             xs = _near([(x - view.x) * view.across for x in self.lines.x], surface.plot.width)
             ys = _near([(y - view.y) * view.up for y in self.lines.y], surface.plot.height)
             nudge = 0.5 - self.line / 2
-            self._rule(surface, np.floor(xs + nudge), np.floor(ys + nudge), 1.0)
+            surface.rule(np.floor(xs + nudge), np.floor(ys + nudge), self.line, self.colour)
             return
         spacing = lattice(view, raster.window, self.line)
         if spacing.gap:
             rows, columns = raster.counts.shape
             xs = spacing.x + spacing.across * np.arange(columns + 1)
             ys = spacing.y + spacing.up * np.arange(rows + 1)
-            self._rule(surface, xs, ys, spacing.grid)
-
-    def _rule(self, surface: Surface, xs: Floats, ys: Floats, strength: float) -> None:
-        """Lines right across the plot, as one path so that they are no darker where they cross."""
-        plot = surface.plot
-        lefts = np.concatenate([plot.x + xs, np.full(len(ys), plot.x)])
-        bottoms = np.concatenate([np.full(len(xs), plot.y), plot.y + ys])
-        shapes = [[self.line, plot.height], [plot.width, self.line]]
-        widths, heights = np.repeat(shapes, [len(xs), len(ys)], axis=0).T
-        lines = boxes(lefts, bottoms, lefts + widths, bottoms + heights)
-        surface.fill(lines, faded(self.colour, strength))
+            surface.rule(xs, ys, self.line, faded(self.colour, spacing.grid))
 
 
 @dataclass

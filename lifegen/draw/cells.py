@@ -1,7 +1,6 @@
 """Drawing the cells, by whichever means is quickest for their size and number."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,10 +8,10 @@ import numpy as np
 from matplotlib.path import Path
 
 from lifegen.draw.artists import Changes, Painter
-from lifegen.draw.colours import RGBA, Ink
+from lifegen.draw.colours import Ink
 from lifegen.draw.lattice import Lattice, lattice
 from lifegen.draw.shading import Pixels, Spread, exact_image, shaded_image
-from lifegen.draw.surface import Floats, Surface, boxes, rounded_box
+from lifegen.draw.surface import Floats, Point, Surface, boxes, rounded_box
 from lifegen.draw.tones import Tones
 from lifegen.sample.rasters import Raster
 
@@ -62,8 +61,8 @@ class CellPainter(Painter):
         is_exact = spacing.is_sharp or (surface.is_vector and self.roundness > 0)
         can_stamp = is_exact or (not self.pans and bool(self.roundness or self.point_size))
         origin = surface.plot.x + spacing.x + dx, surface.plot.y + spacing.y + dy
-        for colour, corners in self._by_tone(tones, spacing, origin):
-            surface.repeat(marker, corners, colour, may_snap=can_stamp)
+        corners, counts = _by_tone(tones, spacing, origin)
+        surface.repeat(marker, corners, zip(self.tones.colours, counts, strict=False), can_stamp)
 
     def _suits_image(
         self, surface: Surface, raster: Raster, spacing: Lattice, tones: Pixels
@@ -109,21 +108,16 @@ class CellPainter(Painter):
         dy = (spacing.gap + spacing.up - math.ceil(height)) / 2
         return _shape(width, height, self.roundness, scale), dx, dy
 
-    def _by_tone(
-        self, tones: Pixels, spacing: Lattice, origin: tuple[float, float]
-    ) -> Iterator[tuple[RGBA, Floats]]:
-        """Each colour in use, faintest first, with the corners of its markers."""
-        inked = np.flatnonzero(tones.ravel() != 0)
-        used = tones.ravel()[inked]
-        rows, columns = np.divmod(inked[used.argsort(kind="stable")], tones.shape[1])
-        corners = np.empty((len(inked), 2))
-        corners[:, 0] = columns * spacing.across + origin[0]
-        corners[:, 1] = rows * spacing.up + origin[1]
-        first = 0
-        for colour, count in zip(self.tones.colours, np.bincount(used).tolist(), strict=False):
-            if count:
-                yield colour, corners[first : first + count]
-                first += count
+
+def _by_tone(tones: Pixels, spacing: Lattice, origin: Point) -> tuple[Floats, list[int]]:
+    """The corners of the markers, faintest first, and how many there are in each tone."""
+    inked = np.flatnonzero(tones.ravel() != 0)
+    used = tones.ravel()[inked]
+    rows, columns = np.divmod(inked[used.argsort(kind="stable")], tones.shape[1])
+    corners = np.empty((len(inked), 2))
+    corners[:, 0] = columns * spacing.across + origin[0]
+    corners[:, 1] = rows * spacing.up + origin[1]
+    return corners, np.bincount(used).tolist()
 
 
 @lru_cache(maxsize=4)

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple, TypeAlias
 
+import numpy as np
 from matplotlib import colors
+from numpy.typing import NDArray
 
 from lifegen.config.schema.style import Style
 
@@ -38,6 +40,11 @@ def rgba(colour: str) -> RGBA:
     if colour[0] == "c" and colour[1:].isdigit():  # C0, C1, …, without the user's own cycle
         colour = list(colors.TABLEAU_COLORS)[int(colour[1:]) % 10]
     return colors.to_rgba(colour)
+
+
+def packed_colours(colours: NDArray[np.floating]) -> NDArray[np.uint32]:
+    """Each row of RGBA as a pixel."""
+    return np.rint(255 * colours).astype(np.uint8).view(np.uint32)[:, 0]
 
 
 def css_colour(colour: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
+from lifegen.base.geometry import Region
 from lifegen.draw import vectors
 from lifegen.draw.artists import PageArtist
 from lifegen.draw.colours import RGBA, over, rgba
@@ -21,7 +22,10 @@ _DPI = 72  # At this, a pixel is also a unit of an SVG or a PDF.
 
 
 class Drawer:
-    """`ramps` has each ink of the present scene on its paper, with the shades between them."""
+    """`ramps` has each ink of the present scene on its paper, with the shades between them.
+
+    `redrawn` has the regions in which the latest picture may differ from the one before.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
@@ -34,6 +38,8 @@ class Drawer:
         self._page = PageArtist()
         self.figure.add_artist(self._page)
         self.ramps: tuple[tuple[RGBA, RGBA, int], ...] = ()
+        self.redrawn: list[Region] = []
+        self._was_faded = False
         self._scene = -1
         self._panes: list[Pane] = []
         self._has_backdrop = False
@@ -44,6 +50,7 @@ class Drawer:
         if frame.fade and frame.scene not in self._faded_from:
             self._faded_from = {frame.scene: self._picture_before(frame)}
         self._paint(frame)
+        self._was_faded = bool(frame.fade)
         pixels = np.asarray(self._canvas.buffer_rgba())
         return (
             cross_faded(pixels, self._faded_from[frame.scene], frame.fade) if frame.fade else pixels
@@ -57,10 +64,14 @@ class Drawer:
 
     def _paint(self, frame: Frame) -> None:
         self.show(frame)
+        is_all_new = not self._has_backdrop or frame.fade or self._was_faded
         if not self._has_backdrop:
             self._draw_backdrop()
+        self.redrawn = []
         for pane, raster in zip(self._panes, frame.rasters, strict=True):
-            pane.redraw(self._canvas.renderer, raster)
+            self.redrawn += pane.redraw(self._canvas.renderer, raster)
+        if is_all_new:
+            self.redrawn = [Region(0, self._plan.height, 0, self._plan.width)]
 
     def _draw_backdrop(self) -> None:
         for pane in self._panes:
@@ -107,6 +118,7 @@ class Drawer:
 
 def _add_axes(figure: Figure) -> None:
     axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_autoscale_on(False)
     axes.set_axis_off()  # Stock ticks would cost a hundred times as much as the cells.
     axes.set_title("", y=1)  # With a `y`, matplotlib does not measure them to place it.
 

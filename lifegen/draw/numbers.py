@@ -79,6 +79,6 @@ class NumberPainter(Painter):
             face = lettering.Face(size * min(1, 2 / len(str(count))), self.font)
             digits = lettering.centred(lettering.line(str(count), 0, 0, face), *middle)
             colour = faded(self._ink_on(tone), strength)
-            surface.repeat(
-                surface.legible(digits, middle), corners[listed == kind], colour, may_snap
-            )
+            places = corners[listed == kind]
+            marker = surface.legible(digits, middle)
+            surface.repeat(marker, places, [(colour, len(places))], may_snap)

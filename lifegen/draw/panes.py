@@ -2,20 +2,39 @@
 
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.transforms import Bbox
 
+from lifegen.base.geometry import Region
 from lifegen.draw.artists import Changes, ColonyArtist, Layer
 from lifegen.draw.cells import CellPainter
 from lifegen.draw.colours import RGBA
 from lifegen.draw.painters import painters_for
+from lifegen.draw.traces import Traces
 from lifegen.plan.plan import Panel
 from lifegen.sample.rasters import Raster
 
 
+class _Kept:
+    """A copy of an area of the picture."""
+
+    def __init__(self, renderer: Any, area: Region) -> None:
+        self._screen = np.asarray(renderer.buffer_rgba())
+        self._area = area
+        self._pixels = self._screen[area.slices].copy()
+
+    def restore(self, regions: list[Region]) -> None:
+        y, _, x, _ = self._area
+        for top, bottom, left, right in regions:
+            kept = self._pixels[top - y : bottom - y, left - x : right - x]
+            self._screen[top:bottom, left:right] = kept
+
+
 class Pane:
+    _backdrop: _Kept  # the layers that never change
+
     def __init__(self, axes: Axes, panel: Panel, paper: RGBA) -> None:
-        layout = panel.layout
+        self._layout = layout = panel.layout
         x, y, width, height = layout.plot
         axes.set_position(
             (x / layout.width, y / layout.height, width / layout.width, height / layout.height)
@@ -24,9 +43,9 @@ class Pane:
         self.layers = [(ColonyArtist if isinstance(p, CellPainter) else Layer)(p) for p in painters]
         for layer in self.layers:
             axes.add_artist(layer)
-        self._area = Bbox.from_bounds(*layout.area)
-        self._backdrop: Any = None  # the layers that never change
-        self._ground: Any = None  # those, and the layers that change only with the view
+        self._area = layout.area.in_picture(layout.height)
+        self._ground: _Kept | None = None  # the backdrop, and the layers that change with the view
+        self._on_backdrop = self._on_ground = Traces(layout.width, layout.height)
         self._drawn: Raster | None = None
 
     def show(self, raster: Raster) -> None:
@@ -38,24 +57,31 @@ class Pane:
             layer.set_visible(layer.painter.changes is Changes.NEVER)
 
     def keep_backdrop(self, renderer: Any) -> None:
-        self._backdrop = renderer.copy_from_bbox(self._area)
+        self._backdrop = _Kept(renderer, self._area)
         for layer in self.layers:
             layer.set_visible(True)
 
-    def redraw(self, renderer: Any, raster: Raster) -> None:
+    def redraw(self, renderer: Any, raster: Raster) -> list[Region]:
+        """Gives the regions that may have changed."""
         if raster is self._drawn:
-            return
+            return []
         is_at_rest = self._drawn and raster.view == self._drawn.view
+        touched = self._on_ground
         if is_at_rest and self._ground:
-            renderer.restore_region(self._ground)
+            self._ground.restore(touched.regions(self._area))
         else:
-            renderer.restore_region(self._backdrop)
-            self._draw(Changes.WITH_THE_VIEW, renderer)
-            self._ground = renderer.copy_from_bbox(self._area) if is_at_rest else None
-        self._draw(Changes.EVERY_FRAME, renderer)
+            touched |= self._on_backdrop
+            self._backdrop.restore(touched.regions(self._area))
+            self._on_backdrop = self._draw(Changes.WITH_THE_VIEW, renderer)
+            touched |= self._on_backdrop
+            self._ground = _Kept(renderer, self._area) if is_at_rest else None
+        self._on_ground = self._draw(Changes.EVERY_FRAME, renderer)
         self._drawn = raster
+        return (touched | self._on_ground).regions(self._area)
 
-    def _draw(self, changes: Changes, renderer: Any) -> None:
+    def _draw(self, changes: Changes, renderer: Any) -> Traces:
+        traces = Traces(self._layout.width, self._layout.height)
         for layer in self.layers:
             if layer.painter.changes is changes:
-                layer.draw(renderer)
+                layer.draw(renderer, traces)
+        return traces

@@ -25,6 +25,7 @@ from lifegen.draw.axes import PaperPainter
 from lifegen.draw.colours import lightness, rgba
 from lifegen.draw.painters import within_the_plot
 from lifegen.draw.surface import pixels_an_inch
+from lifegen.draw.traces import Traces
 from lifegen.plan.camera import HALF, View
 from lifegen.plan.layout import Rect
 from lifegen.plan.plan import Panel
@@ -101,7 +102,7 @@ class PlottedColony(ColonyArtist):
         x0, x1, y0, y1 = (math.floor(edge) + HALF for edge in (view.x, right, view.y, top))
         return Range(x0, x1, y0, y1)
 
-    def draw(self, renderer: RendererBase) -> None:
+    def draw(self, renderer: RendererBase, traces: Traces | None = None) -> None:
         magnification = renderer.get_image_magnification()
         plot = self._plot(magnification)
         if not self.get_visible() or min(plot.width, plot.height) < 1:
@@ -115,7 +116,7 @@ class PlottedColony(ColonyArtist):
                 self._sampler.forget()
             self.raster = self._sampler.raster([request])
             self._request = request
-        super().draw(renderer)
+        super().draw(renderer, traces)
         self.stale = False
 
     def _choose_painters(self, dpi: float) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.draw.colours import RGBA
+from lifegen.draw.colours import RGBA, packed_colours
 from lifegen.draw.lattice import Lattice
 from lifegen.draw.surface import Floats
 from lifegen.plan.layout import Rect
@@ -29,7 +29,7 @@ def exact_image(tones: Pixels, colours: list[RGBA], lattice: Lattice, plot: Rect
         tones = tones.repeat(int(pitch), axis) if pitch > 1 else tones
     left, bottom = -int(lattice.x), -int(lattice.y)
     shown = tones[max(0, bottom) :, max(0, left) :][: plot.height, : plot.width]
-    table = _packed(np.array(colours))
+    table = packed_colours(np.array(colours))
     return _unpacked(shown * table[1] if len(table) == 2 else table.take(shown))
 
 
@@ -60,14 +60,14 @@ def shaded_image(
     if len(colours) == 2:
         shades = np.linspace(table[1] * [1, 1, 1, 0], table[1], 256)
         levels = np.rint(255 * opacities).astype(np.uint8)
-        image[inked] = _packed(shades).take(levels)
+        image[inked] = packed_colours(shades).take(levels)
     else:
         table[:, :3] *= table[:, 3:]
         sums = [_gathered(channel.take(tones) * weights, across, up) for channel in table.T]
         mixed = np.stack([total.ravel()[inked] for total in sums], axis=1)
         mixed[:, :3] /= np.maximum(mixed[:, 3:], 1e-30)
         mixed[:, 3] *= opacities / cells
-        image[inked] = _packed(mixed.clip(0, 1))
+        image[inked] = packed_colours(mixed.clip(0, 1))
     return _unpacked(image.reshape(gathered.shape))
 
 
@@ -126,10 +126,6 @@ def _bands(spread: Spread, count: int) -> list[tuple[slice, slice, Levels]]:
         (slice(first, first + _BAND), slice(low, low + reach), band[: size - first])
         for first, low, band in zip(firsts, lowest, shares.astype(np.float32), strict=True)
     ]
-
-
-def _packed(colours: NDArray[np.floating]) -> NDArray[np.uint32]:
-    return np.rint(255 * colours).astype(np.uint8).view(np.uint32)[:, 0]
 
 
 def _unpacked(image: NDArray[np.uint32]) -> Pixels:

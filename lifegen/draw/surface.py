@@ -1,7 +1,7 @@
 """The few marks that a picture is made of, on any matplotlib renderer."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
@@ -13,14 +13,18 @@ from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform
 from numpy.typing import ArrayLike, NDArray
 
 from lifegen.draw.colours import RGBA
+from lifegen.draw.ruling import rule_paper
+from lifegen.draw.traces import Traces
 from lifegen.plan.layout import Rect
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[float, float]
+Batches: TypeAlias = Iterable[tuple[RGBA, int]]  # a colour, and how many in a row have it
 
 UPRIGHT = (1, 1)
 _PIXELS = IdentityTransform()
 _COPIES_AT_ONCE = 2000
+_AS_COMPLEX = np.array([1, 1j])
 _BOX_CODES = np.array([Path.MOVETO, *3 * [Path.LINETO], Path.CLOSEPOLY], np.uint8)
 _QUARTER_CIRCLES = np.array([Path.arc(90 * turn, 90 * turn + 90, 1).vertices for turn in range(4)])
 _ROUNDED_CODES = np.array(
@@ -60,17 +64,23 @@ def rounded_box(x: float, y: float, width: float, height: float, radius: float) 
 
 def copies(shape: Path, points: Floats) -> Iterator[Path]:
     """A shape at each point, in as few paths as Agg's rasteriser has room for."""
-    outline = np.asarray(shape.vertices).ravel()
+    outline = np.asarray(shape.vertices) @ _AS_COMPLEX  # NumPy adds pairs slowly.
     size = len(shape)
     for first in range(0, len(points), _COPIES_AT_ONCE):
         some = points[first : first + _COPIES_AT_ONCE]
-        vertices = np.tile(some, size) + outline
+        vertices = np.add.outer(some @ _AS_COMPLEX, outline).view(float)
         yield path_of(vertices.reshape(-1, 2), _repeated(shape)[: len(some) * size])
 
 
 @lru_cache(maxsize=1)
 def _repeated(shape: Path) -> NDArray[np.uint8]:
     return np.tile(np.asarray(shape.codes, np.uint8), _COPIES_AT_ONCE)
+
+
+def _bounds_of(path: Path) -> list[float]:
+    """x0, y0, x1 and y1 of its vertices. `get_extents` would solve every curve."""
+    axes = np.array(np.transpose(path.vertices), order="C")
+    return [*axes.min(axis=1).tolist(), *axes.max(axis=1).tolist()]
 
 
 @cache
@@ -134,14 +144,21 @@ class Surface:
     """Draws with explicit settings only, so that no rcParam has a say.
 
     `signs` has −1 for an axis that runs backwards, along which all is mirrored.
+    `traces` is told of every mark. Whoever gives it has drawn nothing but paper under the plot.
     """
 
     def __init__(
-        self, renderer: RendererBase, plot: Rect, is_clipped: bool, signs: tuple[int, int] = UPRIGHT
+        self,
+        renderer: RendererBase,
+        plot: Rect,
+        is_clipped: bool,
+        signs: tuple[int, int] = UPRIGHT,
+        traces: Traces | None = None,
     ) -> None:
         self._renderer = renderer
         self._context = _plain_context(renderer)
         self._signs = signs
+        self._traces = traces
         self._scale = 1 / renderer.get_image_magnification()  # SVG and PDF count in points.
         self._places, self._markers, self._bounds = _placing(self._scale, plot, signs)
         self.plot = plot
@@ -152,6 +169,11 @@ class Surface:
     def fill(self, path: Path, colour: RGBA) -> None:
         if len(path):
             self._renderer.draw_path(self._context, path, self._places, colour)
+            self._trace(*_bounds_of(path))
+
+    def _trace(self, x0: float, y0: float, x1: float, y1: float) -> None:
+        if self._traces:
+            self._traces.add_box(x0, y0, x1, y1)
 
     def legible(self, text: Path, middle: Point) -> Path:
         """Mirrored about its middle, if that undoes the surface's own mirroring."""
@@ -164,13 +186,25 @@ class Surface:
         self._context.set_linewidth(width * 72 / pixels_an_inch(self._renderer))
         self._renderer.draw_path(self._context, path_of(points), self._places)
         self._context.set_linewidth(0)
+        self._trace(*(points.min(axis=0) - 4 * width), *(points.max(axis=0) + 4 * width))
 
-    def repeat(self, marker: Path, points: Floats, colour: RGBA, may_snap: bool) -> None:
+    def repeat(self, marker: Path, points: Floats, batches: Batches, may_snap: bool) -> None:
         """To snap, Agg draws the marker once, and copies it to the pixel nearest each point."""
-        if not may_snap or self._signs != UPRIGHT:
-            for path in copies(marker, points):
-                self.fill(path, colour)
-            return
+        if self._traces:
+            x0, y0, x1, y1 = _bounds_of(marker)
+            self._traces.add_marks(points[:, 0] + x0, points[:, 1] + y0, x1 - x0, y1 - y0)
+        draw = self._stamp if may_snap and self._signs == UPRIGHT else self._fill_copies
+        first = 0
+        for colour, count in batches:
+            if count:
+                draw(marker, points[first : first + count], colour)
+                first += count
+
+    def _fill_copies(self, marker: Path, points: Floats, colour: RGBA) -> None:
+        for path in copies(marker, points):
+            self._renderer.draw_path(self._context, path, self._places, colour)
+
+    def _stamp(self, marker: Path, points: Floats, colour: RGBA) -> None:
         nudge = self._markers if self.is_vector else _marker_nudge()
         self._renderer.draw_markers(
             self._context, marker, nudge, path_of(points), self._places, colour
@@ -180,6 +214,22 @@ class Surface:
         """RGBA pixels over the plot, bottom row first."""
         turned = pixels[:: self._signs[1], :: self._signs[0]]
         self._renderer.draw_image(self._context, self._bounds.x0, self._bounds.y0, turned)
+        self._trace(self.plot.x, self.plot.y, self.plot.right, self.plot.top)
+
+    def rule(self, xs: Floats, ys: Floats, thickness: int, colour: RGBA) -> None:
+        """Lines right across the plot, placed from its corner, and no darker where they cross."""
+        plot = self.plot
+        if self._traces:  # Agg would take twenty times as long.
+            screen = np.asarray(self._renderer.buffer_rgba())  # type: ignore[attr-defined]
+            paper = screen[plot.in_picture(len(screen)).slices]
+            rule_paper(paper[::-1], xs, ys, thickness, colour)
+            self._trace(plot.x, plot.y, plot.right, plot.top)
+            return
+        lefts = np.concatenate([plot.x + xs, np.full(len(ys), plot.x)])
+        bottoms = np.concatenate([np.full(len(xs), plot.y), plot.y + ys])
+        shapes = [[thickness, plot.height], [plot.width, thickness]]
+        widths, heights = np.repeat(shapes, [len(xs), len(ys)], axis=0).T
+        self.fill(boxes(lefts, bottoms, lefts + widths, bottoms + heights), colour)
 
     def close(self) -> None:
         self._context.restore()

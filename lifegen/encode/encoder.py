@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.base.geometry import Region
+
 Pixels: TypeAlias = NDArray[np.uint8]  # RGBA, top row first
 Colour: TypeAlias = tuple[float, float, float, float]
 Ramps: TypeAlias = Sequence[tuple[Colour, Colour, int]]  # under, over, and the steps between
@@ -20,7 +22,7 @@ FASTEST_FPS = {"gif": 50, "webp": 90, "apng": 90}
 class Picture(NamedTuple):
     pixels: Pixels  # only lent
     ramps: Ramps | None  # every colour that may appear; None in a cross-fade
-    is_repeat: bool = False  # of the picture before
+    redrawn: Sequence[Region]  # Elsewhere, it is the same as the picture before.
 
 
 class Soundtrack(NamedTuple):

@@ -34,7 +34,7 @@ class PatchEncoder(Encoder):
         self.file = encoding.path.open("wb")
 
     def add(self, picture: Picture, seconds: Fraction) -> None:
-        if not picture.is_repeat:
+        if picture.redrawn:
             self._update(self._palettes.reduced(picture))
         self._ticks += self._clock.ticks(seconds)
 

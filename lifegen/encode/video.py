@@ -8,9 +8,11 @@ from fractions import Fraction
 from pathlib import Path
 from typing import ClassVar
 
+import imageio_ffmpeg
+
 from lifegen.base.files import draft_of
 from lifegen.encode.encoder import Clock, Encoder, Encoding, Picture
-from lifegen.encode.ffmpeg import Ffmpeg
+from lifegen.encode.programs import Program
 from lifegen.encode.tracks import joining
 from lifegen.encode.yuv import Planes
 
@@ -50,6 +52,14 @@ def least_frames(rate: Fraction, is_self_paced: bool) -> int:
     return math.ceil(_LEAST_SECONDS * rate) * is_self_paced
 
 
+def _ffmpeg(arguments: list[object]) -> Program:
+    try:
+        program = imageio_ffmpeg.get_ffmpeg_exe()
+    except RuntimeError as error:
+        raise OSError(str(error)) from None
+    return Program("ffmpeg", [program, "-hide_banner", "-loglevel", "error", "-y", *arguments])
+
+
 class VideoEncoder(Encoder):
     CONTAINER: ClassVar[str]
     SOUND: ClassVar[str]
@@ -58,7 +68,7 @@ class VideoEncoder(Encoder):
         encoding = replace(encoding, fps=rate_of(encoding.fps, encoding.is_self_paced))
         super().__init__(encoding)
         hidden = None if encoding.is_opaque else encoding.ink
-        self._planes = Planes(encoding.width, encoding.height, hidden)
+        self._planes = Planes(encoding.width, encoding.height, hidden, encoding.frames)
         self._clock = Clock(encoding.fps)
         self._frames = 0
         threads = (
@@ -66,7 +76,7 @@ class VideoEncoder(Encoder):
             if encoding.width * encoding.height <= _SMALL
             else []
         )
-        self._ffmpeg = Ffmpeg(
+        self._ffmpeg = _ffmpeg(
             [*self._raw_input(), *self._codec(), *threads, *_COLOURS, *self._file(encoding.path)]
         )
 
@@ -85,8 +95,8 @@ class VideoEncoder(Encoder):
         return [*_REPEATABLE, *stamp, *self.CONTAINER.split(), f"file:{path}"]
 
     def add(self, picture: Picture, seconds: Fraction) -> None:
-        if not picture.is_repeat:
-            self._planes.update(picture.pixels)
+        if picture.redrawn:
+            self._planes.update(picture.pixels, picture.redrawn)
         self._write(self._clock.ticks(seconds))
 
     def _write(self, times: int) -> None:
@@ -112,7 +122,7 @@ class VideoEncoder(Encoder):
                 encoding.path.replace(silent)
                 seconds = self._frames / encoding.fps
                 arguments = joining(silent, encoding, seconds, self.SOUND.split(), Path(folder))
-                with closing(Ffmpeg([*arguments, *self._file(encoding.path)])) as joiner:
+                with closing(_ffmpeg([*arguments, *self._file(encoding.path)])) as joiner:
                     joiner.finish()
         with self.encoding.path.open("ab") as file:  # so that a file that is cut short is stale
             file.write(self._padding(self.encoding.stamp.encode()))

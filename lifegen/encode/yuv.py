@@ -1,24 +1,39 @@
-"""RGBA to 4:2:0 video with the BT.709 matrix, converting only what changed since the last frame."""
+"""RGBA to 4:2:0 video with the BT.709 matrix, converting only what changed since the last frame.
+
+NumPy does it while that costs less than loading Numba would. The sums are exact, so the bytes are
+the same either way, and on every machine.
+"""
+
+import sys
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.base.geometry import Region
 from lifegen.encode.encoder import Colour, Pixels, packed, places_in
 
 _RED, _BLUE = 0.2126, 0.0722
 _LUMA = np.array([_RED, 1 - _RED - _BLUE, _BLUE, 0])
 _CHROMA = np.array([([0, 0, 1, 0] - _LUMA) / (1 - _BLUE), ([1, 0, 0, 0] - _LUMA) / (1 - _RED)]) / 2
-# From the 16 bytes of a 2×2 block to its four Y values, its U and its V.
-_ROWS = np.vstack([np.kron(np.eye(4), _LUMA * 219), np.tile(_CHROMA * 224 / 4, 4)])
-_MATRIX = (_ROWS / 255).astype(np.float32)
+# In 65,536ths: for Y from a pixel, and for U and V from the sum of a block of 2×2.
+_SHARES = np.vstack([_LUMA * 219, _CHROMA * 224 / 4]) / 255
+_WEIGHTS = tuple(map(tuple, np.rint(_SHARES * 2**16).astype(np.int32)))
+# From the 16 bytes of a block to its four Y values, its U and its V.
+_ROWS = np.vstack([np.kron(np.eye(4), _WEIGHTS[0]), np.tile(_WEIGHTS[1:], 4)])
+_MATRIX = (_ROWS / 2**16).astype(np.float32)
 _OFFSETS = np.array([[16.5]] * 4 + [[128.5]] * 2, np.float32)
 _BLOCKS_AT_ONCE = 8192  # few enough to stay in the cache, and for BLAS to stay on one thread
+# In blocks that NumPy converts in the same time.
+_LOADING_NUMBA = 25_000_000
+_LOADING_A_KERNEL = 200_000
+_FRAMES_TO_JUDGE_BY = 8
 
 
 class Planes:
     """A frame as ffmpeg's `yuv420p`, or `yuva420p` if a colour is given to hide under alpha."""
 
-    def __init__(self, width: int, height: int, hidden: Colour | None) -> None:
+    def __init__(self, width: int, height: int, hidden: Colour | None, frames: int) -> None:
         self.width, self.height = width + width % 2, height + height % 2
         area = self.width * self.height
         self.data = np.zeros(area * 3 // 2 + area * bool(hidden), np.uint8)
@@ -26,25 +41,50 @@ class Planes:
         self._y, self._u, self._v, self._alpha = np.split(self.data, ends)
         self._hidden = hidden and packed(np.array([*np.multiply(hidden[:3], 255), 0], np.uint8))
         self._last = np.zeros((self.height // 2, 2, self.width // 2), np.uint64)
-        self._is_first = True
+        self._frames = frames
+        self._updates = 0
+        self._work = 0  # blocks converted since the first frame
+        self._is_compiled = False
 
-    def update(self, pixels: Pixels) -> None:
+    def update(self, pixels: Pixels, redrawn: Sequence[Region]) -> None:
+        colours = self._colours_of(pixels)
+        self._is_compiled = self._is_compiled or self._is_worth_compiling()
+        if self._is_compiled:
+            from lifegen.encode.yuv_kernel import convert
+
+            convert(colours, np.array(redrawn), _WEIGHTS, self._y, self._u, self._v)
+            return
+        pairs = colours.view(np.uint64).reshape(self._last.shape)
+        blocks = self._changed(pairs, redrawn)
+        for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
+            self._convert(pairs.ravel(), blocks[first : first + _BLOCKS_AT_ONCE])
+        self._work += len(blocks) if self._updates else 0
+        self._updates += 1
+
+    def _is_worth_compiling(self) -> bool:
+        expected = self._work * self._frames / max(_FRAMES_TO_JUDGE_BY, self._updates)
+        is_loaded = "lifegen.base.compiling" in sys.modules
+        return expected > (_LOADING_A_KERNEL if is_loaded else _LOADING_NUMBA)
+
+    def _colours_of(self, pixels: Pixels) -> NDArray[np.uint32]:
         if pixels.shape[:2] != (self.height, self.width):
             spare = self.height - pixels.shape[0], self.width - pixels.shape[1]
             pixels = np.pad(pixels, [(0, spare[0]), (0, spare[1]), (0, 0)], "edge")
-        colours = packed(pixels)
-        if self._hidden is not None:
-            self._alpha[:] = pixels[..., 3].ravel()
-            # Neighbours share their chroma, so what is invisible must not tint the edges.
-            colours = np.where(pixels[..., 3] == 0, self._hidden, colours)
-        pairs = colours.view(np.uint64).reshape(self._last.shape)
-        differs = pairs != self._last
-        if self._is_first:
-            differs[:] = True
-        blocks = places_in((differs[:, 0] | differs[:, 1]).ravel())
-        for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
-            self._convert(pairs.ravel(), blocks[first : first + _BLOCKS_AT_ONCE])
-        self._is_first = False
+        if self._hidden is None:
+            return packed(pixels)
+        self._alpha[:] = pixels[..., 3].ravel()
+        # Neighbours share their chroma, so what is invisible must not tint the edges.
+        return np.where(pixels[..., 3] == 0, self._hidden, packed(pixels))
+
+    def _changed(self, pairs: NDArray[np.uint64], redrawn: Sequence[Region]) -> NDArray[np.intp]:
+        """The numbers of the blocks that differ from last time."""
+        is_changed = np.full((self.height // 2, self.width // 2), not self._updates)
+        for top, bottom, left, right in redrawn:
+            rows = slice(top // 2, (bottom + 1) // 2)
+            columns = slice(left // 2, (right + 1) // 2)
+            differs = pairs[rows, :, columns] != self._last[rows, :, columns]
+            is_changed[rows, columns] |= differs[:, 0] | differs[:, 1]
+        return places_in(is_changed.ravel())
 
     def _convert(self, pairs: NDArray[np.uint64], blocks: NDArray[np.intp]) -> None:
         row = self.width // 2

@@ -40,14 +40,12 @@ def record(
     drawer = Drawer(plan)
     numbers = _frames_for(plan, [draft.target for draft in drafts])
     has_life: dict[int, bool] = {}  # by scene
-    last = None
     with ExitStack() as running:
         outputs = [(draft, _start(draft, plan, output, running)) for draft in drafts]
         for done, frame in enumerate(sample(plan, numbers), 1):
             pixels = drawer.draw(frame)
-            picture = Picture(pixels, None if frame.fade else drawer.ramps, frame.looks_like(last))
+            picture = Picture(pixels, None if frame.fade else drawer.ramps, drawer.redrawn)
             _feed(frame, picture, plan, drawer, outputs)
-            last = frame
             if frame.rasters and not has_life.get(frame.scene):
                 has_life[frame.scene] = any(raster.counts.any() for raster in frame.rasters)
             if progress:

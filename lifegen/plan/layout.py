@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
+from lifegen.base.geometry import Region
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
 
@@ -43,6 +44,10 @@ class Rect(NamedTuple):
 
     def grown(self, by: int) -> "Rect":
         return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+    def in_picture(self, height: int) -> Region:
+        """Among the rows of a picture of this height, which run from the top."""
+        return Region(height - self.top, height - self.y, self.x, self.right)
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,6 @@ class Frame(NamedTuple):
     fade: float = 0.0  # how much of the picture before still shows
     before: "Frame | None" = None  # that picture, unless it is the blank before the first scene
 
-    def looks_like(self, other: "Frame | None") -> bool:
-        if not other or self.fade or other.fade:
-            return False
-        return self.scene == other.scene and self.rasters == other.rasters
-
 
 def sample(plan: Plan, numbers: Iterable[int]) -> Iterator[Frame]:
     """These frames of a plan. Any order works, but forward is quickest."""

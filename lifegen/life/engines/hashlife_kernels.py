@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from lifegen.base.compiling import inlined, kernel
 from lifegen.life.engines import circuits, compiled
-from lifegen.life.engines.compiled import ONE, add_three, count_ones, inlined, kernel, scramble
+from lifegen.life.engines.compiled import ONE, add_three, count_ones, scramble
 from lifegen.life.quadtree import LEAF
 
 UNKNOWN = -1

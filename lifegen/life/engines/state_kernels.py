@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from lifegen.life.engines.compiled import ZERO, inlined, kernel
+from lifegen.base.compiling import inlined, kernel
+from lifegen.life.engines.compiled import ZERO
 
 
 @inlined

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from lifegen.base.compiling import inlined, kernel
 from lifegen.life.engines import circuits, compiled
-from lifegen.life.engines.compiled import ONE, ZERO, Word, add_three, count_ones, inlined, kernel
+from lifegen.life.engines.compiled import ONE, ZERO, Word, add_three, count_ones
 
 SIDE = 64
 # Neighbours are numbered 3 × (dy + 1) + (dx + 1), in `links` and in the bits of `woken`.

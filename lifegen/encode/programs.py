@@ -1,4 +1,4 @@
-"""Owning an ffmpeg process: its input, its complaints and its exit status."""
+"""Owning a process that helps to encode: its input, its complaints and its exit status."""
 
 import subprocess
 import sys
@@ -6,28 +6,24 @@ import tempfile
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
-
-import imageio_ffmpeg
+from typing import IO, Any
 
 _PIPE_SIZE = 1 << 20
 
 
-class Ffmpeg:
-    """Every failure is an OSError that quotes ffmpeg, like any other failure to write."""
+class Program:
+    """Every failure is an OSError that quotes the program, like any other failure to write."""
 
-    def __init__(self, arguments: Sequence[object]) -> None:
-        try:
-            program = imageio_ffmpeg.get_ffmpeg_exe()
-        except RuntimeError as error:
-            raise OSError(str(error)) from None
-        command = [program, "-hide_banner", "-loglevel", "error", "-y", *map(str, arguments)]
+    def __init__(
+        self, name: str, command: Sequence[object], output: IO[bytes] | None = None
+    ) -> None:
+        self._name = name
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         # In a session of its own, it does not take Ctrl-C for a request to finish the file.
         self._process = subprocess.Popen(
-            command,
+            list(map(str, command)),
             stdin=subprocess.PIPE,
-            stdout=self._log,
+            stdout=output or self._log,
             stderr=self._log,
             start_new_session=True,
         )
@@ -60,7 +56,7 @@ class Ffmpeg:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(5)
         status = self._process.returncode
-        return OSError(f"ffmpeg stopped with status {status}. {self._complaints()}".strip())
+        return OSError(f"{self._name} stopped with status {status}. {self._complaints()}".strip())
 
     def close(self) -> None:
         self._process.kill()

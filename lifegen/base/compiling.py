@@ -1,0 +1,62 @@
+"""Numba's set-up. Importing this takes over half a second, so only long jobs do."""
+
+import logging
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can do without Numba's reference counting, whose atomic
+# operations would otherwise dominate the small functions and make threads contend.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code for later runs."""
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
+        numba.config.CACHE_DIR = _private_folder()
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Compile a function into the kernels that call it."""
+    compile_inline = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    return cast(Function, compile_inline(function))
+
+
+def _private_folder() -> str:
+    """A cache in the temporary folder. It holds code, so no one else may be able to write it."""
+    if hasattr(os, "getuid"):
+        folder = Path(tempfile.gettempdir(), f"lifegen-{os.getuid()}")
+        folder.mkdir(mode=0o700, exist_ok=True)
+        status = folder.lstat()
+        if status.st_uid == os.getuid() and not status.st_mode & 0o077:
+            return str(folder)
+    return tempfile.mkdtemp(prefix="lifegen-")
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Explains the pause, once, when a kernel is not in the cache."""
+
+    announced = False
+
+    def on_start(self, started: Any) -> None:
+        # Every compilation in the process comes here, and a caller's function may have no module.
+        module = getattr(started.data.get("dispatcher"), "__module__", None) or ""
+        if not self.announced and module.startswith("lifegen."):
+            self.announced = True
+            logging.getLogger("lifegen").info("compiling the fast engine; later runs reuse it")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
