@@ -317,12 +317,12 @@ def _trend(populations: Ints, lag: int) -> tuple[int, int, int] | None:
 
 def _period_of_tail(values: Ints) -> int | None:
     """The shortest period with which the last eighth of a record repeats what came before."""
-    record = values.tobytes()
-    tail = record[-8 * max(_FIRST_LOOK, len(values) // 8) :]
-    found = record.rfind(tail, 0, len(record) - 8)
+    record = values[::-1].tobytes()  # `rfind` can take quadratic time, and `find` cannot.
+    tail = record[: 8 * max(_FIRST_LOOK, len(values) // 8)]
+    found = record.find(tail, 8)
     while found > 0 and found % 8:
-        found = record.rfind(tail, 0, found + len(tail) - 1)
-    return (len(record) - len(tail) - found) // 8 if found >= 0 else None
+        found = record.find(tail, found + 1)
+    return found // 8 if found > 0 else None
 
 
 def _cost_of_step(cells: Cells, rule: Rule) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,7 +11,9 @@ import numpy as np
 from lifegen.base import limits
 from lifegen.base.geometry import Box, Cell, Ints
 from lifegen.life.cells import Cells
+from lifegen.life.colony import colony_of
 from lifegen.life.engines.kinds import uncompiled
+from lifegen.life.universe import Universe
 from lifegen.rules.rule import CONWAY, Rule
 
 Velocity = tuple[Fraction, Fraction]
@@ -75,7 +77,7 @@ def cycle_of(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cell] 
     shape = cells.at_origin()
     now = cells
     generation = 0
-    populations = uncompiled(cells, rule, limits.DEFAULT_MEMORY).census(longest_period)
+    populations = Universe(colony_of(cells, rule)).census(longest_period)
     for period in (np.flatnonzero(populations == cells.population) + 1).tolist():
         now = stepped(now, rule, period - generation)
         generation = period
@@ -134,7 +136,9 @@ def _labels(cells: Cells, shift: int) -> Ints:
 
 
 def _ranks(values: Ints) -> Ints:
-    """Small numbers that are adjacent where the values are."""
+    """Numbers of at most 31 bits, in the same order, that are adjacent where the values are."""
+    if not len(values) or np.ptp(values) < 2**30:
+        return values - values[:1] + 2**30
     distinct, which = np.unique(values, return_inverse=True)
     ranks: Ints = np.cumsum(np.minimum(np.diff(distinct, prepend=distinct[:1] - 1), 2))[which]
     return ranks
@@ -205,12 +209,13 @@ def box_without_escapees(cells: Cells, rule: Rule) -> Box | None:
     clumps = clumps_of(cells, rule)
     edges = clumps.edges()
     stays = np.ones(len(clumps), bool)
+    ship_in = cache(lambda number: as_ship(clumps[number], rule))
     # A ship may hide another that is leaving by a different side, so go round twice.
     for side in (0, 1, 2, 3) * 2:
         outward = 1 if side % 2 else -1
         for number in np.argsort(-outward * edges[:, side], kind="stable"):
             if stays[number]:
-                ship = as_ship(clumps[number], rule)
+                ship = ship_in(number)
                 if not ship or ship.displacement[side // 2] * outward <= 0:
                     break
                 stays[number] = False

@@ -108,6 +108,8 @@ def run(
     if options.check or not jobs:
         yield from (Report(s, "stale", [target.path for target in job.targets]) for s, job in jobs)
         return
+    # With the largest first, the last cores are not left waiting for one long job.
+    jobs = sorted(jobs, key=lambda pair: -pair[1].config.colony.population)
     with closing(_dispatch([job for _, job in jobs], options, pool)) as finished:
         for number, outcome, folder in finished:
             source, job = jobs[number]

@@ -28,6 +28,8 @@ from lifegen.base.units import format_bytes
 Answer = TypeVar("Answer")
 
 _WATCH_EVERY = 0.1  # seconds
+# Left to itself, glibc gives each frame's memory back to the system, and faults it in again.
+_SPARE_HEAP = {"MALLOC_TOP_PAD_": str(2**24), "MALLOC_MMAP_THRESHOLD_": str(2**24)}
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Worker:
                 return None
             if not self._process or self._process.poll() is not None:
                 command = [*python_running(serve), str(os.getpid()), self._scratch]
-                env = os.environ | {"NUMBA_NUM_THREADS": str(self._threads)}
+                env = _SPARE_HEAP | os.environ | {"NUMBA_NUM_THREADS": str(self._threads)}
                 self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=env)
             return self._process
 

@@ -77,16 +77,11 @@ class FrameCoder:
 
     def _coded(self, box: _Box, only: Places | None) -> bytes:
         """A box of the screen, with holes everywhere but in `only` if that is given."""
-        if only is None:
-            patch = self._screen[box.top :, box.left :][: box.height, : box.width].copy()
-        else:
-            patch = np.full((box.height, box.width), CLEAR, np.uint8)
-            width = self._screen.shape[1]
-            places = _bridged(only, min(_SHORTEST_HOLE, width - box.width or width))
-            rows = places // width
-            in_patch = places - rows * (width - box.width) - (box.top * box.width + box.left)
-            patch.ravel()[in_patch] = self._screen.ravel()[places]
-        return _lzw(patch)
+        rows = self._screen[box.top : box.top + box.height]
+        if only is not None:
+            is_kept = _bridged(only - box.top * rows.shape[1], rows.size)
+            rows = rows * is_kept.reshape(rows.shape)  # A hole is 0.
+        return _lzw(np.ascontiguousarray(rows[:, box.left : box.left + box.width]))
 
 
 def size_flags(table: bytes, others: int = 0) -> bytes:
@@ -96,20 +91,21 @@ def size_flags(table: bytes, others: int = 0) -> bytes:
 def _box_around(places: Places, width: int) -> _Box:
     if not len(places):
         return _Box(0, 0, 1, 1)
-    columns = places % width
+    columns = places - places // width * width  # NumPy divides far faster than it takes remainders.
     top = int(places[0]) // width
     bottom = int(places[-1]) // width
     left = int(columns.min())
     return _Box(left, top, int(columns.max()) - left + 1, bottom - top + 1)
 
 
-def _bridged(places: Places, shortest_hole: int) -> Places:
-    """The places, and the short gaps between them: a tiny hole costs more than it saves."""
-    steps = np.diff(places)
-    before = np.flatnonzero((steps > 1) & (steps <= shortest_hole))
-    lengths = steps[before] - 1
-    starts = np.repeat(places[before] + 1 - (np.cumsum(lengths) - lengths), lengths)
-    return np.concatenate([places, starts + np.arange(len(starts))])
+def _bridged(places: Places, size: int) -> NDArray[np.uint8]:
+    """1 at the places, and in the short gaps between them: a tiny hole costs more than it saves."""
+    before_holes = np.flatnonzero(np.diff(places) > _SHORTEST_HOLE)
+    edges = np.empty(2 * len(before_holes) + 4, np.intp)
+    edges[[0, 1, -2, -1]] = 0, places[0], places[-1] + 1, size
+    edges[2:-2:2] = places[before_holes] + 1
+    edges[3:-2:2] = places[before_holes + 1]
+    return (np.arange(len(edges) - 1) & 1).astype(np.uint8).repeat(np.diff(edges))
 
 
 def _lzw(numbers: Numbers) -> bytes:

@@ -29,16 +29,15 @@ _REPEATABLE = ["-fflags", "+bitexact", "-flags", "+bitexact"]
 
 # x264 spends a third of its time looking ahead for faint detail to protect. With none to find, a
 # fixed quantiser gives the same quality and size.
-_FOR_BOLD_MARKS = (
-    "b-adapt=0:bframes=5:ipratio=3:pbratio=1.6:"
-    "aq-mode=0:chroma-me=0:chroma-qp-offset=-3:psy=0:scenecut=0:weightb=0:weightp=0"
-)
+_FOR_BOLD_MARKS = "bframes=5:ipratio=3:pbratio=1.6:aq-mode=0:chroma-me=0:chroma-qp-offset=-3:psy=0"
 _FEW_FRAMES_HELD = "rc-lookahead=8:sync-lookahead=0"  # At 1080p, each takes 10 MB.
+# Searching for cuts, fades and the best order of frames takes a sixth of its time, for no gain.
+_NO_SEARCHES = "b-adapt=0:scenecut=0:weightb=0:weightp=0"
 
 
 def h264(is_bold: bool, coarseness: int = 0) -> list[object]:
-    bold = ["-qp", 30 + coarseness, "-x264-params", _FOR_BOLD_MARKS]
-    fine = ["-crf", 23 + coarseness, "-x264-params", _FEW_FRAMES_HELD]
+    bold = ["-qp", 30 + coarseness, "-x264-params", f"{_NO_SEARCHES}:{_FOR_BOLD_MARKS}"]
+    fine = ["-crf", 23 + coarseness, "-x264-params", f"{_NO_SEARCHES}:{_FEW_FRAMES_HELD}"]
     quality = bold if is_bold else fine
     return ["-c:v", "libx264", "-preset", "veryfast", *quality]
 

@@ -24,9 +24,7 @@ _ROWS = np.vstack([np.kron(np.eye(4), _WEIGHTS[0]), np.tile(_WEIGHTS[1:], 4)])
 _MATRIX = (_ROWS / 2**16).astype(np.float32)
 _OFFSETS = np.array([[16.5]] * 4 + [[128.5]] * 2, np.float32)
 _BLOCKS_AT_ONCE = 8192  # few enough to stay in the cache, and for BLAS to stay on one thread
-# In blocks that NumPy converts in the same time.
-_LOADING_NUMBA = 25_000_000
-_LOADING_A_KERNEL = 200_000
+_LOADING_NUMBA = 25_000_000  # blocks that NumPy converts in the same time
 _FRAMES_TO_JUDGE_BY = 8
 
 
@@ -63,8 +61,7 @@ class Planes:
 
     def _is_worth_compiling(self) -> bool:
         expected = self._work * self._frames / max(_FRAMES_TO_JUDGE_BY, self._updates)
-        is_loaded = "lifegen.base.compiling" in sys.modules
-        return expected > (_LOADING_A_KERNEL if is_loaded else _LOADING_NUMBA)
+        return expected > _LOADING_NUMBA or "lifegen.base.compiling" in sys.modules
 
     def _colours_of(self, pixels: Pixels) -> NDArray[np.uint32]:
         if pixels.shape[:2] != (self.height, self.width):

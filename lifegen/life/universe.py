@@ -119,7 +119,7 @@ class Universe:
 
     def _stint(self, jump: int, stop: int, horizon: int, run: Stepper) -> None:
         try:
-            if self._chooser:
+            if self._chooser and self._chooser.has_a_say(self.engine, jump):
                 done = self._judged_stint(self._chooser, jump, stop, horizon, run)
                 self.generation += done
             else:

@@ -15,6 +15,9 @@ _EASING = 20  # frames; a following camera looks twice this far ahead and behind
 _QUICK_EASING = 5
 _FASTEST_ZOOM = 0.06  # a frame, as a logarithm
 _PATIENCE = 25  # frames before an eager camera moves in again
+_SHORTEST_REST = 48  # frames
+_SETTLING = 14  # frames
+_RESTING_ROOM = 1.25  # how much wider than need be a view may be, for the sake of a rest
 
 
 def following(timeline: Timeline, boxes: dict[int, Box], plot: Rect) -> Following:
@@ -45,8 +48,53 @@ def eager(timeline: Timeline, boxes: dict[int, Box], plot: Rect) -> Following:
     slope = _FASTEST_ZOOM * frames
     zoom = np.maximum.accumulate(zoom + slope) - slope
     zoom = np.maximum.accumulate((zoom - slope)[::-1])[::-1] + slope
-    tracks = (*centres.T, _never_below(zoom, _QUICK_EASING // 2))
-    return Following((x, y), plot, frames / float(timeline.fps), tracks)
+    zoom = _never_below(zoom, _QUICK_EASING // 2)
+    _add_rests(centres, zoom, plot)
+    zoom = _without_dips(zoom)
+    return Following((x, y), plot, frames / float(timeline.fps), (*centres.T, zoom))
+
+
+def _add_rests(centres: Track, zoom: Track, plot: Rect) -> None:
+    """Hold still wherever one view would nearly do. That is calmer, and makes far smaller files."""
+    size = np.array([plot.width, plot.height])
+    end = len(zoom)
+    while end >= _SHORTEST_REST:
+        # The view around those of the last frame, of the last two, and so on.
+        halves = np.exp(zoom[:end, None]) * size / 2
+        lows = np.minimum.accumulate((centres[:end] - halves)[::-1])
+        highs = np.maximum.accumulate((centres[:end] + halves)[::-1])
+        widest = ((highs - lows) / size).max(axis=1)
+        closest = np.exp(np.minimum.accumulate(zoom[:end][::-1]))
+        length = int(np.count_nonzero(widest <= _RESTING_ROOM * closest))
+        if length < _SHORTEST_REST:
+            end -= _QUICK_EASING
+            continue
+        rest = slice(end - length, end)
+        centre = (lows + highs)[length - 1] / 2
+        scale = widest[length - 1]
+        loose = _looseness(rest, len(zoom))
+        centres[rest] = centre + loose[:, None] * (centres[rest] - centre)
+        zoom[rest] = np.log(scale + loose * (np.exp(zoom[rest]) - scale))
+        end -= length
+
+
+def _without_dips(zoom: Track) -> Track:
+    """It is not worth moving in only to draw back at once."""
+    zoom = np.pad(zoom, 2 * _SETTLING, "edge")
+    for extreme in (np.max, np.min):
+        nearby = sliding_window_view(zoom, 2 * _SETTLING + 1)
+        zoom = extreme(nearby, axis=1)
+    return zoom
+
+
+def _looseness(rest: slice, frames: int) -> Track:
+    """From 1 at an end of a rest that meets a movement, to 0 once the camera has stopped."""
+    within = np.arange(rest.start, rest.stop)
+    since = within - rest.start if rest.start else np.inf
+    until = rest.stop - 1 - within if rest.stop < frames else np.full(len(within), np.inf)
+    settled = np.clip(np.minimum(since, until) / _SETTLING, 0, 1)
+    loose: Track = 1 - settled**2 * (3 - 2 * settled)
+    return loose
 
 
 def _edges(boxes: dict[int, Box]) -> Track:

@@ -59,8 +59,9 @@ def sights_of(identity: Identity, timeline: Timeline, run: Run) -> Sights:
 
 def _wholes(universes: Iterator[Universe], keeps_ships: bool) -> Iterator[Box | None]:
     """Escaping ships are let go, unless they are all that is left."""
+    action = None
     for number, universe in enumerate(universes):
-        action = action_in(universe) if number and not keeps_ships else None
+        action = action_in(universe, action) if number and not keeps_ships else None
         yield action or universe.box
 
 

@@ -24,6 +24,7 @@ _LEAST_TRAIL = 64  # cells
 _ACTION_SAMPLES = 120
 _CAMERA_SAMPLES = 200
 _PHASE_SAMPLES = 600
+_ROUGH_PHASE_SAMPLES = 24  # for a puffer, whose trail leaves the picture anyway
 
 
 class Subject(NamedTuple):
@@ -99,8 +100,8 @@ def joined(subjects: Sequence[Subject]) -> Subject:
     return subjects[0]._replace(boxes=boxes, grid=around(*(subject.grid for subject in subjects)))
 
 
-def _one_period(start: int, period: int) -> range:
-    return range(start, start + period, -(-period // _PHASE_SAMPLES))
+def _one_period(start: int, period: int, most: int = _PHASE_SAMPLES) -> range:
+    return range(start, start + period, -(-period // most))
 
 
 def _action(identity: Identity, timeline: Timeline, run: Run) -> Box | None:
@@ -133,8 +134,9 @@ def _gun_and_stream(gun: Identity, run: Run) -> Box:
 def _tracked(ship: Identity, timeline: Timeline, run: Run) -> Subject:
     period = ship.period or 1
     dx, dy = ship.displacement or (0, 0)
-    phases = _one_period(0, period)
-    seen = run.boxes(phases) if ship.kind == "spaceship" else _fronts(ship, run)
+    is_ship = ship.kind == "spaceship"
+    phases = _one_period(0, period, _PHASE_SAMPLES if is_ship else _ROUGH_PHASE_SAMPLES)
+    seen = run.boxes(phases) if is_ship else _fronts(ship, phases, run)
     boxes = [
         box.moved(-round(dx * time / period), -round(dy * time / period))
         for phase, box in zip(phases, seen, strict=True)
@@ -147,7 +149,7 @@ def _tracked(ship: Identity, timeline: Timeline, run: Run) -> Subject:
     return Subject({0: envelope.moved(x, y)}, velocity, (ahead_x, ahead_y))
 
 
-def _fronts(puffer: Identity, run: Run) -> Iterator[Box | None]:
+def _fronts(puffer: Identity, phases: range, run: Run) -> Iterator[Box | None]:
     """In each phase, its engine and a stretch of its trail, moved back to its first period."""
     period = puffer.period or 1
     dx, dy = puffer.displacement or (0, 0)
@@ -155,7 +157,7 @@ def _fronts(puffer: Identity, run: Run) -> Iterator[Box | None]:
     x, y = nose_of(puffer)
     field = Box(x, x, y, y).grown(max(_LEAST_TRAIL, seed.side + 3 * max(abs(dx), abs(dy)) // 2))
     laps = ((puffer.settles_at or 0) + time_to_fill(field, puffer)) // period + 1
-    for universe in run.visit(_one_period(laps * period, period)):
+    for universe in run.visit([laps * period + phase for phase in phases]):
         near = field.moved(*(universe.generation * way // period for way in (dx, dy)))
         box = universe.body().within(near).box
         yield box and box.moved(-laps * dx, -laps * dy)

@@ -26,7 +26,7 @@ class Raster:
     """While nothing changes, frames share one. Each grid is there only if the style needs it."""
 
     generation: int
-    population: int
+    population: int  # 0 unless it is shown
     view: View
     window: Window
     counts: Counts  # live cells in each block of the window
@@ -72,7 +72,7 @@ class Sampler:
         is_numbered = self._style.numbers != "none" and view.pitch >= SMALLEST_NUMBERED
         raster = Raster(
             generation,
-            universe.population,
+            universe.population if self._style.caption or self._style.graph else 0,
             view,
             window,
             universe.count(window) if counts is None else counts,

@@ -1,9 +1,12 @@
 """Pictures with no settings: what is in view, and for how long."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
 import lifegen
+from lifegen.analysis.survey import action_in
 from lifegen.plan.planner import plan_for
 from lifegen.sample.frames import rasters
 from tests.helpers import CORPUS, needs_corpus, played, seconds_of, write
@@ -93,3 +96,12 @@ def test_a_name_that_is_a_file_name_loses_its_suffix():
 def test_the_poster_of_a_methuselah_is_its_seed():
     plan = plan_for(lifegen.load_config("acorn"))
     assert plan.panels[0].timeline.generation(plan.poster) == 0
+
+
+def test_a_camera_rests_while_the_colony_keeps_its_size_and_loses_none_of_it():
+    panel = planned("r-pentomino", size=720)
+    seen = list(views(panel))
+    assert sum(a == b for a, b in pairwise(seen)) > len(seen) / 3
+    for frame in range(0, len(seen), 20):
+        universe = panel.run.universe_at(panel.timeline.generation(frame))
+        assert field(panel, seen[frame]).grown(4).holds(action_in(universe))

@@ -100,6 +100,10 @@ class Chooser:
         elif generations == self.leap:
             self.leap *= 8 if seconds < 0.02 else 2
 
+    def has_a_say(self, engine: str, jump: int) -> bool:
+        """Tiles are best for short jumps, so their cells need not be counted to judge those."""
+        return engine != TILES or jump >= _SHORTEST_LEAP
+
     def advise(self, engine: str, jump: int, remaining: int, population: int) -> str:
         """The engine for a jump, with `remaining` generations expected in all."""
         if self._only:
