@@ -145,7 +145,9 @@ class Universe:
         most = stop - self.generation
         started = time.perf_counter()
         if self.engine == HASHLIFE:
-            most = min(most, chooser.leap)
+            most = (
+                most % chooser.leap or chooser.leap
+            )  # The odd part is cheapest while it is young.
             engine.deadline = started + chooser.patience(most, population)
         done = run(engine, most)
         chooser.record(self.engine, done, population, time.perf_counter() - started)

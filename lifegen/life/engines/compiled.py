@@ -5,6 +5,8 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from lifegen.base.compiling import inlined
@@ -52,6 +54,21 @@ def atomic_swap(context: Any, counters: Any, index: Any, old: Any, new: Any) -> 
         return builder.extract_value(builder.cmpxchg(at, old, new, "seq_cst"), 1)
 
     return numba.boolean(counters, numba.int64, numba.int64, numba.int64), _atomic(swap)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(context: Any, array: Any, offset: Any) -> Any:
+    """Start to bring a byte of an array into the cache, without waiting for it."""
+
+    def generate(target: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = target.make_array(signature.args[0])(target, builder, args[0]).data
+        address = builder.gep(builder.bitcast(data, cgutils.voidptr_t), [args[1]])
+        options = [cgutils.int32_t(n) for n in (0, 3, 1)]  # for reading, to be kept, of data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *3 * [cgutils.int32_t]])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, *options])
+
+    return numba.void(array, numba.int64), generate
 
 
 @inlined

@@ -115,7 +115,7 @@ class HashLifeEngine:
 
     def _make_room(self) -> None:
         if len(self._nodes) < self._most_nodes:
-            self._resize(4 * len(self._nodes))
+            self._resize(16 * len(self._nodes))  # Nodes take no memory until they are used.
             return
         kept = self._reachable(with_futures=True)
         if np.count_nonzero(kept) > 0.6 * len(self._nodes):

@@ -14,47 +14,57 @@ import numpy as np
 
 from lifegen.base.compiling import inlined, kernel
 from lifegen.life.engines import circuits, compiled
-from lifegen.life.engines.compiled import ONE, add_three, count_ones, scramble
+from lifegen.life.engines.compiled import ONE, add_three, count_ones, prefetch, scramble
 from lifegen.life.quadtree import LEAF
 
 UNKNOWN = -1
 STAY, PARTIAL, FULL = range(3)  # how far a square is to be advanced
 FINISHED, PAUSED, NO_ROOM = range(3)
-SPARE = 8  # nodes that one turn of `run` can add
+SPARE = 16  # nodes that one turn of `run` can add
 _ID = 0xFFFFFFFF  # A slot holds a node's number here, and the top of its hash above.
 
 NODE = np.dtype(
     [(name, "i8") for name in ("sw", "se", "nw", "ne")]
     + [(name, "i4") for name in ("full", "partial", "jump", "level")]
 )
+_NODE_SIZE = NODE.itemsize
 STATE = np.dtype([(name, "i8") for name in ("nodes", "level", "top", "jump", "lowest_bit")])
 
 # A frame is a row of numbers. Its squares are 4×4 grandchildren, then the 3×3 overlapping squares
 # that those make, advanced once, then the 2×2 that these make, advanced again, then the node.
 _THIRDS, _HALVES, NODE_AT, _TURN, _HOW, FRAME = 16, 25, 29, 30, 31, 32
+_SOUTH_WESTS = np.array([0, 1, 2, 4, 5, 6, 8, 9, 10, 16, 17, 19, 20, _HALVES])  # for each turn
 
 
 @inlined
 def _hash(level: int, sw: int, se: int, nw: int, ne: int) -> Any:
-    mixed = scramble(sw + level) + se * 0x2545F4914F6CDD1D
-    return scramble(scramble(mixed) + scramble(nw) * 0x3779B97F4A7C15 + ne)
+    if level == LEAF:  # A product alone would lose the top rows of a bitmap.
+        sw, se, nw = scramble(sw), scramble(se), scramble(nw)
+    return scramble(sw * 0x2545F4914F6CDD1D + se * 0x3779B97F4A7C15 + nw * 0x5851F42D4C957F2D + ne)
 
 
 @inlined
 def _join(state: Any, nodes: Any, slots: Any, level: int, quadrants: Any) -> Any:
     """The one node with these quadrants."""
     sw, se, nw, ne = quadrants
+    return _find(state, nodes, slots, level, quadrants, _hash(level, sw, se, nw, ne))
+
+
+@inlined
+def _find(state: Any, nodes: Any, slots: Any, level: int, quadrants: Any, hashed: int) -> Any:
+    sw, se, nw, ne = quadrants
     if not sw | se | nw | ne:
         return 0
-    hashed = _hash(level, sw, se, nw, ne)
-    slot = hashed & (len(slots) - 1)
+    last = np.uint64(len(slots) - 1)  # Unsigned, an index is not checked for being negative.
+    slot = np.uint64(hashed) & last
     mark = hashed & ~_ID
     while slots[slot]:
-        if slots[slot] & ~_ID == mark:
-            node = nodes[slots[slot] & _ID]
-            if (node.sw, node.se, node.nw, node.ne) == (sw, se, nw, ne) and node.level == level:
-                return slots[slot] & _ID
-        slot = (slot + 1) & (len(slots) - 1)
+        entry = slots[slot]
+        if entry & ~_ID == mark:
+            node = nodes[entry & _ID]
+            if not node.sw ^ sw | node.se ^ se | node.nw ^ nw | node.ne ^ ne | node.level ^ level:
+                return entry & _ID
+        slot = slot + ONE & last
     number = state.nodes
     state.nodes += 1
     slots[slot] = mark | number
@@ -135,6 +145,7 @@ def enter(nodes: Any, frame: Any, number: int, how: int) -> None:
     for corner, child in ((0, node.sw), (2, node.se), (8, node.nw), (10, node.ne)):
         frame[corner], frame[corner + 1] = nodes[child].sw, nodes[child].se
         frame[corner + 4], frame[corner + 5] = nodes[child].nw, nodes[child].ne
+        frame[_THIRDS + corner // 8 * 6 + corner % 8] = child
     frame[NODE_AT] = number
     frame[_TURN] = 0
     frame[_HOW] = how
@@ -143,13 +154,43 @@ def enter(nodes: Any, frame: Any, number: int, how: int) -> None:
 @inlined
 def _square(frame: Any, turn: int) -> Any:
     """The quadrants of the square that a frame needs on this turn, of 14."""
-    if turn < 9:
-        first, above = turn // 3 * 4 + turn % 3, 4
-    elif turn < 13:
-        first, above = _THIRDS + (turn - 9) // 2 * 3 + (turn - 9) % 2, 3
-    else:
-        first, above = _HALVES, 2
-    return frame[first], frame[first + 1], frame[first + above], frame[first + above + 1]
+    south = np.uint64(_SOUTH_WESTS[turn])
+    north = south + np.uint64(4 if turn < 9 else 3 if turn < 13 else 2)
+    return frame[south], frame[south + ONE], frame[north], frame[north + ONE]
+
+
+@inlined
+def _fetch_node(nodes: Any, number: int) -> None:
+    prefetch(nodes, number * _NODE_SIZE)
+    prefetch(nodes, number * _NODE_SIZE + _NODE_SIZE - 1)
+
+
+@inlined
+def _join_round(state: Any, nodes: Any, slots: Any, frame: Any, turns: Any) -> None:
+    """For these turns, put the node where its future will go.
+
+    Most of HashLife's time is spent waiting for memory, so everything is asked for at once.
+    """
+    level = state.level - 1
+    places = frame[_THIRDS:]
+    for turn in turns:
+        sw, se, nw, ne = _square(frame, turn)
+        places[turn] = hashed = _hash(level, sw, se, nw, ne)
+        prefetch(slots, 8 * (hashed & len(slots) - 1))
+    for turn in turns:
+        _fetch_node(nodes, slots[np.uint64(places[turn] & len(slots) - 1)] & _ID)
+    for turn in turns:
+        places[turn] = _find(state, nodes, slots, level, _square(frame, turn), places[turn])
+
+
+@inlined
+def _crop_round(state: Any, nodes: Any, slots: Any, frame: Any, first: int, last: int) -> None:
+    """For squares that stay as they are, the future is the centre."""
+    for turn in range(first, last):
+        sw, se, nw, ne = _square(frame, turn)
+        centre = nodes[sw].ne, nodes[se].nw, nodes[nw].se, nodes[ne].sw
+        frame[_THIRDS + turn] = _join(state, nodes, slots, state.level - 2, centre)
+    frame[_TURN] = last
 
 
 @inlined
@@ -179,6 +220,27 @@ def _remember(state: Any, node: Any, how: int, future: int) -> None:
         node.jump = state.jump
 
 
+@inlined
+def _next_unknown(state: Any, nodes: Any, frame: Any, how: int, last: int) -> Any:
+    """Take turns for as long as their futures are remembered. Gives the node that stops that."""
+    places = frame[_THIRDS:]
+    for turn in range(frame[_TURN], last):
+        number = places[np.uint64(turn)]
+        future = _recall(state, nodes[np.uint64(number)], how) if number else 0
+        if future == UNKNOWN:
+            frame[_TURN] = turn
+            return number
+        places[np.uint64(turn)] = future
+    frame[_TURN] = last
+    return 0
+
+
+@inlined
+def _take_turn(frame: Any, future: int) -> None:
+    frame[_THIRDS + frame[_TURN]] = future
+    frame[_TURN] += 1
+
+
 @kernel
 def run(
     states: Any, nodes: Any, slots: Any, stack: Any, jump_bits: Any, program: Any, scratch: Any
@@ -186,38 +248,39 @@ def run(
     """Carry on with a jump for a fraction of a second. Gives a status, and the result if any."""
     state = states[0]
     last_three_bits = jump_bits[0] | jump_bits[1] << 1 | jump_bits[2] << 2
-    for _ in range(1_000_000):
+    for _ in range(300_000):
         if state.nodes + SPARE > len(nodes):
             return NO_ROOM, 0
         level = state.level
         frame = stack[level]
-        square = _square(frame, frame[_TURN])
-        how = _how_far(state, jump_bits, level, frame)
-        if frame[_TURN] == 13:
-            future = _join(state, nodes, slots, level - 1, square)
+        turn = frame[_TURN]
+        if turn == 13:
+            future = _join(state, nodes, slots, level - 1, _square(frame, 13))
             _remember(state, nodes[frame[NODE_AT]], frame[_HOW], future)
             if level == state.top:
                 return FINISHED, future
             state.level = level + 1
-            frame = stack[level + 1]
-        elif how == STAY:
-            sw, se, nw, ne = square
-            centre = nodes[sw].ne, nodes[se].nw, nodes[nw].se, nodes[ne].sw
-            future = _join(state, nodes, slots, level - 2, centre)
-        else:
-            number = _join(state, nodes, slots, level - 1, square)
-            future = _recall(state, nodes[number], how) if number else 0
-            if future == UNKNOWN and level - 2 > LEAF:
-                state.level = level - 1
-                enter(nodes, stack[level - 1], number, how)
-                continue
-            if future == UNKNOWN:
-                generations = 8 if how == FULL else last_three_bits
-                centre = _run_leaves(nodes, square, generations, program, scratch)
-                future = _join(state, nodes, slots, LEAF, centre)
-                _remember(state, nodes[number], how, future)
-        frame[_THIRDS + frame[_TURN]] = future
-        frame[_TURN] += 1
+            _take_turn(stack[level + 1], future)
+            continue
+        how = _how_far(state, jump_bits, level, frame)
+        last = 9 if turn < 9 else 13
+        if how == STAY:
+            _crop_round(state, nodes, slots, frame, turn, last)
+            continue
+        if turn == 0:  # The corners are the node's own quadrants, which `enter` has put in place.
+            _join_round(state, nodes, slots, frame, (1, 3, 4, 5, 7))
+        elif turn == 9:
+            _join_round(state, nodes, slots, frame, (9, 10, 11, 12))
+        number = _next_unknown(state, nodes, frame, how, last)
+        if number and level - 2 > LEAF:
+            state.level = level - 1
+            enter(nodes, stack[level - 1], number, how)
+        elif number:
+            generations = 8 if how == FULL else last_three_bits
+            centre = _run_leaves(nodes, _square(frame, frame[_TURN]), generations, program, scratch)
+            future = _join(state, nodes, slots, LEAF, centre)
+            _remember(state, nodes[number], how, future)
+            _take_turn(frame, future)
     return PAUSED, 0
 
 
@@ -225,6 +288,10 @@ def run(
 def index(nodes: Any, slots: Any, first: int, last: int) -> None:
     """Enter these nodes in a table that does not have them."""
     for number in range(first, last):
+        node = nodes[min(number + 16, last - 1)]
+        prefetch(
+            slots, 8 * (_hash(node.level, node.sw, node.se, node.nw, node.ne) & len(slots) - 1)
+        )
         node = nodes[number]
         hashed = _hash(node.level, node.sw, node.se, node.nw, node.ne)
         slot = hashed & (len(slots) - 1)
