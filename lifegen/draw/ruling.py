@@ -20,8 +20,8 @@ def rule_paper(
     shades = _shades(colour, paper[0, 0] / _FULL)
     across = _coverage(xs, thickness, width)
     levels, kinds = np.unique(_coverage(ys, thickness, height), return_inverse=True)
-    crossed = levels[:, None] + np.outer(1 - levels / _FULL, np.arange(_FULL + 1))
-    rows = shades.take(np.rint(crossed).astype(np.intp)).take(across, axis=1)
+    crossed = np.add.outer(levels, np.arange(_FULL + 1))  # as Agg has it
+    rows = shades.take(crossed, mode="clip").take(across, axis=1)
     for pixels, kind in zip(paper.view(np.uint32)[..., 0], kinds.tolist(), strict=True):
         pixels[:] = rows[kind]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -205,10 +205,18 @@ class Surface:
             self._renderer.draw_path(self._context, path, self._places, colour)
 
     def _stamp(self, marker: Path, points: Floats, colour: RGBA) -> None:
-        nudge = self._markers if self.is_vector else _marker_nudge()
-        self._renderer.draw_markers(
-            self._context, marker, nudge, path_of(points), self._places, colour
-        )
+        context, nudge = self._context, self._markers
+        if not self.is_vector:
+            context, nudge = self._stamping, _marker_nudge()
+        self._renderer.draw_markers(context, marker, nudge, path_of(points), self._places, colour)
+
+    @cached_property
+    def _stamping(self) -> GraphicsContextBase:
+        """Agg lets markers run one pixel past the right and the bottom of their clipping box."""
+        context = _plain_context(self._renderer)
+        if clip := self._context.get_clip_rectangle():
+            context.set_clip_rectangle(Bbox([[clip.x0, clip.y0 + 1], [clip.x1 - 1, clip.y1]]))
+        return context
 
     def image(self, pixels: NDArray[np.uint8]) -> None:
         """RGBA pixels over the plot, bottom row first."""

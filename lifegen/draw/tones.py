@@ -34,7 +34,7 @@ class Tones:
 
     def __init__(self, style: Style, run: Run, is_shaded: bool) -> None:
         dead = [*(_dead_tone(style, since) for since in range(style.lookback)), _CLEAR]
-        living = _living_tones(_with_first_state(style, rule_of(run.colony)))
+        living = _living_tones(_with_first_state(style, rule_of(run.colony)), style.lookback)
         dyed = [rgba(dye) if dye else _CLEAR for dye in run.dyes] if len(run.dyes) > 1 else []
         states = _state_tones(style, rule_of(run.colony))
         marks = _mark_tones(style) if style.history else []
@@ -164,13 +164,13 @@ def _dead_tone(style: Style, since: int) -> RGBA:
     return faded(died, 0.3) if style.color_by == "change" and since == 0 else _CLEAR
 
 
-def _living_tones(style: Style) -> list[RGBA]:
-    """The colour of a live cell at each age that the style looks back over."""
+def _living_tones(style: Style, lookback: int) -> list[RGBA]:
+    """The colour of a live cell at each age up to `lookback`."""
     if style.color_by != "age":
         newborn = style.born_color if style.color_by == "change" else style.color
-        return [rgba(newborn)] + style.lookback * [rgba(style.color)]
+        return [rgba(newborn)] + lookback * [rgba(style.color)]
     # Most cells die young, so the early ages get most of the colours.
-    ages = np.minimum(np.arange(style.lookback + 1), OLD_AGE)
+    ages = np.minimum(np.arange(lookback + 1), OLD_AGE)
     places = np.round(np.log1p(ages) / np.log1p(OLD_AGE) * _AGE_TONES) / _AGE_TONES
     return [(r, g, b, a) for r, g, b, a in _colormap(style.colormap)(places).tolist()]
 

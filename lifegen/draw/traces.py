@@ -1,5 +1,6 @@
 """Where the painters have been, so that only that is rubbed out, and compared by encoders."""
 
+from collections.abc import Iterable
 from itertools import count
 
 import numpy as np
@@ -7,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from lifegen.base.geometry import Region
 
-_BAND = 32  # rows. With fewer, a band saves less than it costs to visit.
+_BAND = 32  # rows
+_COST_OF_A_REGION = 16_000  # pixels that NumPy gets through in the time it takes to start on one
 
 
 class Traces:
@@ -51,8 +53,24 @@ class Traces:
         """Those within an area. Each has a pixel to spare, for marks that snap to the nearest."""
         lefts = (self._lefts - 1).clip(area.left, area.right).astype(int).tolist()
         rights = (self._rights + 2).clip(area.left, area.right).astype(int).tolist()
-        return [
+        bands = (
             Region(max(area.top, row), min(area.bottom, row + _BAND), left, right)
             for row, left, right in zip(count(0, _BAND), lefts, rights)
             if left < right and area.top - _BAND < row < area.bottom
-        ]
+        )
+        return _merged(bands)
+
+
+def _merged(bands: Iterable[Region]) -> list[Region]:
+    regions: list[Region] = []
+    for band in bands:
+        if regions:
+            last = regions[-1]
+            both = Region(
+                last.top, band.bottom, min(last.left, band.left), max(last.right, band.right)
+            )
+            if both.area <= last.area + band.area + _COST_OF_A_REGION:
+                regions[-1] = both
+                continue
+        regions.append(band)
+    return regions

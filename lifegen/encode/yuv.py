@@ -21,9 +21,9 @@ _SHARES = np.vstack([_LUMA * 219, _CHROMA * 224 / 4]) / 255
 _WEIGHTS = tuple(map(tuple, np.rint(_SHARES * 2**16).astype(np.int32)))
 # From the 16 bytes of a block to its four Y values, its U and its V.
 _ROWS = np.vstack([np.kron(np.eye(4), _WEIGHTS[0]), np.tile(_WEIGHTS[1:], 4)])
-_MATRIX = (_ROWS / 2**16).astype(np.float32)
+_MATRIX = np.ascontiguousarray(_ROWS.T / 2**16, np.float32)
 _OFFSETS = np.array([[16.5]] * 4 + [[128.5]] * 2, np.float32)
-_BLOCKS_AT_ONCE = 8192  # few enough to stay in the cache, and for BLAS to stay on one thread
+_BLOCKS_AT_ONCE = 4096  # few enough to stay in the cache, and for BLAS to stay on one thread
 _LOADING_NUMBA = 25_000_000  # blocks that NumPy converts in the same time
 _FRAMES_TO_JUDGE_BY = 8
 
@@ -38,7 +38,7 @@ class Planes:
         ends = [area, area * 5 // 4, area * 3 // 2]
         self._y, self._u, self._v, self._alpha = np.split(self.data, ends)
         self._hidden = hidden and packed(np.array([*np.multiply(hidden[:3], 255), 0], np.uint8))
-        self._last = np.zeros((self.height // 2, 2, self.width // 2), np.uint64)
+        self._last = np.zeros((self.height, self.width // 2), np.uint64)  # pairs of pixels
         self._frames = frames
         self._updates = 0
         self._work = 0  # blocks converted since the first frame
@@ -52,7 +52,7 @@ class Planes:
 
             convert(colours, np.array(redrawn), _WEIGHTS, self._y, self._u, self._v)
             return
-        pairs = colours.view(np.uint64).reshape(self._last.shape)
+        pairs = colours.view(np.uint64)
         blocks = self._changed(pairs, redrawn)
         for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
             self._convert(pairs.ravel(), blocks[first : first + _BLOCKS_AT_ONCE])
@@ -75,13 +75,11 @@ class Planes:
 
     def _changed(self, pairs: NDArray[np.uint64], redrawn: Sequence[Region]) -> NDArray[np.intp]:
         """The numbers of the blocks that differ from last time."""
-        is_changed = np.full((self.height // 2, self.width // 2), not self._updates)
-        for top, bottom, left, right in redrawn:
-            rows = slice(top // 2, (bottom + 1) // 2)
-            columns = slice(left // 2, (right + 1) // 2)
-            differs = pairs[rows, :, columns] != self._last[rows, :, columns]
-            is_changed[rows, columns] |= differs[:, 0] | differs[:, 1]
-        return places_in(is_changed.ravel())
+        differs = np.full(pairs.shape, not self._updates)
+        for top, bottom, left, right in redrawn if self._updates else ():
+            part = np.s_[top:bottom, left // 2 : (right + 1) // 2]
+            np.not_equal(pairs[part], self._last[part], out=differs[part])
+        return places_in((differs[::2] | differs[1::2]).ravel())
 
     def _convert(self, pairs: NDArray[np.uint64], blocks: NDArray[np.intp]) -> None:
         row = self.width // 2
@@ -91,7 +89,8 @@ class Planes:
         both = np.empty((len(blocks), 2), np.uint64)
         last[upper] = both[:, 0] = pairs.take(upper)
         last[lower] = both[:, 1] = pairs.take(lower)
-        values = (_MATRIX @ both.view(np.uint8).astype(np.float32).T + _OFFSETS).astype(np.uint16)
+        sums = both.view(np.uint8).astype(np.float32) @ _MATRIX
+        values = np.add(sums.T, _OFFSETS, order="C").astype(np.uint16)
         luma = self._y.view("<u2")
         luma[upper], luma[lower] = values[0] | values[1] << 8, values[2] | values[3] << 8
         self._u[blocks], self._v[blocks] = values[4], values[5]

@@ -1,3 +1,5 @@
+import random
+from itertools import combinations
 from pathlib import Path
 
 import matplotlib
@@ -77,7 +79,32 @@ def test_the_fast_path_equals_a_full_redraw(plot_range, style, panels):
     plan = plan_for(load_config(BASE, size=500, **keys))
     fast, slow = Drawer(plan), Drawer(plan)
     for frame in sample(plan, range(3)):
-        assert np.array_equal(fast.draw(frame), drawn_afresh(slow, frame))
+        assert largest_difference(fast.draw(frame), drawn_afresh(slow, frame)) <= 2
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_nothing_is_left_behind_and_nothing_changes_outside_the_redrawn_regions(seed):
+    choose = random.Random(seed).choice
+    style = {}
+    for key in choose(list(combinations(CHANGES, 4))):
+        style |= CHANGES[key][1] | {key: CHANGES[key][0]}
+    scenes = [
+        {"generations": 3, "plot_range": choose([3, 9, 30, 300]), "speed": choose([10, 25])},
+        {"duration": 0.2, "plot_range": choose([2, 14]), "move": 0.1, "fade": choose([0, 0.08])},
+    ]
+    size = [choose([201, 320]), choose([150, 333])]
+    colony = {"colony": BASE["colony"], "panels": choose([None, {"start": [20, 9]}])}
+    plan = plan_for(
+        load_config({"scenes": [scenes[0] | colony, scenes[1]]}, size=size, style=style)
+    )
+    fast, slow = Drawer(plan), Drawer(plan)
+    patched = np.zeros((*size[::-1], 4), np.uint8)
+    for frame in sample(plan, range(plan.frames)):
+        pixels = fast.draw(frame)
+        for region in fast.redrawn:
+            patched[region.slices] = pixels[region.slices]
+        assert np.array_equal(patched, pixels)
+        assert frame.fade or largest_difference(pixels, drawn_afresh(slow, frame)) <= 2
 
 
 @pytest.mark.parametrize("key", Style.model_fields)
@@ -96,6 +123,22 @@ def test_a_gif_has_every_colour_that_a_painter_uses(key):
         axis=2
     )
     assert np.percentile(errors, 99.5) <= 24  # Edges have only a few shades.
+
+
+def test_a_colour_for_live_cells_wins_over_their_ages():
+    style = {"color_by": "age", "state_colors": {1: "red"}}
+    frame = picture(bare({(0, 0), (0, 1), (1, 0), (1, 1)}, 0, 1, 0, 1, 4, style, start=40))
+    assert (frame == [255, 0, 0]).all()
+
+
+@pytest.mark.parametrize("marker", ["square", "circle"])
+def test_cells_that_are_cut_off_reach_the_plots_edges_and_no_further(marker):
+    keys = {"colony": [(x, y) for x in range(-3, 4) for y in range(-3, 4)], "generations": 1}
+    keys |= {"plot_range": 2, "style": {"marker": marker, "margin": 0.1, "grid": False}}
+    plan = plan_for(load_config(keys, size=100))
+    rows, columns = np.nonzero(picture(keys, size=100)[..., 0] < 255)
+    inked = rows.min(), rows.max() + 1, columns.min(), columns.max() + 1
+    assert inked == plan.panels[0].layout.plot.in_picture(plan.height)
 
 
 def test_the_axes_are_in_cell_coordinates():
@@ -278,6 +321,12 @@ def test_an_svg_shows_at_its_size(visit):
     lifegen.render("glider", "a.svg", size=[200, 120])
     image = visit(write("a.html", '<img src="a.svg">')).locator("img").bounding_box()
     assert (image["width"], image["height"]) == (200, 120)
+
+
+def largest_difference(first, second):
+    """As they look on white. The fast path rules a grid itself, and Agg rounds another way."""
+    on_white = [(p[..., :3] - 255.0) * p[..., 3:] / 255 for p in (first, second)]
+    return np.abs(on_white[0] - on_white[1]).max()
 
 
 def drawn_afresh(drawer, frame):
