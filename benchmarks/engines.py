@@ -1,6 +1,6 @@
 """The engines against Golly's, and the largest renders.
 
-Usage: python -m benchmarks.engines [GOLLY_PATTERNS_FOLDER]
+Usage: python -m benchmarks.engines
 """
 
 import json
@@ -32,17 +32,22 @@ def race(label: str, pattern: Path, generation: int, algorithm: str) -> None:
     row(label, population, *times, f"{peer / mine:.2f}×")
 
 
+def golly_pattern(name: str) -> Path:
+    installed = Path(shutil.which("bgolly") or "").parents[1] / "share" / "golly"
+    return next(installed.rglob(name))
+
+
 def large_soup(folder: Path) -> Path:
     soup = lifegen.load_config({"colony": {"soup": {"size": 4096, "density": 0.35}}}).colony
     lifegen.write_pattern(soup, folder / "soup.rle")
     return folder / "soup.rle"
 
 
-def races(patterns: Path, folder: Path) -> None:
+def races(folder: Path) -> None:
     heading("Work", "Population", "Golly", "lifegen", "Speed")
     race("4096×4096 soup from RLE, generation 4,000", large_soup(folder), 4000, "QuickLife")
     for name, power in (("twinprimes.rle", 20), ("breeder.lif", 30)):
-        race(f"`{name}`, generation 2^{power}", next(patterns.rglob(name)), 2**power, "HashLife")
+        race(f"`{name}`, generation 2^{power}", golly_pattern(name), 2**power, "HashLife")
 
 
 def reading(folder: Path) -> None:
@@ -61,12 +66,10 @@ def reading(folder: Path) -> None:
         row(f"{path.stat().st_size / 1e6:.1f} MB", *extra)
 
 
-def large_renders(patterns: Path, folder: Path) -> None:
+def large_renders(folder: Path) -> None:
     heading("Render to 1080p MP4", "Time", "Peak memory", "Against ffmpeg alone")
     settings = "step=4096", f"generations={300 * 4096}", "output.size=1080p"
-    galaxy = cost(
-        render(next(patterns.rglob("metapixel-galaxy.mc.gz")), folder / "a.mp4", *settings)
-    )
+    galaxy = cost(render(golly_pattern("metapixel-galaxy.mc.gz"), folder / "a.mp4", *settings))
     row(
         "`metapixel-galaxy.mc.gz`, 300 frames",
         f"{galaxy.seconds:.1f} s",
@@ -82,9 +85,6 @@ def large_renders(patterns: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    installed = Path(shutil.which("bgolly") or "").parents[1] / "share" / "golly"
     with tempfile.TemporaryDirectory() as scratch:
-        collection = Path(sys.argv[1]) if sys.argv[1:] else installed
-        races(collection, Path(scratch))
-        reading(Path(scratch))
-        large_renders(collection, Path(scratch))
+        for benchmark in (races, reading, large_renders):
+            benchmark(Path(scratch))

@@ -1,4 +1,4 @@
-"""Films: the explainer against its own length, a pause against its encoder, and many scenes.
+"""Films: the explainer against its own length, two videos against their encoder, and many scenes.
 
 Usage: python -m benchmarks.films
 """
@@ -7,7 +7,18 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import LIFEGEN, ROOT, cost, ffmpeg_alone, heading, render, row, side_by_side
+from benchmarks.measure import (
+    DRESSED,
+    LIFEGEN,
+    ROOT,
+    cost,
+    ffmpeg_alone,
+    heading,
+    processor_seconds,
+    render,
+    row,
+    side_by_side,
+)
 
 EXPLAINER = ROOT / "configs" / "explainer.yaml"
 STYLE = {"theme": "neon", "title": "A title", "caption": "Generation {generation}"}
@@ -25,6 +36,15 @@ def explainer(folder: Path) -> None:
     heading("The explainer lasts", "Renders in", "Share", "Peak memory")
     share = f"{took.seconds / length:.2f}"
     row(f"{length:.0f} s", f"{took.seconds:.1f} s", share, f"{took.together:.0f} MB")
+
+
+def dressed(folder: Path) -> None:
+    commands = ffmpeg_alone(DRESSED, folder), render(DRESSED, folder / "a.mp4")
+    alone, ours = side_by_side(*commands)
+    encoding, all_stages = map(processor_seconds, commands)
+    heading("Dressed", "ffmpeg alone", "Ratio", "ffmpeg's processor time", "All else")
+    times = f"{encoding:.1f} s", f"{all_stages - encoding:.1f} s"
+    row(f"{ours:.1f} s", f"{alone:.1f} s", f"{ours / alone:.2f}×", *times)
 
 
 def pause(folder: Path) -> None:
@@ -52,5 +72,5 @@ def many_scenes(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for benchmark in (explainer, pause, many_scenes):
+        for benchmark in (explainer, dressed, pause, many_scenes):
             benchmark(Path(scratch))

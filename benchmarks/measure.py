@@ -1,5 +1,7 @@
 """Timing whole processes, and printing the results as Markdown."""
 
+import compileall
+import os
 import statistics
 import subprocess
 import sys
@@ -22,7 +24,10 @@ from lifegen.plan.planner import plan_for
 
 ROOT = Path(__file__).parents[1]
 LIFEGEN = [sys.executable, "-m", "lifegen"]
+DRESSED = ROOT / "benchmarks" / "dressed.yaml"
 Command = Sequence[object]
+
+compileall.compile_dir(ROOT / "lifegen", quiet=1)  # as pip does when it installs a package
 
 
 class Cost(NamedTuple):
@@ -37,6 +42,15 @@ def seconds(command: Command) -> float:
     started = time.perf_counter()
     subprocess.run(list(map(str, command)), check=True, capture_output=True)
     return time.perf_counter() - started
+
+
+def processor_seconds(command: Command) -> float:
+    """On all cores together, in the process and its children."""
+    before = os.times()
+    seconds(command)
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
 
 
 def cost(command: Command, may_fail: bool = False) -> Cost:

@@ -3,6 +3,7 @@
 Usage: python -m benchmarks.release COMMIT FOLDER_OF_RLE_FILES
 """
 
+import compileall
 import random
 import subprocess
 import sys
@@ -10,15 +11,24 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.article import ARTICLE
-from benchmarks.engines import large_soup
-from benchmarks.measure import LIFEGEN, ROOT, Command, cost, heading, render, row, side_by_side
-
-DRESSED = ROOT / "benchmarks" / "dressed.yaml"
+from benchmarks.engines import golly_pattern, large_soup
+from benchmarks.measure import (
+    DRESSED,
+    LIFEGEN,
+    ROOT,
+    Command,
+    cost,
+    heading,
+    render,
+    row,
+    side_by_side,
+)
 
 
 def lifegen_at(commit: str, folder: Path) -> Command:
     archive = subprocess.check_output(["git", "archive", commit, "lifegen"], cwd=ROOT)
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    compileall.compile_dir(folder / "lifegen", quiet=1)
     start = f"import sys; sys.path.insert(0, {str(folder)!r}); from lifegen.cli import main; main()"
     return [sys.executable, "-c", start]
 
@@ -52,6 +62,8 @@ def main(commit: str, patterns: Path, folder: Path) -> None:
     compare("The article to MP4", earlier, render(ARTICLE, video), video, 9)
     gallery = [*LIFEGEN, "gallery", *sample, "-o", site, "--force"]
     compare("A gallery of 60 files", earlier, gallery, site, 2)
+    primes = [*LIFEGEN, "info", golly_pattern("twinprimes.rle"), "--at", 2**20]
+    compare("`twinprimes.rle`, generation 2^20", earlier, primes, None, 2)
     soup = [*LIFEGEN, "info", large_soup(folder), "--at", 4000]
     compare("4096×4096 soup, generation 4,000", earlier, soup, None, 5)
 

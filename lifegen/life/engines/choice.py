@@ -8,6 +8,7 @@ import math
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from lifegen.base import limits
 from lifegen.life.colony import Body
@@ -37,6 +38,7 @@ class Chooser:
     """Watches what each stint of a run costs, and advises on the next."""
 
     rule: Rule
+    _cost_of_all_runs: ClassVar[float] = 0.0  # on the sparse engine; Numba is loaded only once
     leap: int = 64  # generations that HashLife is asked for at a time
     _sparse_cost: float = 0.0  # reckoned, not timed, so a busy machine never loads Numba
     _seconds: float = 0.0
@@ -88,7 +90,9 @@ class Chooser:
     def record(self, engine: str, generations: int, population: int, seconds: float) -> None:
         """Note a stint that started with this population."""
         if engine == SPARSE:
-            self._sparse_cost += self._cost_without_numba(generations, population)
+            cost = self._cost_without_numba(generations, population)
+            self._sparse_cost += cost
+            Chooser._cost_of_all_runs += cost
             return
         self._seconds += seconds
         self._has_stalled = not generations
@@ -113,7 +117,8 @@ class Chooser:
             module = "tiles" if fits_in_bits(self.rule) else "compiled_states"
             is_loaded = f"lifegen.life.engines.{module}" in sys.modules
             price = _CHANGING_ENGINE if is_loaded else _LOADING_NUMBA
-            if max(self._sparse_cost, self._cost_without_numba(remaining, population)) < price:
+            spent = self._sparse_cost if is_loaded else Chooser._cost_of_all_runs
+            if max(spent, self._cost_without_numba(remaining, population)) < price:
                 return SPARSE
             is_endless = remaining >= _ASTRONOMICAL and population <= _MOST_CELLS_TO_EXPAND
             return HASHLIFE if may_leap and is_endless and self._may_start_on_hashlife else TILES
