@@ -114,7 +114,7 @@ def _fates(transition: Transition) -> NDArray[np.bool_]:
 def _step(keys: Ints, fates: NDArray[np.bool_]) -> Ints:
     is_table = len(fates) == 512
     votes = (keys + (_TABLE_VOTES if is_table else _COUNTED_VOTES)).ravel()
-    votes.sort()
+    votes.sort(kind="stable")  # They are nine sorted runs, which this only has to merge.
     cells = votes >> _X
     is_edge = np.ones(len(votes) + 1, bool)
     np.not_equal(cells[1:], cells[:-1], out=is_edge[1:-1])
