@@ -21,6 +21,7 @@ GOLLY = Path(shutil.which("bgolly") or "/nowhere/bin/bgolly").parents[1] / "shar
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
 LIFEGEN = [sys.executable, "-m", "lifegen"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # Hundreds of runs would each compile lifegen.
 
 
 def needs(found, what):

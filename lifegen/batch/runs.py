@@ -15,12 +15,14 @@ from lifegen.batch.jobs import Job, Outcome, outcome_of, perform, scratch_target
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
 from lifegen.batch.worker import Allowance
-from lifegen.config.schema.model import Config, targets_of
+from lifegen.config.schema.model import Config, assembly_of, targets_of
 from lifegen.config.schema.output import Target
 from lifegen.pipeline.fingerprint import current_files
 from lifegen.pipeline.outputs import install
 
 Status = Literal["rendered", "unchanged", "stale", "failed"]
+
+_SEED = 12  # cells
 
 
 @dataclass(frozen=True)
@@ -108,8 +110,7 @@ def run(
     if options.check or not jobs:
         yield from (Report(s, "stale", [target.path for target in job.targets]) for s, job in jobs)
         return
-    # With the largest first, the last cores are not left waiting for one long job.
-    jobs = sorted(jobs, key=lambda pair: -pair[1].config.colony.population)
+    jobs = sorted(jobs, key=lambda pair: _urgency(pair[1].config), reverse=True)
     with closing(_dispatch([job for _, job in jobs], options, pool)) as finished:
         for number, outcome, folder in finished:
             source, job = jobs[number]
@@ -123,6 +124,15 @@ def run(
             else:
                 yield Report(source, "rendered", paths, replace(outcome, summary={}))
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _urgency(config: Config) -> tuple[bool, int]:
+    """Long jobs go first, so that none is left running alone at the end.
+
+    Those are the large patterns, and the tiny ones, which may be seeds that run for ages.
+    """
+    cells = assembly_of(config).weight
+    return cells <= _SEED, cells
 
 
 def _dispatch(

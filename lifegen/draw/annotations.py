@@ -13,12 +13,10 @@ from lifegen.base.geometry import Cell
 from lifegen.config.schema.labels import Label
 from lifegen.draw import lettering, placing
 from lifegen.draw.colours import RGBA, faded
-from lifegen.draw.surface import Floats, Point, arrow, boxes, joined, ring
+from lifegen.draw.surface import Floats, Mark, Point, arrow, boxes, joined, ring
 from lifegen.life.cells import NO_CELLS, Cells
 from lifegen.plan.camera import FAR, View
 from lifegen.plan.layout import LINE_HEIGHT, Rect
-
-Mark = tuple[Path, RGBA]
 
 TINT = 0.45
 _LONGEST_RETREAT = 4  # cells by which an arrow stops short, to keep out of a crowd

@@ -6,10 +6,9 @@ from enum import Enum, auto
 
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.path import Path
 
 from lifegen.draw.colours import RGBA, Ink
-from lifegen.draw.surface import UPRIGHT, Surface
+from lifegen.draw.surface import UPRIGHT, Mark, Surface
 from lifegen.draw.traces import Traces
 from lifegen.plan.layout import Rect
 from lifegen.sample.rasters import Raster
@@ -101,7 +100,7 @@ class PageArtist(Artist):
 
     def __init__(self) -> None:
         super().__init__()
-        self.marks: list[tuple[Path, RGBA]] = []
+        self.marks: list[Mark] = []
 
     def draw(self, renderer: RendererBase) -> None:
         surface = Surface(renderer, Rect(0, 0, 0, 0), is_clipped=False)

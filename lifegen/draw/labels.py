@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from lifegen.draw import placing
-from lifegen.draw.annotations import TINT, Annotation, Mark, Pinned, middle_of
+from lifegen.draw.annotations import TINT, Annotation, Pinned, middle_of
 from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import Colours, Ink, faded, over
-from lifegen.draw.surface import Surface, rounded_box
+from lifegen.draw.surface import Mark, Surface, rounded_box
 from lifegen.plan.camera import View
 from lifegen.plan.layout import Rect
 from lifegen.sample.rasters import Raster

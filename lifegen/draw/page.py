@@ -3,15 +3,13 @@
 from matplotlib.path import Path
 
 from lifegen.draw import lettering
-from lifegen.draw.colours import RGBA, Colours, faded
+from lifegen.draw.colours import Colours, faded
 from lifegen.draw.lettering import Face
-from lifegen.draw.surface import arrow
+from lifegen.draw.surface import Mark, arrow
 from lifegen.draw.text import alignment
 from lifegen.plan.layout import LINE_HEIGHT, TICK_SCALE, TITLE_SCALE, Rect
 from lifegen.plan.page import Link
 from lifegen.plan.plan import Scene
-
-Mark = tuple[Path, RGBA]
 
 _CARD_SCALE = 2.4
 _SUBTITLE_SCALE = 1.2

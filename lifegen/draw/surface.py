@@ -19,6 +19,7 @@ from lifegen.plan.layout import Rect
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[float, float]
+Mark: TypeAlias = tuple[Path, RGBA]
 Batches: TypeAlias = Iterable[tuple[RGBA, int]]  # a colour, and how many in a row have it
 
 UPRIGHT = (1, 1)

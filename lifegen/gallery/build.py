@@ -27,7 +27,6 @@ from lifegen.pipeline.fingerprint import stamp_for, stamp_of, without_version
 MEDIA = "media"
 DEFAULT_SIZE = (480, 360)  # the shape of a card
 _LONGEST_INLINE_PATTERN = 20_000
-_SEED = 12  # cells
 
 
 def is_output(folder: Path, path: Path) -> bool:
@@ -69,7 +68,6 @@ class Gallery:
             else:
                 targets = self._targets(source, config)
                 yield self._noted(runs.unchanged(source, config, targets, self._options))
-        jobs.sort(key=lambda pair: _urgency(pair[1].config), reverse=True)
         with closing(runs.run(jobs, self._options, pool, self._collect)) as reports:
             yield from map(self._noted, reports)
 
@@ -198,15 +196,6 @@ def _remove(paths: Sequence[Path]) -> None:
     for path in paths:
         with writing(path):
             path.unlink()
-
-
-def _urgency(config: Config) -> tuple[bool, int]:
-    """Long jobs go first, so that none is left running alone at the end.
-
-    Those are the large patterns, and the tiny ones, which may be seeds that run for ages.
-    """
-    cells = assembly_of(config).weight
-    return cells <= _SEED, cells
 
 
 def _stamp(config: Config) -> str:

@@ -141,7 +141,7 @@ class Trim:
         font, self.line = panel_metrics or metrics_for(picture, company.dpi)
         self.font = font * float(max(style.text_size for style in company.sequence))
         self.gap = round(0.5 * self.font)
-        self.has_text = any(map(self._has, ["title", "caption", "ticks", "graph"]))
+        self.has_text = any(style.has_text_around for style in company.sequence)
         self._tallest_band = (0.4 if panel_metrics else 0.2 * max(1, self.font / font)) * picture[1]
         share = 0 if panel_metrics else max(style.margin for style in company.sequence)
         is_padded = bool(panel_metrics) and len({s.background for s in company.sequence}) > 1

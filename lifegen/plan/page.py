@@ -149,7 +149,7 @@ class _Grid:
     def _choose_margins(self, font: float) -> None:
         sheet = self.sheet
         styles = [sheet.style, *sheet.company.sequence]
-        has_text = any(s.title or s.caption or s.ticks or s.graph for s in styles)
+        has_text = any(style.has_text_around for style in styles)
         least = max(round(sheet.style.margin * min(self.picture)), round(0.6 * font) * has_text)
         is_guarded = sheet.company.is_pinned and has_text
         safe_x, safe_y = (math.ceil(SAFE_MARGIN * side) * is_guarded for side in self.picture)

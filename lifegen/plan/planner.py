@@ -43,7 +43,7 @@ def purpose_of(config: Config, target: Target) -> Purpose:
     if target.is_poster and config.poster is not None:
         return Purpose(is_still=True, poster=config.poster)
     styles = [config.style, *(panel.style for panel in config.panels)]
-    has_text = any(style.title or style.caption or style.ticks or style.graph for style in styles)
+    has_text = any(style.has_text_around for style in styles)
     return Purpose(
         is_still=target.is_still and not (target.is_poster or settings.pace_of(config).has_length),
         is_video=target.format in VIDEOS and has_text and isinstance(config.output.pixels, int),

@@ -68,10 +68,14 @@ def config_keys():
 def json_fields():
     with tempfile.TemporaryDirectory() as folder:
         cli("gallery", "glider", "-o", folder, "--set", "output.size=32")
+        cli("new", Path(folder, "film.yaml"), "--film")
+        film = json.loads(cli("info", Path(folder, "film.yaml"), "--json"))
         index = json.loads(Path(folder, "gallery.json").read_text("utf-8"))
     return {
         "info": sorted(json.loads(cli("info", "glider", "--json"))),
         "info --at": sorted(json.loads(cli("info", "glider", "--json", "--at", 1))),
+        "info on a film": sorted(film),
+        "a scene": sorted(film["scenes"][0]),
         "gallery.json": sorted(index),
         "an item": sorted(index["items"][0]),
     }

@@ -1,4 +1,4 @@
-"""What a release promised still holds. The data here was written by 1.0.0, and is never edited."""
+"""What a release promised still holds. The data here was written by one, and is never edited."""
 
 import json
 from pathlib import Path
@@ -46,6 +46,21 @@ def test_a_soup_has_the_same_cells(release):
 def test_a_config_gives_as_many_frames_of_the_same_size(name, frames, shape):
     shapes = [frame.shape for frame in lifegen.frames(HERE / name, size=120)]
     assert shapes == frames * [(*shape, 3)]
+
+
+@pytest.mark.parametrize(
+    ("name", "frames", "height"),
+    [("film", 554, 180), ("glider", 12, 69), ("collision", 241, 102), ("gun", 60, 232)],
+)
+def test_a_film_or_a_figure_does_too(name, frames, height):
+    shapes = [frame.shape for frame in lifegen.frames(HERE / f"configs/1.1/{name}.yaml", size=320)]
+    assert shapes == frames * [(height, 320, 3)]
+
+
+@pytest.mark.parametrize("suffix", ["rle", "mc"])
+def test_a_pattern_file_holds_the_same_states(suffix):
+    saved = lifegen.read_pattern(HERE / f"configs/1.1/clock.{suffix}")
+    assert saved == lifegen.evolve(lifegen.pattern("wireworld-clock"), 3)
 
 
 @pytest.mark.parametrize("suffix", ["rle", "mc", "lif"])

@@ -10,9 +10,9 @@ from pydantic import ValidationInfo
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
-from lifegen.base.files import is_file, read_bytes
+from lifegen.base.files import is_file
 from lifegen.config.schema import values
-from lifegen.config.schema.forms import input_file
+from lifegen.config.schema.forms import whole_file
 from lifegen.config.schema.installed import FontName, has_outlines
 from lifegen.config.yaml.tree import path_of, place_of
 
@@ -38,12 +38,7 @@ def _font(value: Any, info: ValidationInfo) -> str | FontFile:
         if info.context:
             info.context.names.append(FontName(values.text(str(value)), place_of(value)))
         return values.text(str(value))
-    path = input_file(value)
-    if info.context:
-        info.context.inputs.append(path)
-    if path.stat().st_size > limits.FONT_BYTES:
-        raise InputError(f"{path} is larger than the limit of {limits.FONT_BYTES // 10**6} MB")
-    data = read_bytes(path, limits.FONT_BYTES)
+    path, data = whole_file(value, info, limits.FONT_BYTES)
     if not has_outlines(data):
         raise InputError(f"{path} is not a font with outlines, such as TrueType or OpenType")
     digest = hashlib.sha256(data).hexdigest()

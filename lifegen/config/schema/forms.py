@@ -117,6 +117,16 @@ def read_file(value: Any, info: ValidationInfo) -> Contents:
         return Contents(str(path), read_bytes(path, limits.PATTERN_BYTES))
 
 
+def whole_file(value: Any, info: ValidationInfo, limit: int) -> tuple[Path, bytes]:
+    """A font or a sound that a config names."""
+    path = input_file(value)
+    if info.context:
+        info.context.inputs.append(path)
+    if path.stat().st_size > limit:
+        raise InputError(f"{path} is larger than the limit of {limit // 10**6} MB")
+    return path, read_bytes(path, limit)
+
+
 def input_file(value: Any) -> Path:
     """The file that a config names, which must exist."""
     path = path_of(value)

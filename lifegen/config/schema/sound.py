@@ -11,9 +11,8 @@ from pydantic import ValidationInfo
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, printable
-from lifegen.base.files import read_bytes
 from lifegen.config.schema import values
-from lifegen.config.schema.forms import input_file
+from lifegen.config.schema.forms import whole_file
 
 _SECONDS_TO_TRY = 30
 
@@ -30,12 +29,7 @@ class Sound:
 def _sound(value: Any, info: ValidationInfo) -> Sound:
     if not isinstance(value, str | os.PathLike):
         raise values.unexpected(value, "the path of an audio file")
-    path = input_file(value)
-    if info.context:
-        info.context.inputs.append(path)
-    if path.stat().st_size > limits.AUDIO_BYTES:
-        raise InputError(f"{path} is larger than the limit of {limits.AUDIO_BYTES // 10**6} MB")
-    data = read_bytes(path, limits.AUDIO_BYTES)
+    path, data = whole_file(value, info, limits.AUDIO_BYTES)
     if cause := _why_silent(path):
         raise InputError(f"ffmpeg cannot read any sound from {path}: {cause}")
     return Sound(hashlib.sha256(data).hexdigest(), path.suffix, data)

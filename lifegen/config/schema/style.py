@@ -126,6 +126,11 @@ class Style(Section):
         return max(self.trail, {"change": 1, "age": OLD_AGE}.get(self.color_by, 0))
 
     @property
+    def has_text_around(self) -> bool:
+        """Whether there is any outside the plot."""
+        return bool(self.title or self.caption or self.ticks or self.graph)
+
+    @property
     def all_text(self) -> str:
         texts = [self.title, self.caption, *(label.text for label in self.labels)]
         return "".join(filter(None, texts))
