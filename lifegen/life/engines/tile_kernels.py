@@ -20,7 +20,7 @@ SOUTH_WEST, SOUTH, SOUTH_EAST, WEST, SELF, EAST, NORTH_WEST, NORTH, NORTH_EAST =
 NO_ROOM = -1
 
 # Threads share a generation out in batches, through counters that each have a cache line.
-UNCLAIMED, UNFINISHED, OVER, COUNTERS = 0, 16, 32, 48
+UNCLAIMED, UNFINISHED, OVER, HELPED, COUNTERS = 0, 16, 32, 48, 64
 _BATCH = 64
 _ONES, _TWOS = circuits.WEST, circuits.MIDDLE  # where the sums of rows go
 _CONWAY, _BY_MASKS, _BY_CIRCUIT = range(3)
@@ -260,15 +260,20 @@ def count_cells(bits: Any, parity: int, chosen: Any) -> int:
 
 
 @inlined
-def _take_batches(state: Any, arrays: Any, program: Any, scratch: Any) -> None:
+def _take_batches(state: Any, arrays: Any, program: Any, scratch: Any, is_helper: bool) -> None:
+    """Helpers start from the far end, so that a tile mostly stays in one core's cache."""
     _, tiles, _, awake, bits, counters = arrays
+    taken = 0
     while True:
         left = compiled.atomic_read(counters, UNCLAIMED)
         if not left:
             return
         if compiled.atomic_swap(counters, UNCLAIMED, left, left - 1):
-            end = state.awake - (left - 1) * _BATCH
-            step(tiles, bits, state.parity, awake[0, max(0, end - _BATCH) : end], program, scratch)
+            last = (state.awake - 1) // _BATCH
+            batch = last - compiled.atomic_add(counters, HELPED, 1) if is_helper else taken
+            taken += 1
+            chosen = awake[0, batch * _BATCH : min(state.awake, (batch + 1) * _BATCH)]
+            step(tiles, bits, state.parity, chosen, program, scratch)
             compiled.atomic_add(counters, UNFINISHED, -1)
 
 
@@ -279,7 +284,7 @@ def assist(arrays: Any, program: Any, scratch: Any) -> None:
     Waking a thread takes as long as a whole generation, so helpers spin between generations.
     """
     while not compiled.atomic_read(arrays[5], OVER):
-        _take_batches(arrays[0][0], arrays, program, scratch)
+        _take_batches(arrays[0][0], arrays, program, scratch, True)
 
 
 @kernel
@@ -297,9 +302,10 @@ def run(arrays: Any, program: Any, scratch: Any, growth: Any, generations: int, 
         parity = state.parity
         before = count_cells(bits, 1 - parity, chosen) if len(growth) else 0
         batches = (state.awake + _BATCH - 1) // _BATCH
+        counters[HELPED] = 0
         compiled.atomic_add(counters, UNFINISHED, batches)
         compiled.atomic_add(counters, UNCLAIMED, batches)
-        _take_batches(state, arrays, program, scratch)
+        _take_batches(state, arrays, program, scratch, False)
         while compiled.atomic_read(counters, UNFINISHED):
             pass
         if len(growth):
