@@ -1,7 +1,7 @@
 """RGBA to 4:2:0 video with the BT.709 matrix, converting only what changed since the last frame.
 
-NumPy does it while that costs less than loading Numba would. The sums are exact, so the bytes are
-the same either way, and on every machine.
+NumPy does it unless so much changes that Numba is worth loading. The sums are exact, so the bytes
+are the same either way, and on every machine.
 """
 
 import sys
@@ -24,7 +24,8 @@ _ROWS = np.vstack([np.kron(np.eye(4), _WEIGHTS[0]), np.tile(_WEIGHTS[1:], 4)])
 _MATRIX = np.ascontiguousarray(_ROWS.T / 2**16, np.float32)
 _OFFSETS = np.array([[16.5]] * 4 + [[128.5]] * 2, np.float32)
 _BLOCKS_AT_ONCE = 4096  # few enough to stay in the cache, and for BLAS to stay on one thread
-_LOADING_NUMBA = 25_000_000  # blocks that NumPy converts in the same time
+_BUSY_FRAME = 30_000  # blocks, which take NumPy a millisecond
+_LEAST_WORK = 8_000_000
 _FRAMES_TO_JUDGE_BY = 8
 
 
@@ -60,8 +61,10 @@ class Planes:
         self._updates += 1
 
     def _is_worth_compiling(self) -> bool:
-        expected = self._work * self._frames / max(_FRAMES_TO_JUDGE_BY, self._updates)
-        return expected > _LOADING_NUMBA or "lifegen.base.compiling" in sys.modules
+        """It goes by how busy frames are, so that a longer film needs no more memory."""
+        per_frame = self._work / max(_FRAMES_TO_JUDGE_BY, self._updates)
+        is_busy = per_frame > _BUSY_FRAME and per_frame * self._frames > _LEAST_WORK
+        return is_busy or "lifegen.base.compiling" in sys.modules
 
     def _colours_of(self, pixels: Pixels) -> NDArray[np.uint32]:
         if pixels.shape[:2] != (self.height, self.width):
