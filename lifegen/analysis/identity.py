@@ -19,7 +19,7 @@ from lifegen.analysis.puffers import as_puffer, is_breeding
 from lifegen.analysis.ships import Ship, clumps_touching, is_parting, never_meet, only_ships
 from lifegen.base import limits
 from lifegen.base.errors import LifegenError
-from lifegen.base.geometry import Cell, Ints
+from lifegen.base.geometry import Box, Cell, Ints
 from lifegen.base.units import next_multiple
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
@@ -284,6 +284,9 @@ class _Watch:
         self._budget -= cost
         if not (puffer := as_puffer(cells, lambda some: self._run(some, lap), lap, self._rule)):
             return None
+        x, y = puffer.nose
+        if (seed := self._looks[0].box) and seed.holds(Box(x, x, y, y)):
+            return None  # It may be burning along a track, which will run out.
         dx, dy = puffer.displacement
 
         def repeats_after(time: int) -> bool:

@@ -72,6 +72,12 @@ def test_published_puffers_rakes_and_breeders(name, kind, period):
     assert (found.kind, found.period) == (kind, period)
 
 
+@needs_corpus
+def test_a_reaction_that_climbs_a_finite_track_is_no_puffer():
+    climber = lifegen.read_pattern(CORPUS / "rle/347c156climber.rle")
+    assert lifegen.identify(climber).kind == "settles"
+
+
 @pytest.mark.parametrize("format", ["mp4", "webm"])
 @pytest.mark.parametrize("name", ["blinker", "glider", "block"])
 def test_a_video_that_paces_itself_is_long_and_fast_enough_to_post(name, format):
