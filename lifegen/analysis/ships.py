@@ -11,7 +11,7 @@ import numpy as np
 from lifegen.base import limits
 from lifegen.base.geometry import Box, Cell, Ints
 from lifegen.life.cells import Cells
-from lifegen.life.colony import colony_of
+from lifegen.life.colony import colony_of, fitted
 from lifegen.life.engines.kinds import uncompiled
 from lifegen.life.universe import Universe
 from lifegen.rules.rule import CONWAY, Rule
@@ -77,7 +77,7 @@ def cycle_of(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cell] 
     shape = cells.at_origin()
     now = cells
     generation = 0
-    populations = Universe(colony_of(cells, rule)).census(longest_period)
+    populations = Universe(colony_of(fitted(cells, rule.topology), rule)).census(longest_period)
     for period in (np.flatnonzero(populations == cells.population) + 1).tolist():
         now = stepped(now, rule, period - generation)
         generation = period

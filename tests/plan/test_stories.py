@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 
 import lifegen
+from lifegen.analysis.ships import as_ship
 from lifegen.analysis.survey import action_in
+from lifegen.life.cells import Cells
 from lifegen.plan.planner import plan_for
+from lifegen.rules.rule import Rule
 from lifegen.sample.frames import rasters
 from tests.helpers import CORPUS, needs_corpus, played, seconds_of, write
 from tests.plan.test_plan import field, planned, views
@@ -47,6 +50,11 @@ def test_the_camera_moves_in_on_a_reaction_in_a_wide_layout():
     assert first.holds(type(first)(-300, 7, -7, 300))
     assert last.holds(type(last)(4, 7, -7, -4))
     assert last.side < first.side / 2
+
+
+def test_the_camera_can_examine_a_reaction_that_is_over_half_as_tall_as_a_bounded_grid():
+    line = Cells.of((120, y) for y in range(-4, 5))
+    assert as_ship(line, Rule("B3/S23:P300,10")) is None
 
 
 @pytest.mark.parametrize(
