@@ -89,9 +89,8 @@ class ColonyArtist(Layer):
         if self.axes and has_moved and max(abs(view.x), abs(view.y)) < _FARTHEST_LIMIT:
             plot = self._plot()
             extent = view.x, view.y, plot.width / view.across, plot.height / view.up
-            self.axes.viewLim.bounds = tuple(
-                map(float, extent)
-            )  # `set_xlim` takes ten times as long.
+            # `set_xlim` and `set_ylim` take several times as long.
+            self.axes.viewLim.bounds = tuple(map(float, extent))
         super().show(raster)
 
 

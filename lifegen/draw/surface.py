@@ -228,7 +228,7 @@ class Surface:
     def rule(self, xs: Floats, ys: Floats, thickness: int, colour: RGBA) -> None:
         """Lines right across the plot, placed from its corner, and no darker where they cross."""
         plot = self.plot
-        if self._traces:  # Agg would take twenty times as long.
+        if self._traces:  # Agg would take several times as long.
             screen = np.asarray(self._renderer.buffer_rgba())  # type: ignore[attr-defined]
             paper = screen[plot.in_picture(len(screen)).slices]
             rule_paper(paper[::-1], xs, ys, thickness, colour)

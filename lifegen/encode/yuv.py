@@ -43,12 +43,10 @@ class Planes:
         self._frames = frames
         self._updates = 0
         self._work = 0  # blocks converted since the first frame
-        self._is_compiled = False
 
     def update(self, pixels: Pixels, redrawn: Sequence[Region]) -> None:
         colours = self._colours_of(pixels)
-        self._is_compiled = self._is_compiled or self._is_worth_compiling()
-        if self._is_compiled:
+        if self._is_worth_compiling():  # Once it is, the kernel is loaded, and so it stays so.
             from lifegen.encode.yuv_kernel import convert
 
             convert(colours, np.array(redrawn), _WEIGHTS, self._y, self._u, self._v)

@@ -145,9 +145,8 @@ class Universe:
         most = stop - self.generation
         started = time.perf_counter()
         if self.engine == HASHLIFE:
-            most = (
-                most % chooser.leap or chooser.leap
-            )  # The odd part is cheapest while it is young.
+            # The remainder goes first, while the colony is smallest.
+            most = most % chooser.leap or chooser.leap
             engine.deadline = started + chooser.patience(most, population)
         done = run(engine, most)
         chooser.record(self.engine, done, population, time.perf_counter() - started)

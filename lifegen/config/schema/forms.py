@@ -110,21 +110,24 @@ def read_file(value: Any, info: ValidationInfo) -> Contents:
         return value
     if not isinstance(value, str | os.PathLike):
         raise values.unexpected(value, "a path")
-    path = input_file(value)
-    if info.context:
-        info.context.inputs.append(path)
+    path = _noted_file(value, info)
     with blaming(str(path)):
         return Contents(str(path), read_bytes(path, limits.PATTERN_BYTES))
 
 
 def whole_file(value: Any, info: ValidationInfo, limit: int) -> tuple[Path, bytes]:
     """A font or a sound that a config names."""
-    path = input_file(value)
-    if info.context:
-        info.context.inputs.append(path)
+    path = _noted_file(value, info)
     if path.stat().st_size > limit:
         raise InputError(f"{path} is larger than the limit of {limit // 10**6} MB")
     return path, read_bytes(path, limit)
+
+
+def _noted_file(value: Any, info: ValidationInfo) -> Path:
+    path = input_file(value)
+    if info.context:
+        info.context.inputs.append(path)
+    return path
 
 
 def input_file(value: Any) -> Path:
