@@ -90,9 +90,10 @@ class CellPainter(Painter):
         fill = math.sqrt(1 - (4 - math.pi) * roundness**2) * (1 - spacing.gap / max(1.0, pitch))
         # A zoom blends each size of block into the next, for the same reason.
         merging = raster.view.merging(raster.window.shift) if self.pans else 0.0
+        width = raster.view.steady_block_width if self.pans else 0.0
         blocks = raster.window.blocks
-        across = Spread(spacing.x, spacing.across, plot.width, fill, merging, blocks.x0 % 2)
-        up = Spread(spacing.y, spacing.up, plot.height, fill, merging, blocks.y0 % 2)
+        across = Spread(spacing.x, spacing.across, plot.width, fill, merging, blocks.x0 % 2, width)
+        up = Spread(spacing.y, spacing.up, plot.height, fill, merging, blocks.y0 % 2, width)
         surface.image(shaded_image(raster, tones, self.tones.colours, across, up))
 
     def _marker(self, spacing: Lattice, point: float, scale: float) -> tuple[Path, float, float]:

@@ -19,7 +19,7 @@ Pixels: TypeAlias = NDArray[np.uint8]
 _LONE_CELL = 0.42  # the least opacity of a pixel that holds one cell
 _MOST_EXPOSURE = 4.0
 _NEAR, _FAR = 1 / 9, 3  # cells in a pixel, between which the exposure is raised
-_FULL_PLOT = 0.3  # the mean opacity of a plot that needs no more exposure
+_FULL_PLOT = 0.5  # the mean opacity of a plot that needs no more exposure
 _BAND = 16  # pixels
 
 
@@ -42,6 +42,7 @@ class Spread(NamedTuple):
     fill: float  # the share of a block's width that is inked
     merging: float  # how far each pair of blocks is blended into one
     parity: int  # 1 if the first block is the second of its pair
+    least_width: float  # in pixels; a narrower block is blurred to this width
 
 
 def shaded_image(
@@ -88,7 +89,8 @@ def _exposed(levels: Levels, pixels: int, capacity: float) -> Levels:
     """Brighter, as far as the plot is empty: a few far cells must not be dim specks."""
     distance = min(1.0, max(0.0, math.log(capacity / _NEAR, _FAR / _NEAR)))
     emptiness = max(0.0, 1 - float(levels.sum()) / pixels / _FULL_PLOT)
-    exposure = 1 + (_MOST_EXPOSURE - 1) * distance**2 * emptiness
+    # If the exposure fell any faster as the plot fills, more cells would make a fainter picture.
+    exposure = 1 + (_MOST_EXPOSURE - 1) * distance**2 * emptiness**2
     brighter: Levels = 1 - (1 - levels) ** np.float32(exposure)
     return brighter
 
@@ -107,7 +109,7 @@ def _gathered(blocks: NDArray[np.generic], across: Spread, up: Spread) -> Levels
 @lru_cache(maxsize=2)
 def _bands(spread: Spread, count: int) -> list[tuple[slice, slice, Levels]]:
     """A few pixels at a time, the blocks under them, and each pixel's share of each block."""
-    start, pitch, size, fill, merging, parity = spread
+    start, pitch, size, fill, merging, parity, least_width = spread
     firsts = np.arange(0, size, _BAND)
     pixels = (firsts[:, None] + np.arange(_BAND))[:, :, None]
     reach = min(count, math.ceil(_BAND / pitch) + 3)
@@ -115,9 +117,10 @@ def _bands(spread: Spread, count: int) -> list[tuple[slice, slice, Levels]]:
     blocks = (lowest[:, None] + np.arange(reach))[:, None, :]
 
     def share(end: NDArray[np.int64], width: int) -> Floats:
-        high = start + end * pitch
-        overlap = np.minimum(high, pixels + 1) - np.maximum(high - fill * width * pitch, pixels)
-        shares: Floats = overlap.clip(0) / (width * pitch)
+        drawn_width = max(width * pitch, least_width)
+        high = start + end * pitch + (drawn_width - width * pitch) / 2
+        overlap = np.minimum(high, pixels + 1) - np.maximum(high - fill * drawn_width, pixels)
+        shares: Floats = overlap.clip(0) / drawn_width
         return shares
 
     pair_ends = (blocks + parity) // 2 * 2 + 2 - parity

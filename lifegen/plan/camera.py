@@ -84,6 +84,16 @@ class View(NamedTuple):
         smallest = _SMALLEST_BLOCK if shift else _SMALLEST_CELL
         return min(1.0, max(0.0, (1.4 - block / smallest) / 0.4))
 
+    @property
+    def steady_block_width(self) -> float:
+        """The width in pixels at which a moving camera draws each block.
+
+        During a zoom out, blocks shrink and then double, over and over. Drawn at their true width,
+        sparse cells would brighten and dim with them. This width only grows, up to that of the
+        largest block.
+        """
+        return min(2 * _SMALLEST_BLOCK, _SMALLEST_BLOCK**2 / float(self.pitch))
+
 
 class Moment(NamedTuple):
     """Since the start of a scene."""
