@@ -17,7 +17,7 @@ from lifegen.config.schema.colours import Colour
 from lifegen.config.schema.forms import Contents, Pattern
 from lifegen.config.schema.section import Section, checked, key
 from lifegen.config.schema.values import CellAt, Choice, Flag, Generation, between
-from lifegen.config.yaml.tree import PART_FORMS, nested, place_of
+from lifegen.config.yaml.tree import BARE_PART, PART_FORMS, Keys, merged, nested, place_of
 from lifegen.life.cells import check_count
 from lifegen.life.colony import Colony
 from lifegen.patterns import picture
@@ -102,6 +102,11 @@ class Part(Section):
             raise InputError("width and invert are for a `file` that is a picture")
         return self
 
+    @property
+    def title(self) -> str | None:
+        """The name of its pattern, for messages."""
+        return self.pattern.credits.name if isinstance(self.pattern, Pattern) else "a soup"
+
     @cached_property
     def pattern(self) -> Pattern | Soup:
         if not self.file:
@@ -115,13 +120,16 @@ class Part(Section):
 
 
 def _part(value: Any, info: ValidationInfo) -> Any:
+    other_keys = Keys()
+    if isinstance(value, Keys) and BARE_PART in value:
+        value, other_keys = value[BARE_PART], value.without(BARE_PART)
     if isinstance(value, Mapping):
         return checked(Part, value, info.context)
     if isinstance(value, str | os.PathLike | Contents):
         form = forms.form_of(value) if isinstance(value, str) else "file"
     else:
         form = "cells"
-    spelled_out = nested([form], value, place_of(value))
+    spelled_out = merged(nested([form], value, place_of(value)), other_keys)
     try:
         return checked(Part, spelled_out, info.context)
     except InputError as error:  # The user never typed the key, so the message must not name it.

@@ -9,7 +9,10 @@ from lifegen.base.errors import InputError, Place, Problem
 from lifegen.base.files import expanded
 
 PART_FORMS = frozenset({"cells", "name", "file", "text", "soup"})
-_NUMBERED = ("scenes", "panels")
+# The key of a part that was typed as a bare value, such as `glider`, and then given more keys.
+BARE_PART = "(pattern)"
+_LISTS_OF_PARTS = ("colony", "add")
+_ONE_OR_MORE = (*_LISTS_OF_PARTS, "labels", "path", "format", "tags")
 
 
 class Text(str):
@@ -90,32 +93,50 @@ def nested(path: Sequence[str], value: Any, place: Place | None = None) -> Keys:
 
 
 def merged(base: Keys, override: Keys) -> Keys:
-    """Mappings merge, and all else replaces."""
+    """Lay `override` over `base`. Mappings merge, numbers pick list items, and all else replaces."""
     whole = base.without()
     whole.place = base.place if base.place.file else override.place
     for key, value in override.items():
-        old = base.get(key)
-        if isinstance(old, Keys) and isinstance(value, Keys):
-            # A colony has one form, so naming another displaces the old one.
-            is_recast = key == "colony" and PART_FORMS & value.keys()
-            value = merged(old.without(*PART_FORMS - value.keys()) if is_recast else old, value)
-        elif key in _NUMBERED and isinstance(old, list | tuple) and isinstance(value, Keys):
-            is_shorthand = key == "panels" and not any(map(str.isdecimal, value))
-            value = value if is_shorthand else _merged_items(key, old, value)
-        whole.put(key, value, override.key_places.get(key))
+        whole.put(key, _merged_value(key, base.get(key), value), override.key_places.get(key))
     return whole
+
+
+def _merged_value(key: str, old: Any, new: Any) -> Any:
+    if old is None or not isinstance(new, Keys):
+        return new
+    has_numbers = any(map(str.isdecimal, new))
+    if isinstance(old, list | tuple) and (has_numbers or key == "scenes"):
+        return _merged_items(key, old, new)
+    if has_numbers and key in _ONE_OR_MORE:
+        return _merged_items(key, [old], new)
+    if not isinstance(old, Keys):
+        return new
+    if key == "colony" and PART_FORMS & new.keys():
+        # A part has one form, so naming another displaces the old one.
+        old = old.without(BARE_PART, *PART_FORMS - new.keys())
+    return merged(old, new)
 
 
 def _merged_items(key: str, items: Sequence[Any], changes: Keys) -> Items:
-    """`scenes.2.speed=5` changes the second scene."""
+    """Change the items of a list by their numbers: `scenes.2.speed=5` changes the second scene."""
     whole = Items(items, place_of(items))
     for number, change in changes.items():
         index = int(number) - 1 if number.isdecimal() and len(number) < 9 else -1
-        if not (0 <= index < len(whole) and isinstance(change, Keys)):
-            raise mistake(changes, f"expected {key}.N.KEY, with N from 1 to {len(whole)}")
-        if isinstance(whole[index], Mapping):
-            whole[index] = merged(from_python(whole[index]), change)
+        if not 0 <= index < len(whole):
+            wanted = f"{key}.N or {key}.N.KEY, with N from 1 to {len(whole)}"
+            raise mistake(changes, f"expected {wanted}, not {key}.{number}")
+        whole[index] = _merged_item(key, whole[index], change)
     return whole
+
+
+def _merged_item(list_key: str, item: Any, change: Any) -> Any:
+    if isinstance(item, Mapping):
+        item = from_python(item)
+    has_keys = isinstance(change, Keys) and not any(map(str.isdecimal, change))
+    if not (has_keys and list_key in _LISTS_OF_PARTS):
+        return _merged_value(f"{list_key}.N", item, change)
+    part = item if isinstance(item, Keys) else nested([BARE_PART], item, place_of(item))
+    return _merged_value("colony", part, change)
 
 
 def locate(tree: Any, path: Sequence[str | int], at_key: bool = False) -> Place:
