@@ -46,6 +46,8 @@ LONGEST_RUN = 2**17  # generations
 MOST_WORK = 400_000_000  # cells stepped
 MOST_CELLS = 1_000_000
 
+_LEAST_WORK = 20_000_000  # for the sake of even the shortest render
+_WORK_PER_RENDERED_STEP = 200  # steps of the colony as it is at generation 0
 _COST_OF_A_CHECK = 500  # in steps
 _COST_OF_A_GLANCE = 20_000  # in cells
 _COST_OF_A_TILE_OF_STATES = 1000
@@ -89,19 +91,28 @@ def identify(colony: Colony | Iterable[Cell]) -> Identity:
     return identify_within(as_colony(colony), LONGEST_RUN)
 
 
-def identify_within(colony: Colony, generations: int) -> Identity:
+def identify_within(colony: Colony, generations: int, rendered: int | None = None) -> Identity:
+    """Identify a colony from at most this many of its generations.
+
+    If the answer is only for a render that covers `rendered` generations, the work is kept in
+    proportion to that.
+    """
     body = body_of(colony)
     if not body.box:
         is_lasting = not rule_of(colony).transition.fills
         return Identity("empty", settles_at=0) if is_lasting else Identity("unknown")
     if body.population > MOST_CELLS or body.box.reach > limits.COORDINATE // 2:
         return Identity("unknown")
-    return _identify(colony, min(generations, LONGEST_RUN))
+    work = MOST_WORK
+    if rendered is not None:
+        step = _cost_of_step(body.listed(), rule_of(colony))
+        work = min(work, _LEAST_WORK + _WORK_PER_RENDERED_STEP * rendered * step)
+    return _identify(colony, min(generations, LONGEST_RUN), work)
 
 
 @lru_cache(maxsize=2)  # `expect`, the timeline and the gallery all ask about the same colony.
-def _identify(colony: Colony, generations: int) -> Identity:
-    watch = _Watch(colony)
+def _identify(colony: Colony, generations: int, work: int) -> Identity:
+    watch = _Watch(colony, work)
     try:
         while watch.run_further(generations):
             if (
@@ -119,10 +130,11 @@ def _identify(colony: Colony, generations: int) -> Identity:
 class _Watch:
     """A run with its record of populations, and its cells at each look so far."""
 
-    def __init__(self, colony: Colony) -> None:
+    def __init__(self, colony: Colony, work: int) -> None:
         self._rule = rule_of(colony)
         self._light = self._rule.transition.neighbourhood.reach
-        self._budget = MOST_WORK
+        self._whole_budget = work
+        self._budget = work
         self._universe = Universe(colony)
         self._checker = Universe(colony)
         self._populations: Ints = np.array([colony.population])
@@ -201,13 +213,33 @@ class _Watch:
         if gain:
             lap = next_multiple(_SHORTEST_LAP, 2 * math.lcm(beat, 4))
             return self._gun(lap, since) or self._puffer(lap, since) or self._puffer(3 * lap, since)
+        if beat == 1 and self._only_states_change():
+            period = self._period_of_states()
+            return self._ash(period, since) if period else None
         return next(filter(None, (self._ash(lap, since) for lap in self._laps(beat, since))), None)
+
+    def _only_states_change(self) -> bool:
+        """Say whether the last two looks had their cells in the same places, as a circuit has."""
+        before, now = list(self._looks.values())[-2:]
+        return self._rule.transition.states > 2 and before.in_states(None) == now.in_states(None)
+
+    def _period_of_states(self) -> int | None:
+        """Find the period by comparing cells, for a colony whose population shows none."""
+        cells = self._looks[self._now]
+        cost = _cost_of_step(cells, self._rule)
+        universe = Universe(colony_of(cells, self._rule))
+        for period in range(1, max(_SHORTEST_LAP, self._now // 2) + 1):
+            self._budget -= cost
+            universe.go_to(period)
+            if universe.body().listed() == cells:
+                return period
+        return None
 
     def _laps(self, beat: int, since: int) -> Iterator[int]:
         """Likely multiples of the period. A population can repeat sooner than the cells do."""
         beat = math.lcm(beat, 4)
         yield next_multiple(_SHORTEST_LAP, 2 * beat)
-        if self._now > 2 * since and self._budget > MOST_WORK // 2:
+        if self._now > 2 * since and self._budget > self._whole_budget // 2:
             # Long enough for a train of ships to leave the whole of its own track.
             yield from (next_multiple(self._now // 2, odd * beat) for odd in (3, 5))
         if grid := self._rule.topology:
@@ -332,7 +364,10 @@ def _cost_of_step(cells: Cells, rule: Rule) -> int:
     """In cells. A lone glider takes as long to step as a whole tile of them."""
     if not fits_in_bits(rule):
         tiles = Cells.distinct(cells.xs >> 6, cells.ys >> 6).population
-        tile = _COST_OF_A_TILE_OF_STATES * max(1, rule.transition.neighbourhood.reach // 8)
+        around = rule.transition.neighbourhood
+        # A square is summed in two passes whatever its size, and any other shape row by row.
+        passes = around.reach // 8 if around.is_square else around.reach
+        tile = _COST_OF_A_TILE_OF_STATES * max(1, passes)
         return tile * (tiles + (100 if rule.topology else 20))
     if cells.population < 200:
         return 1000

@@ -5,7 +5,7 @@ import pytest
 import lifegen
 from lifegen import Colony
 from tests import oracle
-from tests.helpers import CORPUS, needs_corpus
+from tests.helpers import CORPUS, GOLLY, needs_corpus, needs_golly
 
 
 def identify(colony, **settings):
@@ -97,3 +97,17 @@ def test_soups_are_periodic_from_exactly_where_it_says(seed):
 
     assert is_only_gliders_changing(found.settles_at)
     assert not is_only_gliders_changing(found.settles_at - 1)
+
+
+@pytest.mark.parametrize("length", [7, 11])
+def test_a_circuit_whose_population_never_changes_settles(length):
+    # One electron goes round a loop for ever, and another leaves by a dead end.
+    loop = f".BA{length - 4}C$C{length - 2}.C$.{length - 2}C3$BA40C!"
+    identity = lifegen.identify(lifegen.parse_pattern(f"x = 0, y = 0, rule = WireWorld\n{loop}"))
+    assert (identity.kind, identity.period, identity.settles_at) == ("settles", 2 * length - 2, 42)
+
+
+@needs_golly
+def test_gollys_flip_flop_settles():
+    identity = lifegen.identify(lifegen.read_pattern(GOLLY / "WireWorld/flip-flop.mcl"))
+    assert (identity.kind, identity.period, identity.settles_at) == ("settles", 5, 26)
