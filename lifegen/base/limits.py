@@ -3,6 +3,7 @@
 CELLS = 60_000_000  # listed one by one; a macrocell pattern may hold any number
 COORDINATE = 10**18  # of a listed cell, leaving room in 64 bits for differences
 GENERATION = 10**60
+STEPPED_GENERATIONS = 10**8  # with `history` or coloured parts, which cannot skip any
 STATES = 256
 RANGE = 500  # of Larger than Life, as in Golly
 RULE_BYTES = 32_000_000

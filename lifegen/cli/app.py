@@ -51,6 +51,7 @@ _OUTPUT = ("-o", "--output")
 _PATHS = Option(*_OUTPUT, metavar="PATH", help="Replace the config's outputs. Repeatable.")
 _PATTERN_FILE = "A .rle, .cells, .lif or .mc file. [default: RLE on standard output]"
 _SCENE = Option(metavar="N|NAME", help="Render only this scene of a film, counting from 1.")
+_OF_SCENE = Option(metavar="N|NAME", help="Use the colony of this scene of a film.")
 _WATCH = Option(
     "--watch", help="Render again whenever the source or a file that it names is saved."
 )
@@ -71,6 +72,11 @@ _VERSION = Option("--version", callback=_show_version, is_eager=True, help="Show
 Version = Annotated[bool, _VERSION]
 _TIMEOUT = 600.0
 _MEMORY = "4GB"
+
+
+def _with_scene(sets: list[str] | None, scene: str | None) -> list[str]:
+    """Add `--scene` to the `--set` options, as it is short for one of them."""
+    return [*(sets or []), *([] if scene is None else [f"scene={scene}"])]
 
 
 @app.callback()
@@ -95,7 +101,7 @@ def render(
 ) -> None:
     """Render sources, and print each path written."""
     options = cli.rendering.options(jobs, timeout, memory, None, force, check)
-    sets = [*(sets or []), *([] if scene is None else [f"scene={scene}"])]
+    sets = _with_scene(sets, scene)
     command = cli.rendering.watch if watch else cli.rendering.render
     raise typer.Exit(command(sources, output or [], sets, options, quiet))
 
@@ -127,9 +133,10 @@ def info(
     at: Annotated[str | None, Option(metavar="N", help="Describe generation N.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     sets: Sets = None,
+    scene: Annotated[str | None, _OF_SCENE] = None,
 ) -> None:
     """Say what a pattern is: its size, kind, period and speed."""
-    cli.inspecting.info(source, sets or [], at, as_json)
+    cli.inspecting.info(source, _with_scene(sets, scene), at, as_json)
 
 
 @app.command()
@@ -138,9 +145,10 @@ def evolve(
     n: Annotated[str, Option("-n", "--generations", metavar="N", help="Such as 600, 1e9 or 2^30.")],
     output: Annotated[Path | None, Option(*_OUTPUT, metavar="FILE", help=_PATTERN_FILE)] = None,
     sets: Sets = None,
+    scene: Annotated[str | None, _OF_SCENE] = None,
 ) -> None:
     """Write generation N as a pattern file."""
-    cli.inspecting.evolve(source, sets or [], n, output)
+    cli.inspecting.evolve(source, _with_scene(sets, scene), n, output)
 
 
 @app.command()

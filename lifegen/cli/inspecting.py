@@ -11,14 +11,13 @@ from lifegen.batch.sources import find, load_all
 from lifegen.cli.arguments import overrides_in, sources_in
 from lifegen.cli.console import progress_bar, relay_log, say, show, show_file, show_path, show_table
 from lifegen.config import loading
-from lifegen.config.facts import check_claims, facts_of, notes_on, warnings_on
+from lifegen.config.facts import check_claims, facts_of_run, notes_on, warnings_on
 from lifegen.config.schema import values
 from lifegen.config.schema.model import Config, origin_of, targets_of
 from lifegen.config.schema.section import checked
-from lifegen.life import evolution
 from lifegen.patterns import rle
 from lifegen.patterns.files import write_pattern, writer_for
-from lifegen.plan.facts import film_facts
+from lifegen.plan.facts import chosen_run, film_facts
 
 
 def _load(source: str, sets: list[str]) -> Config:
@@ -41,7 +40,8 @@ def _generation(typed: str, option: str) -> int:
 def info(source: str, sets: list[str], at: str | None, as_json: bool) -> None:
     config = _load(source, sets)
     with progress_bar():
-        facts = facts_of(config, None if at is None else _generation(at, "--at"))
+        generation = None if at is None else _generation(at, "--at")
+        facts = facts_of_run(*chosen_run(config), generation)
         facts |= film_facts(config) if config.scenes else {}
     if as_json:
         show(json.dumps(facts))
@@ -75,7 +75,8 @@ def evolve(source: str, sets: list[str], n: str, path: Path | None) -> None:
     if path:
         Inputs(origin_of(config).inputs).protect([expanded(path)])
     with progress_bar():
-        colony = evolution.evolve(config.colony, last, engine=config.engine, memory=config.memory)
+        run = chosen_run(config)[1].holding(last)
+        colony = run.universe_at(last - run.origin).colony()
     if path:
         write_pattern(colony, path)
         show_path(path)

@@ -3,32 +3,40 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from lifegen.analysis.identity import GROWING, identify
+from lifegen.analysis.survey import Run
 from lifegen.analysis.words import in_words, speed_of
 from lifegen.base.errors import Place, Problem, RenderError
-from lifegen.config.schema.model import Config, origin_of, panels_of, scenes_of
+from lifegen.config.schema.model import Config, assembly_of, origin_of, panels_of, scenes_of
 from lifegen.config.schema.settings import Expect
 from lifegen.config.schema.style import FIELD
 from lifegen.life.colony import Colony
-from lifegen.life.universe import Universe
 
 
 def facts_of(config: Config, at: int | None = None) -> dict[str, Any]:
     """The fields of `lifegen info --json`."""
-    universe = Universe(config.colony, config.engine, config.memory)
-    universe.go_to(at or 0)
+    return facts_of_run(config.name, Run(config.colony, config.engine, config.memory), at)
+
+
+def facts_of_run(name: str, run: Run, at: int | None) -> dict[str, Any]:
+    """Describe generation `at` of a run, or else identify the colony that the run begins with."""
+    generation = run.origin if at is None else at
+    run = run.holding(generation)
+    universe = run.universe_at(generation - run.origin)
     box = universe.box
     facts = {
-        "name": config.name,
-        "author": config.colony.author,
-        "rule": str(config.rule),
-        "generation": at or 0,
+        "name": name,
+        "author": run.colony.author,
+        "rule": str(run.colony.rule),
+        "generation": generation,
         "population": universe.population,
         "bounds": [[box.x0, box.x1], [box.y0, box.y1]] if box else None,
     }
     if at is not None:
         return facts
-    identity = identify(config.colony)
+    identity = identify(run.colony)
     return facts | {
         "kind": identity.kind,
         "period": identity.period,
@@ -53,12 +61,38 @@ def notes_on(config: Config) -> list[str]:
 
 def warnings_on(config: Config) -> list[str]:
     assemblies = filter(None, (panel.assembly for panel in panels_of(config)))
-    return [f"{config.name}: {a.credits.warning}" for a in assemblies if a.credits.warning]
+    warnings = [f"{config.name}: {a.credits.warning}" for a in assemblies if a.credits.warning]
+    trees = [origin_of(config).tree, *(panel.tree for panel in panels_of(config))]
+    if any(_looks_like_frames(tree.get("colony")) for tree in trees):
+        warnings.append(
+            "the grids in this list were joined as the parts of one colony, which was then run; "
+            "they are not shown one after another"
+        )
+    return warnings
+
+
+def _looks_like_frames(colony: object) -> bool:
+    """Say whether a colony is a list of grids of one shape, as a simulation's frames would be."""
+    if not isinstance(colony, list | tuple) or len(colony) < 2:
+        return False
+    shapes = set(map(_grid_shape, colony))
+    return len(shapes) == 1 and None not in shapes
+
+
+def _grid_shape(part: object) -> tuple[int, int] | None:
+    """Return the rows and columns of a part that is a grid. Pairs of numbers are cells instead."""
+    if not isinstance(part, np.ndarray | list | tuple) or not len(part):
+        return None
+    row = part[0]
+    if not isinstance(row, np.ndarray | list | tuple) or not len(row):
+        return None
+    is_grid = len(row) != 2 or isinstance(row[0], bool | np.bool_)
+    return (len(part), len(row)) if is_grid else None
 
 
 def check_claims(config: Config) -> None:
     """Fail, with the true values, if anything under the top level's `expect` is false."""
-    check_expected(config.expect, config.colony, origin_of(config).place_of)
+    check_expected(config.expect, assembly_of(config).colony, origin_of(config).place_of)
 
 
 def check_expected(expect: Expect, colony: Colony, place_of: Callable[..., Place]) -> None:

@@ -16,6 +16,8 @@ from lifegen.config.trees import TreeReader
 from lifegen.config.yaml.tree import Keys, merged, nested
 from lifegen.rules.rule import CONWAY
 
+_CELL_COLOURS = {"color", "born_color", "died_color", "colormap", "state_colors"}
+
 
 def load(source: Any, overrides: Sequence[Keys] = ()) -> Config:
     """A config file, pattern file, name, mapping, colony or loaded config, as a Config."""
@@ -37,7 +39,7 @@ def skim(source: Any, overrides: Sequence[Keys] = ()) -> Config:
         origin = Origin(label, stem, is_file, tree, Keys(), reader.findings)
         config = _config(reader, origin)
         if config and (theme := config.output.dark):
-            config._dark = _config(reader, replace(origin, tree=_darkened(tree, theme)))
+            config._dark = _dark_twin(reader, origin, theme)
         if config and not reader.problems:
             return config
     found = dict.fromkeys([*reader.problems, *reader.findings.unknown_names()])
@@ -50,13 +52,25 @@ def check_names(config: Config) -> None:
         raise InputError(*problems)
 
 
-def _darkened(tree: Keys, theme: Any) -> Keys:
-    """In another theme, and without the colours that were chosen for a light page."""
-    style = tree.get("style") or Keys()
+def _dark_twin(reader: TreeReader, origin: Origin, theme: Any) -> Config | None:
+    """Load the config again in the theme that `output.dark` names.
+
+    The colours of the page are dropped, and so are those of cells if the theme's own file has some.
+    """
+    style = origin.tree.get("style") or Keys()
     is_clear = values.word_of(style.get("background")) in ("transparent", "none")
-    dark = tree.without()
-    dark["style"] = style.without("text_color", "grid_color", *([] if is_clear else ["background"]))
-    return merged(dark, nested(["style", "theme"], theme))
+    style = style.without("text_color", "grid_color", *([] if is_clear else ["background"]))
+
+    def load_with(style: Keys) -> Config | None:
+        tree = origin.tree.without()
+        tree["style"] = merged(style, nested(["theme"], theme))
+        return _config(reader, replace(origin, tree=tree, is_dark_twin=True))
+
+    overruled = reader.keys_in_theme_files(theme) & _CELL_COLOURS & style.keys()
+    twin = load_with(style.without(*overruled))
+    if twin and overruled:
+        twin._as_in_1_1_0 = load_with(style)
+    return twin
 
 
 def _config(reader: TreeReader, origin: Origin) -> Config | None:

@@ -15,7 +15,7 @@ from lifegen.config.schema import values
 from lifegen.config.schema.forms import Contents, form_of, input_file
 from lifegen.config.schema.model import Config, origin_of
 from lifegen.config.schema.section import Findings
-from lifegen.config.themes import themed
+from lifegen.config.themes import keys_in_files, themed
 from lifegen.config.yaml import text as yaml_text
 from lifegen.config.yaml.tree import Keys, from_python, merged, mistake, nested
 from lifegen.patterns import catalogue, picture
@@ -122,8 +122,14 @@ class TreeReader:
         whole = tree.without()
         if isinstance(style, Keys):
             with self.collecting():
-                whole["style"] = themed(style, lambda path: self._read(path, "color: teal"))
+                whole["style"] = themed(style, self._read_theme)
         return whole
+
+    def keys_in_theme_files(self, theme: Any) -> set[str]:
+        return keys_in_files(theme, self._read_theme)
+
+    def _read_theme(self, path: Path) -> Keys:
+        return self._read(path, "color: teal")
 
 
 def tree_in(snippet: Snippet) -> Keys:

@@ -19,6 +19,7 @@ from lifegen.plan.camera import FAR, View
 from lifegen.plan.layout import LINE_HEIGHT, Rect
 
 TINT = 0.45
+_SHORTEST_ARROW = 7  # in widths of its shaft
 _LONGEST_RETREAT = 4  # cells by which an arrow stops short, to keep out of a crowd
 
 
@@ -44,14 +45,18 @@ class Annotation:
 
 
 class Pinned:
-    """An annotation in one view, at one generation."""
+    """An annotation in one view, at one generation, or part of the way to the next."""
 
-    def __init__(self, annotation: Annotation, plot: Rect, view: View, generation: int) -> None:
+    def __init__(
+        self, annotation: Annotation, plot: Rect, view: View, generation: Fraction | int
+    ) -> None:
         self._annotation = annotation
         self._label = annotation.label
         self._plot = plot
         self._view = view
         self._drift = annotation.label.drift(generation)
+        # A highlight stays on whole cells.
+        self._cell_drift = list(map(math.floor, annotation.label.drift(math.floor(generation))))
 
     def _pixel(self, x: Fraction | int, y: Fraction | int) -> Point:
         view = self._view
@@ -89,20 +94,29 @@ class Pinned:
         dx, dy = self._drift
         return self._view.rect_around((x0 + dx, x1 + dx), (y0 + dy, y1 + dy), self._plot)
 
-    def highlights(self) -> Iterator[Mark]:
-        """A tint, and a line around it, which shows on live cells too."""
+    @property
+    def _half_cell(self) -> Floats:
+        half: Floats = np.maximum(np.array(self._view[2:], float), 2) / 2
+        return half
+
+    def highlight_tint(self) -> Iterator[Mark]:
+        """Yield the translucent fill of the highlighted cells."""
+        if self._label.cells:
+            half = self._half_cell
+            middles = self._middles(self._label.cells, *self._cell_drift)
+            tint = faded(self._annotation.colour, TINT)
+            yield boxes(*(middles - half).T, *(middles + half).T), tint
+
+    def highlight_border(self) -> Iterator[Mark]:
+        """Yield the line around the highlighted cells, which shows on live cells too."""
         if not self._label.cells:
             return
-        colour = self._annotation.colour
-        half = np.maximum(np.array(self._view[2:], float), 2) / 2
-        drift = [math.floor(cells) for cells in self._drift]  # A highlight stays on whole cells.
-        middles = self._middles(self._label.cells, *drift)
-        yield boxes(*(middles - half).T, *(middles + half).T), faded(colour, TINT)
+        half = self._half_cell
         width = min(self._annotation.thickness, half.min() / 2) / 2
         for side, cells in self._annotation.borders.items():
-            centres = self._middles(cells, *drift) + half * side
+            centres = self._middles(cells, *self._cell_drift) + half * side
             reach = width + half * np.equal(side, 0)
-            yield boxes(*(centres - reach).T, *(centres + reach).T), colour
+            yield boxes(*(centres - reach).T, *(centres + reach).T), self._annotation.colour
 
     def outline(self) -> Iterator[Mark]:
         if self._label.box and self._box:
@@ -114,19 +128,37 @@ class Pinned:
         if not label.text:
             return None
         size = _extent(label.text, self._annotation.face, self._plot.width, self._plot.height)
+        target = label.arrow and self._pixel(*label.arrow)
         if label.at:
             at = self._pixel(*label.at)
-            return board.take(placing.centred_on(at, size)) if self._shows(at) else None
-        if label.arrow and self._shows(target := self._pixel(*label.arrow)):
-            distance = 2.5 * self._annotation.face.size + 2 * float(self._view.pitch)
-            places = placing.around(target, size, min(distance, 0.25 * min(self._plot[2:])))
+            if not self._shows(at):
+                return None
+            wanted = placing.centred_on(at, size)
+            if not (target and self._shows(target) and self._hides(board.fit(wanted), target)):
+                return board.take(wanted)
+        if target and self._shows(target):
+            places = self._places_around(target, size, board)
         elif self._box and not label.arrow:
-            places = placing.beside(
-                self._box.grown(math.ceil(1.5 * self._annotation.thickness)), size
-            )
+            box = self._box.grown(math.ceil(1.5 * self._annotation.thickness))
+            places = list(placing.beside(box, size))
         else:
             return None
         return board.take(board.best(places, self._crowd, float(self._view.pitch)))
+
+    def _places_around(
+        self, target: Point, size: tuple[int, int], board: placing.Board
+    ) -> list[Rect]:
+        """Return the places for the words that leave room for an arrow, or else all of them."""
+        distance = 2.5 * self._annotation.face.size + 2 * float(self._view.pitch)
+        places = list(placing.around(target, size, min(distance, 0.25 * min(self._plot[2:]))))
+        return [place for place in places if not self._hides(board.fit(place), target)] or places
+
+    def _hides(self, room: Rect, target: Point) -> bool:
+        """Say whether words in this room would cover the target, or leave no room for the arrow."""
+        x, y = target
+        gap_x = max(room.x - x, x - room.right, 0)
+        gap_y = max(room.y - y, y - room.top, 0)
+        return math.hypot(gap_x, gap_y) < _SHORTEST_ARROW * self._annotation.thickness
 
     def words(self, room: Rect) -> Path:
         assert self._label.text
@@ -151,7 +183,9 @@ class Pinned:
             float(np.min(np.divide(room[2:], 2) / np.maximum(np.abs(way), 1e-9))) if room else 0
         )
         thickness = self._annotation.thickness
-        ends = length - self._retreat(target, way, most=length - leaves - 7 * thickness)
+        ends = length - self._retreat(
+            target, way, most=length - leaves - _SHORTEST_ARROW * thickness
+        )
         if ends - leaves >= 2 * thickness:
             first, last = (tuple(start + way * distance) for distance in (leaves, ends))
             yield arrow(first, last, thickness, halo=thickness / 2), backing

@@ -60,6 +60,7 @@ class Layer(Artist):
         super().__init__()
         self.painter = painter
         self.raster: Raster | None = None
+        self.matte: RGBA | None = None  # see `Surface`
 
     def show(self, raster: Raster) -> None:
         self.raster = raster
@@ -68,6 +69,7 @@ class Layer(Artist):
         if self.raster and self.get_visible():
             plot = self._plot(renderer.get_image_magnification())
             surface = Surface(renderer, plot, self.painter.is_clipped, self._signs(), traces)
+            surface.matte = self.matte
             self.painter.paint(surface, self.raster)
             surface.close()
 
@@ -100,9 +102,11 @@ class PageArtist(Artist):
     def __init__(self) -> None:
         super().__init__()
         self.marks: list[Mark] = []
+        self.matte: RGBA | None = None  # see `Surface`
 
     def draw(self, renderer: RendererBase) -> None:
         surface = Surface(renderer, Rect(0, 0, 0, 0), is_clipped=False)
+        surface.matte = self.matte
         for path, colour in self.marks:
             surface.fill(path, colour)
         surface.close()

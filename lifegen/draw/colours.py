@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib import colors
 from numpy.typing import NDArray
 
+from lifegen.config.schema.colours import rgba as rgba
 from lifegen.config.schema.style import Style
 
 RGBA: TypeAlias = tuple[float, float, float, float]
@@ -34,12 +35,6 @@ def is_dark(style: Style) -> bool:
     """On a transparent background, the cells tell what kind of page is meant."""
     background = rgba(style.background)
     return lightness(background) < 0.5 if background[3] else lightness(rgba(style.color)) > 0.6
-
-
-def rgba(colour: str) -> RGBA:
-    if colour[0] == "c" and colour[1:].isdigit():  # C0, C1, …, without the user's own cycle
-        colour = list(colors.TABLEAU_COLORS)[int(colour[1:]) % 10]
-    return colors.to_rgba(colour)
 
 
 def packed_colours(colours: NDArray[np.floating]) -> NDArray[np.uint32]:

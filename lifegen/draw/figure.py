@@ -25,10 +25,12 @@ class Drawer:
     """`ramps` has each ink of the present scene on its paper, with the shades between them.
 
     `redrawn` has the regions in which the latest picture may differ from the one before.
+    With `is_flattened`, everything is drawn in opaque colours, as printers ask of a PDF.
     """
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, is_flattened: bool = False) -> None:
         self._plan = plan
+        self._is_flattened = is_flattened
         dpi = float(plan.dpi or _DPI)
         self.figure = Figure(
             (_inches(plan.width, dpi), _inches(plan.height, dpi)), dpi, frameon=True
@@ -82,8 +84,11 @@ class Drawer:
         self._has_backdrop = True
 
     def save_vectors(self, frame: Frame, path: Path, format: str, stamp: str) -> None:
-        self.show(frame)
-        vectors.save(self.figure, path, format, stamp, is_on_paper=bool(self._plan.dpi))
+        drawer = self
+        if format == "pdf" and self._plan.scenes[frame.scene].style.is_opaque:
+            drawer = Drawer(self._plan, is_flattened=True)
+        drawer.show(frame)
+        vectors.save(drawer.figure, path, format, stamp, is_on_paper=bool(self._plan.dpi))
 
     def show(self, frame: Frame) -> None:
         if frame.scene != self._scene:
@@ -95,7 +100,8 @@ class Drawer:
         """Whatever the figure would take from the user's rcParams is given here."""
         scene = self._plan.scenes[number]
         paper = rgba(scene.style.background)
-        self.figure.patch.set(facecolor=paper, edgecolor="none", antialiased=False)
+        self.figure.patch.set(facecolor=paper, edgecolor=paper, linewidth=0, antialiased=False)
+        self._page.matte = paper if self._is_flattened else None
         self.figure.patch.set(path_effects=[], sketch_params=None)
         self._page.marks = marks_for(scene, self._plan.width, self._plan.height)
         for layer in (layer for pane in self._panes for layer in pane.layers):
@@ -103,7 +109,7 @@ class Drawer:
         while len(self.figure.axes) < len(scene.panels):
             _add_axes(self.figure)
         pairs = zip(self.figure.axes, scene.panels, strict=False)
-        self._panes = [Pane(axes, panel, paper) for axes, panel in pairs]
+        self._panes = [Pane(axes, panel, paper, self._is_flattened) for axes, panel in pairs]
         ramps = [
             (ink.under or over(rgba(panel.style.background), paper), ink.colour, ink.shades)
             for panel, pane in zip(scene.panels, self._panes, strict=True)

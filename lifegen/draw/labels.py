@@ -1,6 +1,7 @@
 """Drawing a panel's labels together, so that their words keep clear of each other."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import lru_cache
 
 from lifegen.draw import placing
@@ -14,12 +15,18 @@ from lifegen.sample.rasters import Raster
 
 
 class LabelPainter(Painter):
-    """Words keep `inset` from the plot's sides."""
+    """Draws a panel's labels. Words keep `inset` pixels from the plot's sides.
+
+    Without `has_tints`, the fill of highlighted cells is left to a `TintPainter`.
+    """
 
     changes = Changes.EVERY_FRAME
     is_clipped = True
 
-    def __init__(self, annotations: Sequence[Annotation], colours: Colours, inset: int) -> None:
+    def __init__(
+        self, annotations: Sequence[Annotation], colours: Colours, inset: int, has_tints: bool
+    ) -> None:
+        self._has_tints = has_tints
         self._annotations = annotations
         self._colours = colours
         self._inset = inset
@@ -36,7 +43,7 @@ class LabelPainter(Painter):
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         due = tuple(each for each in self._annotations if each.label.is_due(raster.generation))
-        generation = raster.generation * self._drifts
+        generation = raster.generation + Fraction(raster.tween) if self._drifts else Fraction(0)
         shapes, words = self._laid_out(surface.plot, raster.view, due, generation)
         for shape in shapes:
             surface.fill(*shape)
@@ -45,7 +52,7 @@ class LabelPainter(Painter):
             surface.fill(surface.legible(text, middle_of(room)), colour)
 
     def _lay_out(
-        self, plot: Rect, view: View, due: tuple[Annotation, ...], generation: int
+        self, plot: Rect, view: View, due: tuple[Annotation, ...], generation: Fraction
     ) -> tuple[list[Mark], list[tuple[Rect, Mark]]]:
         inset = min(self._inset, plot.width // 4)
         board = placing.Board(plot._replace(x=plot.x + inset, width=plot.width - 2 * inset))
@@ -54,7 +61,32 @@ class LabelPainter(Painter):
         for annotation in due:
             pinned = Pinned(annotation, plot, view.snapped(), generation)
             room = pinned.room_on(board)
-            shapes += [*pinned.highlights(), *pinned.outline(), *pinned.arrow(room, self._backing)]
+            if self._has_tints:
+                shapes += pinned.highlight_tint()
+            shapes += pinned.highlight_border()
+            shapes += pinned.outline()
+            shapes += pinned.arrow(room, self._backing)
             if room:
                 words.append((room, (pinned.words(room), annotation.colour)))
         return shapes, words
+
+
+class TintPainter(Painter):
+    """Fills highlighted cells from beneath the live ones, for a format with no transparency."""
+
+    changes = Changes.EVERY_FRAME
+    is_clipped = True
+
+    def __init__(self, annotations: Sequence[Annotation]) -> None:
+        self._annotations = annotations
+
+    @property
+    def inks(self) -> list[Ink]:
+        return [Ink(faded(each.colour, TINT), 1) for each in self._annotations]
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        for annotation in self._annotations:
+            if annotation.label.is_due(raster.generation):
+                pinned = Pinned(annotation, surface.plot, raster.view.snapped(), raster.generation)
+                for shape in pinned.highlight_tint():
+                    surface.fill(*shape)

@@ -18,7 +18,7 @@ from lifegen.draw.axes import (
 from lifegen.draw.cells import ROUNDNESS, CellPainter
 from lifegen.draw.colours import RGBA, Colours, faded, rgba
 from lifegen.draw.graph import CursorPainter, CurvePainter
-from lifegen.draw.labels import LabelPainter
+from lifegen.draw.labels import LabelPainter, TintPainter
 from lifegen.draw.lattice import GRID_IS_FULL
 from lifegen.draw.lettering import Face
 from lifegen.draw.numbers import NumberPainter
@@ -32,7 +32,7 @@ from lifegen.plan.plan import Panel
 _LABEL_SCALE = 0.9
 
 
-def painters_for(panel: Panel, paper: RGBA) -> Iterator[Painter]:
+def painters_for(panel: Panel, paper: RGBA, is_flattened: bool) -> Iterator[Painter]:
     """From the bottom up. No layer covers one that changes more often, so each can be kept."""
     style = panel.style
     layout = panel.layout
@@ -56,34 +56,57 @@ def painters_for(panel: Panel, paper: RGBA) -> Iterator[Painter]:
     if style.ticks:
         border = layout.line * style.frame
         yield TickPainter(colours.text, face.scaled(TICK_SCALE), layout.line, border, layout.area)
-    yield from within_the_plot(panel, layout.font, layout.line)
+    yield from within_the_plot(panel, layout.font, layout.line, is_flattened)
     if style.caption and layout.caption:
         yield _caption_painter(panel, style.caption, layout.caption, face, colours.text)
     if curve:
         yield CursorPainter(curve, colours.text)
 
 
-def within_the_plot(panel: Panel, font: float, line: int) -> Iterator[Painter]:
+def within_the_plot(
+    panel: Panel, font: float, line: int, is_flattened: bool = False
+) -> Iterator[Painter]:
+    """Yield the painters of the plot's contents, from the bottom up.
+
+    In a flattened picture nothing is translucent, so what would show through goes on top instead.
+    """
     style = panel.style
     colours = Colours.of(style)
     tones = Tones(style, panel.run, panel.is_shaded)
     border = line if style.grid is True else 0
-    if style.grid:
-        yield GridPainter(style.grid, colours.grid, line)
-    if topology := rule_of(panel.run.colony).topology:
-        yield BoundsPainter(topology.box, faded(colours.text, 0.45), line)
     point_size = float(style.point_size or 0)
-    yield CellPainter(tones, ROUNDNESS[style.marker], point_size, border, panel.pans)
+    cells = CellPainter(tones, ROUNDNESS[style.marker], point_size, border, panel.pans)
+    annotations = _annotations(panel, font)
+    lines = list(_line_painters(panel, line))
+    if not is_flattened:
+        yield from [*lines, cells]
+    elif panel.view_at(0).pitch < 1 and not point_size:  # The cells may be one opaque image.
+        yield from [TintPainter(annotations), cells, *lines]
+    else:
+        yield from [TintPainter(annotations), *lines, cells]
     if style.numbers != "none":
         yield NumberPainter(tones, colours, style.font, float(style.text_size), line, border)
-    if style.labels:
-        face = Face(_LABEL_SCALE * font, style.font, align=0.5)
-        annotations = [
-            Annotation(label, crowd, face.scaled(float(label.size)), _colour_of(label, style))
-            for label, crowd in zip(style.labels, panel.crowds, strict=True)
-        ]
+    if annotations:
         unsafe = round(SAFE_MARGIN * panel.layout.width) - panel.layout.plot.x
-        yield LabelPainter(annotations, colours, inset=max(0, unsafe) * panel.is_in_film)
+        inset = max(0, unsafe) * panel.is_in_film
+        yield LabelPainter(annotations, colours, inset, has_tints=not is_flattened)
+
+
+def _line_painters(panel: Panel, line: int) -> Iterator[Painter]:
+    colours = Colours.of(panel.style)
+    if panel.style.grid:
+        yield GridPainter(panel.style.grid, colours.grid, line)
+    if topology := rule_of(panel.run.colony).topology:
+        yield BoundsPainter(topology.box, faded(colours.text, 0.45), line)
+
+
+def _annotations(panel: Panel, font: float) -> list[Annotation]:
+    style = panel.style
+    face = Face(_LABEL_SCALE * font, style.font, align=0.5)
+    return [
+        Annotation(label, crowd, face.scaled(float(label.size)), _colour_of(label, style))
+        for label, crowd in zip(style.labels, panel.crowds, strict=True)
+    ]
 
 
 def _ends_with_its_cells(panel: Panel) -> bool:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from lifegen.base.geometry import Region
 from lifegen.draw.artists import Changes, ColonyArtist, Layer
 from lifegen.draw.cells import CellPainter
-from lifegen.draw.colours import RGBA
+from lifegen.draw.colours import RGBA, over, rgba
 from lifegen.draw.painters import painters_for
 from lifegen.draw.traces import Traces
 from lifegen.plan.plan import Panel
@@ -33,16 +33,17 @@ class _Kept:
 class Pane:
     _backdrop: _Kept  # the layers that never change
 
-    def __init__(self, axes: Axes, panel: Panel, paper: RGBA) -> None:
+    def __init__(self, axes: Axes, panel: Panel, paper: RGBA, is_flattened: bool) -> None:
         self._layout = layout = panel.layout
         x, y, width, height = layout.plot
         axes.set_position(
             (x / layout.width, y / layout.height, width / layout.width, height / layout.height)
         )
-        painters = painters_for(panel, paper)
+        painters = painters_for(panel, paper, is_flattened)
         self.layers = [(ColonyArtist if isinstance(p, CellPainter) else Layer)(p) for p in painters]
         for layer in self.layers:
             axes.add_artist(layer)
+            layer.matte = over(rgba(panel.style.background), paper) if is_flattened else None
         self._area = layout.area.in_picture(layout.height)
         self._ground: _Kept | None = None  # the backdrop, and the layers that change with the view
         self._on_backdrop = self._on_ground = Traces(layout.width, layout.height)

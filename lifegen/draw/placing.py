@@ -1,6 +1,6 @@
 """Finding room for a label's words, clear of other words and, if it can, of cells."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ class Board:
         self._is_taken[low : low + height, left : left + width] = True
         return Rect(left, low, width, height).moved(self._room.x, self._room.y)
 
-    def best(self, places: Iterator[Rect], crowd: Floats, pitch: float) -> Rect:
+    def best(self, places: Iterable[Rect], crowd: Floats, pitch: float) -> Rect:
         """The first of those that fit and cover least. The crowd is the middles of cells."""
 
         def cost(place: Rect) -> tuple[bool, bool, int]:
@@ -40,6 +40,10 @@ class Board:
             return is_moved, is_taken, int((gaps < pitch / 2).all(axis=1).sum())
 
         return min(places, key=cost)
+
+    def fit(self, place: Rect) -> Rect:
+        """Return a place moved just far enough to lie within the room."""
+        return self._within(place).moved(self._room.x, self._room.y)
 
     def _within(self, place: Rect) -> Rect:
         room = self._room

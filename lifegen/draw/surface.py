@@ -12,7 +12,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform
 from numpy.typing import ArrayLike, NDArray
 
-from lifegen.draw.colours import RGBA
+from lifegen.draw.colours import RGBA, over
 from lifegen.draw.ruling import rule_paper
 from lifegen.draw.traces import Traces
 from lifegen.plan.layout import Rect
@@ -137,6 +137,14 @@ def _placing(scale: float, plot: Rect, signs: tuple[int, int]) -> tuple[Transfor
     return places, Affine2D().scale(*signs).scale(scale), bounds
 
 
+def _flatten_image(pixels: NDArray[np.uint8], matte: RGBA) -> NDArray[np.uint8]:
+    opacity = pixels[..., 3:] / np.float32(255)
+    flat = np.full_like(pixels, 255)
+    under = 255 * np.array(matte[:3], np.float32)
+    flat[..., :3] = np.rint(pixels[..., :3] * opacity + under * (1 - opacity))
+    return flat
+
+
 def pixels_an_inch(renderer: Any) -> float:
     return float(renderer.points_to_pixels(72) * renderer.get_image_magnification())
 
@@ -146,7 +154,10 @@ class Surface:
 
     `signs` has −1 for an axis that runs backwards, along which all is mirrored.
     `traces` is told of every mark. Whoever gives it has drawn nothing but paper under the plot.
+    If `matte` is set, translucent colours are blended with it and drawn opaque.
     """
+
+    matte: RGBA | None = None
 
     def __init__(
         self,
@@ -169,8 +180,11 @@ class Surface:
 
     def fill(self, path: Path, colour: RGBA) -> None:
         if len(path):
-            self._renderer.draw_path(self._context, path, self._places, colour)
+            self._renderer.draw_path(self._context, path, self._places, self._flatten(colour))
             self._trace(*_bounds_of(path))
+
+    def _flatten(self, colour: RGBA) -> RGBA:
+        return over(colour, self.matte) if self.matte else colour
 
     def _trace(self, x0: float, y0: float, x1: float, y1: float) -> None:
         if self._traces:
@@ -183,7 +197,7 @@ class Surface:
         return path_of(np.subtract(text.vertices, middle) * self._signs + middle, text.codes)
 
     def stroke(self, points: Floats, colour: RGBA, width: float) -> None:
-        self._context.set_foreground(colour, isRGBA=True)
+        self._context.set_foreground(self._flatten(colour), isRGBA=True)
         self._context.set_linewidth(width * 72 / pixels_an_inch(self._renderer))
         self._renderer.draw_path(self._context, path_of(points), self._places)
         self._context.set_linewidth(0)
@@ -198,7 +212,7 @@ class Surface:
         first = 0
         for colour, count in batches:
             if count:
-                draw(marker, points[first : first + count], colour)
+                draw(marker, points[first : first + count], self._flatten(colour))
                 first += count
 
     def _fill_copies(self, marker: Path, points: Floats, colour: RGBA) -> None:
@@ -221,6 +235,8 @@ class Surface:
 
     def image(self, pixels: NDArray[np.uint8]) -> None:
         """RGBA pixels over the plot, bottom row first."""
+        if self.matte:
+            pixels = _flatten_image(pixels, self.matte)
         turned = pixels[:: self._signs[1], :: self._signs[0]]
         self._renderer.draw_image(self._context, self._bounds.x0, self._bounds.y0, turned)
         self._trace(self.plot.x, self.plot.y, self.plot.right, self.plot.top)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lifegen.analysis.survey import Run
 from lifegen.config.schema.style import OLD_AGE, Style
+from lifegen.config.themes import is_from_built_in_theme
 from lifegen.draw.colours import RGBA, Colours, Ink, faded, over, rgba
 from lifegen.life.colony import rule_of
 from lifegen.rules.rule import Rule
@@ -102,10 +103,25 @@ def _given_colours(style: Style, rule: Rule) -> dict[int, RGBA]:
     """A rule file's colours were chosen for a dark page, and some would vanish on another."""
     colours = Colours.of(style)
     given = {}
-    for state, name in rule.file.colours.items() if rule.file else ():
+    for state, name in _rule_file_colours(style, rule).items():
         is_lost = math.dist(rgba(name)[:3], colours.background[:3]) < _DISTINCT
         given[state] = over(faded(colours.text, 0.4), rgba(name)) if is_lost else rgba(name)
     return given | {state: rgba(name) for state, name in style.state_colors}
+
+
+def _rule_file_colours(style: Style, rule: Rule) -> dict[int, str]:
+    """Return the colours in a rule's file, or in their place the user's own colormap."""
+    if not rule.file:
+        return {}
+    count = rule.transition.states
+    if count == 2 or rule.has_walls or not _has_own_colormap(style):
+        return rule.file.colours
+    spread = _colormap(style.colormap)(np.linspace(0, 1, count - 1)).tolist()
+    return {state: colors.to_hex(colour, True) for state, colour in enumerate(spread, 1)}
+
+
+def _has_own_colormap(style: Style) -> bool:
+    return not is_from_built_in_theme("colormap", style.colormap)
 
 
 def _with_first_state(style: Style, rule: Rule) -> Style:
@@ -123,7 +139,12 @@ def _state_tones(style: Style, rule: Rule) -> list[RGBA]:
         usual = _mark_tones(style)[2:]
     elif isinstance(rule.transition, Decaying):
         shares = np.round(np.linspace(0, 1, count)[: count - 2] * _DECAY_TONES) / _DECAY_TONES
-        ramp = len(shares) * [rgba(style.died_color)] if style.died_color else _ramp(style, shares)
+        ramp = _ramp(style, shares)
+        is_overruled = _has_own_colormap(style) and is_from_built_in_theme(
+            "died_color", style.died_color
+        )
+        if style.died_color and not is_overruled:
+            ramp = len(shares) * [rgba(style.died_color)]
         usual = [
             faded(colour, 0.8 - 0.72 * share) for colour, share in zip(ramp, shares, strict=True)
         ]

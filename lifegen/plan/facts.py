@@ -1,11 +1,26 @@
-"""What `info` says about a film."""
+"""What `info` and `evolve` need to know about a film."""
 
 from itertools import pairwise
 from typing import Any
 
+from lifegen.analysis.survey import Run
 from lifegen.config.schema.model import Config
+from lifegen.life.colony import Colony
 from lifegen.plan.plan import Scene
 from lifegen.plan.planner import plan_for
+
+
+def chosen_run(config: Config) -> tuple[str, Run]:
+    """Return the name and the run of the scene that `scene` picks, or else of the config's colony.
+
+    A scene that carries on has the run of the scenes before it, with all that they added.
+    """
+    if not (config.scenes and config.scene):
+        return config.name, Run(config.colony, config.engine, config.memory)
+    scene = plan_for(config).scenes[-1]
+    if not scene.panels:
+        return scene.heading, Run(Colony(), config.engine, config.memory)
+    return scene.panels[0].name, scene.panels[0].run
 
 
 def film_facts(config: Config) -> dict[str, Any]:

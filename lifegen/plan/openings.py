@@ -16,7 +16,7 @@ from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.settings import Scene
 from lifegen.life.cells import Cells
 from lifegen.life.colony import body_of, colony_of, credits_of, rule_of
-from lifegen.plan import speeds
+from lifegen.plan import checks, speeds
 from lifegen.plan.pacing import Brief
 from lifegen.plan.plan import Panel
 from lifegen.rules.rule import Rule
@@ -41,11 +41,17 @@ class Opening(NamedTuple):
     plot_range: PlotRange  # as typed, here or in the scene before
     brief: Brief
     identity: Identity
+    warnings: list[str]
 
 
 def opening_of(config: Config, keys: Scene, before: Planned | None, is_alone: bool) -> Opening:
     """A still that `is_alone` has no given length, and is one frame, framed for itself."""
     run, start = _run(keys, before)
+    warnings = []
+    if keys.add or _rule_for(keys, run) != run.colony.rule:
+        warnings = checks.warn_of_touching_parts(keys, _rule_for(keys, run), run, start or 0)
+        run = _changed(keys, run, start or 0)
+        start = None if start is None else 0
     check_expected(keys.expect, run.colony, keys.place_of)
     typed = before.plot_range if before and not keys.has("plot_range") else keys.plot_range
     plot_range = typed
@@ -55,7 +61,7 @@ def opening_of(config: Config, keys: Scene, before: Planned | None, is_alone: bo
     fps = config.output.fps or (USUAL_FPS if config.scenes else None)
     style = keys.style
     brief = Brief(pace, start, plot_range, style.lookback, style.history, fps, bool(config.scenes))
-    return Opening(keys, before, run, typed, brief, _identity(brief, run))
+    return Opening(keys, before, run, typed, brief, _identity(brief, run), warnings)
 
 
 def _run(keys: Scene, before: Planned | None) -> tuple[Run, int | None]:
@@ -70,8 +76,6 @@ def _run(keys: Scene, before: Planned | None) -> tuple[Run, int | None]:
     else:
         assert keys.assembly
         run = _joined(Run(keys.assembly.colony, keys.engine, keys.memory), keys.assembly, keys)
-    if keys.add or _rule_for(keys, run) != run.colony.rule:
-        return _changed(keys, run, start or 0), None if start is None else 0
     return run, start
 
 
@@ -109,10 +113,11 @@ def _identity(brief: Brief, run: Run) -> Identity:
     if brief.plot_range == "follow" and pace.generations and pace.generations > _LONG_LOOK // 2:
         return identify_within(run.colony, 2 * pace.generations)  # It may be a breeder.
     is_moving = pace.generations != 1 and pace.speed != 0
+    rendered = speeds.as_told(0, pace, brief.fps or USUAL_FPS).generations
     if is_moving and brief.plot_range in ("auto", "follow"):
-        return identify_within(run.colony, _LONG_LOOK)
+        return identify_within(run.colony, _LONG_LOOK, rendered)
     if run.colony.population > _MOST_CELLS_TO_GLANCE_AT:
         return Identity("unknown")
     if is_moving and pace.is_timed and speeds.may_strobe(pace, brief.fps or USUAL_FPS):
-        return identify_within(run.colony, _LONG_LOOK)
-    return Identity("unknown") if brief.fps else identify_within(run.colony, _GLANCE)
+        return identify_within(run.colony, _LONG_LOOK, rendered)
+    return Identity("unknown") if brief.fps else identify_within(run.colony, _GLANCE, rendered)

@@ -143,8 +143,6 @@ class _Grid:
             self.gap_y = round(2.6 * font) if self.columns == 1 else usual
         if arrangement.gap is not None:
             self.gap_x = self.gap_y = round(arrangement.gap * min(self.picture))
-        # An arrow at the end of a row leads on to the next.
-        self.tail = self.gap_x if arrangement.arrows and min(self.rows, self.columns) > 1 else 0
 
     def _choose_margins(self, font: float) -> None:
         sheet = self.sheet
@@ -162,7 +160,7 @@ class _Grid:
 
     def extent(self, cell: tuple[int, int]) -> tuple[int, int]:
         """Of the whole picture, with cells of this size."""
-        across = self.columns * (cell[0] + self.gap_x) - self.gap_x + self.tail
+        across = self.columns * (cell[0] + self.gap_x) - self.gap_x
         down = self.rows * (cell[1] + self.gap_y) - self.gap_y + self.heading
         return across + 2 * self.margin_x, down + 2 * self.margin_y
 
@@ -212,8 +210,10 @@ class _Grid:
 
     def _links(self, layouts: list[Layout]) -> tuple[Link, ...]:
         links = []
-        for layout, (start, later) in zip(layouts, pairwise(self.sheet.starts), strict=False):
-            area, plot = layout.area, layout.plot
+        for number, (start, later) in enumerate(pairwise(self.sheet.starts)):
+            if self.columns > 1 and (number + 1) % self.columns == 0:
+                continue  # At the end of a row, an arrow would have no panel to point at.
+            area, plot = layouts[number].area, layouts[number].plot
             below = Rect(plot.x, area.y - self.gap_y, plot.width, self.gap_y)
             beside = Rect(area.right, plot.y, self.gap_x, plot.height)
             links.append(

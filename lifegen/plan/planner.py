@@ -17,6 +17,8 @@ from lifegen.config.schema.pace import USUAL_FPS, frames_in
 from lifegen.config.schema.plot_range import Range
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
+from lifegen.plan import checks
+from lifegen.plan.dark import brighten_scene
 from lifegen.plan.layout import Company, Shape, lay_out, metrics_for
 from lifegen.plan.openings import Planned
 from lifegen.plan.page import Page
@@ -63,7 +65,13 @@ def plan_for(config: Config, purpose: Purpose | None = None, scale: float = 1) -
     planner = _Planner(config, size, is_still, is_pinned, dpi, poster)
     with blaming(origin_of(config).source):
         scenes = planner.scenes()
+    if origin_of(config).is_dark_twin:
+        scenes = tuple(map(brighten_scene, scenes))
     plan = _whole(config, scenes, size)
+    if not (is_still or config.scene):  # Part of a run need not show every label.
+        never_due, out_of_view = checks.find_hidden_labels(plan.panels)
+        planner.notes += checks.describe_never_due(never_due)
+        planner.warnings += checks.describe_out_of_view(out_of_view)
     pace = settings.pace_of(config)
     is_timed = config.scenes or config.output.fps or pace.is_timed or pace.has_length
     said = replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings))
@@ -141,7 +149,7 @@ class _Planner:
 
     def _report(self, prefix: str, keys: settings.Scene, planned: PlannedScene) -> None:
         self.notes += [prefix + planned.note] if planned.note else []
-        self.warnings += [prefix + planned.warning] if planned.warning else []
+        self.warnings += [prefix + warning for warning in planned.warnings]
         if keys.move and not keys.carries_on:
             self.warnings.append(f"{prefix}`move` does nothing, as the scene has its own colony")
 

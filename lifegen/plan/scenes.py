@@ -17,7 +17,7 @@ from lifegen.config.schema.settings import Scene
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
 from lifegen.life.colony import body_of
-from lifegen.plan import cuts, pacing, speeds, subjects, together
+from lifegen.plan import checks, cuts, pacing, speeds, subjects, together
 from lifegen.plan.camera import BEGINNING, Camera, later
 from lifegen.plan.crowds import crowds_for
 from lifegen.plan.framing import Framing, frame
@@ -36,7 +36,7 @@ class PlannedScene(NamedTuple):
     page: Page
     panels: list[Planned]
     note: str | None
-    warning: str | None
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,8 @@ class ScenePlanner:
         if self.scene.layout.share:
             openings = together.comparable(openings)
         lead, timelines = together.in_step(openings)
+        for opening, timeline in zip(openings, timelines, strict=True):
+            checks.check_history_and_colours(opening.keys, opening.run, timeline.last)
         framings = self._framings(openings, timelines)
         starts = [o.run.origin + t.start for o, t in zip(openings, timelines, strict=True)]
         page, layouts = self._lay_out(framings, starts)
@@ -68,8 +70,10 @@ class ScenePlanner:
         planned = list(map(self._planned, openings, timelines, layouts, cameras))
         leading = next(p.panel for o, p in zip(openings, planned, strict=True) if o is lead)
         note = None if lead.brief.pace.has_length else _note(leading, in_words(lead.identity))
-        warning = speeds.strobing(leading.timeline, lead.brief.pace, lead.identity)
-        return PlannedScene(page, planned, note, warning)
+        warnings = [warning for opening in openings for warning in opening.warnings]
+        if strobing := speeds.strobing(leading.timeline, lead.brief.pace, lead.identity):
+            warnings.append(strobing)
+        return PlannedScene(page, planned, note, warnings)
 
     @property
     def _is_laid_out_as_before(self) -> bool:

@@ -21,6 +21,7 @@ _ORIGIN = Box(0, 0, 0, 0)
 AT_REST = (Fraction(0), Fraction(0))
 _LARGEST_DIAGRAM = 80  # cells
 _LEAST_TRAIL = 64  # cells
+_MOST_ROOM_FOR_ESCAPED_SHIPS = 2  # a still's side, over that of the action alone
 _ACTION_SAMPLES = 120
 _CAMERA_SAMPLES = 200
 _PHASE_SAMPLES = 600
@@ -106,7 +107,7 @@ def _one_period(start: int, period: int, most: int = _PHASE_SAMPLES) -> range:
 
 def _action(identity: Identity, timeline: Timeline, run: Run) -> Box | None:
     if timeline.is_frozen:
-        return run.boxes([timeline.start])[0]
+        return _action_in_one_generation(run, timeline.start)
     if identity.kind in ("still life", "oscillator"):
         return around(*run.boxes(_one_period(0, identity.period or 1)))
     if identity.kind == "gun":
@@ -114,6 +115,18 @@ def _action(identity: Identity, timeline: Timeline, run: Run) -> Box | None:
     if identity.settles_at is not None and timeline.start >= identity.settles_at:
         return run.action(timeline.sample(8) if timeline.start else [0], body_of(run.colony).box)
     return run.action(timeline.sample(_ACTION_SAMPLES))
+
+
+def _action_in_one_generation(run: Run, generation: int) -> Box | None:
+    """Return the box around all the cells, unless escaped ships would make the rest tiny."""
+    universe = run.universe_at(generation)
+    action = action_in(universe) if generation else None
+    if not (universe.box and action):
+        return universe.box
+    action = around(action, body_of(run.colony).box) or action
+    if universe.box.side <= _MOST_ROOM_FOR_ESCAPED_SHIPS * action.side:
+        return universe.box
+    return universe.body().within(action.grown(action.side // 3)).box
 
 
 def _gun_and_stream(gun: Identity, run: Run) -> Box:

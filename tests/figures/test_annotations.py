@@ -103,3 +103,20 @@ def test_the_limit_on_labels():
 def test_a_field_in_a_title_earns_a_hint_and_no_warning():
     result = lifegen.render("block", "a.png", title="At {generation}")
     assert ("only a caption fills it in" in result.notes[0], result.warnings) == (True, [])
+
+
+def test_a_tracking_label_glides_while_cells_tween():
+    label = {"box": [[-6, -4], [0, 2]], "track": [1, 0], "color": "red"}
+    style = {"labels": [label], "tween": 1}
+    config = bare(BLOCK, -10, 10, -10, 10, PITCH, style, generations=3, speed=5)
+    lefts = [extent(red_in(frame))[0] for frame in lifegen.frames(config)]
+    assert np.diff(lefts[:11]) == pytest.approx([0.2] * 10, abs=0.01)
+
+
+@pytest.mark.parametrize("at", [[2, 0], [10, 0], [0, 1]])
+def test_words_that_would_cover_their_arrows_target_move_aside(at):
+    words = {"text": "a block that stays just as it is", "size": 2, "at": at}
+    style = {"labels": [words | {"arrow": [0.5, 0.5], "color": "red"}]}
+    frame = picture(bare(BLOCK, -10, 10, -10, 10, PITCH, style, generations=1))
+    assert (frame[9 * PITCH : 11 * PITCH, 10 * PITCH : 12 * PITCH] == 0).all()
+    assert np.abs(red_in(frame) - 0.5).max(axis=1).min() < 1.6  # The arrow's tip is beside it.

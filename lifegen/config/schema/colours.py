@@ -4,9 +4,12 @@ Only matplotlib knows their names, and an output that is up to date must be skip
 importing it. So names are collected during validation and looked up afterwards, when it matters.
 """
 
+import colorsys
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import ValidationInfo
@@ -17,6 +20,9 @@ from lifegen.config.schema import values
 from lifegen.config.yaml.tree import mistake, place_of
 
 TRANSPARENT = "#00000000"
+_DARK_PAGE = "#0d1117"  # what a transparent dark twin is taken to lie on
+_LEAST_CONTRAST = 3  # as WCAG asks for graphics
+_GOOD_CONTRAST = 4.5
 _HEX = re.compile(r"(?:#|0x)?([0-9a-f]{6}|[0-9a-f]{8})|#?([0-9a-f]{3})|#([0-9a-f]{4})")
 
 
@@ -83,6 +89,45 @@ def _state_colours(value: Any, info: ValidationInfo) -> tuple[tuple[int, str], .
 
 def is_opaque(colour: str) -> bool:
     return not (colour.startswith("#") and len(colour) == 9)
+
+
+def rgba(colour: str) -> tuple[float, float, float, float]:
+    """Return a checked colour's red, green, blue and alpha, each from 0 to 1."""
+    from matplotlib import colors
+
+    if colour[0] == "c" and colour[1:].isdigit():  # C0, C1, …, without the user's own cycle
+        colour = list(colors.TABLEAU_COLORS)[int(colour[1:]) % 10]
+    return colors.to_rgba(colour)
+
+
+@lru_cache(maxsize=256)
+def brighten_for(background: str, colour: str) -> str:
+    """Return a lighter shade of the same hue, if the colour is too dark for the background."""
+    from matplotlib import colors
+
+    page = _luminance(rgba(background if is_opaque(background) else _DARK_PAGE))
+    *rgb, alpha = rgba(colour)
+
+    def contrast(shade: Sequence[float]) -> float:
+        return (_luminance(shade) + 0.05) / (page + 0.05)
+
+    if contrast(rgb) >= _LEAST_CONTRAST or contrast((1, 1, 1)) < _GOOD_CONTRAST:
+        return colour
+    hue, lightness, saturation = colorsys.rgb_to_hls(*rgb)
+    # Mirroring the lightness turns black into white, and keeps two dark colours apart.
+    lightness = max(lightness, 0.95 - lightness)
+    while contrast(colorsys.hls_to_rgb(hue, lightness, saturation)) < _GOOD_CONTRAST:
+        lightness = min(1.0, lightness + 0.01)
+    return colors.to_hex((*colorsys.hls_to_rgb(hue, lightness, saturation), alpha), alpha < 1)
+
+
+def _luminance(colour: Sequence[float]) -> float:
+    """Return the relative luminance of an sRGB colour."""
+    red, green, blue = (
+        channel / 12.92 if channel <= 0.04045 else math.pow((channel + 0.055) / 1.055, 2.4)
+        for channel in colour[:3]
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
 def _noted(name: str, value: Any, info: ValidationInfo, is_colormap: bool = False) -> str:

@@ -81,7 +81,7 @@ class Label(Section):
     def is_due(self, generation: int) -> bool:
         return self.first <= generation and (self.last is None or generation <= self.last)
 
-    def drift(self, generation: int) -> Point:
+    def drift(self, generation: Fraction | int) -> Point:
         return self.track[0] * (generation - self.first), self.track[1] * (generation - self.first)
 
     @property

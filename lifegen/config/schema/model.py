@@ -30,6 +30,7 @@ class Origin:
     tree: Keys  # as typed, after `extends` and overrides
     themed_style: Keys
     findings: Findings
+    is_dark_twin: bool = False  # whether it is the copy of a config that `output.dark` asks for
 
     @property
     def inputs(self) -> list[Path]:
@@ -61,11 +62,18 @@ class Config(Settings):
     _origin: Origin
     _scenes: tuple[Scene, ...]
     _dark: "Config | None" = None
+    _as_in_1_1_0: "Config | None" = None  # for `--check`, if that release read it differently
 
     @property
     def colony(self) -> Colony:
-        """Generation 0: of the first scene with cells, if the top level has none."""
-        return self._assembly.colony
+        """Generation 0 of the config's colony.
+
+        If `scene` picks a scene, this is the colony that the scene begins or carries on. Otherwise
+        it is the top level's, or else that of the first scene with cells.
+        """
+        up_to_chosen = self._scenes[: self.scene or 0]
+        assemblies = [scene.assembly for scene in up_to_chosen if scene.assembly]
+        return (assemblies[-1] if assemblies else self._assembly).colony
 
     def __repr__(self) -> str:
         return f"<Config {self.name!r}>"
@@ -152,6 +160,7 @@ def travelling_light(config: Config) -> Config:
     light = config.model_copy()
     light._origin = replace(config._origin, tree=config._origin.tree.without("colony"))
     light._dark = config._dark and travelling_light(config._dark)
+    light._as_in_1_1_0 = config._as_in_1_1_0 and travelling_light(config._as_in_1_1_0)
     return light
 
 

@@ -10,6 +10,7 @@ from lifegen.base.errors import did_you_mean, quoted
 from lifegen.base.files import is_file
 from lifegen.config.schema import values
 from lifegen.config.schema.forms import input_file
+from lifegen.config.schema.style import Style
 from lifegen.config.yaml import text as yaml_text
 from lifegen.config.yaml.tree import Keys, merged, mistake, path_of
 
@@ -40,6 +41,13 @@ def built_in_name(theme: Any) -> str | None:
     return name if name in descriptions() else None
 
 
+def is_from_built_in_theme(key: str, value: object) -> bool:
+    """Say whether a style's value is one that a built-in theme gives, and so not the user's own."""
+    default = Style.model_fields[key].default
+    given = (_built_in(name).get(key, default) for name in descriptions())
+    return any(value == (tuple(each) if isinstance(each, list) else each) for each in given)
+
+
 def themed(style: Keys, read: Callable[[Path], Keys], depth: int = 0) -> Keys:
     """A style laid over its theme. `read` loads a user's theme file."""
     theme = style.get("theme") or _DEFAULT
@@ -59,6 +67,18 @@ def themed(style: Keys, read: Callable[[Path], Keys], depth: int = 0) -> Keys:
     whole = merged(base.without(*_displaced(own)), own)
     whole["theme"] = name
     return whole
+
+
+def keys_in_files(theme: Any, read: Callable[[Path], Keys]) -> set[str]:
+    """Return the style keys that a user's theme file gives, with the files that it builds on."""
+    keys: set[str] = set()
+    for _ in range(limits.CONFIG_DEPTH):  # `themed` reports a cycle, and any other mistake.
+        if built_in_name(theme) or not (isinstance(theme, str | Path) and is_file(path_of(theme))):
+            break
+        style = _style_in(read(path_of(theme)))
+        keys |= style.keys()
+        theme = style.get("theme")
+    return keys
 
 
 def _style_in(theme_file: Keys) -> Keys:
