@@ -1,24 +1,20 @@
-"""Text as filled outlines.
+"""Measures and wraps text, and turns it into filled outlines.
 
-Laying text out takes matplotlib longer than drawing all the cells. So each word and each digit is
-laid out once, and a caption that changes on every frame is pieced together from those.
+`Face.width_of`, `wrap_text` and `fitted` only measure, so they need no figure or `Surface`.
 """
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.path import Path
 
-from lifegen.base.errors import printable
-from lifegen.draw.fonts import Font, Outline, outlines
+from lifegen.draw.fonts import Font, FontChoice, Outline, lay_out_line
+from lifegen.draw.linebreaks import break_paragraph
+from lifegen.draw.scripts import detect_language
 from lifegen.draw.surface import moved, path_of
 from lifegen.plan.layout import LINE_HEIGHT, Rect
 
 CAP_HEIGHT = 0.73  # ems
-_UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef"  # scripts that may break after any letter
-_NEVER_FIRST = "\u3001\u3002\u300d\u300f\u30fc\uff01\uff09\uff0c\uff1f"
-_WORD = re.compile(rf"\s*(?:[{_UNSPACED}][{_NEVER_FIRST}]?|[^\s{_UNSPACED}]{{1,40}})")
 
 
 class Face(NamedTuple):
@@ -29,15 +25,22 @@ class Face(NamedTuple):
     is_bold: bool = False
     align: float = 0.0  # 0 is flush left, and 1 flush right
     is_from_top: bool = False  # as opposed to centred between top and bottom
+    language: str | None = None  # None leaves it to be detected in each text
 
     def scaled(self, factor: float) -> "Face":
         return self._replace(size=self.size * factor)
 
+    def with_language_of(self, text: str) -> "Face":
+        """Return a face that sets any part of `text` in the fonts that suit the whole of it."""
+        language = self.language or detect_language(text)
+        return self._replace(language=language) if language != self.language else self
+
     def pieces(self, text: str) -> list[Outline]:
-        parts = re.findall(r"[0-9]|[^0-9]+", printable(text))
-        return [piece for part in parts for piece in outlines(part, self.font, self.is_bold)]
+        language = self.language or detect_language(text)
+        return lay_out_line(text, FontChoice(self.font, self.is_bold, language))
 
     def width_of(self, text: str) -> float:
+        """Return the width of one line of text, in the units of `size`."""
         return self.size * sum(piece.advance for piece in self.pieces(text))
 
 
@@ -64,8 +67,9 @@ def centred(text: Path, x: float, y: float) -> Path:
 
 def fitted(text: str, room: Rect, face: Face) -> tuple[list[str], Face]:
     """Lines, and the face at the largest size up to its own at which they fit."""
+    face = face.with_language_of(text)
     while True:
-        lines = _lines(text, room.width, face)
+        lines = wrap_text(text, room.width, face)
         is_narrow_enough = max(map(face.width_of, lines)) <= max(1, room.width)
         if is_narrow_enough and len(lines) * LINE_HEIGHT * face.size <= room.height + 1:
             return lines, face
@@ -76,28 +80,16 @@ def balanced(text: str, room: Rect, face: Face) -> tuple[list[str], Face]:
     """Like `fitted`, with lines as equal as they can be, so that no word is left alone."""
     lines, face = fitted(text, room, face)
     for percent in range(50, 100, 2):
-        narrower = _lines(text, room.width * percent / 100, face)
+        narrower = wrap_text(text, room.width * percent / 100, face)
         if len(narrower) == len(lines):
             return narrower, face
     return lines, face
 
 
-def _lines(text: str, width: float, face: Face) -> list[str]:
-    return [row for part in text.split("\n") for row in _wrapped(part, width, face)]
-
-
-def _wrapped(text: str, width: float, face: Face) -> list[str]:
-    if face.width_of(text) <= width:
-        return [text]
-    lines = [""]
-    used = 0.0
-    for word in _WORD.findall(text):  # each with the space before it
-        used += face.width_of(word)
-        if lines[-1] and used > width:
-            lines.append("")
-            used = face.width_of(word.lstrip())
-        lines[-1] = (lines[-1] + word).lstrip()
-    return lines
+def wrap_text(text: str, width: float, face: Face) -> list[str]:
+    """Break a text into lines at its newlines, and wherever else it would be wider than `width`."""
+    measure = face.with_language_of(text).width_of
+    return [row for part in text.split("\n") for row in break_paragraph(part, width, measure)]
 
 
 def paragraph(text: str, room: Rect, face: Face) -> list[Path]:

@@ -53,6 +53,7 @@ def titled(text, **keys):
     return picture("block", title=text, size=[300, 100], **keys)
 
 
+@pytest.mark.lowest
 def test_a_family_and_its_file_draw_alike():
     by_family, by_file = (
         picture("block", caption="Life", font=font)
@@ -82,6 +83,22 @@ def test_a_font_that_cannot_be_used_names_its_line(font, cause):
     write("a.ttf", "hello")
     with pytest.raises(LifegenError, match=f"a.yaml:2:.*{cause}"):
         load_config(write("a.yaml", f"colony: block\nstyle: {{font: {font}}}"))
+
+
+@pytest.mark.lowest
+@pytest.mark.parametrize(
+    ("start", "cause"),
+    [
+        (b"wOFF", r"is a compressed web font \(WOFF\).*\.ttf or \.otf"),
+        (b"wOF2", "is a compressed web font"),
+        ((FONTS / "DejaVuSerif.ttf").read_bytes()[:100], "is damaged or cut short"),
+    ],
+    ids=["woff", "woff2", "truncated"],
+)
+def test_a_font_that_cannot_be_read_gives_the_cause(start, cause):
+    write("a.woff", start + bytes(100))
+    with pytest.raises(LifegenError, match=f"a.yaml:2:.*a.woff .*{cause}"):
+        load_config(write("a.yaml", "colony: block\nstyle: {font: a.woff}"))
 
 
 def test_another_font_file_makes_a_picture_stale():

@@ -13,7 +13,7 @@ from lifegen.base.errors import InputError
 from lifegen.base.files import is_file
 from lifegen.config.schema import values
 from lifegen.config.schema.forms import whole_file
-from lifegen.config.schema.installed import FontName, has_outlines
+from lifegen.config.schema.installed import FontName, find_font_fault
 from lifegen.config.yaml.tree import path_of, place_of
 
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
@@ -39,8 +39,8 @@ def _font(value: Any, info: ValidationInfo) -> str | FontFile:
             info.context.names.append(FontName(values.text(str(value)), place_of(value)))
         return values.text(str(value))
     path, data = whole_file(value, info, limits.FONT_BYTES)
-    if not has_outlines(data):
-        raise InputError(f"{path} is not a font with outlines, such as TrueType or OpenType")
+    if fault := find_font_fault(data):
+        raise InputError(f"{path} {fault}")
     digest = hashlib.sha256(data).hexdigest()
     return _FILES.setdefault(digest, FontFile(digest, data))
 
