@@ -37,6 +37,7 @@ def _card(
     left = round(_CARD_MARGIN * width)
     across = width - 2 * left
     text, subtitle = texts
+    face = face.with_language_of(text + subtitle)
     bold = face.scaled(_CARD_SCALE)._replace(is_bold=True)
     heading = lettering.balanced(text, Rect(0, 0, across, max(1, height // 2)), bold)
     plain = face._replace(size=min(_SUBTITLE_SCALE * face.size, 0.7 * heading[1].size))

@@ -44,8 +44,7 @@ class Opening(NamedTuple):
     warnings: list[str]
 
 
-def opening_of(config: Config, keys: Scene, before: Planned | None, is_alone: bool) -> Opening:
-    """A still that `is_alone` has no given length, and is one frame, framed for itself."""
+def opening_of(config: Config, keys: Scene, before: Planned | None, pace: Pace) -> Opening:
     run, start = _run(keys, before)
     warnings = []
     if keys.add or _rule_for(keys, run) != run.colony.rule:
@@ -57,7 +56,6 @@ def opening_of(config: Config, keys: Scene, before: Planned | None, is_alone: bo
     plot_range = typed
     if isinstance(typed, list):
         plot_range = [k.model_copy(update={"at": k.at - run.origin}) for k in typed]
-    pace = Pace(1) if is_alone else keys.pace_under(config, before.speeds if before else [])
     fps = config.output.fps or (USUAL_FPS if config.scenes else None)
     style = keys.style
     brief = Brief(pace, start, plot_range, style.lookback, style.history, fps, bool(config.scenes))

@@ -12,6 +12,7 @@ from lifegen.analysis.words import in_words
 from lifegen.base.errors import blaming
 from lifegen.config.films import speeds_after
 from lifegen.config.schema.model import Config, origin_of
+from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.plot_range import Keyframe, Range
 from lifegen.config.schema.settings import Scene
 from lifegen.config.schema.size import PictureSize
@@ -93,7 +94,14 @@ class ScenePlanner:
         if self.poster is not None:
             lead = (keys.start or 0) - (self.scene.shown[0].start or 0)
             keys = keys.model_copy(update={"start": max(0, self.poster + lead)})
-        return opening_of(self.config, keys, before, self.is_alone)
+        # A still that is alone has no given length, and is one frame, framed for itself.
+        pace = Pace(1) if self.is_alone else self.scene.pace_under(self.config, self._speeds_before)
+        return opening_of(self.config, keys, before, pace)
+
+    @property
+    def _speeds_before(self) -> list[Fraction]:
+        """Panels play in step, so one with a colony of its own takes the speed of the others."""
+        return self.before[0].speeds if self.scene.carries_on else []
 
     def _keeps_camera(self, opening: Opening, timeline: Timeline) -> bool:
         wanted = opening.brief.plot_range
@@ -155,7 +163,7 @@ class ScenePlanner:
     def _planned(
         self, opening: Opening, timeline: Timeline, layout: Layout, camera: Camera
     ) -> Planned:
-        keys, before, run, *_ = opening
+        keys, _, run, *_ = opening
         panel = Panel(
             name=self._name(keys, run),
             run=run,
@@ -172,9 +180,7 @@ class ScenePlanner:
         )
         natural = timeline.step_at(timeline.frames) * timeline.fps
         speed = opening.brief.pace.final_speed(timeline.fps) or natural
-        return Planned(
-            panel, opening.plot_range, speeds_after(speed, before.speeds if before else [])
-        )
+        return Planned(panel, opening.plot_range, speeds_after(speed, self._speeds_before))
 
     def _name(self, keys: Scene, run: Run) -> str:
         is_only_one = not (self.config.scenes or self.scene.panels)

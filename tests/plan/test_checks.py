@@ -8,6 +8,7 @@ import pytest
 
 import lifegen
 from lifegen.life.universe import Universe
+from lifegen.plan.planner import plan_for
 from tests import oracle
 from tests.helpers import bare, cli, colours_in, picture, write
 
@@ -116,3 +117,11 @@ def test_a_still_leaves_out_ships_that_are_far_away():
         return ((frame[..., 0] < 128).sum() / 116) ** 0.5
 
     assert smallest_cell() > 4 > 2 > smallest_cell(plot_range="all")
+
+
+def test_a_panel_with_a_new_colony_takes_the_speed_that_the_others_carry_on():
+    panels = [{}, {"colony": "r-pentomino"}]
+    scenes = [{"colony": "glider", "speed": 5, "duration": 1}, {"duration": 2, "panels": panels}]
+    assert len(list(lifegen.frames({"scenes": scenes}, size=160))) == 75
+    plan = plan_for(lifegen.load_config({"scenes": scenes}))
+    assert [panel.timeline.generations for panel in plan.scenes[1].panels] == [10, 10]

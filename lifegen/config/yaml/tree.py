@@ -93,7 +93,7 @@ def nested(path: Sequence[str], value: Any, place: Place | None = None) -> Keys:
 
 
 def merged(base: Keys, override: Keys) -> Keys:
-    """Lay `override` over `base`. Mappings merge, numbers pick list items, and all else replaces."""
+    """Lay `override` over `base`. Mappings merge, numbers pick list items, the rest replaces."""
     whole = base.without()
     whole.place = base.place if base.place.file else override.place
     for key, value in override.items():
