@@ -15,6 +15,7 @@ from lifegen.base.errors import InputError
 from lifegen.base.files import error_at
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.colony import Colony, fitted
+from lifegen.patterns.damaged_rows import RowShape
 from lifegen.patterns.notes import check_for_failed_formulas, content_start, credits_in, rule_at
 from lifegen.patterns.saved import colony_from
 from lifegen.rules.rule import CONWAY
@@ -23,10 +24,14 @@ _DEAD = ".-_0·□░⬜"
 _ALIVE = "O*oX#x1█■●⬛"
 _PLAINTEXT_ALIVE = set("O*oX")  # `.cells` files mix these freely
 _SEPARATORS = " \t,;"
+_IN_HASH_GRID = {"#", "\n", *_SEPARATORS, *_DEAD}
 _SAMPLE = 20_000  # characters that are enough to tell a grid by
 
 _ROW = re.compile(rf"[{re.escape(_DEAD + _ALIVE + _SEPARATORS)}]+")
 _COMMENT = re.compile(r"(?m)^[ \t]*+[!#]([^\n]*)\n?")
+_BANNER = re.compile(
+    r"#++[ \t]*+(?:([^#])\1{2,}+ *+)?#*+|#?(..)\2{2,}+.?"
+)  # `####`, `# ---`, `#-#-#-#`
 _RULE = re.compile(r"(?i)[ \t]*+[!#][ \t]*+rule[ \t]*+[:=][ \t]*+([^\n]+)")
 _SIZE = re.compile(r"[ \t]*+(\d{1,9})(?:[ \t,;x×]++(\d{1,9}))?[ \t,;]*+")
 _FIRST_LINE = re.compile(r"(?m)^[ \t]*+\S[^\n]*")
@@ -49,7 +54,16 @@ def recognises(text: str) -> bool:
         return False
     if _ROW.fullmatch(rows[0]) and not _TWO_NUMBERS.fullmatch(rows[0][:200]):
         return bool(rows[0].strip(_SEPARATORS))
-    return _has_two_symbols(rows[:-1] if len(lines) > _SAMPLE else rows)
+    return _has_two_symbols(rows[:-1] if len(lines) > _SAMPLE else rows) or _starts_damaged(rows)
+
+
+def _starts_damaged(rows: list[str]) -> bool:
+    """Return whether these are a grid of `#` with a stray symbol in its first row."""
+    first = rows[0]
+    if "#" not in first and re.search(r"[\d!$]", first):  # It may be RLE, or a cell's position.
+        return False
+    sound = [row for row in rows if set(row) <= _IN_HASH_GRID]
+    return "#" in "".join(sound) and RowShape(sound, _SEPARATORS).nearly_fits(first)
 
 
 def _has_two_symbols(rows: list[str]) -> bool:
@@ -72,16 +86,39 @@ def read(text: str) -> Colony:
 def _comments(text: str) -> list[re.Match[str]]:
     """The lines that start with `!` or `#`, but for rows whose live symbol is `#`."""
     lines = list(_COMMENT.finditer(text))
-    if not any(_ROW.fullmatch(line[0].rstrip("\n")) for line in lines):
+    hashed = [line for line in lines if line[0].lstrip().startswith("#")]
+    if not hashed:
         return lines
     others = _COMMENT.sub("", text)
     symbols = set(others)
-    if set("01") <= symbols <= set(f"01{_SEPARATORS}\n") or symbols & set(_ALIVE) - set("#1x"):
+    if _has_other_live_symbol(symbols) and not _has_row_of_hashes(hashed, others):
         return lines
     allowed = {"#", "\n", *_SEPARATORS, *(symbols & set(_DEAD) or _DEAD)}
-    rows = {line for line in lines if set(line[0]) <= allowed}
+    rows = {line for line in hashed if set(line[0]) <= allowed}
+    if symbols <= _IN_HASH_GRID:
+        shape = RowShape([*others.split("\n"), *(row[0] for row in rows)], _SEPARATORS)
+        rows |= {line for line in hashed if shape.nearly_fits(line[0])}
     rows -= _banners(lines, rows, widths={len(row) for row in others.split()})
     return [line for line in lines if line not in rows]
+
+
+def _has_other_live_symbol(symbols: set[str]) -> bool:
+    is_matrix = set("01") <= symbols <= set(f"01{_SEPARATORS}\n")
+    return is_matrix or bool(symbols & set(_ALIVE) - set("#1x"))
+
+
+def _has_row_of_hashes(hashed: list[re.Match[str]], others: str) -> bool:
+    """Return whether a line such as `#..#` has the width and the dead symbol of the other rows.
+
+    If so, `#` is a live symbol, and any other live symbol is a stray one.
+    """
+    rows = others[:_SAMPLE].split()
+    if not rows or not all(map(_ROW.fullmatch, rows)):
+        return False
+    symbols = {"#", *set(_DEAD).intersection("".join(rows))}
+    widths = {len(row) for row in rows}
+    typed = (line[0].strip() for line in hashed)
+    return len(symbols) == 2 and any(set(row) == symbols and {len(row)} == widths for row in typed)
 
 
 def _banners(
@@ -89,7 +126,14 @@ def _banners(
 ) -> set[re.Match[str]]:
     """The would-be rows that only set off the comments at the top of a file."""
     end = content_start(lines[0].string)
-    heading = list(takewhile(lambda line: line.end() <= end, lines))
+    indents = {_indent_of(line[0]) for line in lines if line not in rows}
+
+    def is_in_heading(line: re.Match[str]) -> bool:
+        """Where every row starts with `#`, only its look tells the first row from a banner."""
+        is_like_banner = _BANNER.fullmatch(line[0].strip()) and _indent_of(line[0]) in indents
+        return line.end() <= end and bool(line not in rows or is_like_banner)
+
+    heading = list(takewhile(is_in_heading, lines))
     worded = [number for number, line in enumerate(heading) if line not in rows]
     if not worded:
         return set()
@@ -101,6 +145,10 @@ def _banners(
         if is_echo or does_not_fit:
             banners.append(line)
     return set(banners)
+
+
+def _indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _uncommented(text: str, comments: list[re.Match[str]]) -> str:
@@ -178,7 +226,9 @@ class _Grid:
             return set(alive)
         if len(dead) < 2 and len(alive) < 2:
             return set(alive)
-        if len(ordered) == 2:
+        if not dead and _TOUCHING.search(self._rows) and _spaces_are_cells(self._rows):
+            dead = [" "]
+        elif len(ordered) == 2:
             first, second = ordered
             cause = f"it is unclear whether {first!r} or {second!r} is the dead cell; use . for it"
             raise self._error(re.escape(second), cause)

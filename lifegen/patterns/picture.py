@@ -1,6 +1,7 @@
 """Pictures as colonies: the dark, opaque pixels are alive."""
 
 import re
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,15 +37,37 @@ def _pixels(data: bytes) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
         header = imageio.improps(data, index=0, plugin="pillow")
         _check_area(*header.shape[:2])
         if header.dtype.itemsize > 1:  # Pillow would clip 16 bits, and not scale them.
-            deep = imageio.imread(data, index=0, plugin="pillow", rotate=True).astype(np.uint16)
-            return (deep >> 8).astype(np.uint8), np.ones(deep.shape, bool)
+            deep = imageio.imread(data, index=0, plugin="pillow", rotate=True)
+            return _scale_to_bytes(deep), np.isfinite(deep)
         pixels = imageio.imread(data, index=0, plugin="pillow", mode="RGBA", rotate=True)
     except InputError:
         raise
     except Exception as error:  # Pillow's decoders have no one kind of error.
         raise InputError(f"cannot read the picture: {error.__cause__ or error}") from None
+    if _is_zeros_and_ones(pixels):
+        pixels = pixels * np.array([255, 255, 255, 1], np.uint8)
     lightness = sum(pixels[..., channel] * weight for channel, weight in enumerate(_LUMA))
     return np.right_shift(lightness, 8).astype(np.uint8), pixels[..., 3] >= 128
+
+
+def _is_zeros_and_ones(pixels: NDArray[np.uint8]) -> bool:
+    """Return whether an RGBA picture is an array of 0 and 1 that was saved without scaling."""
+    colours = pixels[..., :3]
+    return bool(colours.max() == 1 and colours.min() == 0 and pixels[..., 3].min() == 255)
+
+
+def _scale_to_bytes(deep: NDArray[Any]) -> NDArray[np.uint8]:
+    """Scale grey values of more than 8 bits, or floats, to run from 0 to 255.
+
+    A file does not say how much of its type's range it uses. So white is taken to be the largest
+    number with as many bits as the brightest pixel: 1 for floats up to 1, and 4,095 for 12 bits.
+    """
+    values = np.nan_to_num(deep.astype(np.float32), copy=False, posinf=0, neginf=0)
+    bits = max(1, int(values.max()).bit_length())
+    if deep.dtype.kind != "f" and values.min() == values.max():  # One grey gives no clue.
+        bits = max(bits, 16)
+    values *= 256 / (2**bits - 1)
+    return np.asarray(values.clip(0, 255), np.uint8)
 
 
 def _scaled(is_inked: NDArray[np.bool_], width: int) -> NDArray[np.bool_]:

@@ -211,6 +211,28 @@ def test_transparent_deep_and_turned_pictures():
     assert set(read_pattern(saved(turned, "c.png", exif=exif))) == GLIDER
 
 
+@pytest.mark.parametrize(
+    ("dark", "light", "kind", "name"),
+    [
+        (0, 1, np.float32, "a.tif"),
+        (0.4, 0.6, np.float32, "a.tif"),
+        (-0.02, 1.03, np.float32, "a.tif"),
+        (0, np.nan, np.float32, "a.tif"),
+        (30, 220, np.float32, "a.tif"),
+        (0, 1, np.uint8, "a.png"),
+        (0, 1, np.uint16, "a.png"),
+        (0, 1, np.int32, "a.tif"),
+        (300, 4000, np.uint16, "a.png"),
+        (0, 255, np.uint16, "a.tif"),
+        (32_767, 32_768, np.uint16, "a.png"),
+        (40_000, 2**20 - 1, np.int32, "a.tif"),
+    ],
+)
+def test_a_picture_is_read_by_the_range_that_it_uses(dark, light, kind, name):
+    image = Image.fromarray(np.where(INK, dark, light).astype(kind))
+    assert set(read_pattern(saved(image, name))) == GLIDER
+
+
 def test_pictures_that_are_refused():
     vast = io.BytesIO()
     Image.new("1", (9000, 9000)).save(vast, "png")
