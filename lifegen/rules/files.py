@@ -1,4 +1,4 @@
-"""Golly's `.rule` files: `@TABLE`, `@TREE` and `@COLORS`."""
+"""Reads Golly's `.rule` files, and the older `.table` and `.tree` files that they replaced."""
 
 import hashlib
 import re
@@ -9,12 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, blaming, quoted
+from lifegen.base.errors import InputError, blaming, printable, quoted
 from lifegen.base.files import decode
-from lifegen.rules import tables
+from lifegen.rules import icons, tables
 from lifegen.rules.neighbourhoods import MOORE, VON_NEUMANN, bearings
 from lifegen.rules.notation import checked_states
 from lifegen.rules.trees import Tree
+
+LEGACY_SUFFIXES = (".table", ".tree")  # Each holds the one section that it is named for.
+SUFFIXES = (".rule", *LEGACY_SUFFIXES)
 
 _TREE_HEADER = ("num_states", "num_neighbors", "num_nodes")
 _TREE_ORDERS = {
@@ -36,25 +39,42 @@ class RuleFile:
 
 @lru_cache(maxsize=16)
 def read(data: bytes) -> RuleFile:
-    text = decode(data, limits.RULE_BYTES)
-    sections = _sections(text)
+    """Read the contents of a `.rule` file."""
+    return _parse(decode(data, limits.RULE_BYTES), data)
+
+
+@lru_cache(maxsize=16)
+def read_legacy(data: bytes, name: str, suffix: str) -> RuleFile:
+    """Read a `.table` or `.tree` file as the `.rule` file that means the same.
+
+    The result's `data` is that `.rule` file, so a copy of it works wherever rule files do.
+    """
+    heading = f"@RULE {printable(name)}\n@{suffix.removeprefix('.').upper()}\n"
+    text = heading + decode(data, limits.RULE_BYTES)
+    return _parse(text, text.encode(), added_lines=heading.count("\n"))
+
+
+def _parse(text: str, data: bytes, added_lines: int = 0) -> RuleFile:
+    """Parse a rule file. Errors leave the lines added at its top out of their line numbers."""
+    sections = _sections(text, first_line=1 - added_lines)
     kind = next((name for name in sections if name in ("TABLE", "TREE")), None)
     if not kind:
         raise InputError("a rule file needs a @TABLE or a @TREE")
     start, lines = sections[kind]
-    with blaming(line=start):
+    with blaming(line=max(start, 1)):
         tree = tables.read(lines) if kind == "TABLE" else _tree(lines)
         if tree.apply(np.zeros((3, 3), np.uint8)).any():
             raise InputError("this rule changes state 0 in empty space, so it would fill the plane")
     colours = _colours(sections.get("COLORS", (0, []))[1], tree.states)
+    colours = icons.separate_colours(colours, icons.read_icons(text))
     return RuleFile(hashlib.sha256(text.encode()).hexdigest(), data, tree, colours)
 
 
-def _sections(text: str) -> dict[str, tuple[int, list[tuple[int, str]]]]:
+def _sections(text: str, first_line: int) -> dict[str, tuple[int, list[tuple[int, str]]]]:
     """By name, the number of its first line and the lines that say something."""
     sections: dict[str, tuple[int, list[tuple[int, str]]]] = {}
     lines: list[tuple[int, str]] = []
-    for number, whole in enumerate(text.split("\n"), 1):
+    for number, whole in enumerate(text.split("\n"), first_line):
         line = whole.partition("#")[0].strip()
         if heading := re.match(r"@(\w+)", line):
             lines = []

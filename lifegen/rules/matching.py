@@ -26,7 +26,7 @@ def nodes_for(transitions: Mapping[Choices, int], states: int) -> NDArray[np.int
     for depth in range(allows.shape[1]):
         work += len(matching) * states * (len(transitions) + _BITS_TO_AN_ENTRY)
         if work > _MOST_WORK or len(matching) * states > limits.TREE_ENTRIES:
-            raise InputError("the table is past the limit on the size of the tree that it makes")
+            raise tree_too_large()
         by_state = [_as_bits(allows[:, depth, state]) for state in range(states)]
         certain = _as_bits(allows[:, depth + 1 :].all(axis=(1, 2)))
         numbers: dict[int, int] = {}
@@ -35,7 +35,11 @@ def nodes_for(transitions: Mapping[Choices, int], states: int) -> NDArray[np.int
         levels.append(np.array(level, np.int32).reshape(-1, states))
         matching = list(numbers)
     results = list(transitions.values())
-    return _merged(levels, [results[bits.bit_length() - 1] for bits in matching])
+    return merge_levels(levels, [results[bits.bit_length() - 1] for bits in matching])
+
+
+def tree_too_large() -> InputError:
+    return InputError("the table is past the limit on the size of the tree that it makes")
 
 
 def _allowed(choices: list[Choices], states: int) -> NDArray[np.bool_]:
@@ -56,8 +60,8 @@ def _up_to_first(bits: int, certain: int) -> int:
     return bits & (sure ^ sure - 1) if sure else bits
 
 
-def _merged(levels: list[NDArray[np.int32]], results: list[int]) -> NDArray[np.int32]:
-    """Numbered from the last level up, with equal nodes as one."""
+def merge_levels(levels: list[NDArray[np.int32]], results: list[int]) -> NDArray[np.int32]:
+    """Return the nodes of all levels, numbered from the last level up, with equal nodes as one."""
     renamed = np.array(results, np.int32)
     merged: list[NDArray[np.int32]] = []
     for level in levels[::-1]:

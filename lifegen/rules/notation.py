@@ -33,6 +33,8 @@ _MAP_CELLS = {
     22: (HEXAGONAL, bearings("S SE W C E NW N")),
     6: (VON_NEUMANN, bearings("N W C E S")),
 }
+_SURVIVAL_ONLY = re.compile(rf"s{hensel.COUNTS}[hv]?(?:history|super)?")
+_IDLE_MINUS = re.compile(r"(?<=[0-9])-(?=[0-9/_bs]|$)")
 
 
 class Spelled(NamedTuple):
@@ -53,6 +55,18 @@ def read(text: str) -> Spelled | None:
                 states = checked_states(parts.get("states"))
                 return _from_counts(parts["birth"], parts["survival"], parts["shape"], states)
     return None
+
+
+def expand_shorthand(text: str) -> str:
+    """Rewrite two loose spellings that Golly accepts: `S23` is `B/S23`, and `B2-3/S` is `B23/S`.
+
+    The minus is Hensel's, with no letters to take away. It never makes a range.
+    """
+    text = "".join(text.lower().split())
+    # Only the square neighbourhood has letters, and in Larger than Life a minus is a range.
+    if not re.search(r"[hv,]", text.removesuffix("history")):
+        text = _IDLE_MINUS.sub("", text)
+    return f"b/{text}" if _SURVIVAL_ONLY.fullmatch(text) else text
 
 
 def checked_states(typed: str | None) -> int:

@@ -17,9 +17,18 @@ from lifegen.rules.topology import Topology, topology_of
 from lifegen.rules.transitions import Counting, Lookup, Transition
 
 _LONGEST_SPELLING = 1000
-_PATH = re.compile(r"(?is)(.+\.rule)(?::([^:/\\]*))?")
+_PATH = re.compile(r"(?is)(.+\.(?:rule|table|tree))(?::([^:/\\]*))?")
 _MARKED = re.compile(r"(?i)(?<=.)(history|super)$")  # Their odd states live by the plain rule.
+_COUNTS = r"[bs]?[\dxyz]*+[/_]?[bs]?[\dxyz]*+"  # x, y and z are 10, 11 and 12 neighbours
+_STATES = r"(?:[/_][cg]?\d+)?"
+_HEXAGONAL_COUNTS = r"(?=.*\d-?[omp])[bs\d/_omp-]+"
 _UNSUPPORTED = {
+    rf"(?=.*\d){_COUNTS}{_STATES}l[evio]?{_STATES}": "lifegen does not run triangular rules",
+    r"m(?:s,d)?\d+(?:[,;]\d+)+[,;]?": "lifegen does not run Margolus rules",
+    rf"{_HEXAGONAL_COUNTS}{_STATES}h{_STATES}": (
+        "lifegen does not run isotropic non-totalistic hexagonal rules, "
+        "only hexagonal rules without letters, such as B2/S34H"
+    ),
     r"w\d+": "lifegen does not run one-dimensional Wolfram rules",
     r"jvn29|nobili32|hutton32": "lifegen does not run von Neumann's constructor rules",
 }
@@ -157,7 +166,13 @@ def _named(name: str) -> Rule:
         return _made(known.notation, file.tree, None, file)
     if spelled := _in_notation(name, names.OTHERS):
         return _made(*spelled, None, None)
-    causes = (cause for form, cause in _UNSUPPORTED.items() if re.fullmatch(form, name.lower()))
+    # These come last, so that they never hide a `.rule` file or a rule that is built in.
+    if spelled := _in_notation(notation.expand_shorthand(name), ()):
+        return _made(*spelled, None, None)
+    if file := search.by_name(name, files.LEGACY_SUFFIXES):
+        return _made(name, file.tree, None, file)
+    typed = "".join(name.lower().split())
+    causes = (cause for form, cause in _UNSUPPORTED.items() if re.fullmatch(form, typed))
     # No name is offered in its place: one letter apart, `tlife` and `life` are different rules.
     raise next(map(InputError, causes), search.not_found(name))
 

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from lifegen.base import limits
@@ -39,9 +40,10 @@ def _is_plain(name: str) -> bool:
     return bool(re.fullmatch(r"[^/\\:\0]+", name))
 
 
-def by_name(name: str) -> RuleFile | None:
-    for folder in _folders() if _is_plain(name) else ():
-        if is_file(path := folder / f"{name}.rule"):
+def by_name(name: str, suffixes: Sequence[str] = (".rule",)) -> RuleFile | None:
+    """Read the first file that has this name and one of these suffixes, if there is one."""
+    for folder, suffix in product(_folders(), suffixes) if _is_plain(name) else ():
+        if is_file(path := folder / f"{name}{suffix}"):
             return at(path)
         report_input(path)  # It may yet be saved there.
     return None
@@ -50,7 +52,10 @@ def by_name(name: str) -> RuleFile | None:
 def at(path: Path) -> RuleFile:
     report_input(path)
     with blaming(str(path)):
-        return replace(files.read(read_bytes(path, limits.RULE_BYTES)), path=path)
+        data = read_bytes(path, limits.RULE_BYTES)
+        if path.suffix.lower() in files.LEGACY_SUFFIXES:
+            return replace(files.read_legacy(data, path.stem, path.suffix), path=path)
+        return replace(files.read(data), path=path)
 
 
 def not_found(name: str) -> InputError:
@@ -59,7 +64,7 @@ def not_found(name: str) -> InputError:
         return InputError(wanted)
     places = " or ".join(repr(str(folder)) for folder in _folders())
     where = (
-        f"there is no {name}.rule in {places}"
+        f"there is no {name}.rule in {places}, nor a .table or .tree"
         if places
         else f"no folder was searched for {name}.rule"
     )

@@ -8,7 +8,8 @@ from itertools import product
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, blaming, did_you_mean, quoted
-from lifegen.rules.matching import Choices, nodes_for
+from lifegen.rules import matching, permuting
+from lifegen.rules.matching import Choices
 from lifegen.rules.neighbourhoods import HEXAGONAL, LINE, MOORE, VON_NEUMANN, bearings
 from lifegen.rules.notation import checked_states
 from lifegen.rules.trees import Tree
@@ -125,14 +126,18 @@ class _Table:
         anything = (1 << self._states) - 1
         for state in range(self._states):  # With no match, a cell stays as it is.
             self._transitions.setdefault((1 << state, *self._around.size * [anything]), state)
+        nodes_for = permuting.nodes_for if self._symmetries == "permute" else matching.nodes_for
         nodes = nodes_for(self._transitions, self._states)
         return Tree(nodes, self._order, self._around, self._states)
 
 
 def _images(ring: Sequence[int], symmetries: str) -> Iterator[Sequence[int]]:
     """The neighbours, which are listed clockwise, under each of the symmetries."""
-    if symmetries in ("permute", "reflect"):
-        yield from _permutations(Counter(ring))
+    if symmetries == "permute":  # `permuting.py` lets one order stand for them all.
+        yield sorted(ring)
+        return
+    if symmetries == "reflect":
+        yield from (ring, ring[::-1])
         return
     turns = int(re.sub(r"\D", "", symmetries) or 1)
     for shift in range(0, len(ring), len(ring) // turns):
@@ -140,12 +145,3 @@ def _images(ring: Sequence[int], symmetries: str) -> Iterator[Sequence[int]]:
         yield turned
         if "reflect" in symmetries:
             yield [turned[0], *turned[:0:-1]]
-
-
-def _permutations(items: Counter[int]) -> Iterator[Sequence[int]]:
-    """Only the distinct ones."""
-    if not items:
-        yield ()
-    for first in items:
-        for rest in _permutations(items - Counter([first])):
-            yield first, *rest

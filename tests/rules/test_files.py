@@ -48,6 +48,38 @@ def test_random_tables(neighbourhood, monkeypatch):
         check_with_golly(Colony.from_array(grid, "Random.rule"), 9)
 
 
+SMALL_TABLE = """\
+@RULE small-table
+@TABLE
+n_states:4
+neighborhood:Moore
+symmetries:permute
+var a={0,1,2,3}
+var b={0,1,2,3}
+var c={0,1,2,3}
+var d={0,1}
+c,c,b,0,0,0,2,1,a,b
+a,0,a,0,c,3,b,c,c,c
+b,c,0,2,0,2,c,2,0,3
+b,0,a,0,3,b,c,0,0,a
+0,0,a,3,1,a,0,b,0,b
+0,1,0,1,d,d,a,0,0,0
+b,3,c,b,2,d,0,c,c,b
+0,0,c,0,a,1,1,a,0,a
+c,0,0,2,c,1,d,a,d,c
+0,0,0,b,b,3,d,0,a,a
+"""
+
+
+@needs_golly
+def test_a_short_table_with_many_permutations(monkeypatch):
+    monkeypatch.setattr(golly, "RULES", Path.cwd())
+    grid = np.random.default_rng(1).integers(0, 4, (60, 60))
+    soup = Colony.from_array(grid, write("small-table.rule", SMALL_TABLE))
+    assert lifegen.evolve(soup, 1) != soup
+    check_with_golly(soup, 9)
+
+
 @needs_golly
 def test_the_built_in_wireworld_is_gollys():
     grid = np.random.default_rng(1).choice(4, (60, 60), p=[0.5, 0.03, 0.03, 0.44])
@@ -97,6 +129,56 @@ def test_a_gallery_copies_the_rule_and_follows_its_changes():
     write("in/a.rle", "3o!")
     cli(*build)
     assert "Drift.rule" not in files_under("site/media")
+
+
+LEGACY = {
+    ".table": "n_states:2\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,1\n",
+    # A cell is alive next if it or any neighbour is.
+    ".tree": "num_states=2\nnum_neighbors=4\nnum_nodes=9\n1 0 1\n1 1 1\n"
+    "2 0 1\n2 1 1\n3 2 3\n3 3 3\n4 4 5\n4 5 5\n5 6 7\n",
+}
+SEED = "x = 1, y = 1, rule = Old\no!"
+PLUS = {(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)}
+
+
+@pytest.mark.parametrize("suffix", LEGACY)
+def test_an_older_file_is_found_by_name_or_by_path_and_travels(suffix):
+    rule = write(f"in/Old{suffix}", LEGACY[suffix])
+    assert set(lifegen.evolve(lifegen.read_pattern(write("in/a.rle", SEED)), 1)) == PLUS
+    config = write("in/a.yaml", f"colony: [[0, 0]]\nrule: Old{suffix}:T9,9")
+    job = pickle.dumps(load_config(config))
+    rule.unlink()
+    assert set(lifegen.evolve(pickle.loads(job).colony, 1)) == PLUS
+
+
+@pytest.mark.parametrize("suffix", LEGACY)
+def test_a_gallery_copies_an_older_file_as_a_rule_file(suffix):
+    rule = write(f"in/Old{suffix}", LEGACY[suffix])
+    build = "gallery", write("in/a.rle", SEED), "-o", "site", "--set", "output.size=60"
+    build += "--set", "generations=3"
+    cli(*build)
+    assert Path("site/media/Old.rule").read_text().startswith("@RULE Old\n@T")
+    assert lifegen.read_pattern("site/media/a.rle") == lifegen.read_pattern("in/a.rle")
+    write(rule, LEGACY[suffix] + "# edited")
+    cli(*build, "--check", status=1)
+
+
+def test_a_mistake_in_an_older_file_names_its_line():
+    write("Old.table", LEGACY[".table"] + "0,1,1")
+    with pytest.raises(LifegenError, match=r"^Old.table:5: a transition has 6 entries"):
+        load_config(write("a.rle", SEED))
+    with pytest.raises(LifegenError, match=r"there is no file 'Older.table'"):
+        load_config("block", rule="Older.table")
+
+
+def test_an_older_file_or_a_shorthand_hides_no_other_rule():
+    write("WireWorld.table", LEGACY[".table"])
+    write("Old.table", LEGACY[".table"])
+    for name in ("Old", "S1"):
+        write(f"{name}.rule", DRIFT)
+    for name in ("WireWorld", "Old", "S1"):
+        colony = lifegen.read_pattern(write("a.rle", f"x = 1, y = 1, rule = {name}\nB!"))
+        assert colony.state((0, 0)) == 2
 
 
 TREE = "@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n1 0 1\n"

@@ -5,7 +5,7 @@ import pytest
 
 import lifegen
 from lifegen.config.themes import descriptions
-from tests.helpers import bare, colours_in, picture, played
+from tests.helpers import bare, colours_in, picture, played, write
 from tests.rules.test_families import soup_under
 
 COLOURS = {1: (255, 0, 0), 2: (0, 128, 0), 3: (0, 0, 255)}
@@ -27,6 +27,40 @@ def test_states_differ_from_each_other_and_from_the_background(rule, theme):
     frame = picture(config | {"style": {"theme": theme, "frame": False, "margin": 0}})
     colours = frame[10, 10::20].astype(int)
     assert min(np.abs(a - b).sum() for n, a in enumerate(colours) for b in colours[:n]) > 45
+
+
+ICONS = """\
+@RULE Ant
+@TABLE
+n_states:6
+neighborhood:vonNeumann
+symmetries:none
+@COLORS
+0 0 0 0 0 0
+5 0 0 255
+@ICONS
+XPM
+/* width height num_colors chars_per_pixel */
+"2 10 2 1"
+"# c #FFFFFF"
+". c #000000"
+""" + "".join(f'"##"\n"{row}"\n' for row in ["##", "#.", ".#", "#.", ".."])
+
+
+@pytest.mark.parametrize("theme", ["paper", "dark"])
+def test_states_with_one_colour_and_different_icons_get_different_colours(theme):
+    def colours_under(text):
+        colony = lifegen.Colony.from_array([[1, 2, 3, 4, 5]], write("Ant.rule", text))
+        config = bare(colony, 0, 5, 0, 0, 20, generations=1)
+        frame = picture(config | {"style": {"theme": theme, "frame": False, "margin": 0}})
+        return frame[10, 10::20].astype(int)
+
+    plain, shown = colours_under(ICONS.partition("@ICONS")[0]), colours_under(ICONS)
+    assert (plain[:4] == plain[0]).all()
+    assert (shown[[0, 4]] == plain[[0, 4]]).all()
+    assert (shown[3] == shown[1]).all()
+    unlike = shown[[0, 1, 2, 4, 5]]  # The last is the background.
+    assert min(np.abs(a - b).sum() for n, a in enumerate(unlike) for b in unlike[:n]) > 150
 
 
 def test_colour_by_part_and_history_work_under_generations():

@@ -5,7 +5,12 @@ from lifegen import Colony, LifegenError
 
 SPELLINGS = {
     "B3/S23": ["b3/s23", "B3S23", "S23/B3", "23/3", "Life", "Conway", " B3 / S32 ", "LifeHistory"],
-    "B2/S": ["Seeds", "/2", "B2"],
+    "B2/S": ["Seeds", "/2", "B2", "B2-/S"],
+    "B23/S": ["B2-3/S", "b23-"],
+    "B/S23": ["S23", "s2-3"],
+    "B/S23H": ["S23H"],
+    "B/S2-i": ["S2-i"],
+    "B2-c3/S": ["B2-c3-/S"],
     "B36/S23": ["HighLife", "23/36"],
     "B3678/S34678": ["Day & Night", "DayAndNight"],
     "B3/S012345678": ["Life without death"],
@@ -54,6 +59,17 @@ def test_spellings(standard):
         ("Foo", "no Foo.rule in '.'"),
         ("JvN29", "constructor"),
         ("W22", "Wolfram"),
+        ("B4/S345L", "triangular"),
+        ("B4X/S3YZLV", "triangular"),
+        ("B2/S/C3LE", "triangular"),
+        ("345/4/3L:T20,20", "triangular"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "Margolus"),
+        ("B2o/S2m34H", "isotropic non-totalistic hexagonal"),
+        ("B2-p3o/S2/C4H", "isotropic non-totalistic hexagonal"),
+        ("B2--3/S", "not written like"),
+        ("B2-3/S2H", "not written like"),
+        ("Super", "not written like"),
     ],
 )
 def test_a_rule_that_cannot_be_run_says_why(rule, family):
@@ -64,3 +80,12 @@ def test_a_rule_that_cannot_be_run_says_why(rule, family):
 
 def test_with_s0_a_lone_cell_lives_on():
     assert list(lifegen.evolve(Colony([(7, 7)], "B3/S0"), 5)) == [(7, 7)]
+
+
+@pytest.mark.parametrize(
+    ("rule", "family"),
+    [("B4/S345L", "triangular"), ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus")],
+)
+def test_a_pattern_of_another_family_is_refused_by_its_name(rule, family):
+    with pytest.raises(LifegenError, match=family):
+        lifegen.parse_pattern(f"x = 1, y = 1, rule = {rule}\no!")

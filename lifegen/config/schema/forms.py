@@ -22,6 +22,7 @@ from lifegen.life.colony import Colony, body_of, colony_of, credits_of, rule_of
 from lifegen.patterns import catalogue, grid
 from lifegen.patterns.files import SUFFIXES, colony_in, is_pattern
 from lifegen.rules import rule as rules
+from lifegen.rules.files import SUFFIXES as RULE_SUFFIXES
 from lifegen.rules.search import looking_in
 
 CellList = list[CellAt | list[Literal[0, 1] | bool] | str]
@@ -149,7 +150,7 @@ def input_file(value: Any) -> Path:
 
 def read_rule(value: Any, info: ValidationInfo) -> rules.Rule:
     spelling = value if isinstance(value, rules.Rule | os.PathLike) else values.text(value)
-    if str(spelling).lower().endswith(".rule"):
+    if str(spelling).lower().endswith(RULE_SUFFIXES):
         input_file(value)  # for its message, if there is none
     return note_rule(rules.Rule.given(spelling, folder_of(value)), info)
 

@@ -1,0 +1,63 @@
+"""Gives different colours to the states that a rule file tells apart only by its `@ICONS`.
+
+Golly draws an icon in each cell when it is zoomed in. lifegen draws only the cell's colour.
+"""
+
+import re
+from itertools import product
+
+import numpy as np
+
+Icon = tuple[str, ...]  # rows of XPM pixels
+
+_SECTION = re.compile(r"(?ims)^[ \t]*+@ICONS\b(.*?)(?=^[ \t]*+@|\Z)")
+_XPM_STRING = re.compile(r'(?m)^[ \t]*+"([^"\n]*+)"')
+_XPM_HEADER = re.compile(r"\s*([1-9][0-9]{0,3})\s+([0-9]{1,7})\s+([0-9]{1,7})\s+[0-9]\s*")
+
+
+def read_icons(text: str) -> list[Icon]:
+    """Return the icons of a rule file's first XPM picture, which stacks them from state 1 down."""
+    section = _SECTION.search(text)
+    strings = _XPM_STRING.findall(section[1]) if section else []
+    if not strings or not (header := _XPM_HEADER.fullmatch(strings[0])):
+        return []
+    side, height, colour_count = map(int, header.groups())
+    rows = strings[1 + colour_count :][:height]
+    return [tuple(rows[top : top + side]) for top in range(0, len(rows), side)]
+
+
+def separate_colours(colours: dict[int, str], icons: list[Icon]) -> dict[int, str]:
+    """Return each state's colour, with a new one wherever two icons would have the same colour.
+
+    The lowest state of a colour keeps it, and so do the others that have that state's icon.
+    """
+    if not icons:
+        return colours
+    by_look: dict[tuple[str, Icon], str] = {}
+    separated = {}
+    for state, colour in sorted(colours.items()):
+        look = colour, icons[min(state, len(icons)) - 1]  # Golly repeats the last icon.
+        if look not in by_look:
+            is_taken = colour in by_look.values()
+            in_use = {*colours.values(), *by_look.values()}
+            by_look[look] = _pick_colour_unlike(in_use) if is_taken else colour
+        separated[state] = by_look[look]
+    return separated
+
+
+def _list_vivid_colours() -> list[tuple[int, int, int]]:
+    """Return colours that are far from grey, and that show on both white and black."""
+    return [
+        (red, green, blue)
+        for red, green, blue in product(range(0, 256, 30), repeat=3)
+        if 95 <= 0.3 * red + 0.59 * green + 0.11 * blue <= 165
+        and max(red, green, blue) - min(red, green, blue) >= 120
+    ]
+
+
+def _pick_colour_unlike(in_use: set[str]) -> str:
+    """Return the vivid colour that is farthest from all of these."""
+    vivid = np.array(_list_vivid_colours())
+    used = np.array([list(bytes.fromhex(colour[1:])) for colour in in_use])
+    distances = np.square(vivid[:, None] - used).sum(axis=2).min(axis=1)
+    return f"#{bytes(vivid[distances.argmax()].tolist()).hex()}"
