@@ -17,6 +17,7 @@ Ramps: TypeAlias = Sequence[tuple[Colour, Colour, int]]  # under, over, and the 
 
 # Browsers play a frame of 10 ms or less as 100 ms, and GIF counts in tens.
 FASTEST_FPS = {"gif": 50, "webp": 90, "apng": 90}
+USUAL_SOUND_KBPS = {"mp4": 192, "webm": 128}
 
 
 class Picture(NamedTuple):
@@ -51,6 +52,7 @@ class Encoding:
     is_self_paced: bool = False  # If so, a video may be made as long and as fast as sites demand.
     shades: int | None = None  # the most steps to keep in a ramp, to save space
     coarseness: int = 0  # added to a video's rate factor, to save space
+    sound_kbps: int | None = None  # a bitrate below the format's usual one, to save space
 
 
 class Encoder:

@@ -15,6 +15,8 @@ from lifegen.encode.patches import Patch, PatchEncoder
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _LONGEST_DELAY = 0xFFFF
+# A delay may be any fraction of a second, but browsers cut it down to whole milliseconds.
+_TICK_RATE = 1000
 
 
 def _chunk(kind: bytes, data: bytes = b"") -> bytes:
@@ -73,10 +75,7 @@ class SequenceEncoder(PngEncoder):
 
 class ApngEncoder(PatchEncoder):
     def __init__(self, encoding: Encoding) -> None:
-        # A delay is a fraction of two 16-bit numbers. This denominator makes a frame exact.
-        rate = encoding.fps.numerator
-        self._rate = rate * (1000 // rate) if rate <= 1000 else min(rate, 30_000)
-        super().__init__(encoding, Clock.for_browsers(self._rate, encoding.fps, "apng"))
+        super().__init__(encoding, Clock.for_browsers(_TICK_RATE, encoding.fps, "apng"))
         self._frames = self._serial = 0
         self.file.write(self._header())
 
@@ -90,7 +89,7 @@ class ApngEncoder(PatchEncoder):
     def write(self, patch: Patch, ticks: int) -> None:
         data = b"".join(_picture_data(_compressed(patch.pixels, "")))
         for delay in split_delay(ticks, _LONGEST_DELAY):
-            control = struct.pack(">4I2H2x", *patch.size, patch.left, patch.top, delay, self._rate)
+            control = struct.pack(">4I2H2x", *patch.size, patch.left, patch.top, delay, _TICK_RATE)
             self._numbered(b"fcTL", control)
             if self._frames:
                 self._numbered(b"fdAT", data)

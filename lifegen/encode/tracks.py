@@ -16,7 +16,7 @@ def joining(
     """ffmpeg's arguments, up to the output. Video has no loop count, so plays go end to end."""
     plays = max(1, encoding.plays)
     chapters = scratch / "chapters"
-    chapters.write_text(_chapter_list(encoding, seconds), "utf-8")
+    chapters.write_text(_chapter_list(encoding, plays * seconds), "utf-8")
     inputs = ["-stream_loop", plays - 1, "-i", f"file:{video}"]
     inputs += ["-f", "ffmetadata", "-i", f"file:{chapters}"]
     tracks = ["-map", "0:v", "-c:v", "copy", "-map_chapters", "1"]
@@ -33,6 +33,8 @@ def _fitting(sound: Soundtrack, seconds: Fraction) -> str:
     """Filters that cut a sound to a length, or follow it with silence."""
     fade = min(_FADE, seconds / 4)
     filters = [
+        # Gaps in the timestamps become silence. `first_pts=0` would cut the start of some files.
+        "aresample=async=1",
         "aformat=sample_rates=44100|48000:channel_layouts=mono|stereo",
         "asetpts=N/SR/TB",
         "apad",
@@ -44,7 +46,7 @@ def _fitting(sound: Soundtrack, seconds: Fraction) -> str:
 
 
 def _chapter_list(encoding: Encoding, seconds: Fraction) -> str:
-    """Each chapter lasts until the next."""
+    """Return the chapters as ffmetadata. Each lasts until the next, and the last to `seconds`."""
     lines = [";FFMETADATA1"]
     ends = [*(begins for begins, _ in encoding.chapters), seconds][1:]
     for (begins, title), end in zip(encoding.chapters, ends, strict=True):

@@ -1,18 +1,18 @@
 """MP4 (H.264) and WebM (VP9), through imageio-ffmpeg's ffmpeg."""
 
 import math
+import os
 import tempfile
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import ClassVar
+from typing import BinaryIO, ClassVar
 
-import imageio_ffmpeg
-
+from lifegen.base.errors import printable
 from lifegen.base.files import draft_of
-from lifegen.encode.encoder import Clock, Encoder, Encoding, Picture
-from lifegen.encode.programs import Program
+from lifegen.encode.encoder import USUAL_SOUND_KBPS, Clock, Encoder, Encoding, Picture
+from lifegen.encode.ffmpeg import start_ffmpeg
 from lifegen.encode.tracks import joining
 from lifegen.encode.yuv import Planes
 
@@ -25,6 +25,9 @@ _LEAST_FPS = 24
 _LEAST_SECONDS = 3
 _SMALL = 200_000  # pixels, for which threads cost more work than they share out
 _REPEATABLE = ["-fflags", "+bitexact", "-flags", "+bitexact"]
+_LEAST_STEREO_KBPS = 32  # Below it, one clear channel sounds better than two muffled ones.
+_MP4_TITLE_BYTES = 255
+_SEGMENT_ID = bytes.fromhex("18538067")  # of the element that holds all of a WebM but its header
 
 
 # x264 spends a third of its time looking ahead for faint detail to protect. With none to find, a
@@ -51,17 +54,10 @@ def least_frames(rate: Fraction, is_self_paced: bool) -> int:
     return math.ceil(_LEAST_SECONDS * rate) * is_self_paced
 
 
-def _ffmpeg(arguments: list[object]) -> Program:
-    try:
-        program = imageio_ffmpeg.get_ffmpeg_exe()
-    except RuntimeError as error:
-        raise OSError(str(error)) from None
-    return Program("ffmpeg", [program, "-hide_banner", "-loglevel", "error", "-y", *arguments])
-
-
 class VideoEncoder(Encoder):
     CONTAINER: ClassVar[str]
-    SOUND: ClassVar[str]
+    SOUND_CODEC: ClassVar[str]
+    SOUND_KBPS: ClassVar[int]
 
     def __init__(self, encoding: Encoding) -> None:
         encoding = replace(encoding, fps=rate_of(encoding.fps, encoding.is_self_paced))
@@ -75,7 +71,7 @@ class VideoEncoder(Encoder):
             if encoding.width * encoding.height <= _SMALL
             else []
         )
-        self._ffmpeg = _ffmpeg(
+        self._ffmpeg = start_ffmpeg(
             [*self._raw_input(), *self._codec(), *threads, *_COLOURS, *self._file(encoding.path)]
         )
 
@@ -87,6 +83,11 @@ class VideoEncoder(Encoder):
 
     def _codec(self) -> list[object]:
         raise NotImplementedError
+
+    def _sound_codec(self) -> list[str]:
+        kbps = self.encoding.sound_kbps or self.SOUND_KBPS
+        channels = ["-ac", "1"] if kbps < _LEAST_STEREO_KBPS else []
+        return ["-c:a", self.SOUND_CODEC, "-b:a", f"{kbps}k", *channels]
 
     def _file(self, path: Path) -> list[object]:
         stamp = ["-metadata", f"comment={self.encoding.stamp}"]
@@ -120,45 +121,61 @@ class VideoEncoder(Encoder):
             with draft_of(encoding.path) as silent, tempfile.TemporaryDirectory() as folder:
                 encoding.path.replace(silent)
                 seconds = self._frames / encoding.fps
-                arguments = joining(silent, encoding, seconds, self.SOUND.split(), Path(folder))
-                with closing(_ffmpeg([*arguments, *self._file(encoding.path)])) as joiner:
+                arguments = joining(silent, encoding, seconds, self._sound_codec(), Path(folder))
+                with closing(start_ffmpeg([*arguments, *self._file(encoding.path)])) as joiner:
                     joiner.finish()
-        with self.encoding.path.open("ab") as file:  # so that a file that is cut short is stale
-            file.write(self._padding(self.encoding.stamp.encode()))
+        with self.encoding.path.open("r+b") as file:  # so that a file that is cut short is stale
+            self._append_padding(file, self.encoding.stamp.encode())
 
-    def _padding(self, data: bytes) -> bytes:
-        """Data in the container's wrapper for what players must skip."""
+    def _append_padding(self, file: BinaryIO, data: bytes) -> None:
+        """End the file with this data, in the container's wrapper for what players must skip."""
         raise NotImplementedError
 
     def close(self) -> None:
         self._ffmpeg.close()
 
 
+def _shorten_title(title: str) -> str:
+    """Cut a chapter's title to MP4's limit between characters. ffmpeg would cut inside one."""
+    return printable(title).encode()[:_MP4_TITLE_BYTES].decode(errors="ignore")
+
+
 class Mp4Encoder(VideoEncoder):
     CONTAINER = "-movflags +faststart -f mp4"
-    SOUND = "-c:a aac -b:a 192k"
+    SOUND_CODEC = "aac"
+    SOUND_KBPS = USUAL_SOUND_KBPS["mp4"]
 
     def __init__(self, encoding: Encoding) -> None:
         chapters = encoding.chapters
         if chapters and chapters[0][0]:  # MP4 would move its first chapter to the very start.
             chapters = [(Fraction(0), encoding.opening), *chapters]
+        chapters = [(begins, _shorten_title(title)) for begins, title in chapters]
         super().__init__(replace(encoding, chapters=chapters))
 
     def _codec(self) -> list[object]:
         return h264(self.encoding.is_bold, self.encoding.coarseness)
 
-    def _padding(self, data: bytes) -> bytes:
-        return (8 + len(data)).to_bytes(4, "big") + b"free" + data
+    def _append_padding(self, file: BinaryIO, data: bytes) -> None:
+        file.seek(0, os.SEEK_END)
+        file.write((8 + len(data)).to_bytes(4, "big") + b"free" + data)
 
 
 class WebmEncoder(VideoEncoder):
     CONTAINER = "-f webm"
-    SOUND = "-c:a libopus -b:a 128k"
+    SOUND_CODEC = "libopus"
+    SOUND_KBPS = USUAL_SOUND_KBPS["webm"]
 
     def _codec(self) -> list[object]:
         speed = "-deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"
         quality = ["-b:v", 0, "-crf", 30 + self.encoding.coarseness]
         return ["-c:v", "libvpx-vp9", *quality, *speed.split()]
 
-    def _padding(self, data: bytes) -> bytes:
-        return bytes([0xEC, 0x80 | len(data)]) + data  # EBML's Void element
+    def _append_padding(self, file: BinaryIO, data: bytes) -> None:
+        """Add a Void element, and lengthen the Segment to hold it, as nothing may follow that."""
+        size_at = file.read(256).index(_SEGMENT_ID) + len(_SEGMENT_ID)
+        file.seek(0, os.SEEK_END)
+        file.write(bytes([0xEC, 0x80 | len(data)]) + data)
+        # ffmpeg gives the size eight bytes, of which the first only says that there are eight.
+        size = file.tell() - (size_at + 8)
+        file.seek(size_at + 1)
+        file.write(size.to_bytes(7, "big"))

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lifegen.base.errors import RenderError
+from lifegen.base.files import writing
 from lifegen.base.units import format_bytes
-from lifegen.config.schema.output import VECTORS, VIDEOS
+from lifegen.config.schema.output import VECTORS, VIDEOS, Output
+from lifegen.encode.encoder import USUAL_SOUND_KBPS
+from lifegen.encode.ffmpeg import measure_sound
 from lifegen.pipeline.recording import Draft
 from lifegen.plan.plan import Plan
 
@@ -16,6 +19,8 @@ _FAIR_SCALE = 0.45
 _SMALLEST_SIDE = 96
 _AIM = 0.95  # of the budget, as the estimates are rough
 _ROOM_TO_SPARE = 0.8
+_SOUND_SHARE = 0.5  # of the budget, which the sound keeps while the picture can still shrink
+_LEAST_SOUND_KBPS = 8
 
 
 class Trade(NamedTuple):
@@ -23,16 +28,21 @@ class Trade(NamedTuple):
     coarseness: int = 0
     scale: float = 1.0
     stride: int = 1
+    sound_kbps: int | None = None
 
 
-def meet(budget: int | None, draft: Draft, plan: Plan, redo: Callable[[Trade], None]) -> list[str]:
+def meet(output: Output, draft: Draft, plan: Plan, redo: Callable[[Trade], None]) -> list[str]:
     """Record again until the draft fits, and say what was traded."""
+    budget = output.max_size
     if budget is None or (size := _size_of(draft)) <= budget:
         return []
     trade = Trade()
     smallest = size
     while size > budget:
-        cheaper = next(_cheaper(trade, _AIM * budget / size, draft, plan), None)
+        options = _cheaper(trade, _AIM * budget / size, draft, plan)
+        if output.audio and draft.target.format in VIDEOS:
+            options = _add_sound_trades(options, trade, budget, draft)
+        cheaper = next(options, None)
         if not cheaper:
             raise RenderError(
                 f"{draft.target.path} cannot be made to fit max_size, {format_bytes(budget)}: "
@@ -81,6 +91,26 @@ def _cheaper(trade: Trade, share: float, draft: Draft, plan: Plan) -> Iterator[T
         yield trade._replace(scale=max(wanted, least), shades=trade.shades and max(trade.shades, 4))
 
 
+def _add_sound_trades(
+    picture_trades: Iterator[Trade], trade: Trade, budget: int, draft: Draft
+) -> Iterator[Trade]:
+    """Yield the picture's trades, with a lower bitrate for the sound before and after them."""
+    with writing(draft.target.path):
+        sound_size = measure_sound(draft.path).size
+    room = _AIM * budget - (_size_of(draft) - sound_size)  # what the picture leaves
+    yield from _shrink_sound(trade, max(room, _SOUND_SHARE * budget) / sound_size, draft)
+    yield from picture_trades
+    yield from _shrink_sound(trade, room / sound_size, draft)
+
+
+def _shrink_sound(trade: Trade, share: float, draft: Draft) -> Iterator[Trade]:
+    """Yield the trade that takes the sound to `share` of its size, if that lowers its bitrate."""
+    kbps = trade.sound_kbps or USUAL_SOUND_KBPS[draft.target.format]
+    if share < 1 and kbps > _LEAST_SOUND_KBPS:
+        # Each try records the whole film, so no step is very small.
+        yield trade._replace(sound_kbps=max(_LEAST_SOUND_KBPS, int(kbps * min(share, 0.85))))
+
+
 def _shades_for(share: float, plan: Plan) -> int:
     if any(panel.is_shaded for panel in plan.panels):
         return 4  # Without shades between ink and paper, cells smaller than a pixel would vanish.
@@ -92,6 +122,8 @@ def _in_words(trade: Trade, plan: Plan) -> Iterator[str]:
         yield "fewer colours"
     if trade.coarseness:
         yield "a lower bitrate"
+    if trade.sound_kbps:
+        yield f"a lower bitrate for the sound ({trade.sound_kbps} kbit/s)"
     if trade.scale < 1:
         yield f"a smaller picture ({trade.scale:.0%} of its size)"
     if trade.stride > 1:

@@ -26,6 +26,7 @@ class Draft(NamedTuple):
     stamp: str
     shades: int | None = None
     coarseness: int = 0
+    sound_kbps: int | None = None
 
 
 Outputs = list[tuple[Draft, Encoder | None]]
@@ -95,6 +96,7 @@ def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Enco
         is_self_paced=plan.is_self_paced,
         shades=draft.shades,
         coarseness=draft.coarseness,
+        sound_kbps=draft.sound_kbps,
     )
     with writing(target.path):
         encoder = start_encoder("sequence" if target.is_sequence else target.format, encoding)

@@ -16,6 +16,7 @@ from lifegen.pipeline.fingerprint import stamp_for
 from lifegen.pipeline.outputs import install
 from lifegen.pipeline.recording import Draft, record
 from lifegen.pipeline.result import Result
+from lifegen.pipeline.sound_notes import compare_sound_length
 from lifegen.plan.planner import Purpose, plan_for, purpose_of
 from lifegen.sample.frames import sample
 
@@ -37,8 +38,9 @@ def produce(config: Config, targets: Sequence[Target], progress: Progress | None
             notes += plan.notes
             warnings += record(plan, group, config.output, progress)
             for draft in group:
+                notes += compare_sound_length(config, plan, draft)
                 again = partial(_redo, themed, purpose, draft, progress)
-                notes += budget.meet(config.output.max_size, draft, plan, again)
+                notes += budget.meet(config.output, draft, plan, again)
         paths = [path for draft in drafts for path in install(draft.path, draft.target)]
     return Result(paths, list(dict.fromkeys(notes)), list(dict.fromkeys(warnings)), config.name)
 
@@ -72,5 +74,7 @@ def _redo(
     config: Config, purpose: Purpose, draft: Draft, progress: Progress | None, trade: budget.Trade
 ) -> None:
     plan = plan_for(config, purpose, trade.scale).thinned(trade.stride)
-    cheaper = draft._replace(shades=trade.shades, coarseness=trade.coarseness)
+    cheaper = draft._replace(
+        shades=trade.shades, coarseness=trade.coarseness, sound_kbps=trade.sound_kbps
+    )
     record(plan, [cheaper], config.output, progress)

@@ -17,6 +17,7 @@ from tests.helpers import (
     ROOT,
     bare,
     cells_in,
+    cli,
     files_under,
     needs_chromium,
     needs_gifsicle,
@@ -114,6 +115,13 @@ def test_timing_is_exact_and_holds_are_added(format):
     assert seconds_of(f"a.{format}") == pytest.approx(31 / 30 + 2.5, abs=0.0051)
 
 
+@pytest.mark.parametrize(("fps", "delays"), [(29.97, {33, 34}), (60, {16, 17})])
+def test_apng_delays_are_whole_milliseconds_that_add_up(fps, delays):
+    lifegen.render(colony(generations=60, output={"fps": fps}), "a.apng")
+    stored = [milliseconds for _, milliseconds in stored_frames("a.apng")]
+    assert (set(stored), sum(stored)) == (delays, round(60_000 / fps))
+
+
 @pytest.mark.parametrize("format", ["gif", "webp", "apng"])
 def test_a_still_life_lasts_as_long_as_asked(format):
     lifegen.render("block", f"a.{format}", generations=700, fps=1, size=16)
@@ -166,6 +174,32 @@ def test_mp4_is_what_browsers_and_quicktime_want():
     )
     data = Path("a.mp4").read_bytes()
     assert data.index(b"moov") < data.index(b"mdat")
+
+
+def find_segment(webm):
+    """Return where the contents of a WebM's Segment start, and how long it says they are."""
+    start = webm.index(bytes.fromhex("1853806701")) + 12
+    return start, int.from_bytes(webm[start - 7 : start], "big")
+
+
+@pytest.mark.parametrize("loop", [True, 2])
+def test_a_webm_ends_with_its_segment(loop):
+    lifegen.render(colony(generations=3, output={"loop": loop}), "a.webm")
+    assert sum(find_segment(Path("a.webm").read_bytes())) == Path("a.webm").stat().st_size
+    ffmpeg = imageio_ffmpeg.get_ffmpeg_exe(), "-loglevel", "warning"
+    assert run(*ffmpeg, "-i", "a.webm", "-f", "null", "-").stderr == ""
+
+
+def test_a_webm_is_up_to_date_with_its_stamp_after_the_segment_but_not_if_cut_short():
+    render = "render", "glider", "-o", "a.webm", "--set", "output.size=32"
+    cli(*render)
+    webm = Path("a.webm").read_bytes()
+    start, size = find_segment(webm)
+    void = webm[webm.rindex(b"lifegen:") - 2 :]
+    write("a.webm", webm[: start - 7] + (size - len(void)).to_bytes(7, "big") + webm[start:])
+    cli(*render, "--check")
+    write("a.webm", webm[:-1])
+    cli(*render, "--check", status=1)
 
 
 @pytest.mark.parametrize("marker", ["square", "circle"])

@@ -11,7 +11,7 @@ import pytest
 
 import lifegen
 from lifegen import LifegenError
-from tests.helpers import cli, seconds_of, write
+from tests.helpers import cli, run, seconds_of, write
 
 RATE = 8000
 FILM = """\
@@ -43,6 +43,16 @@ def loudness_in(path):
     return tenths.std(axis=1) * 2**0.5 / 9000
 
 
+def chapters_in(path):
+    """Return each chapter's start and end in seconds, and its title."""
+    listed = ffmpeg(path, "-f", "ffmetadata").decode()
+    found = re.findall(r"TIMEBASE=1/(\d+)\nSTART=(\d+)\nEND=(\d+)\ntitle=(.*)", listed)
+    return [
+        (*(round(int(time) / int(base), 1) for time in times), re.sub(r"\\(.)", r"\1", title))
+        for base, *times, title in found
+    ]
+
+
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
 def test_a_long_sound_is_cut_with_a_fade_and_a_short_one_is_followed_by_silence(name):
     tone(9)
@@ -61,9 +71,7 @@ def test_a_long_sound_is_cut_with_a_fade_and_a_short_one_is_followed_by_silence(
 def test_named_scenes_are_chapters(name, opening):
     tone(1)
     lifegen.render(write("a.yaml", FILM), name)
-    listed = ffmpeg(name, "-f", "ffmetadata").decode()
-    found = re.findall(r"TIMEBASE=1/(\d+)\nSTART=(\d+)\n.*\ntitle=(.*)", listed)
-    chapters = [(round(int(t) / int(base), 1), re.sub(r"\\(.)", r"\1", s)) for base, t, s in found]
+    chapters = [(start, title) for start, _, title in chapters_in(name)]
     assert chapters == [*opening, (1, "One; #1 = \\ Жизнь"), (3, "Two")]
 
 
@@ -81,3 +89,71 @@ def test_an_unreadable_sound_is_reported_with_its_line(content):
     with pytest.raises(LifegenError, match=r"a.yaml:1:.*cannot read any sound from tone.wav"):
         lifegen.render(write("a.yaml", FILM), "a.mp4")
     assert not Path("a.mp4").exists()
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_a_gap_in_a_sounds_timestamps_is_kept_as_silence(name):
+    tone(3)
+    delay_all_but_the_first_second = "asetpts=PTS+gte(T\\,1)/TB"
+    filters = f"asetnsamples=80,{delay_all_but_the_first_second}"
+    run(
+        imageio_ffmpeg.get_ffmpeg_exe(),
+        "-i",
+        "tone.wav",
+        "-af",
+        filters,
+        "-c:a",
+        "libopus",
+        "gap.mka",
+    )
+    result = lifegen.render(write("a.yaml", FILM.replace("tone.wav", "gap.mka")), name)
+    loudness = loudness_in(name)
+    assert min(*loudness[1:9], *loudness[21:29]) > 0.9 > 0.02 > loudness[11:19].max()
+    assert "output.audio" not in "".join(result.notes)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "settings", "ending"),
+    [
+        (9, {}, "4.0 s and output.audio lasts 9.0 s, so the last 5.0 s of the sound are cut"),
+        (2, {}, "4.0 s and output.audio lasts 2.0 s, so the last 2.0 s are silent"),
+        (4, {}, None),
+        (8, {"loop": 2}, None),
+        (4, {"loop": 2}, "8.0 s and output.audio lasts 4.0 s, so the last 4.0 s are silent"),
+        (7, {"hold": [1, 2]}, None),
+        (4, {"scene": 2}, None),
+        (
+            2,
+            {"scene": 4, "hold": [0, 1]},
+            "2.0 s, from 3.0 s into the film, and output.audio lasts 2.0 s, so the video is silent",
+        ),
+    ],
+)
+def test_a_sound_of_another_length_gets_a_note(seconds, settings, ending):
+    tone(seconds)
+    notes = lifegen.render(write("a.yaml", FILM), "a.webm", **settings).notes
+    about_sound = [note for note in notes if "output.audio" in note]
+    assert about_sound == ([f"a.webm lasts {ending}"] if ending else [])
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_the_last_chapter_runs_to_the_end_of_the_last_play(name):
+    tone(1)
+    lifegen.render(write("a.yaml", FILM), name, loop=2)
+    assert chapters_in(name)[-1] == (3, 8, "Two")
+
+
+def test_a_long_title_is_cut_between_characters_in_mp4_only():
+    tone(1)
+    lifegen.render(write("a.yaml", FILM.replace("Two", 200 * "Ж")), ["a.mp4", "a.webm"])
+    assert [chapters_in(name)[-1][2] for name in ("a.mp4", "a.webm")] == [127 * "Ж", 200 * "Ж"]
+    assert b"\xfe" + 127 * "Ж".encode() in Path("a.mp4").read_bytes()  # its length, then itself
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_max_size_trades_the_sounds_bitrate(name):
+    tone(4)
+    notes = lifegen.render(write("a.yaml", FILM), name, max_size="25KB").notes
+    assert 12_000 < Path(name).stat().st_size <= 25_000
+    assert re.search(r"with a lower bitrate for the sound \(\d+ kbit/s\)$", notes[-1])
+    assert loudness_in(name)[1:29].mean() > 0.9

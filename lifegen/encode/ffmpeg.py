@@ -1,0 +1,50 @@
+"""Starts imageio-ffmpeg's ffmpeg, and uses it to measure the sound in a file."""
+
+import tempfile
+from contextlib import closing
+from fractions import Fraction
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import imageio_ffmpeg
+
+from lifegen.encode.programs import Program
+
+
+class SoundExtent(NamedTuple):
+    seconds: Fraction  # until it ends, with any gaps
+    size: int  # in bytes, without the container's share
+
+
+def start_ffmpeg(arguments: list[object], output: IO[bytes] | None = None) -> Program:
+    try:
+        program = imageio_ffmpeg.get_ffmpeg_exe()
+    except RuntimeError as error:
+        raise OSError(str(error)) from None
+    command = [program, "-hide_banner", "-loglevel", "error", "-y", *arguments]
+    return Program("ffmpeg", command, output)
+
+
+def measure_sound(path: Path) -> SoundExtent:
+    """Measure a file's first audio stream by listing its packets, as a header may be wrong."""
+    source = ["-protocol_whitelist", "file", "-i", f"file:{path}"]
+    with tempfile.TemporaryFile() as listing:
+        arguments: list[object] = [*source, "-map", "0:a:0", "-c", "copy", "-f", "framecrc", "-"]
+        with closing(start_ffmpeg(arguments, listing)) as ffmpeg:
+            ffmpeg.finish()
+        listing.seek(0)
+        return _add_up_packets(listing)
+
+
+def _add_up_packets(listing: IO[bytes]) -> SoundExtent:
+    """Read the `framecrc` format, whose lines are `stream, dts, pts, duration, size, checksum`."""
+    time_base = Fraction(0)
+    end = total_size = 0
+    for line in listing:
+        if line.startswith(b"#tb"):
+            time_base = Fraction(line.split()[-1].decode())
+        elif not line.startswith(b"#"):
+            start, duration, size = map(int, line.split(b",")[2:5])
+            end = max(end, start + duration)
+            total_size += size
+    return SoundExtent(end * time_base, total_size)
