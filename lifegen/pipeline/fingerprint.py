@@ -127,11 +127,22 @@ def is_stamped(path: Path, after: str = "") -> bool:
         return False
 
 
+def _stamp_given_by_1_1_0(config: Config, target: Target) -> str | None:
+    """Return the stamp that release 1.1.0 gave a dark twin whose theme's colours it ignored."""
+    twin = dark_twin(config)._as_in_1_1_0 if target.is_dark else None
+    if not twin:
+        return None
+    stamp = stamp_for(twin, target._replace(is_dark=False))
+    return without_version(stamp) + _hashed("1.1.0")[:_VERSION_DIGITS]
+
+
 def current_files(config: Config, target: Target, of_any_version: bool = False) -> list[Path]:
     """A target's files if all are there and up to date, else none."""
     stamp = stamp_for(config, target)
     if of_any_version:
-        stamp = as_stamped(target.numbered(0) if target.is_sequence else target.path, stamp)
+        first_file = target.numbered(0) if target.is_sequence else target.path
+        older = _stamp_given_by_1_1_0(config, target)
+        stamp = older if older and file_holds(first_file, older) else as_stamped(first_file, stamp)
     ending = _ENDINGS.get(target.format, stamp.encode())
     if not target.is_sequence:
         is_current = target.path.is_file() and file_holds(target.path, stamp, ending)
