@@ -1,9 +1,11 @@
 """Numba's set-up. Importing this takes over half a second, so only long jobs do."""
 
+import hashlib
 import logging
 import os
 import tempfile
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -16,9 +18,15 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # operations would otherwise dominate the small functions and make threads contend.
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+# The packages from which a kernel may take functions and constants. A test checks the list.
+KERNEL_PACKAGES = ("base", "life", "rules")
+
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code for later runs."""
+    # Numba notices a change only to the kernel's own file. It names its cache files after the
+    # function, so a digest in that name makes it notice a change to anything else compiled in.
+    function.__qualname__ += f"_{_digest_sources()}"
     try:
         return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
@@ -30,6 +38,17 @@ def inlined(function: Function) -> Function:
     """Compile a function into the kernels that call it."""
     compile_inline = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
     return cast(Function, compile_inline(function))
+
+
+@cache
+def _digest_sources() -> str:
+    """Return a short digest of all the source in `KERNEL_PACKAGES`."""
+    root = Path(__file__).parents[1]
+    digest = hashlib.sha256()
+    for package in KERNEL_PACKAGES:
+        for path in sorted((root / package).rglob("[!.]*.py")):  # not an editor's hidden files
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
 
 
 def _private_folder() -> str:
