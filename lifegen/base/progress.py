@@ -11,6 +11,8 @@ Progress: TypeAlias = Callable[[int, int], None]  # how much is done, and how mu
 
 GENERATIONS: ContextVar[Progress | None] = ContextVar("generations", default=None)
 INPUTS: ContextVar[Callable[[Path], None] | None] = ContextVar("inputs", default=None)
+# A function that raises an exception if the work in hand is no longer wanted.
+CANCELLATION: ContextVar[Callable[[], None] | None] = ContextVar("cancellation", default=None)
 
 
 @contextmanager
@@ -25,6 +27,12 @@ def hearing(news: ContextVar[Listener], listener: Listener) -> Iterator[None]:
 def report_generations(done: int, total: int) -> None:
     if listener := GENERATIONS.get():
         listener(done, total)
+
+
+def stop_if_cancelled() -> None:
+    """Give the caller of a long job a chance to end it. Long loops call this on every turn."""
+    if check := CANCELLATION.get():
+        check()
 
 
 def report_input(path: Path) -> None:

@@ -9,7 +9,7 @@ from typing import TextIO
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, RenderError
-from lifegen.base.progress import Progress
+from lifegen.base.progress import Progress, stop_if_cancelled
 
 # Control codes, and the marks that reverse the direction of text.
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -92,11 +92,19 @@ def relay_log() -> None:
 
 @contextmanager
 def progress_bar(label: str = "", unit: str = "", quiet: bool = False) -> Iterator[Progress]:
-    """A bar to report to. Any long run of generations gets a bar too. A pipe gets neither."""
+    """A bar to report to. Any long run of generations gets a bar too. A pipe gets neither.
+
+    Each report is also a point at which `--watch` can cancel the work.
+    """
     if quiet or not (sys.stderr and sys.stderr.isatty()):
-        yield lambda done, total: None
+        yield lambda done, total: stop_if_cancelled()
         return
     from lifegen.cli.bars import shown_bars
 
-    with shown_bars(escaped(label), unit) as report:
+    with shown_bars(escaped(label), unit) as update_bar:
+
+        def report(done: int, total: int) -> None:
+            stop_if_cancelled()
+            update_bar(done, total)
+
         yield report

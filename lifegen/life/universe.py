@@ -9,7 +9,7 @@ import numpy as np
 from lifegen.base import limits
 from lifegen.base.errors import InputError, RenderError, did_you_mean, quoted
 from lifegen.base.geometry import Box, Counts, Ints, Window
-from lifegen.base.progress import report_generations
+from lifegen.base.progress import report_generations, stop_if_cancelled
 from lifegen.base.units import format_bytes
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of, rule_of
@@ -118,6 +118,7 @@ class Universe:
         return np.concatenate(stints)
 
     def _stint(self, jump: int, stop: int, horizon: int, run: Stepper) -> None:
+        stop_if_cancelled()
         try:
             if self._chooser and self._chooser.has_a_say(self.engine, jump):
                 done = self._judged_stint(self._chooser, jump, stop, horizon, run)

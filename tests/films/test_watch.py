@@ -1,6 +1,10 @@
+import threading
+import time
 from pathlib import Path
 
-from tests.helpers import cells_in, cli, played, start_cli, write
+import pytest
+
+from tests.helpers import cells_in, cli, files_under, played, start_cli, write
 
 CONFIG = """\
 colony: a.cells
@@ -41,6 +45,31 @@ def test_each_save_is_rendered_and_a_mistake_does_not_end_the_watch():
         "a.yaml",
         "b.cells",
     ]
+
+
+ENDLESS = {
+    "frames": "colony: glider\ngenerations: 900000\nplot_range: 9\noutput: {path: slow/a.gif}",
+    "card": "scenes: [{card: Wait, duration: 3600}, {colony: block, duration: 1}]\n"
+    "output: {path: [slow/a.gif, slow/a.mp4], size: 1080p, fps: 50}",
+    "generations": "colony: glider\nrule: B3/S23:T0,50\nstart: 1e12\noutput: {path: slow/a.gif}",
+}
+
+
+@pytest.mark.parametrize("work", ENDLESS)
+def test_a_save_drops_the_render_in_progress(work):
+    write("a.cells", "OO\n")
+    with start_cli("render", write("a.yaml", ENDLESS[work]), "--watch") as process:
+        deadline = threading.Timer(60, process.terminate)
+        deadline.daemon = True
+        deadline.start()
+        # The output's folder is made once the config has been read.
+        while process.poll() is None and not Path("slow").exists():
+            time.sleep(0.02)
+        write("saved", CONFIG).replace("a.yaml")
+        assert "a.yaml has changed; starting again" in until_it_watches(process)
+        deadline.cancel()
+        assert drawn() == {(0, 0), (1, 0)}
+        assert files_under() == ["a.cells", "a.gif", "a.yaml"]
 
 
 def test_there_must_be_a_file_to_watch():
