@@ -1,9 +1,14 @@
 """How much of the machine there is to use, and how to put more of it to work."""
 
 import os
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
+
+# Popen's `creationflags` for a child that must not hear Ctrl-C, because its parent will stop it.
+# Windows sends Ctrl-C to every process of a console, except those started in a new group.
+IGNORE_CTRL_C: int = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
 def cores() -> int:

@@ -4,14 +4,19 @@ import gzip
 import io
 import os
 import shutil
+import sys
+import time
+import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
 from ftfy import guess_bytes
 
+from lifegen.base.draft_names import find_abandoned_drafts, make_draft_name
 from lifegen.base.errors import InputError, Place, Problem, RenderError, blaming
 
 # Unlike pathlib's, these say False to text that cannot be a file's name at all.
@@ -19,6 +24,7 @@ is_file = os.path.isfile
 is_folder = os.path.isdir
 
 _GZIP = b"\x1f\x8b"
+_NAMES_IGNORE_CASE = sys.platform in ("darwin", "win32")
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -73,6 +79,33 @@ def expanded(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's fails on an unknown ~user)
 
 
+def make_relative(path: str | os.PathLike[str], folder: str | os.PathLike[str]) -> Path:
+    """Return `path` relative to `folder`, or absolute if they are on different Windows drives."""
+    try:
+        return Path(os.path.relpath(path, folder))
+    except ValueError:
+        return Path(path).resolve()
+
+
+def normalise_case(path: str | os.PathLike[str]) -> str:
+    """Return a path as text that is equal for all spellings that this system takes for one name."""
+    text = os.fspath(path)
+    # On macOS, é is also the same name as e with a combining accent.
+    return unicodedata.normalize("NFC", text).lower() if _NAMES_IGNORE_CASE else text
+
+
+def refuse_case_clashes(outputs: Iterable[Path]) -> None:
+    """Raise an InputError if two outputs are spelled differently but would be one file."""
+    seen: dict[str, Path] = {}
+    for path in outputs:
+        earlier = seen.setdefault(normalise_case(path.absolute()), path)
+        if str(earlier.absolute()) != str(path.absolute()):
+            raise InputError(
+                f"the outputs {earlier} and {path} are one file on this system, "
+                "which ignores case in names; rename one of them"
+            )
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
@@ -107,10 +140,22 @@ def draft_of(path: Path) -> Iterator[Path]:
             raise OSError(0, "it is a folder" if path.is_dir() else "it is not a regular file")
         folder = path.resolve().parent
         folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f".lifegen-{os.urandom(6).hex()}.part"
+    _remove_abandoned_drafts(folder, second=int(time.monotonic()))
+    draft = folder / make_draft_name()
     try:
         yield draft
     finally:
+        discard(draft)
+
+
+@lru_cache
+def _remove_abandoned_drafts(folder: Path, second: int) -> None:
+    """Remove the drafts that killed processes left in a folder.
+
+    The cache and `second` limit this to once a second, since a gallery writes thousands of files
+    into one folder and must not list it for each.
+    """
+    for draft in find_abandoned_drafts(folder):
         discard(draft)
 
 

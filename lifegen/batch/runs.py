@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.files import Inputs, draft_of, writing
+from lifegen.base.files import Inputs, draft_of, normalise_case, refuse_case_clashes, writing
 from lifegen.batch.jobs import Job, Outcome, outcome_of, perform, scratch_target
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
@@ -75,7 +75,7 @@ def is_by_another_version(config: Config, passed: Sequence[Target]) -> bool:
 def render_all(sources: Sequence[Source], options: Options, pool: Pool) -> Reports:
     """Write each source's own outputs."""
     jobs = []
-    owners: dict[Path, Source] = {}
+    owners: dict[str, Source] = {}
     inputs = inputs_of(sources)
     for source in sources:
         try:
@@ -91,14 +91,16 @@ def render_all(sources: Sequence[Source], options: Options, pool: Pool) -> Repor
 
 
 def _claim(
-    source: Source, owners: dict[Path, Source], inputs: Inputs
+    source: Source, owners: dict[str, Source], inputs: Inputs
 ) -> tuple[Config, list[Target]]:
     if not source.config:
         raise LifegenError(source.error)
     targets = targets_of(source.config, source.stem)
+    refuse_case_clashes([*source.config.output.path, *(target.path for target in targets)])
     for target in targets:
         inputs.protect(target.existing_files())
-        if (owner := owners.setdefault(target.path.resolve(), source)) is not source:
+        owner = owners.setdefault(normalise_case(target.path.resolve()), source)
+        if owner is not source:
             raise LifegenError(f"{target.path} is already the output of {owner.label}")
     return source.config, targets
 

@@ -22,7 +22,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-from lifegen.base.cores import python_running
+from lifegen.base.cores import IGNORE_CTRL_C, python_running
 from lifegen.base.units import format_bytes
 
 Answer = TypeVar("Answer")
@@ -85,7 +85,9 @@ class Worker:
             if not self._process or self._process.poll() is not None:
                 command = [*python_running(serve), str(os.getpid()), self._scratch]
                 env = _SPARE_HEAP | os.environ | {"NUMBA_NUM_THREADS": str(self._threads)}
-                self._process = Popen(command, stdin=PIPE, stdout=PIPE, env=env)
+                self._process = Popen(
+                    command, stdin=PIPE, stdout=PIPE, env=env, creationflags=IGNORE_CTRL_C
+                )
             return self._process
 
     def _stop(self) -> int:
@@ -154,7 +156,8 @@ def _cause_of_exit(status: int) -> str:
 
 def serve() -> None:
     """The worker's own side."""
-    for name in ("SIGINT", "SIGHUP"):  # What the terminal sends is the parent's to handle.
+    # What the terminal sends is the parent's to handle.
+    for name in ("SIGINT", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")

@@ -18,11 +18,14 @@ __getattr__, _, _ = lazy_loader.attach(__name__, ["inspecting", "reference", "re
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _SECONDS_TO_TIDY_UP = 3
-_STOPPING = [number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_STOPPING_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # SIGBREAK is Ctrl-Break on Windows.
+_STOPPING = [number for number in signal.Signals if number.name in _STOPPING_NAMES]
+
+_received_signals: list[int] = []
 
 
 class _Terminated(BaseException):
-    """SIGTERM or SIGHUP, raised like Ctrl-C so that drafts and encoders are cleared away."""
+    """Raised for a stopping signal other than Ctrl-C, so that drafts and encoders are removed."""
 
 
 def main(*command: str) -> NoReturn:
@@ -33,14 +36,16 @@ def main(*command: str) -> NoReturn:
     try:
         from lifegen.cli.app import app
 
-        # Typer expands wildcards on Windows only if it fetches the arguments itself.
-        sys.argv[1:] = [argument for argument in arguments if argument != "--debug"]
-        app(prog_name="lifegen")
+        arguments = [argument for argument in arguments if argument != "--debug"]
+        app(arguments, prog_name="lifegen", windows_expand_args=False)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except _Terminated as stop:
         sys.exit(128 + stop.args[0])
     except Exception as error:
+        # A library that is interrupted, as Numba is while it compiles, may fail in its own way.
+        if _received_signals:
+            sys.exit(128 + _received_signals[0])
         if is_debugging:
             raise
         sys.exit(report(error))
@@ -53,6 +58,7 @@ def main(*command: str) -> NoReturn:
 
 
 def _stop(number: int, _: object) -> None:
+    _received_signals.append(number)
     # Raised inside a finaliser or a callback from C, an exception is lost. So it is raised again
     # if the process is still here after more time than tidying up takes.
     reminder = threading.Timer(_SECONDS_TO_TIDY_UP, signal.raise_signal, [number])
@@ -72,9 +78,17 @@ def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # The search for them is slow.
     os.environ.pop("MPLBACKEND", None)  # Unused here, and a bad one stops matplotlib loading.
+    _set_output_encoding()
+
+
+def _set_output_encoding() -> None:
+    """Make standard output and standard error able to take any text."""
+    # On Windows, Python writes to a file or a pipe in a code page that lacks most alphabets.
+    uses_code_page = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+    encoding = "utf-8" if uses_code_page else None
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _drop_unwritable_output() -> None:
@@ -87,7 +101,8 @@ def _drop_unwritable_output() -> None:
 
 
 def _report_unless_a_signal(lost: "sys.UnraisableHookArgs") -> None:
-    if not isinstance(lost.exc_value, KeyboardInterrupt | _Terminated):
+    """Print an exception from a finaliser, unless a signal may have left its object half-built."""
+    if not _received_signals:
         sys.__unraisablehook__(lost)
 
 

@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 from lifegen import cli
 from lifegen.base.version import __version__
 from lifegen.cli.console import escaped, show
+from lifegen.cli.wildcards import expand_source, expand_sources
 
 
 class _Commands(TyperGroup):
@@ -44,9 +45,13 @@ def _show_version(is_asked: bool) -> None:
 
 _SOURCE = "A config, a pattern file, a catalogue name or -."
 _SOURCES = "Configs, pattern files, catalogue names or folders."
-Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE)]
-Sources = Annotated[list[str], Argument(metavar="SOURCE...", help=_SOURCES)]
-_ITEMS = Argument(metavar="[SOURCE...]", help=f"{_SOURCES} [default: the catalogue]")
+Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE, callback=expand_source)]
+Sources = Annotated[
+    list[str], Argument(metavar="SOURCE...", help=_SOURCES, callback=expand_sources)
+]
+_ITEMS = Argument(
+    metavar="[SOURCE...]", help=f"{_SOURCES} [default: the catalogue]", callback=expand_sources
+)
 _OUTPUT = ("-o", "--output")
 _PATHS = Option(*_OUTPUT, metavar="PATH", help="Replace the config's outputs. Repeatable.")
 _PATTERN_FILE = "A .rle, .cells, .lif or .mc file. [default: RLE on standard output]"

@@ -1,11 +1,10 @@
 """The `new`, `patterns`, `rules`, `themes` and `schema` commands."""
 
 import json
-import os
 from pathlib import Path
 
 from lifegen.base.errors import InputError
-from lifegen.base.files import expanded, is_file, write_whole
+from lifegen.base.files import expanded, is_file, make_relative, write_whole
 from lifegen.cli.console import show, show_path, show_table
 from lifegen.config import loading
 from lifegen.config.overrides import from_assignment
@@ -26,7 +25,7 @@ def new(path: Path, typed: str, is_film: bool) -> None:
     colony = from_assignment(f"colony={typed}")["colony"] if typed[:1] in "[{" else typed
     loading.load({"colony": colony})
     if is_file(Path(typed)):  # A config's paths are relative to itself.
-        colony = Path(os.path.relpath(typed, path.parent)).as_posix()
+        colony = make_relative(typed, path.parent).as_posix()
     write_whole(path, starter(colony, is_film).encode())
     show_path(path)
 

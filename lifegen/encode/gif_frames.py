@@ -114,7 +114,17 @@ def _lzw(numbers: Numbers) -> bytes:
 
 
 def serve() -> None:
-    """Read pickled changes, and write frames."""
+    """Run the coder's process. A failure ends it with one line, which the parent quotes."""
+    try:
+        _code_frames()
+    except OSError as error:
+        sys.exit(error.strerror or str(error))
+    except MemoryError:
+        sys.exit("out of memory")
+
+
+def _code_frames() -> None:
+    """Read pickled changes from standard input, and write frames to standard output."""
     coder = FrameCoder(*map(int, sys.argv[1:]))
     with os.fdopen(sys.stdout.fileno(), "wb") as file, suppress(EOFError):
         while True:

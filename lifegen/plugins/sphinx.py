@@ -1,6 +1,5 @@
 """The Sphinx extension: `extensions = ["lifegen.sphinx"]`, then `.. lifegen:: SOURCE`."""
 
-import os
 import re
 import shutil
 import textwrap
@@ -19,7 +18,7 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.files import write_whole
+from lifegen.base.files import make_relative, write_whole
 from lifegen.base.version import __version__
 from lifegen.config.trees import Snippet
 from lifegen.plugins.embed import FOLDER, STYLESHEET, Illustration, Placing, illustrate
@@ -62,8 +61,10 @@ class _Directive(SphinxDirective):
             self.env.note_dependency(str(path.resolve()))
         whole = nodes.Element("", *self._stock_nodes())
         for image in list(whole.findall(nodes.image))[:1]:
-            still = os.path.relpath(illustration.variants[0].still, self.env.srcdir)
-            image.attributes.update(uri=f"/{Path(still).as_posix()}", alt=illustration.alt)
+            still = make_relative(illustration.variants[0].still, self.env.srcdir)
+            # To Sphinx, a leading slash means the source folder. Another drive's path takes none.
+            uri = still.as_posix() if still.is_absolute() else f"/{still.as_posix()}"
+            image.attributes.update(uri=uri, alt=illustration.alt)
             shown = image.parent if isinstance(image.parent, nodes.reference) else image
             holder = _Illustrated(illustration=illustration)
             shown.parent.replace(shown, holder)
@@ -82,7 +83,7 @@ class _Directive(SphinxDirective):
 
     def _read(self) -> tuple[str | None, Snippet]:
         page, line = self.get_source_info()
-        file = os.path.relpath(page or self.env.doc2path(self.env.docname), self.env.srcdir)
+        file = str(make_relative(page or self.env.doc2path(self.env.docname), self.env.srcdir))
         folder = Path(self.env.srcdir, file).parent
         argument = "".join(self.arguments)
         # Indented as it is on the page, so that messages give the right columns.

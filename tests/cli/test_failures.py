@@ -1,6 +1,7 @@
 """Whatever stops a render, the earlier file survives and nothing is left behind."""
 
 import gzip
+import os
 import signal
 import sys
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.helpers import cli, files_under, needs_posix, run, start_cli, write
+from tests.helpers import ENVIRONMENT, cli, files_under, needs_posix, run, start_cli, write
 
 pytestmark = needs_posix
 LONG = "--set", "generations=200000", "--set", "plot_range=30", "--set", "output.size=200"
@@ -19,6 +20,12 @@ def limited(kind, amount):
     import resource
 
     return lambda: resource.setrlimit(getattr(resource, kind), (amount, amount))
+
+
+def with_room_for(size):
+    """Options for a run in which no file can grow past this many bytes."""
+    no_bytecode = ENVIRONMENT | {"PYTHONDONTWRITEBYTECODE": "1"}  # It would be left cut short.
+    return {"preexec_fn": limited("RLIMIT_FSIZE", size), "env": no_bytecode}
 
 
 def encoder_of(process):
@@ -54,12 +61,47 @@ def test_a_signal(victim, blow, status):
 @pytest.mark.parametrize("name", ["a.mp4", "a.gif", "a.webp", "a.apng", "a.svg"])
 def test_no_room_on_the_disk(name):
     write(name, "earlier")
-    full = limited("RLIMIT_FSIZE", 2000)
-    done = cli(
-        "render", "gosper-gun", "-o", name, "--set", "output.size=300", status=1, preexec_fn=full
-    )
+    full = with_room_for(2000)
+    done = cli("render", "gosper-gun", "-o", name, "--set", "output.size=300", status=1, **full)
     assert f"cannot write {name}" in done.stderr
     assert (files_under(), Path(name).read_text()) == ([name], "earlier")
+
+
+@pytest.mark.parametrize("room", [10, 2000])
+def test_no_room_for_a_gif_that_a_second_process_compresses(room):
+    long = "--set", "generations=400", "--set", "output.size=[720, 720]"
+    write("a.gif", "earlier")
+    done = cli("render", "gosper-gun", "-o", "a.gif", *long, status=1, **with_room_for(room))
+    (line,) = done.stderr.splitlines()
+    assert line.startswith("error: cannot write a.gif: ")
+    assert line.endswith((". File too large", "a.gif: File too large"))
+    assert (files_under(), Path("a.gif").read_text()) == (["a.gif"], "earlier")
+
+
+def test_the_next_render_removes_a_killed_renders_draft_but_not_a_running_ones():
+    with start_cli("render", "glider", "-o", "a.mp4", "-o", "b.mp4", *LONG) as process:
+        encoder_of(process)
+        drafts = files_under()
+        cli("render", "block", "-o", "a.mp4")
+        assert files_under() == [*drafts, "a.mp4"]
+        process.kill()
+        process.wait()
+    assert files_under() == [*drafts, "a.mp4"]
+    cli("render", "blinker", "-o", "a.mp4")
+    assert files_under() == ["a.mp4"]
+
+
+def test_a_draft_whose_owner_cannot_be_seen_is_removed_after_a_day():
+    from_another_machine = ".lifegen-00000000-999999999-{}.part"
+    recent = [from_another_machine.format("a" * 12), f".lifegen-{'a' * 12}.part"]
+    old = [from_another_machine.format("b" * 12), f".lifegen-{'b' * 12}.part"]
+    not_a_draft = ".lifegen-notes.part"
+    for name in recent:
+        write(name, "")
+    for name in [*old, not_a_draft]:
+        os.utime(write(name, ""), (0, time.time() - 25 * 3600))
+    cli("evolve", "block", "-n", 1, "-o", "a.rle")
+    assert files_under() == [*recent, not_a_draft, "a.rle"]
 
 
 def bomb():
@@ -115,3 +157,23 @@ reference.themes = work
 main("themes")
 """
     assert run(sys.executable, "-c", program, status=143).stderr == ""
+
+
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGINT", 130)])
+def test_a_signal_while_numba_compiles_ends_the_command_in_silence(name, status):
+    # LLVM hands over machine code in a callback from C, where an exception is lost.
+    program = f"""
+import signal
+from numba.core.codegen import JITCodeLibrary
+from lifegen import cli
+
+def interrupt(*arguments):
+    signal.raise_signal(signal.{name})
+
+JITCodeLibrary._object_compiled_hook = interrupt
+cli._SECONDS_TO_TIDY_UP = 600  # A slow machine must not be saved by the signal's repeat.
+cli.main("info", "glider", "--at", "8", "--set", "engine=hashlife")
+"""
+    empty_cache = ENVIRONMENT | {"NUMBA_CACHE_DIR": str(Path("cache").resolve())}
+    done = run(sys.executable, "-c", program, status=status, env=empty_cache)
+    assert done.stderr == "compiling the fast engine; later runs reuse it\n"
