@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count, filterfalse
@@ -11,19 +11,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Problem
-from lifegen.base.files import Inputs, decode, is_folder, readable
+from lifegen.base.errors import InputError, Problem, did_you_mean, quoted
+from lifegen.base.files import Inputs, decode, expanded, is_file, is_folder, readable
 from lifegen.batch.pool import Pool
 from lifegen.batch.worker import Lost
 from lifegen.config import loading
-from lifegen.config.schema.forms import Contents
+from lifegen.config.schema.forms import Contents, form_of
 from lifegen.config.schema.model import Config, origin_of, travelling_light
-from lifegen.config.trees import CONFIG_SUFFIXES, stem_of
-from lifegen.config.yaml.tree import Keys
+from lifegen.config.schema.settings import pace_of
+from lifegen.config.trees import CONFIG_SUFFIXES, TreeReader, stem_of
+from lifegen.config.yaml.tree import Keys, nested
 from lifegen.patterns import catalogue
 from lifegen.patterns.files import SUFFIXES, is_pattern
 
 _AMBIGUOUS = (".txt", ".csv", ".tsv", ".json")  # as likely to be notes or data as patterns
+_NOT_A_SOURCE = "it is not a config or a pattern file"
 _JSON_CELLS = re.compile(r'"cells"\s*:\s*\[|\A\W*\[\s*(?:\[\s*(?:-?\d|true|false)|\{\s*"[xy]")')
 
 
@@ -36,6 +38,7 @@ class Source:
     config: Config | None
     problems: tuple[Problem, ...] = ()
     subfolders: tuple[str, ...] = ()
+    still: Config | None = None  # for a gallery: a still figure's config, held at one generation
 
     @property
     def tags(self) -> list[str]:
@@ -58,6 +61,7 @@ class Request(NamedTuple):
     source: object
     was_named: bool = True  # as opposed to found in a folder
     subfolders: tuple[str, ...] = ()  # between that folder and it
+    was_item: bool = False  # whether the gallery that is being rebuilt has files for it
 
 
 class Found(NamedTuple):
@@ -66,33 +70,44 @@ class Found(NamedTuple):
 
 
 def find(
-    typed: Sequence[str | Contents], is_output: Callable[[Path], bool] = lambda _: False
+    typed: Sequence[str | Contents],
+    is_output: Callable[[Path], bool] = lambda _: False,
+    earlier_items: Collection[str] = (),
 ) -> Found:
-    """Each source, and each config and pattern under each folder, once."""
+    """Return each source, and each config and pattern under each folder, once.
+
+    `earlier_items` holds the `key_of` each source that a gallery has files for. If one of those
+    files is damaged, it must fail. Passing over it would remove its item.
+    """
     found: dict[str, Request] = {}
     passed_over: dict[Path, str] = {}
     for source in typed:
         if isinstance(source, Contents):
             requests = [Request(source.name, source)]
-        elif is_folder(source):
-            requests, others = _search(Path(source), is_output)
+        elif source and is_folder(expanded(source)):
+            requests, others = _search(expanded(source), is_output, earlier_items)
             passed_over |= others
         else:
             requests = [Request(source, source)]
         for request in requests:
-            found.setdefault(_key(request.label), request)
-    unnamed = {path: reason for path, reason in passed_over.items() if _key(path) not in found}
+            found.setdefault(key_of(request.label), request)
+    unnamed = {path: reason for path, reason in passed_over.items() if key_of(path) not in found}
     return Found(list(found.values()), unnamed)
 
 
-def _key(path: str | Path) -> str:
+def key_of(path: str | Path) -> str:
+    """Return a key that is the same for a relative and an absolute path to one source."""
     return os.path.normcase(Path(path).absolute())
 
 
-def _search(folder: Path, is_output: Callable[[Path], bool]) -> Found:
+def _search(
+    folder: Path, is_output: Callable[[Path], bool], earlier_items: Collection[str]
+) -> Found:
     reasons = dict(_walk(folder, is_output))
+    items = {path for path in reasons if key_of(path) in earlier_items and not path.is_dir()}
+    reasons |= {path: None for path in items if reasons[path] == _NOT_A_SOURCE}
     requests = [
-        Request(str(path), str(path), False, path.relative_to(folder).parts[:-1])
+        Request(str(path), str(path), False, path.relative_to(folder).parts[:-1], path in items)
         for path, reason in reasons.items()
         if not reason
     ]
@@ -120,10 +135,13 @@ def whole_catalogue() -> Found:
 
 
 def load_all(
-    requests: Sequence[Request], overrides: Sequence[Keys], pool: Pool | None = None
+    requests: Sequence[Request],
+    overrides: Sequence[Keys],
+    pool: Pool | None = None,
+    wants_stills: bool = False,
 ) -> list[Source]:
     """In a pool, a source that is too much to read goes past its allowance and fails alone."""
-    tasks = [partial(_load, request, overrides) for request in requests]
+    tasks = [partial(_load, request, overrides, wants_stills) for request in requests]
     answers = dict(pool.run(tasks) if pool else enumerate(task() for task in tasks))
     sources = [
         _failed(request, [Problem(answer.cause)]) if isinstance(answer, Lost) else answer
@@ -131,8 +149,52 @@ def load_all(
     ]
     # A base config or a theme has no colony of its own, and is no failure for that.
     used = Inputs(path for source in sources if source.config for path in source.inputs)
-    spare = {r.label for r in requests if not r.was_named and Path(r.label) in used}
+    spare = {r.label for r in requests if Path(r.label) in used and _may_be_spare(r)}
     return _told_apart([source for source in sources if source.config or source.label not in spare])
+
+
+def _may_be_spare(request: Request) -> bool:
+    """Return whether a file that another source reads may be left out if it does not load."""
+    if request.was_named:
+        return False
+    if not request.was_item:
+        return True
+    # An item of a gallery is broken, unless its colony was taken out to make it a base config.
+    try:
+        tree, *_ = TreeReader().open(request.source)
+    except InputError:
+        return False
+    return all(tree.get(key) is None for key in ("colony", "scenes", "panels"))
+
+
+def refuse_missing(requests: Sequence[Request], sources: Sequence[Source]) -> None:
+    """Raise an InputError if a source that was named is not a file, a folder or a pattern."""
+    named = {r.label for r in requests if r.was_named and isinstance(r.source, str)}
+    problems = [
+        _explain_missing(source)
+        for source in sources
+        if source.label in named and not (source.config or _exists(source.label))
+    ]
+    if problems:
+        raise InputError(*problems)
+
+
+def _exists(label: str) -> bool:
+    return is_file(expanded(label)) or bool(catalogue.find(label))
+
+
+def _explain_missing(source: Source) -> str:
+    label = source.label
+    form = form_of(label)
+    if form == "text":
+        return f"{quoted(label)} is not a file or folder, nor the text of a pattern: {source.error}"
+    path = expanded(label)
+    siblings = [sibling.name for sibling in path.parent.glob("*")]
+    hint = did_you_mean(path.name, siblings)
+    if form == "file":
+        return f"there is no file or folder {label!r}{hint}"
+    hint = hint or catalogue.suggestion(label)
+    return f"there is no file, folder or catalogue pattern called {label!r}{hint}"
 
 
 def inputs_of(sources: Sequence[Source]) -> Inputs:
@@ -149,7 +211,7 @@ def _walk(folder: Path, is_output: Callable[[Path], bool]) -> Iterator[tuple[Pat
         if path.name.startswith((".", "_")):
             yield path, f"its name starts with {path.name[0]}"
         elif not path.is_dir():
-            yield path, None if _may_be_source(path) else "it is not a config or a pattern file"
+            yield path, None if _may_be_source(path) else _NOT_A_SOURCE
         elif path.is_symlink():
             yield path, "it is a link to a folder"
         else:
@@ -167,20 +229,38 @@ def _may_be_source(path: Path) -> bool:
     return bool(_JSON_CELLS.search(text)) if path.suffix.lower() == ".json" else is_pattern(text)
 
 
-def _load(request: Request, overrides: Sequence[Keys]) -> Source:
+def _load(request: Request, overrides: Sequence[Keys], wants_still: bool) -> Source:
     try:
-        config = travelling_light(loading.skim(request.source, overrides))
+        whole = loading.skim(request.source, overrides)
+        still = _load_still(whole) if wants_still else None
+        config = travelling_light(whole)
     except InputError as error:
         return _failed(request, error.problems)
     is_classic = isinstance(request.source, Mapping)
     stem = request.label if is_classic else origin_of(config).stem
-    return Source(request.label, stem, config, subfolders=request.subfolders)
+    return Source(request.label, stem, config, subfolders=request.subfolders, still=still)
+
+
+def _load_still(config: Config) -> Config | None:
+    """Return the config held at one generation, if it has no length and writes only stills."""
+    writes_stills = all(target.is_still for target in config.output.targets("any"))
+    if not writes_stills or config.scenes or pace_of(config).has_length:
+        return None
+    return travelling_light(loading.skim(config, [nested(["generations"], 1)]))
 
 
 def _failed(request: Request, problems: Sequence[Problem]) -> Source:
-    return Source(
-        request.label, stem_of(Path(request.label)), None, tuple(problems), request.subfolders
-    )
+    return Source(request.label, _guess_stem(request), None, tuple(problems), request.subfolders)
+
+
+def _guess_stem(request: Request) -> str:
+    """Return the stem that a source which failed would have had if it had loaded."""
+    if isinstance(request.source, Contents):
+        return "colony"
+    if isinstance(request.source, Mapping):
+        return request.label
+    classic = None if is_file(request.label) else catalogue.find(request.label)
+    return classic.key if classic else stem_of(Path(request.label))
 
 
 def _told_apart(sources: list[Source]) -> list[Source]:

@@ -100,17 +100,24 @@ def _render_one(source: object, overrides: Sequence[Keys], options: Options, qui
 def gallery(
     typed: list[str], folder: Path, title: str, sets: list[str], options: Options, quiet: bool
 ) -> int:
+    from lifegen.batch.sources import refuse_missing
     from lifegen.gallery.build import Gallery, is_output
+    from lifegen.gallery.index import read_names
 
     started = time.monotonic()
     folder = expanded(folder)
     overrides = overrides_in(sets)
-    found = find(sources_in(typed), partial(is_output, folder)) if typed else whole_catalogue()
+    earlier_names = read_names(folder)
+    if typed:
+        found = find(sources_in(typed), partial(is_output, folder), earlier_names)
+    else:
+        found = whole_catalogue()
     with _pool_for(found.requests, options) as pool:
-        sources = load_all(found.requests, overrides, pool)
+        sources = load_all(found.requests, overrides, pool, wants_stills=True)
+        refuse_missing(found.requests, sources)
         for path, reason in [] if quiet else left_out(found, sources).items():
             say(f"passed over {path}: {reason}")
-        site = Gallery(folder, sources, options)
+        site = Gallery(folder, sources, options, earlier_names)
         reports = _follow(site.render(pool), len(sources), quiet, lists_paths=False)
     pages = site.publish(readable(title))
     if options.check:

@@ -4,8 +4,9 @@ It replaces or removes a file only if it can show that it wrote it, and never if
 """
 
 import json
+import re
 import struct
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from lifegen.batch import runs
 from lifegen.batch.jobs import Job, Outcome
 from lifegen.batch.pool import Pool
 from lifegen.batch.runs import Options, Report, Reports
-from lifegen.batch.sources import Source, inputs_of, url_safe
+from lifegen.batch.sources import Source, inputs_of, key_of, url_safe
 from lifegen.config.schema.model import Config, assembly_of, is_opaque, origin_of, with_default_size
 from lifegen.config.schema.output import Target
 from lifegen.config.writing import standalone
@@ -27,6 +28,8 @@ from lifegen.pipeline.fingerprint import stamp_for, stamp_of, without_version
 MEDIA = "media"
 DEFAULT_SIZE = (480, 360)  # the shape of a card
 _LONGEST_INLINE_PATTERN = 20_000
+# Windows takes these for devices, whatever suffixes follow. Python 3.13 has `ntpath.isreserved`.
+_DEVICE_NAME = re.compile(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?=\.|$)")
 
 
 def is_output(folder: Path, path: Path) -> bool:
@@ -42,18 +45,43 @@ def is_output(folder: Path, path: Path) -> bool:
 
 
 class Gallery:
-    def __init__(self, folder: Path, sources: Sequence[Source], options: Options) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        sources: Sequence[Source],
+        options: Options,
+        earlier_names: Mapping[str, str],
+    ) -> None:
+        """`earlier_names` is what `index.read_names` found in this folder."""
         self._folder = folder
         self._sources = sources
         self._options = options
+        self._earlier_names = earlier_names
         self._inputs = inputs_of(sources)
         self._reports: dict[str, Report] = {}
         self._records: dict[str, Record] = {}
         pages.check_ownership(folder, self._inputs)
         self._rule_files = RuleFiles(folder / MEDIA, sources, self._inputs)
 
+    def _name(self, source: Source) -> str:
+        """Return the stem of an item's files. A device's name gets a `_`, as in `con_`."""
+        name = url_safe(source.stem)
+        if self._options.check and self._earlier_names.get(key_of(source.label)) == name:
+            return name  # Release 1.1.0 added no `_`, and an upgrade must not fail a check.
+        return _DEVICE_NAME.sub(r"\1_", name)
+
     def _path(self, source: Source, suffix: str) -> Path:
-        return self._folder / MEDIA / f"{url_safe(source.stem)}.{suffix}"
+        return self._folder / MEDIA / f"{self._name(source)}.{suffix}"
+
+    def _config_to_show(self, source: Source) -> Config:
+        """Return the config at a card's size, and held at one generation if it is a still."""
+        assert source.config
+        config = source.still or source.config
+        if source.still and self._options.check:
+            record = records.read(self._path(source, "json"))
+            if records.is_outdated(record):  # Release 1.1.0 animated it, which must pass a check.
+                config = source.config
+        return with_default_size(config, DEFAULT_SIZE)
 
     def render(self, pool: Pool) -> Reports:
         """Bring every item's files up to date."""
@@ -62,7 +90,7 @@ class Gallery:
             if not source.config:
                 yield self._noted(runs.failure(source, source.error))
                 continue
-            config = with_default_size(source.config, DEFAULT_SIZE)
+            config = self._config_to_show(source)
             if job := self._job_for(source, config):
                 jobs.append((source, job))
             else:
@@ -94,7 +122,7 @@ class Gallery:
         found, wanted = record.get("stamp", ""), _stamp(config)
         if self._options.check:
             return without_version(found) == without_version(wanted)
-        return bool(found == wanted)
+        return found == wanted and not records.is_outdated(record)
 
     def _has_texts(self, source: Source, record: Record) -> bool:
         paths = [self._path(source, record["suffix"]), self._path(source, "yaml")]
@@ -102,8 +130,7 @@ class Gallery:
 
     def _collect(self, source: Source, made: dict[Target, Target], outcome: Outcome) -> list[Path]:
         """Write an item's files, once it is known that none is in the way. The record is last."""
-        assert source.config
-        config = with_default_size(source.config, DEFAULT_SIZE)
+        config = self._config_to_show(source)
         files = {
             target.path: made.get(target, target).path.read_bytes()
             for target in self._targets(source, config)
@@ -135,7 +162,8 @@ class Gallery:
         digests = {path.suffix: records.digest_of(files[path], path.suffix) for path in files}
         texts = {"pattern": inline, "config": settings}
         picture = {"width": width, "height": height}
-        return {"stamp": stamp, **summary, **texts, **picture, "digests": digests}
+        item = {"format": records.FORMAT, "is_still": bool(source.still), "tags": list(config.tags)}
+        return {"stamp": stamp, **item, **summary, **texts, **picture, "digests": digests}
 
     def _must_write(self, path: Path, data: bytes) -> bool:
         """Whether a file differs from this. It is an error if replacing it would lose anything."""
@@ -157,30 +185,40 @@ class Gallery:
         """Write the pages and remove orphans. In a check, give what that would change instead."""
         entries = [self._entry(source) for source in self._sources]
         if self._options.check:
-            return pages.stale_among(self._folder, entries, title) + self._orphans()
+            return pages.stale_among(self._folder, entries, title) + self._orphans(entries)
         texts = pages.texts_of(self._folder, entries, title)
         for path, text in texts.items():
             pages.write(path, text)
-        _remove(self._orphans())
+        _remove(self._orphans(entries))
         return list(texts)
 
     def _entry(self, source: Source) -> pages.Entry:
         report = self._reports[source.stem]
-        record = self._records.get(source.stem)
-        if not (source.config and record) or report.status == "failed":
-            return pages.Entry(source, report.status, report.outcome.error, None, {})
-        media = [target.format for target in self._targets(source, source.config)]
-        suffixes = [*media, record["suffix"], "yaml"]
-        files = {suffix: f"{MEDIA}/{self._path(source, suffix).name}" for suffix in suffixes}
-        if rule_file := next(iter(record.get("rules", ())), None):
-            files["rule"] = f"{MEDIA}/{rule_file}"
-        return pages.Entry(source, report.status, report.outcome.error, record, files)
+        if report.status == "failed":
+            name, record = self._find_earlier_record(source)
+        else:
+            name, record = self._name(source), self._records.get(source.stem, {})
+        files = _list_files(name, record) if record else {}
+        return pages.Entry(source, report.status, report.outcome.error, record or None, files)
 
-    def _orphans(self) -> list[Path]:
+    def _find_earlier_record(self, source: Source) -> tuple[str, Record]:
+        """Return the stem and the record that a failed item had when it was last rendered."""
+        name = self._name(source)
+        earlier = self._earlier_names.get(key_of(source.label), name)
+        # An item's stem changes when another source with the same stem comes or goes.
+        if earlier != name and earlier.casefold() not in self._current_names():
+            name = earlier
+        return name, records.read(self._folder / MEDIA / f"{name}.json")
+
+    def _current_names(self) -> set[str]:
+        return {self._name(source).casefold() for source in self._sources}
+
+    def _orphans(self, entries: Sequence[pages.Entry]) -> list[Path]:
         """The files of items that have no source any more. A failed item keeps its files."""
-        current = {url_safe(source.stem).casefold() for source in self._sources}
-        has_failures = any(not source.config for source in self._sources)
-        orphans = [] if has_failures else self._rule_files.orphans()
+        failed = [entry.source for entry in entries if entry.has_failed]
+        kept = {self._find_earlier_record(source)[0].casefold() for source in failed}
+        current = self._current_names() | kept
+        orphans = [] if failed else self._rule_files.orphans()
         for record in sorted((self._folder / MEDIA).glob("*.json")):
             if record.stem.casefold() not in current:
                 orphans += self._own_files(record)
@@ -190,6 +228,14 @@ class Gallery:
         paths = (record.with_suffix(f".{suffix}") for suffix in (*records.SUFFIXES, "json"))
         others = (path for path in paths if path not in but and path not in self._inputs)
         return [path for path in others if records.is_own(path)]
+
+
+def _list_files(name: str, record: Record) -> dict[str, str]:
+    """Return an item's files by suffix, as paths relative to the gallery."""
+    files = {suffix[1:]: f"{MEDIA}/{name}{suffix}" for suffix in record["digests"]}
+    if rule_file := next(iter(record.get("rules", ())), None):
+        files["rule"] = f"{MEDIA}/{rule_file}"
+    return files
 
 
 def _remove(paths: Sequence[Path]) -> None:

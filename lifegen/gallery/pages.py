@@ -14,7 +14,7 @@ from lifegen.base.errors import InputError
 from lifegen.base.files import Inputs, write_whole
 from lifegen.base.version import __version__
 from lifegen.batch.sources import Source, url_safe
-from lifegen.gallery import markup
+from lifegen.gallery import cards, markup, records
 from lifegen.pipeline.fingerprint import as_stamped, file_holds, stamp_of, without_version
 
 FORMAT_VERSION = 1
@@ -36,47 +36,48 @@ _KINDS = {
     "unknown": "Unclassified",
     "still life": "Still lifes",
     "empty": "Empty",
+    cards.SEVERAL: "Several patterns",
 }
-_REPEATING = ("oscillator", "spaceship", "gun", "puffer", "rake")
 _MOST_PICTURES_IN_README = 120  # GitHub loads them all at once.
 
 
 @dataclass(frozen=True)
 class Entry:
+    """Holds one source's item. If it failed, the record and files are those of an earlier build."""
+
     source: Source
     status: str
     error: str | None
     record: dict[str, Any] | None
     files: dict[str, str]  # by suffix, relative to the gallery
 
+    @property
+    def has_failed(self) -> bool:
+        return self.status == "failed"
+
     def item(self) -> dict[str, Any]:
         """As in `gallery.json`."""
         config = self.source.config
-        return {
+        item = {
             "source": self.source.label,
             "name": config.name if config else self.source.stem,
             "status": self.status,
             "files": list(self.files.values()),
             "error": self.error,
             "tags": self.source.tags,
-            **(self.record["facts"] if self.record else {}),
         }
+        if not self.record:
+            return item
+        if self.has_failed:
+            return item | {"files": [], "kept_files": item["files"]}
+        return {**item, **self.record["facts"]}
 
     def card(self) -> dict[str, Any]:
-        """As the templates want it."""
+        """Return what the templates show of this item."""
         assert self.record
-        card = self.record | self.item()
-        card.update(id=url_safe(self.source.stem), files=self.files)
-        (x0, x1), (y0, y1) = card["bounds"] or ((0, -1), (0, -1))
-        card["tags"] = [tag for tag in card["tags"] if tag != card["kind"]]
-        card["repeats"] = card["kind"] in _REPEATING
-        card["credit"] = card["author"] and _credit(card["author"])
-        return card | {"columns": x1 - x0 + 1, "rows": y1 - y0 + 1}
-
-
-def _credit(author: str) -> str:
-    inventor = author.removesuffix(" (rule)")
-    return f"Found by {author}" if inventor == author else f"Rule by {inventor}"
+        tags = list(dict.fromkeys([*self.record.get("tags", ()), *self.source.tags]))
+        card = cards.build_card(self.record, self.files, tags)
+        return card | {"id": url_safe(self.source.stem), "is_kept": self.has_failed}
 
 
 def check_ownership(folder: Path, inputs: Inputs) -> None:
@@ -93,17 +94,17 @@ def check_ownership(folder: Path, inputs: Inputs) -> None:
 
 
 def texts_of(folder: Path, entries: Sequence[Entry], title: str) -> dict[Path, str]:
-    cards = [entry.card() for entry in entries if entry.record]
-    cards.sort(key=lambda card: list(_KINDS).index(card["kind"]))
-    counts = Counter(card["kind"] for card in cards)
+    shown = [entry.card() for entry in entries if entry.record]
+    shown.sort(key=lambda card: list(_KINDS).index(card["kind"]))
+    counts = Counter(card["kind"] for card in shown)
     context = {
         "title": title,
         "stamp": _stamp(entries, title),
-        "cards": cards,
+        "cards": shown,
         "kinds": [(kind, _KINDS[kind], count) for kind, count in counts.items()],
-        "tags": sorted({tag for card in cards for tag in card["tags"]}),
+        "tags": sorted({tag for card in shown for tag in card["tags"]}),
         "failures": [entry.item() for entry in entries if entry.error],
-        "has_pictures": len(cards) <= _MOST_PICTURES_IN_README,
+        "has_pictures": len(shown) <= _MOST_PICTURES_IN_README,
         "version": __version__,
     }
     templates = _templates()
@@ -134,7 +135,9 @@ def _templates() -> jinja2.Environment:
 def stale_among(folder: Path, entries: Sequence[Entry], title: str) -> list[Path]:
     """Another version writes other pages from the same entries, and that fails no check."""
     stamp = _stamp(entries, title)
-    if as_stamped(folder / "index.html", stamp) != stamp:
+    page = folder / "index.html"
+    has_outdated_records = any(records.is_outdated(entry.record or {}) for entry in entries)
+    if as_stamped(page, stamp) != stamp or (has_outdated_records and file_holds(page, stamp)):
         return [folder / name for name in NAMES if not file_holds(folder / name, _SIGNATURES[name])]
     texts = texts_of(folder, entries, title)
     return [path for path, text in texts.items() if not _is_current(path, text)]

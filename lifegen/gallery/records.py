@@ -9,6 +9,7 @@ from typing import Any
 from lifegen.pipeline.fingerprint import is_stamped
 
 SUFFIXES = ("png", "gif", "mp4", "webm", "rle", "mc", "yaml")
+FORMAT = 2  # An item whose record has another format is rendered again, but passes a check.
 _TEXTS = (".rle", ".mc", ".yaml", ".rule")
 
 Record = dict[str, Any]
@@ -35,6 +36,11 @@ def read(path: Path) -> Record:
         if isinstance(record, dict) and record.pop("checksum", None) == _checksum(record):
             return record
     return {}
+
+
+def is_outdated(record: Record) -> bool:
+    """Return whether a sound record was written in another format than today's."""
+    return bool(record) and record.get("format") != FORMAT
 
 
 def is_unchanged(path: Path, record: Record) -> bool:

@@ -2,7 +2,7 @@
 const USUAL = { q: "", kind: "", tag: "", sort: "order", open: "" };
 const pageTitle = document.title;
 let view = USUAL;
-let isTyping = false;
+let isTyping = false;  // A search takes one history entry, however many keys it took.
 
 function viewInAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
@@ -36,6 +36,7 @@ function go(changes, { replaces = false } = {}) {
 }
 
 function filter(changes) {
+  if (addressOf({ ...view, ...changes }) === addressOf(view)) return;
   go(changes, { replaces: isTyping && "q" in changes });
   scrollToFirstResult();
 }
@@ -56,7 +57,11 @@ addEventListener("popstate", followAddress);
 viewer.addEventListener("close", () => view.open && !viewer.open && history.back());
 byId("previous").addEventListener("click", () => openNeighbour(-1));
 byId("next").addEventListener("click", () => openNeighbour(1));
-byId("controls").addEventListener("submit", (event) => event.preventDefault());
+byId("controls").addEventListener("submit", (event) => {
+  event.preventDefault();
+  isTyping = false;
+});
+byId("search").addEventListener("blur", () => { isTyping = false; });
 byId("search").addEventListener("input", ({ target }) => filter({ q: target.value }));
 byId("tag").addEventListener("change", ({ target }) => filter({ tag: target.value }));
 byId("sort").addEventListener("change", ({ target }) => filter({ sort: target.value }));
@@ -64,9 +69,9 @@ for (const button of kindButtons) {
   button.addEventListener("click", () => filter({ kind: button.value }));
 }
 byId("cards").addEventListener("click", (event) => {
-  const picture = event.target.closest(".picture");
-  if (!picture || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const link = event.target.closest(".picture, h2 a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  go({ open: idOf(picture.parentElement) });
+  go({ open: idOf(link.closest("article")) });
 });
 followAddress();

@@ -9,7 +9,7 @@ const stilled = new Set();  // cards whose animation would not load
 
 function animate(card) {
   const image = card.querySelector("img");
-  const plays = onScreen.has(card) && !paused.isOn() && !stilled.has(card);
+  const plays = image.dataset.gif && onScreen.has(card) && !paused.isOn() && !stilled.has(card);
   const source = image.dataset[plays ? "gif" : "poster"];
   if (image.getAttribute("src") !== source) image.src = source;
 }
@@ -34,7 +34,7 @@ const watcher = new IntersectionObserver((changes) => {
 });
 cards.forEach((card) => watcher.observe(card));
 byId("cards").addEventListener("error", ({ target }) => reportBroken(target), true);
-for (const image of document.images) {  // Some may have failed before anything listened.
+for (const image of byId("cards").querySelectorAll("img")) {  // Some may have failed before anything listened.
   if (image.complete && image.currentSrc && !image.naturalWidth) reportBroken(image);
 }
 

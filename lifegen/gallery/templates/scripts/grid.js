@@ -1,5 +1,6 @@
 // The cards that a view shows, in its order, and the controls that say so.
-const tags = new Map(cards.map((card) => [card, JSON.parse(card.dataset.tags)]));
+// A card does not list its kind among its tags, but the tag `puffer` must find every puffer.
+const tags = new Map(cards.map((card) => [card, [card.dataset.kind, ...JSON.parse(card.dataset.tags)]]));
 const kindButtons = [...byId("kinds").children];
 const collator = new Intl.Collator("en", { numeric: true });
 let shown = cards;
@@ -11,7 +12,8 @@ function sorted(found, key, ranks) {
   }[key] ?? ((card) => Number(card.dataset[key] || Number.MAX_VALUE));
   const values = new Map(found.map((card) => [card, valueOf(card)]));
   const compare = key === "name" ? collator.compare : (a, b) => a - b;
-  return found.sort((a, b) => compare(values.get(a), values.get(b)));
+  const isNamed = (card) => ranks.get(card) <= RANK.name;
+  return found.sort((a, b) => isNamed(b) - isNamed(a) || compare(values.get(a), values.get(b)));
 }
 
 function showGrid(view) {
@@ -47,10 +49,28 @@ function showControls(view, found) {
     const count = found.filter((card) => card.dataset.kind === button.value).length;
     if (button.value) button.lastElementChild.textContent = thousands(count);
   }
+  revealChosenKind();
   const all = `${thousands(cards.length)} pattern${cards.length === 1 ? "" : "s"}`;
   byId("count").textContent = shown.length === cards.length ? all : `${thousands(shown.length)} of ${all}`;
   byId("nothing").hidden = shown.length > 0;
 }
+
+// On a small screen the kinds are one row that scrolls sideways.
+function revealChosenKind() {
+  const row = byId("kinds").getBoundingClientRect();
+  const chosen = byId("kinds").querySelector('[aria-pressed="true"]').getBoundingClientRect();
+  if (chosen.left >= row.left && chosen.right <= row.right) return;
+  byId("kinds").scrollLeft += (chosen.left + chosen.right - row.left - row.right) / 2;
+}
+new ResizeObserver(revealChosenKind).observe(byId("kinds"));
+
+const narrowScreen = matchMedia("(max-width: 599px)");
+const longPlaceholder = byId("search").placeholder;
+function fitPlaceholder() {
+  byId("search").placeholder = narrowScreen.matches ? "Search" : longPlaceholder;
+}
+narrowScreen.addEventListener("change", fitPlaceholder);
+fitPlaceholder();
 
 function scrollToFirstResult() {
   const top = document.querySelector("header").getBoundingClientRect().bottom + scrollY;

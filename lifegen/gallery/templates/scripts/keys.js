@@ -9,7 +9,9 @@ const KEYS_IN_VIEWER = {
 
 addEventListener("keydown", (event) => {
   const action = (viewer.open ? KEYS_IN_VIEWER : KEYS_IN_GRID)[event.key];
-  const isTaken = event.target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey;
+  // The viewer's scrubber and speed menu need the arrows, but have no use for other keys.
+  const isForControl = event.target.matches("input, select") && (!viewer.open || event.key.startsWith("Arrow"));
+  const isTaken = isForControl || event.altKey || event.ctrlKey || event.metaKey;
   if (!action || isTaken) return;
   event.preventDefault();
   action();

@@ -64,12 +64,23 @@ async function seekable(address) {
   return URL.createObjectURL(await response.blob());
 }
 
-async function load(picture) {
+function load(picture) {
   unload();
   const image = picture.querySelector("img");
-  const loading = reel = reelOf(picture.dataset.cues);
+  const isStill = !picture.dataset.video;
   byId("stage").className = picture.classList.contains("plain") ? "plain" : "";
   byId("stage").style.background = picture.style.background;
+  video.hidden = byId("transport").hidden = isStill;
+  byId("still").hidden = !isStill;
+  byId("remark").textContent = "";
+  if (isStill) Object.assign(byId("still"), { src: image.dataset.poster, alt: image.alt });
+  else loadVideo(picture, image);
+}
+
+async function loadVideo(picture, image) {
+  const loading = reel = reelOf(picture.dataset.cues);
+  const { kind, period } = picture.parentElement.dataset;
+  reel.isOneStepLoop = kind === "spaceship" && period === "1" && reel.stops.length === 1;
   byId("transport").disabled = false;
   byId("scrub").max = reel.stops.length - 1;
   byId("remark").textContent = remarkOn(reel);
@@ -83,6 +94,18 @@ async function load(picture) {
   if (!paused.isOn()) play();
 }
 
+// A ship of period 1 loops in one generation, which would leave nothing to step to. Its video
+// repeats that loop, so each repeat is counted as the next generation.
+function unrollOneStepLoop() {
+  if (!reel?.isOneStepLoop) return;
+  const { rate, length, stops: [{ generation }] } = reel;
+  const repeats = Math.max(1, Math.round(video.duration * rate / length));
+  const stopAt = (n) => ({ tick: n * length, generation: generation + BigInt(n) });
+  reel = { rate, length: repeats * length, stops: Array.from({ length: repeats }, (_, n) => stopAt(n)) };
+  byId("scrub").max = repeats - 1;
+  byId("remark").textContent = "The view follows the ship, so each generation looks the same.";
+}
+
 function reportUnplayable() {
   unload();
   byId("transport").disabled = true;
@@ -94,6 +117,7 @@ function keepUp() {
   showPosition();
   if (!video.paused) requestAnimationFrame(keepUp);
 }
+video.addEventListener("loadedmetadata", unrollOneStepLoop);
 video.addEventListener("play", keepUp);
 video.addEventListener("seeked", showPosition);
 video.addEventListener("error", reportUnplayable);

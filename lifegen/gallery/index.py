@@ -1,0 +1,22 @@
+"""Reads the `gallery.json` of the last build, to learn which files belong to which source."""
+
+import json
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+
+from lifegen.batch.sources import key_of
+
+
+def read_names(folder: Path) -> dict[str, str]:
+    """Return the stem of each item's files, by the `key_of` its source.
+
+    The result is empty if `gallery.json` is missing or damaged.
+    """
+    with suppress(OSError, ValueError, RecursionError, LookupError, TypeError, AttributeError):
+        items = json.loads((folder / "gallery.json").read_bytes())["items"]
+        return {
+            key_of(item["source"]): PurePosixPath(files[0]).stem
+            for item in items
+            if (files := item["files"] or item.get("kept_files"))
+        }
+    return {}
