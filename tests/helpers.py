@@ -6,11 +6,13 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
 import pytest
+from packaging.version import Version
 from PIL import Image, ImageSequence
 
 import lifegen
@@ -19,6 +21,7 @@ ROOT = Path(__file__).parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
 GOLLY = Path(shutil.which("bgolly") or "/nowhere/bin/bgolly").parents[1] / "share/golly/Patterns"
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+FIREFOX = next(filter(None, map(shutil.which, ["firefox-esr", "firefox"])), None)
 LIFEGEN = [sys.executable, "-m", "lifegen"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
 ENVIRONMENT.pop("PYTHONDONTWRITEBYTECODE", None)  # Hundreds of runs would each compile lifegen.
@@ -31,11 +34,21 @@ def needs(found, what):
 
 needs_golly = needs(GOLLY.is_dir(), "Golly's bgolly and its patterns")
 needs_chromium = needs(CHROMIUM, "Chromium")
+# From 1.65, Playwright sends `emulation.setMediaFeaturesOverride`, which Firefox 153 refuses.
+needs_firefox = needs(
+    FIREFOX and Version(version("playwright")) < Version("1.65"), "Firefox and playwright<1.65"
+)
 needs_poppler = needs(shutil.which("pdftoppm"), "Poppler")
 needs_cjk = needs(any(Path("/usr/share/fonts").rglob("NotoSansCJK*")), "fonts-noto-cjk")
 needs_gifsicle = needs(shutil.which("gifsicle"), "gifsicle")
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs ../shared/corpus")
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+# Runs a test that uses the `visit` fixture once in each browser.
+in_each_browser = pytest.mark.parametrize(
+    "browser_name",
+    [pytest.param("chromium", marks=needs_chromium), pytest.param("firefox", marks=needs_firefox)],
+)
 
 
 def run(*command, status=0, **options):

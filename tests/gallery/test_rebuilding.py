@@ -1,6 +1,7 @@
 """A mistake in the sources costs a gallery none of its files, and an upgrade fails no check."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,13 @@ import pytest
 from PIL import Image
 
 import lifegen
+from lifegen.batch.pool import Pool
+from lifegen.batch.runs import Options
+from lifegen.batch.sources import find, load_all
+from lifegen.batch.worker import Allowance
+from lifegen.cli.arguments import overrides_in
+from lifegen.gallery import records
+from lifegen.gallery.build import Gallery
 from tests.helpers import cli, files_under, stored_frames, write
 
 SMALL = ("--set", "output.size=32")
@@ -111,6 +119,23 @@ def test_a_still_figure_is_the_picture_that_render_gives():
     assert np.array_equal(Image.open("site/media/a.png").convert("RGB"), still)
     assert len(list(stored_frames("site/media/a.gif"))) == 1
     assert np.array_equal(list(lifegen.frames("site/media/a.yaml")), [still])
+
+
+def test_a_figure_that_release_1_1_animated_passes_a_check_and_is_rebuilt(monkeypatch):
+    figure = write("con.yaml", "{colony: blinker, output: {format: pdf}}")
+    sources = load_all(find([str(figure)]).requests, overrides_in(SMALL[1:]))
+    options = Options(1, Allowance(600, 2**32))
+    with monkeypatch.context() as release, Pool(1, options.allowance) as pool:
+        release.setattr(records, "FORMAT", None)
+        release.setattr("lifegen.gallery.build._DEVICE_NAME", re.compile("(?!)()"))
+        site = Gallery(Path("site"), sources, options, {})
+        list(site.render(pool))
+        site.publish("Life gallery")
+    assert len(list(stored_frames("site/media/con.gif"))) == 2
+    build(figure, "--check")
+    build(figure)
+    assert stems() == {"con_"}
+    assert len(list(stored_frames("site/media/con_.gif"))) == 1
 
 
 @pytest.mark.parametrize("other", ["{colony: block}", "{rule: HighLife}"])

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 import lifegen
 from tests import oracle
-from tests.helpers import bare, cells_in, cli, needs_chromium, write
+from tests.helpers import bare, cells_in, cli, in_each_browser, write
 
 HOSTILE = '<img src=x onerror="alert(1)"> *b* [a](javascript:x) | </script>'
 NAMES = ["pulsar", "glider", "lwss", "block", "diehard", "gosper-gun"]
@@ -39,6 +39,22 @@ def site(tmp_path_factory):
     options = "--set", "output.size=96", "--title", HOSTILE
     cli("gallery", *files, *NAMES, "-o", folder / "site", *options)
     return folder / "site"
+
+
+@pytest.fixture(scope="module")
+def varied_site(tmp_path_factory):
+    """Builds a gallery of figures, puffers and other rules, and gives its page."""
+    folder = tmp_path_factory.mktemp("varied")
+    own = {
+        "pair.yaml": "{panels: [{colony: toad}, {colony: glider}], output: {format: pdf}}",
+        "phases.yaml": "{colony: toad, panels: {start: [0, 1]}, name: Phases}",
+        "many.rle": "#N Blocks\n3o!",
+        "dotted.rle": "#N Block.\n3o!",
+    }
+    files = [write(folder / name, text) for name, text in own.items()]
+    names = "block", "brain-ship", "bug", "blinker-puffer", "space-rake"
+    cli("gallery", *files, *names, "-o", folder / "site", "--set", "output.size=96")
+    return folder / "site/index.html"
 
 
 @contextmanager
@@ -66,10 +82,19 @@ def wait_for_frame(page):
 
 
 def shown(page):
-    return page.locator("article:visible h2").all_inner_texts()
+    return page.locator("article:visible h2").all_text_contents()
 
 
-@needs_chromium
+# In Firefox, Playwright misses a move through one document's history, so these ask the page.
+def go_back(page):
+    page.evaluate("new Promise((done) => { onpopstate = () => done(); history.back(); })")
+
+
+def address_of(page):
+    return page.evaluate("location.href")
+
+
+@in_each_browser
 def test_search_filters_and_sorting(site, visit):
     page = visit(site / "index.html")
     assert len(shown(page)) == 9
@@ -90,7 +115,7 @@ def test_search_filters_and_sorting(site, visit):
     assert shown(page)[-2:] == ["Gosper glider gun", "Pulsar"]
 
 
-@needs_chromium
+@in_each_browser
 def test_playback_pause_and_the_viewer(site, visit):
     page = visit(site / "index.html")
     picture = page.locator("#pattern-pulsar img")
@@ -107,7 +132,7 @@ def test_playback_pause_and_the_viewer(site, visit):
     page.wait_for_function("document.querySelector('video').paused")
 
 
-@needs_chromium
+@in_each_browser
 def test_a_phone_with_reduced_motion_in_the_dark(site, visit):
     phone = {"viewport": {"width": 360, "height": 640}}
     page = visit(site / "index.html", reduced_motion="reduce", color_scheme="dark", **phone)
@@ -123,7 +148,7 @@ def test_a_phone_with_reduced_motion_in_the_dark(site, visit):
     assert not [url for url in page.requested if url.endswith("block.gif")]
 
 
-@needs_chromium
+@in_each_browser
 def test_copying_and_hostile_text(site, visit):
     page = visit(site / "index.html", permissions=["clipboard-read", "clipboard-write"])
     assert HOSTILE in shown(page)
@@ -136,7 +161,7 @@ def test_copying_and_hostile_text(site, visit):
     assert all((site / link).is_file() for link in links)
 
 
-@needs_chromium
+@in_each_browser
 def test_search_understands_periods_plurals_and_apostrophes(site, visit):
     page = visit(site / "index.html")
     for query, names in {
@@ -149,13 +174,15 @@ def test_search_understands_periods_plurals_and_apostrophes(site, visit):
         "still lifes": ["Block on table", "Block"],
         "block": ["Block", "Block on table"],
         "23": [],
-        "(*[": [],
+        "guy, 1969.": ["Glider"],
+        "(Pulsar!)": ["Pulsar"],
+        "a|+$": [],
     }.items():
         page.fill("#search", query)
         assert shown(page) == names, query
 
 
-@needs_chromium
+@in_each_browser
 def test_the_address_holds_the_view(address, visit):
     page = visit(address)
     everything = shown(page)
@@ -164,40 +191,42 @@ def test_the_address_holds_the_view(address, visit):
     page.get_by_role("button", name="Guns").click()
     page.click("#pattern-gosper-gun .picture")
     page.reload()
-    for tab in (page, visit(page.url)):
+    for tab in (page, visit(address_of(page))):
         expect(tab.locator("#viewer-name")).to_have_text("Gosper glider gun")
-        tab.go_back()
+        go_back(tab)
         expect(tab.locator("#viewer")).to_be_hidden()
         assert shown(tab) == ["Gosper glider gun"]
         assert [tab.input_value(name) for name in ("#search", "#sort")] == ["glider", "name"]
     for _ in range(3):
-        page.go_back()
-    assert (page.url, shown(page)) == (address, everything)
+        go_back(page)
+    assert (address_of(page), shown(page)) == (address, everything)
     assert [page.input_value(name) for name in ("#search", "#sort")] == ["", "order"]
     assert shown(visit(f"{address}#kind=none&sort=x&open=%22")) == everything
 
 
-@needs_chromium
-def test_a_download_leaves_the_gallery_as_it_was(address, site, visit):
+@in_each_browser
+def test_a_download_leaves_the_gallery_as_it_was(address, site, visit, browser_name):
     page = visit(f"{address}#q=pulsar")
     link = page.get_by_label("Download Pulsar as GIF")
-    if address.startswith("file"):
+    if address.startswith("file") and browser_name == "firefox":
+        link.click()  # Playwright reports neither a tab nor a download here.
+    elif address.startswith("file"):
         with page.expect_popup():
             link.click()
     else:
         with page.expect_download() as download:
             link.click()
         assert Path(download.value.path()).read_bytes() == (site / "media/pulsar.gif").read_bytes()
-    assert (page.url, shown(page)) == (f"{address}#q=pulsar", ["Pulsar"])
+    assert (address_of(page), shown(page)) == (f"{address}#q=pulsar", ["Pulsar"])
 
 
-@needs_chromium
+@in_each_browser
 def test_an_opened_pattern_shows_all_and_leads_to_the_next(site, visit):
     page = visit(site / "index.html")
     page.click("#pattern-essay .picture")
     details = page.locator("#details")
     assert details.locator(".description").inner_text() == ESSAY
-    assert details.locator("dd").all_inner_texts() == ["10", "4×5", "B3/S23"]
+    assert details.locator("dd").all_inner_texts() == ["10", "4×5", "Life"]
     assert details.locator(".about a:visible").evaluate_all("all => all.map(a => a.href)") == [
         "https://example.org/a_(b)?c=1&d",
         "https://www.example.org/table",
@@ -209,11 +238,11 @@ def test_an_opened_pattern_shows_all_and_leads_to_the_next(site, visit):
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#viewer-name")).to_have_text("Block on table")
     page.mouse.click(2, 2)
-    page.wait_for_url((site / "index.html").as_uri())
+    page.wait_for_function("!location.hash")
     expect(page.locator("#viewer")).to_be_hidden()
 
 
-@needs_chromium
+@in_each_browser
 def test_the_player_steps_scrubs_and_changes_speed(address, visit):
     page = visit(f"{address}#open=diehard", reduced_motion="reduce")
     generation = page.locator("#generation")
@@ -231,7 +260,7 @@ def test_the_player_steps_scrubs_and_changes_speed(address, visit):
     assert page.evaluate("video.playbackRate") == 0.25
 
 
-@needs_chromium
+@in_each_browser
 def test_the_generation_shown_is_the_one_in_the_frame(visit):
     config = bare(oracle.ARTICLE, -15, 14, -15, 14, generations=40, step=4, output={"hold": 0.3})
     cli("gallery", write("run.yaml", str(config)), "-o", "site")
@@ -252,7 +281,7 @@ def test_the_generation_shown_is_the_one_in_the_frame(visit):
             page.click("#step-on")
 
 
-@needs_chromium
+@in_each_browser
 def test_filtering_from_far_down_shows_the_first_result_and_true_counts(site, visit):
     page = visit(site / "index.html", viewport={"width": 800, "height": 620})
     page.evaluate("scrollTo(0, 1500)")
@@ -264,7 +293,7 @@ def test_filtering_from_far_down_shows_the_first_result_and_true_counts(site, vi
     assert sum(map(int, counts)) == len(shown(page)) < 9
 
 
-@needs_chromium
+@in_each_browser
 def test_pause_and_dark_are_remembered_and_hold_in_the_viewer(address, visit):
     page = visit(address)
     assert brightness(page.locator("#pattern-clear .picture")) > 200
@@ -279,10 +308,10 @@ def test_pause_and_dark_are_remembered_and_hold_in_the_viewer(address, visit):
         wait_for_frame(page)
         assert page.evaluate("video.paused")
         assert 20 < brightness(page.locator("#stage")) < 80
-        page.go_back()
+        go_back(page)
 
 
-@needs_chromium
+@in_each_browser
 @pytest.mark.parametrize("is_served", [False, True])
 def test_what_fails_says_so(site, visit, is_served):
     copy = Path(shutil.copytree(site, "copy")).resolve()
@@ -301,7 +330,7 @@ def test_what_fails_says_so(site, visit, is_served):
         expect(page.locator("video")).to_have_attribute("poster", "media/pulsar.png")
 
 
-@needs_chromium
+@in_each_browser
 def test_on_a_phone_the_search_stays_and_targets_are_large(site, visit):
     page = visit(site / "index.html", **PHONE)
     targets = ":is(button, input, select, .files a):visible"
@@ -313,6 +342,103 @@ def test_on_a_phone_the_search_stays_and_targets_are_large(site, visit):
     page.click("#pattern-essay .picture")
     assert min(page.locator("#viewer").locator(targets).evaluate_all(sides)) >= 44
     assert page.evaluate("viewer.scrollWidth") <= 360
+
+
+@in_each_browser
+def test_back_returns_to_each_search_and_skips_nothing_else(site, visit):
+    page = visit(site / "index.html")
+    for query in ("glider", "pulsar"):
+        page.locator("#search").select_text()
+        page.keyboard.type(query)
+        page.keyboard.press("Enter")
+    for _ in range(2):
+        page.get_by_role("button", name="Oscillators").click()
+    go_back(page)
+    expect(page.locator("#kinds [aria-pressed=true]")).to_have_text("All")
+    expect(page.locator("#search")).to_have_value("pulsar")
+    go_back(page)
+    expect(page.locator("#search")).to_have_value("glider")
+
+
+@in_each_browser
+def test_the_speed_menu_tells_the_truth_after_back(site, visit):
+    page = visit(site / "index.html")
+    page.select_option("#sort", "name")
+    page.click("#pattern-glider h2")
+    expect(page.locator("#viewer-name")).to_have_text("Glider")
+    page.select_option("#speed", "0.25")
+    page.get_by_role("button", name="Close").click()
+    page.wait_for_function("!location.hash.includes('open')")
+    go_back(page)
+    expect(page.locator("#sort")).to_have_value("order")
+    page.click("#pattern-pulsar .picture")
+    wait_for_frame(page)
+    assert float(page.input_value("#speed")) == page.evaluate("video.playbackRate") == 0.25
+
+
+@in_each_browser
+def test_a_ship_of_period_1_steps_by_button_and_by_key(varied_site, visit):
+    page = visit(f"{varied_site.as_uri()}#open=brain-ship", reduced_motion="reduce")
+    generation = page.locator("#generation")
+    wait_for_frame(page)
+    page.click("#step-on")
+    expect(generation).to_have_text("Generation 1")
+    for control, key, number in [("#scrub", ".", 2), ("#speed", ".", 3), ("#scrub", ",", 2)]:
+        page.press(control, key)
+        expect(generation).to_have_text(f"Generation {number}")
+    page.press("#scrub", "ArrowLeft")
+    expect(generation).to_have_text("Generation 1")
+
+
+@in_each_browser
+def test_a_still_figure_is_still_and_claims_no_panels_facts(varied_site, visit):
+    page = visit(varied_site)
+    assert page.locator("#pattern-phases dd").all_inner_texts() == ["2", "6", "4×2", "Life"]
+    card = page.locator("#pattern-pair")
+    card.locator("h2").click()
+    expect(page.locator("#still")).to_have_js_property("naturalWidth", 96)
+    expect(page.locator("#transport")).to_be_hidden()
+    expect(card.locator("img")).to_have_attribute("src", "media/pair.png")
+    assert card.locator("img").get_attribute("alt") == "pair: a figure of 2 patterns"
+    assert page.inner_text("#details .about") == "several patterns"
+    offered = page.locator("#details .files :is(a, button)").all_inner_texts()
+    assert offered == ["Copy config", "PNG", "YAML"]
+    page.click("#previous")
+    expect(page.locator("#transport")).to_be_visible()
+    expect(page.locator("#still")).to_be_hidden()
+
+
+@in_each_browser
+def test_tags_periods_names_and_rules(varied_site, visit):
+    page = visit(varied_site)
+    assert "Brian's Brain" in page.locator("#pattern-brain-ship dd").all_text_contents()
+    bug = page.locator("#pattern-bug dd").all_text_contents()
+    assert (bug[1], bug[-2:]) == ("5 cells in 6 generations, orthogonal", ["Bugs", "5"])
+    page.select_option("#tag", "puffer")
+    assert shown(page) == ["Blinker puffer 1", "Space rake"]
+    page.select_option("#tag", "")
+    page.select_option("#sort", "period")
+    assert "Block" in shown(page)[:2]
+    for order in ("name", "order"):
+        page.select_option("#sort", order)
+        for name in ("Block", "Block.", "Blocks"):
+            page.fill("#search", name.lower())
+            assert shown(page)[0] == name
+    page.fill("#search", "/2/3")
+    assert page.locator("article:visible").get_attribute("id") == "pattern-brain-ship"
+
+
+@in_each_browser
+def test_on_a_phone_the_placeholder_the_filter_and_the_player_are_in_view(site, visit):
+    page = visit(f"{(site / 'index.html').as_uri()}#kind=still+life", **PHONE)
+    expect(page.locator("#kinds [aria-pressed=true]")).to_be_in_viewport(ratio=0.99)
+    page.evaluate("search.value = search.placeholder")
+    assert page.evaluate("search.scrollWidth <= search.clientWidth")
+    page.click("#pattern-block .picture")
+    for width, height in [(568, 320), (844, 390)]:
+        page.set_viewport_size({"width": width, "height": height})
+        for part in ("#stage", "#transport"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_readme_keeps_text_as_text(site):

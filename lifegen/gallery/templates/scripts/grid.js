@@ -12,8 +12,9 @@ function sorted(found, key, ranks) {
   }[key] ?? ((card) => Number(card.dataset[key] || Number.MAX_VALUE));
   const values = new Map(found.map((card) => [card, valueOf(card)]));
   const compare = key === "name" ? collator.compare : (a, b) => a - b;
-  const isNamed = (card) => ranks.get(card) <= RANK.name;
-  return found.sort((a, b) => isNamed(b) - isNamed(a) || compare(values.get(a), values.get(b)));
+  // An exact name comes first in every order.
+  const exactness = (card) => Math.min(ranks.get(card), RANK.nearName);
+  return found.sort((a, b) => exactness(a) - exactness(b) || compare(values.get(a), values.get(b)));
 }
 
 function showGrid(view) {
