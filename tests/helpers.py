@@ -6,13 +6,11 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 
 import imageio_ffmpeg
 import numpy as np
 import pytest
-from packaging.version import Version
 from PIL import Image, ImageSequence
 
 import lifegen
@@ -34,10 +32,7 @@ def needs(found, what):
 
 needs_golly = needs(GOLLY.is_dir(), "Golly's bgolly and its patterns")
 needs_chromium = needs(CHROMIUM, "Chromium")
-# From 1.65, Playwright sends `emulation.setMediaFeaturesOverride`, which Firefox 153 refuses.
-needs_firefox = needs(
-    FIREFOX and Version(version("playwright")) < Version("1.65"), "Firefox and playwright<1.65"
-)
+needs_firefox = needs(FIREFOX, "Firefox")
 needs_poppler = needs(shutil.which("pdftoppm"), "Poppler")
 needs_cjk = needs(any(Path("/usr/share/fonts").rglob("NotoSansCJK*")), "fonts-noto-cjk")
 needs_gifsicle = needs(shutil.which("gifsicle"), "gifsicle")

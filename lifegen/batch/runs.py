@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.files import Inputs, draft_of, normalise_case, refuse_case_clashes, writing
+from lifegen.base.files import Inputs, draft_of, normalise_case, writing
 from lifegen.batch.jobs import Job, Outcome, outcome_of, perform, scratch_target
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
@@ -96,7 +96,6 @@ def _claim(
     if not source.config:
         raise LifegenError(source.error)
     targets = targets_of(source.config, source.stem)
-    refuse_case_clashes([*source.config.output.path, *(target.path for target in targets)])
     for target in targets:
         inputs.protect(target.existing_files())
         owner = owners.setdefault(normalise_case(target.path.resolve()), source)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lifegen.base.cores import cores
 from lifegen.base.errors import InputError, blaming
-from lifegen.base.files import expanded, is_folder, readable, refuse_case_clashes
+from lifegen.base.files import expanded, is_folder, readable
 from lifegen.base.units import parse_bytes
 from lifegen.batch import runs
 from lifegen.batch.pool import Pool
@@ -73,7 +73,6 @@ def _pool_for(requests: Sequence[Request], options: Options) -> Pool:
 def _render_one(source: object, overrides: Sequence[Keys], options: Options, quiet: bool) -> int:
     config = loading.skim(source, overrides)
     targets = targets_of(config)
-    refuse_case_clashes([*config.output.path, *(target.path for target in targets)])
     stale = runs.stale_among(config, targets, options)
     for target in targets:
         if target not in stale and not quiet:

@@ -46,3 +46,11 @@ def test_a_second_source_cannot_take_the_first_ones_output():
 def test_linux_writes_both_files():
     cli("render", "block", "-o", "a.gif", "-o", "A.gif", *SMALL)
     assert files_under() == ["A.gif", "a.gif"]
+
+
+def test_a_dark_twin_cannot_replace_another_output():
+    write("a.yaml", "colony: block\noutput:\n  path: [a.gif, a-dark.gif]\n  dark: true")
+    done = cli("render", "a.yaml", status=2)
+    assert "a.yaml:4" in done.stderr
+    assert "a-dark.gif is both an output and the dark twin of a.gif" in done.stderr
+    assert files_under() == ["a.yaml"]

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from lifegen.base.errors import InputError, Place, Problem, blaming
-from lifegen.base.files import Inputs
+from lifegen.base.files import Inputs, refuse_case_clashes
 from lifegen.config.schema import values
 from lifegen.config.schema.assembly import Assembly
 from lifegen.config.schema.output import Output, Target
@@ -121,7 +121,8 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
     if config.scene:
         targets = _beside_the_film(config, targets)
     if config.output.dark:
-        targets += [target.with_ending("dark")._replace(is_dark=True) for target in targets]
+        targets += _dark_twins(config, targets)
+    refuse_case_clashes([*config.output.path, *(target.path for target in targets)])
     clear = next((scene for scene in config._scenes if not scene.style.is_opaque), None)
     if clear and any(target.format == "mp4" for target in targets):
         message = "MP4 cannot have a transparent background; write gif, webm, webp, apng or png"
@@ -133,6 +134,18 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
     least = pace_of(config).frames(config.output.fps or USUAL_FPS) if not config.scenes else 1
     check_length(config, least or 1, config.output.fps or Fraction(1), targets)
     return targets
+
+
+def _dark_twins(config: Config, targets: list[Target]) -> list[Target]:
+    """Return the dark twin of each target, and refuse one that would replace another output."""
+    twins = [target.with_ending("dark")._replace(is_dark=True) for target in targets]
+    taken = {target.path.absolute() for target in targets}
+    for target, twin in zip(targets, twins, strict=True):
+        if twin.path.absolute() in taken:
+            message = f"{twin.path} is both an output and the dark twin of {target.path}"
+            with blaming(config._origin.source):
+                raise InputError(Problem(message, config._origin.place_of("output", "dark")))
+    return twins
 
 
 def _beside_the_film(config: Config, targets: list[Target]) -> list[Target]:
