@@ -13,7 +13,7 @@ _DEFAULTS = {"is_still": False, "patterns": 1, "range": 1}
 
 def build_card(record: Record, files: dict[str, str], tags: list[str]) -> dict[str, Any]:
     """Return what the templates need to know about one item."""
-    card = _DEFAULTS | record | record["facts"] | {"files": files}
+    card: dict[str, Any] = _DEFAULTS | record | record["facts"] | {"files": files}
     if card["patterns"] > 1:
         # The record's facts and pattern are true only of the first panel.
         card |= {"kind": SEVERAL, "author": None, "speed": None, "pattern": None, "links": []}
