@@ -8,9 +8,8 @@ from typing import Any
 
 import lifegen
 from benchmarks.measure import heading, row
-from lifegen.draw.figure import Drawer
-from lifegen.plan.planner import plan_for
-from lifegen.sample.frames import sample
+from lifegen.draw.renderer import FrameRenderer
+from lifegen.pipeline.planning import plan_config
 
 FRAMES = 200
 
@@ -20,10 +19,10 @@ def drawing_seconds(config: dict[str, Any]) -> float:
     times = []
     for _ in range(3):
         started = time.perf_counter()
-        plan = plan_for(lifegen.load_config(config))
-        drawer = Drawer(plan)
-        for frame in sample(plan, range(plan.frames)):
-            drawer.draw(frame)
+        plan = plan_config(lifegen.load_config(config))
+        renderer = FrameRenderer(plan)
+        for number in range(plan.frames):
+            renderer.render(number)
         times.append(time.perf_counter() - started)
     return min(times)
 

@@ -13,7 +13,8 @@ import atheris
 with atheris.instrument_imports(include=["lifegen"]):
     from lifegen import LifegenError, parse_pattern
     from lifegen.config import loading, trees
-    from lifegen.config.schema.model import assembly_of, targets_of
+    from lifegen.config.loaded import assembly_of
+    from lifegen.config.targets import targets_of
     from lifegen.patterns import macrocell, rle
     from lifegen.rules import files
     from lifegen.rules.rule import Rule

@@ -20,7 +20,7 @@ import lifegen
 from lifegen.base.geometry import Region
 from lifegen.encode.video import h264
 from lifegen.encode.yuv import Planes
-from lifegen.plan.planner import plan_for
+from lifegen.pipeline.planning import plan_config
 
 ROOT = Path(__file__).parents[1]
 LIFEGEN = [sys.executable, "-m", "lifegen"]
@@ -96,7 +96,7 @@ def ffmpeg_alone(config: Path, folder: Path) -> Command:
             file.write(planes.data.data)
     assert planes
     source = ["-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", f"{planes.width}x{planes.height}"]
-    codec = h264(plan_for(lifegen.load_config(config)).is_bold)
+    codec = h264(plan_config(lifegen.load_config(config)).is_flat_graphics)
     return [imageio_ffmpeg.get_ffmpeg_exe(), "-y", *source, "-i", raw, *codec, folder / "alone.mp4"]
 
 

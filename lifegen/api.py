@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.base.formats import FORMATS
 from lifegen.base.geometry import Cell
 from lifegen.config import loading
+from lifegen.config.loaded import origin_of
 from lifegen.config.overrides import from_keywords, from_paths
 from lifegen.config.schema.forms import read_name
-from lifegen.config.schema.model import Config, origin_of, targets_of
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
+from lifegen.config.targets import targets_of
 from lifegen.life.colony import Colony
 from lifegen.pipeline.result import Result
 
@@ -69,9 +72,9 @@ def plot(source: Source, /, ax: "Axes", **settings: Any) -> "PlottedColony":
 
     The result is an artist, whose `set_generation(n)` shows another generation.
     """
-    from lifegen.draw.plotting import plotted
+    from lifegen.pipeline.plotting import plot_colony
 
-    return plotted(source, ax, from_keywords(settings))
+    return plot_colony(source, ax, from_keywords(settings))
 
 
 def portrait(colony: Colony) -> bytes:
@@ -82,10 +85,10 @@ def portrait(colony: Colony) -> bytes:
 def _produce(config: Config, targets: list[Target]) -> Result:
     from lifegen.pipeline.steps import produce  # Loading a config alone does not need matplotlib.
 
-    return produce(config, targets)
+    return produce(config, targets).result
 
 
 def _in_memory(config: Config, format: str) -> tuple[Result, bytes]:
     with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
         path = Path(folder, f"colony.{format}")
-        return _produce(config, [Target(path, format)]), path.read_bytes()
+        return _produce(config, [Target(path, FORMATS[format])]), path.read_bytes()

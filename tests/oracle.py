@@ -71,3 +71,25 @@ def dyed_step(dyes, rule="B3/S23"):
 
 def neighbours(cells, cell, grid=""):
     return sum(place((cell[0] + dx, cell[1] + dy), grid) in cells for dx, dy in AROUND)
+
+
+def clumps(cells):
+    """Yield each group of cells that are linked by gaps of at most one dead cell."""
+    left = set(cells)
+    while left:
+        clump, frontier = set(), {left.pop()}
+        while frontier:
+            clump |= frontier
+            near = range(-2, 3)
+            frontier = left & {(x + i, y + j) for x, y in frontier for i in near for j in near}
+            left -= frontier
+        yield clump
+
+
+def is_glider(cells):
+    diagonals = [(dx, dy) for dx, dy in AROUND if dx and dy]
+    return len(cells) == 5 and any(run(cells, 4) == moved(cells, *way) for way in diagonals)
+
+
+def without_gliders(cells):
+    return set().union(*(clump for clump in clumps(cells) if not is_glider(clump)))

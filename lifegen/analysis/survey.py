@@ -1,97 +1,87 @@
-"""Looking over a run before it is drawn. Only boxes and counts are kept, never cells."""
+"""Finds out where the action is in a running colony, for automatic cameras and timing."""
 
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from lifegen.analysis.ships import box_without_escapees
+from lifegen.analysis.ships import as_ship, box_without_escapees, clumps_of, clumps_touching
 from lifegen.base import limits
-from lifegen.base.geometry import Box, around
+from lifegen.base.geometry import Box
 from lifegen.life.cells import NO_CELLS, Cells
-from lifegen.life.colony import Body, Colony
 from lifegen.life.universe import Universe
+from lifegen.rules.rule import Rule
 
-_MOST_CELLS_TO_SIFT = 100_000
-_MOST_CELLS_TO_KEEP = 2_000_000
-_CENSUS_LENGTH = 360
-_BEATS = range(8, 121)  # periods of streams that are looked for
+WIDEST_REACTION = 110  # cells; changes that lie further apart are separate reactions
+_REACTION_MARGIN = 40  # cells beyond the nearest change that still belong to its reaction
+_MOST_CELLS_TO_SEARCH = 100_000  # for escaping ships
+_MOST_CELLS_TO_COMPARE = 20_000
+_MOST_CELLS_TO_COUNT = 2_000_000
+_GENERATIONS_TO_COUNT = 360
+_STREAM_PERIODS = range(8, 121)  # those that are looked for
 
 
-@dataclass(frozen=True)
-class Run:
-    """A colony and the means to run it, as often as needed.
+def find_stream_period(universe: Universe) -> int | None:
+    """Return the period of a colony's guns, if the ripple in its population shows one.
 
-    Where a film adds cells or changes the rule, a new run begins. Its generations count from 0,
-    and `origin` is the number that the film shows for that one.
+    This runs the universe on by a few hundred generations.
     """
-
-    colony: Colony
-    engine: str
-    memory: int
-    origin: int = 0
-    earlier: tuple["Run", ...] = ()
-    dyes: tuple[str | None, ...] = (None,)  # the colours of its parts so far; None is the style's
-    stained: Cells = NO_CELLS  # the cells that joined at its origin, each in its dye's number + 1
-    # Where the latest visit began, so that each scene of a film need not start from 0.
-    _bookmark: list[tuple[Body, int]] = field(default_factory=list, compare=False, repr=False)
-    companions: dict[str, "Run"] = field(default_factory=dict, compare=False, repr=False)
-
-    def holding(self, shown: int) -> "Run":
-        """The run that has the generation which the film numbers so."""
-        if shown >= self.origin:
-            return self
-        count = bisect_right(self.earlier, shown, key=lambda run: run.origin)
-        return replace(self.earlier[count - 1], earlier=self.earlier[: count - 1])
-
-    def followed_by(self, colony: Colony, generation: int) -> "Run":
-        earlier = (*self.earlier, replace(self, earlier=()))
-        return Run(colony, self.engine, self.memory, self.origin + generation, earlier, self.dyes)
-
-    def universe_at(self, generation: int, horizon: int = 0) -> Universe:
-        universe = Universe(self.colony, self.engine, self.memory, horizon)
-        for body, marked in self._bookmark:
-            if marked <= generation:
-                universe.resume(body, marked)
-        universe.go_to(generation)
-        if generation and universe.population <= _MOST_CELLS_TO_KEEP:
-            self._bookmark[:] = [(universe.body(), generation)]
-        return universe
-
-    def visit(self, generations: Sequence[int]) -> Iterator[Universe]:
-        universe = self.universe_at(generations[0], horizon=generations[-1])
-        for generation in generations:
-            universe.go_to(generation)
-            yield universe
-
-    def boxes(self, generations: Sequence[int]) -> list[Box | None]:
-        return [universe.box for universe in self.visit(generations)]
-
-    def action(self, generations: Sequence[int], box: Box | None = None) -> Box | None:
-        """The box in which things happen, grown from `box`. Ships that leave do not widen it."""
-        for universe in self.visit(generations):
-            box = around(box, action_in(universe, box)) if box else universe.box
-        return box
-
-
-def beat_of(universe: Universe) -> int | None:
-    """The period of a colony's guns, as far as the ripple in its population shows one."""
-    if universe.population > _MOST_CELLS_TO_KEEP:
+    if universe.population > _MOST_CELLS_TO_COUNT:
         return None
-    growth = np.diff(universe.census(universe.generation + _CENSUS_LENGTH)).astype(float)
+    growth = np.diff(universe.census(universe.generation + _GENERATIONS_TO_COUNT)).astype(float)
     ripple = growth - growth.mean()
-    echoes = np.array([ripple[lag:] @ ripple[:-lag] / (len(ripple) - lag) for lag in _BEATS])
-    if echoes.max() <= 0.6 * ripple.var():
+    autocorrelation = np.array(
+        [ripple[lag:] @ ripple[:-lag] / (len(ripple) - lag) for lag in _STREAM_PERIODS]
+    )
+    if autocorrelation.max() <= 0.6 * ripple.var():
         return None
-    return _BEATS[int(np.argmax(echoes > 0.9 * echoes.max()))]
+    # Multiples of the period correlate just as well, so the first good lag is taken.
+    return _STREAM_PERIODS[int(np.argmax(autocorrelation > 0.9 * autocorrelation.max()))]
 
 
-def action_in(universe: Universe, known: Box | None = None) -> Box | None:
-    """The box around a colony less its escaping ships, unless all of it is within `known`."""
+def find_action(universe: Universe, known: Box | None = None) -> Box | None:
+    """Return the box around a colony without its escaping ships.
+
+    If the whole colony lies within `known`, no ships are looked for and its whole box is returned.
+    """
     box = universe.box
     if not box or (known and known.holds(box)):
         return box
-    if universe.population > _MOST_CELLS_TO_SIFT or box.reach > limits.COORDINATE:
+    if universe.population > _MOST_CELLS_TO_SEARCH or box.reach > limits.COORDINATE:
         return box
     return box_without_escapees(universe.body().listed(), universe.rule)
+
+
+def trace_last_reaction(pairs: Iterable[tuple[Universe, Universe]]) -> list[Box | None] | None:
+    """Return, for each moment, the box around whatever leads up to a colony's last reaction.
+
+    Each pair is the colony at one moment and a whole number of periods later. The result is None
+    if the colony is too large to examine.
+    """
+    changes = []
+    for now, later in pairs:
+        if now.population > _MOST_CELLS_TO_COMPARE:
+            return None
+        cells = now.body().listed()
+        changes.append(clumps_touching(cells, cells - later.body().listed(), now.rule))
+    return list(_trace_backwards(changes, now.rule))[::-1]
+
+
+def _trace_backwards(changes: Sequence[Cells], rule: Rule) -> Iterator[Box | None]:
+    """Yield a box for each moment from the last to the first: the last reaction, and what fed it."""
+    focus = None
+    for cells in reversed(changes):
+        if not focus:
+            reactions = (clump for clump in clumps_of(cells, rule) if not as_ship(clump, rule))
+            focus = next(reactions, NO_CELLS).box
+        if focus and cells.box:
+            is_one_reaction = cells.box.side <= WIDEST_REACTION
+            focus = cells.box if is_one_reaction else _box_of_nearest(cells, focus)
+        yield focus
+
+
+def _box_of_nearest(cells: Cells, focus: Box) -> Box | None:
+    """Return the box around the cells that are about as near to the focus as the nearest one."""
+    x = (focus.x0 + focus.x1) // 2
+    y = (focus.y0 + focus.y1) // 2
+    distances = np.maximum(np.abs(cells.xs - x), np.abs(cells.ys - y))
+    return cells.where(distances <= distances.min() * 5 // 4 + _REACTION_MARGIN).box

@@ -6,16 +6,12 @@ a machine that shares no disk.
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.progress import hearing
 from lifegen.batch.worker import Lost
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
-
-if TYPE_CHECKING:
-    from lifegen.plan.plan import Plan
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,6 @@ def scratch_target(target: Target, number: int, scratch: Path) -> Target:
 def perform(job: Job, scratch: Path) -> Outcome:
     # Imported here, so that the process that only hands out jobs never loads matplotlib.
     from lifegen.batch.summary import summary_of
-    from lifegen.pipeline.recording import RECORDED
     from lifegen.pipeline.steps import produce
 
     targets = [scratch_target(target, n, scratch) for n, target in enumerate(job.targets)]
@@ -55,11 +50,9 @@ def perform(job: Job, scratch: Path) -> Outcome:
             message = message.replace(str(temporary.path), str(real.path))
         return message
 
-    plans: dict[str, Plan] = {}  # by format
     try:
-        with hearing(RECORDED, plans.__setitem__):
-            result = produce(job.config, targets)
-        summary = summary_of(job.config, plans[targets[-1].format]) if job.wants_summary else {}
+        result, plans = produce(job.config, targets)
+        summary = summary_of(job.config, plans[targets[-1]]) if job.wants_summary else {}
     except LifegenError as error:
         return Outcome(at_home(str(error)))
     return Outcome(None, [*map(at_home, result.notes)], [*map(at_home, result.warnings)], summary)

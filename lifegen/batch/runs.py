@@ -15,8 +15,10 @@ from lifegen.batch.jobs import Job, Outcome, outcome_of, perform, scratch_target
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
 from lifegen.batch.worker import Allowance
-from lifegen.config.schema.model import Config, assembly_of, targets_of
+from lifegen.config.loaded import assembly_of
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
+from lifegen.config.targets import targets_of
 from lifegen.pipeline.fingerprint import current_files
 from lifegen.pipeline.outputs import install
 

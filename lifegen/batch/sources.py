@@ -16,8 +16,9 @@ from lifegen.base.files import Inputs, decode, expanded, is_file, is_folder, rea
 from lifegen.batch.pool import Pool
 from lifegen.batch.worker import Lost
 from lifegen.config import loading
+from lifegen.config.loaded import origin_of, travelling_light
 from lifegen.config.schema.forms import Contents, form_of
-from lifegen.config.schema.model import Config, origin_of, travelling_light
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.settings import pace_of
 from lifegen.config.trees import CONFIG_SUFFIXES, TreeReader, stem_of
 from lifegen.config.yaml.tree import Keys, nested

@@ -7,15 +7,18 @@ from typing import Any
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import in_words
 from lifegen.batch.cues import cues_of
-from lifegen.config.facts import facts_of
-from lifegen.config.schema.model import Config, assembly_of, panels_of
+from lifegen.config.loaded import assembly_of, panels_of
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.style import Style
 from lifegen.draw.colours import css_colour, is_dark
 from lifegen.life.colony import Colony, rule_of
+from lifegen.life.simulation import Simulation
 from lifegen.patterns import macrocell, rle
 from lifegen.patterns.notes import without_scripts
 from lifegen.patterns.saved import with_markings
-from lifegen.plan.plan import Plan
+from lifegen.pipeline.facts import colony_facts
+from lifegen.pipeline.fingerprint import describe_colony
+from lifegen.plan.model import Plan
 from lifegen.rules import names
 from lifegen.rules.transitions import Counting
 
@@ -30,9 +33,10 @@ def summary_of(config: Config, video: Plan) -> dict[str, Any]:
     reach = max((abs(edge) for axis in colony.bounds or () for edge in axis), default=0)
     as_rle = colony.population <= _MOST_CELLS_AS_RLE and reach < 2**31
     prose = config.description or _prose(colony)
+    facts = colony_facts(config.name, Simulation.of(colony, config.engine, config.memory))
     patterns = _count_patterns(config)
     return {
-        "facts": facts_of(config) | {"description": config.description or _shortened(prose)},
+        "facts": facts | {"description": config.description or _shortened(prose)},
         "prose": prose if patterns == 1 else config.description or "",
         "patterns": patterns,
         "range": _find_range(colony),
@@ -47,8 +51,8 @@ def summary_of(config: Config, video: Plan) -> dict[str, Any]:
 
 def _count_patterns(config: Config) -> int:
     """Count the different colonies in a config's panels and scenes. Each rule counts apart."""
-    assemblies = [assembly_of(config), *(panel.assembly for panel in panels_of(config))]
-    return len({assembly.description for assembly in assemblies if assembly})
+    assemblies = [assembly_of(config), *(panel.builder for panel in panels_of(config))]
+    return len({describe_colony(assembly) for assembly in assemblies if assembly})
 
 
 def _find_range(colony: Colony) -> int:

@@ -11,13 +11,15 @@ from lifegen.batch.sources import find, load_all
 from lifegen.cli.arguments import overrides_in, sources_in
 from lifegen.cli.console import progress_bar, relay_log, say, show, show_file, show_path, show_table
 from lifegen.config import loading
-from lifegen.config.facts import check_claims, facts_of_run, notes_on, warnings_on
+from lifegen.config.facts import check_claims, notes_on, warnings_on
+from lifegen.config.loaded import origin_of
 from lifegen.config.schema import values
-from lifegen.config.schema.model import Config, origin_of, targets_of
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import checked
+from lifegen.config.targets import targets_of
 from lifegen.patterns import rle
 from lifegen.patterns.files import write_pattern, writer_for
-from lifegen.plan.facts import chosen_run, film_facts
+from lifegen.pipeline.facts import choose_simulation, colony_facts, film_facts
 
 
 def _load(source: str, sets: list[str]) -> Config:
@@ -41,7 +43,7 @@ def info(source: str, sets: list[str], at: str | None, as_json: bool) -> None:
     config = _load(source, sets)
     with progress_bar():
         generation = None if at is None else _generation(at, "--at")
-        facts = facts_of_run(*chosen_run(config), generation)
+        facts = colony_facts(*choose_simulation(config), generation)
         facts |= film_facts(config) if config.scenes else {}
     if as_json:
         show(json.dumps(facts))
@@ -75,8 +77,8 @@ def evolve(source: str, sets: list[str], n: str, path: Path | None) -> None:
     if path:
         Inputs(origin_of(config).inputs).protect([expanded(path)])
     with progress_bar():
-        run = chosen_run(config)[1].holding(last)
-        colony = run.universe_at(last - run.origin).colony()
+        _, simulation = choose_simulation(config)
+        colony = simulation.universe_at(last).colony()
     if path:
         write_pattern(colony, path)
         show_path(path)

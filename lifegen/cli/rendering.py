@@ -21,8 +21,8 @@ from lifegen.cli.arguments import overrides_in, sources_in
 from lifegen.cli.console import progress_bar, relay_log, say, show_path
 from lifegen.config import loading
 from lifegen.config.overrides import from_paths
-from lifegen.config.schema.model import targets_of
 from lifegen.config.schema.output import names_folder
+from lifegen.config.targets import targets_of
 from lifegen.config.yaml.tree import Keys
 
 _BY_ANOTHER_VERSION = (
@@ -90,7 +90,7 @@ def _render_one(source: object, overrides: Sequence[Keys], options: Options, qui
     with progress_bar(config.name, "frames", quiet) as progress:
         from lifegen.pipeline.steps import produce
 
-        result = produce(config, stale, progress)
+        result = produce(config, stale, progress).result
     for line in [*([] if quiet else result.notes), *(f"warning: {w}" for w in result.warnings)]:
         say(line)
     _list(result.paths, quiet)

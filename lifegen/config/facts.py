@@ -1,4 +1,4 @@
-"""What is true of a config's colony: for `info`, for notes and for `expect`."""
+"""Checks a loaded config's `expect`, and words the notes and warnings about how it was read."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,53 +6,23 @@ from typing import Any
 import numpy as np
 
 from lifegen.analysis.identity import GROWING, identify
-from lifegen.analysis.survey import Run
-from lifegen.analysis.words import in_words, speed_of
+from lifegen.analysis.words import in_words
 from lifegen.base.errors import Place, Problem, RenderError
-from lifegen.config.schema.model import Config, assembly_of, origin_of, panels_of, scenes_of
+from lifegen.config.loaded import assembly_of, origin_of, panels_of, scenes_of
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.settings import Expect
 from lifegen.config.schema.style import FIELD
 from lifegen.life.colony import Colony
 
 
-def facts_of(config: Config, at: int | None = None) -> dict[str, Any]:
-    """The fields of `lifegen info --json`."""
-    return facts_of_run(config.name, Run(config.colony, config.engine, config.memory), at)
-
-
-def facts_of_run(name: str, run: Run, at: int | None) -> dict[str, Any]:
-    """Describe generation `at` of a run, or else identify the colony that the run begins with."""
-    generation = run.origin if at is None else at
-    run = run.holding(generation)
-    universe = run.universe_at(generation - run.origin)
-    box = universe.box
-    facts = {
-        "name": name,
-        "author": run.colony.author,
-        "rule": str(run.colony.rule),
-        "generation": generation,
-        "population": universe.population,
-        "bounds": [[box.x0, box.x1], [box.y0, box.y1]] if box else None,
-    }
-    if at is not None:
-        return facts
-    identity = identify(run.colony)
-    return facts | {
-        "kind": identity.kind,
-        "period": identity.period,
-        "displacement": identity.displacement and list(identity.displacement),
-        "speed": speed_of(identity),
-        "settles_at": identity.settles_at,
-    }
-
-
 def notes_on(config: Config) -> list[str]:
     """What a user should know about how the config was read."""
     notes = []
-    assemblies = filter(None, (panel.assembly for panel in panels_of(config)))
+    assemblies = filter(None, (panel.builder for panel in panels_of(config)))
     if any(assembly.credits.has_script for assembly in assemblies):
         notes.append(f"{config.name} has a LifeViewer script, which lifegen does not run")
-    styles = [scene.style for scene in (*scenes_of(config), *panels_of(config))]
+    styles = [each.keys.style for each in scenes_of(config)]
+    styles += [each.keys.style for each in panels_of(config)]
     texts = [text for s in styles for text in (s.title, *(label.text for label in s.labels))]
     if field := FIELD.search("\n".join(filter(None, texts))):
         notes.append(f"{field[0]} stays as typed in a title or label; only a caption fills it in")
@@ -60,7 +30,7 @@ def notes_on(config: Config) -> list[str]:
 
 
 def warnings_on(config: Config) -> list[str]:
-    assemblies = filter(None, (panel.assembly for panel in panels_of(config)))
+    assemblies = filter(None, (panel.builder for panel in panels_of(config)))
     warnings = [f"{config.name}: {a.credits.warning}" for a in assemblies if a.credits.warning]
     trees = [origin_of(config).tree, *(panel.tree for panel in panels_of(config))]
     if any(_looks_like_frames(tree.get("colony")) for tree in trees):

@@ -6,11 +6,12 @@ from typing import Any
 
 from lifegen.base.errors import InputError, blaming
 from lifegen.base.files import readable
-from lifegen.config import films
+from lifegen.config.loaded import ConfigDetails, Origin, details_of, origin_of, with_details
 from lifegen.config.panels import assembly_for
+from lifegen.config.scenes import number_of, read_scenes
 from lifegen.config.schema import values
 from lifegen.config.schema.assembly import Assembly
-from lifegen.config.schema.model import Config, Origin, origin_of
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import checked
 from lifegen.config.trees import TreeReader
 from lifegen.config.yaml.tree import Keys, merged, nested
@@ -39,7 +40,8 @@ def skim(source: Any, overrides: Sequence[Keys] = ()) -> Config:
         origin = Origin(label, stem, is_file, tree, Keys(), reader.findings)
         config = _config(reader, origin)
         if config and (theme := config.output.dark):
-            config._dark = _dark_twin(reader, origin, theme)
+            twin = _dark_twin(reader, origin, theme)
+            config = with_details(config, replace(details_of(config), dark_twin=twin))
         if config and not reader.problems:
             return config
     found = dict.fromkeys([*reader.problems, *reader.findings.unknown_names()])
@@ -48,7 +50,7 @@ def skim(source: Any, overrides: Sequence[Keys] = ()) -> Config:
 
 
 def check_names(config: Config) -> None:
-    if problems := origin_of(config).findings.unknown_names():
+    if problems := origin_of(config).context.unknown_names():
         raise InputError(*problems)
 
 
@@ -69,7 +71,7 @@ def _dark_twin(reader: TreeReader, origin: Origin, theme: Any) -> Config | None:
     overruled = reader.keys_in_theme_files(theme) & _CELL_COLOURS & style.keys()
     twin = load_with(style.without(*overruled))
     if twin and overruled:
-        twin._as_in_1_1_0 = load_with(style)
+        twin = with_details(twin, replace(details_of(twin), as_in_1_1_0=load_with(style)))
     return twin
 
 
@@ -80,20 +82,18 @@ def _config(reader: TreeReader, origin: Origin) -> Config | None:
     top: Config | None = None
     with reader.collecting():
         top = checked(Config, whole, reader.findings)
-    scenes = films.read_scenes(reader, tree, top, origin.source)
+    scenes = read_scenes(reader, tree, top, origin.source)
     if reader.problems or not top:
         return None
-    assemblies = (scene.assembly for scene in scenes if scene.assembly)
+    assemblies = (scene.builder for scene in scenes if scene.builder)
     assembly = next(assemblies, Assembly((), top.rule or CONWAY, top.memory, origin.source))
     is_film = tree.get("scenes") is not None
     if is_film and top.parts:
         assembly = assembly_for(top, tree, origin.source)
     name = top.name or (top.parts and assembly.credits.name) or readable(origin.stem)
-    chosen = films.number_of(scenes, tree)
-    lists = {"scenes": scenes} if is_film else {"panels": scenes[0].panels}
+    chosen = number_of(scenes, tree)
+    all_keys = tuple(scene.keys for scene in scenes)
+    lists = {"scenes": all_keys} if is_film else {"panels": all_keys[0].panels}
     filled = {"name": name, "rule": assembly.rule, "scene": chosen}
-    config: Config = top.model_copy(update=filled | lists)
-    config._assembly = assembly
-    config._origin = replace(origin, themed_style=whole["style"])
-    config._scenes = scenes
-    return config
+    details = ConfigDetails(replace(origin, themed_style=whole["style"]), assembly, scenes)
+    return with_details(top.model_copy(update=filled | lists), details)

@@ -6,6 +6,7 @@ from typing import Any
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, blaming
+from lifegen.config.loaded import LoadedPanel, LoadedScene
 from lifegen.config.schema import values
 from lifegen.config.schema.assembly import Assembly, rule_for
 from lifegen.config.schema.model import Config
@@ -82,32 +83,33 @@ def _own_keys(reader: TreeReader, item: Any) -> Keys:
     return reader.extended(own).without(*shared)
 
 
-def with_panels(reader: TreeReader, scene: Scene, typed: Sequence[Keys], label: str) -> Scene:
-    """Those with mistakes are left out, and the reader keeps the mistakes."""
+def with_panels(
+    reader: TreeReader, scene: LoadedScene, typed: Sequence[Keys], label: str
+) -> LoadedScene:
+    """Return a scene with these panels. One with mistakes is left out, and the reader keeps them."""
     panels = []
     for own in typed:
-        place = own.place if own.place.file else scene.place_of("panels")
+        place = own.place if own.place.file else locate(scene.tree, ["panels"])
         with reader.collecting(), blaming(place.file, place.line):
-            panels.append(_panel(reader, scene, own, label))
-    whole = scene.model_copy(update={"panels": tuple(panels)}) if panels else scene
-    if panels and have_colonies(typed):
-        whole._assembly = panels[0].assembly
-    return whole
+            panels.append(_read_panel(reader, scene, own, label))
+    if not panels:
+        return scene
+    keys = scene.keys.model_copy(update={"panels": tuple(panel.keys for panel in panels)})
+    builder = panels[0].builder if have_colonies(typed) else scene.builder
+    return LoadedScene(keys, scene.tree, builder, tuple(panels))
 
 
-def _panel(reader: TreeReader, scene: Scene, own: Keys, label: str) -> Scene:
+def _read_panel(reader: TreeReader, scene: LoadedScene, own: Keys, label: str) -> LoadedPanel:
+    """Lay a panel's own keys over its scene's, and check them."""
     has_colony = own.get("colony") is not None
-    # The scene's title stands once, above them all.
+    # The scene's title stands once, above all the panels.
     under = merged(scene.tree.only(*_INHERITED), nested(["style", "title"], None))
     under.place = own.place
     tree = merged(under, own)
-    panel: Scene = checked(Scene, reader.with_theme(tree), reader.findings)
-    inherited = {"add": scene.add} if has_colony else {"add": scene.add, "parts": scene.parts}
-    panel = panel.model_copy(update=inherited)
-    panel._tree = tree
-    panel._own_tree = own
-    if has_colony or (scene.assembly and own.get("rule") is not None):
-        panel._assembly = assembly_for(panel, tree, label)
-    else:
-        panel._assembly = scene.assembly
-    return panel
+    keys: Scene = checked(Scene, reader.with_theme(tree), reader.findings)
+    keys = keys.model_copy(update={"add": scene.keys.add})
+    if not has_colony:
+        keys = keys.model_copy(update={"parts": scene.keys.parts})
+    needs_own_builder = has_colony or (scene.builder and own.get("rule") is not None)
+    builder = assembly_for(keys, tree, label) if needs_own_builder else scene.builder
+    return LoadedPanel(keys, tree, own, builder)

@@ -11,9 +11,10 @@ from typing import Any
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem, blaming
 from lifegen.base.files import decode, read_text, tidy
+from lifegen.config.loaded import origin_of
 from lifegen.config.schema import values
 from lifegen.config.schema.forms import Contents, form_of, input_file
-from lifegen.config.schema.model import Config, origin_of
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import Findings
 from lifegen.config.themes import keys_in_files, themed
 from lifegen.config.yaml import text as yaml_text

@@ -3,10 +3,11 @@
 import textwrap
 from typing import Any
 
+from lifegen.config.loaded import LoadedScene, origin_of, scenes_of
 from lifegen.config.panels import assembly_for
 from lifegen.config.schema.assembly import Assembly
 from lifegen.config.schema.fonts import names_file
-from lifegen.config.schema.model import Config, origin_of, scenes_of
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.parts import Part, Soup
 from lifegen.config.schema.settings import Scene
@@ -92,7 +93,7 @@ def standalone(config: Config, colony: str) -> str:
     whole: dict[str, Any] = {"name": config.name}
     if config.scenes:  # Each scene gets all that it would take from here, but for the pace.
         whole |= origin.tree.only("description", "tags", "scene", "poster", *Pace._fields)
-        whole["scenes"] = [_standalone_scene(scene, scene.tree) for scene in config.scenes]
+        whole["scenes"] = [_standalone_scene(scene, scene.tree) for scene in scenes_of(config)]
     else:
         (scene,) = scenes_of(config)
         whole |= {"colony": colony} if config.parts else {}
@@ -106,7 +107,17 @@ def standalone(config: Config, colony: str) -> str:
     return yaml_text.dump(whole)
 
 
-def _standalone_scene(scene: Scene, tree: Keys, needs_colony: bool = True) -> dict[str, Any]:
+def _standalone_scene(scene: LoadedScene, tree: Keys, needs_colony: bool = True) -> dict[str, Any]:
+    whole = _standalone_keys(scene.keys, tree, needs_colony)
+    if scene.listed_panels:
+        whole["panels"] = [
+            _standalone_keys(panel.keys, panel.own_tree, needs_colony="colony" in panel.own_tree)
+            for panel in scene.listed_panels
+        ]
+    return whole
+
+
+def _standalone_keys(scene: Scene, tree: Keys, needs_colony: bool) -> dict[str, Any]:
     whole = {**tree, **_without_files(tree)}
     if scene.rule and "rule" in tree:  # A rule file is found by its name, beside the config.
         whole["rule"] = str(scene.rule)
@@ -114,11 +125,6 @@ def _standalone_scene(scene: Scene, tree: Keys, needs_colony: bool = True) -> di
         whole |= _standalone_colony(assembly_for(scene, tree, ""))
     if scene.add and "add" in tree:
         whole["add"] = list(map(_standalone_part, scene.add))
-    if scene.panels:
-        whole["panels"] = [
-            _standalone_scene(panel, panel.own_tree, needs_colony="colony" in panel.own_tree)
-            for panel in scene.panels
-        ]
     return whole
 
 

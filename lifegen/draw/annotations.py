@@ -10,13 +10,15 @@ import numpy as np
 from matplotlib.path import Path
 
 from lifegen.base.geometry import Cell
+from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
 from lifegen.draw import lettering, placing
-from lifegen.draw.colours import RGBA, faded
+from lifegen.draw.colours import faded
 from lifegen.draw.surface import Floats, Mark, Point, arrow, boxes, joined, ring
 from lifegen.life.cells import NO_CELLS, Cells
-from lifegen.plan.camera import FAR, View
-from lifegen.plan.layout import LINE_HEIGHT, Rect
+from lifegen.plan.camera.view import FAR, View
+from lifegen.plan.layout.metrics import LINE_HEIGHT
+from lifegen.plan.layout.rect import Rect
 
 TINT = 0.45
 _SHORTEST_ARROW = 7  # in widths of its shaft
@@ -59,9 +61,7 @@ class Pinned:
         self._cell_drift = list(map(math.floor, annotation.label.drift(math.floor(generation))))
 
     def _pixel(self, x: Fraction | int, y: Fraction | int) -> Point:
-        view = self._view
-        across = (x + self._drift[0] - view.x) * view.across
-        up = (y + self._drift[1] - view.y) * view.up
+        across, up = self._view.to_pixels(x + self._drift[0], y + self._drift[1])
         shrink = max(Fraction(1), max(abs(across), abs(up)) / FAR)
         return self._plot.x + float(across / shrink), self._plot.y + float(up / shrink)
 
@@ -80,8 +80,9 @@ class Pinned:
         if not seen.box:
             return np.empty((0, 2))
         x0, _, y0, _ = seen.box
-        corner = float((x0 + dx - view.x) * view.across), float((y0 + dy - view.y) * view.up)
-        steps = np.stack([seen.xs - x0, seen.ys - y0], axis=1) * np.array(view[2:], float)
+        corner = np.array(view.to_pixels(x0 + dx, y0 + dy), float)
+        cell_size = np.array(view.size_in_pixels(1, 1), float)
+        steps = np.stack([seen.xs - x0, seen.ys - y0], axis=1) * cell_size
         middles: Floats = steps + corner + self._plot[:2]
         return middles
 
@@ -143,13 +144,13 @@ class Pinned:
             places = list(placing.beside(box, size))
         else:
             return None
-        return board.take(board.best(places, self._crowd, float(self._view.pitch)))
+        return board.take(board.best(places, self._crowd, float(self._view.scale)))
 
     def _places_around(
         self, target: Point, size: tuple[int, int], board: placing.Board
     ) -> list[Rect]:
         """Return the places for the words that leave room for an arrow, or else all of them."""
-        distance = 2.5 * self._annotation.face.size + 2 * float(self._view.pitch)
+        distance = 2.5 * self._annotation.face.size + 2 * float(self._view.scale)
         places = list(placing.around(target, size, min(distance, 0.25 * min(self._plot[2:]))))
         return [place for place in places if not self._hides(board.fit(place), target)] or places
 
@@ -193,7 +194,7 @@ class Pinned:
 
     def _retreat(self, target: Floats, way: Floats, most: float) -> float:
         """How far short an arrow stops, so as to cover none of the cells that it points at."""
-        pitch = float(self._view.pitch)
+        pitch = float(self._view.scale)
         is_close_up = pitch > 3 * self._annotation.face.size  # Then it means just the one cell.
         crowd = self._crowd - target
         near = crowd[

@@ -7,10 +7,11 @@ from enum import Enum, auto
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 
-from lifegen.draw.colours import RGBA, Ink
+from lifegen.base.rendered import RGBA
+from lifegen.draw.colours import Ink
 from lifegen.draw.surface import UPRIGHT, Mark, Surface
 from lifegen.draw.traces import Traces
-from lifegen.plan.layout import Rect
+from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
 _FARTHEST_LIMIT = 1e11  # An Axes' limits are floats, and further out they would lose the cells.
@@ -89,8 +90,8 @@ class ColonyArtist(Layer):
         view = raster.view
         has_moved = not self.raster or self.raster.view is not view
         if self.axes and has_moved and max(abs(view.x), abs(view.y)) < _FARTHEST_LIMIT:
-            plot = self._plot()
-            extent = view.x, view.y, plot.width / view.across, plot.height / view.up
+            limits = view.limits(self._plot())
+            extent = limits.x0, limits.y0, limits.width, limits.height
             # `set_xlim` and `set_ylim` take several times as long.
             self.axes.viewLim.bounds = tuple(map(float, extent))
         super().show(raster)

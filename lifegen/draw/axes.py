@@ -7,14 +7,16 @@ from fractions import Fraction
 import numpy as np
 
 from lifegen.base.geometry import Box
+from lifegen.base.rendered import RGBA
 from lifegen.config.schema.style import GridLines
 from lifegen.draw import lettering
 from lifegen.draw.artists import Changes, Painter
-from lifegen.draw.colours import RGBA, faded
+from lifegen.draw.colours import faded
 from lifegen.draw.lattice import lattice
 from lifegen.draw.surface import Floats, Surface, boxes, ring
-from lifegen.plan.camera import View
-from lifegen.plan.layout import DIGIT_WIDTH, Rect
+from lifegen.plan.camera.view import View
+from lifegen.plan.layout.metrics import DIGIT_WIDTH
+from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
 
@@ -43,8 +45,8 @@ class GridPainter(Painter):
     def paint(self, surface: Surface, raster: Raster) -> None:
         view = raster.view
         if isinstance(self.lines, GridLines):
-            xs = _near([(x - view.x) * view.across for x in self.lines.x], surface.plot.width)
-            ys = _near([(y - view.y) * view.up for y in self.lines.y], surface.plot.height)
+            xs = _near([view.to_pixels(x, 0)[0] for x in self.lines.x], surface.plot.width)
+            ys = _near([view.to_pixels(0, y)[1] for y in self.lines.y], surface.plot.height)
             nudge = 0.5 - self.line / 2
             surface.rule(np.floor(xs + nudge), np.floor(ys + nudge), self.line, self.colour)
             return
@@ -116,9 +118,10 @@ class TickPainter(Painter):
         plot = surface.plot
         outer = plot.grown(self.border)
         size = self.face.size
-        digits = len(str(int(abs(view.x) + plot.width / view.across))) + 1
+        cell_width, _ = view.size_in_pixels(1, 1)
+        digits = len(str(int(abs(view.x) + view.limits(plot).width))) + 1
         apart = max(4 * size, (DIGIT_WIDTH * digits + 1.5) * size)
-        for label, at in _ticks(view.x, view.across, plot.width, apart):
+        for label, at in _ticks(view.x, cell_width, plot.width, apart):
             x = plot.x + at
             left = min(math.floor(x - self.line / 2 + 0.5), outer.right - self.line)
             mark = boxes(left, outer.y - round(0.35 * size), left + self.line, outer.y)
@@ -132,7 +135,8 @@ class TickPainter(Painter):
         plot = surface.plot
         outer = plot.grown(self.border)
         size = self.face.size
-        ticks = _ticks(view.y, view.up, plot.height, 4 * size)
+        _, cell_height = view.size_in_pixels(1, 1)
+        ticks = _ticks(view.y, cell_height, plot.height, 4 * size)
         right = outer.x - 0.7 * size
         widest = max((self.face.width_of(label) for label, _ in ticks), default=1.0)
         face = self.face.scaled(max(0.01, min(1, (right - self.area.x - 1) / widest)))

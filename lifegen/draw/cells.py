@@ -7,10 +7,11 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.path import Path
 
+from lifegen.base.rendered import Pixels
 from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import Ink
 from lifegen.draw.lattice import Lattice, lattice
-from lifegen.draw.shading import Pixels, Spread, exact_image, shaded_image
+from lifegen.draw.shading import Spread, exact_image, shaded_image
 from lifegen.draw.surface import Floats, Point, Surface, boxes, rounded_box
 from lifegen.draw.tones import Tones
 from lifegen.sample.rasters import Raster
@@ -28,7 +29,7 @@ class CellPainter(Painter):
     roundness: float  # a corner's radius over the marker's side
     point_size: float  # a share of the plot's width, or 0 for a marker that fills its cell
     border: int
-    pans: bool
+    may_move: bool
     changes = Changes.EVERY_FRAME
     is_clipped = True
 
@@ -59,7 +60,7 @@ class CellPainter(Painter):
         marker, dx, dy = self._marker(spacing, self.point_size * surface.plot.width, scale)
         # Stamps land on whole pixels: right for sharp cells, and unnoticed in still, round ones.
         is_exact = spacing.is_sharp or (surface.is_vector and self.roundness > 0)
-        can_stamp = is_exact or (not self.pans and bool(self.roundness or self.point_size))
+        can_stamp = is_exact or (not self.may_move and bool(self.roundness or self.point_size))
         origin = surface.plot.x + spacing.x + dx, surface.plot.y + spacing.y + dy
         corners, counts = _by_tone(tones, spacing, origin)
         surface.repeat(marker, corners, zip(self.tones.colours, counts, strict=False), can_stamp)
@@ -68,7 +69,7 @@ class CellPainter(Painter):
         self, surface: Surface, raster: Raster, spacing: Lattice, tones: Pixels
     ) -> bool:
         point = self.point_size * surface.plot.width
-        if point and (point >= _SMALLEST_POINT or raster.view.pitch >= 1):
+        if point and (point >= _SMALLEST_POINT or raster.view.scale >= 1):
             return False
         if surface.is_vector:
             return bool(raster.window.shift or np.count_nonzero(tones) > _MOST_VECTORS)
@@ -84,13 +85,13 @@ class CellPainter(Painter):
         if spacing.is_sharp and spacing.x <= 0 and spacing.y <= 0:
             surface.image(exact_image(tones, self.tones.colours, spacing, plot))
             return
-        pitch = float(raster.view.pitch)
+        pitch = float(raster.view.scale)
         # Round cells grow into squares as they shrink, so that a zoom never jumps in brightness.
         roundness = self.roundness * min(1.0, max(0.0, (pitch - 1) / (_SMALLEST_MARKER - 1)))
         fill = math.sqrt(1 - (4 - math.pi) * roundness**2) * (1 - spacing.gap / max(1.0, pitch))
         # A zoom blends each size of block into the next, for the same reason.
-        merging = raster.view.merging(raster.window.shift) if self.pans else 0.0
-        width = raster.view.steady_block_width if self.pans else 0.0
+        merging = raster.view.merging(raster.window.shift) if self.may_move else 0.0
+        width = raster.view.steady_block_width if self.may_move else 0.0
         blocks = raster.window.blocks
         across = Spread(spacing.x, spacing.across, plot.width, fill, merging, blocks.x0 % 2, width)
         up = Spread(spacing.y, spacing.up, plot.height, fill, merging, blocks.y0 % 2, width)

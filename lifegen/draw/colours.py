@@ -1,15 +1,14 @@
 """A style's colours, worked out."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib import colors
 from numpy.typing import NDArray
 
+from lifegen.base.rendered import RGBA
 from lifegen.config.schema.colours import rgba as rgba
 from lifegen.config.schema.style import Style
-
-RGBA: TypeAlias = tuple[float, float, float, float]
 
 
 class Ink(NamedTuple):

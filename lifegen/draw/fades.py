@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifegen.draw.shading import Pixels
+from lifegen.base.rendered import Pixels
 
 _ROWS_AT_ONCE = 32  # few enough to stay in the processor's cache
 

@@ -1,6 +1,5 @@
-"""One matplotlib Figure, with an Axes for each panel, reused for every frame and format."""
+"""Defines `SceneFigure`: one matplotlib Figure, with an Axes for each panel, used for every frame."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,74 +7,66 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from lifegen.base.geometry import Region
-from lifegen.draw import vectors
+from lifegen.base.rendered import RGBA, Gradient, Pixels
 from lifegen.draw.artists import PageArtist
-from lifegen.draw.colours import RGBA, over, rgba
-from lifegen.draw.fades import cross_faded
+from lifegen.draw.colours import over, rgba
 from lifegen.draw.page import marks_for
 from lifegen.draw.panes import Pane
-from lifegen.draw.shading import Pixels
-from lifegen.plan.plan import Plan
+from lifegen.plan.model import Plan, Scene
 from lifegen.sample.frames import Frame
 
 _DPI = 72  # At this, a pixel is also a unit of an SVG or a PDF.
+_PAGE_TEXT_STEPS = 16
 
 
-class Drawer:
-    """`ramps` has each ink of the present scene on its paper, with the shades between them.
+class SceneFigure:
+    """Keeps a figure set up for one scene at a time, and draws only what changes between frames.
 
-    `redrawn` has the regions in which the latest picture may differ from the one before.
-    With `is_flattened`, everything is drawn in opaque colours, as printers ask of a PDF.
+    `gradients` lists every colour of the present scene. With `is_flattened`, everything is drawn
+    in opaque colours, as printers ask of a PDF.
     """
 
     def __init__(self, plan: Plan, is_flattened: bool = False) -> None:
         self._plan = plan
         self._is_flattened = is_flattened
         dpi = float(plan.dpi or _DPI)
-        self.figure = Figure(
-            (_inches(plan.width, dpi), _inches(plan.height, dpi)), dpi, frameon=True
-        )
+        inches = _to_inches(plan.width, dpi), _to_inches(plan.height, dpi)
+        self.figure = Figure(inches, dpi, frameon=True)
         self.figure.set_layout_engine("none")
         self._canvas: Any = FigureCanvasAgg(self.figure)
         self._page = PageArtist()
         self.figure.add_artist(self._page)
-        self.ramps: tuple[tuple[RGBA, RGBA, int], ...] = ()
-        self.redrawn: list[Region] = []
-        self._was_faded = False
-        self._scene = -1
+        self.gradients: tuple[Gradient, ...] = ()
+        self._scene: int | None = None
         self._panes: list[Pane] = []
         self._has_backdrop = False
-        self._faded_from: dict[int, Pixels] = {}  # by the scene that is fading in
 
-    def draw(self, frame: Frame) -> Pixels:
-        """RGBA pixels, top row first, which the next call overwrites."""
-        if frame.fade and frame.scene not in self._faded_from:
-            self._faded_from = {frame.scene: self._picture_before(frame)}
-        self._paint(frame)
-        self._was_faded = bool(frame.fade)
-        pixels = np.asarray(self._canvas.buffer_rgba())
-        return (
-            cross_faded(pixels, self._faded_from[frame.scene], frame.fade) if frame.fade else pixels
-        )
+    @property
+    def pixels(self) -> Pixels:
+        """The canvas's own pixels, which the next `draw` overwrites."""
+        return np.asarray(self._canvas.buffer_rgba())
 
-    def _picture_before(self, frame: Frame) -> Pixels:
-        if frame.before:
-            return self.draw(frame.before).copy()
-        paper = np.multiply(rgba(self._plan.scenes[frame.scene].style.background), 255).round()
-        return np.full((self._plan.height, self._plan.width, 4), paper, np.uint8)
-
-    def _paint(self, frame: Frame) -> None:
-        self.show(frame)
-        is_all_new = not self._has_backdrop or frame.fade or self._was_faded
-        if not self._has_backdrop:
-            self._draw_backdrop()
-        self.redrawn = []
+    def show(self, frame: Frame) -> None:
+        """Give the artists a frame's contents, without drawing them."""
+        if frame.scene != self._scene:
+            self._set_up(self._plan.scenes[frame.scene])
+            self._scene = frame.scene
         for pane, raster in zip(self._panes, frame.rasters, strict=True):
-            self.redrawn += pane.redraw(self._canvas.renderer, raster)
-        if is_all_new:
-            self.redrawn = [Region(0, self._plan.height, 0, self._plan.width)]
+            pane.show(raster)
+
+    def draw(self, frame: Frame) -> list[Region]:
+        """Draw a frame, and return the regions that may differ from the frame before."""
+        self.show(frame)
+        is_new_scene = not self._has_backdrop
+        if is_new_scene:
+            self._draw_backdrop()
+        redrawn = []
+        for pane, raster in zip(self._panes, frame.rasters, strict=True):
+            redrawn += pane.redraw(self._canvas.renderer, raster)
+        return [Region(0, self._plan.height, 0, self._plan.width)] if is_new_scene else redrawn
 
     def _draw_backdrop(self) -> None:
+        """Draw all that never changes in this scene, and have each panel keep a copy."""
         for pane in self._panes:
             pane.hide_what_changes()
         self._canvas.draw()
@@ -83,43 +74,35 @@ class Drawer:
             pane.keep_backdrop(self._canvas.renderer)
         self._has_backdrop = True
 
-    def save_vectors(self, frame: Frame, path: Path, format: str, stamp: str) -> None:
-        drawer = self
-        if format == "pdf" and self._plan.scenes[frame.scene].style.is_opaque:
-            drawer = Drawer(self._plan, is_flattened=True)
-        drawer.show(frame)
-        vectors.save(drawer.figure, path, format, stamp, is_on_paper=bool(self._plan.dpi))
-
-    def show(self, frame: Frame) -> None:
-        if frame.scene != self._scene:
-            self._set_up(frame.scene)
-        for pane, raster in zip(self._panes, frame.rasters, strict=True):
-            pane.show(raster)
-
-    def _set_up(self, number: int) -> None:
-        """Whatever the figure would take from the user's rcParams is given here."""
-        scene = self._plan.scenes[number]
-        paper = rgba(scene.style.background)
-        self.figure.patch.set(facecolor=paper, edgecolor=paper, linewidth=0, antialiased=False)
-        self._page.matte = paper if self._is_flattened else None
-        self.figure.patch.set(path_effects=[], sketch_params=None)
+    def _set_up(self, scene: Scene) -> None:
+        """Replace the artists with those of a scene."""
+        background = rgba(scene.style.background)
+        # Whatever the figure would take from the user's rcParams is given here.
+        patch = self.figure.patch
+        patch.set(facecolor=background, edgecolor=background, linewidth=0, antialiased=False)
+        patch.set(path_effects=[], sketch_params=None)
+        self._page.matte = background if self._is_flattened else None
         self._page.marks = marks_for(scene, self._plan.width, self._plan.height)
-        for layer in (layer for pane in self._panes for layer in pane.layers):
-            layer.remove()
+        for pane in self._panes:
+            for layer in pane.layers:
+                layer.remove()
         while len(self.figure.axes) < len(scene.panels):
             _add_axes(self.figure)
         pairs = zip(self.figure.axes, scene.panels, strict=False)
-        self._panes = [Pane(axes, panel, paper, self._is_flattened) for axes, panel in pairs]
-        ramps = [
-            (ink.under or over(rgba(panel.style.background), paper), ink.colour, ink.shades)
-            for panel, pane in zip(scene.panels, self._panes, strict=True)
-            for layer in pane.layers
-            for ink in layer.painter.inks
-        ]
-        ramps += [(paper, colour, 16) for _, colour in self._page.marks]
-        self.ramps = tuple(dict.fromkeys([*ramps, (paper, paper, 1)]))
-        self._scene = number
+        self._panes = [Pane(axes, panel, background, self._is_flattened) for axes, panel in pairs]
+        self.gradients = self._collect_gradients(scene, background)
         self._has_backdrop = False
+
+    def _collect_gradients(self, scene: Scene, background: RGBA) -> tuple[Gradient, ...]:
+        gradients = []
+        for panel, pane in zip(scene.panels, self._panes, strict=True):
+            behind = over(rgba(panel.style.background), background)
+            inks = [ink for layer in pane.layers for ink in layer.painter.inks]
+            gradients += [Gradient(ink.under or behind, ink.colour, ink.shades) for ink in inks]
+        for _, colour in self._page.marks:
+            gradients.append(Gradient(background, colour, _PAGE_TEXT_STEPS))
+        gradients.append(Gradient(background, background, 1))
+        return tuple(dict.fromkeys(gradients))
 
 
 def _add_axes(figure: Figure) -> None:
@@ -129,7 +112,7 @@ def _add_axes(figure: Figure) -> None:
     axes.set_title("", y=1)  # With a `y`, matplotlib does not measure them to place it.
 
 
-def _inches(pixels: int, dpi: float) -> float:
-    """matplotlib rounds down, so a quotient that falls just short would lose a pixel."""
+def _to_inches(pixels: int, dpi: float) -> float:
+    """Convert a length. matplotlib rounds down, so a quotient that falls short would lose a pixel."""
     inches = pixels / dpi
     return inches if inches * dpi >= pixels else float(np.nextafter(inches, np.inf))

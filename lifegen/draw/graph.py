@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.path import Path
 
+from lifegen.base.rendered import RGBA
 from lifegen.draw import lettering
 from lifegen.draw.artists import Changes, Painter
-from lifegen.draw.colours import RGBA, Colours, Ink, faded
+from lifegen.draw.colours import Colours, Ink, faded
 from lifegen.draw.surface import Surface, boxes, path_of, rounded_box
-from lifegen.plan.layout import LINE_HEIGHT, TICK_SCALE, Rect
-from lifegen.plan.plan import Census
+from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE
+from lifegen.plan.layout.rect import Rect
+from lifegen.plan.model import PopulationSeries
 from lifegen.sample.rasters import Raster
 
 
@@ -20,14 +22,19 @@ class CurvePainter(Painter):
     """The population from nothing up to its peak, with both axes named and numbered."""
 
     def __init__(
-        self, census: Census, band: Rect, face: lettering.Face, line: int, colours: Colours
+        self,
+        populations: PopulationSeries,
+        band: Rect,
+        face: lettering.Face,
+        line: int,
+        colours: Colours,
     ) -> None:
         self._colours = colours
         self._fill = faded(colours.cell, 0.16)
-        self._start = census[0][0]
-        self._end = census[-1][0]
+        self._start = populations[0][0]
+        self._end = populations[-1][0]
         self._span = max(1, self._end - self._start)
-        self._peak = max(1, *(population for _, population in census))
+        self._peak = max(1, *(population for _, population in populations))
         small = face.scaled(TICK_SCALE)
         aside = max(map(small.width_of, [_number(self._peak), "Population"])) + 0.8 * small.size
         factor = min(1, band.width / 4 / aside)
@@ -38,7 +45,7 @@ class CurvePainter(Painter):
         below = inset + round(LINE_HEIGHT * small.size)
         width = band.width - round(factor * aside) - inset
         self.room = Rect(band.x + inset, band.y + below, width, band.height - inset - below)
-        self._curve = np.array([self.point(*entry) for entry in census])
+        self._curve = np.array([self.point(*entry) for entry in populations])
 
     @property
     def inks(self) -> list[Ink]:

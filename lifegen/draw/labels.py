@@ -9,8 +9,8 @@ from lifegen.draw.annotations import TINT, Annotation, Pinned, middle_of
 from lifegen.draw.artists import Changes, Painter
 from lifegen.draw.colours import Colours, Ink, faded, over
 from lifegen.draw.surface import Mark, Surface, rounded_box
-from lifegen.plan.camera import View
-from lifegen.plan.layout import Rect
+from lifegen.plan.camera.view import View
+from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
 

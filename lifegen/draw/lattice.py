@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lifegen.base.geometry import Window
-from lifegen.plan.camera import HALF, View
+from lifegen.plan.camera.view import HALF, View
 
 _GRID_APPEARS = 4.0  # pixels a cell, for lines one pixel thick
 GRID_IS_FULL = 9.0
@@ -27,15 +27,14 @@ class Lattice(NamedTuple):
 @lru_cache(maxsize=64)
 def lattice(view: View, window: Window, border: int) -> Lattice:
     """`border` is the thickness of the lines between cells, or 0 for none."""
-    x = (window.cells.x0 - HALF - view.x) * view.across
-    y = (window.cells.y0 - HALF - view.y) * view.up
-    room = float(view.pitch) / border if border else 0
+    x, y = view.to_pixels(window.cells.x0 - HALF, window.cells.y0 - HALF)
+    room = float(view.scale) / border if border else 0
     grid = min(1.0, max(0.0, (room - _GRID_APPEARS) / (GRID_IS_FULL - _GRID_APPEARS)))
     gap = border * min(1.0, 5 * grid)
     if view.is_sharp:
         x = Fraction(math.floor(x + HALF))
         y = Fraction(math.floor(y + HALF))
         gap = round(gap)
-    across = float(view.across * 2**window.shift)
-    up = float(view.up * 2**window.shift)
+    block = 2**window.shift
+    across, up = map(float, view.size_in_pixels(block, block))
     return Lattice(float(x), float(y), across, up, view.is_sharp, grid, gap)

@@ -3,6 +3,7 @@
 `Face.width_of`, `wrap_text` and `fitted` only measure, so they need no figure or `Surface`.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,9 @@ from lifegen.draw.fonts import Font, FontChoice, Outline, lay_out_line
 from lifegen.draw.linebreaks import break_paragraph
 from lifegen.draw.scripts import detect_language
 from lifegen.draw.surface import moved, path_of
-from lifegen.plan.layout import LINE_HEIGHT, Rect
+from lifegen.plan.layout.context import TextSample
+from lifegen.plan.layout.metrics import LINE_HEIGHT
+from lifegen.plan.layout.rect import Rect
 
 CAP_HEIGHT = 0.73  # ems
 
@@ -90,6 +93,12 @@ def wrap_text(text: str, width: float, face: Face) -> list[str]:
     """Break a text into lines at its newlines, and wherever else it would be wider than `width`."""
     measure = face.with_language_of(text).width_of
     return [row for part in text.split("\n") for row in break_paragraph(part, width, measure)]
+
+
+@lru_cache(maxsize=1024)
+def count_lines(sample: TextSample, size: float, width: float) -> int:
+    """Return how many lines a text takes. This is how the planner measures titles and captions."""
+    return len(wrap_text(sample.text, width, Face(size, sample.font, sample.is_bold)))
 
 
 def paragraph(text: str, room: Rect, face: Face) -> list[Path]:

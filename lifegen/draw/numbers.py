@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifegen.base.geometry import Ints
+from lifegen.base.rendered import RGBA
 from lifegen.draw import lettering
 from lifegen.draw.artists import Changes, Painter
-from lifegen.draw.colours import RGBA, Colours, Ink, faded, legible_on, over
+from lifegen.draw.colours import Colours, Ink, faded, legible_on, over
 from lifegen.draw.fonts import Font
 from lifegen.draw.lattice import lattice
 from lifegen.draw.surface import Surface

@@ -7,9 +7,10 @@ from lifegen.draw.colours import Colours, faded
 from lifegen.draw.lettering import Face
 from lifegen.draw.surface import Mark, arrow
 from lifegen.draw.text import alignment
-from lifegen.plan.layout import LINE_HEIGHT, TICK_SCALE, TITLE_SCALE, Rect
-from lifegen.plan.page import Link
-from lifegen.plan.plan import Scene
+from lifegen.plan.layout.grid import PanelArrow
+from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE, TITLE_SCALE
+from lifegen.plan.layout.rect import Rect
+from lifegen.plan.model import Card, Scene
 
 _CARD_SCALE = 2.4
 _SUBTITLE_SCALE = 1.2
@@ -23,16 +24,14 @@ def marks_for(scene: Scene, width: int, height: int) -> list[Mark]:
     if scene.card:
         heading, subtitle = _card(scene.card, face, width, height)
         return [(path, colour) for path in heading] + [(p, faded(colour, 0.8)) for p in subtitle]
-    paths = [path for link in scene.page.links for path in _link(link, face)]
+    paths = [path for link in scene.page.arrows for path in _link(link, face)]
     if style.title and scene.page.title:
         bold = face.scaled(TITLE_SCALE)._replace(is_bold=True, align=alignment(style, 0.5))
         paths += lettering.paragraph(style.title, scene.page.title, bold)
     return [(path, colour) for path in paths]
 
 
-def _card(
-    texts: tuple[str, ...], face: Face, width: int, height: int
-) -> tuple[list[Path], list[Path]]:
+def _card(texts: Card, face: Face, width: int, height: int) -> tuple[list[Path], list[Path]]:
     """The text and its subtitle, centred as one block."""
     left = round(_CARD_MARGIN * width)
     across = width - 2 * left
@@ -51,7 +50,7 @@ def _card(
     )
 
 
-def _link(link: Link, face: Face) -> list[Path]:
+def _link(link: PanelArrow, face: Face) -> list[Path]:
     room = link.room
     size = face.size
     x = room.x + room.width / 2

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
-from lifegen.config.schema.style import Style
+from lifegen.config.schema.style import Style, fill_caption
 from lifegen.draw import lettering
 from lifegen.draw.annotations import Annotation
 from lifegen.draw.artists import Painter
@@ -16,18 +17,18 @@ from lifegen.draw.axes import (
     TickPainter,
 )
 from lifegen.draw.cells import ROUNDNESS, CellPainter
-from lifegen.draw.colours import RGBA, Colours, faded, rgba
+from lifegen.draw.colours import Colours, faded, rgba
 from lifegen.draw.graph import CursorPainter, CurvePainter
 from lifegen.draw.labels import LabelPainter, TintPainter
 from lifegen.draw.lattice import GRID_IS_FULL
 from lifegen.draw.lettering import Face
 from lifegen.draw.numbers import NumberPainter
-from lifegen.draw.text import TextPainter, alignment, filled
+from lifegen.draw.text import TextPainter, alignment
 from lifegen.draw.tones import Tones
-from lifegen.life.colony import rule_of
-from lifegen.plan.camera import HALF
-from lifegen.plan.layout import SAFE_MARGIN, TICK_SCALE, TITLE_SCALE, Rect
-from lifegen.plan.plan import Panel
+from lifegen.plan.camera.view import HALF
+from lifegen.plan.layout.metrics import TICK_SCALE, TITLE_SCALE
+from lifegen.plan.layout.rect import Rect
+from lifegen.plan.model import Panel
 
 _LABEL_SCALE = 0.9
 
@@ -37,21 +38,21 @@ def painters_for(panel: Panel, paper: RGBA, is_flattened: bool) -> Iterator[Pain
     style = panel.style
     layout = panel.layout
     colours = Colours.of(style)
-    align = alignment(style, usual=0.5 * layout.is_one_of_many)
-    is_from_top = layout.is_pinned or layout.is_one_of_many
+    align = alignment(style, usual=0.5 * layout.is_in_grid)
+    is_from_top = layout.has_fixed_text_layout or layout.is_in_grid
     face = Face(layout.font, style.font, align=align, is_from_top=is_from_top)
     curve = None
     if colours.background != paper:
         yield PaperPainter(colours.background, layout.area)
     if style.frame:
         yield FramePainter(colours.text, layout.line)
-    elif style.grid is True and layout.is_one_of_many and _ends_with_its_cells(panel):
+    elif style.grid is True and layout.is_in_grid and _ends_with_its_cells(panel):
         yield EdgePainter(colours.grid, layout.line)
     if style.title and layout.title:
-        bold = face.scaled(1 if layout.is_one_of_many else TITLE_SCALE)._replace(is_bold=True)
+        bold = face.scaled(1 if layout.is_in_grid else TITLE_SCALE)._replace(is_bold=True)
         yield TextPainter(style.title, layout.title, bold, colours.text)
     if style.graph and layout.graph:
-        curve = CurvePainter(panel.census, layout.graph, face, layout.line, colours)
+        curve = CurvePainter(panel.populations, layout.graph, face, layout.line, colours)
         yield curve
     if style.ticks:
         border = layout.line * style.frame
@@ -72,32 +73,30 @@ def within_the_plot(
     """
     style = panel.style
     colours = Colours.of(style)
-    tones = Tones(style, panel.run, panel.is_shaded)
+    tones = Tones(panel)
     border = line if style.grid is True else 0
     point_size = float(style.point_size or 0)
-    cells = CellPainter(tones, ROUNDNESS[style.marker], point_size, border, panel.pans)
+    cells = CellPainter(tones, ROUNDNESS[style.marker], point_size, border, panel.may_move)
     annotations = _annotations(panel, font)
     lines = list(_line_painters(panel, line))
     if not is_flattened:
         yield from [*lines, cells]
-    elif panel.view_at(0).pitch < 1 and not point_size:  # The cells may be one opaque image.
+    elif panel.view_at(0).scale < 1 and not point_size:  # The cells may be one opaque image.
         yield from [TintPainter(annotations), cells, *lines]
     else:
         yield from [TintPainter(annotations), *lines, cells]
     if style.numbers != "none":
         yield NumberPainter(tones, colours, style.font, float(style.text_size), line, border)
     if annotations:
-        unsafe = round(SAFE_MARGIN * panel.layout.width) - panel.layout.plot.x
-        inset = max(0, unsafe) * panel.is_in_film
-        yield LabelPainter(annotations, colours, inset, has_tints=not is_flattened)
+        yield LabelPainter(annotations, colours, panel.label_inset, has_tints=not is_flattened)
 
 
 def _line_painters(panel: Panel, line: int) -> Iterator[Painter]:
     colours = Colours.of(panel.style)
     if panel.style.grid:
         yield GridPainter(panel.style.grid, colours.grid, line)
-    if topology := rule_of(panel.run.colony).topology:
-        yield BoundsPainter(topology.box, faded(colours.text, 0.45), line)
+    if grid := panel.source.grid:
+        yield BoundsPainter(grid, faded(colours.text, 0.45), line)
 
 
 def _annotations(panel: Panel, font: float) -> list[Annotation]:
@@ -105,14 +104,14 @@ def _annotations(panel: Panel, font: float) -> list[Annotation]:
     face = Face(_LABEL_SCALE * font, style.font, align=0.5)
     return [
         Annotation(label, crowd, face.scaled(float(label.size)), _colour_of(label, style))
-        for label, crowd in zip(style.labels, panel.crowds, strict=True)
+        for label, crowd in zip(style.labels, panel.label_obstacles, strict=True)
     ]
 
 
 def _ends_with_its_cells(panel: Panel) -> bool:
     view = panel.view_at(0)
-    is_ruled = view.pitch >= GRID_IS_FULL * panel.layout.line
-    return is_ruled and not panel.pans and view.x % 1 == view.y % 1 == HALF
+    is_ruled = view.scale >= GRID_IS_FULL * panel.layout.line
+    return is_ruled and not panel.may_move and view.x % 1 == view.y % 1 == HALF
 
 
 def _colour_of(label: Label, style: Style) -> RGBA:
@@ -123,10 +122,10 @@ def _colour_of(label: Label, style: Style) -> RGBA:
 
 def _caption_painter(panel: Panel, text: str, band: Rect, face: Face, colour: RGBA) -> TextPainter:
     def caption(generation: int, population: int) -> str:
-        fields = {"name": panel.name[:200], "rule": str(panel.run.colony.rule)}
-        return filled(text, generation=generation, population=population, **fields)
+        fields = {"name": panel.name[:200], "rule": panel.source.rule_name}
+        return fill_caption(text, generation=generation, population=population, **fields)
 
-    populations = [count for _, count in panel.census] or [100 * panel.run.colony.population]
-    longest = caption(panel.run.origin + panel.timeline.last, max(populations))
+    populations = [count for _, count in panel.populations] or [100 * panel.source.seed.population]
+    longest = caption(panel.timeline.last, max(populations))
     # Sized for the longest that it is likely to get, it does not keep shrinking.
     return TextPainter(caption, band, lettering.fitted(longest, band, face)[1], colour)

@@ -6,12 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lifegen.base.geometry import Region
+from lifegen.base.rendered import RGBA
 from lifegen.draw.artists import Changes, ColonyArtist, Layer
 from lifegen.draw.cells import CellPainter
-from lifegen.draw.colours import RGBA, over, rgba
+from lifegen.draw.colours import over, rgba
 from lifegen.draw.painters import painters_for
 from lifegen.draw.traces import Traces
-from lifegen.plan.plan import Panel
+from lifegen.plan.model import Panel
 from lifegen.sample.rasters import Raster
 
 
@@ -44,7 +45,7 @@ class Pane:
         for layer in self.layers:
             axes.add_artist(layer)
             layer.matte = over(rgba(panel.style.background), paper) if is_flattened else None
-        self._area = layout.area.in_picture(layout.height)
+        self._area = layout.area.to_region(layout.height)
         self._ground: _Kept | None = None  # the backdrop, and the layers that change with the view
         self._on_backdrop = self._on_ground = Traces(layout.width, layout.height)
         self._drawn: Raster | None = None

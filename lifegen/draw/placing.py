@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.draw.surface import Floats, Point
-from lifegen.plan.layout import Rect
+from lifegen.plan.layout.rect import Rect
 
 _CLEARANCE = 2  # pixels between words that were moved aside and their neighbours
 _DIRECTIONS = [(1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1), (0, -1), (1, 0), (-1, 0)]

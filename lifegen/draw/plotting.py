@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,48 +10,28 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_hex
 
 from lifegen.base.errors import InputError, quoted
-from lifegen.config import loading
-from lifegen.config.facts import check_claims
-from lifegen.config.overrides import from_keywords
 from lifegen.config.schema import values
-from lifegen.config.schema.model import origin_of
-from lifegen.config.schema.output import Target
 from lifegen.config.schema.plot_range import Range
 from lifegen.config.schema.section import checked
-from lifegen.config.yaml.tree import Keys
 from lifegen.draw.artists import ColonyArtist, Stack
 from lifegen.draw.axes import PaperPainter
 from lifegen.draw.colours import lightness, rgba
 from lifegen.draw.painters import within_the_plot
 from lifegen.draw.surface import pixels_an_inch
 from lifegen.draw.traces import Traces
-from lifegen.plan.camera import HALF, View
-from lifegen.plan.layout import Rect
-from lifegen.plan.plan import Panel
-from lifegen.plan.planner import plan_for, purpose_of
-from lifegen.sample.rasters import Request, Sampler
+from lifegen.plan.camera.view import HALF, View
+from lifegen.plan.layout.rect import Rect
+from lifegen.plan.model import Panel
+from lifegen.sample.rasters import PanelSampler, RasterRequest
 
 _FONT = 10 / 72  # inches
 _LINE = 0.5 / 72
 
 
-def plotted(source: object, axes: Axes, settings: Keys) -> "PlottedColony":
+def style_to_suit(axes: object) -> dict[str, str]:
+    """Return the theme and the background that blend in with the caller's Axes."""
     if not isinstance(axes, Axes):
         raise InputError(f"expected a matplotlib Axes to draw into, not {quoted(axes)}")
-    config = loading.load(source, [settings])
-    if config.scenes or config.panels:
-        raise InputError("`plot` draws one colony, so it takes no `scenes` or `panels`")
-    check_claims(config)
-    has_paper = bool({"theme", "background"} & set(origin_of(config).tree.get("style") or ()))
-    if not has_paper:
-        config = loading.load(config, [from_keywords(_style_to_suit(axes))])
-    (panel,) = plan_for(config, purpose_of(config, Target(Path(), "png"))).panels
-    artist = PlottedColony(panel, has_paper)
-    artist.add_to(axes, config.plot_range)
-    return artist
-
-
-def _style_to_suit(axes: Axes) -> dict[str, str]:
     own = to_hex(axes.get_facecolor(), keep_alpha=True)
     paper = own if rgba(own)[3] else to_hex(axes.figure.get_facecolor(), keep_alpha=True)
     is_dark = rgba(paper)[3] and lightness(rgba(paper)) < 0.5
@@ -64,11 +43,11 @@ class PlottedColony(ColonyArtist):
 
     def __init__(self, panel: Panel, has_paper: bool) -> None:
         super().__init__(Stack([]))
-        self._panel = replace(panel, pans=True, is_in_film=False)
+        self._panel = replace(panel, may_move=True, label_inset=0)
         self._paper = [PaperPainter(rgba(panel.style.background))] if has_paper else []
-        self._generation = panel.run.origin + panel.timeline.start
-        self._sampler = Sampler(panel.run, panel.style, panel.timeline.last, panel.looks_ahead)
-        self._request: Request | None = None
+        self._generation = panel.timeline.start
+        self._sampler = PanelSampler(panel)
+        self._request: RasterRequest | None = None
         self._dpi = 0.0
         self.set_in_layout(False)
 
@@ -95,11 +74,8 @@ class PlottedColony(ColonyArtist):
 
     def _extent(self) -> Range:
         """The whole cells that a render would show."""
-        view = self._panel.view_at(0)
-        plot = self._panel.layout.plot
-        right = view.x + plot.width / view.across
-        top = view.y + plot.height / view.up
-        x0, x1, y0, y1 = (math.floor(edge) + HALF for edge in (view.x, right, view.y, top))
+        limits = self._panel.view_at(0).limits(self._panel.layout.plot)
+        x0, x1, y0, y1 = (math.floor(edge) + HALF for edge in limits)
         return Range(x0, x1, y0, y1)
 
     def draw(self, renderer: RendererBase, traces: Traces | None = None) -> None:
@@ -110,11 +86,11 @@ class PlottedColony(ColonyArtist):
         self._choose_painters(pixels_an_inch(renderer))
         view = self._view(plot, magnification)
         overhang = float(self._panel.style.point_size or 0) * plot.width / 2
-        request = Request(self._generation, view, view.window(plot, overhang))
+        request = RasterRequest(self._generation, view, view.window(plot, overhang))
         if request != self._request:
             if self._request and request.window != self._request.window:
-                self._sampler.forget()
-            self.raster = self._sampler.raster([request])
+                self._sampler.forget_ages()
+            self.raster = self._sampler.sample([request])
             self._request = request
         super().draw(renderer, traces)
         self.stale = False
@@ -131,7 +107,7 @@ class PlottedColony(ColonyArtist):
         corners = [(plot.x, plot.y), (plot.right, plot.top)]
         in_cells = self.axes.transData.inverted().transform(np.divide(corners, magnification))
         (x0, x1), (y0, y1) = (sorted(map(Fraction, axis)) for axis in in_cells.T.tolist())
-        return View(x0, y0, plot.width / (x1 - x0), plot.height / (y1 - y0))
+        return View.stretched(Range(x0, x1, y0, y1), plot)
 
     def _signs(self) -> tuple[int, int]:
         assert self.axes

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.draw.colours import RGBA, packed_colours
+from lifegen.base.rendered import RGBA
+from lifegen.draw.colours import packed_colours
 
 _FULL = 255
 

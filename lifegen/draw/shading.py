@@ -7,14 +7,14 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.draw.colours import RGBA, packed_colours
+from lifegen.base.rendered import RGBA, Pixels
+from lifegen.draw.colours import packed_colours
 from lifegen.draw.lattice import Lattice
 from lifegen.draw.surface import Floats
-from lifegen.plan.layout import Rect
+from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
 Levels: TypeAlias = NDArray[np.float32]
-Pixels: TypeAlias = NDArray[np.uint8]
 
 _LONE_CELL = 0.42  # the least opacity of a pixel that holds one cell
 _MOST_EXPOSURE = 4.0
@@ -49,7 +49,7 @@ def shaded_image(
     raster: Raster, tones: Pixels, colours: list[RGBA], across: Spread, up: Spread
 ) -> Pixels:
     """For cells of any size."""
-    capacity = 1 / float(raster.view.across * raster.view.up)  # cells in a pixel
+    capacity = 1 / float(math.prod(raster.view.size_in_pixels(1, 1)))  # cells in a pixel
     # A block's trail weighs as much as one cell.
     weights = raster.counts if len(colours) == 2 else np.maximum(raster.counts, tones > 0)
     gathered = _gathered(weights, across, up)

@@ -12,10 +12,11 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform
 from numpy.typing import ArrayLike, NDArray
 
-from lifegen.draw.colours import RGBA, over
+from lifegen.base.rendered import RGBA
+from lifegen.draw.colours import over
 from lifegen.draw.ruling import rule_paper
 from lifegen.draw.traces import Traces
-from lifegen.plan.layout import Rect
+from lifegen.plan.layout.rect import Rect
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[float, float]
@@ -246,7 +247,7 @@ class Surface:
         plot = self.plot
         if self._traces:  # Agg would take several times as long.
             screen = np.asarray(self._renderer.buffer_rgba())  # type: ignore[attr-defined]
-            paper = screen[plot.in_picture(len(screen)).slices]
+            paper = screen[plot.to_region(len(screen)).slices]
             rule_paper(paper[::-1], xs, ys, thickness, colour)
             self._trace(plot.x, plot.y, plot.right, plot.top)
             return

@@ -1,30 +1,19 @@
 """The title and the caption."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from lifegen.config.schema.style import FIELD, Style
+from lifegen.base.rendered import RGBA
+from lifegen.config.schema.style import Style
 from lifegen.draw import lettering
 from lifegen.draw.artists import Changes, Painter
-from lifegen.draw.colours import RGBA
 from lifegen.draw.surface import Surface
-from lifegen.plan.layout import Rect
+from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
 
 def alignment(style: Style, usual: float) -> float:
     return {"left": 0.0, "center": 0.5, "right": 1.0}.get(style.align or "", usual)
-
-
-def filled(caption: str, **fields: str | int) -> str:
-    """Fill in the known fields, with `:,` or a width for numbers. All else stays as typed."""
-
-    def fill(match: re.Match[str]) -> str:
-        value = fields[match[1]]
-        return format(value, match[2] or "") if isinstance(value, int) else value
-
-    return FIELD.sub(fill, caption)
 
 
 @dataclass

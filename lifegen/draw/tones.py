@@ -9,13 +9,12 @@ import numpy as np
 from matplotlib import colors
 from numpy.typing import NDArray
 
-from lifegen.analysis.survey import Run
+from lifegen.base.rendered import RGBA
 from lifegen.config.schema.style import OLD_AGE, Style
 from lifegen.config.themes import is_from_built_in_theme
-from lifegen.draw.colours import RGBA, Colours, Ink, faded, over, rgba
-from lifegen.life.colony import rule_of
-from lifegen.rules.rule import Rule
-from lifegen.rules.transitions import Decaying
+from lifegen.draw.colours import Colours, Ink, faded, over, rgba
+from lifegen.plan.model import Panel
+from lifegen.plan.sources.base import StateInfo
 from lifegen.sample.rasters import Raster
 
 ToneGrid = NDArray[Any]  # of unsigned numbers
@@ -33,11 +32,14 @@ _RED, _AMBER, _GREY = "#e5484d", "#e8a317", "#9a9a9a"
 class Tones:
     """Each table gives a tone for a value in a raster, or 0 to leave the cell as it is."""
 
-    def __init__(self, style: Style, run: Run, is_shaded: bool) -> None:
+    def __init__(self, panel: Panel) -> None:
+        style = panel.style
+        info = panel.source.state_info
+        parts = panel.part_colours
         dead = [*(_dead_tone(style, since) for since in range(style.lookback)), _CLEAR]
-        living = _living_tones(_with_first_state(style, rule_of(run.colony)), style.lookback)
-        dyed = [rgba(dye) if dye else _CLEAR for dye in run.dyes] if len(run.dyes) > 1 else []
-        states = _state_tones(style, rule_of(run.colony))
+        living = _living_tones(_with_first_state(style, info), style.lookback)
+        dyed = [rgba(dye) if dye else _CLEAR for dye in parts] if len(parts) > 1 else []
+        states = _state_tones(style, info)
         marks = _mark_tones(style) if style.history else []
         fates = _fate_tones(style) if style.color_by == "fate" else []
         every = [
@@ -52,7 +54,7 @@ class Tones:
         ]
         self.colours = list(dict.fromkeys(every))
         bold = {*living, *states, *dyed, *marks[1::2], *fates}
-        shades = 16 if is_shaded else 6
+        shades = 16 if panel.is_shaded else 6
         self.inks = [Ink(colour, shades if colour in bold else 1) for colour in self.colours[1:]]
         self._by_age = self._table(dead + living)
         self._first_living = np.uint16(len(dead))
@@ -68,20 +70,20 @@ class Tones:
 
     def of(self, raster: Raster) -> ToneGrid:
         alive = raster.counts > 0
-        if raster.since is None:
+        if raster.ages is None:
             tones: ToneGrid = alive.view(np.uint8) * self._by_age[-1]
         else:
-            tones = self._by_age.take(raster.since + alive * self._first_living)
+            tones = self._by_age.take(raster.ages + alive * self._first_living)
         is_live = alive if raster.states is None else raster.states == 1
         if raster.states is not None:
             tones = _overlaid(tones, self._by_state.take(raster.states))
-        if raster.marks is not None:
-            marked = self._by_mark.take(raster.marks)
-            is_odd = raster.marks % 2 == 1
+        if raster.history is not None:
+            marked = self._by_mark.take(raster.history)
+            is_odd = raster.history % 2 == 1
             tones = _overlaid(tones, marked * np.where(alive, is_odd, (tones == 0) & ~is_odd))
-        if raster.dyes is not None:
-            is_settled = is_live & (raster.since != 0) if self._shows_births else is_live
-            tones = _overlaid(tones, self._by_dye.take(raster.dyes) * is_settled)
+        if raster.part_colours is not None:
+            is_settled = is_live & (raster.ages != 0) if self._shows_births else is_live
+            tones = _overlaid(tones, self._by_dye.take(raster.part_colours) * is_settled)
         if raster.next and len(self._by_fate):
             later = raster.next
             will_live = later.counts > 0 if later.states is None else later.states == 1
@@ -99,23 +101,23 @@ def _accent(style: Style, colour: str) -> RGBA:
     return rgba(_GREY if is_grey else colour)
 
 
-def _given_colours(style: Style, rule: Rule) -> dict[int, RGBA]:
+def _given_colours(style: Style, info: StateInfo) -> dict[int, RGBA]:
     """A rule file's colours were chosen for a dark page, and some would vanish on another."""
     colours = Colours.of(style)
     given = {}
-    for state, name in _rule_file_colours(style, rule).items():
+    for state, name in _rule_file_colours(style, info).items():
         is_lost = math.dist(rgba(name)[:3], colours.background[:3]) < _DISTINCT
         given[state] = over(faded(colours.text, 0.4), rgba(name)) if is_lost else rgba(name)
     return given | {state: rgba(name) for state, name in style.state_colors}
 
 
-def _rule_file_colours(style: Style, rule: Rule) -> dict[int, str]:
+def _rule_file_colours(style: Style, info: StateInfo) -> dict[int, str]:
     """Return the colours in a rule's file, or in their place the user's own colormap."""
-    if not rule.file:
+    if info.colours is None:
         return {}
-    count = rule.transition.states
-    if count == 2 or rule.has_walls or not _has_own_colormap(style):
-        return rule.file.colours
+    count = info.total
+    if count == 2 or info.is_life_history or not _has_own_colormap(style):
+        return info.colours
     spread = _colormap(style.colormap)(np.linspace(0, 1, count - 1)).tolist()
     return {state: colors.to_hex(colour, True) for state, colour in enumerate(spread, 1)}
 
@@ -124,20 +126,20 @@ def _has_own_colormap(style: Style) -> bool:
     return not is_from_built_in_theme("colormap", style.colormap)
 
 
-def _with_first_state(style: Style, rule: Rule) -> Style:
+def _with_first_state(style: Style, info: StateInfo) -> Style:
     """State 1 is the live cell of any other style, so `change` and `age` still work on it."""
-    if not (first := _given_colours(style, rule).get(1)):
+    if not (first := _given_colours(style, info).get(1)):
         return style
-    is_aged = style.color_by == "age" and rule.transition.states == 2 and not style.state_colors
+    is_aged = style.color_by == "age" and info.total == 2 and not style.state_colors
     color_by = "none" if style.color_by == "age" and not is_aged else style.color_by
     return style.model_copy(update={"color": colors.to_hex(first, True), "color_by": color_by})
 
 
-def _state_tones(style: Style, rule: Rule) -> list[RGBA]:
-    count = rule.transition.states
-    if rule.has_walls:
+def _state_tones(style: Style, info: StateInfo) -> list[RGBA]:
+    count = info.total
+    if info.is_life_history:
         usual = _mark_tones(style)[2:]
-    elif isinstance(rule.transition, Decaying):
+    elif info.is_decaying:
         shares = np.round(np.linspace(0, 1, count)[: count - 2] * _DECAY_TONES) / _DECAY_TONES
         ramp = _ramp(style, shares)
         is_overruled = _has_own_colormap(style) and is_from_built_in_theme(
@@ -150,7 +152,7 @@ def _state_tones(style: Style, rule: Rule) -> list[RGBA]:
         ]
     else:  # States whose numbers are close get colours that are not.
         usual = _ramp(style, np.arange(count - 2) * _GOLDEN % 1)
-    given = _given_colours(style, rule)
+    given = _given_colours(style, info)
     return [_CLEAR, _CLEAR, *(given.get(state, colour) for state, colour in enumerate(usual, 2))]
 
 

@@ -3,27 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.base.geometry import Region
-
-Pixels: TypeAlias = NDArray[np.uint8]  # RGBA, top row first
-Colour: TypeAlias = tuple[float, float, float, float]
-Ramps: TypeAlias = Sequence[tuple[Colour, Colour, int]]  # under, over, and the steps between
-
-# Browsers play a frame of 10 ms or less as 100 ms, and GIF counts in tens.
-FASTEST_FPS = {"gif": 50, "webp": 90, "apng": 90}
-USUAL_SOUND_KBPS = {"mp4": 192, "webm": 128}
-
-
-class Picture(NamedTuple):
-    pixels: Pixels  # only lent
-    ramps: Ramps | None  # every colour that may appear; None in a cross-fade
-    redrawn: Sequence[Region]  # Elsewhere, it is the same as the picture before.
+from lifegen.base.formats import OutputFormat
+from lifegen.base.rendered import RGBA, Pixels, RenderedFrame
 
 
 class Soundtrack(NamedTuple):
@@ -35,6 +23,7 @@ class Soundtrack(NamedTuple):
 @dataclass(frozen=True)
 class Encoding:
     path: Path
+    format: OutputFormat
     width: int
     height: int
     frames: int
@@ -43,11 +32,12 @@ class Encoding:
     is_opaque: bool
     is_bold: bool  # nothing faint or fine moves
     stamp: str
-    ink: Colour  # the main colour of what is drawn
+    ink: RGBA  # the main colour of what is drawn
     chapters: Sequence[tuple[Fraction, str]] = ()  # when each begins, and its title
     opening: str = ""  # a title for what comes before the first chapter
     sound: Soundtrack | None = None
     dpi: Fraction | None = None  # if the picture has a size on paper
+    is_sequence: bool = False  # whether each frame is a file of its own
     is_loop: bool = False
     is_self_paced: bool = False  # If so, a video may be made as long and as fast as sites demand.
     shades: int | None = None  # the most steps to keep in a ramp, to save space
@@ -59,7 +49,7 @@ class Encoder:
     def __init__(self, encoding: Encoding) -> None:
         self.encoding = encoding
 
-    def add(self, picture: Picture, seconds: Fraction) -> None:
+    def add(self, frame: RenderedFrame) -> None:
         raise NotImplementedError
 
     def finish(self) -> None:
@@ -67,6 +57,14 @@ class Encoder:
 
     def close(self) -> None:
         """Let go of files, threads and processes, whether finished or not."""
+
+
+def start_encoder(encoding: Encoding) -> Encoder:
+    """Return a new encoder for a format. Its module is imported only now, to keep start-up quick."""
+    path = "png.SequenceEncoder" if encoding.is_sequence else encoding.format.encoder
+    module, name = path.split(".")
+    encoder: Encoder = getattr(import_module(f"lifegen.encode.{module}"), name)(encoding)
+    return encoder
 
 
 class Clock:
@@ -79,9 +77,10 @@ class Clock:
         self._told = 0
 
     @staticmethod
-    def for_browsers(ticks_per_second: int, fps: Fraction, format: str) -> "Clock":
+    def for_browsers(ticks_per_second: int, encoding: Encoding) -> "Clock":
         """A clock that lengthens each frame to the least that browsers honour."""
-        return Clock(ticks_per_second, max(Fraction(0), Fraction(1, FASTEST_FPS[format]) - 1 / fps))
+        fps = min(encoding.fps, encoding.format.fastest_fps or encoding.fps)
+        return Clock(ticks_per_second, lag=1 / Fraction(fps) - 1 / encoding.fps)
 
     def ticks(self, seconds: Fraction) -> int:
         """The length of the next frame."""

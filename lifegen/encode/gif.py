@@ -8,12 +8,12 @@ import pickle
 import shutil
 import struct
 import tempfile
-from fractions import Fraction
 
 import numpy as np
 
 from lifegen.base.cores import cores, python_running
-from lifegen.encode.encoder import Clock, Encoder, Encoding, Picture, packed, places_in
+from lifegen.base.rendered import RenderedFrame
+from lifegen.encode.encoder import Clock, Encoder, Encoding, packed, places_in
 from lifegen.encode.gif_frames import Change, FrameCoder, Numbers, Places, serve, size_flags
 from lifegen.encode.palette import Palette, Palettes
 from lifegen.encode.programs import Program
@@ -30,7 +30,7 @@ class GifEncoder(Encoder):
         super().__init__(encoding)
         area = encoding.width * encoding.height
         self._palettes = Palettes(encoding.shades)
-        self._clock = Clock.for_browsers(100, encoding.fps, "gif")
+        self._clock = Clock.for_browsers(100, encoding)
         self._last = np.zeros(area, np.uint32)
         self._screen = np.zeros(area, np.uint8)
         self._held: Change | None = None  # until the picture changes, so that a pause is one frame
@@ -42,9 +42,9 @@ class GifEncoder(Encoder):
         if area * encoding.frames >= _WORTH_A_PROCESS and cores() > 1:
             self._helper = Program("the GIF coder", [*python_running(serve), *form], self._spool)
 
-    def add(self, picture: Picture, seconds: Fraction) -> None:
-        delay = self._clock.ticks(seconds)
-        places, numbers = self._update(picture)
+    def add(self, frame: RenderedFrame) -> None:
+        delay = self._clock.ticks(frame.duration)
+        places, numbers = self._update(frame)
         if self._held and not len(places):
             self._held = self._held._replace(delay=self._held.delay + delay)
             return
@@ -52,12 +52,12 @@ class GifEncoder(Encoder):
         own_table = b"" if self._palette is self._first_palette else _table_of(self._palette)
         self._held = Change(places.astype(np.int32), numbers, own_table, delay)
 
-    def _update(self, picture: Picture) -> tuple[Places, Numbers]:
+    def _update(self, frame: RenderedFrame) -> tuple[Places, Numbers]:
         """Bring the screen up to date, and say where it changed, and to what."""
-        if not picture.redrawn:
+        if not frame.redrawn:
             return np.empty(0, np.intp), np.empty(0, np.uint8)
-        pixels = packed(picture.pixels).ravel()
-        palette = self._palettes.of(picture)
+        pixels = packed(frame.pixels).ravel()
+        palette = self._palettes.of(frame)
         if not self._held:
             self._first_palette = palette
         if not self._held or palette is not self._palette:
@@ -65,18 +65,18 @@ class GifEncoder(Encoder):
             self._last[:] = pixels
             self._screen[:] = numbers = palette.numbers(pixels)
             return np.arange(len(pixels)), numbers
-        redrawn = self._differences(picture)
+        redrawn = self._differences(frame)
         self._last[redrawn] = colours = pixels.take(redrawn)
         numbers = palette.numbers(colours)
         is_changed = numbers != self._screen.take(redrawn)
         self._screen[redrawn] = numbers
         return redrawn[is_changed], numbers[is_changed]
 
-    def _differences(self, picture: Picture) -> Places:
-        pixels = packed(picture.pixels)
+    def _differences(self, frame: RenderedFrame) -> Places:
+        pixels = packed(frame.pixels)
         last = self._last.reshape(pixels.shape)
         differs = np.zeros(pixels.shape, bool)
-        for region in picture.redrawn:
+        for region in frame.redrawn:
             part = region.slices
             np.not_equal(pixels[part], last[part], out=differs[part])
         return places_in(differs.ravel())

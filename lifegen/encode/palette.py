@@ -1,11 +1,13 @@
 """A scene's palette is made from its style's colours. A cross-fade's is made for each frame."""
 
 import mmap
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.encode.encoder import Picture, Pixels, Ramps, packed
+from lifegen.base.rendered import Gradient, Pixels, RenderedFrame
+from lifegen.encode.encoder import packed
 
 CLEAR = 0
 _ROOM = 255
@@ -56,24 +58,24 @@ class Palettes:
 
     def __init__(self, most_steps: int | None) -> None:
         self._most_steps = most_steps or _ROOM
-        self._latest: tuple[Ramps | None, Palette] | None = None
+        self._latest: tuple[Sequence[Gradient] | None, Palette] | None = None
 
-    def of(self, picture: Picture) -> Palette:
+    def of(self, frame: RenderedFrame) -> Palette:
         """The same one for as long as the colours stay the same."""
-        if not picture.ramps:
+        if not frame.gradients:
             room = min(_ROOM, _COLOURS_A_STEP * self._most_steps)
-            self._latest = None, Palette(_commonest(picture.pixels, room))
-        elif not self._latest or self._latest[0] != picture.ramps:
-            self._latest = picture.ramps, Palette(_choices(picture.ramps, self._most_steps))
+            self._latest = None, Palette(_commonest(frame.pixels, room))
+        elif not self._latest or self._latest[0] != frame.gradients:
+            self._latest = frame.gradients, Palette(_choices(frame.gradients, self._most_steps))
         return self._latest[1]
 
-    def reduced(self, picture: Picture) -> Pixels:
+    def reduced(self, frame: RenderedFrame) -> Pixels:
         """In fewer colours, if that was asked for."""
         if self._most_steps == _ROOM:
-            return picture.pixels
-        palette = self.of(picture)
-        numbers = palette.numbers(packed(picture.pixels).ravel())
-        return np.array(palette.colours, np.uint8).take(numbers, 0).reshape(picture.pixels.shape)
+            return frame.pixels
+        palette = self.of(frame)
+        numbers = palette.numbers(packed(frame.pixels).ravel())
+        return np.array(palette.colours, np.uint8).take(numbers, 0).reshape(frame.pixels.shape)
 
 
 def _commonest(pixels: Pixels, room: int) -> NDArray[np.uint8]:
@@ -88,7 +90,7 @@ def _commonest(pixels: Pixels, room: int) -> NDArray[np.uint8]:
     return ranked[kept[:room]].view(np.uint8).reshape(-1, 4)[:, :3]
 
 
-def _choices(ramps: Ramps, most_steps: int) -> NDArray[np.uint8]:
+def _choices(ramps: Sequence[Gradient], most_steps: int) -> NDArray[np.uint8]:
     """Both ends of every ramp, and as many of the steps between as there is room for."""
     most_steps = min(most_steps, max(steps for _, _, steps in ramps))
     while True:

@@ -1,11 +1,11 @@
 """What APNG and WebP share: each frame is the rectangle that changed, in full colour."""
 
-from fractions import Fraction
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from lifegen.encode.encoder import Clock, Encoder, Encoding, Picture, Pixels, packed
+from lifegen.base.rendered import Pixels, RenderedFrame
+from lifegen.encode.encoder import Clock, Encoder, Encoding, packed
 from lifegen.encode.palette import Palettes
 
 
@@ -33,10 +33,10 @@ class PatchEncoder(Encoder):
         self._ticks = 0
         self.file = encoding.path.open("wb")
 
-    def add(self, picture: Picture, seconds: Fraction) -> None:
-        if picture.redrawn:
-            self._update(self._palettes.reduced(picture))
-        self._ticks += self._clock.ticks(seconds)
+    def add(self, frame: RenderedFrame) -> None:
+        if frame.redrawn:
+            self._update(self._palettes.reduced(frame))
+        self._ticks += self._clock.ticks(frame.duration)
 
     def _update(self, pixels: Pixels) -> None:
         differs = packed(pixels) != packed(self._screen)

@@ -9,7 +9,8 @@ from pathlib import Path
 import imageio.v3 as imageio
 from PIL.PngImagePlugin import PngInfo
 
-from lifegen.encode.encoder import Clock, Encoder, Encoding, Picture, Pixels, split_delay
+from lifegen.base.rendered import Pixels, RenderedFrame
+from lifegen.encode.encoder import Clock, Encoder, Encoding, split_delay
 from lifegen.encode.palette import Palettes
 from lifegen.encode.patches import Patch, PatchEncoder
 
@@ -52,11 +53,11 @@ class PngEncoder(Encoder):
         super().__init__(encoding)
         self._palettes = Palettes(encoding.shades)
 
-    def add(self, picture: Picture, seconds: Fraction) -> None:
-        self._write(self.encoding.path, picture, self.encoding.stamp)
+    def add(self, frame: RenderedFrame) -> None:
+        self._write(self.encoding.path, frame, self.encoding.stamp)
 
-    def _write(self, path: Path, picture: Picture, stamp: str) -> None:
-        pixels = self._palettes.reduced(picture)
+    def _write(self, path: Path, frame: RenderedFrame, stamp: str) -> None:
+        pixels = self._palettes.reduced(frame)
         channels = pixels[..., :3] if self.encoding.is_opaque else pixels
         path.write_bytes(_compressed(channels, stamp, self.encoding.dpi))
 
@@ -66,16 +67,16 @@ class SequenceEncoder(PngEncoder):
 
     _count = 0
 
-    def add(self, picture: Picture, seconds: Fraction) -> None:
+    def add(self, frame: RenderedFrame) -> None:
         self.encoding.path.mkdir(exist_ok=True)
         ending = " last" if self._count == self.encoding.frames - 1 else ""
-        self._write(self.encoding.path / str(self._count), picture, self.encoding.stamp + ending)
+        self._write(self.encoding.path / str(self._count), frame, self.encoding.stamp + ending)
         self._count += 1
 
 
 class ApngEncoder(PatchEncoder):
     def __init__(self, encoding: Encoding) -> None:
-        super().__init__(encoding, Clock.for_browsers(_TICK_RATE, encoding.fps, "apng"))
+        super().__init__(encoding, Clock.for_browsers(_TICK_RATE, encoding))
         self._frames = self._serial = 0
         self.file.write(self._header())
 

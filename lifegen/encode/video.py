@@ -1,6 +1,5 @@
 """MP4 (H.264) and WebM (VP9), through imageio-ffmpeg's ffmpeg."""
 
-import math
 import os
 import tempfile
 from contextlib import closing
@@ -11,8 +10,10 @@ from typing import BinaryIO, ClassVar
 
 from lifegen.base.errors import printable
 from lifegen.base.files import draft_of
-from lifegen.encode.encoder import USUAL_SOUND_KBPS, Clock, Encoder, Encoding, Picture
+from lifegen.base.rendered import RenderedFrame
+from lifegen.encode.encoder import Encoder, Encoding
 from lifegen.encode.ffmpeg import start_ffmpeg
+from lifegen.encode.timing import VideoTiming
 from lifegen.encode.tracks import joining
 from lifegen.encode.yuv import Planes
 
@@ -21,8 +22,6 @@ _COLOURS = [
     *("-colorspace", "bt709", "-color_primaries", "bt709"),
     *("-color_trc", "iec61966-2-1", "-color_range", "tv"),
 ]
-_LEAST_FPS = 24
-_LEAST_SECONDS = 3
 _SMALL = 200_000  # pixels, for which threads cost more work than they share out
 _REPEATABLE = ["-fflags", "+bitexact", "-flags", "+bitexact"]
 _LEAST_STEREO_KBPS = 32  # Below it, one clear channel sounds better than two muffled ones.
@@ -45,27 +44,15 @@ def h264(is_bold: bool, coarseness: int = 0) -> list[object]:
     return ["-c:v", "libx264", "-preset", "veryfast", *quality]
 
 
-def rate_of(fps: Fraction, is_self_paced: bool) -> Fraction:
-    """Each frame is repeated a whole number of times."""
-    return fps * math.ceil(_LEAST_FPS / fps) if is_self_paced else fps
-
-
-def least_frames(rate: Fraction, is_self_paced: bool) -> int:
-    return math.ceil(_LEAST_SECONDS * rate) * is_self_paced
-
-
 class VideoEncoder(Encoder):
     CONTAINER: ClassVar[str]
     SOUND_CODEC: ClassVar[str]
-    SOUND_KBPS: ClassVar[int]
 
     def __init__(self, encoding: Encoding) -> None:
-        encoding = replace(encoding, fps=rate_of(encoding.fps, encoding.is_self_paced))
         super().__init__(encoding)
         hidden = None if encoding.is_opaque else encoding.ink
         self._planes = Planes(encoding.width, encoding.height, hidden, encoding.frames)
-        self._clock = Clock(encoding.fps)
-        self._frames = 0
+        self._timing = VideoTiming(encoding.fps, encoding.is_self_paced, encoding.is_loop)
         threads = (
             ["-threads", 1, "-filter_threads", 1]
             if encoding.width * encoding.height <= _SMALL
@@ -78,14 +65,15 @@ class VideoEncoder(Encoder):
     def _raw_input(self) -> list[object]:
         layout = "yuv420p" if self.encoding.is_opaque else "yuva420p"
         size = f"{self._planes.width}x{self._planes.height}"
-        rate = self.encoding.fps.limit_denominator(1001)
+        rate = self._timing.rate.limit_denominator(1001)
         return ["-f", "rawvideo", "-pix_fmt", layout, "-s", size, "-r", rate, *_COLOURS, "-i", "-"]
 
     def _codec(self) -> list[object]:
         raise NotImplementedError
 
     def _sound_codec(self) -> list[str]:
-        kbps = self.encoding.sound_kbps or self.SOUND_KBPS
+        kbps = self.encoding.sound_kbps or self.encoding.format.sound_kbps
+        assert kbps
         channels = ["-ac", "1"] if kbps < _LEAST_STEREO_KBPS else []
         return ["-c:a", self.SOUND_CODEC, "-b:a", f"{kbps}k", *channels]
 
@@ -94,33 +82,23 @@ class VideoEncoder(Encoder):
         # Without `file:`, a colon in the path would name a protocol.
         return [*_REPEATABLE, *stamp, *self.CONTAINER.split(), f"file:{path}"]
 
-    def add(self, picture: Picture, seconds: Fraction) -> None:
-        if picture.redrawn:
-            self._planes.update(picture.pixels, picture.redrawn)
-        self._write(self._clock.ticks(seconds))
+    def add(self, frame: RenderedFrame) -> None:
+        if frame.redrawn:
+            self._planes.update(frame.pixels, frame.redrawn)
+        self._write(self._timing.count_copies(frame.duration))
 
     def _write(self, times: int) -> None:
         for _ in range(times):
             self._ffmpeg.write(self._planes.data)
-            self._frames += 1
-
-    def _lengthen(self) -> None:
-        """A short loop is repeated, unless its plays were given. Anything else is held."""
-        encoding = self.encoding
-        least = least_frames(encoding.fps, encoding.is_self_paced)
-        if not encoding.is_loop:
-            self._write(least - self._frames)
-        elif not encoding.plays:
-            self.encoding = replace(encoding, plays=-(-least // self._frames))
 
     def finish(self) -> None:
-        self._lengthen()
+        self._write(self._timing.extra_copies)
         self._ffmpeg.finish()
-        encoding = self.encoding
+        encoding = replace(self.encoding, plays=self.encoding.plays or self._timing.least_plays)
         if encoding.plays > 1 or encoding.sound or encoding.chapters:
             with draft_of(encoding.path) as silent, tempfile.TemporaryDirectory() as folder:
                 encoding.path.replace(silent)
-                seconds = self._frames / encoding.fps
+                seconds = self._timing.duration
                 arguments = joining(silent, encoding, seconds, self._sound_codec(), Path(folder))
                 with closing(start_ffmpeg([*arguments, *self._file(encoding.path)])) as joiner:
                     joiner.finish()
@@ -143,7 +121,6 @@ def _shorten_title(title: str) -> str:
 class Mp4Encoder(VideoEncoder):
     CONTAINER = "-movflags +faststart -f mp4"
     SOUND_CODEC = "aac"
-    SOUND_KBPS = USUAL_SOUND_KBPS["mp4"]
 
     def __init__(self, encoding: Encoding) -> None:
         chapters = encoding.chapters
@@ -163,7 +140,6 @@ class Mp4Encoder(VideoEncoder):
 class WebmEncoder(VideoEncoder):
     CONTAINER = "-f webm"
     SOUND_CODEC = "libopus"
-    SOUND_KBPS = USUAL_SOUND_KBPS["webm"]
 
     def _codec(self) -> list[object]:
         speed = "-deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"

@@ -43,7 +43,7 @@ class WebpEncoder(PatchEncoder):
     ALIGNMENT = 2
 
     def __init__(self, encoding: Encoding) -> None:
-        super().__init__(encoding, Clock.for_browsers(1000, encoding.fps, "webp"))
+        super().__init__(encoding, Clock.for_browsers(1000, encoding))
         flags = _IS_ANIMATED | _HAS_XMP | (0 if encoding.is_opaque else _HAS_ALPHA)
         canvas = struct.pack("<I", flags) + _triples(encoding.width - 1, encoding.height - 1)
         self.file.write(b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", canvas))

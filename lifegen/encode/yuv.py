@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Region
-from lifegen.encode.encoder import Colour, Pixels, packed, places_in
+from lifegen.base.rendered import RGBA, Pixels
+from lifegen.encode.encoder import packed, places_in
 
 _RED, _BLUE = 0.2126, 0.0722
 _LUMA = np.array([_RED, 1 - _RED - _BLUE, _BLUE, 0])
@@ -32,7 +33,7 @@ _FRAMES_TO_JUDGE_BY = 8
 class Planes:
     """A frame as ffmpeg's `yuv420p`, or `yuva420p` if a colour is given to hide under alpha."""
 
-    def __init__(self, width: int, height: int, hidden: Colour | None, frames: int) -> None:
+    def __init__(self, width: int, height: int, hidden: RGBA | None, frames: int) -> None:
         self.width, self.height = width + width % 2, height + height % 2
         area = self.width * self.height
         self.data = np.zeros(area * 3 // 2 + area * bool(hidden), np.uint8)

@@ -12,12 +12,14 @@ from pathlib import Path
 
 from lifegen.base.errors import RenderError
 from lifegen.base.files import write_whole, writing
+from lifegen.base.formats import FORMATS
 from lifegen.batch import runs
 from lifegen.batch.jobs import Job, Outcome
 from lifegen.batch.pool import Pool
 from lifegen.batch.runs import Options, Report, Reports
 from lifegen.batch.sources import Source, inputs_of, key_of, url_safe
-from lifegen.config.schema.model import Config, assembly_of, is_opaque, origin_of, with_default_size
+from lifegen.config.loaded import assembly_of, is_opaque, origin_of, with_default_size
+from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.writing import standalone
 from lifegen.gallery import pages, records
@@ -105,7 +107,10 @@ class Gallery:
 
     def _targets(self, source: Source, config: Config) -> list[Target]:
         formats = ["png", "gif", "mp4" if is_opaque(config) else "webm"]
-        return [Target(self._path(source, name), name, is_poster=name == "png") for name in formats]
+        return [
+            Target(self._path(source, name), FORMATS[name], is_poster=name == "png")
+            for name in formats
+        ]
 
     def _job_for(self, source: Source, config: Config) -> Job | None:
         targets = self._targets(source, config)
@@ -247,6 +252,6 @@ def _remove(paths: Sequence[Path]) -> None:
 def _stamp(config: Config) -> str:
     assembly = assembly_of(config)
     typed = origin_of(config).tree.without("colony"), origin_of(config).themed_style
-    picture = without_version(stamp_for(config, Target(Path(), "mp4")))
+    picture = without_version(stamp_for(config, Target(Path(), FORMATS["mp4"])))
     told = config.name, config.description, assembly.credits
     return stamp_of(picture, told, json.dumps(typed, default=str))

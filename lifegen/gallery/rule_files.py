@@ -6,14 +6,15 @@ from pathlib import Path
 from lifegen.base.errors import RenderError
 from lifegen.base.files import Inputs, write_whole
 from lifegen.batch.sources import Source
-from lifegen.config.schema.model import Config, panels_of
+from lifegen.config.loaded import panels_of
+from lifegen.config.schema.model import Config
 from lifegen.gallery import records
 
 
 def needed_by(config: Config) -> dict[str, bytes]:
     """By file name. A rule that is built in needs none."""
     panels = panels_of(config)
-    rules = [*(p.rule for p in panels), *(p.assembly.rule for p in panels if p.assembly)]
+    rules = [*(p.keys.rule for p in panels), *(p.builder.rule for p in panels if p.builder)]
     return {f"{r.name}.rule": r.file.data for r in rules if r and r.file and r.file.path}
 
 

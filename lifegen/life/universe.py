@@ -30,7 +30,11 @@ Stepper: TypeAlias = Callable[[Engine, int], int]  # steps an engine, and says h
 
 
 class Universe:
-    """Runs a colony. `horizon`, the last generation wanted, helps to pick the engine."""
+    """Runs a colony, on whichever engine suits the job.
+
+    The colony is numbered `first_generation`. `horizon`, the last generation that will be wanted,
+    helps to pick the engine.
+    """
 
     def __init__(
         self,
@@ -38,11 +42,13 @@ class Universe:
         engine: str = "auto",
         memory: int = limits.DEFAULT_MEMORY,
         horizon: int = 0,
+        first_generation: int = 0,
     ) -> None:
         if engine not in ENGINES:
             hint = did_you_mean(str(engine), ENGINES, f"choose from {', '.join(ENGINES)}")
             raise InputError(f"unknown engine {quoted(engine)}{hint}")
-        self.generation = 0
+        self.generation = first_generation
+        self._first_generation = first_generation
         self.rule = rule_of(colony)
         self._first = colony
         self._memory = memory
@@ -77,7 +83,8 @@ class Universe:
         return self._now if isinstance(self._now, Body) else self._now.snapshot()
 
     def colony(self) -> Colony:
-        return colony_of(self.body(), self.rule, credits_of(self._first).after(self.generation))
+        credits = credits_of(self._first).after(self.generation - self._first_generation)
+        return colony_of(self.body(), self.rule, credits)
 
     def resume(self, body: Body, generation: int) -> None:
         """Take these as the cells of a generation, which an earlier run reached."""
@@ -90,7 +97,7 @@ class Universe:
         """Run to a generation, in stints short enough for Ctrl-C to get through."""
         if generation < self.generation:  # Life cannot run backwards.
             self._now = body_of(self._first)
-            self.generation = 0
+            self.generation = self._first_generation
         start = self.generation
         jump = generation - start
         horizon = max(generation, self._horizon)
@@ -179,14 +186,14 @@ class Universe:
     def _start_again_on(self, name: str) -> bool:
         """For a colony that has grown too large to move, but that another engine can grow."""
         reached = self.generation
-        if reached > _LONGEST_REPLAY:
+        if reached - self._first_generation > _LONGEST_REPLAY:
             return False
         now, self._now = self._now, body_of(self._first)
         if not self._change_to(name):
             self._now = now
             return False
         del now  # The two engines must not both be held.
-        self.generation = 0
+        self.generation = self._first_generation
         self.go_to(reached)
         return True
 

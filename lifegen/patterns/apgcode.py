@@ -6,6 +6,7 @@ from lifegen.base.errors import InputError
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, Credits, colony_of
 from lifegen.patterns.notes import content_start
+from lifegen.rules.rule import RuleContext
 
 _CODE = re.compile(r"\s*+(x([spq])([0-9]{1,9})_([0-9a-z]{1,1000000}))\s*+")
 _STRIP_HEIGHT = 5
@@ -15,7 +16,7 @@ def recognises(text: str) -> bool:
     return bool(_CODE.fullmatch(text, content_start(text)))
 
 
-def read(text: str) -> Colony:
+def read(text: str, rules: RuleContext) -> Colony:
     match = _CODE.fullmatch(text, content_start(text))
     assert match
     code, kind, number, strips = match.groups()

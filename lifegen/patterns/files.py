@@ -5,6 +5,7 @@ import os
 import re
 import warnings
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -27,9 +28,9 @@ from lifegen.patterns import (
     tables,
 )
 from lifegen.patterns.notes import content_start, has_script
-from lifegen.rules.search import looking_in
+from lifegen.rules.rule import NO_CONTEXT, RuleContext
 
-Reader = Callable[[str], Colony]
+Reader = Callable[[str, RuleContext], Colony]
 Formats = list[tuple[Callable[[str], bool], Reader]]
 
 _SELF_ANNOUNCING: Formats = [
@@ -37,12 +38,6 @@ _SELF_ANNOUNCING: Formats = [
     (mcell.recognises, mcell.read),
     (rle.has_header, rle.read),
     (life1.recognises, life1.read),
-]
-_GUESSED: Formats = [
-    (apgcode.recognises, apgcode.read),
-    (lambda text: grid.recognises(text) and not _has_runs(text), grid.read),
-    (rle.is_bare, rle.read),
-    (lists.recognises, lists.read),
 ]
 _RUNS = re.compile(r"(?=[.\s]*+[bo$])[.bo01\s]*+(?:[2-9$]|(?<!\n)!)")
 _WRITERS = {
@@ -59,26 +54,30 @@ SUFFIXES = frozenset([*_WRITERS, ".csv", ".tsv", ".json", ".mcl", ".pbm", ".gz"]
 def read_pattern(path: str | os.PathLike[str]) -> Colony:
     """`read_pattern("gun.rle")` is a Colony. The content decides the format, not the name."""
     path = as_path(path)
-    with blaming(str(path)), looking_in(path.parent):
-        return parse_pattern(read_bytes(path, limits.PATTERN_BYTES))
+    with blaming(str(path)):
+        colony = colony_in(read_bytes(path, limits.PATTERN_BYTES), RuleContext(path.parent))
+    return _pass_on_warning(colony)
 
 
 def parse_pattern(text: str | bytes) -> Colony:
     """`parse_pattern("bo$2bo$3o!")` is a glider. It reads all that `read_pattern` does."""
-    colony = colony_in(text)
+    return _pass_on_warning(colony_in(text))
+
+
+def _pass_on_warning(colony: Colony) -> Colony:
     if warning := credits_of(colony).warning:
-        warnings.warn(warning, stacklevel=2)
+        warnings.warn(warning, stacklevel=3)
     return colony
 
 
-def colony_in(text: str | bytes) -> Colony:
+def colony_in(text: str | bytes, rules: RuleContext = NO_CONTEXT) -> Colony:
     if isinstance(text, bytes) and picture.recognises(text):
         return picture.read(text)
     if isinstance(text, bytes):
-        return _parse(decode(text, limits.PATTERN_BYTES))
+        return _parse(decode(text, limits.PATTERN_BYTES), rules)
     if not isinstance(text, str):
         raise InputError(f"expected the text of a pattern, not {quoted(text)}")
-    return _parse(tidy(text))
+    return _parse(tidy(text), rules)
 
 
 def write_pattern(colony: Colony | Iterable[Cell], path: str | os.PathLike[str]) -> None:
@@ -104,25 +103,35 @@ def as_path(path: object) -> Path:
     return expanded(path)
 
 
-def is_pattern(text: str) -> bool:
+def is_pattern(text: str, rules: RuleContext = NO_CONTEXT) -> bool:
     """Whether a text is in one of the formats, though it may have mistakes."""
-    return _find(tidy(text)) is not None
+    return _find(tidy(text), rules) is not None
 
 
-def _find(text: str) -> tuple[Reader, str] | None:
+def _find(text: str, rules: RuleContext) -> tuple[Reader, str] | None:
     """The reader for a text, and the part of the text that is its pattern."""
     if _is_markup(text):
         return None
     if read := _reader_among(_SELF_ANNOUNCING, text):
         return read, text
     for part in chain(pastes.code_blocks(text), [text]):
-        if read := _reader_among(_SELF_ANNOUNCING + _GUESSED, part):
+        if read := _reader_among(_SELF_ANNOUNCING + _guessed_formats(rules), part):
             return read, part
         if pasted := pastes.after_prose(part):
             return rle.read, pasted
         if tables.recognises(part):
             return tables.read, part
     return None
+
+
+def _guessed_formats(rules: RuleContext) -> Formats:
+    """Return the formats that have no header, in the order in which they are tried."""
+    return [
+        (apgcode.recognises, apgcode.read),
+        (lambda text: grid.recognises(text) and not _has_runs(text), grid.read),
+        (partial(rle.is_bare, rules=rules), rle.read),
+        (lists.recognises, lists.read),
+    ]
 
 
 def _reader_among(formats: Formats, text: str) -> Reader | None:
@@ -138,11 +147,11 @@ def _is_markup(text: str) -> bool:
     return text[:1000].lstrip().startswith("<")
 
 
-def _parse(text: str) -> Colony:
-    if not (found := _find(text)):
+def _parse(text: str, rules: RuleContext) -> Colony:
+    if not (found := _find(text, rules)):
         raise _no_pattern(text)
     read, part = found
-    colony = read(part)
+    colony = read(part, rules)
     if part is not text:
         pastes.check_rule(text, part, colony.rule)
     credits = credits_of(colony)._replace(has_script=has_script(text))

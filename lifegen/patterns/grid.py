@@ -18,7 +18,7 @@ from lifegen.life.colony import Colony, fitted
 from lifegen.patterns.damaged_rows import RowShape
 from lifegen.patterns.notes import check_for_failed_formulas, content_start, credits_in, rule_at
 from lifegen.patterns.saved import colony_from
-from lifegen.rules.rule import CONWAY
+from lifegen.rules.rule import CONWAY, RuleContext
 
 _DEAD = ".-_0·□░⬜"
 _ALIVE = "O*oX#x1█■●⬛"
@@ -73,11 +73,11 @@ def _has_two_symbols(rows: list[str]) -> bool:
     return is_rectangle and len(symbols) == 2 and symbols.isdisjoint("23456789$![](){}")
 
 
-def read(text: str) -> Colony:
+def read(text: str, rules: RuleContext) -> Colony:
     check_for_failed_formulas(text)
     comments = _comments(text)
     named = next(filter(None, (_RULE.match(text, line.start()) for line in comments)), None)
-    rule = rule_at(text, named.start(1), named[1]) if named else CONWAY
+    rule = rule_at(text, named.start(1), named[1], rules) if named else CONWAY
     credits = credits_in(line[1] for line in comments if not _RULE.match(line[0]))
     cells = _Grid(text, comments).cells()
     return colony_from(fitted(cells, rule.topology), rule, "", credits)

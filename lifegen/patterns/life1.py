@@ -18,7 +18,7 @@ from lifegen.patterns.notes import (
 )
 from lifegen.patterns.saved import colony_from, places_of
 from lifegen.patterns.tables import cells_in_pairs
-from lifegen.rules.rule import CONWAY
+from lifegen.rules.rule import CONWAY, RuleContext
 
 _HEADER = re.compile(r"(?im)^[ \t]*+#[ \t]*+life[ \t]*+1\.0[56]")
 _BLOCK = re.compile(r"(?m)^[ \t]*+#[PRA](?:[ \t]*+[+-]?\d++[ \t,]++[+-]?\d++)?[ \t]*+$")
@@ -42,14 +42,14 @@ def recognises(text: str) -> bool:
     return bool(is_xlife and first and not first["fault"])
 
 
-def read(text: str) -> Colony:
+def read(text: str, rules: RuleContext) -> Colony:
     if include := _INCLUDE.search(text):
         cause = "Xlife's #B blocks and #I includes are not supported; save it from Xlife as RLE"
         raise error_at(text, include.start(), cause)
     rule = CONWAY
     for note in tagged_lines(text):
         if note["tag"] in ("R", "U") and not _BLOCK.match(note[0]):
-            rule = rule_at(text, note.start("rest"), note["rest"])
+            rule = rule_at(text, note.start("rest"), note["rest"], rules)
         elif note["tag"] == "N" and not note["rest"]:
             rule = CONWAY
     return colony_from(Cells.union(_pieces(text)), rule, "", credits_by_tag(text))

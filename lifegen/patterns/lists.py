@@ -11,7 +11,7 @@ from lifegen.life.colony import Colony, colony_of
 from lifegen.patterns import grid
 from lifegen.patterns.notes import content_start, credits_in
 from lifegen.patterns.tables import NOT_A_CELL, STATE_NAMES, WHOLE, cells_in_pairs, state_of
-from lifegen.rules.rule import CONWAY, Rule
+from lifegen.rules.rule import CONWAY, RuleContext
 
 _ASSIGNMENT = r"\s*+(?:\w++\s*+:?=\s*+)?(?:(?:np\.|numpy\.)?array(?=\())?"
 _LIST_START = re.compile(rf"(?i){_ASSIGNMENT}(?=[\[({{][\s\[({{]*+(?:[-+\d\])}}]|true|false))")
@@ -30,12 +30,12 @@ def recognises(text: str) -> bool:
     return bool(_LIST_START.match(head, start) or _JSON_START.match(head, start))
 
 
-def read(text: str) -> Colony:
+def read(text: str, rules: RuleContext) -> Colony:
     text = text.replace("−", "-")
     start = content_start(text)
     opening = _LIST_START.match(text, start)
     if not opening:
-        return _from_json(_decoded(text, start))
+        return _from_json(_decoded(text, start), rules)
     text = _DTYPE.sub(lambda match: " " * len(match[0]), text)
     return colony_of(_in_brackets(text, opening.end()))
 
@@ -78,7 +78,7 @@ def _decoded(text: str, start: int) -> Any:
         raise InputError("the JSON is nested too deeply, or has too long a number") from None
 
 
-def _from_json(value: Any) -> Colony:
+def _from_json(value: Any, rules: RuleContext) -> Colony:
     if isinstance(value, list):
         return colony_of(_cells_in_json(value))
     lists = [key for key in value if isinstance(value[key], list) and _may_be_cells(value[key])]
@@ -87,7 +87,7 @@ def _from_json(value: Any) -> Colony:
     if not lists:
         raise InputError('no pattern here: expected JSON such as {"cells": [[0, 0], [1, 0]]}')
     name, author, about = (str(value.get(key) or "") for key in ("name", "author", "description"))
-    rule = Rule(value.get("rule") or value.get("rules") or CONWAY)
+    rule = rules.parse(value.get("rule") or value.get("rules") or CONWAY)
     return colony_of(_cells_in_json(value[lists[0]]), rule, credits_in([about], name, author))
 
 

@@ -20,7 +20,7 @@ from lifegen.patterns.notes import (
     tagged_lines,
 )
 from lifegen.patterns.saved import colony_from, generation_to_save, states_under
-from lifegen.rules.rule import unspoken
+from lifegen.rules.rule import RuleContext
 
 _BITMAP = LEAF - 1  # the level of the file's 8×8 pictures
 _LINE = re.compile(r"(?m)^[ \t]*+([^#\s][^\n]*)")
@@ -34,14 +34,14 @@ def recognises(text: str) -> bool:
     return text[start : start + 200].lstrip().startswith("[M2]")
 
 
-def read(text: str) -> Colony:
-    rule = unspoken()
+def read(text: str, rules: RuleContext) -> Colony:
+    rule = rules.default
     spelling = ""
     generation = None
     for note in tagged_lines(text):
         if note["tag"] == "R":
             spelling = note["rest"]
-            rule = rule_at(text, note.start("rest"), note["rest"])
+            rule = rule_at(text, note.start("rest"), note["rest"], rules)
         elif note["tag"] == "G" and re.fullmatch(r"-?\d{1,80}\s*", note["rest"]):
             generation = int(note["rest"])
     lines = list(islice(_LINE.finditer(text, content_start(text)), 1, None))  # after `[M2]`

@@ -9,7 +9,7 @@ from lifegen.life.colony import Colony
 from lifegen.patterns import runs
 from lifegen.patterns.notes import credits_in, rule_at
 from lifegen.patterns.saved import colony_from
-from lifegen.rules.rule import CONWAY, Rule
+from lifegen.rules.rule import CONWAY, Rule, RuleContext
 from lifegen.rules.topology import topology_of
 
 _LINE = re.compile(r"(?m)^[ \t]*+(?:#(?P<tag>\w*+)[ \t]*+|(?=\S))(?P<rest>[^\n]*)")
@@ -22,12 +22,12 @@ def recognises(text: str) -> bool:
     return text[:200].lstrip().lower().startswith("#mcell")
 
 
-def read(text: str) -> Colony:
+def read(text: str, rules: RuleContext) -> Colony:
     lines = list(_LINE.finditer(text))
     tagged = {(line["tag"] or "").upper(): line for line in lines}
     for line in lines:
         _check(line, has_rule_for_golly="GOLLY" in tagged)
-    rule = _rule(tagged)
+    rule = _rule(tagged, rules)
     # The runs keep their places in the text, so that errors point at them.
     body = _LINE.sub(lambda line: line["rest"].rjust(len(line[0])) * (line["tag"] == "L"), text)
     cells = runs.cells_in(body, 0, runs.Alphabet(rule.transition.states, _PREFIXES))
@@ -51,9 +51,9 @@ def _check(line: re.Match[str], has_rule_for_golly: bool) -> None:
     raise error_at(line.string, line.start(), cause)
 
 
-def _rule(tagged: dict[str, re.Match[str]]) -> Rule:
+def _rule(tagged: dict[str, re.Match[str]], rules: RuleContext) -> Rule:
     named = tagged.get("GOLLY") or tagged.get("RULE")
-    rule = rule_at(named.string, named.start("rest"), named["rest"]) if named else CONWAY
+    rule = rule_at(named.string, named.start("rest"), named["rest"], rules) if named else CONWAY
     if rule.topology or not (board := tagged.get("BOARD")):
         return rule
     wraps = "WRAP" in tagged and tagged["WRAP"]["rest"].strip() == "1"

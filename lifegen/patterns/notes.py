@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from lifegen.base.errors import InputError, printable
 from lifegen.base.files import error_at
 from lifegen.life.colony import Credits
-from lifegen.rules.rule import Rule
+from lifegen.rules.rule import Rule, RuleContext
 
 PREAMBLE = re.compile(r"(?:[ \t]*+(?:[#!][^\n]*+)?(?:\n|\Z))*+")
 _LABELLED = re.compile(r"(name|author)\s*:\s*(.+)", re.IGNORECASE)
@@ -73,10 +73,10 @@ def comment_lines(credits: Credits, prefix: str, name: str = "", author: str = "
     return "".join(f"{tag}{printable(text[:_LONGEST_LINE])}\n" for tag, text in lines if text)
 
 
-def rule_at(text: str, offset: int, spelling: str) -> Rule:
+def rule_at(text: str, offset: int, spelling: str, rules: RuleContext) -> Rule:
     """The rule that a file names at this offset."""
     try:
-        return Rule(spelling.strip())
+        return rules.parse(spelling.strip())
     except InputError as error:
         if error.problems[0].place.file:  # The mistake is in a rule file.
             raise

@@ -8,7 +8,7 @@ from lifegen.life.colony import Colony, Credits, body_of, credits_of, rule_of
 from lifegen.patterns import runs
 from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
 from lifegen.patterns.saved import colony_from, generation_to_save, states_under
-from lifegen.rules.rule import CONWAY, Rule, unspoken
+from lifegen.rules.rule import CONWAY, Rule, RuleContext
 from lifegen.rules.topology import Topology
 
 _RULE = r"(?:r|rules?)[ \t]*+[=:][ \t]*+(?P<rule>[^\n]*)"
@@ -32,12 +32,12 @@ def has_header(text: str) -> bool:
     return bool(_HEADER.match(text, _start(text)))
 
 
-def is_bare(text: str) -> bool:
+def is_bare(text: str, rules: RuleContext) -> bool:
     """Whether this is a body with no header."""
     start = _start(text)
     has_letters = re.compile(r"[bo$!]").search(text, start)  # Dots and digits alone are a grid.
     is_binary = has_letters and _BARE_LINE.match(text, start) and _BARE_BODY.match(text, start)
-    return bool(is_binary or (unspoken() != CONWAY and _BARE_STATES.match(text, start)))
+    return bool(is_binary or (rules.default != CONWAY and _BARE_STATES.match(text, start)))
 
 
 def _start(text: str) -> int:
@@ -47,12 +47,12 @@ def _start(text: str) -> int:
     return content_start(text, rule.end()) if rule else start
 
 
-def read(text: str) -> Colony:
+def read(text: str, rules: RuleContext) -> Colony:
     start = _start(text)
     header = _HEADER.match(text, start)
     body_start = _body_start(text, header) if header else start
     notes = list(tagged_lines(text[:body_start]))
-    rule, spelling = _rule(text, header, notes, body_start)
+    rule, spelling = _rule(text, header, notes, body_start, rules)
     alphabet = runs.Alphabet(states_under(rule, spelling))
     cells = runs.cells_in(text, body_start, alphabet, _corner(notes, header, rule.topology))
     with blaming(line=runs.line_of(text, body_start)):
@@ -65,7 +65,11 @@ def _body_start(text: str, header: re.Match[str]) -> int:
 
 
 def _rule(
-    text: str, header: re.Match[str] | None, notes: list[re.Match[str]], end: int
+    text: str,
+    header: re.Match[str] | None,
+    notes: list[re.Match[str]],
+    end: int,
+    rules: RuleContext,
 ) -> tuple[Rule, str]:
     spellings = [(note.start("rest"), note["rest"]) for note in notes if _names_rule(note)]
     if own_line := _RULE_LINE.match(text, content_start(text)):
@@ -73,8 +77,8 @@ def _rule(
     if header and (header["rule"] or "").strip():
         spellings.append((header.start("rule"), text[header.start("rule") : end].rstrip(" \t,;")))
     if not spellings:
-        return unspoken(), ""
-    return rule_at(text, *spellings[-1]), spellings[-1][1]
+        return rules.default, ""
+    return rule_at(text, *spellings[-1], rules), spellings[-1][1]
 
 
 def _names_rule(note: re.Match[str]) -> bool:

@@ -13,6 +13,7 @@ from lifegen.base.geometry import Cell
 from lifegen.life.cells import Cells, check_reach
 from lifegen.life.colony import Colony, colony_of
 from lifegen.patterns.notes import check_for_failed_formulas, content_start, credits_in
+from lifegen.rules.rule import RuleContext
 
 WHOLE = r"[+-]?[0-9]++(?:\.0{0,2}+)?"
 NOT_A_CELL = "a cell is two whole numbers, x and y"
@@ -51,7 +52,7 @@ def recognises(text: str) -> bool:
     return _heading(text[: start + _HEADING_SIZE].replace("−", "-"), start) is not None
 
 
-def read(text: str) -> Colony:
+def read(text: str, rules: RuleContext) -> Colony:
     text = text.replace("−", "-")
     check_for_failed_formulas(text)
     start = content_start(text)

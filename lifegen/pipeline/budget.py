@@ -7,11 +7,10 @@ from typing import NamedTuple
 from lifegen.base.errors import RenderError
 from lifegen.base.files import writing
 from lifegen.base.units import format_bytes
-from lifegen.config.schema.output import VECTORS, VIDEOS, Output
-from lifegen.encode.encoder import USUAL_SOUND_KBPS
+from lifegen.config.schema.output import Output
 from lifegen.encode.ffmpeg import measure_sound
 from lifegen.pipeline.recording import Draft
-from lifegen.plan.plan import Plan
+from lifegen.plan.model import Plan
 
 _FEWER_SHADES = 2  # one step between ink and paper still rounds off an edge
 _COARSEST = 22
@@ -31,16 +30,23 @@ class Trade(NamedTuple):
     sound_kbps: int | None = None
 
 
-def meet(output: Output, draft: Draft, plan: Plan, redo: Callable[[Trade], None]) -> list[str]:
+class Fitted(NamedTuple):
+    """Holds the plan that a draft was last recorded from, and notes on what was given up."""
+
+    plan: Plan
+    notes: list[str]
+
+
+def meet(output: Output, draft: Draft, plan: Plan, redo: Callable[[Trade], Plan]) -> Fitted:
     """Record again until the draft fits, and say what was traded."""
     budget = output.max_size
     if budget is None or (size := _size_of(draft)) <= budget:
-        return []
+        return Fitted(plan, [])
     trade = Trade()
     smallest = size
     while size > budget:
         options = _cheaper(trade, _AIM * budget / size, draft, plan)
-        if output.audio and draft.target.format in VIDEOS:
+        if output.audio and draft.target.format.is_video:
             options = _add_sound_trades(options, trade, budget, draft)
         cheaper = next(options, None)
         if not cheaper:
@@ -49,19 +55,20 @@ def meet(output: Output, draft: Draft, plan: Plan, redo: Callable[[Trade], None]
                 f"the smallest it can get is {format_bytes(smallest)}"
             )
         trade = cheaper
-        redo(trade)
+        recorded = redo(trade)
         size = _size_of(draft)
         smallest = min(smallest, size)
     if trade.scale < 1 and size < _ROOM_TO_SPARE * budget:
         # Frames can be dropped only in large steps, which may have bought some pixels back.
         larger = trade._replace(scale=min(1.0, trade.scale * (_AIM * budget / size) ** 0.7))
-        redo(larger)
+        recorded = redo(larger)
         if _size_of(draft) <= budget:
             trade = larger
         else:
-            redo(trade)
+            recorded = redo(trade)
     sizes = f"{format_bytes(_size_of(draft))}, within {format_bytes(budget)}"
-    return [f"{draft.target.path} is {sizes}, with {', '.join(_in_words(trade, plan))}"]
+    note = f"{draft.target.path} is {sizes}, with {', '.join(_in_words(trade, plan))}"
+    return Fitted(recorded, [note])
 
 
 def _size_of(draft: Draft) -> int:
@@ -71,9 +78,9 @@ def _size_of(draft: Draft) -> int:
 
 def _cheaper(trade: Trade, share: float, draft: Draft, plan: Plan) -> Iterator[Trade]:
     """The next things to try, best first, for a file that must shrink to `share` of its size."""
-    if draft.target.format in VECTORS:
+    if draft.target.format.is_vector:
         return
-    if draft.target.format in VIDEOS:
+    if draft.target.format.is_video:
         if trade.coarseness < _COARSEST:  # About 9 more halves the size of such plain pictures.
             more = max(2, math.ceil(-9 * math.log2(share)))
             yield trade._replace(coarseness=min(_COARSEST, trade.coarseness + more))
@@ -83,7 +90,7 @@ def _cheaper(trade: Trade, share: float, draft: Draft, plan: Plan) -> Iterator[T
     wanted = trade.scale * min(0.92, share**0.8)
     if trade.scale > max(_FAIR_SCALE, least):
         yield trade._replace(scale=max(wanted, _FAIR_SCALE, least))
-    strides = [n for n in plan.strides() if n > trade.stride and not draft.target.is_still]
+    strides = [n for n in plan.possible_strides() if n > trade.stride and not draft.target.is_still]
     if strides:
         enough = (n for n in strides if n >= trade.stride / share)
         yield trade._replace(stride=next(enough, strides[-1]))
@@ -105,7 +112,7 @@ def _add_sound_trades(
 
 def _shrink_sound(trade: Trade, share: float, draft: Draft) -> Iterator[Trade]:
     """Yield the trade that takes the sound to `share` of its size, if that lowers its bitrate."""
-    kbps = trade.sound_kbps or USUAL_SOUND_KBPS[draft.target.format]
+    kbps = trade.sound_kbps or draft.target.format.sound_kbps or 0
     if share < 1 and kbps > _LEAST_SOUND_KBPS:
         # Each try records the whole film, so no step is very small.
         yield trade._replace(sound_kbps=max(_LEAST_SOUND_KBPS, int(kbps * min(share, 0.85))))

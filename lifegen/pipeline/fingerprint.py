@@ -13,22 +13,22 @@ from itertools import count
 from pathlib import Path
 
 from lifegen.base.version import __version__
-from lifegen.config.schema.assembly import describe
-from lifegen.config.schema.model import Config, assembly_of, dark_twin, panels_of
-from lifegen.config.schema.output import VIDEOS, Target
+from lifegen.config.loaded import (
+    LoadedPanel,
+    LoadedScene,
+    assembly_of,
+    dark_twin,
+    details_of,
+    panels_of,
+    scenes_of,
+)
+from lifegen.config.schema.assembly import Assembly, describe
+from lifegen.config.schema.model import Config
+from lifegen.config.schema.output import Target
 from lifegen.config.schema.section import Section
-from lifegen.config.schema.settings import Scene
+from lifegen.pipeline.serialise import changed_keys, serialise
 
 MARK = "lifegen:"
-# A file that lacks its ending was cut short. A video ends with its stamp.
-_ENDINGS = {
-    "gif": b"\0;",
-    "webp": b"</x:xmpmeta>",
-    "apng": b"IEND\xaeB`\x82",
-    "png": b"IEND\xaeB`\x82",
-    "svg": b"</svg>",
-    "pdf": b"%%EOF",
-}
 _WITHOUT_EFFECT = {
     *("parts", "add", "rule", "name", "scenes", "panels"),  # These count in other ways.
     *("description", "tags", "engine", "memory", "style.theme", "output.path", "output.format"),
@@ -47,7 +47,7 @@ def stamp_of(*deciders: object) -> str:
 
 
 def _hashed(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()
+    return hashlib.sha256(serialise(value).encode()).hexdigest()
 
 
 def without_version(stamp: str) -> str:
@@ -70,27 +70,34 @@ def _mapped(path: Path) -> mmap.mmap:
 def stamp_for(config: Config, target: Target) -> str:
     """No path goes into it, so it holds on another machine."""
     config = dark_twin(config) if target.is_dark else config
-    has_name = any("{name" in (panel.style.caption or "") for panel in panels_of(config))
+    has_name = any("{name" in (panel.keys.style.caption or "") for panel in panels_of(config))
+    listed = scenes_of(config) if config.scenes else scenes_of(config)[0].listed_panels
     keys = dict(_deciding(config))
-    if target.format not in VIDEOS:
+    if not target.format.is_video:
         keys.pop("output.audio", None)
     return stamp_of(
-        assembly_of(config).description,
+        describe_colony(assembly_of(config)),
         config.name if has_name else None,
         keys,
-        [_describe(scene, has_name) for scene in config.scenes or config.panels],
-        [target.format, target.is_sequence, target.is_poster],
+        [_describe(scene, has_name) for scene in listed],
+        [target.format.suffix, target.is_sequence, target.is_poster],
     )
 
 
-def _describe(scene: Scene, has_name: bool) -> object:
-    cells = scene.assembly and (
-        scene.assembly.description,
-        has_name and scene.assembly.credits.name,
-    )
+def describe_colony(builder: Assembly) -> str:
+    """Return all that decides a colony's cells, without building them."""
+    return serialise([builder.rule.description, *map(describe, builder.parts)])
+
+
+def _describe(loaded: LoadedScene | LoadedPanel, has_name: bool) -> object:
+    """Return all that decides how a listed scene or panel looks."""
+    scene = loaded.keys
+    builder = loaded.builder
+    cells = builder and (describe_colony(builder), has_name and builder.credits.name)
     # In a scene, `auto` differs from leaving a key out.
     given = sorted(scene.model_fields_set - _WITHOUT_EFFECT)
-    panels = [_describe(panel, has_name) for panel in scene.panels]
+    listed = loaded.listed_panels if isinstance(loaded, LoadedScene) else ()
+    panels = [_describe(panel, has_name) for panel in listed]
     added = list(map(describe, scene.add))
     rule = scene.rule and scene.rule.description
     return cells, added, panels, rule, scene.name, given, [*_deciding(scene)]
@@ -98,13 +105,14 @@ def _describe(scene: Scene, has_name: bool) -> object:
 
 def _deciding(section: Section, prefix: str = "") -> Iterator[tuple[str, object]]:
     """Each key that is not at its default, so that a new key leaves old outputs up to date."""
-    for name, field in type(section).model_fields.items():
+    changed = changed_keys(section)
+    for name in type(section).model_fields:
         value = getattr(section, name)
         if prefix + name in _WITHOUT_EFFECT:
             continue
         if isinstance(value, Section):
             yield from _deciding(value, f"{prefix}{name}.")
-        elif repr(value) != repr(field.default):  # `loop: 1` is not `loop: true`.
+        elif name in changed:
             yield prefix + name, value
 
 
@@ -129,7 +137,7 @@ def is_stamped(path: Path, after: str = "") -> bool:
 
 def _stamp_given_by_1_1_0(config: Config, target: Target) -> str | None:
     """Return the stamp that release 1.1.0 gave a dark twin whose theme's colours it ignored."""
-    twin = dark_twin(config)._as_in_1_1_0 if target.is_dark else None
+    twin = details_of(dark_twin(config)).as_in_1_1_0 if target.is_dark else None
     if not twin:
         return None
     stamp = stamp_for(twin, target._replace(is_dark=False))
@@ -143,7 +151,7 @@ def current_files(config: Config, target: Target, of_any_version: bool = False) 
         first_file = target.numbered(0) if target.is_sequence else target.path
         older = _stamp_given_by_1_1_0(config, target)
         stamp = older if older and file_holds(first_file, older) else as_stamped(first_file, stamp)
-    ending = _ENDINGS.get(target.format, stamp.encode())
+    ending = target.format.last_bytes or stamp.encode()
     if not target.is_sequence:
         is_current = target.path.is_file() and file_holds(target.path, stamp, ending)
         return [target.path] if is_current else []

@@ -1,25 +1,22 @@
-"""One pass over a plan, feeding any number of outputs."""
+"""Draws a plan's frames once, and feeds them to the encoder of each output."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
 from lifegen.base.files import discard, writing
 from lifegen.base.progress import Progress
-from lifegen.config.schema.output import VECTORS, Output, Target
+from lifegen.config.schema.output import Output, Target
 from lifegen.draw.colours import rgba
-from lifegen.draw.figure import Drawer
 from lifegen.draw.fonts import complaint_about
-from lifegen.encode.encoder import FASTEST_FPS, Encoder, Encoding, Picture, Soundtrack
-from lifegen.encode.formats import start_encoder
-from lifegen.plan.plan import Plan
-from lifegen.sample.frames import Frame, sample
+from lifegen.draw.renderer import FrameRenderer
+from lifegen.encode.encoder import Encoder, Encoding, Soundtrack, start_encoder
+from lifegen.plan.model import Plan
 
 
 class Draft(NamedTuple):
-    """A target, the temporary file that it is written to, and any quality given up for size."""
+    """Holds a target, the temporary file that it is written to, and any quality given up for size."""
 
     target: Target
     path: Path
@@ -29,68 +26,76 @@ class Draft(NamedTuple):
     sound_kbps: int | None = None
 
 
-Outputs = list[tuple[Draft, Encoder | None]]
-
-RECORDED: ContextVar[Callable[[str, Plan], None] | None] = ContextVar("recorded", default=None)
-
-
 def record(
     plan: Plan, drafts: Sequence[Draft], output: Output, progress: Progress | None
 ) -> list[str]:
-    """Write the drafts, and give any warnings."""
-    drawer = Drawer(plan)
-    numbers = _frames_for(plan, [draft.target for draft in drafts])
-    has_life: dict[int, bool] = {}  # by scene
+    """Write each draft from one pass over the plan, and return any warnings."""
+    renderer = FrameRenderer(plan)
+    numbers = _choose_frames(plan, [draft.target for draft in drafts])
+    shows_cells: dict[int, bool] = {}  # by the index of each scene that was drawn
     with ExitStack() as running:
-        outputs = [(draft, _start(draft, plan, output, running)) for draft in drafts]
-        for done, frame in enumerate(sample(plan, numbers), 1):
-            pixels = drawer.draw(frame)
-            picture = Picture(pixels, None if frame.fade else drawer.ramps, drawer.redrawn)
-            _feed(frame, picture, plan, drawer, outputs)
-            if frame.rasters and not has_life.get(frame.scene):
-                has_life[frame.scene] = any(raster.counts.any() for raster in frame.rasters)
+        encoders = {draft.target: _start(draft, plan, output, running) for draft in drafts}
+        for done, number in enumerate(numbers, 1):
+            frame = renderer.render(number)
+            for target, encoder in encoders.items():
+                if not target.is_still or number == _frame_of_still(plan, target):
+                    with writing(target.path):
+                        encoder.add(frame)
+            scene, _ = plan.locate(number)
+            shows_cells[scene] = shows_cells.get(scene) or frame.shows_cells()
             if progress:
                 progress(done, len(numbers))
-        for draft, encoder in outputs:
-            if encoder:
-                with writing(draft.target.path):
-                    encoder.finish()
-            if listener := RECORDED.get():
-                listener(draft.target.format, plan)
-    empty = [_why_empty(plan, scene) for scene, is_alive in has_life.items() if not is_alive]
-    return [*plan.warnings, *empty, *_warnings(plan, drafts)]
+        for target, encoder in encoders.items():
+            with writing(target.path):
+                encoder.finish()
+    empty_scenes = [n for n, shown in shows_cells.items() if plan.scenes[n].panels and not shown]
+    return [
+        *plan.warnings,
+        *(_explain_empty_scene(plan, scene) for scene in empty_scenes),
+        *_warn_of_missing_letters(plan),
+        *_warn_of_slowed_playback(plan, drafts),
+    ]
 
 
-def _still_frame(plan: Plan, target: Target) -> int:
+def _frame_of_still(plan: Plan, target: Target) -> int:
     return plan.poster if target.is_poster else plan.still
 
 
-def _frames_for(plan: Plan, targets: list[Target]) -> Sequence[int]:
+def _choose_frames(plan: Plan, targets: list[Target]) -> Sequence[int]:
+    """Return the numbers of the frames that any of these targets needs."""
     if all(target.is_still for target in targets):
-        return sorted({_still_frame(plan, target) for target in targets})
+        return sorted({_frame_of_still(plan, target) for target in targets})
     return range(plan.frames)
 
 
-def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Encoder | None:
-    target = draft.target
-    if target.format in VECTORS:
-        return None
+def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Encoder:
+    """Start a draft's encoder, which `running` will close."""
     discard(draft.path)
+    with writing(draft.target.path):
+        encoder = start_encoder(_make_encoding(draft, plan, output))
+    running.callback(_close, encoder)
+    return encoder
+
+
+def _make_encoding(draft: Draft, plan: Plan, output: Output) -> Encoding:
     audio = output.audio
-    encoding = Encoding(
+    first_scene, _ = plan.locate(0)
+    return Encoding(
         path=draft.path,
+        format=draft.target.format,
+        is_sequence=draft.target.is_sequence,
         width=plan.width,
         height=plan.height,
         frames=plan.frames,
         fps=plan.fps,
         plays=output.plays,
         is_opaque=plan.is_opaque,
-        is_bold=plan.is_bold,
+        is_bold=plan.is_flat_graphics,
         stamp=draft.stamp,
         ink=rgba(plan.scenes[-1].style.color),
         chapters=plan.chapters(),
-        opening=plan.scenes[plan.at(0)[0]].heading,
-        sound=Soundtrack(audio.data, audio.suffix, -plan.begins(0)) if audio else None,
+        opening=plan.scenes[first_scene].heading,
+        sound=Soundtrack(audio.data, audio.suffix, -plan.time_of_scene(0)) if audio else None,
         dpi=plan.dpi,
         is_loop=plan.is_loop,
         is_self_paced=plan.is_self_paced,
@@ -98,10 +103,6 @@ def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Enco
         coarseness=draft.coarseness,
         sound_kbps=draft.sound_kbps,
     )
-    with writing(target.path):
-        encoder = start_encoder("sequence" if target.is_sequence else target.format, encoding)
-    running.callback(_close, encoder)
-    return encoder
 
 
 def _close(encoder: Encoder) -> None:
@@ -109,34 +110,27 @@ def _close(encoder: Encoder) -> None:
         encoder.close()
 
 
-def _feed(frame: Frame, picture: Picture, plan: Plan, drawer: Drawer, outputs: Outputs) -> None:
-    for draft, encoder in outputs:
-        if draft.target.is_still and frame.number != _still_frame(plan, draft.target):
-            continue
-        with writing(draft.target.path):
-            if encoder:
-                encoder.add(picture, plan.seconds(frame.number))
-            else:
-                drawer.save_vectors(frame, draft.path, draft.target.format, draft.stamp)
-
-
-def _why_empty(plan: Plan, scene: int) -> str:
+def _explain_empty_scene(plan: Plan, scene: int) -> str:
     panel = plan.scenes[scene].panels[0]
     start = panel.timeline.start
     where = f"scene {scene + 1}: " if len(plan.scenes) > 1 else ""
-    if box := panel.run.boxes([start])[0]:
+    if box := panel.source.boxes([start])[0]:
         return f"{where}no live cell is ever inside the plot range; the colony starts at {box}"
-    shown = panel.run.origin + start
-    return f"{where}the colony is empty: there are no live cells at generation {shown:,}"
+    return f"{where}the colony is empty: there are no live cells at generation {start:,}"
 
 
-def _warnings(plan: Plan, drafts: Sequence[Draft]) -> Iterator[str]:
+def _warn_of_missing_letters(plan: Plan) -> Iterator[str]:
     for scene in plan.scenes:
-        texts = [(scene.style, "".join(scene.card) or scene.style.title or "")]
+        texts = [(scene.style, "".join(scene.card or ()) or scene.style.title or "")]
         texts += [(panel.style, panel.text) for panel in scene.panels]
-        yield from filter(None, (complaint_about(text, style.font) for style, text in texts))
+        for style, text in texts:
+            if warning := complaint_about(text, style.font):
+                yield warning
+
+
+def _warn_of_slowed_playback(plan: Plan, drafts: Sequence[Draft]) -> Iterator[str]:
     for draft in drafts:
-        fastest = FASTEST_FPS.get(draft.target.format)
+        fastest = draft.target.format.fastest_fps
         if fastest and plan.fps > fastest:
             yield (
                 f"{draft.target.path}: browsers cannot play this format above {fastest} fps, "

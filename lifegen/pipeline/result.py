@@ -5,16 +5,13 @@ import html
 from dataclasses import dataclass, field
 from pathlib import Path
 
-# In the order that a notebook prefers them.
-_MEDIA_TYPES = {
-    "gif": "image/gif",
-    "webp": "image/webp",
-    "apng": "image/apng",
-    "mp4": "video/mp4",
-    "webm": "video/webm",
-    "png": "image/png",
-    "svg": "image/svg+xml",
-}
+from lifegen.base.formats import FORMATS
+
+# Those that a notebook can show, in the order that it prefers them.
+_SHOWN_FORMATS = sorted(
+    (format for format in FORMATS.values() if format.media_type.startswith(("image", "video"))),
+    key=lambda format: format.medium.value,
+)
 PLAYBACK = "autoplay controls loop muted playsinline"
 _LARGEST_INLINE = 50_000_000
 
@@ -34,11 +31,11 @@ class Result:
         remarks = "".join(f"<p>Warning: {html.escape(warning)}</p>" for warning in self.warnings)
         if self._gif:
             return self._player("image/gif", self._gif) + remarks
-        for suffix, media_type in _MEDIA_TYPES.items():
+        for format in _SHOWN_FORMATS:
             for path in self.paths:
-                is_fit = path.suffix.lower() == f".{suffix}" and path.is_file()
+                is_fit = path.suffix.lower() == f".{format.suffix}" and path.is_file()
                 if is_fit and path.stat().st_size <= _LARGEST_INLINE:
-                    return self._player(media_type, path.read_bytes()) + remarks
+                    return self._player(format.media_type, path.read_bytes()) + remarks
         return f"<p>Wrote {html.escape(', '.join(map(str, self.paths[:10])))}</p>{remarks}"
 
     def _player(self, media_type: str, data: bytes) -> str:

@@ -1,80 +1,99 @@
-"""The one way through: Config → Plan → Frames → pixels → encoders → Result."""
+"""Runs the whole pipeline: a `Config` becomes a `Plan`, then frames, then files."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
+from typing import NamedTuple
 
 from lifegen.base.files import draft_of
 from lifegen.base.progress import Progress
+from lifegen.base.rendered import Pixels
 from lifegen.config.facts import check_claims, notes_on, warnings_on
-from lifegen.config.schema.model import Config, check_length, dark_twin
-from lifegen.config.schema.output import VIDEOS, Target
-from lifegen.draw.figure import Drawer
-from lifegen.draw.shading import Pixels
+from lifegen.config.loaded import dark_twin
+from lifegen.config.resolve import OutputProfile, profile_of
+from lifegen.config.schema.model import Config
+from lifegen.config.schema.output import Target
+from lifegen.config.targets import check_length
+from lifegen.draw.renderer import FrameRenderer
 from lifegen.pipeline import budget
 from lifegen.pipeline.fingerprint import stamp_for
 from lifegen.pipeline.outputs import install
+from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import Draft, record
 from lifegen.pipeline.result import Result
-from lifegen.pipeline.sound_notes import compare_sound_length
-from lifegen.plan.planner import Purpose, plan_for, purpose_of
-from lifegen.sample.frames import sample
+from lifegen.pipeline.sound_notes import compare_sound_length, note_silent_targets
+from lifegen.plan.model import Plan
 
 
-def produce(config: Config, targets: Sequence[Target], progress: Progress | None = None) -> Result:
-    """Write every target, or none of them."""
+class Production(NamedTuple):
+    """Holds the result of a render, and the plan that each target was finally written from."""
+
+    result: Result
+    plans: dict[Target, Plan]
+
+
+def produce(
+    config: Config, targets: Sequence[Target], progress: Progress | None = None
+) -> Production:
+    """Write every target. If one fails, none is written."""
     check_claims(config)
-    notes = [*notes_on(config), *_without_sound(config, targets)]
+    notes = notes_on(config) + note_silent_targets(config, targets)
     warnings = warnings_on(config)
+    plans = {}
     with ExitStack() as cleanup:
         drafts = [
             Draft(target, cleanup.enter_context(draft_of(target.path)), stamp_for(config, target))
             for target in targets
         ]
-        for (purpose, is_dark), group in _by_picture(config, drafts).items():
+        for (profile, is_dark), group in _group_by_plan(config, drafts).items():
             themed = dark_twin(config) if is_dark else config
-            plan = plan_for(themed, purpose)
+            plan = plan_config(themed, profile)
             check_length(config, plan.frames, plan.fps, [draft.target for draft in group])
             notes += plan.notes
             warnings += record(plan, group, config.output, progress)
             for draft in group:
                 notes += compare_sound_length(config, plan, draft)
-                again = partial(_redo, themed, purpose, draft, progress)
-                notes += budget.meet(config.output, draft, plan, again)
+                record_again = partial(_record_smaller, themed, profile, draft, progress)
+                fitted = budget.meet(config.output, draft, plan, record_again)
+                plans[draft.target] = fitted.plan
+                notes += fitted.notes
         paths = [path for draft in drafts for path in install(draft.path, draft.target)]
-    return Result(paths, list(dict.fromkeys(notes)), list(dict.fromkeys(warnings)), config.name)
+    result = Result(paths, list(dict.fromkeys(notes)), list(dict.fromkeys(warnings)), config.name)
+    return Production(result, plans)
 
 
 def pictures(config: Config) -> Iterator[Pixels]:
-    """Every frame as RGB, or RGBA if the background is transparent."""
+    """Yield every frame as RGB, or as RGBA if the background is transparent."""
     check_claims(config)
-    plan = plan_for(config)
-    drawer = Drawer(plan)
+    plan = plan_config(config)
+    renderer = FrameRenderer(plan)
     channels = 3 if plan.is_opaque else 4
-    for frame in sample(plan, range(plan.frames)):
-        yield drawer.draw(frame)[..., :channels].copy()
+    for number in range(plan.frames):
+        yield renderer.render(number).pixels[..., :channels].copy()
 
 
-def _by_picture(config: Config, drafts: list[Draft]) -> dict[tuple[Purpose, bool], list[Draft]]:
-    """One run feeds every output whose picture is the same."""
-    groups: dict[tuple[Purpose, bool], list[Draft]] = {}
+def _group_by_plan(
+    config: Config, drafts: list[Draft]
+) -> dict[tuple[OutputProfile, bool], list[Draft]]:
+    """Group the drafts that have the same picture, so that it is planned and drawn only once."""
+    groups: dict[tuple[OutputProfile, bool], list[Draft]] = {}
     for draft in drafts:
-        picture = purpose_of(config, draft.target), draft.target.is_dark
-        groups.setdefault(picture, []).append(draft)
+        key = profile_of(config, draft.target), draft.target.is_dark
+        groups.setdefault(key, []).append(draft)
     return groups
 
 
-def _without_sound(config: Config, targets: Sequence[Target]) -> list[str]:
-    silent = (target for target in targets if target.format not in VIDEOS and not target.is_poster)
-    note = "{} has no sound: only MP4 and WebM can hold output.audio"
-    return [note.format(target.path) for target in silent if config.output.audio]
-
-
-def _redo(
-    config: Config, purpose: Purpose, draft: Draft, progress: Progress | None, trade: budget.Trade
-) -> None:
-    plan = plan_for(config, purpose, trade.scale).thinned(trade.stride)
+def _record_smaller(
+    config: Config,
+    profile: OutputProfile,
+    draft: Draft,
+    progress: Progress | None,
+    trade: budget.Trade,
+) -> Plan:
+    """Write a draft again at a lower quality, and return the plan that was used."""
+    plan = plan_config(config, profile, trade.scale).with_stride(trade.stride)
     cheaper = draft._replace(
         shades=trade.shades, coarseness=trade.coarseness, sound_kbps=trade.sound_kbps
     )
     record(plan, [cheaper], config.output, progress)
+    return plan

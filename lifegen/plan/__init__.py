@@ -1,1 +1,4 @@
-"""Config → Plan: settling every `auto`, and saying when and where each frame looks."""
+"""Turns a `FilmSpec` into a `Plan`, which says when and where every frame looks.
+
+Start with `planner.py`, which goes through the scenes, and `scene.py`, which plans one of them.
+"""

@@ -6,7 +6,7 @@ from typing import Any
 
 from lifegen.config.schema.colours import brighten_for
 from lifegen.config.schema.style import Style
-from lifegen.plan.plan import Panel, Scene
+from lifegen.plan.model import Panel, Scene
 
 _SINGLE_COLOURS = ("color", "born_color", "died_color", "text_color")
 
@@ -18,8 +18,9 @@ def brighten_scene(scene: Scene) -> Scene:
 
 
 def _brighten_panel(panel: Panel) -> Panel:
-    dyes = tuple(dye and brighten_for(panel.style.background, dye) for dye in panel.run.dyes)
-    return replace(panel, style=_brighten_style(panel.style), run=replace(panel.run, dyes=dyes))
+    background = panel.style.background
+    colours = tuple(colour and brighten_for(background, colour) for colour in panel.part_colours)
+    return replace(panel, style=_brighten_style(panel.style), part_colours=colours)
 
 
 def _brighten_style(style: Style) -> Style:

@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 
 from lifegen.base.errors import InputError, LifegenError, Place
 from lifegen.base.files import write_whole
+from lifegen.base.formats import FORMATS
 from lifegen.batch.sources import url_safe
 from lifegen.config import loading
+from lifegen.config.loaded import dark_twin, is_opaque, origin_of, with_default_size
 from lifegen.config.schema import values
-from lifegen.config.schema.model import Config, dark_twin, is_opaque, origin_of, with_default_size
-from lifegen.config.schema.output import STILLS, Target
+from lifegen.config.schema.model import Config
+from lifegen.config.schema.output import Target
 from lifegen.config.trees import Snippet, tree_in
 from lifegen.config.yaml.tree import Keys, Text, nested
 from lifegen.pipeline.fingerprint import current_files, stamp_for, stamp_of
@@ -138,7 +140,9 @@ def _cached(config: Config, cache: Path) -> tuple[Variant, dict[str, Any]]:
     formats = config.output.format
     format = formats[0] if formats and "gif" not in formats else "gif"
     picture = _target(config, cache, format)
-    still = picture if format == "png" else _target(config, cache, "png", format not in STILLS)
+    still = (
+        picture if format == "png" else _target(config, cache, "png", not picture.format.is_still)
+    )
     notes_path = cache / f"{_short(stamp_of(picture.path.name, config.name))}.json"
     with suppress(OSError, ValueError):
         if current_files(config, picture) and current_files(config, still):
@@ -146,7 +150,7 @@ def _cached(config: Config, cache: Path) -> tuple[Variant, dict[str, Any]]:
     from lifegen.batch.summary import alt_text
     from lifegen.pipeline.steps import produce
 
-    result = produce(config, list(dict.fromkeys([picture, still])))
+    result = produce(config, list(dict.fromkeys([picture, still]))).result
     notes = {"alt": alt_text(config), "warnings": result.warnings}
     write_whole(notes_path, json.dumps(notes).encode())
     return Variant(picture.path, still.path), notes
@@ -156,9 +160,9 @@ def _target(config: Config, cache: Path, format: str, is_poster: bool = False) -
     """Named by its fingerprint, so that no browser shows an old picture from its own cache."""
     if format == "pdf" or (format == "mp4" and not is_opaque(config)):
         raise InputError(f"a page cannot show this as {format}; use gif, webp, apng or webm")
-    stamp = stamp_for(config, Target(Path(), format, is_poster))
+    stamp = stamp_for(config, Target(Path(), FORMATS[format], is_poster))
     name = f"{url_safe(origin_of(config).stem)}-{_short(stamp)}.{format}"
-    return Target(cache / name, format, is_poster)
+    return Target(cache / name, FORMATS[format], is_poster)
 
 
 def _short(stamp: str) -> str:

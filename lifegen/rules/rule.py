@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lifegen.base.errors import InputError, quoted
 from lifegen.base.files import expanded
@@ -44,20 +43,17 @@ class Rule(str):
     def __new__(cls, spelling: str) -> "Rule":
         if isinstance(spelling, cls):
             return spelling
-        if not isinstance(spelling, str) or len(spelling) > _LONGEST_SPELLING:
-            raise InputError(f"expected a rule such as B3/S23, not {quoted(spelling)}")
-        name, _, suffix = spelling.strip().partition(":")
-        with _explaining(spelling):
-            return _named(name.strip()).on(topology_of(suffix))
+        return NO_CONTEXT.parse(spelling)
 
     @staticmethod
     def given(spelling: Any, folder: Path | None = None) -> "Rule":
         """As a user gives it, who may also give a file's path. A pattern may not."""
         spelling = str(spelling) if isinstance(spelling, Path) else spelling
         match = _PATH.fullmatch(spelling.strip()) if isinstance(spelling, str) else None
-        if not match or isinstance(spelling, Rule):
-            with search.looking_in(folder):
-                return Rule(spelling)
+        if isinstance(spelling, Rule):
+            return spelling
+        if not match:
+            return RuleContext(folder).parse(spelling)
         path = (folder or Path()) / expanded(match[1])
         file = search.at(path)
         with _explaining(spelling):
@@ -114,25 +110,30 @@ class Rule(str):
         return _made, (self.name, self.transition, self.topology, self.file)
 
 
-_EXPECTED: ContextVar[Rule | None] = ContextVar("the rule that a pattern is read for", default=None)
+class RuleContext(NamedTuple):
+    """Holds what is known around a pattern that helps to find the rule that it names."""
+
+    folder: Path | None = None  # of the file being read, which is searched first for rule files
+    expected: Rule | None = None  # the rule that the config gives, if it gives one
+
+    def parse(self, spelling: object) -> Rule:
+        """Return the rule with this spelling. The expected rule is found by name, with no search."""
+        if not isinstance(spelling, str) or len(spelling) > _LONGEST_SPELLING:
+            raise InputError(f"expected a rule such as B3/S23, not {quoted(spelling)}")
+        name, _, suffix = spelling.strip().partition(":")
+        with _explaining(spelling):
+            return _named(name.strip(), self).on(topology_of(suffix))
+
+    @property
+    def default(self) -> Rule:
+        """The rule of a pattern that names none: Conway's, unless one of more states is expected."""
+        expected = self.expected
+        if not expected or expected.transition.states == 2 or expected.has_walls:
+            return CONWAY
+        return expected.on(None)
 
 
-@contextmanager
-def expecting(rule: Rule | None) -> Iterator[None]:
-    """A pattern that is read meanwhile gets this rule by its name, without a search."""
-    token = _EXPECTED.set(rule)
-    try:
-        yield
-    finally:
-        _EXPECTED.reset(token)
-
-
-def unspoken() -> Rule:
-    """For a pattern that names none: Conway's, unless it is read for a rule of more states."""
-    expected = _EXPECTED.get()
-    if not expected or expected.transition.states == 2 or expected.has_walls:
-        return CONWAY
-    return expected.on(None)
+NO_CONTEXT = RuleContext()
 
 
 @contextmanager
@@ -153,13 +154,13 @@ def _made(name: str, transition: Transition, grid: Topology | None, file: RuleFi
     return rule
 
 
-def _named(name: str) -> Rule:
-    expected = _EXPECTED.get()
+def _named(name: str, context: RuleContext) -> Rule:
+    folder, expected = context
     if expected and expected.file and expected.name == name:
         return expected
     if spelled := _in_notation(name, names.LIFE_LIKE):
         return _made(*spelled, None, None)
-    if file := search.by_name(name):
+    if file := search.by_name(name, folder):
         return _made(name, file.tree, None, file)
     if (known := names.find(name, names.OTHERS)) and known.notation == "WireWorld":
         file = files.read(Path(__file__).with_name("wireworld.rule").read_bytes())
@@ -169,12 +170,12 @@ def _named(name: str) -> Rule:
     # These come last, so that they never hide a `.rule` file or a rule that is built in.
     if spelled := _in_notation(notation.expand_shorthand(name), ()):
         return _made(*spelled, None, None)
-    if file := search.by_name(name, files.LEGACY_SUFFIXES):
+    if file := search.by_name(name, folder, files.LEGACY_SUFFIXES):
         return _made(name, file.tree, None, file)
     typed = "".join(name.lower().split())
     causes = (cause for form, cause in _UNSUPPORTED.items() if re.fullmatch(form, typed))
     # No name is offered in its place: one letter apart, `tlife` and `life` are different rules.
-    raise next(map(InputError, causes), search.not_found(name))
+    raise next(map(InputError, causes), search.not_found(name, folder))
 
 
 @lru_cache(maxsize=256)

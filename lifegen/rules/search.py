@@ -2,9 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -17,22 +15,12 @@ from lifegen.rules import files
 from lifegen.rules.files import RuleFile
 
 _VARIABLE = "LIFEGEN_RULES"
-_FOLDER: ContextVar[Path | None] = ContextVar("the folder of the file being read", default=None)
 
 
-@contextmanager
-def looking_in(folder: Path | None) -> Iterator[None]:
-    """While a pattern or a config in this folder is read."""
-    token = _FOLDER.set(folder)
-    try:
-        yield
-    finally:
-        _FOLDER.reset(token)
-
-
-def _folders() -> list[Path]:
+def _folders(first: Path | None) -> list[Path]:
+    """Return the folders to search: this one, and then those in `LIFEGEN_RULES`."""
     listed = map(expanded, filter(None, os.environ.get(_VARIABLE, "").split(os.pathsep)))
-    return list(dict.fromkeys(filter(None, [_FOLDER.get(), *listed])))
+    return list(dict.fromkeys(filter(None, [first, *listed])))
 
 
 def _is_plain(name: str) -> bool:
@@ -40,10 +28,12 @@ def _is_plain(name: str) -> bool:
     return bool(re.fullmatch(r"[^/\\:\0]+", name))
 
 
-def by_name(name: str, suffixes: Sequence[str] = (".rule",)) -> RuleFile | None:
+def by_name(
+    name: str, folder: Path | None, suffixes: Sequence[str] = (".rule",)
+) -> RuleFile | None:
     """Read the first file that has this name and one of these suffixes, if there is one."""
-    for folder, suffix in product(_folders(), suffixes) if _is_plain(name) else ():
-        if is_file(path := folder / f"{name}{suffix}"):
+    for place, suffix in product(_folders(folder), suffixes) if _is_plain(name) else ():
+        if is_file(path := place / f"{name}{suffix}"):
             return at(path)
         report_input(path)  # It may yet be saved there.
     return None
@@ -58,11 +48,11 @@ def at(path: Path) -> RuleFile:
         return replace(files.read(data), path=path)
 
 
-def not_found(name: str) -> InputError:
+def not_found(name: str, folder: Path | None) -> InputError:
     wanted = "it is not written like B3/S23, and `lifegen rules` has no such name"
     if not _is_plain(name):
         return InputError(wanted)
-    places = " or ".join(repr(str(folder)) for folder in _folders())
+    places = " or ".join(repr(str(place)) for place in _folders(folder))
     where = (
         f"there is no {name}.rule in {places}, nor a .table or .tree"
         if places

@@ -1,1 +1,1 @@
-"""Plan → Frames: running the colonies, and counting the cells that are in view."""
+"""Reads what each frame of a plan shows from its sources, as grids of numbers without colour."""

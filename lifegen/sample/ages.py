@@ -1,4 +1,4 @@
-"""How long ago each cell in view last changed, which gives both ages and trails."""
+"""Works out how long ago each cell in view last changed, which gives both ages and trails."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
@@ -7,23 +7,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Box, Counts, Window
-from lifegen.life.universe import Universe
+from lifegen.plan.sources.base import Snapshot
 
-Ages: TypeAlias = NDArray[np.uint8]
+Ages: TypeAlias = NDArray[np.uint8]  # generations since a change, up to the tracker's depth
 
 
-class _Watched(NamedTuple):
+class _WatchedWindow(NamedTuple):
+    """Holds the latest grids of one window."""
+
     window: Window
     counts: Counts
-    states: Counts  # whatever shows a change
-    since: Ages
+    compared: Counts  # the grid in which a change shows: the states, or else the counts
+    ages: Ages
 
 
-class Watcher:
-    """Watches the windows that coming frames will show, a generation at a time.
+class AgeTracker:
+    """Compares each generation with the one before, in the windows that coming frames will show.
 
-    It needs only the engine's counts, so it is the same for every engine. Zoomed out, it watches
-    blocks: one has changed if its count has.
+    It needs only a snapshot's grids, so no engine has to keep a history. Zoomed out it compares
+    blocks, and a block has changed if its count has. Ages stop growing at `depth`.
     """
 
     def __init__(self, depth: int) -> None:
@@ -31,37 +33,39 @@ class Watcher:
         self.forget()
 
     def forget(self) -> None:
-        self.generation = -1
-        self._watched: list[_Watched] = []
+        self.generation = -1  # the last one observed
+        self._watched: list[_WatchedWindow] = []
 
-    def observe(self, universe: Universe, generation: int, windows: Iterable[Window]) -> None:
+    def observe(self, snapshot: Snapshot, generation: int, windows: Iterable[Window]) -> None:
+        """Take in a generation. After a gap, or in a new place, everything counts as old."""
         if generation != self.generation + 1:
             self.forget()
         self.generation = generation
-        self._watched = [self._look(universe, window) for window in _merged(windows)]
+        self._watched = [self._watch(snapshot, window) for window in _merge_windows(windows)]
 
-    def _look(self, universe: Universe, window: Window) -> _Watched:
-        counts = universe.count(window)
-        has_states = universe.rule.transition.states > 2 and not window.shift
-        states = universe.states_in(window) if has_states else counts
-        since = np.full(counts.shape, self.depth, np.uint8)
+    def _watch(self, snapshot: Snapshot, window: Window) -> _WatchedWindow:
+        counts = snapshot.count(window)
+        states = None if window.shift else snapshot.states(window)
+        compared = counts if states is None else states
+        ages = np.full(counts.shape, self.depth, np.uint8)
         if self.generation == 0:
-            since[counts > 0] = 0
+            ages[counts > 0] = 0
         for old in self._watched:
             if shared := _overlap(window, old.window):
-                new_part = _part(window, shared)
-                old_part = _part(old.window, shared)
-                aged = (old.since[old_part] + 1) * (states[new_part] == old.states[old_part])
-                np.minimum(since[new_part], aged, out=since[new_part])
-        return _Watched(window, counts, states, since)
+                here = _slices_of(window, shared)
+                there = _slices_of(old.window, shared)
+                is_unchanged = compared[here] == old.compared[there]
+                np.minimum(ages[here], (old.ages[there] + 1) * is_unchanged, out=ages[here])
+        return _WatchedWindow(window, counts, compared, ages)
 
     def recall(self, window: Window) -> tuple[Counts, Ages]:
+        """Return the counts and the ages in a window that was among those last observed."""
         whole = next(w for w in self._watched if _overlap(w.window, window) == window.blocks)
-        part = _part(whole.window, window.blocks)
-        return whole.counts[part], whole.since[part]
+        part = _slices_of(whole.window, window.blocks)
+        return whole.counts[part], whole.ages[part]
 
 
-def _merged(windows: Iterable[Window]) -> list[Window]:
+def _merge_windows(windows: Iterable[Window]) -> list[Window]:
     """Join windows that lie close together, as a moving camera's mostly do."""
     merged: list[Window] = []
     for window in dict.fromkeys(windows):
@@ -75,11 +79,13 @@ def _merged(windows: Iterable[Window]) -> list[Window]:
 
 
 def _overlap(first: Window, second: Window) -> Box | None:
+    """Return the blocks that two windows share. Windows with blocks of other sizes share none."""
     a, b = first.blocks, second.blocks
     shared = Box(max(a.x0, b.x0), min(a.x1, b.x1), max(a.y0, b.y0), min(a.y1, b.y1))
     return shared if first.shift == second.shift and min(shared.width, shared.height) > 0 else None
 
 
-def _part(window: Window, blocks: Box) -> tuple[slice, slice]:
+def _slices_of(window: Window, blocks: Box) -> tuple[slice, slice]:
+    """Return the rows and columns of a window's grids that hold some of its blocks."""
     x0, x1, y0, y1 = blocks.moved(-window.blocks.x0, -window.blocks.y0)
     return slice(y0, y1 + 1), slice(x0, x1 + 1)

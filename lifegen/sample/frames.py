@@ -1,74 +1,86 @@
-"""What each frame of a plan shows."""
+"""Gives what any frame of a plan shows, as a `Frame` with a raster for each panel."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import groupby, tee
 from typing import NamedTuple
 
-from lifegen.plan.plan import Panel, Plan
-from lifegen.sample.rasters import Raster, Request, Sampler
+from lifegen.plan.model import Panel, Plan
+from lifegen.sample.rasters import PanelSampler, Raster, RasterRequest
 
 
 class Frame(NamedTuple):
-    number: int
-    scene: int
+    """Holds the contents of one frame, before anything is drawn."""
+
+    scene: int  # its index in the plan
     rasters: tuple[Raster, ...]  # one for each of the scene's panels
-    fade: float = 0.0  # how much of the picture before still shows
-    before: "Frame | None" = None  # that picture, unless it is the blank before the first scene
+    fade: float = 0.0  # the share of the picture before the scene that still shows
 
 
-def sample(plan: Plan, numbers: Iterable[int]) -> Iterator[Frame]:
-    """These frames of a plan. Any order works, but forward is quickest."""
-    for index, group in groupby(numbers, key=lambda number: plan.at(number)[0]):
-        scene = plan.scenes[index]
-        before = _ending_of(plan, index - 1) if index and scene.fade else None
-        wanted, *copies = tee(group, 1 + len(scene.panels))
-        streams = [
-            rasters(panel, (plan.at(number)[1] for number in copy))
-            for panel, copy in zip(scene.panels, copies, strict=True)
-        ]
-        for number, *shown in zip(wanted, *streams, strict=True):
-            fade = max(0.0, 1 - (plan.at(number)[1] + 1) / (scene.fade + 1))
-            yield Frame(number, index, tuple(shown), fade, before if fade else None)
+class FrameSampler:
+    """Gives frame n of a plan. Any order works, but one frame after another is quickest."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._expected: tuple[int, int] | None = None  # the scene, and the frame in it, due next
+        self._streams: list[Iterator[Raster]] = []  # one for each panel, from that frame on
+
+    def sample(self, number: int) -> Frame:
+        index, frame = self._plan.locate(number)
+        scene = self._plan.scenes[index]
+        stride = self._plan.played.step
+        if (index, frame) != self._expected:
+            rest = range(frame, scene.frames, stride)
+            self._streams = [sample_panel(panel, rest) for panel in scene.panels]
+        self._expected = None  # If a stream fails, it cannot be used again.
+        rasters = tuple(next(stream) for stream in self._streams)
+        self._expected = index, frame + stride
+        return Frame(index, rasters, fade=max(0.0, 1 - (frame + 1) / (scene.fade + 1)))
+
+    def sample_ending(self, index: int) -> Frame:
+        """Return the last frame of a scene, for the next to fade from. It need not be played."""
+        scene = self._plan.scenes[index]
+        last = [scene.frames - 1]
+        return Frame(index, tuple(next(sample_panel(panel, last)) for panel in scene.panels))
 
 
-def _ending_of(plan: Plan, index: int) -> Frame:
-    scene = plan.scenes[index]
-    return Frame(
-        -1, index, tuple(next(rasters(panel, [scene.frames - 1])) for panel in scene.panels)
-    )
+def sample_panel(panel: Panel, frames: Iterable[int]) -> Iterator[Raster]:
+    """Yield a panel's raster for each of these frames of its scene."""
+    sampler = PanelSampler(panel)
+    last_request = None
+    for requests in _look_ahead(_make_requests(panel, frames), panel.style.lookback):
+        if requests[0] != last_request:
+            last_request = requests[0]
+            raster = sampler.sample(requests)
+        yield raster
 
 
-def rasters(panel: Panel, frames: Iterable[int]) -> Iterator[Raster]:
-    sampler = Sampler(panel.run, panel.style, panel.timeline.last, panel.looks_ahead)
-    last: tuple[Request, Raster] | None = None
-    for coming in _looking_ahead(_requests(panel, frames), panel.style.lookback):
-        if not last or coming[0] != last[0]:
-            last = coming[0], sampler.raster(coming)
-        yield last[1]
-
-
-def _requests(panel: Panel, frames: Iterable[int]) -> Iterator[Request]:
+def _make_requests(panel: Panel, frames: Iterable[int]) -> Iterator[RasterRequest]:
     plot = panel.layout.plot
+    # A marker that is larger than its cell can reach into the plot from outside it.
     overhang = float(panel.style.point_size or 0) * plot.width / 2
     window_of = lru_cache(maxsize=1)(lambda view: view.window(plot, overhang))
     for frame in frames:
         view = panel.view_at(frame)
-        generation = panel.run.origin + panel.timeline.generation(frame)
-        yield Request(generation, view, window_of(view), panel.tween_at(frame))
+        generation = panel.timeline.generation(frame)
+        yield RasterRequest(generation, view, window_of(view), panel.tween_at(frame))
 
 
-def _looking_ahead(requests: Iterator[Request], generations: int) -> Iterator[deque[Request]]:
-    """Each request, followed by those that come within so many generations of it."""
-    coming: deque[Request] = deque()
+def _look_ahead(
+    requests: Iterator[RasterRequest], generations: int
+) -> Iterator[deque[RasterRequest]]:
+    """Yield each request, followed by those that come within so many generations of it."""
+    waiting: deque[RasterRequest] = deque()
+
+    def is_soon(request: RasterRequest) -> bool:
+        latest = waiting[0].generation + generations
+        return generations > 0 and waiting[-1].generation <= request.generation <= latest
+
     for request in requests:
-        while coming and not (
-            coming[-1].generation <= request.generation <= coming[0].generation + generations
-        ):
-            yield coming
-            coming.popleft()
-        coming.append(request)
-    while coming:
-        yield coming
-        coming.popleft()
+        while waiting and not is_soon(request):
+            yield waiting
+            waiting.popleft()
+        waiting.append(request)
+    while waiting:
+        yield waiting
+        waiting.popleft()

@@ -1,133 +1,131 @@
-"""What a panel shows at one instant. A raster is bounded by the screen, and has no colours."""
+"""Reads a panel's source into a `Raster`: grids of numbers for the cells that are in view.
 
-from collections.abc import Callable, Sequence
+A raster is never much larger than the plot, however large the colony. Zoomed in, its grids have an
+entry for each cell. Zoomed out, they have one for each square block of cells.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.analysis import lineage
-from lifegen.analysis.survey import Run
 from lifegen.base.geometry import Counts, Window
-from lifegen.config.schema.style import Style
-from lifegen.life.neighbours import neighbour_counts
-from lifegen.life.universe import Universe
-from lifegen.plan.camera import View
-from lifegen.rules.overlays import ONCE_ALIVE, Dyed, History
+from lifegen.plan.camera.view import View
+from lifegen.plan.model import Panel
+from lifegen.plan.sources.base import FrameSource, Reader
 from lifegen.rules.transitions import States
-from lifegen.sample.ages import Ages, Watcher
+from lifegen.sample.ages import Ages, AgeTracker
 
-SMALLEST_NUMBERED = 8  # pixels a cell
+_SMALLEST_NUMBERED_CELL = 8  # pixels
 
 
 @dataclass(frozen=True, eq=False)
 class Raster:
-    """While nothing changes, frames share one. Each grid is there only if the style needs it."""
+    """Holds what one panel shows in one frame. Frames in which nothing changes share a raster.
+
+    Each grid has an entry for each block of `window`, lowest row first. Apart from `counts`, a grid
+    is there only if the style needs it.
+    """
 
     generation: int
-    population: int  # 0 unless it is shown
+    population: int  # 0 unless a caption or a graph shows it
     view: View
     window: Window
-    counts: Counts  # live cells in each block of the window
-    since: Ages | None = None  # generations since each last changed
-    states: States | None = None  # its commonest, if the rule has several
-    dyes: States | None = None  # the number of its commonest dye
-    marks: States | None = None  # its commonest LifeHistory state
-    neighbours: NDArray[np.int32] | None = None
-    next: "Raster | None" = None  # a generation later
-    tween: float = 0.0  # how far it has turned into that
+    counts: Counts  # the live cells in the block
+    ages: Ages | None = None  # the generations since it last changed
+    states: States | None = None  # its commonest state, if there are more than two
+    part_colours: States | None = None  # its commonest index into `Panel.part_colours`
+    history: States | None = None  # its commonest LifeHistory state
+    neighbours: NDArray[np.int32] | None = None  # for `style.numbers`
+    next: "Raster | None" = None  # the same view a generation later
+    tween: float = 0.0  # how far the cells have turned into those of `next`, from 0 to 1
 
 
-class Request(NamedTuple):
+class RasterRequest(NamedTuple):
+    """Says which generation to read, and for which view."""
+
     generation: int
     view: View
     window: Window
     tween: float = 0.0
 
 
-class Sampler:
-    """Any order of requests works, but forward is quickest."""
+class PanelSampler:
+    """Reads one panel's rasters. Any order of requests works, but forward is quickest."""
 
-    def __init__(self, run: Run, style: Style, horizon: int, looks_ahead: bool) -> None:
-        self._style = style
-        self._course = _Course(run, horizon)
-        self._watcher = Watcher(style.lookback)
-        self._dyed = _Course(run, horizon, lineage.dyed) if len(run.dyes) > 1 else None
-        self._remembered = _Course(run, horizon, lineage.remembered) if style.history else None
-        self._ahead = Sampler(run, style, horizon, looks_ahead=False) if looks_ahead else None
+    def __init__(self, panel: Panel) -> None:
+        self._now = _GenerationSampler(panel)
+        self._next = _GenerationSampler(panel) if panel.needs_next_generation else None
 
-    def forget(self) -> None:
-        """Before a window is asked for that was not among those coming."""
-        self._watcher.forget()
-        if self._ahead:
-            self._ahead.forget()
+    def sample(self, requests: Sequence[RasterRequest]) -> Raster:
+        """Return the raster of the first request.
 
-    def raster(self, coming: Sequence[Request]) -> Raster:
-        """For the first request. The others are those that its ages will matter to."""
-        generation, view, window, tween = coming[0]
-        counts, since = self._watched(coming) if self._watcher.depth else (None, None)
-        universe = self._course.at(generation)
-        states = universe.states_in(window) if universe.rule.transition.states > 2 else None
-        is_numbered = self._style.numbers != "none" and view.pitch >= SMALLEST_NUMBERED
-        raster = Raster(
-            generation,
-            universe.population if self._style.caption or self._style.graph else 0,
-            view,
-            window,
-            universe.count(window) if counts is None else counts,
-            since,
-            states,
-            _dyes_in(self._dyed.at(generation), window) if self._dyed else None,
-            _marks_in(self._remembered.at(generation), window) if self._remembered else None,
-            neighbour_counts(universe, window.cells) if is_numbered else None,
-        )
-        if not self._ahead:
+        The others are those that will follow within the reach of the style's ages and trails. Their
+        windows are watched from now on, so that the generations need not be run twice.
+        """
+        raster = self._now.sample(requests)
+        if not self._next:
             return raster
-        later = [request._replace(generation=request.generation + 1) for request in coming]
-        return replace(raster, next=self._ahead.raster(later), tween=tween)
+        later = [request._replace(generation=request.generation + 1) for request in requests]
+        return replace(raster, next=self._next.sample(later), tween=requests[0].tween)
 
-    def _watched(self, coming: Sequence[Request]) -> tuple[Counts, Ages]:
-        """Leap to where the first request's past begins, then watch each step from there."""
-        watcher = self._watcher
-        target = coming[0].generation
-        if target < watcher.generation:
-            watcher.forget()
-        for generation in range(max(watcher.generation + 1, target - watcher.depth), target + 1):
-            horizon = generation + watcher.depth
-            windows = (soon.window for soon in coming if soon.generation <= horizon)
-            watcher.observe(self._course.at(generation), generation, windows)
-        return watcher.recall(coming[0].window)
+    def forget_ages(self) -> None:
+        """Start the ages afresh. Call this before asking for a window that was not announced."""
+        self._now.ages.forget()
+        if self._next:
+            self._next.ages.forget()
 
 
-def _dyes_in(universe: Universe, window: Window) -> States:
-    transition = universe.rule.transition
-    assert isinstance(transition, Dyed)
-    return transition.dye_of.take(universe.states_in(window))
+class _GenerationSampler:
+    """Reads the grids of single generations, with a reader for each source that the style needs."""
+
+    def __init__(self, panel: Panel) -> None:
+        source = panel.source
+        last = panel.timeline.last
+        self._style = panel.style
+        self._read = source.open_reader(last)
+        self._read_colours = _open_if_any(source.with_part_colours(), last)
+        history = source.with_history() if panel.style.history else None
+        self._read_history = _open_if_any(history, last)
+        self.ages = AgeTracker(panel.style.lookback)
+
+    def sample(self, requests: Sequence[RasterRequest]) -> Raster:
+        generation, view, window, _ = requests[0]
+        style = self._style
+        counts, ages = self._track_ages(requests) if self.ages.depth else (None, None)
+        snapshot = self._read(generation)
+        is_numbered = style.numbers != "none" and view.scale >= _SMALLEST_NUMBERED_CELL
+        return Raster(
+            generation=generation,
+            population=snapshot.population if style.caption or style.graph else 0,
+            view=view,
+            window=window,
+            counts=snapshot.count(window) if counts is None else counts,
+            ages=ages,
+            states=snapshot.states(window),
+            part_colours=_states_from(self._read_colours, generation, window),
+            history=_states_from(self._read_history, generation, window),
+            neighbours=snapshot.neighbour_counts(window.cells) if is_numbered else None,
+        )
+
+    def _track_ages(self, requests: Sequence[RasterRequest]) -> tuple[Counts, Ages]:
+        """Skip to as far back as ages reach, and watch each generation from there to the first."""
+        tracker = self.ages
+        wanted = requests[0].generation
+        if wanted < tracker.generation:
+            tracker.forget()
+        for generation in range(max(tracker.generation + 1, wanted - tracker.depth), wanted + 1):
+            reach = generation + tracker.depth
+            windows = [request.window for request in requests if request.generation <= reach]
+            tracker.observe(self._read(generation), generation, windows)
+        return tracker.recall(requests[0].window)
 
 
-def _marks_in(universe: Universe, window: Window) -> States:
-    states = universe.states_in(window)
-    if isinstance(universe.rule.transition, History):
-        return states
-    return (states > 0) * np.uint8(ONCE_ALIVE)
+def _open_if_any(source: FrameSource | None, last_generation: int) -> Reader | None:
+    return source.open_reader(last_generation) if source else None
 
 
-class _Course:
-    """A run and those that led up to it, or their companions, by the generations of the film."""
-
-    def __init__(self, run: Run, horizon: int, seen_as: Callable[[Run], Run] | None = None) -> None:
-        self._run = run
-        self._horizon = horizon
-        self._seen_as = seen_as
-        self._universes: dict[int, Universe] = {}  # only the one in use, by its run's origin
-
-    def at(self, generation: int) -> Universe:
-        run = self._run.holding(generation)
-        universe = self._universes.get(run.origin)
-        if not universe or universe.generation > generation - run.origin:
-            played = self._seen_as(run) if self._seen_as else run
-            universe = played.universe_at(generation - run.origin, self._horizon)
-            self._universes = {run.origin: universe}
-        universe.go_to(generation - run.origin)
-        return universe
+def _states_from(read: Reader | None, generation: int, window: Window) -> States | None:
+    return read(generation).states(window) if read else None

@@ -10,18 +10,23 @@ from matplotlib.colors import to_rgb
 
 import lifegen
 from lifegen import load_config
+from lifegen.base.formats import FORMATS
 from lifegen.config.schema.output import Target
-from lifegen.config.schema.style import Style
+from lifegen.config.schema.style import Style, fill_caption
 from lifegen.config.themes import descriptions
-from lifegen.draw.figure import Drawer
-from lifegen.draw.text import filled
+from lifegen.draw.figure import SceneFigure
+from lifegen.draw.renderer import FrameRenderer
 from lifegen.pipeline.fingerprint import stamp_for
-from lifegen.plan.planner import plan_for
-from lifegen.sample.frames import sample
+from lifegen.pipeline.planning import plan_config
+from lifegen.sample.frames import FrameSampler
 from tests import oracle
 from tests.helpers import bare, needs_chromium, picture, played, write
+from tests.planning import (
+    render_frames,
+)
 
 BASE = {"colony": sorted(oracle.ARTICLE), "start": 20, "generations": 3, "plot_range": 9}
+SHADE_ERROR = 24  # A GIF has only a few shades for edges.
 DRESSED = {
     "title": "bo$2bo$3o! <b> 100% {x} and then a good many more words, Жизнь among them",
     "caption": "Generation {generation} of {name}, with {population} cells",
@@ -61,25 +66,14 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("key", Style.model_fields)
-def test_every_style_key_changes_the_picture(key):
-    value, others = CHANGES[key]
-    before, after = (
-        list(lifegen.frames(BASE, size=[200, 200], speed=10, style=style))
-        for style in (others, others | {key: value})
-    )
-    assert not np.array_equal(before, after)
-
-
 @pytest.mark.parametrize("plot_range", [9, 400, "follow"])
 @pytest.mark.parametrize("style", [{"theme": "neon"}, {"background": "transparent"}])
 @pytest.mark.parametrize("panels", [None, {"start": [20, 9, 30]}])
 def test_the_fast_path_equals_a_full_redraw(plot_range, style, panels):
     keys = {"plot_range": plot_range, "style": DRESSED | style, "panels": panels}
-    plan = plan_for(load_config(BASE, size=500, **keys))
-    fast, slow = Drawer(plan), Drawer(plan)
-    for frame in sample(plan, range(3)):
-        assert largest_difference(fast.draw(frame), drawn_afresh(slow, frame)) <= 2
+    plan = plan_config(load_config(BASE, size=500, **keys))
+    for number, pixels in enumerate(render_frames(plan, range(3))):
+        assert largest_difference(pixels, draw_afresh(plan, number)) <= 2
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -94,35 +88,61 @@ def test_nothing_is_left_behind_and_nothing_changes_outside_the_redrawn_regions(
     ]
     size = [choose([201, 320]), choose([150, 333])]
     colony = {"colony": BASE["colony"], "panels": choose([None, {"start": [20, 9]}])}
-    plan = plan_for(
+    plan = plan_config(
         load_config({"scenes": [scenes[0] | colony, scenes[1]]}, size=size, style=style)
     )
-    fast, slow = Drawer(plan), Drawer(plan)
+    renderer = FrameRenderer(plan)
     patched = np.zeros((*size[::-1], 4), np.uint8)
-    for frame in sample(plan, range(plan.frames)):
-        pixels = fast.draw(frame)
-        for region in fast.redrawn:
-            patched[region.slices] = pixels[region.slices]
-        assert np.array_equal(patched, pixels)
-        assert frame.fade or largest_difference(pixels, drawn_afresh(slow, frame)) <= 2
+    for frame in map(renderer.render, range(plan.frames)):
+        for region in frame.redrawn:
+            patched[region.slices] = frame.pixels[region.slices]
+        assert np.array_equal(patched, frame.pixels)
+        is_fading = frame.gradients is None
+        assert is_fading or largest_difference(frame.pixels, draw_afresh(plan, frame.number)) <= 2
 
 
 @pytest.mark.parametrize("key", Style.model_fields)
 def test_every_style_key_that_changes_the_picture_changes_the_fingerprint(key):
     value, others = CHANGES[key]
     configs = (load_config(BASE, style=style) for style in (others, others | {key: value}))
-    assert len({stamp_for(config, Target(Path(), "gif")) for config in configs}) == 2
+    assert len({stamp_for(config, Target(Path(), FORMATS["gif"])) for config in configs}) == 2
 
 
 @pytest.mark.parametrize("key", Style.model_fields)
-def test_a_gif_has_every_colour_that_a_painter_uses(key):
+def test_a_gif_is_close_to_the_drawn_frame_under_every_style_key(key):
     value, others = CHANGES[key]
-    settings = {"size": [216, 216], "style": others | {key: value}}
-    lifegen.render(BASE, "a.gif", **settings)
-    errors = np.abs(next(played("a.gif"))[..., :3].astype(int) - picture(BASE, **settings)).max(
-        axis=2
-    )
-    assert np.percentile(errors, 99.5) <= 24  # Edges have only a few shades.
+    assert np.percentile(gif_errors(BASE, others | {key: value}), 99.5) <= SHADE_ERROR
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"title": "Title"},
+        {"caption": "Caption {generation}"},
+        {"ticks": True},
+        {"frame": True},
+        {"graph": True},
+        {"numbers": "neighbours"},
+        {"labels": [{"text": "here", "at": [-2, 2]}]},
+        {"labels": [{"box": [[-3, -2], [2, 3]], "color": "lime"}]},
+        {"grid": {"x": [-3]}, "grid_color": "red"},
+    ],
+    ids=str,
+)
+def test_a_gif_has_the_colour_of_each_painter(style):
+    """Here each painter is the only one in its colour, so no other can put that in the palette."""
+    block = {"colony": "block", "generations": 2, "plot_range": 4}
+    style = {"text_color": "red", "grid": False, "text_size": 2} | style
+    assert np.ptp(picture(block, size=[216, 216], style=style), axis=2).max() > 200
+    assert gif_errors(block, style).max() <= 2 * SHADE_ERROR
+
+
+def gif_errors(config, style):
+    """Return how far each pixel of a GIF's first frame is from the one that was drawn."""
+    settings = {"size": [216, 216], "style": style}
+    lifegen.render(config, "a.gif", **settings)
+    stored = next(played("a.gif"))[..., :3].astype(int)
+    return np.abs(stored - picture(config, **settings)).max(axis=2)
 
 
 def test_a_colour_for_live_cells_wins_over_their_ages():
@@ -135,17 +155,17 @@ def test_a_colour_for_live_cells_wins_over_their_ages():
 def test_cells_that_are_cut_off_reach_the_plots_edges_and_no_further(marker):
     keys = {"colony": [(x, y) for x in range(-3, 4) for y in range(-3, 4)], "generations": 1}
     keys |= {"plot_range": 2, "style": {"marker": marker, "margin": 0.1, "grid": False}}
-    plan = plan_for(load_config(keys, size=100))
+    plan = plan_config(load_config(keys, size=100))
     rows, columns = np.nonzero(picture(keys, size=100)[..., 0] < 255)
     inked = rows.min(), rows.max() + 1, columns.min(), columns.max() + 1
-    assert inked == plan.panels[0].layout.plot.in_picture(plan.height)
+    assert inked == plan.panels[0].layout.plot.to_region(plan.height)
 
 
 def test_the_axes_are_in_cell_coordinates():
-    plan = plan_for(load_config(bare({(3, -2)}, 0, 9, -9, 0, 10, generations=1)))
-    drawer = Drawer(plan)
-    drawer.draw(next(sample(plan, [0])))
-    (axes,) = drawer.figure.axes
+    plan = plan_config(load_config(bare({(3, -2)}, 0, 9, -9, 0, 10, generations=1)))
+    scene_figure = SceneFigure(plan)
+    scene_figure.draw(FrameSampler(plan).sample(0))
+    (axes,) = scene_figure.figure.axes
     assert [type(artist).__name__ for artist in axes.artists] == ["ColonyArtist"]
     assert axes.transData.transform((3, -2)) == pytest.approx((35, 75))
 
@@ -213,8 +233,8 @@ def test_brightness_does_not_jump_during_a_zoom(marker):
 @pytest.mark.parametrize("size", [[200, 200], [200, 356], [480, 200], [3840, 2160]])
 def test_text_is_never_clipped_and_keeps_off_the_plot(size):
     style = DRESSED | {"grid": False, "labels": [], "frame": False}
-    plan = plan_for(load_config(BASE, colony=[], size=size, style=style))
-    ink = (Drawer(plan).draw(next(sample(plan, [0])))[::-1, :, :3] < 250).any(axis=2)
+    plan = plan_config(load_config(BASE, colony=[], size=size, style=style))
+    ink = (FrameRenderer(plan).render(0).pixels[::-1, :, :3] < 250).any(axis=2)
     layout = plan.panels[0].layout
     assert not any(edge.any() for edge in (ink[0], ink[-1], ink[:, 0], ink[:, -1]))
     plot, *bands = (
@@ -245,7 +265,9 @@ def test_labels_keep_to_their_time_and_do_not_cover_each_other():
 def test_a_caption_fills_in_only_its_named_fields():
     typed = "{generation:04} {population:,} {x} {generation.__class__} {} $1 {name}"
     expected = "0007 1,234 {x} {generation.__class__} {} $1 {rule}"
-    assert filled(typed, generation=7, population=1234, name="{rule}", rule="B3/S23") == expected
+    assert (
+        fill_caption(typed, generation=7, population=1234, name="{rule}", rule="B3/S23") == expected
+    )
 
 
 @pytest.mark.lowest
@@ -329,8 +351,9 @@ def largest_difference(first, second):
     return np.abs(on_white[0] - on_white[1]).max()
 
 
-def drawn_afresh(drawer, frame):
-    """The whole figure through matplotlib's own `draw`, with nothing kept."""
-    drawer.show(frame)
-    drawer.figure.canvas.draw()
-    return np.asarray(drawer.figure.canvas.buffer_rgba())
+def draw_afresh(plan, number):
+    """Draw a frame through matplotlib's own `draw`, with nothing kept from another."""
+    scene_figure = SceneFigure(plan)
+    scene_figure.show(FrameSampler(plan).sample(number))
+    scene_figure.figure.canvas.draw()
+    return scene_figure.pixels

@@ -11,7 +11,7 @@ import lifegen
 from lifegen.draw import lettering
 from lifegen.draw.lettering import Face
 from lifegen.draw.linebreaks import break_paragraph
-from lifegen.plan.layout import Rect
+from lifegen.plan.layout.rect import Rect
 from tests.helpers import needs_cjk, picture, run
 
 pytestmark = pytest.mark.lowest

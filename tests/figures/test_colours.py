@@ -10,8 +10,8 @@ import lifegen
 from lifegen.base.geometry import Box, Window
 from lifegen.life.cells import Cells
 from lifegen.life.neighbours import OUTSIDE
-from lifegen.plan.planner import plan_for
-from lifegen.sample.frames import rasters
+from lifegen.pipeline.planning import plan_config
+from lifegen.sample.frames import sample_panel
 from tests import oracle
 from tests.helpers import bare, colours_in, picture, played
 
@@ -91,8 +91,8 @@ def test_a_files_markings_move_with_it_and_stay_where_they_are():
 
 @pytest.mark.parametrize("name", ["pulsar", "glider", "gosper-gun"])
 def test_a_loop_with_history_closes(name):
-    (panel,) = plan_for(lifegen.load_config(name, history=True)).panels
-    first, after = rasters(panel, [0, panel.timeline.frames])
+    (panel,) = plan_config(lifegen.load_config(name, history=True)).panels
+    first, after = sample_panel(panel, [0, panel.timeline.frames])
     assert np.array_equal(first.marks, after.marks)
 
 
@@ -110,7 +110,7 @@ def test_counts_are_the_articles_over_its_colony_area(rule):
     cells = oracle.moved(oracle.soup(random.Random(3), 8, 7, 0.2), -4, -3)
     colony = lifegen.Colony(cells, rule)
     config = bare(cells, -6, 5, -6, 5, 20, {"numbers": "neighbours"}, rule=rule, generations=1)
-    (raster,) = rasters(plan_for(lifegen.load_config(config)).panels[0], [0])
+    (raster,) = sample_panel(plan_config(lifegen.load_config(config)).panels[0], [0])
     places = np.argwhere(raster.neighbours != OUTSIDE).tolist()
     counts = {(x - 6, y - 6): raster.neighbours[y, x] for y, x in places}
     assert counts == {c: lifegen.count_neighbours(c, colony) for c in lifegen.colony_area(colony)}

@@ -6,9 +6,13 @@ from PIL import Image
 
 import lifegen
 from lifegen import LifegenError, load_config
-from lifegen.plan.planner import Purpose, plan_for
+from lifegen.config.resolve import OutputProfile
+from lifegen.pipeline.planning import plan_config
 from tests import oracle
 from tests.helpers import ROOT, bare, cells_in, cli, picture, played, write
+from tests.planning import (
+    colony_of,
+)
 
 VIEW = (-10, 14, -14, 10)
 HIGHLIFE = "B36/S23"
@@ -31,7 +35,7 @@ def after(generations, cells=oracle.ARTICLE, rule="B3/S23"):
 
 
 def still_plan(config, **keys):
-    return plan_for(load_config(config, **keys), Purpose(is_still=True))
+    return plan_config(load_config(config, **keys), OutputProfile(is_still=True))
 
 
 @pytest.mark.parametrize("format", ["gif", "mp4"])
@@ -89,10 +93,10 @@ def test_a_shared_view_shows_the_glider_move():
     [(["pulsar", "blinker", "block"], True), (["lwss", "hwss"], True), (["glider", "lwss"], False)],
 )
 def test_automatic_panels_loop_together_if_they_can(names, is_loop):
-    plan = plan_for(load_config({"panels": {"colony": names}}))
+    plan = plan_config(load_config({"panels": {"colony": names}}))
     assert plan.is_loop == is_loop
     for panel in plan.panels:
-        cells = set(lifegen.evolve(panel.run.colony, panel.timeline.last))
+        cells = set(lifegen.evolve(colony_of(panel), panel.timeline.last))
         field = panel.view_at(plan.frames - 1).window(panel.layout.plot).cells
         assert oracle.within(cells, *field) == cells
         assert not is_loop or panel.timeline.generations % lifegen.identify(cells).period == 0

@@ -11,7 +11,8 @@ from PIL import Image
 
 import lifegen
 from lifegen import LifegenError, load_config
-from lifegen.plan.planner import Purpose, plan_for
+from lifegen.config.resolve import OutputProfile
+from lifegen.pipeline.planning import plan_config
 from tests import oracle
 from tests.helpers import ROOT, cli, files_under, needs_cjk, needs_poppler, picture, run, write
 
@@ -46,7 +47,7 @@ def test_a_pdf_is_vectors_that_match_the_picture_with_text_that_reads(config):
     printed = Image.open("printed.png").convert("L").crop((0, 0, *drawn.size))
     differences = np.abs(np.array(drawn.reduce(8), int) - np.array(printed.reduce(8)))
     assert np.percentile(differences, 99.5) < 60
-    assert plan_for(load_config(config, dpi=72)).panels[0].layout.font >= 8  # points
+    assert plan_config(load_config(config, dpi=72)).panels[0].layout.font >= 8  # points
 
 
 def titled(text, **keys):
@@ -130,5 +131,5 @@ def test_a_dark_twin(dark, theme):
 
 def test_a_stills_graph_shows_the_run_up_to_it():
     config = load_config({"colony": sorted(oracle.ARTICLE)}, start=150, graph=True)
-    (panel,) = plan_for(config, Purpose(is_still=True)).panels
+    (panel,) = plan_config(config, OutputProfile(is_still=True)).panels
     assert panel.census == tuple(enumerate(map(len, oracle.history(oracle.ARTICLE, 151))))

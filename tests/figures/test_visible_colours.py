@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import lifegen
-from lifegen.plan.planner import plan_for
+from lifegen.pipeline.planning import plan_config
 from tests import oracle
 from tests.helpers import bare, cli, colours_in, needs_poppler, picture, run, write
 
@@ -119,7 +119,7 @@ def test_a_pdfs_solid_tints_look_like_the_translucent_ones(keys):
 def test_no_arrow_leaves_the_end_of_a_row():
     layout = {"arrows": True, "columns": 3}
     config = lifegen.load_config("glider", panels={"start": range(5)}, layout=layout)
-    (scene,) = plan_for(config).scenes
+    (scene,) = plan_config(config).scenes
     areas = [panel.layout.area for panel in scene.panels]
     gaps = [(areas[n].right, areas[n + 1].x) for n in (0, 1, 3)]
     assert [(link.room.x, link.room.right) for link in scene.page.links] == gaps

@@ -12,11 +12,13 @@ from PIL import Image
 
 import lifegen
 from lifegen import LifegenError, load_config
-from lifegen.draw.figure import Drawer
-from lifegen.plan.planner import plan_for
-from lifegen.sample.frames import sample
+from lifegen.pipeline.planning import plan_config
 from tests import oracle
 from tests.helpers import ROOT, bare, cells_in, cli, files_under, played, write
+from tests.planning import (
+    colony_of,
+    render_frames,
+)
 
 VIEW = (-15, 20, -20, 15)
 BLOCK = {(-10, 10), (-9, 10), (-10, 11), (-9, 11)}
@@ -102,23 +104,22 @@ def test_a_gif_of_several_themes_and_fades_has_the_right_colours():
 
 def test_a_pickled_film_draws_any_frame_in_any_order():
     scenes = [scene | {"fade": 0.04} for scene, _ in EVERY_CUT]
-    plan = plan_for(load_config(film(*scenes, style={"trail": 3})))
-    forward = [frame.copy() for frame in map(Drawer(plan).draw, sample(plan, range(plan.frames)))]
-    copy = pickle.loads(pickle.dumps(plan))
-    drawer = Drawer(copy)
-    for frame in sample(copy, np.random.default_rng(1).permutation(plan.frames).tolist()):
-        assert np.array_equal(drawer.draw(frame), forward[frame.number])
+    plan = plan_config(load_config(film(*scenes, style={"trail": 3})))
+    order = np.random.default_rng(1).permutation(plan.frames).tolist()
+    forward = render_frames(plan, range(plan.frames))
+    shuffled = render_frames(pickle.loads(pickle.dumps(plan)), order)
+    assert np.array_equal(shuffled, [forward[number] for number in order])
 
 
 def path_of(config):
     """Each frame's centre, in cells, and the logarithm of its zoom."""
-    plan = plan_for(load_config(config))
+    plan = plan_config(load_config(config))
     path = []
-    for scene, frame in map(plan.at, range(plan.frames)):
+    for scene, frame in map(plan.locate, range(plan.frames)):
         (panel,) = plan.scenes[scene].panels
         view, plot = panel.view_at(frame), panel.layout.plot
-        centre = view.x + plot.width / view.across / 2, view.y + plot.height / view.up / 2
-        path.append([*centre, math.log(view.across)])
+        centre = view.x + plot.width / view.scale_x / 2, view.y + plot.height / view.scale_y / 2
+        path.append([*centre, math.log(view.scale_x)])
     return np.array(path, float)
 
 
@@ -138,8 +139,8 @@ def test_a_move_of_no_time_is_a_cut():
 
 def test_a_keyframe_can_ask_for_all_of_its_generation():
     keyframes = [{"at": 0, "range": "auto"}, {"at": 200, "range": "all"}]
-    (panel,) = plan_for(load_config("r-pentomino", plot_range=keyframes)).panels
-    cells = set(lifegen.evolve(panel.run.colony, 200))
+    (panel,) = plan_config(load_config("r-pentomino", plot_range=keyframes)).panels
+    cells = set(lifegen.evolve(colony_of(panel), 200))
     first, last = (panel.view_at(n).window(panel.layout.plot).cells for n in (0, 200))
     assert (first.side < 15, oracle.within(cells, *last)) == (True, cells)
 
@@ -233,9 +234,9 @@ def test_info_lists_the_scenes():
 
 
 def test_the_explainers_eater_survives():
-    plan = plan_for(load_config(ROOT / "configs/explainer.yaml", size="240p"))
-    panel = next(panel for panel in plan.panels if panel.run.earlier)
-    assert lifegen.identify(lifegen.evolve(panel.run.colony, 120)).kind == "oscillator"
+    plan = plan_config(load_config(ROOT / "configs/explainer.yaml", size="240p"))
+    panel = next(panel for panel in plan.panels if len(panel.source.simulation.segments) > 1)
+    assert lifegen.identify(lifegen.evolve(colony_of(panel), 120)).kind == "oscillator"
 
 
 def test_a_scene_does_not_replace_its_film_and_any_change_makes_it_stale():

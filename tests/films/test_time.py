@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lifegen
 from lifegen import LifegenError, load_config
-from lifegen.plan.planner import plan_for
+from lifegen.pipeline.planning import plan_config
 from tests import oracle
 from tests.helpers import bare, cells_in, played, seconds_of
 
@@ -24,7 +24,7 @@ def shown(**keys):
 
 
 def timeline_of(source, **keys):
-    return plan_for(load_config(source, size=160, **keys)).panels[0].timeline
+    return plan_config(load_config(source, size=160, **keys)).panels[0].timeline
 
 
 @settings(max_examples=25)

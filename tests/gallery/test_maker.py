@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import lifegen
+from lifegen.base.formats import FORMATS
 from lifegen.config.schema.output import Target
 from lifegen.pipeline.fingerprint import stamp_for, without_version
 from tests import oracle
@@ -82,7 +83,9 @@ def test_stamps_stay_the_same_from_release_to_release():
     """If this changes, every user's `--check` fails after an upgrade."""
     configs = sorted((ROOT / "tests/released/configs").glob("[!_]*.yaml"))
     stamps = {
-        path.name: without_version(stamp_for(lifegen.load_config(path), Target(Path(), "gif")))
+        path.name: without_version(
+            stamp_for(lifegen.load_config(path), Target(Path(), FORMATS["gif"]))
+        )
         for path in configs
     }
     assert stamps == json.loads(Path(__file__).with_name("stamps.json").read_text())

@@ -8,7 +8,7 @@ import pytest
 
 import lifegen
 from lifegen.life.universe import Universe
-from lifegen.plan.planner import plan_for
+from lifegen.pipeline.planning import plan_config
 from tests import oracle
 from tests.helpers import bare, cli, colours_in, picture, write
 
@@ -123,5 +123,5 @@ def test_a_panel_with_a_new_colony_takes_the_speed_that_the_others_carry_on():
     panels = [{}, {"colony": "r-pentomino"}]
     scenes = [{"colony": "glider", "speed": 5, "duration": 1}, {"duration": 2, "panels": panels}]
     assert len(list(lifegen.frames({"scenes": scenes}, size=160))) == 75
-    plan = plan_for(lifegen.load_config({"scenes": scenes}))
+    plan = plan_config(lifegen.load_config({"scenes": scenes}))
     assert [panel.timeline.generations for panel in plan.scenes[1].panels] == [10, 10]

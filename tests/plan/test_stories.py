@@ -7,46 +7,51 @@ import pytest
 
 import lifegen
 from lifegen.analysis.ships import as_ship
-from lifegen.analysis.survey import action_in
 from lifegen.life.cells import Cells
-from lifegen.plan.planner import plan_for
+from lifegen.pipeline.planning import plan_config
 from lifegen.rules.rule import Rule
-from lifegen.sample.frames import rasters
+from lifegen.sample.frames import sample_panel
+from tests import oracle
 from tests.helpers import CORPUS, needs_corpus, played, seconds_of, write
-from tests.plan.test_plan import field, planned, views
+from tests.planning import (
+    cells_in_view,
+    colony_of,
+    plan_panel,
+    views_of,
+)
 
 TO_A_GLIDER = [[0, 0], [1, 0], [2, 0], [2, 1], [1, 2], [9, 9]]  # and a cell that dies at once
 
 
 def shown(panel, frame):
-    (raster,) = rasters(panel, [frame])
+    (raster,) = sample_panel(panel, [frame])
     return raster
 
 
 def test_the_camera_goes_with_ships_that_are_all_that_is_left():
-    panel = planned({"colony": TO_A_GLIDER})
+    panel = plan_panel({"colony": TO_A_GLIDER})
     assert shown(panel, panel.timeline.frames - 1).counts.sum() == 5
 
 
 def test_a_whole_period_is_shown_after_a_pattern_settles():
     parts = ["twin-bees-shuttle", {"cells": [[0, 0]], "at": [-8, 0]}]
-    assert planned({"colony": parts}).timeline.last >= 1 + 46
+    assert plan_panel({"colony": parts}).timeline.last >= 1 + 46
 
 
 @pytest.mark.parametrize("name", ["acorn", "r-pentomino"])
 def test_a_methuselah_opens_close_and_draws_back_smoothly(name):
-    panel = planned(name, size=720)
-    pitches = np.array([float(view.pitch) for view in views(panel)])
+    panel = plan_panel(name, size=720)
+    pitches = np.array([float(view.scale) for view in views_of(panel)])
     assert pitches[0] >= 15
     assert pitches[-1] < pitches[0] / 3
     assert np.abs(np.diff(np.log(pitches))).max() < 0.1
-    assert shown(panel, 0).counts.sum() == panel.run.colony.population
+    assert shown(panel, 0).counts.sum() == colony_of(panel).population
 
 
 def test_the_camera_moves_in_on_a_reaction_in_a_wide_layout():
     parts = [{"name": "glider", "at": [-300, 300]}, {"name": "eater", "at": [4, -4]}]
-    panel = planned({"colony": parts}, size=720)
-    first, *_, last = (field(panel, view) for view in views(panel))
+    panel = plan_panel({"colony": parts}, size=720)
+    first, *_, last = (cells_in_view(panel, view) for view in views_of(panel))
     assert first.holds(type(first)(-300, 7, -7, 300))
     assert last.holds(type(last)(4, 7, -7, -4))
     assert last.side < first.side / 2
@@ -64,8 +69,8 @@ def test_the_camera_can_examine_a_reaction_that_is_over_half_as_tall_as_a_bounde
 def test_a_puffer_loops_behind_its_engine(name, facts):
     found = lifegen.identify(lifegen.pattern(name))
     assert (found.kind, found.period, max(map(abs, found.displacement))) == facts
-    panel = planned(name)
-    first, after = rasters(panel, [0, panel.timeline.frames])
+    panel = plan_panel(name)
+    first, after = sample_panel(panel, [0, panel.timeline.frames])
     assert first.counts.sum() > lifegen.pattern(name).population / 2
     assert np.array_equal(first.counts, after.counts)
 
@@ -108,14 +113,15 @@ def test_a_name_that_is_a_file_name_loses_its_suffix():
 
 
 def test_the_poster_of_a_methuselah_is_its_seed():
-    plan = plan_for(lifegen.load_config("acorn"))
+    plan = plan_config(lifegen.load_config("acorn"))
     assert plan.panels[0].timeline.generation(plan.poster) == 0
 
 
 def test_a_camera_rests_while_the_colony_keeps_its_size_and_loses_none_of_it():
-    panel = planned("r-pentomino", size=720)
-    seen = list(views(panel))
+    panel = plan_panel("r-pentomino", size=720)
+    seen = list(views_of(panel))
     assert sum(a == b for a, b in pairwise(seen)) > len(seen) / 3
-    for frame in range(0, len(seen), 20):
-        universe = panel.run.universe_at(panel.timeline.generation(frame))
-        assert field(panel, seen[frame]).grown(4).holds(action_in(universe))
+    states = oracle.history(set(colony_of(panel)), panel.timeline.last + 1)
+    for frame in range(0, len(seen), 5):
+        action = oracle.without_gliders(states[panel.timeline.generation(frame)])
+        assert oracle.within(action, *cells_in_view(panel, seen[frame])) == action

@@ -10,7 +10,7 @@ import pytest
 import lifegen
 from lifegen import Colony, LifegenError, load_config
 from lifegen.config import loading
-from lifegen.config.schema.model import travelling_light
+from lifegen.config.loaded import travelling_light
 from tests import golly
 from tests.helpers import bare, cli, colours_in, files_under, needs_golly, picture, write
 from tests.rules.test_families import check_with_golly

@@ -83,11 +83,6 @@ class Assembly:
             if isinstance(part.pattern, Pattern):
                 part.pattern.release()
 
-    @cached_property
-    def description(self) -> str:
-        """All that decides the cells, without building them."""
-        return ascii([self.rule.description, *map(describe, self.parts)])
-
     def _placed(self, part: Part) -> Body:
         pattern = part.pattern
         body = body_of(pattern.colony) if isinstance(pattern, Pattern) else _soup_cells(pattern)

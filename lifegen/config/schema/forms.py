@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -21,9 +21,8 @@ from lifegen.config.yaml.tree import folder_of, mistake, path_of, place_of
 from lifegen.life.colony import Colony, body_of, colony_of, credits_of, rule_of
 from lifegen.patterns import catalogue, grid
 from lifegen.patterns.files import SUFFIXES, colony_in, is_pattern
-from lifegen.rules import rule as rules
 from lifegen.rules.files import SUFFIXES as RULE_SUFFIXES
-from lifegen.rules.search import looking_in
+from lifegen.rules.rule import Rule, RuleContext
 
 CellList = list[CellAt | list[Literal[0, 1] | bool] | str]
 
@@ -31,18 +30,17 @@ CellList = list[CellAt | list[Literal[0, 1] | bool] | str]
 class Pattern:
     """A colony, and how to read it again, so that a batch need not hold every source's cells."""
 
-    def __init__(self, read: Callable[[], Colony]) -> None:
+    def __init__(self, read: Callable[[], Colony], colony: Colony | None = None) -> None:
         self._read = read
-        self.colony = read()
+        self.colony = read() if colony is None else colony
         self.rule = rule_of(self.colony)
         self.credits = credits_of(self.colony)
         self.population = self.colony.population
 
     @cached_property
     def colony(self) -> Colony:
-        """Read again, perhaps on a machine that does not have its rule's file."""
-        with rules.expecting(self.rule):
-            return self._read()
+        """The cells, which are read again if they have been released."""
+        return self._read()
 
     @cached_property
     def digest(self) -> str:
@@ -54,9 +52,22 @@ class Pattern:
             self.__dict__.pop("colony", None)
 
 
-def read_cells(value: Any) -> Pattern:
+def parse_pattern_text(text: str | bytes, rules: RuleContext) -> Pattern:
+    """Read a pattern that may name its rule."""
+    colony = colony_in(text, rules)
+    # It may be read again on a machine that does not have its rule's file.
+    with_its_rule = RuleContext(expected=rule_of(colony))
+    return Pattern(partial(colony_in, text, with_its_rule), colony)
+
+
+def expected_rule(info: ValidationInfo | None) -> Rule | None:
+    """Return the rule that the config gives for the colony that is being read, if any."""
+    return info.context.rule if info and info.context else None
+
+
+def read_cells(value: Any, info: ValidationInfo | None) -> Pattern:
     if isinstance(value, str):
-        return read_text(value)
+        return read_text(value, info)
     if not values.is_list(value):
         raise values.unexpected(value, "a list of cells such as [[0, 0], [1, 0]]")
     if isinstance(value, Colony | np.ndarray):
@@ -104,16 +115,17 @@ class Contents:
 
     name: str
     data: bytes = field(repr=False)
+    expected_rule: Rule | None = None  # the rule that the config gives for it
 
 
 def read_file(value: Any, info: ValidationInfo) -> Contents:
     if isinstance(value, Contents):
-        return value
+        return replace(value, expected_rule=expected_rule(info))
     if not isinstance(value, str | os.PathLike):
         raise values.unexpected(value, "a path")
     path = _noted_file(value, info)
     with blaming(str(path)):
-        return Contents(str(path), read_bytes(path, limits.PATTERN_BYTES))
+        return Contents(str(path), read_bytes(path, limits.PATTERN_BYTES), expected_rule(info))
 
 
 def whole_file(value: Any, info: ValidationInfo, limit: int) -> tuple[Path, bytes]:
@@ -148,25 +160,24 @@ def input_file(value: Any) -> Path:
     raise mistake(value, f"there is no file {str(path)[:300]!r}{hint}")
 
 
-def read_rule(value: Any, info: ValidationInfo) -> rules.Rule:
-    spelling = value if isinstance(value, rules.Rule | os.PathLike) else values.text(value)
+def read_rule(value: Any, info: ValidationInfo) -> Rule:
+    spelling = value if isinstance(value, Rule | os.PathLike) else values.text(value)
     if str(spelling).lower().endswith(RULE_SUFFIXES):
         input_file(value)  # for its message, if there is none
-    return note_rule(rules.Rule.given(spelling, folder_of(value)), info)
+    return note_rule(Rule.given(spelling, folder_of(value)), info)
 
 
-def note_rule(rule: rules.Rule, info: ValidationInfo) -> rules.Rule:
+def note_rule(rule: Rule, info: ValidationInfo) -> Rule:
     if info.context and rule.file and rule.file.path:
         info.context.inputs.append(rule.file.path)
     return rule
 
 
-def read_text(value: Any) -> Pattern:
+def read_text(value: Any, info: ValidationInfo | None) -> Pattern:
     if not isinstance(value, str):
         raise values.unexpected(value, "the text of a pattern")
     try:
-        with looking_in(folder_of(value)):
-            return Pattern(partial(colony_in, str(value)))
+        return parse_pattern_text(str(value), RuleContext(folder_of(value), expected_rule(info)))
     except InputError as error:
         if (problem := error.problems[0]).place.file:  # The mistake is in a rule file.
             raise
@@ -174,7 +185,7 @@ def read_text(value: Any) -> Pattern:
         raise InputError(Problem(problem.message + line, place_of(value))) from None
 
 
-def form_of(text: str) -> str:
+def form_of(text: str, rule: Rule | None = None) -> str:
     """Whether a string is meant as a `file`, a `name` or the `text` of a pattern."""
     if "\n" in text.strip() or "$" in text or "=" in text:
         return "file" if is_file(path_of(text)) else "text"
@@ -184,4 +195,10 @@ def form_of(text: str) -> str:
         return "name"
     if path.suffix.lower() in SUFFIXES or "/" in text or "\\" in text:
         return "file"
-    return "text" if is_pattern(text) else "file" if path.suffix else "name"
+    return (
+        "text"
+        if is_pattern(text, RuleContext(expected=rule))
+        else "file"
+        if path.suffix
+        else "name"
+    )

@@ -37,7 +37,7 @@ def _cells(value: Any) -> Cells:
     is_one = (
         isinstance(value, list | tuple) and len(value) == 2 and None not in map(values.exact, value)
     )
-    return body_of(forms.read_cells([value] if is_one else value).colony).listed()
+    return body_of(forms.read_cells([value] if is_one else value, None).colony).listed()
 
 
 class Label(Section):

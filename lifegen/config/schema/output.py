@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import model_validator
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, quoted
 from lifegen.base.files import expanded, is_folder
+from lifegen.base.formats import FORMATS, OutputFormat
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.size import SIDES, Paper, PictureSize, Size, is_allowed
@@ -19,11 +20,10 @@ from lifegen.config.schema.sound import SoundFile
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
 from lifegen.config.yaml.tree import mistake
 
-Format = Literal["mp4", "gif", "webm", "webp", "apng", "png", "svg", "pdf"]
-FORMATS: tuple[str, ...] = get_args(Format)
-VIDEOS = ("mp4", "webm")
-VECTORS = ("svg", "pdf")
-STILLS = ("png", *VECTORS)
+if TYPE_CHECKING:
+    Format = str
+else:  # A type checker cannot follow a Literal that is computed.
+    Format = Literal[tuple(FORMATS)]
 
 _ANY_STEM = "*"
 _FRAME_NUMBER = re.compile(r"%0\dd|%d(?![^\W\d_])")  # but not in `35%density`
@@ -33,14 +33,14 @@ class Target(NamedTuple):
     """One file to write, or one numbered sequence. A poster shows a frame from the thick of it."""
 
     path: Path
-    format: str
+    format: OutputFormat
     is_poster: bool = False
     is_sequence: bool = False
     is_dark: bool = False  # the twin that `output.dark` asks for
 
     @property
     def is_still(self) -> bool:
-        return self.format in STILLS and not self.is_sequence
+        return self.format.is_still and not self.is_sequence
 
     def with_ending(self, ending: str) -> "Target":
         return self._replace(path=self.path.with_stem(f"{self.path.stem}-{ending}"))
@@ -74,7 +74,7 @@ def _path(value: Any) -> Path:
     if path.name in ("", "..") or (path.suffix and format_of(path) not in FORMATS):
         hint = did_you_mean(format_of(path), FORMATS, f"use one of {', '.join(FORMATS)}")
         raise mistake(value, f"the suffix of {quoted(str(value))} is not a known format{hint}")
-    if format_of(path) in VECTORS and _FRAME_NUMBER.search(path.name):
+    if path.suffix and FORMATS[format_of(path)].is_vector and _FRAME_NUMBER.search(path.name):
         raise mistake(value, "only PNG can be written as a numbered sequence")
     return path
 
@@ -162,14 +162,15 @@ class Output(Section):
             name = stem if path.name == _ANY_STEM else path.name
             for format in [format_of(path)] if path.suffix else self.format or ["mp4"]:
                 whole = path if path.suffix else path.with_name(f"{name}.{format}")
-                targets.append(Target(whole, format, is_sequence=is_numbered and format == "png"))
+                is_sequence = is_numbered and format == "png"
+                targets.append(Target(whole, FORMATS[format], is_sequence=is_sequence))
         return list(dict.fromkeys(targets))
 
     def check_length(self, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
         """A video has no way to hold a frame or to loop, but to store every frame again."""
         held = round(sum(self.hold or ()) * fps)
         total = (frames + held) * max(1, self.plays)
-        if total > limits.VIDEO_FRAMES and any(target.format in VIDEOS for target in targets):
+        if total > limits.VIDEO_FRAMES and any(target.format.is_video for target in targets):
             raise InputError(
                 f"with `hold` and `loop`, the video would have {total:,} frames; "
                 f"the limit is {limits.VIDEO_FRAMES:,}"

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,15 +16,13 @@ from lifegen.base.errors import InputError, Problem, blaming
 from lifegen.config.schema import forms, values
 from lifegen.config.schema.colours import Colour
 from lifegen.config.schema.forms import Contents, Pattern
-from lifegen.config.schema.section import Section, checked, key
+from lifegen.config.schema.section import Findings, Section, checked, key
 from lifegen.config.schema.values import CellAt, Choice, Flag, Generation, between
 from lifegen.config.yaml.tree import BARE_PART, PART_FORMS, Keys, merged, nested, place_of
 from lifegen.life.cells import check_count
 from lifegen.life.colony import Colony
 from lifegen.patterns import picture
-from lifegen.patterns.files import colony_in
-from lifegen.rules.rule import expecting
-from lifegen.rules.search import looking_in
+from lifegen.rules.rule import RuleContext
 
 
 def _both_sides(value: Any) -> Any:
@@ -113,25 +112,26 @@ class Part(Section):
             given = self.cells or self.name or self.text or self.soup
             assert given
             return given
-        with blaming(self.file.name), looking_in(Path(self.file.name).parent):
+        with blaming(self.file.name):
             if self.width or self.invert:
                 return Pattern(partial(picture.read, self.file.data, self.width, self.invert))
-            return Pattern(partial(colony_in, self.file.data))
+            rules = RuleContext(Path(self.file.name).parent, self.file.expected_rule)
+            return forms.parse_pattern_text(self.file.data, rules)
 
 
-def _part(value: Any, info: ValidationInfo) -> Any:
+def _part(value: Any, context: Findings) -> Any:
     other_keys = Keys()
     if isinstance(value, Keys) and BARE_PART in value:
         value, other_keys = value[BARE_PART], value.without(BARE_PART)
     if isinstance(value, Mapping):
-        return checked(Part, value, info.context)
+        return checked(Part, value, context)
     if isinstance(value, str | os.PathLike | Contents):
-        form = forms.form_of(value) if isinstance(value, str) else "file"
+        form = forms.form_of(value, context.rule) if isinstance(value, str) else "file"
     else:
         form = "cells"
     spelled_out = merged(nested([form], value, place_of(value)), other_keys)
     try:
-        return checked(Part, spelled_out, info.context)
+        return checked(Part, spelled_out, context)
     except InputError as error:  # The user never typed the key, so the message must not name it.
         bare = (Problem(p.message.removeprefix(f"{form}: "), p.place) for p in error.problems)
         raise InputError(*bare) from None
@@ -150,14 +150,15 @@ def _is_part(value: Any) -> bool:
 def _parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
     is_list = isinstance(value, list | tuple) and value and _is_part(value[0])
     items = value if is_list and not forms.are_rows(value) else [value]
+    # The copy shares its lists with the original, which therefore gets all that is found.
+    context = replace(info.context or Findings(), rule=(info.data or {}).get("rule"))
     parts = []
     problems: list[Problem] = []
     population = 0
     for item in items:
         try:
-            with expecting((info.data or {}).get("rule")):
-                parts.append(_part(item, info))
-                pattern = parts[-1].pattern
+            parts.append(_part(item, context))
+            pattern = parts[-1].pattern
             population += pattern.population
             if isinstance(pattern, Pattern):
                 forms.note_rule(pattern.rule, info)

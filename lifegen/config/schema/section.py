@@ -14,6 +14,7 @@ from lifegen.config.schema import values
 from lifegen.config.schema.colours import ColourName
 from lifegen.config.schema.installed import FontName
 from lifegen.config.yaml.tree import from_python, locate
+from lifegen.rules.rule import Rule
 
 _MOST_PROBLEMS_IN_A_LIST = 10
 
@@ -30,6 +31,7 @@ class Findings:
 
     inputs: list[Path] = field(default_factory=list)
     names: list[ColourName | FontName] = field(default_factory=list)  # that only matplotlib knows
+    rule: Rule | None = None  # while a colony is read, the rule that the config gives for it
 
     def unknown_names(self) -> list[Problem]:
         return [problem for name in dict.fromkeys(self.names) if (problem := name.problem())]

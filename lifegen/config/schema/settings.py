@@ -7,9 +7,8 @@ from pydantic import Field, model_validator
 
 from lifegen.analysis.identity import Kind
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Place, Problem
+from lifegen.base.errors import InputError
 from lifegen.config.schema import values
-from lifegen.config.schema.assembly import Assembly
 from lifegen.config.schema.forms import read_rule
 from lifegen.config.schema.pace import Duration, Pace, Seconds, SpeedOrRamp
 from lifegen.config.schema.parts import Parts
@@ -17,7 +16,6 @@ from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.style import Style
 from lifegen.config.schema.values import Count, DrawnText, Generation, OneOrMore, OrAuto, Words
-from lifegen.config.yaml.tree import Keys, locate
 from lifegen.life.universe import EngineName
 from lifegen.rules.rule import Rule
 
@@ -116,64 +114,11 @@ class Scene(Settings):
     )
     add: Parts = key((), "Parts, as for `colony`, joined to the running colony as it begins.")
 
-    # The loader fills these in.
-    _tree: Keys  # as typed, and laid over the top level
-    _own_tree: Keys  # of a panel: as typed
-    _assembly: Assembly | None = None  # None for a card, and for a scene that carries on
-
     @model_validator(mode="after")
     def _check_card(self) -> Self:
         if self.subtitle is not None and self.card is None:
             raise InputError("a `subtitle` needs a `card`; under cells, use `style.caption`")
         return self
-
-    @property
-    def assembly(self) -> Assembly | None:
-        return self._assembly
-
-    @property
-    def tree(self) -> Keys:
-        return self._tree
-
-    @property
-    def own_tree(self) -> Keys:
-        return self._own_tree
-
-    @property
-    def shown(self) -> tuple["Scene", ...]:
-        """Its panels, each with all its keys: just itself, if it lists none."""
-        return () if self.card is not None else self.panels or (self,)
-
-    @property
-    def carries_on(self) -> bool:
-        return self.card is None and self._assembly is None
-
-    def has(self, name: str) -> bool:
-        """Whether a key is given, even if only as `auto`."""
-        return name in self.model_fields_set
-
-    def place_of(self, *path: str) -> Place:
-        return locate(self._tree, path)
-
-    def problem(self, name: str, cause: str) -> Problem:
-        return Problem(f"{name}: {cause}", self.place_of(name))
-
-    def pace_under(self, top: Settings, speeds: list[Fraction]) -> Pace:
-        """Its own keys win. The `speeds` carried on, then the top level, fill in the rest."""
-        pace = pace_of(self)
-        for speed in speeds if not self.has("speed") else ():
-            pace = pace.filled_from(Pace(speed=speed))
-        left_open = {name: None for name in Pace._fields if self.has(name)}
-        return pace.filled_from(pace_of(top)._replace(**left_open))
-
-    def overruns(self, frames: int, fps: Fraction) -> list[Problem]:
-        """A fade or a move that is longer than the scene."""
-        lasts = f"the scene, which lasts {float(frames / fps):.4g} s"
-        return [
-            self.problem(name, f"{float(seconds):g} s is longer than {lasts}")
-            for name, seconds in [("fade", self.fade), ("move", self.move)]
-            if seconds and round(seconds * fps) > frames
-        ]
 
 
 def pace_of(settings: Settings) -> Pace:

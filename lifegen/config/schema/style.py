@@ -44,6 +44,16 @@ _Grid = Annotated[
 ]
 
 
+def fill_caption(caption: str, **fields: str | int) -> str:
+    """Fill in a caption's known fields, with `:,` or a width for numbers. All else stays as typed."""
+
+    def fill(match: re.Match[str]) -> str:
+        value = fields[match[1]]
+        return format(value, match[2] or "") if isinstance(value, int) else value
+
+    return FIELD.sub(fill, caption)
+
+
 class Style(Section):
     """How the picture looks. The theme gives the defaults; those listed are the `light` theme's."""
 

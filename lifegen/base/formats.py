@@ -1,0 +1,65 @@
+"""Lists the output formats, and what the rest of lifegen needs to know about each.
+
+To add a format, write an `Encoder` in a new module of `encode/`, and give it an entry in `FORMATS`.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Medium(Enum):
+    """Says what kind of file a format makes. A notebook shows the earliest kind that it is given."""
+
+    ANIMATION = auto()  # an image that moves, in which each frame has its own delay
+    VIDEO = auto()  # frames at a fixed rate, with sound and chapters
+    IMAGE = auto()  # one frame, as pixels
+    VECTOR = auto()  # one frame, as shapes
+
+
+@dataclass(frozen=True)
+class OutputFormat:
+    """Describes one kind of file that lifegen writes."""
+
+    suffix: str
+    medium: Medium
+    media_type: str
+    encoder: str  # its module and class in `encode/`, which are imported only when they are wanted
+    # What a whole file ends with, so that one that was cut short can be told. None stands for the
+    # file's own fingerprint.
+    last_bytes: bytes | None = None
+    has_alpha: bool = True
+    fastest_fps: int | None = None  # Browsers play a frame of 10 ms or less as if it were 100 ms.
+    sound_kbps: int | None = None  # the usual bitrate of its sound
+
+    @property
+    def is_video(self) -> bool:
+        return self.medium is Medium.VIDEO
+
+    @property
+    def is_vector(self) -> bool:
+        return self.medium is Medium.VECTOR
+
+    @property
+    def is_still(self) -> bool:
+        return self.medium in (Medium.IMAGE, Medium.VECTOR)
+
+
+_PNG_END = b"IEND\xaeB`\x82"
+_XMP_END = b"</x:xmpmeta>"
+_ALL = [
+    OutputFormat(
+        "mp4", Medium.VIDEO, "video/mp4", "video.Mp4Encoder", has_alpha=False, sound_kbps=192
+    ),
+    OutputFormat("gif", Medium.ANIMATION, "image/gif", "gif.GifEncoder", b"\0;", fastest_fps=50),
+    OutputFormat("webm", Medium.VIDEO, "video/webm", "video.WebmEncoder", sound_kbps=128),
+    OutputFormat(
+        "webp", Medium.ANIMATION, "image/webp", "webp.WebpEncoder", _XMP_END, fastest_fps=90
+    ),
+    OutputFormat(
+        "apng", Medium.ANIMATION, "image/apng", "png.ApngEncoder", _PNG_END, fastest_fps=90
+    ),
+    OutputFormat("png", Medium.IMAGE, "image/png", "png.PngEncoder", _PNG_END),
+    OutputFormat("svg", Medium.VECTOR, "image/svg+xml", "vectors.VectorEncoder", b"</svg>"),
+    OutputFormat("pdf", Medium.VECTOR, "application/pdf", "vectors.VectorEncoder", b"%%EOF"),
+]
+FORMATS = {format.suffix: format for format in _ALL}

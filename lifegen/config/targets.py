@@ -1,0 +1,78 @@
+"""Works out which files a config asks for, and refuses those that cannot be written."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+from lifegen.base.errors import InputError, Problem, blaming
+from lifegen.base.files import Inputs, refuse_case_clashes
+from lifegen.config.loaded import origin_of, scenes_of
+from lifegen.config.schema.model import Config
+from lifegen.config.schema.output import Target
+from lifegen.config.schema.pace import USUAL_FPS
+from lifegen.config.schema.settings import pace_of
+from lifegen.config.yaml.tree import locate
+
+
+def targets_of(config: Config, stem: str | None = None) -> list[Target]:
+    """Return the files that a config asks for. `stem` names those that it gives no name."""
+    targets = config.output.targets(stem or origin_of(config).stem)
+    if config.scene:
+        targets = _rename_for_scene(config, targets)
+    if config.output.dark:
+        targets += _make_dark_twins(config, targets)
+    refuse_case_clashes([*config.output.path, *(target.path for target in targets)])
+    _check_transparency(config, targets)
+    inputs = Inputs(origin_of(config).inputs)
+    for target in targets:
+        inputs.protect(target.existing_files())
+    # The planner finds the true length later. This catches what is plain without it.
+    least_frames = None if config.scenes else pace_of(config).frames(config.output.fps or USUAL_FPS)
+    check_length(config, least_frames or 1, config.output.fps or Fraction(1), targets)
+    return targets
+
+
+def _make_dark_twins(config: Config, targets: list[Target]) -> list[Target]:
+    """Return the dark twin of each target, and refuse one that would replace another output."""
+    origin = origin_of(config)
+    twins = [target.with_ending("dark")._replace(is_dark=True) for target in targets]
+    taken = {target.path.absolute() for target in targets}
+    for target, twin in zip(targets, twins, strict=True):
+        if twin.path.absolute() in taken:
+            message = f"{twin.path} is both an output and the dark twin of {target.path}"
+            with blaming(origin.source):
+                raise InputError(Problem(message, origin.place_of("output", "dark")))
+    return twins
+
+
+def _rename_for_scene(config: Config, targets: list[Target]) -> list[Target]:
+    """Add `-scene-N` to the film's own paths, so that one scene does not replace the whole film.
+
+    A path that was given along with the choice of scene, as by `-o`, is left as it is.
+    """
+    origin = origin_of(config)
+    typed_in = origin.place_of("output", "path")
+    is_in_a_config = typed_in.line and Path(typed_in.file) in origin.inputs
+    is_for_film = is_in_a_config and typed_in.file != origin.place_of("scene").file
+    kept = () if is_for_film else config.output.path
+    return [
+        target if target.path in kept else target.with_ending(f"scene-{config.scene}")
+        for target in targets
+    ]
+
+
+def _check_transparency(config: Config, targets: list[Target]) -> None:
+    clear = [scene for scene in scenes_of(config) if not scene.keys.style.is_opaque]
+    opaque_formats = [target.format for target in targets if not target.format.has_alpha]
+    if clear and opaque_formats:
+        name = opaque_formats[0].suffix.upper()
+        message = f"{name} cannot have a transparent background; write gif, webm, webp, apng or png"
+        with blaming(origin_of(config).source):
+            raise InputError(Problem(message, locate(clear[0].tree, ["style", "background"])))
+
+
+def check_length(config: Config, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
+    """Refuse a video that `hold` and `loop` would make too long."""
+    place = origin_of(config).place_of("output", "hold" if config.output.hold else "loop")
+    with blaming(place.file, place.line):
+        config.output.check_length(frames, fps, targets)

@@ -1,0 +1,119 @@
+"""Works out each scene's pace and length, going through a film in order.
+
+The loader uses `FilmClock` to report mistakes in timing without running anything. The planner uses
+it again with what the runs reveal, such as the length of an automatic loop.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from lifegen.base import limits
+from lifegen.base.errors import Problem
+from lifegen.config.loaded import LoadedScene
+from lifegen.config.schema.pace import Pace
+from lifegen.config.schema.settings import Scene, Settings, pace_of
+from lifegen.config.yaml.tree import Keys, locate
+
+_READING_SPEED = 15  # characters a second
+_TIME_TO_LOOK = Fraction(3, 2)  # seconds that a card lasts beyond its reading
+
+
+@dataclass(frozen=True)
+class SceneTiming:
+    """Holds all that a config says about the timing of one scene."""
+
+    own: Pace  # the scene's own keys
+    inherited: Pace | None  # the top level's; None if it has mistakes
+    carries_on: bool
+    takes_speed: bool  # whether the scene before sets its speed, if its own keys leave that open
+    fade: Fraction  # seconds
+    move: Fraction | None  # seconds, or None for the default
+    tree: Keys  # the scene as typed, for messages
+
+    def problem(self, key: str, cause: str) -> Problem:
+        return Problem(f"{key}: {cause}", locate(self.tree, [key]))
+
+
+def timing_of(scene: LoadedScene, top: Settings | None) -> SceneTiming:
+    """Collect a scene's timing from its own keys and the top level's."""
+    keys = scene.keys
+    given = keys.model_fields_set
+    if scene.is_card:
+        own = Pace(duration=keys.duration or _reading_time(keys))
+        inherited: Pace | None = Pace()
+    else:
+        own = pace_of(keys)
+        # A key that the scene sets to `auto` stays automatic, whatever the top level says.
+        automatic = dict.fromkeys(given & set(Pace._fields))
+        inherited = pace_of(top)._replace(**automatic) if top else None
+    return SceneTiming(
+        own=own,
+        inherited=inherited,
+        carries_on=scene.carries_on,
+        takes_speed=scene.carries_on and "speed" not in given,
+        fade=keys.fade,
+        move=keys.move,
+        tree=scene.tree,
+    )
+
+
+def _reading_time(card: Scene) -> Fraction:
+    letters = len(card.card or "") + len(card.subtitle or "")
+    return card.fade + _TIME_TO_LOOK + Fraction(letters, _READING_SPEED)
+
+
+class FilmClock:
+    """Keeps the two things that pass from scene to scene: the frames so far, and the speed.
+
+    Mistakes are collected in `problems`, so that they can be reported together.
+    """
+
+    def __init__(self, fps: Fraction) -> None:
+        self.fps = fps
+        self.problems: list[Problem] = []
+        self._frames = 0
+        # The latest speed, and after a pause the one before it too. None means that it is unknown.
+        self._speeds: list[Fraction] | None = []
+
+    @property
+    def is_past_limit(self) -> bool:
+        return self._frames > limits.FRAMES
+
+    def pace_for(self, timing: SceneTiming) -> Pace:
+        """Return the next scene's pace.
+
+        Its own keys win. The speed that it carries on fills in what is missing, and then the top
+        level does. If those are unknown, a pace that they could still change is returned empty.
+        """
+        pace = timing.own
+        if timing.inherited is None or (timing.carries_on and self._speeds is None):
+            is_final = pace.duration or pace.is_settled or pace.speed == 0
+            return pace if is_final else Pace()
+        if timing.takes_speed:
+            for speed in self._speeds or []:
+                pace = pace.filled_from(Pace(speed=speed))
+        return pace.filled_from(timing.inherited)
+
+    def add_frames(self, timing: SceneTiming, frames: int) -> None:
+        """Count a scene's frames, and check that its fade and its move fit in them."""
+        lasts = f"the scene, which lasts {float(frames / self.fps):.4g} s"
+        for key, seconds in [("fade", timing.fade), ("move", timing.move)]:
+            if seconds and round(seconds * self.fps) > frames:
+                cause = f"{float(seconds):g} s is longer than {lasts}"
+                self.problems.append(timing.problem(key, cause))
+        self._frames += frames
+        if self.is_past_limit:
+            cause = f"with this scene, the film has more than the limit of {limits.FRAMES:,} frames"
+            self.problems.append(Problem(cause, locate(timing.tree, [])))
+
+    def end_at_speed(self, timing: SceneTiming, speed: Fraction | None) -> None:
+        """Note the speed at which a scene with cells ends, or None if that is not known."""
+        if speed is None:
+            self.forget_speed()
+        elif speed == 0 and timing.carries_on:
+            self._speeds = [speed, *filter(None, self._speeds or [])]
+        else:
+            self._speeds = [speed]
+
+    def forget_speed(self) -> None:
+        self._speeds = None

@@ -1,0 +1,69 @@
+"""Defines `FrameRenderer`, which draws frame n of a plan.
+
+Everything that needs pictures gets them here: the encoders, and `lifegen.frames`.
+"""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from lifegen.base.geometry import Region
+from lifegen.base.rendered import Pixels, RenderedFrame
+from lifegen.draw import vectors
+from lifegen.draw.colours import rgba
+from lifegen.draw.fades import cross_faded
+from lifegen.draw.figure import SceneFigure
+from lifegen.plan.model import Plan
+from lifegen.sample.frames import Frame, FrameSampler
+
+
+class FrameRenderer:
+    """Draws any frame of a plan. Any order works, but one frame after another is quickest."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._sampler = FrameSampler(plan)
+        self._figure = SceneFigure(plan)
+        self._was_faded = False
+        self._fade_sources: dict[int, Pixels] = {}  # by the index of the scene that fades in
+
+    def render(self, number: int) -> RenderedFrame:
+        """Return a frame. The next call overwrites its pixels."""
+        plan = self._plan
+        frame = self._sampler.sample(number)
+        if frame.fade and frame.scene not in self._fade_sources:
+            self._fade_sources = {frame.scene: self._draw_picture_before(frame.scene)}
+        redrawn = self._figure.draw(frame)
+        pixels = self._figure.pixels
+        if frame.fade:
+            pixels = cross_faded(pixels, self._fade_sources[frame.scene], frame.fade)
+        if frame.fade or self._was_faded:
+            redrawn = [Region(0, plan.height, 0, plan.width)]
+        self._was_faded = bool(frame.fade)
+        return RenderedFrame(
+            number=number,
+            time=plan.time_of(number),
+            duration=plan.duration_of(number),
+            pixels=pixels,
+            gradients=None if frame.fade else self._figure.gradients,
+            redrawn=redrawn,
+            shows_cells=lambda: any(raster.counts.any() for raster in frame.rasters),
+            write_vectors=partial(self._write_vectors, frame),
+        )
+
+    def _draw_picture_before(self, scene: int) -> Pixels:
+        """Return what a scene fades in from: the end of the one before, or else its background."""
+        plan = self._plan
+        if scene == 0:
+            background = np.multiply(rgba(plan.scenes[0].style.background), 255).round()
+            return np.full((plan.height, plan.width, 4), background, np.uint8)
+        self._figure.draw(self._sampler.sample_ending(scene - 1))
+        return self._figure.pixels.copy()
+
+    def _write_vectors(self, frame: Frame, path: Path, suffix: str, stamp: str) -> None:
+        figure = self._figure
+        if suffix == "pdf" and self._plan.scenes[frame.scene].style.is_opaque:
+            figure = SceneFigure(self._plan, is_flattened=True)
+        figure.show(frame)
+        vectors.save(figure.figure, path, suffix, stamp, is_on_paper=bool(self._plan.dpi))

@@ -1,0 +1,107 @@
+"""Makes shadow simulations, which track what a plain one forgets: colours of parts, and history.
+
+A shadow has the same live cells as its simulation, under a rule from `rules/overlays.py` that keeps
+the extra information in further states. It is run only if the style needs it.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from lifegen.base import limits
+from lifegen.base.errors import InputError
+from lifegen.life.cells import NO_CELLS, Cells
+from lifegen.life.colony import Colony, body_of, colony_of, credits_of, rule_of
+from lifegen.life.simulation import Segment, Simulation
+from lifegen.rules.overlays import ONCE_ALIVE, Dyed, History, Remembering
+
+# Makes the first colony of a segment's shadow, given the shadow of all the segments before it.
+_ColonyMaker = Callable[[Segment, Simulation | None], Colony]
+
+# Each segment's shadow is made once, so that it keeps its checkpoint from scene to scene.
+_COLOUR_SHADOWS: WeakKeyDictionary[Segment, Segment] = WeakKeyDictionary()
+_HISTORY_SHADOWS: WeakKeyDictionary[Segment, Segment] = WeakKeyDictionary()
+
+
+def colour_parts(
+    segment: Segment,
+    earlier_colours: Sequence[str | None],
+    parts: Sequence[tuple[str | None, Cells]],
+) -> Segment:
+    """Return a segment that knows the colours and cells of the parts that join as it begins.
+
+    Where parts overlap, a coloured one wins over a plain one, and a later one over an earlier.
+    """
+    colours = tuple(dict.fromkeys([*earlier_colours, *(colour for colour, _ in parts)]))
+    most = (limits.STATES - 1) // (rule_of(segment.colony).transition.states - 1)
+    if len(colours) > most:
+        cause = f"under this rule, parts can have at most {most} colours, not {len(colours)}"
+        raise InputError(cause)
+    winners_first = sorted(reversed(parts), key=lambda part: part[0] is None)
+    numbered = (cells.in_states(colours.index(colour) + 1) for colour, cells in winners_first)
+    return replace(segment, part_colours=colours, coloured_cells=Cells.union(numbered))
+
+
+def shadow_with_colours(simulation: Simulation) -> Simulation:
+    """Return the shadow in which each cell's state also says which part's colour it has."""
+    return _make_shadow(simulation, _make_coloured_colony, _COLOUR_SHADOWS)
+
+
+def shadow_with_history(simulation: Simulation) -> Simulation:
+    """Return the shadow in which every cell that has been alive stays in a state of its own."""
+    return _make_shadow(simulation, _make_history_colony, _HISTORY_SHADOWS)
+
+
+def _make_shadow(
+    simulation: Simulation, make_colony: _ColonyMaker, made: WeakKeyDictionary[Segment, Segment]
+) -> Simulation:
+    shadows: list[Segment] = []
+    for segment in simulation.segments:
+        if segment not in made:
+            before = replace(simulation, segments=tuple(shadows)) if shadows else None
+            made[segment] = Segment(make_colony(segment, before), segment.first_generation)
+        shadows.append(made[segment])
+    return replace(simulation, segments=tuple(shadows))
+
+
+def _cells_handed_over(before: Simulation, segment: Segment) -> Cells:
+    """Return the cells that the earlier shadow has reached as this segment begins."""
+    return before.universe_at(segment.first_generation).body().listed()
+
+
+def _make_coloured_colony(segment: Segment, before: Simulation | None) -> Colony:
+    rule = rule_of(segment.colony)
+    cells = body_of(segment.colony).listed().in_reading_order()
+    inherited = NO_CELLS
+    old_transition = rule_of(before.latest.colony).transition if before else None
+    if before and isinstance(old_transition, Dyed) and old_transition.dyes > 1:
+        inherited = _cells_handed_over(before, segment)
+        inherited = inherited.in_states(old_transition.dye_of.take(inherited.states) + np.uint8(1))
+    # The first of these to have a cell gives its colour. Any cell left over has colour 0.
+    coloured = Cells.union([segment.coloured_cells, inherited, cells.in_states(None)]) & cells
+    colour_numbers = coloured.in_reading_order().states - np.uint8(1)
+    transition = Dyed(rule.transition, len(segment.part_colours))
+    states = transition.dyed(cells.states, colour_numbers)
+    return colony_of(cells.in_states(states), rule.overlaid(transition))
+
+
+def _make_history_colony(segment: Segment, before: Simulation | None) -> Colony:
+    rule = rule_of(segment.colony)
+    if rule.has_walls:  # It runs as LifeHistory already.
+        return segment.colony
+    cells = body_of(segment.colony).listed()
+    past = _cells_handed_over(before, segment) if before else NO_CELLS
+    if (states := rule.transition.states) > 2:
+        whole = Cells.union([cells, past.in_states(states)])
+        return colony_of(whole, rule.overlaid(Remembering(rule.transition)))
+    if before and not isinstance(rule_of(before.latest.colony).transition, History):
+        past = past.in_states(ONCE_ALIVE)
+    marked = Cells.union([credits_of(segment.colony).markings or NO_CELLS, past])
+    if rule.topology:
+        marked = marked.within(rule.topology.box)
+    # LifeHistory's odd states are alive. A mark is kept only if it agrees with the live cells.
+    agrees = marked.shared_with(cells) == (marked.states % 2 == 1)
+    whole = Cells.union([marked.where(agrees), cells, marked.in_states(ONCE_ALIVE)])
+    return colony_of(whole, rule.overlaid(History(rule.transition)))

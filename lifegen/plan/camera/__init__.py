@@ -1,0 +1,1 @@
+"""Decides which part of the plane a plot shows in each frame."""

@@ -1,0 +1,150 @@
+"""Turns what a plot must show into a `Framing`: a shape for the plot, and a camera to fill it.
+
+This takes two steps, because the layout needs the shape and the camera needs the layout.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from lifegen.base.geometry import Box
+from lifegen.config.schema.plot_range import Keyframe, Range
+from lifegen.plan.camera import smoothing
+from lifegen.plan.camera.cameras import (
+    BEGINNING,
+    Camera,
+    KeyframeCamera,
+    LinearCamera,
+    TransitionCamera,
+)
+from lifegen.plan.camera.fitting import fit_view, padded_size
+from lifegen.plan.camera.targets import ORIGIN_CELL, CameraTarget, still_target
+from lifegen.plan.camera.view import View
+from lifegen.plan.layout.panel import Layout, Shape
+from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.timing.timeline import Timeline
+
+# What a plot must show: what the planner found for `auto`, `all` or `follow`, or what was given.
+Subject: TypeAlias = CameraTarget | Range | list[Keyframe]
+
+_MOVE_IN_TIME = Fraction(3, 2)  # seconds from an overview to the action
+_WIDEST_SHAPE = 2.0  # an automatic plot's longer side over its shorter
+
+
+class Framing(NamedTuple):
+    """Holds what the layout needs to know of a plot, and a way to make its camera afterwards."""
+
+    shape: Shape
+    reach: int  # roughly the largest coordinate in view, which decides the room for ticks
+    make_camera: Callable[[Layout], Camera]
+
+
+def choose_framing(
+    subject: Subject, aspect: Fraction | None, timeline: Timeline, source: FrameSource
+) -> Framing:
+    """Return the framing of a subject. `aspect` is `style.aspect`, which overrides its shape."""
+    if isinstance(subject, Range):
+        framing = _frame_limits(subject, aspect)
+    elif isinstance(subject, list):
+        framing = _frame_keyframes(subject, aspect, timeline, source)
+    elif len(subject.boxes) > 1:
+        framing = _frame_changing_box(subject, timeline)
+    elif any(subject.velocity):
+        framing = _frame_ship(subject, timeline)
+    else:
+        framing = _frame_still_box(subject)
+    return framing._replace(shape=Shape(Fraction(1), aspect)) if aspect else framing
+
+
+def _frame_limits(limits: Range, aspect: Fraction | None) -> Framing:
+    def make_camera(layout: Layout) -> Camera:
+        stretched = View.stretched(limits, layout.plot)
+        if aspect:
+            return LinearCamera(stretched)
+        if layout.fills_room:  # The plot has another shape, so one axis shows more than its limits.
+            x = (limits.x0 + limits.x1) / 2
+            y = (limits.y0 + limits.y1) / 2
+            return LinearCamera(View.centred(x, y, stretched.scale, layout.plot))
+        return LinearCamera(View(limits.x0, limits.y0, layout.scale, layout.scale))
+
+    return Framing(Shape(limits.width, limits.height), int(max(map(abs, limits))), make_camera)
+
+
+def _frame_keyframes(
+    keyframes: list[Keyframe], aspect: Fraction | None, timeline: Timeline, source: FrameSource
+) -> Framing:
+    framings = [_frame_one_keyframe(keyframe, aspect, source) for keyframe in keyframes]
+    is_paused = not timeline.step
+    # A pause never reaches another generation. Any speed will do to find its view at the start.
+    clock = replace(timeline, step=Fraction(1)) if is_paused else timeline
+
+    def make_camera(layout: Layout) -> Camera:
+        filled = replace(layout, fills_room=True)
+        times = tuple(clock.time_of(keyframe.at) for keyframe in keyframes)
+        views = tuple(framing.make_camera(filled).view_at(BEGINNING) for framing in framings)
+        camera = KeyframeCamera(times, views)
+        return LinearCamera(camera.view_at(BEGINNING)) if is_paused else camera
+
+    reach = max(framing.reach for framing in framings)
+    return Framing(framings[0].shape._replace(is_flexible=True), reach, make_camera)
+
+
+def _frame_one_keyframe(
+    keyframe: Keyframe, aspect: Fraction | None, source: FrameSource
+) -> Framing:
+    if isinstance(keyframe.range, Range):
+        return _frame_limits(keyframe.range, aspect)
+    (snapshot,) = source.visit([keyframe.at])
+    action = snapshot.action_box() if keyframe.range == "auto" else None
+    return _frame_still_box(still_target(action or snapshot.box, source))
+
+
+def _frame_still_box(target: CameraTarget) -> Framing:
+    box = target.boxes.get(0, ORIGIN_CELL)
+    grid = target.grid
+    fills_grid = bool(grid and 2 * box.width > grid.width and 2 * box.height > grid.height)
+    if grid and fills_grid:
+        box = grid
+
+    def make_camera(layout: Layout) -> Camera:
+        return LinearCamera(fit_view(box, layout.plot, has_margin=not fills_grid))
+
+    return Framing(_shape_around(box), box.reach + box.side // 2, make_camera)
+
+
+def _frame_ship(ship: CameraTarget, timeline: Timeline) -> Framing:
+    """Keep pace with a ship, so that after a period the picture is the same to the pixel."""
+    box = ship.boxes[0]
+
+    def make_camera(layout: Layout) -> Camera:
+        return LinearCamera(fit_view(box, layout.plot).moved(*ship.offset), ship.velocity)
+
+    travelled = int((timeline.last - timeline.start) * max(map(abs, ship.velocity)))
+    return Framing(_shape_around(box), box.reach + box.side + travelled, make_camera)
+
+
+def _frame_changing_box(target: CameraTarget, timeline: Timeline) -> Framing:
+    follow = smoothing.follow_closely if target.keeps_close else smoothing.follow_gently
+
+    def make_camera(layout: Layout) -> Camera:
+        camera = follow(timeline, target.boxes, layout.plot)
+        if not target.overview:
+            return camera
+        first = fit_view(target.overview, layout.plot).snapped()
+        seconds = min(_MOVE_IN_TIME, timeline.frames / timeline.fps / 2)
+        return TransitionCamera(first, first, timeline.fps, seconds, camera)
+
+    boxes = list(target.boxes.values())
+    if target.overview:
+        boxes.append(target.overview)
+    widest = max(box.width for box in boxes)
+    tallest = max(box.height for box in boxes)
+    shape = _shape_around(Box(1, widest, 1, tallest))
+    return Framing(shape, max(box.reach + box.side for box in boxes), make_camera)
+
+
+def _shape_around(box: Box) -> Shape:
+    width, height = padded_size(box)
+    aspect = min(_WIDEST_SHAPE, max(1 / _WIDEST_SHAPE, height / width))
+    return Shape(Fraction(1), Fraction(aspect), is_flexible=True)

@@ -1,0 +1,92 @@
+"""Holds the passes of `plan/scene.py` that give each panel of a scene its camera."""
+
+from dataclasses import replace
+
+from lifegen.plan.camera import targets, transitions
+from lifegen.plan.camera.cameras import BEGINNING, Camera, LinearCamera, without_transition
+from lifegen.plan.camera.framing import Subject, choose_framing
+from lifegen.plan.camera.targets import CameraTarget
+from lifegen.plan.drafts import PanelDraft, SceneDraft
+
+
+def choose_framings(scene: SceneDraft) -> None:
+    """Give each panel its `framing`, unless it keeps the camera of the scene before."""
+    framed = [panel for panel in scene.panels if not _keeps_camera(scene, panel)]
+    subjects = [_find_subject(panel) for panel in framed]
+    automatic = [subject for subject in subjects if isinstance(subject, CameraTarget)]
+    is_shared = automatic and scene.spec.arrangement.share
+    shared = targets.merge_targets(automatic) if is_shared else None
+    for panel, subject in zip(framed, subjects, strict=True):
+        if isinstance(subject, CameraTarget):
+            subject = shared or subject
+            if scene.spec.frames_whole_cells:
+                subject = targets.snap_to_cells(subject)
+        aspect = panel.spec.style.aspect
+        panel.framing = choose_framing(subject, aspect, panel.timeline, panel.source)
+
+
+def _keeps_camera(scene: SceneDraft, panel: PanelDraft) -> bool:
+    """Return whether a panel carries on, and nothing asks for its camera to be worked out anew."""
+    if not (panel.previous and scene.continues_layout) or panel.spec.plot_range is not None:
+        return False
+    plot_range = panel.request.plot_range
+    is_still_following = plot_range == "follow" and panel.timeline.step
+    return not (isinstance(plot_range, list) or is_still_following)
+
+
+def _find_subject(panel: PanelDraft) -> Subject:
+    plot_range = panel.request.plot_range
+    if not isinstance(plot_range, str):
+        return plot_range
+    source = panel.source
+    if panel.request.has_history and panel.timeline.is_frozen:  # A still shows all of its past.
+        source = source.with_history() or source
+    target = targets.find_target(panel.request, panel.hints, panel.timeline, source)
+    return targets.include_labels(target, panel.spec.style.labels, panel.timeline)
+
+
+def make_cameras(scene: SceneDraft) -> None:
+    """Give each panel its `camera`, now that the size of its plot is known."""
+    for panel in scene.panels:
+        panel.camera = _make_camera(scene, panel)
+
+
+def _make_camera(scene: SceneDraft, panel: PanelDraft) -> Camera:
+    plot = panel.layout.plot
+    if not (panel.previous and scene.continues_layout):
+        assert panel.framing
+        return panel.framing.make_camera(panel.layout)
+    if panel.framing:
+        camera = panel.framing.make_camera(panel.layout)
+    else:
+        camera = transitions.continue_camera(panel.previous, plot, panel.timeline.start)
+    if panel.spec.start is not None and panel.spec.plot_range is None:
+        return without_transition(camera)  # The scene jumps in time, so the camera cuts too.
+    return transitions.ease_into(
+        camera, panel.previous, scene.spec.timing.move, panel.timeline, plot
+    )
+
+
+def delay_loops(scene: SceneDraft) -> None:
+    """Start an automatic loop late enough that streams and trails already reach out of view.
+
+    Until then the picture still gains something in each period, and the loop would not close.
+    """
+    delay = max(map(_time_to_fill_view, scene.panels))
+    for panel in scene.panels:
+        if delay and panel.request.start is None:
+            panel.timeline = replace(panel.timeline, start=panel.timeline.start + delay)
+            if isinstance(panel.camera, LinearCamera):
+                panel.camera = panel.camera.advanced(delay)
+
+
+def _time_to_fill_view(panel: PanelDraft) -> int:
+    hints = panel.hints
+    has_wake = hints.leaves_trail or (hints.travels and panel.request.has_history)
+    is_automatic_loop = panel.timeline.is_loop and panel.request.start is None
+    if not (is_automatic_loop and (hints.emits_stream or has_wake)):
+        return 0
+    in_view = panel.camera.view_at(BEGINNING).window(panel.layout.plot).cells
+    if hints.emits_stream:  # The gun itself may be out of view.
+        in_view = in_view.union(panel.source.seed.box or in_view)
+    return hints.time_to_cross(in_view.grown(in_view.side // 8))

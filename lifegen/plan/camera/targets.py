@@ -1,0 +1,225 @@
+"""Finds the cells that a camera must keep in view when `plot_range` is `auto`, `all` or `follow`."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from lifegen.base.geometry import Box, around
+from lifegen.config.schema.labels import Label, box_at
+from lifegen.config.schema.plot_range import Range
+from lifegen.plan.camera.autoframe import frame_story
+from lifegen.plan.camera.view import HALF
+from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.sources.hints import AT_REST, Hints, Velocity
+from lifegen.plan.timing.request import TimingRequest
+from lifegen.plan.timing.timeline import Timeline
+
+ORIGIN_CELL = Box(0, 0, 0, 0)  # what is shown if there are no cells
+_LARGEST_DIAGRAM = 80  # cells across
+_SHORTEST_TRAIL = 64  # cells behind a puffer
+_MOST_ROOM_FOR_ESCAPED_SHIPS = 2  # a still's side, over that of the action alone
+# How many generations are looked at:
+_ACTION_SAMPLES = 120  # of a run that one still view must hold
+_ASH_SAMPLES = 8  # of a run that has already settled
+_FOLLOW_SAMPLES = 200  # of a run that the camera follows
+_PHASE_SAMPLES = 600  # of one period
+_GUN_PHASE_SAMPLES = 60
+_PUFFER_PHASE_SAMPLES = 24  # Its trail leaves the picture anyway.
+
+
+class CameraTarget(NamedTuple):
+    """Holds the boxes of cells that a camera must keep in view."""
+
+    boxes: dict[int, Box]  # by frame; only frame 0 unless the camera follows; none if no cells
+    velocity: Velocity = AT_REST  # of a ship to keep pace with
+    offset: Velocity = AT_REST  # the fraction of a cell by which that ship is ahead of its box
+    grid: Box | None = None  # the edges of a bounded grid
+    keeps_close: bool = False  # whether a following camera prefers a close view to a calm one
+    overview: Box | None = None  # what the camera opens on, before it moves in
+
+
+def find_target(
+    request: TimingRequest, hints: Hints, timeline: Timeline, source: FrameSource
+) -> CameraTarget:
+    """Return the target for a panel whose `plot_range` is `auto`, `all` or `follow`."""
+    is_moving = timeline.frames > 1 and timeline.step
+    if request.plot_range == "all":
+        box = None
+        for snapshot in source.visit(timeline.sample_generations(timeline.frames)):
+            box = around(box, snapshot.box)
+        return still_target(box, source)
+    if request.camera_tracks(hints) and is_moving:
+        return _track_ship(hints, timeline, source)
+    if request.plot_range == "follow" and not hints.repeats_in_place:
+        return _follow_colony(hints, timeline, source)
+    is_story = is_moving and not (timeline.is_loop or hints.repeats_in_place)
+    if request.is_fully_automatic and is_story:
+        boxes, overview = frame_story(hints, timeline, source)
+        return CameraTarget(boxes, grid=source.grid, keeps_close=True, overview=overview)
+    return still_target(_find_action(hints, timeline, source), source)
+
+
+def still_target(box: Box | None, source: FrameSource) -> CameraTarget:
+    return CameraTarget({0: box} if box else {}, grid=source.grid)
+
+
+def include_labels(
+    target: CameraTarget, labels: Sequence[Label], timeline: Timeline
+) -> CameraTarget:
+    """Widen a target of one box for arrows, boxes and highlights. Words alone do not widen it."""
+    if len(target.boxes) > 1:
+        return target
+    whole = target.boxes.get(0)
+    for label in labels:
+        appears = max(timeline.start, label.first)
+        if label.marked and appears <= timeline.last and label.is_due(appears):
+            box = label.marked.union(box_at(label.at)) if label.at else label.marked
+            # By the time that the label appears, both it and the camera may have moved.
+            dx, dy = label.drift(appears)
+            dx -= target.velocity[0] * (appears - timeline.start)
+            dy -= target.velocity[1] * (appears - timeline.start)
+            whole = around(whole, box.moved(round(dx), round(dy)))
+    return target._replace(boxes={0: whole}) if whole else target
+
+
+def snap_to_cells(target: CameraTarget) -> CameraTarget | Range:
+    """Turn a small, still target into axis limits along the edges of cells, as in a textbook."""
+    box = target.boxes.get(0)
+    is_still = len(target.boxes) == 1 and not any(target.velocity)
+    if not (box and is_still) or box.side > _LARGEST_DIAGRAM or target.grid:
+        return target
+    box = box.grown(1 + box.side // 20)
+    # The shorter side is widened to at least half of the longer.
+    wider = max(0, math.ceil((box.side // 2 - box.width) / 2)) + HALF
+    taller = max(0, math.ceil((box.side // 2 - box.height) / 2)) + HALF
+    return Range(box.x0 - wider, box.x1 + wider, box.y0 - taller, box.y1 + taller)
+
+
+def merge_targets(targets: Sequence[CameraTarget]) -> CameraTarget:
+    """Return one target that holds all of these, for panels that share a view."""
+    if len(targets) == 1:
+        return targets[0]
+    boxes = {}
+    for frame in max((target.boxes for target in targets), key=len):
+        shown = (target.boxes.get(frame) or target.boxes.get(0) for target in targets)
+        boxes[frame] = around(*shown) or ORIGIN_CELL
+    return targets[0]._replace(boxes=boxes, grid=around(*(target.grid for target in targets)))
+
+
+def _sample_period(start: int, period: int, most: int) -> range:
+    """Return at most this many generations, spread over one period."""
+    return range(start, start + period, -(-period // most))
+
+
+def _find_action(hints: Hints, timeline: Timeline, source: FrameSource) -> Box | None:
+    """Return the box that one still view should show for a whole timeline."""
+    seed = source.seed
+    if timeline.is_frozen:
+        return _find_action_in_one_generation(source, timeline.start)
+    if hints.repeats_in_place:
+        phases = _sample_period(seed.generation, hints.period or 1, _PHASE_SAMPLES)
+        return around(*source.boxes(phases))
+    if hints.emits_stream:
+        return _find_gun_and_stream(hints, source)
+    if hints.settles_at is not None and timeline.start >= hints.settles_at:
+        is_at_seed = timeline.start == seed.generation
+        generations = timeline.sample_generations(1 if is_at_seed else _ASH_SAMPLES)
+        return _grow_around_action(seed.box, source, generations)
+    return _grow_around_action(None, source, timeline.sample_generations(_ACTION_SAMPLES))
+
+
+def _grow_around_action(
+    box: Box | None, source: FrameSource, generations: Sequence[int]
+) -> Box | None:
+    """Grow a box to hold the action in these generations. Ships that leave do not widen it.
+
+    Without a box to start from, all the cells of the first generation count as action.
+    """
+    for snapshot in source.visit(generations):
+        box = around(box, snapshot.action_box(box)) if box else snapshot.box
+    return box
+
+
+def _find_action_in_one_generation(source: FrameSource, generation: int) -> Box | None:
+    """Return the box around all the cells, unless escaped ships would make the rest tiny."""
+    (snapshot,) = source.visit([generation])
+    action = snapshot.action_box() if generation > source.seed.generation else None
+    if not (snapshot.box and action):
+        return snapshot.box
+    action = around(action, source.seed.box) or action
+    if snapshot.box.side <= _MOST_ROOM_FOR_ESCAPED_SHIPS * action.side:
+        return snapshot.box
+    return snapshot.box_within(action.grown(action.side // 3))
+
+
+def _find_gun_and_stream(gun: Hints, source: FrameSource) -> Box:
+    """Return the box around a gun, and enough of each of its streams to show a few ships."""
+    period = gun.period or 1
+    phases = _sample_period(gun.settles_at or 0, period, _GUN_PHASE_SAMPLES)
+    generations = sorted({source.seed.generation, *phases})
+    box = _grow_around_action(None, source, generations) or ORIGIN_CELL
+    three_ships = math.ceil(3 * period * gun.stream_speed)
+    surroundings = box.grown(min(max(three_ships, box.side // 3), box.side * 2 // 3))
+    delay = period * math.ceil(surroundings.side / gun.stream_speed / period)
+    a_few_phases = phases[:: 1 + len(phases) // 8]
+    for snapshot in source.visit([phase + delay for phase in a_few_phases]):
+        box = around(box, snapshot.box_within(surroundings)) or box
+    return box
+
+
+def _track_ship(ship: Hints, timeline: Timeline, source: FrameSource) -> CameraTarget:
+    """Return the box that holds a ship, or a puffer's engine, in all its phases as it moves."""
+    period = ship.period or 1
+    dx, dy = ship.displacement
+    seed = source.seed.generation
+    if ship.travels:
+        phases = _sample_period(0, period, _PHASE_SAMPLES)
+        boxes = source.boxes([seed + phase for phase in phases])
+    else:
+        phases = _sample_period(0, period, _PUFFER_PHASE_SAMPLES)
+        boxes = list(_find_puffer_fronts(ship, phases, source))
+    # The camera keeps moving while a generation is on screen, so both ends of that time count.
+    as_seen = [
+        box.moved(-round(dx * time / period), -round(dy * time / period))
+        for phase, box in zip(phases, boxes, strict=True)
+        for time in (phase, phase + 1)
+        if box
+    ]
+    envelope = (around(*as_seen) or ORIGIN_CELL).grown(1)
+    x, offset_x = divmod(ship.velocity[0] * (timeline.start - seed), 1)
+    y, offset_y = divmod(ship.velocity[1] * (timeline.start - seed), 1)
+    return CameraTarget({0: envelope.moved(x, y)}, ship.velocity, (offset_x, offset_y))
+
+
+def _find_puffer_fronts(puffer: Hints, phases: range, source: FrameSource) -> Iterator[Box | None]:
+    """Yield, for each phase, the box around a puffer's engine and a stretch of its trail.
+
+    The puffer is run until its trail is long enough. Each box is then moved back to where it would
+    be in the first period.
+    """
+    period = puffer.period or 1
+    dx, dy = puffer.displacement
+    seed = source.seed
+    x, y = puffer.front
+    length = (seed.box or ORIGIN_CELL).side + 3 * max(abs(dx), abs(dy)) // 2
+    surroundings = Box(x, x, y, y).grown(max(_SHORTEST_TRAIL, length))
+    time_to_settle = (puffer.settles_at or 0) - seed.generation
+    periods = (time_to_settle + puffer.time_to_cross(surroundings)) // period + 1
+    ages = [periods * period + phase for phase in phases]
+    snapshots = source.visit([seed.generation + age for age in ages])
+    for age, snapshot in zip(ages, snapshots, strict=True):
+        box = snapshot.box_within(surroundings.moved(age * dx // period, age * dy // period))
+        yield box and box.moved(-periods * dx, -periods * dy)
+
+
+def _follow_colony(hints: Hints, timeline: Timeline, source: FrameSource) -> CameraTarget:
+    keeps_ships = hints.emits_stream or hints.is_made_of_streams
+    frames = timeline.sample_frames(_FOLLOW_SAMPLES)
+    snapshots = source.visit([timeline.generation(frame) for frame in frames])
+    boxes = {}
+    box = ORIGIN_CELL
+    for frame, snapshot in zip(frames, snapshots, strict=True):
+        action = None if keeps_ships else snapshot.action_box()
+        box = action or snapshot.box or box  # When the colony dies, the camera stays there.
+        boxes[frame] = box
+    return CameraTarget(boxes)

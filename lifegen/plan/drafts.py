@@ -1,0 +1,63 @@
+"""Defines the drafts that the passes of `scene.py` fill in, one step at a time.
+
+Each field below the first few is set by the pass that is named beside it.
+"""
+
+from dataclasses import dataclass, field
+
+from lifegen.config.schema.plot_range import PlotRange
+from lifegen.config.schema.size import PictureSize
+from lifegen.config.specs import FilmSpec, PanelSpec, SceneSpec
+from lifegen.plan.camera.cameras import Camera
+from lifegen.plan.camera.framing import Framing
+from lifegen.plan.layout.context import LayoutContext
+from lifegen.plan.layout.grid import Page
+from lifegen.plan.layout.panel import Layout
+from lifegen.plan.model import Panel
+from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.sources.hints import Hints
+from lifegen.plan.timing.request import TimingRequest
+from lifegen.plan.timing.timeline import Timeline
+
+
+@dataclass
+class PanelDraft:
+    """Holds what has been decided so far about one panel."""
+
+    spec: PanelSpec
+    previous: Panel | None  # the panel that it carries on from
+    plot_range: PlotRange  # as it is given here, or else in that panel
+    source: FrameSource
+    request: TimingRequest
+    hints: Hints
+
+    timeline: Timeline = field(init=False)  # choose_timelines
+    framing: Framing | None = None  # choose_framings; it stays None if the camera carries on
+    layout: Layout = field(init=False)  # lay_out_panels
+    camera: Camera = field(init=False)  # make_cameras
+
+
+@dataclass
+class SceneDraft:
+    """Holds what has been decided so far about one scene with cells."""
+
+    film: FilmSpec
+    spec: SceneSpec
+    size: PictureSize
+    context: LayoutContext
+    previous_panels: tuple[Panel, ...]  # those of the last scene that had any
+
+    panels: list[PanelDraft] = field(default_factory=list)  # set_up_panels
+    lead: PanelDraft = field(init=False)  # choose_timelines; the panel that sets the pace
+    page: Page = field(init=False)  # lay_out_panels
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def continues_layout(self) -> bool:
+        """Whether it has as many panels as the scene before, so that each can continue one."""
+        return len(self.previous_panels) == len(self.spec.panels)
+
+    def name_of(self, panel: PanelDraft) -> str:
+        """Return what captions and notes call one of its panels."""
+        return panel.spec.name or panel.source.name or self.film.name

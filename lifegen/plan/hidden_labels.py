@@ -1,0 +1,78 @@
+"""Finds the labels that a plan never shows, and tells the user about them."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from lifegen.base.errors import quoted
+from lifegen.base.geometry import Box
+from lifegen.config.schema.labels import Label, box_at
+from lifegen.plan.model import Panel, Plan
+
+_FRAMES_TO_SEARCH = 100  # for each label
+_MOST_LABELS_TO_NAME = 5
+
+
+def report_hidden_labels(plan: Plan) -> Plan:
+    """Add a note for each label that is never due, and a warning for each that is never in view."""
+    never_due, out_of_view = _find_hidden_labels(plan.panels)
+    return replace(
+        plan,
+        notes=(*plan.notes, *_describe_never_due(never_due)),
+        warnings=(*plan.warnings, *_describe_out_of_view(out_of_view)),
+    )
+
+
+def _find_hidden_labels(panels: Sequence[Panel]) -> tuple[list[Label], list[Label]]:
+    """Return the labels that none of these panels shows: those never due, and those out of view."""
+    labels: dict[Label, None] = {}
+    due = set()
+    seen = set()
+    for panel in panels:
+        for label in panel.style.labels:
+            labels[label] = None
+            frames = _frames_when_due(label, panel) if label not in seen else ()
+            if frames:
+                due.add(label)
+            if any(_is_in_view(label, panel, frame) for frame in frames):
+                seen.add(label)
+    never_due = [label for label in labels if label not in due]
+    return never_due, [label for label in labels if label in due and label not in seen]
+
+
+def _frames_when_due(label: Label, panel: Panel) -> list[int]:
+    """Return a sample of the frames between the label's `from` and `to`."""
+    frames = range(panel.timeline.frames)
+    if label.last is not None:
+        frames = frames[: bisect_right(frames, label.last, key=panel.timeline.generation)]
+    frames = frames[bisect_left(frames, label.first, key=panel.timeline.generation) :]
+    return [*frames[:: 1 + len(frames) // _FRAMES_TO_SEARCH], *frames[-1:]]
+
+
+def _is_in_view(label: Label, panel: Panel, frame: int) -> bool:
+    view = panel.view_at(frame)
+    dx, dy = label.drift(panel.timeline.generation(frame))
+    places: list[Box | None] = [label.marked, label.at and box_at(label.at)]
+    return any(
+        view.rect_around((x0 + dx, x1 + dx), (y0 + dy, y1 + dy), panel.layout.plot)
+        for x0, x1, y0, y1 in filter(None, places)
+    )
+
+
+def _describe_never_due(labels: Sequence[Label]) -> Iterator[str]:
+    for label in labels[:_MOST_LABELS_TO_NAME]:
+        yield f"{_name_of(label)} is never shown, as no frame is between its `from` and `to`"
+
+
+def _describe_out_of_view(labels: Sequence[Label]) -> Iterator[str]:
+    for label in labels[:_MOST_LABELS_TO_NAME]:
+        hint = ""
+        if any(label.track):
+            hint = f"; its `track` counts from generation {label.first:,}, which `from` sets"
+        yield f"{_name_of(label)} is never in view{hint}"
+    if len(labels) > _MOST_LABELS_TO_NAME:
+        yield f"{len(labels) - _MOST_LABELS_TO_NAME:,} more labels are never in view"
+
+
+def _name_of(label: Label) -> str:
+    return f"the label {quoted(label.text)}" if label.text else f"the label at {label.marked}"

@@ -1,0 +1,1 @@
+"""Decides where plots and text go in the picture, in whole pixels from its lower left."""

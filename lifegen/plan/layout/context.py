@@ -1,0 +1,118 @@
+"""Defines `LayoutContext`, which lets one scene's layout take account of the scenes around it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import NamedTuple, Protocol
+
+from lifegen.config.schema.fonts import FontFile
+from lifegen.config.schema.style import Style, fill_caption
+from lifegen.config.specs import FilmSpec, PanelSpec, SceneSpec
+from lifegen.rules.rule import CONWAY
+
+_MOST_WRAPPED_LINES = 3  # Longer text is made smaller instead.
+_TYPICAL_NUMBER = 1000  # stands in for a generation or a population
+
+
+class TextSample(NamedTuple):
+    """Holds a title or a caption, as it will more or less be drawn."""
+
+    text: str
+    font: str | FontFile | None
+    is_bold: bool
+
+
+class LineCounter(Protocol):
+    """Measures text. `draw/` has the fonts, so it supplies this to the planner."""
+
+    def __call__(self, sample: TextSample, size: float, width: float) -> int:
+        """Return how many lines a text takes at this font size, in this width."""
+
+
+@dataclass(frozen=True)
+class LayoutContext:
+    """Holds the styles and texts of related scenes.
+
+    A layout reserves room for all of them, so that the plot stays in place between scenes.
+    """
+
+    styles: Sequence[Style]  # of the panels of all the scenes that carry on from one another
+    titles: frozenset[TextSample]  # all that must fit where this scene's title goes
+    captions: frozenset[TextSample]
+    has_fixed_text_layout: bool  # whether text keeps to the picture's edges, and not the plot's
+    dpi: Fraction | None  # if the picture has a size on paper
+    count_lines: LineCounter
+
+    def lines_for(self, sample: TextSample, size: float, width: float) -> int:
+        """Return how many lines to reserve for a text."""
+        most = max(_MOST_WRAPPED_LINES, sample.text.count("\n") + 1)
+        return min(most, self.count_lines(sample, size, width))
+
+
+def make_contexts(film: FilmSpec, count_lines: LineCounter) -> list[LayoutContext | None]:
+    """Return the context of each of a film's scenes, or None for a card."""
+    scenes = [scene for scene in film.scenes if isinstance(scene, SceneSpec)]
+    # The titles and captions of all scenes with a single plot share one place.
+    single_panels = [scene.panels[0] for scene in scenes if not scene.is_grid]
+    shared = make_context(film, single_panels, count_lines)
+    contexts = []
+    for sequence in _group_into_sequences(scenes):
+        panels = [panel for scene in sequence for panel in scene.panels]
+        if sequence[0].is_grid:
+            context = make_context(film, panels, count_lines)
+        else:
+            context = replace(shared, styles=[panel.style for panel in panels])
+        contexts += len(sequence) * [context]
+    in_order = iter(contexts)
+    return [next(in_order) if isinstance(scene, SceneSpec) else None for scene in film.scenes]
+
+
+def make_context(
+    film: FilmSpec, panels: Sequence[PanelSpec], count_lines: LineCounter
+) -> LayoutContext:
+    """Return a context that has room for all of these panels."""
+    titles = set()
+    captions = set()
+    for panel in panels:
+        style = panel.style
+        if style.title:
+            titles.add(TextSample(style.title, style.font, is_bold=True))
+        if style.caption:
+            text = _fill_with_typical_values(style.caption, panel, film)
+            captions.add(TextSample(text, style.font, is_bold=False))
+    return LayoutContext(
+        styles=[panel.style for panel in panels],
+        titles=frozenset(titles),
+        captions=frozenset(captions),
+        has_fixed_text_layout=film.has_fixed_text_layout,
+        dpi=film.dpi,
+        count_lines=count_lines,
+    )
+
+
+def _group_into_sequences(scenes: Sequence[SceneSpec]) -> list[list[SceneSpec]]:
+    """Group each scene with the one before, if it carries on from it with the same panels."""
+    sequences: list[list[SceneSpec]] = []
+    for scene in scenes:
+        last = sequences[-1][-1] if sequences else None
+        has_same_panels = last and (last.is_grid, len(last.panels)) == (
+            scene.is_grid,
+            len(scene.panels),
+        )
+        if scene.timing.carries_on and has_same_panels:
+            sequences[-1].append(scene)
+        else:
+            sequences.append([scene])
+    return sequences
+
+
+def _fill_with_typical_values(caption: str, panel: PanelSpec, film: FilmSpec) -> str:
+    """Fill in a caption's fields before the colony has been run."""
+    builder = panel.builder
+    return fill_caption(
+        caption,
+        generation=_TYPICAL_NUMBER,
+        population=_TYPICAL_NUMBER,
+        name=panel.name or (builder and builder.credits.name) or film.name,
+        rule=str(panel.rule or (builder and builder.rule) or CONWAY),
+    )

@@ -1,0 +1,249 @@
+"""Lays out several panels in one picture, with a title above them and arrows between them."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from lifegen.base import limits
+from lifegen.base.errors import InputError
+from lifegen.config.schema.settings import Arrangement
+from lifegen.config.schema.size import PictureSize
+from lifegen.config.schema.style import Style
+from lifegen.plan.layout.context import LayoutContext, TextSample
+from lifegen.plan.layout.margins import Margins
+from lifegen.plan.layout.metrics import (
+    LINE_HEIGHT,
+    SAFE_MARGIN,
+    TITLE_SCALE,
+    Metrics,
+    choose_metrics,
+)
+from lifegen.plan.layout.panel import Layout, Shape, place_plot
+from lifegen.plan.layout.rect import Rect
+
+_LONGEST_STRIP = 6.5  # a single row's width over its height
+_BEST_GRID_SHAPE = 1.5  # the same, for several rows
+_SMALLEST_PLOT = 4  # pixels
+_LEAST_SCALE_TO_ROUND = 8  # pixels a cell, from which giving up the fraction costs little
+_ROUNDS_TO_SETTLE = 5
+
+
+class PanelArrow(NamedTuple):
+    """Describes the arrow from one panel to the next."""
+
+    room: Rect  # the gap between the two
+    is_downward: bool
+    generations: int  # from the one to the other
+
+
+class Page(NamedTuple):
+    """Describes a scene's whole picture, apart from its panels."""
+
+    width: int
+    height: int
+    metrics: Metrics
+    title: Rect | None = None
+    arrows: tuple[PanelArrow, ...] = ()
+
+
+@dataclass(frozen=True)
+class GridRequest:
+    """Holds all that decides how a scene's panels are laid out, apart from the picture's size."""
+
+    style: Style  # the scene's own
+    arrangement: Arrangement
+    context: LayoutContext
+    shapes: Sequence[Shape]  # of each panel's plot
+    starts: Sequence[int]  # each panel's first generation
+    tick_length: int
+
+    @property
+    def typical_shape(self) -> Shape:
+        """A shape of width 1 that suits most of the panels."""
+        aspect = statistics.median_low(shape.height / shape.width for shape in self.shapes)
+        return Shape(Fraction(1), aspect, all(shape.is_flexible for shape in self.shapes))
+
+    @property
+    def common_width_in_cells(self) -> Fraction | None:
+        """How many cells every plot is across, if all agree and they need not tile the picture."""
+        first, *others = self.shapes
+        is_common = first.width > 1 and all(shape == first for shape in others)
+        return first.width if is_common and self.arrangement.gap != 0 else None
+
+
+def lay_out_grid(request: GridRequest, size: PictureSize) -> tuple[Page, list[Layout]]:
+    """Try each possible number of columns, and return the page and the panels of the best."""
+    count = len(request.shapes)
+    given = request.arrangement.columns
+    choices = [min(count, given)] if given else range(count, 0, -1)
+    grids = [_make_grid(request, size, columns) for columns in choices]
+    possible = [grid for grid in grids if grid.shorter_plot_side >= _SMALLEST_PLOT]
+    if not possible:
+        width, height = grids[0].picture
+        raise InputError(
+            f"panels: {count} do not fit in a picture of {width}×{height}; "
+            "raise output.size, or drop some of the gap and text"
+        )
+    if isinstance(size, tuple):
+        best = max(possible, key=lambda grid: grid.shorter_plot_side * grid.fullness**0.5)
+    else:
+        best = min(possible, key=_awkwardness)
+    return best.place_panels()
+
+
+def _awkwardness(grid: "PanelGrid") -> float:
+    """Score a grid. One row is best if it is not too long, and then a full, somewhat wide grid."""
+    if grid.rows == 1 and grid.columns / grid.request.typical_shape.height <= _LONGEST_STRIP:
+        return -1
+    width, height = grid.picture
+    return abs(math.log(width / height / _BEST_GRID_SHAPE)) + 4 * (1 - grid.fullness)
+
+
+def _make_grid(request: GridRequest, size: PictureSize, columns: int) -> "PanelGrid":
+    """Return the grid with this many columns. If `size` is one number, choose the shorter side."""
+    if isinstance(size, tuple):
+        return PanelGrid(request, columns, size)
+    # The shorter side depends on the text and gaps, which depend on the shorter side.
+    picture = (size, size)
+    for _ in range(_ROUNDS_TO_SETTLE):
+        grid = PanelGrid(request, columns, picture)
+        sides = grid.size_with_panels_of(grid.largest_panel_in((size, size)))
+        width, height = (min(size, max(limits.SMALLEST_PICTURE_SIDE, side)) for side in sides)
+        picture = (size, height) if width >= height else (width, size)
+    grid.picture = picture
+    return grid
+
+
+class PanelGrid:
+    """Holds the gaps, margins and text sizes of panels in so many columns, in a picture."""
+
+    def __init__(self, request: GridRequest, columns: int, picture: tuple[int, int]) -> None:
+        self.request = request
+        self.columns = columns
+        self.rows = -(-len(request.shapes) // columns)
+        self.fullness = len(request.shapes) / (self.rows * columns)  # below 1 if a row is short
+        self.picture = picture
+        self._metrics = self._choose_metrics()
+        font = self._metrics.font * float(request.style.text_size)
+        self._choose_gaps(font)
+        self._choose_outer_margins(font)
+        self._choose_title_height(font)
+        width, height = self._room_for_a_panel(picture)
+        room = max(1, width), max(1, height)
+        self._margins = Margins(request.context, room, request.tick_length, self._metrics)
+
+    def _choose_metrics(self) -> Metrics:
+        """Size the text by the picture's longer side, unless the panels are too small for that."""
+        dpi = self.request.context.dpi
+        font, line = choose_metrics(self.picture, dpi, least_side=0.62 * max(self.picture))
+        largest = self.picture[0] / self.columns / (4 if dpi else 7)
+        return Metrics(min(font, largest), line)
+
+    def _choose_gaps(self, font: float) -> None:
+        arrangement = self.request.arrangement
+        self._gap_x = self._gap_y = round(font)
+        if arrangement.arrows:  # Each needs room for its number.
+            numbers = [f"{later - start:,}" for start, later in pairwise(self.request.starts)]
+            digits = max(map(len, numbers), default=1)
+            self._gap_x = round(max(2.6, 0.6 * digits + 1) * font)
+            if self.columns == 1:
+                self._gap_y = round(2.6 * font)
+        if arrangement.gap is not None:
+            self._gap_x = self._gap_y = round(arrangement.gap * min(self.picture))
+
+    def _choose_outer_margins(self, font: float) -> None:
+        request = self.request
+        has_text = any(style.has_text_around for style in [request.style, *request.context.styles])
+        margin = round(request.style.margin * min(self.picture))
+        if has_text:
+            margin = max(margin, round(0.6 * font))
+        self._margin_x = self._margin_y = margin
+        if has_text and request.context.has_fixed_text_layout:
+            self._margin_x = max(margin, math.ceil(SAFE_MARGIN * self.picture[0]))
+            self._margin_y = max(margin, math.ceil(SAFE_MARGIN * self.picture[1]))
+
+    def _choose_title_height(self, font: float) -> None:
+        style = self.request.style
+        self._title = self._title_and_gap = 0
+        if style.title:
+            sample = TextSample(style.title, style.font, is_bold=True)
+            width = self.picture[0] - 2 * self._margin_x
+            lines = self.request.context.lines_for(sample, TITLE_SCALE * font, width)
+            self._title = round(lines * LINE_HEIGHT * TITLE_SCALE * font)
+            self._title_and_gap = self._title + round(0.5 * font)
+
+    def size_with_panels_of(self, panel: tuple[int, int]) -> tuple[int, int]:
+        """Return the size of a picture that just holds panels of this size."""
+        width = self.columns * (panel[0] + self._gap_x) - self._gap_x
+        height = self.rows * (panel[1] + self._gap_y) - self._gap_y + self._title_and_gap
+        return width + 2 * self._margin_x, height + 2 * self._margin_y
+
+    def _room_for_a_panel(self, picture: tuple[int, int]) -> tuple[int, int]:
+        used_width, used_height = self.size_with_panels_of((0, 0))
+        return (picture[0] - used_width) // self.columns, (picture[1] - used_height) // self.rows
+
+    def _largest_plot_in(self, picture: tuple[int, int]) -> tuple[int, int]:
+        room_width, room_height = self._room_for_a_panel(picture)
+        aspect = self.request.typical_shape.height
+        width = min(
+            Fraction(room_width - self._margins.horizontal),
+            (room_height - self._margins.vertical) / aspect,
+        )
+        cells = self.request.common_width_in_cells
+        if cells and width > _LEAST_SCALE_TO_ROUND * cells:
+            width -= width % cells  # A whole number of pixels keeps all cells alike.
+        return round(width), round(width * aspect)
+
+    @property
+    def shorter_plot_side(self) -> int:
+        return min(self._largest_plot_in(self.picture))
+
+    def largest_panel_in(self, picture: tuple[int, int]) -> tuple[int, int]:
+        """Return the size of a panel whose plot has the typical shape, and is as large as can be."""
+        width, height = self._largest_plot_in(picture)
+        return width + self._margins.horizontal, height + self._margins.vertical
+
+    def place_panels(self) -> tuple[Page, list[Layout]]:
+        """Return the page and each panel's layout, with the whole grid centred in the picture."""
+        width, height = self.picture
+        if self.request.typical_shape.is_flexible:
+            panel = self._room_for_a_panel(self.picture)
+        else:
+            panel = self.largest_panel_in(self.picture)
+        used_width, used_height = self.size_with_panels_of(panel)
+        left = self._margin_x + (width - used_width) // 2
+        top = height - self._margin_y - (height - used_height) // 2
+        layouts = []
+        for index, shape in enumerate(self.request.shapes):
+            row, column = divmod(index, self.columns)
+            x = left + column * (panel[0] + self._gap_x)
+            y = top - self._title_and_gap - row * (panel[1] + self._gap_y) - panel[1]
+            layout = place_plot(panel, self._margins, shape)
+            layouts.append(layout.placed_in_grid(x, y, self.picture))
+        arrows = self._place_arrows(layouts) if self.request.arrangement.arrows else ()
+        return Page(width, height, self._metrics, self._place_title(top), arrows), layouts
+
+    def _place_title(self, top_of_grid: int) -> Rect | None:
+        if not self._title:
+            return None
+        width, height = self.picture
+        top = height - self._margin_y if self.request.context.has_fixed_text_layout else top_of_grid
+        return Rect(self._margin_x, top - self._title, width - 2 * self._margin_x, self._title)
+
+    def _place_arrows(self, layouts: list[Layout]) -> tuple[PanelArrow, ...]:
+        arrows = []
+        for index, (start, later) in enumerate(pairwise(self.request.starts)):
+            area = layouts[index].area
+            plot = layouts[index].plot
+            is_end_of_row = (index + 1) % self.columns == 0
+            if self.columns == 1:
+                below = Rect(plot.x, area.y - self._gap_y, plot.width, self._gap_y)
+                arrows.append(PanelArrow(below, is_downward=True, generations=later - start))
+            elif not is_end_of_row:  # There, an arrow would have no panel to point at.
+                beside = Rect(area.right, plot.y, self._gap_x, plot.height)
+                arrows.append(PanelArrow(beside, is_downward=False, generations=later - start))
+        return tuple(arrows)

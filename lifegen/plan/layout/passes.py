@@ -1,0 +1,72 @@
+"""Holds the layout passes of the planner: the size of the picture, and the places of panels."""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+
+from lifegen.base import limits
+from lifegen.base.errors import blaming
+from lifegen.config.schema.plot_range import Range
+from lifegen.config.schema.size import PictureSize
+from lifegen.config.specs import FilmSpec, SceneSpec
+from lifegen.plan.drafts import PanelDraft, SceneDraft
+from lifegen.plan.layout.context import LineCounter, make_context
+from lifegen.plan.layout.grid import GridRequest, Page, lay_out_grid
+from lifegen.plan.layout.metrics import Metrics
+from lifegen.plan.layout.panel import Shape, lay_out_single_plot
+
+_SCREEN = Shape(Fraction(16), Fraction(9), is_flexible=True)
+_SQUARE = Shape(Fraction(1), Fraction(1), is_flexible=True)
+
+
+def choose_picture_size(film: FilmSpec, count_lines: LineCounter) -> PictureSize:
+    """Return the size for all of a film's scenes. It stays one number if the plot sets the shape.
+
+    A picture that needs a shape of its own takes that of the first scene with cells, if that scene
+    gives its axis limits. Otherwise it is 16:9.
+    """
+    if isinstance(film.size, tuple) or not film.conventions.fills_picture:
+        return film.size
+    first = next((scene for scene in film.scenes if isinstance(scene, SceneSpec)), None)
+    given = first.panels[0].plot_range if first and not first.is_grid else None
+    if not (first and isinstance(given, Range)):
+        even_height = 2 * math.ceil(film.size * _SCREEN.height / _SCREEN.width / 2)
+        return film.size, max(limits.SMALLEST_PICTURE_SIDE, even_height)
+    # The shape is chosen as for a screen, even if the picture has a size on paper.
+    context = make_context(replace(film, dpi=None), first.panels, count_lines)
+    shape = Shape(given.width, given.height)
+    layout = lay_out_single_plot(context, film.size, shape, film.conventions.tick_length or 0)
+    return layout.width, layout.height
+
+
+def lay_out_panels(scene: SceneDraft) -> None:
+    """Give the scene its `page`, and each panel its `layout`."""
+    shapes = [_choose_shape(scene, panel) for panel in scene.panels]
+    reach = max(panel.framing.reach if panel.framing else 0 for panel in scene.panels)
+    tick_length = scene.film.conventions.tick_length or len(f"-{reach}")
+    if scene.spec.is_grid:
+        request = GridRequest(
+            style=scene.spec.style,
+            arrangement=scene.spec.arrangement,
+            context=scene.context,
+            shapes=shapes,
+            starts=[panel.timeline.start for panel in scene.panels],
+            tick_length=tick_length,
+        )
+        place = scene.spec.place_of("panels")
+        with blaming(place.file, place.line):
+            scene.page, layouts = lay_out_grid(request, scene.size)
+    else:
+        layout = lay_out_single_plot(scene.context, scene.size, shapes[0], tick_length)
+        scene.page = Page(layout.width, layout.height, Metrics(layout.font, layout.line))
+        layouts = [layout]
+    for panel, layout in zip(scene.panels, layouts, strict=True):
+        panel.layout = layout
+
+
+def _choose_shape(scene: SceneDraft, panel: PanelDraft) -> Shape:
+    if panel.framing and not scene.film.conventions.fills_picture:
+        return panel.framing.shape
+    if panel.spec.style.aspect:
+        return Shape(Fraction(1), panel.spec.style.aspect)
+    return _SQUARE if scene.spec.is_grid else _SCREEN

@@ -1,0 +1,215 @@
+"""Defines `Plan`: a config with every `auto` settled, as frozen data that can be pickled.
+
+A plan is scenes one after another, and a scene is panels side by side. A clip has one of each.
+`planner.py` makes a plan, and `draw/renderer.py` draws any frame of it.
+"""
+
+from bisect import bisect_right
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple, TypeAlias
+
+from lifegen.config.schema.plot_range import PlotRange
+from lifegen.config.schema.style import Style
+from lifegen.life.cells import Cells
+from lifegen.plan.camera.cameras import Camera, LinearCamera, Moment
+from lifegen.plan.camera.view import View
+from lifegen.plan.layout.grid import Page
+from lifegen.plan.layout.panel import Layout
+from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.timing.timeline import Timeline
+
+PopulationSeries: TypeAlias = tuple[tuple[int, int], ...]  # generations and their populations
+
+_LONGEST_STRIDE = 6
+_LONGEST_TWEENED_STEP = Fraction(1, 2)  # A generation must last two frames for a tween to show.
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Holds one source of cells, seen through one camera.
+
+    Its methods take frames that count from the start of its scene.
+    """
+
+    name: str
+    source: FrameSource
+    style: Style
+    part_colours: tuple[str | None, ...]  # those of the source, as they are to be drawn
+    plot_range: PlotRange  # as the config gave it, for a scene that carries on from this one
+    timeline: Timeline
+    layout: Layout
+    camera: Camera
+    populations: PopulationSeries  # for the graph, if the style has one
+    label_obstacles: tuple[Cells, ...]  # for each label, the cells that it should not cover
+    label_inset: int  # pixels that the words of labels keep from the plot's sides
+    may_move: bool  # whether the view changes, here or in the scenes that it is one shot with
+    is_continued: bool  # whether the generation after its last is seen next
+    poster: int  # the frame that best stands for it
+
+    def view_at(self, frame: int) -> View:
+        if isinstance(self.camera, LinearCamera) and self.camera.is_still:
+            return self.camera.first  # This saves the arithmetic on fractions below.
+        return self.camera.view_at(Moment(frame / self.timeline.fps, self.timeline.elapsed(frame)))
+
+    def tween_at(self, frame: int) -> float:
+        """Return how far, from 0 to 1, the cells of a frame have turned into the next generation."""
+        timeline = self.timeline
+        if not self.style.tween or timeline.step_at(frame) > _LONGEST_TWEENED_STEP:
+            return 0.0
+        whole, part = divmod(timeline.elapsed(frame), 1)
+        is_last_generation = whole + 1 >= timeline.generations
+        if is_last_generation and not self.is_continued:
+            return 0.0
+        return max(0.0, float(1 - (1 - part) / self.style.tween))
+
+    @property
+    def text(self) -> str:
+        """All of the user's text that it draws, for checking that the fonts have its letters."""
+        shows_name = "{name" in (self.style.caption or "")
+        return self.style.all_text + (self.name if shows_name else "")
+
+    @property
+    def needs_next_generation(self) -> bool:
+        """Whether drawing a generation may need the one after it, for a tween or for fates."""
+        slowest = min(self.timeline.step, self.timeline.step_at(self.timeline.frames))
+        is_tweened = bool(self.style.tween) and 0 < slowest <= _LONGEST_TWEENED_STEP
+        return is_tweened or self.style.color_by == "fate"
+
+    @property
+    def is_shaded(self) -> bool:
+        """Whether cells are ever about as small as pixels, and so are drawn in shades."""
+        views = map(self.view_at, self.timeline.sample_frames(20))
+        return any(view.scale < 2 and not view.is_sharp for view in views)
+
+    @property
+    def is_flat_graphics(self) -> bool:
+        """Whether all that moves is large marks in one colour, which video can encode faster."""
+        style = self.style
+        has_fine_detail = style.grid or style.caption or style.tween or style.numbers != "none"
+        has_tints = style.lookback or style.history or style.color_by == "fate"
+        has_states = self.source.state_info.total > 2
+        if self.may_move or has_fine_detail or has_tints or has_states:
+            return False
+        return self.view_at(0).scale >= 4
+
+
+class Card(NamedTuple):
+    """Holds the text of a scene that has no cells."""
+
+    text: str
+    subtitle: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Holds either panels that play in step, or a card."""
+
+    name: str | None  # A scene with a name starts a chapter.
+    frames: int
+    style: Style
+    page: Page
+    panels: tuple[Panel, ...] = ()
+    card: Card | None = None
+    fade: int = 0  # the frames of its cross-fade from the picture before
+
+    @property
+    def heading(self) -> str:
+        """What to call it, even if it has no name."""
+        return self.name or (self.card.text if self.card else self.panels[0].name)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Holds everything needed to draw any frame of one output.
+
+    Its methods take frames that count from the first one that is played.
+    """
+
+    width: int
+    height: int
+    fps: Fraction
+    hold: tuple[Fraction, Fraction]  # extra seconds on the first and last frames
+    is_loop: bool  # The frame after the last would equal the first.
+    scenes: tuple[Scene, ...]
+    played: range  # the frames of those scenes that are in this output
+    dpi: Fraction | None  # if it has a size on paper
+    is_self_paced: bool  # whether lifegen chose both its length and its frame rate
+    still: int = 0  # the frame that a still shows
+    poster: int = 0  # the frame that best stands for the whole
+    notes: tuple[str, ...] = ()  # what was chosen for the user
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """Each scene's first frame in the whole film, and then the film's length."""
+        return [0, *accumulate(scene.frames for scene in self.scenes)]
+
+    @property
+    def frames(self) -> int:
+        return len(self.played)
+
+    @property
+    def duration(self) -> Fraction:
+        """The seconds that one play lasts."""
+        return self.frames / self.fps + sum(self.hold)
+
+    @property
+    def panels(self) -> list[Panel]:
+        """The panels of all its scenes."""
+        return [panel for scene in self.scenes for panel in scene.panels]
+
+    @property
+    def is_opaque(self) -> bool:
+        return all(scene.style.is_opaque for scene in self.scenes)
+
+    @property
+    def is_flat_graphics(self) -> bool:
+        """Whether every panel is flat graphics, and there are no cards or fades."""
+        has_cards_or_fades = any(scene.card or scene.fade for scene in self.scenes)
+        return not has_cards_or_fades and all(panel.is_flat_graphics for panel in self.panels)
+
+    def locate(self, frame: int) -> tuple[int, int]:
+        """Return the index of the scene that holds a frame, and the frame's number within it."""
+        in_film = self.played.start + frame * self.played.step
+        index = bisect_right(self.starts, in_film, hi=len(self.scenes)) - 1
+        return index, in_film - self.starts[index]
+
+    def generation_at(self, frame: int) -> int | None:
+        """Return the generation that a frame's first panel shows, or None for a card."""
+        index, frame_in_scene = self.locate(frame)
+        panels = self.scenes[index].panels
+        return panels[0].timeline.generation(frame_in_scene) if panels else None
+
+    def time_of(self, frame: Fraction | int) -> Fraction:
+        """Return the second at which a frame appears."""
+        return frame / self.fps + (self.hold[0] if frame > 0 else 0)
+
+    def duration_of(self, frame: int) -> Fraction:
+        """Return the seconds for which a frame is shown."""
+        seconds = 1 / self.fps
+        if frame == 0:
+            seconds += self.hold[0]
+        if frame == self.frames - 1:
+            seconds += self.hold[1]
+        return seconds
+
+    def time_of_scene(self, index: int) -> Fraction:
+        """Return the second at which a scene begins, which is negative if it is before the output."""
+        return self.time_of(Fraction(self.starts[index] - self.played.start, self.played.step))
+
+    def chapters(self) -> list[tuple[Fraction, str]]:
+        """Return the starting time and the name of each played scene that has a name."""
+        named = [(self.time_of_scene(n), scene.name) for n, scene in enumerate(self.scenes)]
+        return [(time, name) for time, name in named if name and time >= 0]
+
+    def with_stride(self, stride: int) -> "Plan":
+        """Return the plan with only every nth frame, played in the same time."""
+        return replace(self, fps=self.fps / stride, played=self.played[::stride])
+
+    def possible_strides(self) -> list[int]:
+        """Return each stride that leaves enough frames for an animation, and keeps a loop closed."""
+        strides = range(2, 1 + min(_LONGEST_STRIDE, self.frames // 4))
+        return [stride for stride in strides if not self.is_loop or self.frames % stride == 0]

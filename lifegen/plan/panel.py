@@ -1,0 +1,68 @@
+"""Turns a filled-in `PanelDraft` into the frozen `Panel` of a plan. It is the last pass."""
+
+from lifegen.config.schema.style import Style
+from lifegen.plan.camera.cameras import BEGINNING
+from lifegen.plan.drafts import PanelDraft, SceneDraft
+from lifegen.plan.layout.label_obstacles import find_obstacles
+from lifegen.plan.layout.metrics import SAFE_MARGIN
+from lifegen.plan.model import Panel, PopulationSeries
+from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.timing.timeline import Timeline
+
+_GRAPH_POINTS = 1200
+
+
+def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
+    style = draft.spec.style
+    source = draft.source
+    timeline = draft.timeline
+    conventions = scene.film.conventions
+    is_in_sequence = len(scene.context.styles) > len(scene.panels)
+    unsafe_width = round(SAFE_MARGIN * draft.layout.width) - draft.layout.plot.x
+    return Panel(
+        name=scene.name_of(draft),
+        source=source,
+        style=_apply_only_part_colour(style, source),
+        part_colours=source.part_colours,
+        plot_range=draft.plot_range,
+        timeline=timeline,
+        layout=draft.layout,
+        camera=draft.camera,
+        populations=_count_populations(timeline, source) if style.graph else (),
+        label_obstacles=find_obstacles(style.labels, timeline, source),
+        label_inset=max(0, unsafe_width) if conventions.insets_labels else 0,
+        may_move=is_in_sequence or not draft.camera.is_still,
+        is_continued=scene.spec.is_continued or (conventions.may_loop and timeline.is_loop),
+        poster=_choose_poster_frame(draft),
+    )
+
+
+def _apply_only_part_colour(style: Style, source: FrameSource) -> Style:
+    """If all parts have one colour, make it the style's, which saves tracking it cell by cell."""
+    colour, *others = source.part_colours
+    if others or not colour:
+        return style
+    color_by = "none" if style.color_by == "age" else style.color_by
+    return style.model_copy(update={"color": colour, "color_by": color_by})
+
+
+def _count_populations(timeline: Timeline, source: FrameSource) -> PopulationSeries:
+    """Return the points of the graph. For a still or a pause, they cover all that led up to it."""
+    generations = timeline.sample_generations(_GRAPH_POINTS)
+    if timeline.is_frozen:
+        shown = generations[0]
+        generations = sorted({shown * n // _GRAPH_POINTS for n in range(_GRAPH_POINTS + 1)})
+    populations = (snapshot.population for snapshot in source.visit(generations))
+    return tuple(zip(generations, populations, strict=True))
+
+
+def _choose_poster_frame(draft: PanelDraft) -> int:
+    """Return the first frame, or a later one if the first shows only a speck of a seed."""
+    seed = draft.source.seed.box
+    is_known_by_its_seed = draft.request.is_fully_automatic and draft.hints.comes_to_rest
+    if not seed or draft.timeline.is_loop or is_known_by_its_seed:
+        return 0
+    plot = draft.layout.plot
+    width, height = draft.camera.view_at(BEGINNING).size_in_pixels(seed.width, seed.height)
+    fills_half = 2 * width > plot.width or 2 * height > plot.height
+    return 0 if fills_half else draft.timeline.frames * 3 // 4

@@ -1,0 +1,86 @@
+"""Plans one scene with cells, as a list of passes over a `SceneDraft`."""
+
+from lifegen.config.schema.pace import Pace
+from lifegen.config.specs import PanelSpec
+from lifegen.plan.camera.passes import choose_framings, delay_loops, make_cameras
+from lifegen.plan.drafts import PanelDraft, SceneDraft
+from lifegen.plan.layout.passes import lay_out_panels
+from lifegen.plan.model import Panel
+from lifegen.plan.panel import finish_panel
+from lifegen.plan.sources.checks import check_reachable
+from lifegen.plan.sources.setup import set_up_source
+from lifegen.plan.timing.request import TimingRequest, find_needed_hints
+from lifegen.plan.timing.speeds import warn_of_strobe
+from lifegen.plan.timing.sync import choose_timelines, stop_tracking_ships_that_part
+from lifegen.plan.timing.timeline import Timeline
+
+
+def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
+    """Fill in a scene's draft, and return its finished panels."""
+    set_up_panels(scene, pace)
+    stop_tracking_ships_that_part(scene)
+    choose_timelines(scene)
+    check_timelines(scene)
+    choose_framings(scene)
+    lay_out_panels(scene)
+    make_cameras(scene)
+    delay_loops(scene)
+    panels = tuple(finish_panel(scene, panel) for panel in scene.panels)
+    write_messages(scene)
+    return panels
+
+
+def set_up_panels(scene: SceneDraft, pace: Pace) -> None:
+    """Begin a draft for each panel, with its source and with what is known of its behaviour."""
+    for index, spec in enumerate(scene.spec.panels):
+        previous = None
+        if not spec.builder:  # With another number of panels, all carry on from the first.
+            previous = scene.previous_panels[index if scene.continues_layout else 0]
+        scene.panels.append(_set_up_panel(scene, spec, previous, pace))
+
+
+def _set_up_panel(
+    scene: SceneDraft, spec: PanelSpec, previous: Panel | None, pace: Pace
+) -> PanelDraft:
+    source, start, warnings = set_up_source(spec, previous)
+    scene.warnings += warnings
+    plot_range = spec.plot_range or (previous.plot_range if previous else "auto")
+    request = TimingRequest(
+        pace=pace,
+        start=start,
+        plot_range=plot_range,
+        fps=scene.film.fps,
+        lookback=spec.style.lookback,
+        has_history=spec.style.history,
+        resamples=scene.film.conventions.resamples_timing,
+    )
+    hints = find_needed_hints(request, source)
+    return PanelDraft(spec, previous, plot_range, source, request, hints)
+
+
+def check_timelines(scene: SceneDraft) -> None:
+    """Refuse a timeline that a panel's source could never get to the end of."""
+    for panel in scene.panels:
+        check_reachable(panel.spec, panel.source, panel.timeline.last)
+
+
+def write_messages(scene: SceneDraft) -> None:
+    """Tell the user what was chosen for them, and what will not look as they may expect."""
+    lead = scene.lead
+    if not lead.request.pace.has_length:
+        what = f"{scene.name_of(lead)} is {lead.hints.description}"
+        scene.notes.append(f"{what}; {_describe_timeline(lead.timeline)}")
+    if warning := warn_of_strobe(lead.timeline, lead.request.pace, lead.hints):
+        scene.warnings.append(warning)
+    if scene.spec.timing.move and not scene.spec.timing.carries_on:
+        scene.warnings.append("`move` does nothing, as the scene has its own colony")
+
+
+def _describe_timeline(timeline: Timeline) -> str:
+    if timeline.frames == 1:
+        return f"showing generation {timeline.start:,}"
+    verb = "looping" if timeline.is_loop else "showing"
+    span = f"generations {timeline.start:,}–{timeline.last:,}"  # noqa: RUF001
+    has_whole_step = timeline.step > 1 and timeline.step % 1 == 0
+    step = f", step {int(timeline.step):,}" if has_whole_step else ""
+    return f"{verb} {span}{step}, in {timeline.frames:,} frames at {float(timeline.fps):g} fps"

@@ -1,0 +1,153 @@
+"""Defines `FrameSource`, the interface through which the planner and the sampler see cells.
+
+Nothing above this interface knows how the cells are made. `LifeSource`, in `life.py`, makes them by
+simulation. Another kind of source needs only the abstract members here. The others have defaults
+that make the planner treat it as something that it knows nothing about.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegen.base.geometry import Box, Counts, Window
+from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
+from lifegen.rules.transitions import States
+
+
+class Snapshot(ABC):
+    """Shows one generation of a source. It is valid until its reader is asked for another."""
+
+    @property
+    @abstractmethod
+    def population(self) -> int:
+        """The number of cells that are not background."""
+
+    @property
+    @abstractmethod
+    def box(self) -> Box | None:
+        """The box around those cells, or None if there are none."""
+
+    @abstractmethod
+    def count(self, window: Window) -> Counts:
+        """Return how many cells lie in each block of a window."""
+
+    def states(self, window: Window) -> States | None:
+        """Return the commonest state in each block of a window, or None if there are only two."""
+        return None
+
+    def neighbour_counts(self, box: Box) -> NDArray[np.int32] | None:
+        """Return the numbers that `style.numbers` writes in a box, if the source has any."""
+        return None
+
+    def box_within(self, box: Box) -> Box | None:
+        """Return a box around those of its cells that lie within a box."""
+        return box
+
+    def action_box(self, known: Box | None = None) -> Box | None:
+        """Return the box around its cells without those that are flying away for good.
+
+        The search may be skipped if all the cells lie within `known`.
+        """
+        return self.box
+
+
+# Returns the snapshot of a generation. Any order works, but forward is quickest.
+Reader: TypeAlias = Callable[[int], Snapshot]
+
+
+class Seed(NamedTuple):
+    """Describes the cells that a source starts from, or that a scene last changed it to."""
+
+    generation: int
+    box: Box | None
+    population: int
+    can_leap: bool = False  # whether, though huge, it can cheaply skip very many generations
+
+
+class StateInfo(NamedTuple):
+    """Describes a source's states, so that they can be given colours."""
+
+    total: int = 2  # with the background
+    colours: dict[int, str] | None = None  # those that come with it, as from a rule file
+    is_decaying: bool = False  # whether the states above 1 are the stages of a cell's death
+    is_life_history: bool = False  # whether they are LifeHistory's seven
+
+
+class FrameSource(ABC):
+    """Gives the cells of any generation, numbered as the film numbers them.
+
+    A source is part of a `Plan`, so it must be plain data that can be pickled.
+    """
+
+    @property
+    @abstractmethod
+    def seed(self) -> Seed:
+        """The cells that it starts from."""
+
+    @abstractmethod
+    def open_reader(self, last_generation: int) -> Reader:
+        """Return a new reader, for generations up to about this one."""
+
+    def visit(self, generations: Sequence[int]) -> Iterator[Snapshot]:
+        """Yield the snapshots of these generations, which should be in rising order."""
+        return map(self.open_reader(generations[-1]), generations)
+
+    def boxes(self, generations: Sequence[int]) -> list[Box | None]:
+        """Return the box around the cells of each of these generations."""
+        return [snapshot.box for snapshot in self.visit(generations)]
+
+    @property
+    def name(self) -> str | None:
+        """What a caption's `{name}` says, unless the config gives a name."""
+        return None
+
+    @property
+    def rule_name(self) -> str:
+        """What a caption's `{rule}` says."""
+        return ""
+
+    @property
+    def grid(self) -> Box | None:
+        """The edges of its world, if it has any."""
+        return None
+
+    @property
+    def state_info(self) -> StateInfo:
+        return StateInfo()
+
+    @property
+    def part_colours(self) -> tuple[str | None, ...]:
+        """The colours of the parts that it was made from. None stands for the style's colour."""
+        return (None,)
+
+    def with_part_colours(self) -> "FrameSource | None":
+        """Return a source whose states are indexes into `part_colours`, if there are several."""
+        return None
+
+    def with_history(self) -> "FrameSource | None":
+        """Return a source whose states are LifeHistory's, if it can tell what has been alive."""
+        return None
+
+    def find_hints(self, within: int | None = None, rendered: int | None = None) -> Hints:
+        """Return how its cells behave.
+
+        The search may be kept to the first `within` generations, and in proportion to a render
+        of `rendered` generations.
+        """
+        return NOTHING_KNOWN
+
+    def find_stream_period(self, first: int, last: int) -> int | None:
+        """Return the period of the streams that it has by the end of a run, if it has any."""
+        return None
+
+    def find_last_reaction(
+        self, generations: Sequence[int], period: int
+    ) -> list[Box | None] | None:
+        """Return, for each generation, the box around what leads up to its last change.
+
+        What merely repeats with this period is no change. The result is None if it cannot tell.
+        """
+        return None

@@ -1,0 +1,181 @@
+"""Defines `LifeSource`, the `FrameSource` that gets its cells by running a `Simulation`."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegen.analysis import survey
+from lifegen.analysis.identity import (
+    LONGEST_RUN,
+    MOST_CELLS,
+    Kind,
+    identify_within,
+    nose_of,
+    slowest_speed,
+)
+from lifegen.analysis.words import in_words
+from lifegen.base.geometry import Box, Counts, Window
+from lifegen.life.colony import body_of, rule_of
+from lifegen.life.neighbours import neighbour_counts
+from lifegen.life.quadtree import Quadtree
+from lifegen.life.shadows import shadow_with_colours, shadow_with_history
+from lifegen.life.simulation import Simulation, SimulationReader
+from lifegen.life.universe import Universe
+from lifegen.plan.sources.base import FrameSource, Reader, Seed, Snapshot, StateInfo
+from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
+from lifegen.rules.overlays import ONCE_ALIVE, Dyed, History
+from lifegen.rules.rule import Rule
+from lifegen.rules.transitions import Decaying, States
+
+_HINTS_BY_KIND: dict[Kind, Hints] = {
+    "empty": Hints(repeats_in_place=True),
+    "still life": Hints(repeats_in_place=True),
+    "oscillator": Hints(repeats_in_place=True, may_flicker=True),
+    "spaceship": Hints(travels=True),
+    "gun": Hints(emits_stream=True),
+    "puffer": Hints(leaves_trail=True, is_open_ended=True),
+    "rake": Hints(leaves_trail=True, is_open_ended=True),
+    "breeder": Hints(is_made_of_streams=True, is_open_ended=True),
+    "dies": Hints(comes_to_rest=True),
+    "settles": Hints(comes_to_rest=True, leaves_ash=True),
+    "unknown": NOTHING_KNOWN,
+}
+_COMMON_SHIP_PERIOD = 4
+
+
+class LifeSnapshot(Snapshot):
+    """Shows the generation that a universe is at."""
+
+    def __init__(self, universe: Universe) -> None:
+        self._universe = universe
+
+    @property
+    def population(self) -> int:
+        return self._universe.population
+
+    @property
+    def box(self) -> Box | None:
+        return self._universe.box
+
+    def count(self, window: Window) -> Counts:
+        return self._universe.count(window)
+
+    def states(self, window: Window) -> States | None:
+        has_states = self._universe.rule.transition.states > 2
+        return self._universe.states_in(window) if has_states else None
+
+    def neighbour_counts(self, box: Box) -> NDArray[np.int32]:
+        return neighbour_counts(self._universe, box)
+
+    def box_within(self, box: Box) -> Box | None:
+        return self._universe.body().within(box).box
+
+    def action_box(self, known: Box | None = None) -> Box | None:
+        return survey.find_action(self._universe, known)
+
+
+class _PartColourSnapshot(LifeSnapshot):
+    """Shows a shadow with colours, giving each cell's colour as its state."""
+
+    def states(self, window: Window) -> States:
+        transition = self._universe.rule.transition
+        assert isinstance(transition, Dyed)
+        return transition.dye_of.take(self._universe.states_in(window))
+
+
+class _HistorySnapshot(LifeSnapshot):
+    """Shows a shadow with history, in LifeHistory's states whatever its rule."""
+
+    def states(self, window: Window) -> States:
+        states = self._universe.states_in(window)
+        if isinstance(self._universe.rule.transition, History):
+            return states
+        return (states > 0) * np.uint8(ONCE_ALIVE)
+
+
+@dataclass(frozen=True)
+class LifeSource(FrameSource):
+    """Gives the generations of a simulated colony, and what `analysis/` can find out about it."""
+
+    simulation: Simulation
+    snapshot_class: type[LifeSnapshot] = LifeSnapshot
+
+    @property
+    def _rule(self) -> Rule:
+        return rule_of(self.simulation.latest.colony)
+
+    @property
+    def seed(self) -> Seed:
+        segment = self.simulation.latest
+        cells = body_of(segment.colony)
+        can_leap = isinstance(cells, Quadtree) and cells.population > MOST_CELLS
+        return Seed(segment.first_generation, cells.box, cells.population, can_leap)
+
+    def open_reader(self, last_generation: int) -> Reader:
+        reader = SimulationReader(self.simulation, last_generation)
+        return lambda generation: self.snapshot_class(reader.go_to(generation))
+
+    @property
+    def name(self) -> str | None:
+        return self.simulation.latest.colony.name
+
+    @property
+    def rule_name(self) -> str:
+        return str(self._rule)
+
+    @property
+    def grid(self) -> Box | None:
+        return self._rule.topology.box if self._rule.topology else None
+
+    @property
+    def state_info(self) -> StateInfo:
+        rule = self._rule
+        return StateInfo(
+            total=rule.transition.states,
+            colours=rule.file.colours if rule.file else None,
+            is_decaying=isinstance(rule.transition, Decaying),
+            is_life_history=rule.has_walls,
+        )
+
+    @property
+    def part_colours(self) -> tuple[str | None, ...]:
+        return self.simulation.latest.part_colours
+
+    def with_part_colours(self) -> FrameSource | None:
+        if len(self.part_colours) < 2:
+            return None
+        return LifeSource(shadow_with_colours(self.simulation), _PartColourSnapshot)
+
+    def with_history(self) -> FrameSource:
+        return LifeSource(shadow_with_history(self.simulation), _HistorySnapshot)
+
+    def find_hints(self, within: int | None = None, rendered: int | None = None) -> Hints:
+        segment = self.simulation.latest
+        identity = identify_within(segment.colony, within or LONGEST_RUN, rendered)
+        settles_at = identity.settles_at
+        return replace(
+            _HINTS_BY_KIND[identity.kind],
+            description=in_words(identity),
+            period=identity.period,
+            displacement=identity.displacement or (0, 0),
+            settles_at=None if settles_at is None else segment.first_generation + settles_at,
+            stream_speed=slowest_speed(identity),
+            front=nose_of(identity),
+        )
+
+    def find_stream_period(self, first: int, last: int) -> int | None:
+        # Starting at `first` leaves the checkpoint where the render will begin.
+        universe = self.simulation.universe_at(first, horizon=last)
+        universe.go_to(last)
+        return survey.find_stream_period(universe)
+
+    def find_last_reaction(
+        self, generations: Sequence[int], period: int
+    ) -> list[Box | None] | None:
+        lag = math.lcm(period, _COMMON_SHIP_PERIOD)
+        now = SimulationReader(self.simulation, generations[-1])
+        later = SimulationReader(self.simulation, generations[-1] + lag)
+        return survey.trace_last_reaction((now.go_to(n), later.go_to(n + lag)) for n in generations)

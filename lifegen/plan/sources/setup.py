@@ -1,0 +1,90 @@
+"""Sets up the source of a panel's cells: a new colony, or the one that the scene before left."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from lifegen.base.errors import blaming
+from lifegen.config.facts import check_expected
+from lifegen.config.schema.assembly import Assembly
+from lifegen.config.specs import PanelSpec
+from lifegen.life.cells import Cells
+from lifegen.life.colony import body_of, colony_of, credits_of, rule_of
+from lifegen.life.shadows import colour_parts
+from lifegen.life.simulation import Segment, Simulation
+from lifegen.plan.model import Panel
+from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.sources.checks import check_spare_state, warn_of_touching_parts
+from lifegen.plan.sources.life import LifeSource
+from lifegen.rules.rule import Rule
+
+
+class SourceSetup(NamedTuple):
+    """Holds a panel's source, and the generation to start at unless that is left open."""
+
+    source: FrameSource
+    start: int | None
+    warnings: list[str]
+
+
+def set_up_source(spec: PanelSpec, previous: Panel | None) -> SourceSetup:
+    """Return a panel's source. `previous` is the panel that it carries on from, if any."""
+    if previous:
+        start: int | None = previous.timeline.end if spec.start is None else spec.start
+        simulation = _carry_on(spec, previous.source, start or 0)
+    else:
+        start = spec.start
+        simulation = _begin(spec)
+    warnings: list[str] = []
+    rule = _choose_rule(spec, simulation)
+    if spec.added_parts or rule != simulation.latest.colony.rule:
+        simulation, warnings = _change_colony(spec, simulation, rule, start or 0)
+    check_expected(spec.expect, simulation.latest.colony, spec.place_of)
+    check_spare_state(spec, simulation)
+    return SourceSetup(LifeSource(simulation), start, warnings)
+
+
+def _begin(spec: PanelSpec) -> Simulation:
+    assert spec.builder
+    segment = _add_colours(spec, Segment(spec.builder.colony), (), spec.builder)
+    return Simulation((segment,), spec.engine, spec.memory)
+
+
+def _carry_on(spec: PanelSpec, source: FrameSource, start: int) -> Simulation:
+    assert isinstance(source, LifeSource)
+    return replace(source.simulation.rewound_to(start), engine=spec.engine, memory=spec.memory)
+
+
+def _choose_rule(spec: PanelSpec, simulation: Simulation) -> Rule:
+    """Return the scene's own rule, or else the colony's. LifeHistory's walls stay walls."""
+    current = rule_of(simulation.latest.colony)
+    rule = spec.rule or current
+    return rule.with_walls() if current.has_walls else rule
+
+
+def _change_colony(
+    spec: PanelSpec, simulation: Simulation, rule: Rule, generation: int
+) -> tuple[Simulation, list[str]]:
+    """Add a scene's parts at a generation, under this rule. Return any warnings too."""
+    cells = simulation.universe_at(generation).body()
+    added = Assembly(spec.added_parts, rule, spec.memory, "")
+    warnings = []
+    place = spec.place_of("add" if spec.added_parts else "rule")
+    with blaming(place.file, place.line):
+        if spec.added_parts:
+            warnings = warn_of_touching_parts(added, cells.listed(), generation)
+            cells = Cells.union([body_of(added.colony).listed(), cells.listed()])
+        markings = credits_of(added.colony).markings
+        credits = credits_of(simulation.latest.colony)._replace(markings=markings)
+        segment = Segment(colony_of(cells, rule, credits), generation)
+        segment = _add_colours(spec, segment, simulation.latest.part_colours, added)
+    return simulation.followed_by(segment), warnings
+
+
+def _add_colours(
+    spec: PanelSpec, segment: Segment, earlier_colours: tuple[str | None, ...], parts: Assembly
+) -> Segment:
+    if not any([*earlier_colours, *parts.colours]):
+        return segment
+    place = spec.place_of("colony")
+    with blaming(place.file, place.line):
+        return colour_parts(segment, earlier_colours, parts.coloured())

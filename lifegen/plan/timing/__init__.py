@@ -1,0 +1,1 @@
+"""Decides which generation each frame of a scene shows."""

@@ -1,0 +1,2 @@
+theme: paper
+color: teal

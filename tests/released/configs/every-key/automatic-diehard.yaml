@@ -1,0 +1,2 @@
+colony: diehard
+output: {size: 96}

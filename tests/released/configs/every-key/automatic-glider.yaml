@@ -1,0 +1,2 @@
+colony: glider
+output: {size: 96}

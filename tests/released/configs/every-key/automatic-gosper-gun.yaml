@@ -1,0 +1,2 @@
+colony: gosper-gun
+output: {size: 96}

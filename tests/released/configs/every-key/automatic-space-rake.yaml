@@ -1,0 +1,2 @@
+colony: space-rake
+output: {size: 96}

@@ -1,0 +1,2 @@
+extends: film.yaml
+scene: 4
