@@ -12,8 +12,8 @@ import atheris
 
 with atheris.instrument_imports(include=["lifegen"]):
     from lifegen import LifegenError, parse_pattern
-    from lifegen.config import loading, trees
-    from lifegen.config.loaded import assembly_of
+    from lifegen.config.load import loader, sources
+    from lifegen.config.loaded import builder_of
     from lifegen.config.targets import targets_of
     from lifegen.patterns import macrocell, rle
     from lifegen.rules import files
@@ -30,11 +30,11 @@ def patterns(data: bytes) -> None:
 
 def configs(data: bytes) -> None:
     with suppress(LifegenError):
-        snippet = trees.Snippet(data.decode(errors="replace"), "fuzz.yaml", Path("nowhere"), 1)
-        config = loading.load(trees.tree_in(snippet))
+        snippet = sources.Snippet(data.decode(errors="replace"), "fuzz.yaml", Path("nowhere"), 1)
+        config = loader.load(sources.tree_in(snippet))
         targets_of(config)
-        assembly = assembly_of(config)
-        if assembly.weight < 10_000 and all(part.advance < 50 for part in assembly.parts):
+        builder = builder_of(config)
+        if builder.weight < 10_000 and all(part.advance < 50 for part in builder.parts):
             assert config.colony.population >= 0
 
 

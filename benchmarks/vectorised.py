@@ -14,10 +14,10 @@ import lifegen
 
 
 def vector_operations() -> Counter[str]:
-    from lifegen.life.engines import tile_kernels
+    from lifegen.life.engines.tiles import kernels
 
     lifegen.evolve([(0, 0), (1, 0), (2, 0)], 2, engine="tiles")
-    step: Any = tile_kernels.step
+    step: Any = kernels.step
     return Counter(
         re.findall(r"= (?:and|or|xor) (<\d+ x i64>)", step.inspect_llvm(step.signatures[0]))
     )

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from lifegen.base.formats import FORMATS
 from lifegen.base.geometry import Cell
-from lifegen.config import loading
+from lifegen.config.assets.patterns import read_name
+from lifegen.config.load import loader
+from lifegen.config.load.overrides import from_keywords, from_paths
 from lifegen.config.loaded import origin_of
-from lifegen.config.overrides import from_keywords, from_paths
-from lifegen.config.schema.forms import read_name
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
@@ -25,7 +25,7 @@ from lifegen.pipeline.result import Result
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from lifegen.draw.plotting import PlottedColony
+    from lifegen.draw.artist import PlottedColony
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = AnyPath | Mapping[str, Any] | Colony | Iterable[Cell] | Config
@@ -35,7 +35,7 @@ _PORTRAIT_SIZE = 320
 
 def load_config(source: Source, /, **settings: Any) -> Config:
     """`load_config("gun.yaml", fps=10)` checks a config, with all its mistakes in one error."""
-    return loading.load(source, [from_keywords(settings)])
+    return loader.load(source, [from_keywords(settings)])
 
 
 def render(
@@ -47,7 +47,7 @@ def render(
     `path` replaces its outputs, and keywords override its keys. If nothing names a path or a format
     and the source is not a config file, no file is written: the result holds a GIF for a notebook.
     """
-    config = loading.load(source, [from_keywords(settings), from_paths(path)])
+    config = loader.load(source, [from_keywords(settings), from_paths(path)])
     if config.output.path or config.output.format or origin_of(config).is_file:
         return _produce(config, targets_of(config))
     result, gif = _in_memory(config, "gif")
@@ -57,9 +57,9 @@ def render(
 def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:
     """`for rgb in frames("glider"): …` gives arrays to keep, with alpha if it is transparent."""
     config = load_config(source, **settings)
-    from lifegen.pipeline.steps import pictures
+    from lifegen.pipeline.steps import render_frames
 
-    return pictures(config)
+    return render_frames(config)
 
 
 def pattern(name: str) -> Colony:

@@ -39,7 +39,7 @@ def agrees(colony, path, later, generations):
     """Whether `later` is what Golly makes of the file that the colony came from."""
     rule = rule_of(colony)
     algorithm = algorithm_for(rule, path)
-    first = colony._credits.generation or 0
+    first = colony._metadata.generation or 0
     theirs = cells_after(path, generations, algorithm, first)
     if rule.transition.states == 2 and theirs.has_states and WALL not in theirs.states:
         theirs = theirs.where(theirs.states % 2 == 1).in_states(None)

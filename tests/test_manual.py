@@ -12,7 +12,7 @@ import lifegen
 from lifegen.config.themes import descriptions
 from tests.helpers import LIFEGEN, ROOT, run, write
 from tests.key_tables import key_reference
-from tests.plugins.test_docs_tools import mkdocs, sphinx
+from tests.plugins.helpers import mkdocs, sphinx
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

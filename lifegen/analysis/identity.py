@@ -23,7 +23,7 @@ from lifegen.base.geometry import Box, Cell, Ints
 from lifegen.base.units import next_multiple
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
-from lifegen.life.engines.kinds import fits_in_bits
+from lifegen.life.engines.registry import fits_in_bits
 from lifegen.life.universe import Universe
 from lifegen.rules.rule import Rule
 

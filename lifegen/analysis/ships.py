@@ -12,7 +12,7 @@ from lifegen.base import limits
 from lifegen.base.geometry import Box, Cell, Ints
 from lifegen.life.cells import Cells
 from lifegen.life.colony import colony_of, fitted
-from lifegen.life.engines.kinds import uncompiled
+from lifegen.life.engines.registry import uncompiled
 from lifegen.life.universe import Universe
 from lifegen.rules.rule import CONWAY, Rule
 

@@ -63,7 +63,7 @@ class InputError(LifegenError, ValueError):
 
 
 @contextmanager
-def blaming(file: str = "", line: int = 0) -> Iterator[None]:
+def error_location(file: str = "", line: int = 0) -> Iterator[None]:
     """Give a file and a line to the problems raised inside that lack them."""
     try:
         yield

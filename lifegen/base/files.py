@@ -17,7 +17,7 @@ from pathlib import Path
 from ftfy import guess_bytes
 
 from lifegen.base.draft_names import find_abandoned_drafts, make_draft_name
-from lifegen.base.errors import InputError, Place, Problem, RenderError, blaming
+from lifegen.base.errors import InputError, Place, Problem, RenderError, error_location
 
 # Unlike pathlib's, these say False to text that cannot be a file's name at all.
 is_file = os.path.isfile
@@ -29,7 +29,7 @@ _NAMES_IGNORE_CASE = sys.platform in ("darwin", "win32")
 
 def read_text(path: Path, limit: int) -> str:
     """The text of a file of at most `limit` bytes, gzipped or not, with plain line ends."""
-    with blaming(str(path)):
+    with error_location(str(path)):
         return decode(read_bytes(path, limit), limit)
 
 
@@ -45,15 +45,15 @@ def decode(data: bytes, limit: int) -> str:
         raise InputError("it starts as UTF-16, but is damaged or cut short") from None
     if "\0" in text:
         raise InputError("this is a binary file (an archive?), not text")
-    return tidy(text)
+    return normalise_text(text)
 
 
-def readable(name: str) -> str:
+def make_name_readable(name: str) -> str:
     """A file's name as text, even if it was saved in another encoding than the system's."""
     return name if name.isprintable() else decode(os.fsencode(name), len(name) * 4)
 
 
-def tidy(text: str) -> str:
+def normalise_text(text: str) -> str:
     """Text without byte order marks, no-break spaces and foreign line ends."""
     if not text.isascii():
         text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
@@ -74,7 +74,7 @@ def error_at(text: str, offset: int, message: str) -> InputError:
     return InputError(Problem(message, place_in(text, offset)))
 
 
-def expanded(path: str | os.PathLike[str]) -> Path:
+def expand_path(path: str | os.PathLike[str]) -> Path:
     """With `~` as the home folder."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's fails on an unknown ~user)
 
@@ -124,7 +124,7 @@ def _gunzip(data: bytes, limit: int) -> bytes:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[None]:
+def reporting_write_errors(path: Path) -> Iterator[None]:
     """Report a failure of the file system as a failure to write `path`."""
     try:
         yield
@@ -135,7 +135,7 @@ def writing(path: Path) -> Iterator[None]:
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
     """A temporary name beside `path`, removed on the way out unless it has been published."""
-    with writing(path):
+    with reporting_write_errors(path):
         if path.exists() and not path.is_file():
             raise OSError(0, "it is a folder" if path.is_dir() else "it is not a regular file")
         folder = path.resolve().parent
@@ -168,7 +168,7 @@ def discard(draft: Path) -> None:
 
 def publish(draft: Path, path: Path) -> None:
     """Put a finished draft in its place, through a symbolic link if `path` is one."""
-    with writing(path):
+    with reporting_write_errors(path):
         with suppress(OSError):  # There may be no earlier file, or a disk without permissions.
             shutil.copymode(path, draft)
         try:
@@ -209,6 +209,6 @@ def _identity(path: Path) -> tuple[int, int] | Path | None:
 
 def write_whole(path: Path, data: bytes) -> None:
     """Write a file so that it is never seen, or left, half-written."""
-    with draft_of(path) as draft, writing(path):
+    with draft_of(path) as draft, reporting_write_errors(path):
         draft.write_bytes(data)
         publish(draft, path)

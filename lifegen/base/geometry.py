@@ -57,7 +57,7 @@ class Box(NamedTuple):
         return f"x {self.x0}…{self.x1}, y {self.y0}…{self.y1}"
 
 
-def around(*boxes: Box | None) -> Box | None:
+def bounding_box(*boxes: Box | None) -> Box | None:
     """The smallest box that holds all of these."""
     whole = None
     for box in filter(None, boxes):

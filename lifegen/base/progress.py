@@ -16,7 +16,7 @@ CANCELLATION: ContextVar[Callable[[], None] | None] = ContextVar("cancellation",
 
 
 @contextmanager
-def hearing(news: ContextVar[Listener], listener: Listener) -> Iterator[None]:
+def listen_to(news: ContextVar[Listener], listener: Listener) -> Iterator[None]:
     token = news.set(listener)
     try:
         yield

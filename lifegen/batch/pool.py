@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from lifegen.base.cores import cores
+from lifegen.base.cores import count_cores
 from lifegen.batch.worker import Allowance, Answer, Lost, Worker
 
 _WAKE_EVERY = 0.2  # seconds; on Windows, a wait with no timeout does not hear Ctrl-C
@@ -21,7 +21,7 @@ class Pool:
         self._allowance = allowance
         self._folder = tempfile.TemporaryDirectory(prefix="lifegen-", ignore_cleanup_errors=True)
         self.scratch = Path(self._folder.name)
-        self._workers = [Worker(max(1, cores() // size), self.scratch) for _ in range(size)]
+        self._workers = [Worker(max(1, count_cores() // size), self.scratch) for _ in range(size)]
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()  # so that none starts needlessly
         for worker in self._workers:
             self._idle.put(worker)

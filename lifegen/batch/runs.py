@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Literal
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.files import Inputs, draft_of, normalise_case, writing
+from lifegen.base.files import Inputs, draft_of, normalise_case, reporting_write_errors
 from lifegen.batch.jobs import Job, Outcome, outcome_of, perform, scratch_target
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
 from lifegen.batch.worker import Allowance
-from lifegen.config.loaded import assembly_of
+from lifegen.config.loaded import builder_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
@@ -134,7 +134,7 @@ def _urgency(config: Config) -> tuple[bool, int]:
 
     Those are the large patterns, and the tiny ones, which may be seeds that run for ages.
     """
-    cells = assembly_of(config).weight
+    cells = builder_of(config).weight
     return cells <= _SEED, cells
 
 
@@ -158,7 +158,7 @@ def _collect(source: Source, made: dict[Target, Target], outcome: Outcome) -> li
 
 def _bring_home(made: Target, target: Target) -> list[Path]:
     """By way of a draft, since the scratch folder may be on another file system."""
-    with draft_of(target.path) as draft, writing(target.path):
+    with draft_of(target.path) as draft, reporting_write_errors(target.path):
         if not target.is_sequence:
             shutil.move(made.path, draft)
             return install(draft, target)

@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, did_you_mean, quoted
-from lifegen.base.files import Inputs, decode, expanded, is_file, is_folder, readable
+from lifegen.base.files import Inputs, decode, expand_path, is_file, is_folder, make_name_readable
 from lifegen.batch.pool import Pool
 from lifegen.batch.worker import Lost
-from lifegen.config import loading
-from lifegen.config.loaded import origin_of, travelling_light
-from lifegen.config.schema.forms import Contents, form_of
+from lifegen.config.assets.patterns import FileContents, form_of
+from lifegen.config.load import loader
+from lifegen.config.load.sources import CONFIG_SUFFIXES, TreeReader, stem_of
+from lifegen.config.loaded import origin_of, without_cells
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.settings import pace_of
-from lifegen.config.trees import CONFIG_SUFFIXES, TreeReader, stem_of
-from lifegen.config.yaml.tree import Keys, nested
+from lifegen.config.yaml.tree import LocatedDict, nest_value
 from lifegen.patterns import catalogue
 from lifegen.patterns.files import SUFFIXES, is_pattern
 
@@ -44,7 +44,7 @@ class Source:
     @property
     def tags(self) -> list[str]:
         own = self.config.tags if self.config else ()
-        return list(dict.fromkeys([*own, *map(readable, self.subfolders)]))
+        return list(dict.fromkeys([*own, *map(make_name_readable, self.subfolders)]))
 
     @property
     def error(self) -> str:
@@ -71,7 +71,7 @@ class Found(NamedTuple):
 
 
 def find(
-    typed: Sequence[str | Contents],
+    typed: Sequence[str | FileContents],
     is_output: Callable[[Path], bool] = lambda _: False,
     earlier_items: Collection[str] = (),
 ) -> Found:
@@ -83,10 +83,10 @@ def find(
     found: dict[str, Request] = {}
     passed_over: dict[Path, str] = {}
     for source in typed:
-        if isinstance(source, Contents):
+        if isinstance(source, FileContents):
             requests = [Request(source.name, source)]
-        elif source and is_folder(expanded(source)):
-            requests, others = _search(expanded(source), is_output, earlier_items)
+        elif source and is_folder(expand_path(source)):
+            requests, others = _search(expand_path(source), is_output, earlier_items)
             passed_over |= others
         else:
             requests = [Request(source, source)]
@@ -137,7 +137,7 @@ def whole_catalogue() -> Found:
 
 def load_all(
     requests: Sequence[Request],
-    overrides: Sequence[Keys],
+    overrides: Sequence[LocatedDict],
     pool: Pool | None = None,
     wants_stills: bool = False,
 ) -> list[Source]:
@@ -181,7 +181,7 @@ def refuse_missing(requests: Sequence[Request], sources: Sequence[Source]) -> No
 
 
 def _exists(label: str) -> bool:
-    return is_file(expanded(label)) or bool(catalogue.find(label))
+    return is_file(expand_path(label)) or bool(catalogue.find(label))
 
 
 def _explain_missing(source: Source) -> str:
@@ -189,7 +189,7 @@ def _explain_missing(source: Source) -> str:
     form = form_of(label)
     if form == "text":
         return f"{quoted(label)} is not a file or folder, nor the text of a pattern: {source.error}"
-    path = expanded(label)
+    path = expand_path(label)
     siblings = [sibling.name for sibling in path.parent.glob("*")]
     hint = did_you_mean(path.name, siblings)
     if form == "file":
@@ -230,11 +230,11 @@ def _may_be_source(path: Path) -> bool:
     return bool(_JSON_CELLS.search(text)) if path.suffix.lower() == ".json" else is_pattern(text)
 
 
-def _load(request: Request, overrides: Sequence[Keys], wants_still: bool) -> Source:
+def _load(request: Request, overrides: Sequence[LocatedDict], wants_still: bool) -> Source:
     try:
-        whole = loading.skim(request.source, overrides)
+        whole = loader.load_without_name_checks(request.source, overrides)
         still = _load_still(whole) if wants_still else None
-        config = travelling_light(whole)
+        config = without_cells(whole)
     except InputError as error:
         return _failed(request, error.problems)
     is_classic = isinstance(request.source, Mapping)
@@ -247,7 +247,7 @@ def _load_still(config: Config) -> Config | None:
     writes_stills = all(target.is_still for target in config.output.targets("any"))
     if not writes_stills or config.scenes or pace_of(config).has_length:
         return None
-    return travelling_light(loading.skim(config, [nested(["generations"], 1)]))
+    return without_cells(loader.load_without_name_checks(config, [nest_value(["generations"], 1)]))
 
 
 def _failed(request: Request, problems: Sequence[Problem]) -> Source:
@@ -256,7 +256,7 @@ def _failed(request: Request, problems: Sequence[Problem]) -> Source:
 
 def _guess_stem(request: Request) -> str:
     """Return the stem that a source which failed would have had if it had loaded."""
-    if isinstance(request.source, Contents):
+    if isinstance(request.source, FileContents):
         return "colony"
     if isinstance(request.source, Mapping):
         return request.label

@@ -7,14 +7,14 @@ from typing import Any
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import in_words
 from lifegen.batch.cues import cues_of
-from lifegen.config.loaded import assembly_of, panels_of
+from lifegen.config.loaded import builder_of, panels_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.style import Style
 from lifegen.draw.colours import css_colour, is_dark
 from lifegen.life.colony import Colony, rule_of
 from lifegen.life.simulation import Simulation
 from lifegen.patterns import macrocell, rle
-from lifegen.patterns.notes import without_scripts
+from lifegen.patterns.comments import without_scripts
 from lifegen.patterns.saved import with_markings
 from lifegen.pipeline.facts import colony_facts
 from lifegen.pipeline.fingerprint import describe_colony
@@ -51,8 +51,8 @@ def summary_of(config: Config, video: Plan) -> dict[str, Any]:
 
 def _count_patterns(config: Config) -> int:
     """Count the different colonies in a config's panels and scenes. Each rule counts apart."""
-    assemblies = [assembly_of(config), *(panel.builder for panel in panels_of(config))]
-    return len({describe_colony(assembly) for assembly in assemblies if assembly})
+    builders = [builder_of(config), *(panel.builder for panel in panels_of(config))]
+    return len({describe_colony(builder) for builder in builders if builder})
 
 
 def _find_range(colony: Colony) -> int:

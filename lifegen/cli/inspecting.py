@@ -5,17 +5,17 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
-from lifegen.base.errors import InputError, Problem, RenderError, blaming, printable
-from lifegen.base.files import Inputs, expanded
+from lifegen.base.errors import InputError, Problem, RenderError, error_location, printable
+from lifegen.base.files import Inputs, expand_path
 from lifegen.batch.sources import find, load_all
 from lifegen.cli.arguments import overrides_in, sources_in
 from lifegen.cli.console import progress_bar, relay_log, say, show, show_file, show_path, show_table
-from lifegen.config import loading
-from lifegen.config.facts import check_claims, notes_on, warnings_on
+from lifegen.config.checks import check_claims, notes_on, warnings_on
+from lifegen.config.load import loader
 from lifegen.config.loaded import origin_of
 from lifegen.config.schema import values
 from lifegen.config.schema.model import Config
-from lifegen.config.schema.section import checked
+from lifegen.config.schema.section import validate_as
 from lifegen.config.targets import targets_of
 from lifegen.patterns import rle
 from lifegen.patterns.files import write_pattern, writer_for
@@ -24,7 +24,7 @@ from lifegen.pipeline.facts import choose_simulation, colony_facts, film_facts
 
 def _load(source: str, sets: list[str]) -> Config:
     relay_log()
-    config = loading.skim(sources_in([source])[0], overrides_in(sets))
+    config = loader.load_without_name_checks(sources_in([source])[0], overrides_in(sets))
     for remark in _remarks_on(config):
         say(remark)
     return config
@@ -35,8 +35,8 @@ def _remarks_on(config: Config) -> list[str]:
 
 
 def _generation(typed: str, option: str) -> int:
-    with blaming(option):
-        return int(checked(values.Generation, typed))
+    with error_location(option):
+        return int(validate_as(values.Generation, typed))
 
 
 def info(source: str, sets: list[str], at: str | None, as_json: bool) -> None:
@@ -75,7 +75,7 @@ def evolve(source: str, sets: list[str], n: str, path: Path | None) -> None:
     config = _load(source, sets)
     last = _generation(n, "-n")
     if path:
-        Inputs(origin_of(config).inputs).protect([expanded(path)])
+        Inputs(origin_of(config).inputs).protect([expand_path(path)])
     with progress_bar():
         _, simulation = choose_simulation(config)
         colony = simulation.universe_at(last).colony()
@@ -95,7 +95,7 @@ def validate(typed: list[str], sets: list[str]) -> None:
         try:
             if not source.config:
                 raise InputError(*source.problems)
-            loading.check_names(source.config)
+            loader.check_names(source.config)
             targets_of(source.config)
             with progress_bar():
                 check_claims(source.config)

@@ -7,9 +7,9 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from lifegen.base.cores import cores
-from lifegen.base.errors import InputError, blaming
-from lifegen.base.files import expanded, is_folder, readable
+from lifegen.base.cores import count_cores
+from lifegen.base.errors import InputError, error_location
+from lifegen.base.files import expand_path, is_folder, make_name_readable
 from lifegen.base.units import parse_bytes
 from lifegen.batch import runs
 from lifegen.batch.pool import Pool
@@ -19,11 +19,11 @@ from lifegen.batch.worker import Allowance
 from lifegen.cli import FAILED
 from lifegen.cli.arguments import overrides_in, sources_in
 from lifegen.cli.console import progress_bar, relay_log, say, show_path
-from lifegen.config import loading
-from lifegen.config.overrides import from_paths
+from lifegen.config.load import loader
+from lifegen.config.load.overrides import from_paths
 from lifegen.config.schema.output import names_folder
 from lifegen.config.targets import targets_of
-from lifegen.config.yaml.tree import Keys
+from lifegen.config.yaml.tree import LocatedDict
 
 _BY_ANOTHER_VERSION = (
     "note: another version of lifegen made this; a run without --check renders it anew"
@@ -33,9 +33,9 @@ _BY_ANOTHER_VERSION = (
 def options(
     jobs: int | None, timeout: float, memory: str, scheduler: str | None, force: bool, check: bool
 ) -> Options:
-    with blaming("--memory"):
+    with error_location("--memory"):
         allowance = Allowance(timeout, parse_bytes(memory))
-    return Options(jobs or cores(), allowance, scheduler, force and not check, check)
+    return Options(jobs or count_cores(), allowance, scheduler, force and not check, check)
 
 
 def render(
@@ -70,8 +70,10 @@ def _pool_for(requests: Sequence[Request], options: Options) -> Pool:
     return Pool(min(options.workers, len(requests)), options.allowance)
 
 
-def _render_one(source: object, overrides: Sequence[Keys], options: Options, quiet: bool) -> int:
-    config = loading.skim(source, overrides)
+def _render_one(
+    source: object, overrides: Sequence[LocatedDict], options: Options, quiet: bool
+) -> int:
+    config = loader.load_without_name_checks(source, overrides)
     targets = targets_of(config)
     stale = runs.stale_among(config, targets, options)
     for target in targets:
@@ -82,7 +84,7 @@ def _render_one(source: object, overrides: Sequence[Keys], options: Options, qui
             say(_BY_ANOTHER_VERSION)
         return 0
     if options.check:
-        loading.check_names(config)
+        loader.check_names(config)
         _say_stale([target.path for target in stale])
         return FAILED
     if not quiet:
@@ -105,7 +107,7 @@ def gallery(
     from lifegen.gallery.index import read_names
 
     started = time.monotonic()
-    folder = expanded(folder)
+    folder = expand_path(folder)
     overrides = overrides_in(sets)
     earlier_names = read_names(folder)
     if typed:
@@ -119,7 +121,7 @@ def gallery(
             say(f"passed over {path}: {reason}")
         site = Gallery(folder, sources, options, earlier_names)
         reports = _follow(site.render(pool), len(sources), quiet, lists_paths=False)
-    pages = site.publish(readable(title))
+    pages = site.publish(make_name_readable(title))
     if options.check:
         _say_stale(pages)
     else:

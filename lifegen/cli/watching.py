@@ -9,7 +9,7 @@ from typing import NoReturn
 import watchfiles
 
 from lifegen.base.errors import InputError, LifegenError
-from lifegen.base.progress import CANCELLATION, INPUTS, hearing
+from lifegen.base.progress import CANCELLATION, INPUTS, listen_to
 from lifegen.cli import report
 from lifegen.cli.console import say
 
@@ -69,7 +69,7 @@ def watch(render: Callable[[], object], quiet: bool) -> NoReturn:
 def _attempt(render: Callable[[], object]) -> _WatchedFiles:
     """Render once and return the inputs, or raise `_Outdated` if one is saved meanwhile."""
     inputs = _WatchedFiles()
-    with hearing(INPUTS, inputs.add), hearing(CANCELLATION, inputs.raise_if_changed):
+    with listen_to(INPUTS, inputs.add), listen_to(CANCELLATION, inputs.raise_if_changed):
         try:
             render()
         except (LifegenError, MemoryError) as error:

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lifegen.base.errors import Place
-from lifegen.config.schema.assembly import Assembly
+from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.schema.model import Config
-from lifegen.config.schema.section import Findings
+from lifegen.config.schema.section import ValidationContext
 from lifegen.config.schema.settings import Scene
-from lifegen.config.yaml.tree import Keys, locate
+from lifegen.config.yaml.tree import LocatedDict, locate
 from lifegen.life.colony import Colony
 
 
@@ -23,9 +23,9 @@ class Origin:
     source: str  # the file or name that messages call it by
     stem: str  # what its outputs are called by default
     is_file: bool  # a YAML file, as opposed to a pattern, a name or Python objects
-    tree: Keys  # its keys as typed, after `extends` and overrides
-    themed_style: Keys  # its `style` as typed, laid over its theme
-    context: Findings
+    tree: LocatedDict  # its keys as typed, after `extends` and overrides
+    themed_style: LocatedDict  # its `style` as typed, laid over its theme
+    context: ValidationContext
     is_dark_twin: bool = False  # whether it is the copy of a config that `output.dark` asks for
 
     @property
@@ -44,9 +44,9 @@ class LoadedPanel:
     """Holds one panel's checked keys, with those that it inherits from its scene."""
 
     keys: Scene
-    tree: Keys  # the same keys, as typed
-    own_tree: Keys  # only those typed in the panel itself
-    builder: Assembly | None  # None if it carries on from the scene before
+    tree: LocatedDict  # the same keys, as typed
+    own_tree: LocatedDict  # only those typed in the panel itself
+    builder: ColonyBuilder | None  # None if it carries on from the scene before
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class LoadedScene:
     """Holds one scene's checked keys, with those that it inherits from the top level."""
 
     keys: Scene
-    tree: Keys  # the same keys, as typed
-    builder: Assembly | None  # None for a card, and for a scene that carries on
+    tree: LocatedDict  # the same keys, as typed
+    builder: ColonyBuilder | None  # None for a card, and for a scene that carries on
     listed_panels: tuple[LoadedPanel, ...] = ()  # those under its `panels` key
 
     @property
@@ -80,7 +80,7 @@ class ConfigDetails:
     """Holds everything about a loaded config that is not one of its keys."""
 
     origin: Origin
-    builder: Assembly  # of the top level's colony, or else that of the first scene with cells
+    builder: ColonyBuilder  # of the top level's colony, or else that of the first scene with cells
     scenes: tuple[LoadedScene, ...]  # A config without `scenes` has one.
     dark_twin: Config | None = None  # the same config in the theme that `output.dark` names
     as_in_1_1_0: Config | None = None  # for `--check`, if that release read the config differently
@@ -106,7 +106,7 @@ def origin_of(config: Config) -> Origin:
     return details_of(config).origin
 
 
-def assembly_of(config: Config) -> Assembly:
+def builder_of(config: Config) -> ColonyBuilder:
     return details_of(config).builder
 
 
@@ -131,7 +131,7 @@ def is_opaque(config: Config) -> bool:
     return all(scene.keys.style.is_opaque for scene in scenes_of(config))
 
 
-def travelling_light(config: Config) -> Config:
+def without_cells(config: Config) -> Config:
     """Free a config's cells, so that a batch can hold thousands of configs at once.
 
     The cells are read again from their text when they are wanted.
@@ -143,8 +143,8 @@ def travelling_light(config: Config) -> Config:
     lighter = replace(
         details,
         origin=replace(details.origin, tree=details.origin.tree.without("colony")),
-        dark_twin=details.dark_twin and travelling_light(details.dark_twin),
-        as_in_1_1_0=details.as_in_1_1_0 and travelling_light(details.as_in_1_1_0),
+        dark_twin=details.dark_twin and without_cells(details.dark_twin),
+        as_in_1_1_0=details.as_in_1_1_0 and without_cells(details.as_in_1_1_0),
     )
     return with_details(config, lighter)
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from lifegen.base.errors import Place
-from lifegen.config.schema.assembly import Assembly
+from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.schema.parts import Part
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.settings import Arrangement, Expect
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
 from lifegen.config.timing import SceneTiming
-from lifegen.config.yaml.tree import Keys, locate
+from lifegen.config.yaml.tree import LocatedDict, locate
 from lifegen.rules.rule import Rule
 
 
@@ -24,7 +24,7 @@ class PanelSpec:
     """Describes one colony in one plot. None leaves a choice to the planner."""
 
     name: str | None  # None stands for the pattern's own name, or else the film's
-    builder: Assembly | None  # None if it carries on from the scene before
+    builder: ColonyBuilder | None  # None if it carries on from the scene before
     added_parts: tuple[Part, ...]
     rule: Rule | None
     engine: str
@@ -33,7 +33,7 @@ class PanelSpec:
     plot_range: PlotRange | None  # None keeps that of the scene before, or else is `auto`
     style: Style
     expect: Expect
-    tree: Keys  # as typed, for messages
+    tree: LocatedDict  # as typed, for messages
 
     def place_of(self, *path: str) -> Place:
         return locate(self.tree, path)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
-from lifegen.base.errors import InputError, Problem, blaming
+from lifegen.base.errors import InputError, Problem, error_location
 from lifegen.base.files import Inputs, refuse_case_clashes
 from lifegen.config.loaded import origin_of, scenes_of
 from lifegen.config.schema.model import Config
@@ -40,7 +40,7 @@ def _make_dark_twins(config: Config, targets: list[Target]) -> list[Target]:
     for target, twin in zip(targets, twins, strict=True):
         if twin.path.absolute() in taken:
             message = f"{twin.path} is both an output and the dark twin of {target.path}"
-            with blaming(origin.source):
+            with error_location(origin.source):
                 raise InputError(Problem(message, origin.place_of("output", "dark")))
     return twins
 
@@ -67,12 +67,12 @@ def _check_transparency(config: Config, targets: list[Target]) -> None:
     if clear and opaque_formats:
         name = opaque_formats[0].suffix.upper()
         message = f"{name} cannot have a transparent background; write gif, webm, webp, apng or png"
-        with blaming(origin_of(config).source):
+        with error_location(origin_of(config).source):
             raise InputError(Problem(message, locate(clear[0].tree, ["style", "background"])))
 
 
 def check_length(config: Config, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
     """Refuse a video that `hold` and `loop` would make too long."""
     place = origin_of(config).place_of("output", "hold" if config.output.hold else "loop")
-    with blaming(place.file, place.line):
+    with error_location(place.file, place.line):
         config.output.check_length(frames, fps, targets)

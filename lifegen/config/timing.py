@@ -12,7 +12,7 @@ from lifegen.base.errors import Problem
 from lifegen.config.loaded import LoadedScene
 from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.settings import Scene, Settings, pace_of
-from lifegen.config.yaml.tree import Keys, locate
+from lifegen.config.yaml.tree import LocatedDict, locate
 
 _READING_SPEED = 15  # characters a second
 _TIME_TO_LOOK = Fraction(3, 2)  # seconds that a card lasts beyond its reading
@@ -28,7 +28,7 @@ class SceneTiming:
     takes_speed: bool  # whether the scene before sets its speed, if its own keys leave that open
     fade: Fraction  # seconds
     move: Fraction | None  # seconds, or None for the default
-    tree: Keys  # the scene as typed, for messages
+    tree: LocatedDict  # the scene as typed, for messages
 
     def problem(self, key: str, cause: str) -> Problem:
         return Problem(f"{key}: {cause}", locate(self.tree, [key]))

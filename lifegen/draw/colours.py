@@ -11,7 +11,7 @@ from lifegen.config.schema.colours import rgba as rgba
 from lifegen.config.schema.style import Style
 
 
-class Ink(NamedTuple):
+class PaletteEntry(NamedTuple):
     colour: RGBA
     shades: int  # how many steps between it and the background are worth keeping in a palette
     under: RGBA | None = None  # if it is not the background

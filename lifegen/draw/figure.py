@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 
 from lifegen.base.geometry import Region
 from lifegen.base.rendered import RGBA, Gradient, Pixels
-from lifegen.draw.artists import PageArtist
+from lifegen.draw.canvas.artists import PageArtist
+from lifegen.draw.canvas.blit import PanelBlitter
 from lifegen.draw.colours import over, rgba
 from lifegen.draw.page import marks_for
-from lifegen.draw.panes import Pane
 from lifegen.plan.model import Plan, Scene
 from lifegen.sample.frames import Frame
 
@@ -38,7 +38,7 @@ class SceneFigure:
         self.figure.add_artist(self._page)
         self.gradients: tuple[Gradient, ...] = ()
         self._scene: int | None = None
-        self._panes: list[Pane] = []
+        self._panes: list[PanelBlitter] = []
         self._has_backdrop = False
 
     @property
@@ -89,7 +89,9 @@ class SceneFigure:
         while len(self.figure.axes) < len(scene.panels):
             _add_axes(self.figure)
         pairs = zip(self.figure.axes, scene.panels, strict=False)
-        self._panes = [Pane(axes, panel, background, self._is_flattened) for axes, panel in pairs]
+        self._panes = [
+            PanelBlitter(axes, panel, background, self._is_flattened) for axes, panel in pairs
+        ]
         self.gradients = self._collect_gradients(scene, background)
         self._has_backdrop = False
 
@@ -97,8 +99,12 @@ class SceneFigure:
         gradients = []
         for panel, pane in zip(scene.panels, self._panes, strict=True):
             behind = over(rgba(panel.style.background), background)
-            inks = [ink for layer in pane.layers for ink in layer.painter.inks]
-            gradients += [Gradient(ink.under or behind, ink.colour, ink.shades) for ink in inks]
+            palette_entries = [
+                ink for layer in pane.layers for ink in layer.painter.palette_entries
+            ]
+            gradients += [
+                Gradient(ink.under or behind, ink.colour, ink.shades) for ink in palette_entries
+            ]
         for _, colour in self._page.marks:
             gradients.append(Gradient(background, colour, _PAGE_TEXT_STEPS))
         gradients.append(Gradient(background, background, 1))

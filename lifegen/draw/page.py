@@ -2,11 +2,11 @@
 
 from matplotlib.path import Path
 
-from lifegen.draw import lettering
+from lifegen.draw.canvas.surface import Mark, arrow
 from lifegen.draw.colours import Colours, faded
-from lifegen.draw.lettering import Face
-from lifegen.draw.surface import Mark, arrow
-from lifegen.draw.text import alignment
+from lifegen.draw.text import typesetting
+from lifegen.draw.text.captions import alignment
+from lifegen.draw.text.typesetting import TextStyle
 from lifegen.plan.layout.grid import PanelArrow
 from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE, TITLE_SCALE
 from lifegen.plan.layout.rect import Rect
@@ -19,7 +19,7 @@ _CARD_MARGIN = 0.08  # of each side
 
 def marks_for(scene: Scene, width: int, height: int) -> list[Mark]:
     style = scene.style
-    face = Face(scene.page.metrics.font * float(style.text_size), style.font, align=0.5)
+    face = TextStyle(scene.page.metrics.font * float(style.text_size), style.font, align=0.5)
     colour = Colours.of(style).text
     if scene.card:
         heading, subtitle = _card(scene.card, face, width, height)
@@ -27,30 +27,30 @@ def marks_for(scene: Scene, width: int, height: int) -> list[Mark]:
     paths = [path for link in scene.page.arrows for path in _link(link, face)]
     if style.title and scene.page.title:
         bold = face.scaled(TITLE_SCALE)._replace(is_bold=True, align=alignment(style, 0.5))
-        paths += lettering.paragraph(style.title, scene.page.title, bold)
+        paths += typesetting.paragraph(style.title, scene.page.title, bold)
     return [(path, colour) for path in paths]
 
 
-def _card(texts: Card, face: Face, width: int, height: int) -> tuple[list[Path], list[Path]]:
+def _card(texts: Card, face: TextStyle, width: int, height: int) -> tuple[list[Path], list[Path]]:
     """The text and its subtitle, centred as one block."""
     left = round(_CARD_MARGIN * width)
     across = width - 2 * left
     text, subtitle = texts
     face = face.with_language_of(text + subtitle)
     bold = face.scaled(_CARD_SCALE)._replace(is_bold=True)
-    heading = lettering.balanced(text, Rect(0, 0, across, max(1, height // 2)), bold)
+    heading = typesetting.balanced(text, Rect(0, 0, across, max(1, height // 2)), bold)
     plain = face._replace(size=min(_SUBTITLE_SCALE * face.size, 0.7 * heading[1].size))
-    below = lettering.balanced(subtitle, Rect(0, 0, across, max(1, height // 4)), plain)
+    below = typesetting.balanced(subtitle, Rect(0, 0, across, max(1, height // 4)), plain)
     upper, lower = (round(len(lines) * LINE_HEIGHT * its.size) for lines, its in (heading, below))
     gap = round(0.4 * face.size)
     top = (height + upper + (gap + lower) * bool(subtitle)) // 2
     return (
-        lettering.set_out(*heading, Rect(left, top - upper, across, upper)),
-        lettering.set_out(*below, Rect(left, top - upper - gap - lower, across, lower)),
+        typesetting.set_out(*heading, Rect(left, top - upper, across, upper)),
+        typesetting.set_out(*below, Rect(left, top - upper - gap - lower, across, lower)),
     )
 
 
-def _link(link: PanelArrow, face: Face) -> list[Path]:
+def _link(link: PanelArrow, face: TextStyle) -> list[Path]:
     room = link.room
     size = face.size
     x = room.x + room.width / 2
@@ -62,8 +62,8 @@ def _link(link: PanelArrow, face: Face) -> list[Path]:
         number = f"{link.generations:,}".replace("-", "−")
         small = face.scaled(1.1 * TICK_SCALE)
         if link.is_downward:
-            place = x + 0.5 * size, y - lettering.CAP_HEIGHT * small.size / 2
+            place = x + 0.5 * size, y - typesetting.CAP_HEIGHT * small.size / 2
         else:
             place = x - small.width_of(number) / 2 - 0.08 * size, y + 0.45 * size
-        paths.append(lettering.line(number, *place, small))
+        paths.append(typesetting.line(number, *place, small))
     return paths

@@ -5,26 +5,26 @@ from collections.abc import Iterator
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
 from lifegen.config.schema.style import Style, fill_caption
-from lifegen.draw import lettering
-from lifegen.draw.annotations import Annotation
-from lifegen.draw.artists import Painter
-from lifegen.draw.axes import (
+from lifegen.draw.axes.graph import CursorPainter, CurvePainter
+from lifegen.draw.axes.painters import (
+    BackgroundPainter,
     BoundsPainter,
     EdgePainter,
     FramePainter,
     GridPainter,
-    PaperPainter,
     TickPainter,
 )
-from lifegen.draw.cells import ROUNDNESS, CellPainter
+from lifegen.draw.canvas.artists import Painter
+from lifegen.draw.cells.colormap import CellColormap
+from lifegen.draw.cells.numbers import NumberPainter
+from lifegen.draw.cells.painter import ROUNDNESS, CellPainter
+from lifegen.draw.cells.transform import GRID_IS_FULL
 from lifegen.draw.colours import Colours, faded, rgba
-from lifegen.draw.graph import CursorPainter, CurvePainter
-from lifegen.draw.labels import LabelPainter, TintPainter
-from lifegen.draw.lattice import GRID_IS_FULL
-from lifegen.draw.lettering import Face
-from lifegen.draw.numbers import NumberPainter
-from lifegen.draw.text import TextPainter, alignment
-from lifegen.draw.tones import Tones
+from lifegen.draw.labels.painter import LabelPainter, TintPainter
+from lifegen.draw.labels.shapes import StyledLabel
+from lifegen.draw.text import typesetting
+from lifegen.draw.text.captions import TextPainter, alignment
+from lifegen.draw.text.typesetting import TextStyle
 from lifegen.plan.camera.view import HALF
 from lifegen.plan.layout.metrics import TICK_SCALE, TITLE_SCALE
 from lifegen.plan.layout.rect import Rect
@@ -40,10 +40,10 @@ def painters_for(panel: Panel, paper: RGBA, is_flattened: bool) -> Iterator[Pain
     colours = Colours.of(style)
     align = alignment(style, usual=0.5 * layout.is_in_grid)
     is_from_top = layout.has_fixed_text_layout or layout.is_in_grid
-    face = Face(layout.font, style.font, align=align, is_from_top=is_from_top)
+    face = TextStyle(layout.font, style.font, align=align, is_from_top=is_from_top)
     curve = None
     if colours.background != paper:
-        yield PaperPainter(colours.background, layout.area)
+        yield BackgroundPainter(colours.background, layout.area)
     if style.frame:
         yield FramePainter(colours.text, layout.line)
     elif style.grid is True and layout.is_in_grid and _ends_with_its_cells(panel):
@@ -73,7 +73,7 @@ def within_the_plot(
     """
     style = panel.style
     colours = Colours.of(style)
-    tones = Tones(panel)
+    tones = CellColormap(panel)
     border = line if style.grid is True else 0
     point_size = float(style.point_size or 0)
     cells = CellPainter(tones, ROUNDNESS[style.marker], point_size, border, panel.may_move)
@@ -99,11 +99,11 @@ def _line_painters(panel: Panel, line: int) -> Iterator[Painter]:
         yield BoundsPainter(grid, faded(colours.text, 0.45), line)
 
 
-def _annotations(panel: Panel, font: float) -> list[Annotation]:
+def _annotations(panel: Panel, font: float) -> list[StyledLabel]:
     style = panel.style
-    face = Face(_LABEL_SCALE * font, style.font, align=0.5)
+    face = TextStyle(_LABEL_SCALE * font, style.font, align=0.5)
     return [
-        Annotation(label, crowd, face.scaled(float(label.size)), _colour_of(label, style))
+        StyledLabel(label, crowd, face.scaled(float(label.size)), _colour_of(label, style))
         for label, crowd in zip(style.labels, panel.label_obstacles, strict=True)
     ]
 
@@ -120,7 +120,9 @@ def _colour_of(label: Label, style: Style) -> RGBA:
     return Colours.of(style).text
 
 
-def _caption_painter(panel: Panel, text: str, band: Rect, face: Face, colour: RGBA) -> TextPainter:
+def _caption_painter(
+    panel: Panel, text: str, band: Rect, face: TextStyle, colour: RGBA
+) -> TextPainter:
     def caption(generation: int, population: int) -> str:
         fields = {"name": panel.name[:200], "rule": panel.source.rule_name}
         return fill_caption(text, generation=generation, population=population, **fields)
@@ -128,4 +130,4 @@ def _caption_painter(panel: Panel, text: str, band: Rect, face: Face, colour: RG
     populations = [count for _, count in panel.populations] or [100 * panel.source.seed.population]
     longest = caption(panel.timeline.last, max(populations))
     # Sized for the longest that it is likely to get, it does not keep shrinking.
-    return TextPainter(caption, band, lettering.fitted(longest, band, face)[1], colour)
+    return TextPainter(caption, band, typesetting.fitted(longest, band, face)[1], colour)

@@ -30,7 +30,7 @@ class Encoding:
     fps: Fraction
     plays: int  # 0 is for ever
     is_opaque: bool
-    is_bold: bool  # nothing faint or fine moves
+    is_flat_graphics: bool  # nothing faint or fine moves
     stamp: str
     ink: RGBA  # the main colour of what is drawn
     chapters: Sequence[tuple[Fraction, str]] = ()  # when each begins, and its title
@@ -41,7 +41,7 @@ class Encoding:
     is_loop: bool = False
     is_self_paced: bool = False  # If so, a video may be made as long and as fast as sites demand.
     shades: int | None = None  # the most steps to keep in a ramp, to save space
-    coarseness: int = 0  # added to a video's rate factor, to save space
+    crf_offset: int = 0  # added to a video's rate factor, to save space
     sound_kbps: int | None = None  # a bitrate below the format's usual one, to save space
 
 

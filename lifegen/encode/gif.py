@@ -11,7 +11,7 @@ import tempfile
 
 import numpy as np
 
-from lifegen.base.cores import cores, python_running
+from lifegen.base.cores import count_cores, python_running
 from lifegen.base.rendered import RenderedFrame
 from lifegen.encode.encoder import Clock, Encoder, Encoding, packed, places_in
 from lifegen.encode.gif_frames import Change, FrameCoder, Numbers, Places, serve, size_flags
@@ -39,7 +39,7 @@ class GifEncoder(Encoder):
         form = encoding.width, encoding.height, int(encoding.is_opaque)
         self._coder = FrameCoder(*form)
         self._helper = None
-        if area * encoding.frames >= _WORTH_A_PROCESS and cores() > 1:
+        if area * encoding.frames >= _WORTH_A_PROCESS and count_cores() > 1:
             self._helper = Program("the GIF coder", [*python_running(serve), *form], self._spool)
 
     def add(self, frame: RenderedFrame) -> None:

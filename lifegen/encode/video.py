@@ -37,10 +37,10 @@ _FEW_FRAMES_HELD = "rc-lookahead=8:sync-lookahead=0"  # At 1080p, each takes 10 
 _NO_SEARCHES = "b-adapt=0:scenecut=0:weightb=0:weightp=0"
 
 
-def h264(is_bold: bool, coarseness: int = 0) -> list[object]:
-    bold = ["-qp", 30 + coarseness, "-x264-params", f"{_NO_SEARCHES}:{_FOR_BOLD_MARKS}"]
-    fine = ["-crf", 23 + coarseness, "-x264-params", f"{_NO_SEARCHES}:{_FEW_FRAMES_HELD}"]
-    quality = bold if is_bold else fine
+def h264(is_flat_graphics: bool, crf_offset: int = 0) -> list[object]:
+    bold = ["-qp", 30 + crf_offset, "-x264-params", f"{_NO_SEARCHES}:{_FOR_BOLD_MARKS}"]
+    fine = ["-crf", 23 + crf_offset, "-x264-params", f"{_NO_SEARCHES}:{_FEW_FRAMES_HELD}"]
+    quality = bold if is_flat_graphics else fine
     return ["-c:v", "libx264", "-preset", "veryfast", *quality]
 
 
@@ -130,7 +130,7 @@ class Mp4Encoder(VideoEncoder):
         super().__init__(replace(encoding, chapters=chapters))
 
     def _codec(self) -> list[object]:
-        return h264(self.encoding.is_bold, self.encoding.coarseness)
+        return h264(self.encoding.is_flat_graphics, self.encoding.crf_offset)
 
     def _append_padding(self, file: BinaryIO, data: bytes) -> None:
         file.seek(0, os.SEEK_END)
@@ -143,7 +143,7 @@ class WebmEncoder(VideoEncoder):
 
     def _codec(self) -> list[object]:
         speed = "-deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"
-        quality = ["-b:v", 0, "-crf", 30 + self.encoding.coarseness]
+        quality = ["-b:v", 0, "-crf", 30 + self.encoding.crf_offset]
         return ["-c:v", "libvpx-vp9", *quality, *speed.split()]
 
     def _append_padding(self, file: BinaryIO, data: bytes) -> None:

@@ -11,17 +11,17 @@ from contextlib import closing
 from pathlib import Path
 
 from lifegen.base.errors import RenderError
-from lifegen.base.files import write_whole, writing
+from lifegen.base.files import reporting_write_errors, write_whole
 from lifegen.base.formats import FORMATS
 from lifegen.batch import runs
 from lifegen.batch.jobs import Job, Outcome
 from lifegen.batch.pool import Pool
 from lifegen.batch.runs import Options, Report, Reports
 from lifegen.batch.sources import Source, inputs_of, key_of, url_safe
-from lifegen.config.loaded import assembly_of, is_opaque, origin_of, with_default_size
+from lifegen.config.export import write_standalone
+from lifegen.config.loaded import builder_of, is_opaque, origin_of, with_default_size
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
-from lifegen.config.writing import standalone
 from lifegen.gallery import pages, records
 from lifegen.gallery.records import Record
 from lifegen.gallery.rule_files import RuleFiles
@@ -159,7 +159,7 @@ class Gallery:
         pattern = summary["pattern"]
         pattern_path = self._path(source, summary["suffix"])
         inline = pattern if len(pattern) <= _LONGEST_INLINE_PATTERN else None
-        settings = standalone(config, inline or pattern_path.name)
+        settings = write_standalone(config, inline or pattern_path.name)
         first, _, rest = pattern.partition("\n")
         files[pattern_path] = f"{first}\n#C {stamp}\n{rest}".encode()
         files[self._path(source, "yaml")] = f"{settings}# {stamp}\n".encode()
@@ -172,7 +172,7 @@ class Gallery:
 
     def _must_write(self, path: Path, data: bytes) -> bool:
         """Whether a file differs from this. It is an error if replacing it would lose anything."""
-        with writing(path):
+        with reporting_write_errors(path):
             old = path.read_bytes() if path.is_file() else None
         if old == data:
             return self._options.force and path not in self._inputs
@@ -245,13 +245,13 @@ def _list_files(name: str, record: Record) -> dict[str, str]:
 
 def _remove(paths: Sequence[Path]) -> None:
     for path in paths:
-        with writing(path):
+        with reporting_write_errors(path):
             path.unlink()
 
 
 def _stamp(config: Config) -> str:
-    assembly = assembly_of(config)
+    builder = builder_of(config)
     typed = origin_of(config).tree.without("colony"), origin_of(config).themed_style
     picture = without_version(stamp_for(config, Target(Path(), FORMATS["mp4"])))
-    told = config.name, config.description, assembly.credits
+    told = config.name, config.description, builder.metadata
     return stamp_of(picture, told, json.dumps(typed, default=str))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, quoted
-from lifegen.base.geometry import Box, Cell, Counts, Ints, Window, around
+from lifegen.base.geometry import Box, Cell, Counts, Ints, Window, bounding_box
 from lifegen.rules.topology import Topology
 from lifegen.rules.transitions import States
 
@@ -207,7 +207,7 @@ NO_CELLS = Cells(np.empty(0, np.int64), np.empty(0, np.int64))
 
 def _keys(*sets: Cells) -> list[Ints]:
     """One number for each cell, comparable across the sets and rising in reading order."""
-    box = around(*(cells.box for cells in sets)) or Box(0, 0, 0, 0)
+    box = bounding_box(*(cells.box for cells in sets)) or Box(0, 0, 0, 0)
     if box.width * box.height < 2**63:
         return [(box.y1 - cells.ys) * box.width + (cells.xs - box.x0) for cells in sets]
     columns = np.unique(np.concatenate([cells.xs for cells in sets]))

@@ -23,7 +23,7 @@ class TooManyForLen(LifegenError, OverflowError):
     """Python holds a length in a machine word."""
 
 
-class Credits(NamedTuple):
+class PatternMetadata(NamedTuple):
     """What a pattern file says about its pattern."""
 
     name: str | None = None
@@ -34,7 +34,7 @@ class Credits(NamedTuple):
     warning: str | None = None  # about cells that were left out
     markings: Cells | None = None  # LifeHistory's states, where they say more than alive or dead
 
-    def after(self, generations: int) -> "Credits":
+    def after(self, generations: int) -> "PatternMetadata":
         age = None if self.generation is None else self.generation + generations
         return self._replace(generation=age, markings=None if generations else self.markings)
 
@@ -45,22 +45,22 @@ class Colony:
     Two colonies are equal when they have the same cells and the same rule.
     """
 
-    __slots__ = ("_body", "_credits", "_rule")
+    __slots__ = ("_body", "_metadata", "_rule")
     _body: Body
     _rule: Rule
-    _credits: Credits
+    _metadata: PatternMetadata
 
     def __init__(self, cells: Iterable[Cell] = (), rule: str | None = None) -> None:
         if isinstance(cells, Colony):
-            self._fill(cells._body, Rule.given(rule or cells._rule), cells._credits)
+            self._fill(cells._body, Rule.given(rule or cells._rule), cells._metadata)
         else:
-            self._fill(Cells.of(cells), Rule.given(rule or CONWAY), Credits())
+            self._fill(Cells.of(cells), Rule.given(rule or CONWAY), PatternMetadata())
 
-    def _fill(self, body: Body, rule: Rule, credits: Credits) -> None:
+    def _fill(self, body: Body, rule: Rule, metadata: PatternMetadata) -> None:
         body = _under(rule, body) if isinstance(body, Cells) else body
         self._body = _on_grid(body, rule.topology) if rule.topology else body
         self._rule = rule
-        self._credits = credits
+        self._metadata = metadata
 
     @classmethod
     def from_array(cls, grid: ArrayLike, rule: str | None = None) -> "Colony":
@@ -99,15 +99,15 @@ class Colony:
 
     @property
     def name(self) -> str | None:
-        return self._credits.name
+        return self._metadata.name
 
     @property
     def author(self) -> str | None:
-        return self._credits.author
+        return self._metadata.author
 
     @property
     def comments(self) -> tuple[str, ...]:
-        return self._credits.comments
+        return self._metadata.comments
 
     def __len__(self) -> int:
         if self.population > sys.maxsize:
@@ -163,9 +163,9 @@ class Colony:
 # public class.
 
 
-def colony_of(body: Body, rule: Rule = CONWAY, credits: Credits | None = None) -> Colony:
+def colony_of(body: Body, rule: Rule = CONWAY, metadata: PatternMetadata | None = None) -> Colony:
     colony = object.__new__(Colony)
-    colony._fill(body, rule, credits or Credits())
+    colony._fill(body, rule, metadata or PatternMetadata())
     return colony
 
 
@@ -177,8 +177,8 @@ def rule_of(colony: Colony) -> Rule:
     return colony._rule
 
 
-def credits_of(colony: Colony) -> Credits:
-    return colony._credits
+def metadata_of(colony: Colony) -> PatternMetadata:
+    return colony._metadata
 
 
 def as_colony(cells: Colony | Iterable[Cell]) -> Colony:

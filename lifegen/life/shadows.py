@@ -13,9 +13,9 @@ import numpy as np
 from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.life.cells import NO_CELLS, Cells
-from lifegen.life.colony import Colony, body_of, colony_of, credits_of, rule_of
+from lifegen.life.colony import Colony, body_of, colony_of, metadata_of, rule_of
 from lifegen.life.simulation import Segment, Simulation
-from lifegen.rules.overlays import ONCE_ALIVE, Dyed, History, Remembering
+from lifegen.rules.overlays import ONCE_ALIVE, History, HistoryWithStates, PartColours
 
 # Makes the first colony of a segment's shadow, given the shadow of all the segments before it.
 _ColonyMaker = Callable[[Segment, Simulation | None], Colony]
@@ -39,7 +39,8 @@ def colour_parts(
     if len(colours) > most:
         cause = f"under this rule, parts can have at most {most} colours, not {len(colours)}"
         raise InputError(cause)
-    winners_first = sorted(reversed(parts), key=lambda part: part[0] is None)
+    latest_first = parts[::-1]
+    winners_first = sorted(latest_first, key=lambda part: part[0] is None)
     numbered = (cells.in_states(colours.index(colour) + 1) for colour, cells in winners_first)
     return replace(segment, part_colours=colours, coloured_cells=Cells.union(numbered))
 
@@ -76,14 +77,16 @@ def _make_coloured_colony(segment: Segment, before: Simulation | None) -> Colony
     cells = body_of(segment.colony).listed().in_reading_order()
     inherited = NO_CELLS
     old_transition = rule_of(before.latest.colony).transition if before else None
-    if before and isinstance(old_transition, Dyed) and old_transition.dyes > 1:
+    if before and isinstance(old_transition, PartColours) and old_transition.colour_count > 1:
         inherited = _cells_handed_over(before, segment)
-        inherited = inherited.in_states(old_transition.dye_of.take(inherited.states) + np.uint8(1))
+        inherited = inherited.in_states(
+            old_transition.colour_of_state.take(inherited.states) + np.uint8(1)
+        )
     # The first of these to have a cell gives its colour. Any cell left over has colour 0.
     coloured = Cells.union([segment.coloured_cells, inherited, cells.in_states(None)]) & cells
     colour_numbers = coloured.in_reading_order().states - np.uint8(1)
-    transition = Dyed(rule.transition, len(segment.part_colours))
-    states = transition.dyed(cells.states, colour_numbers)
+    transition = PartColours(rule.transition, len(segment.part_colours))
+    states = transition.combine(cells.states, colour_numbers)
     return colony_of(cells.in_states(states), rule.overlaid(transition))
 
 
@@ -95,10 +98,10 @@ def _make_history_colony(segment: Segment, before: Simulation | None) -> Colony:
     past = _cells_handed_over(before, segment) if before else NO_CELLS
     if (states := rule.transition.states) > 2:
         whole = Cells.union([cells, past.in_states(states)])
-        return colony_of(whole, rule.overlaid(Remembering(rule.transition)))
+        return colony_of(whole, rule.overlaid(HistoryWithStates(rule.transition)))
     if before and not isinstance(rule_of(before.latest.colony).transition, History):
         past = past.in_states(ONCE_ALIVE)
-    marked = Cells.union([credits_of(segment.colony).markings or NO_CELLS, past])
+    marked = Cells.union([metadata_of(segment.colony).markings or NO_CELLS, past])
     if rule.topology:
         marked = marked.within(rule.topology.box)
     # LifeHistory's odd states are alive. A mark is kept only if it agrees with the live cells.

@@ -12,10 +12,10 @@ from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.base.progress import report_generations, stop_if_cancelled
 from lifegen.base.units import format_bytes
 from lifegen.life.cells import Cells
-from lifegen.life.colony import Body, Colony, body_of, colony_of, credits_of, rule_of
-from lifegen.life.engines import Countable, Engine, Outgrown, kinds
-from lifegen.life.engines.choice import Chooser
-from lifegen.life.engines.kinds import HASHLIFE, TILES
+from lifegen.life.colony import Body, Colony, body_of, colony_of, metadata_of, rule_of
+from lifegen.life.engines import Countable, Engine, Outgrown, registry
+from lifegen.life.engines.auto import EngineChooser
+from lifegen.life.engines.registry import HASHLIFE, TILES
 from lifegen.rules.transitions import States
 
 EngineName = Literal["auto", "sparse", "tiles", "hashlife"]
@@ -53,8 +53,8 @@ class Universe:
         self._first = colony
         self._memory = memory
         self._horizon = horizon
-        able = kinds.supporting(self.rule)
-        self._chooser = Chooser(self.rule) if engine == "auto" and len(able) > 1 else None
+        able = registry.supporting(self.rule)
+        self._chooser = EngineChooser(self.rule) if engine == "auto" and len(able) > 1 else None
         self._furthest = 0  # the last generation that any engine has reached
         engine = engine if engine in able else able[-1]
         self.engine = self._chooser.first(body_of(colony)) if self._chooser else engine
@@ -83,8 +83,8 @@ class Universe:
         return self._now if isinstance(self._now, Body) else self._now.snapshot()
 
     def colony(self) -> Colony:
-        credits = credits_of(self._first).after(self.generation - self._first_generation)
-        return colony_of(self.body(), self.rule, credits)
+        metadata = metadata_of(self._first).after(self.generation - self._first_generation)
+        return colony_of(self.body(), self.rule, metadata)
 
     def resume(self, body: Body, generation: int) -> None:
         """Take these as the cells of a generation, which an earlier run reached."""
@@ -101,7 +101,7 @@ class Universe:
         start = self.generation
         jump = generation - start
         horizon = max(generation, self._horizon)
-        is_worth_watching = jump > _SHORTEST_SEARCH and not kinds.can_leap(self.rule)
+        is_worth_watching = jump > _SHORTEST_SEARCH and not registry.can_leap(self.rule)
         cycle = _CycleFinder() if is_worth_watching else None
         while self.generation < generation:
             report_generations(max(0, self.generation - start), jump)
@@ -141,7 +141,7 @@ class Universe:
             ) from None
 
     def _judged_stint(
-        self, chooser: Chooser, jump: int, stop: int, horizon: int, run: Stepper
+        self, chooser: EngineChooser, jump: int, stop: int, horizon: int, run: Stepper
     ) -> int:
         population = self.population
         advice = chooser.advise(self.engine, jump, horizon - self.generation, population)
@@ -199,7 +199,7 @@ class Universe:
 
     def _engine(self, name: str) -> Engine:
         if isinstance(self._now, Body) or name != self.engine:
-            self._now = kinds.start(name, self.body(), self.rule, self._memory)
+            self._now = registry.start(name, self.body(), self.rule, self._memory)
             self.engine = name
         return self._now
 

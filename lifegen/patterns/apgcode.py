@@ -4,8 +4,8 @@ import re
 
 from lifegen.base.errors import InputError
 from lifegen.life.cells import Cells
-from lifegen.life.colony import Colony, Credits, colony_of
-from lifegen.patterns.notes import content_start
+from lifegen.life.colony import Colony, PatternMetadata, colony_of
+from lifegen.patterns.comments import content_start
 from lifegen.rules.rule import RuleContext
 
 _CODE = re.compile(r"\s*+(x([spq])([0-9]{1,9})_([0-9a-z]{1,1000000}))\s*+")
@@ -23,7 +23,7 @@ def read(text: str, rules: RuleContext) -> Colony:
     cells = _cells(strips)
     if kind == "s" and cells.population != int(number):
         raise InputError(f"the apgcode says {number} cells but spells {cells.population}")
-    return colony_of(cells, credits=Credits(name=code[:80]))
+    return colony_of(cells, metadata=PatternMetadata(name=code[:80]))
 
 
 def _cells(strips: str) -> Cells:

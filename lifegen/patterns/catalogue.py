@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from lifegen.base.errors import nearest
-from lifegen.life.colony import Colony, Credits, colony_of
+from lifegen.life.colony import Colony, PatternMetadata, colony_of
 from lifegen.patterns import runs
 from lifegen.rules.rule import CONWAY, Rule
 
@@ -33,11 +33,11 @@ class Classic:
 
     def colony(self) -> Colony:
         rule = Rule(self.rule)
-        credits = Credits(
+        metadata = PatternMetadata(
             self.name, self.credit if self.finder or self.inventor else None, (self.about,)
         )
         return colony_of(
-            runs.cells_in(self.rle, 0, runs.Alphabet(rule.transition.states)), rule, credits
+            runs.cells_in(self.rle, 0, runs.Alphabet(rule.transition.states)), rule, metadata
         )
 
 

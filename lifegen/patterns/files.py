@@ -10,10 +10,17 @@ from itertools import chain
 from pathlib import Path
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, blaming, quoted
-from lifegen.base.files import decode, error_at, expanded, read_bytes, tidy, write_whole
+from lifegen.base.errors import InputError, error_location, quoted
+from lifegen.base.files import (
+    decode,
+    error_at,
+    expand_path,
+    normalise_text,
+    read_bytes,
+    write_whole,
+)
 from lifegen.base.geometry import Cell
-from lifegen.life.colony import Colony, as_colony, body_of, colony_of, credits_of, rule_of
+from lifegen.life.colony import Colony, as_colony, body_of, colony_of, metadata_of, rule_of
 from lifegen.patterns import (
     apgcode,
     grid,
@@ -27,7 +34,7 @@ from lifegen.patterns import (
     rle,
     tables,
 )
-from lifegen.patterns.notes import content_start, has_script
+from lifegen.patterns.comments import content_start, has_script
 from lifegen.rules.rule import NO_CONTEXT, RuleContext
 
 Reader = Callable[[str, RuleContext], Colony]
@@ -54,7 +61,7 @@ SUFFIXES = frozenset([*_WRITERS, ".csv", ".tsv", ".json", ".mcl", ".pbm", ".gz"]
 def read_pattern(path: str | os.PathLike[str]) -> Colony:
     """`read_pattern("gun.rle")` is a Colony. The content decides the format, not the name."""
     path = as_path(path)
-    with blaming(str(path)):
+    with error_location(str(path)):
         colony = colony_in(read_bytes(path, limits.PATTERN_BYTES), RuleContext(path.parent))
     return _pass_on_warning(colony)
 
@@ -65,7 +72,7 @@ def parse_pattern(text: str | bytes) -> Colony:
 
 
 def _pass_on_warning(colony: Colony) -> Colony:
-    if warning := credits_of(colony).warning:
+    if warning := metadata_of(colony).warning:
         warnings.warn(warning, stacklevel=3)
     return colony
 
@@ -77,14 +84,14 @@ def colony_in(text: str | bytes, rules: RuleContext = NO_CONTEXT) -> Colony:
         return _parse(decode(text, limits.PATTERN_BYTES), rules)
     if not isinstance(text, str):
         raise InputError(f"expected the text of a pattern, not {quoted(text)}")
-    return _parse(tidy(text), rules)
+    return _parse(normalise_text(text), rules)
 
 
 def write_pattern(colony: Colony | Iterable[Cell], path: str | os.PathLike[str]) -> None:
     """`write_pattern(colony, "gun.rle")`. The suffix picks the format; `.gz` compresses."""
     path = as_path(path)
     write = writer_for(path)
-    with blaming(str(path)):
+    with error_location(str(path)):
         data = write(as_colony(colony)).encode()
     is_gzipped = path.suffix.lower() == ".gz"
     write_whole(path, gzip.compress(data, 6, mtime=0) if is_gzipped else data)
@@ -100,12 +107,12 @@ def writer_for(path: Path) -> Callable[[Colony], str]:
 def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise InputError(f"expected a path, not {quoted(path)}")
-    return expanded(path)
+    return expand_path(path)
 
 
 def is_pattern(text: str, rules: RuleContext = NO_CONTEXT) -> bool:
     """Whether a text is in one of the formats, though it may have mistakes."""
-    return _find(tidy(text), rules) is not None
+    return _find(normalise_text(text), rules) is not None
 
 
 def _find(text: str, rules: RuleContext) -> tuple[Reader, str] | None:
@@ -154,8 +161,8 @@ def _parse(text: str, rules: RuleContext) -> Colony:
     colony = read(part, rules)
     if part is not text:
         pastes.check_rule(text, part, colony.rule)
-    credits = credits_of(colony)._replace(has_script=has_script(text))
-    return colony_of(body_of(colony), rule_of(colony), credits)
+    metadata = metadata_of(colony)._replace(has_script=has_script(text))
+    return colony_of(body_of(colony), rule_of(colony), metadata)
 
 
 def _no_pattern(text: str) -> InputError:

@@ -15,8 +15,8 @@ from lifegen.base.errors import InputError
 from lifegen.base.files import error_at
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.colony import Colony, fitted
+from lifegen.patterns.comments import check_for_failed_formulas, content_start, metadata_in, rule_at
 from lifegen.patterns.damaged_rows import RowShape
-from lifegen.patterns.notes import check_for_failed_formulas, content_start, credits_in, rule_at
 from lifegen.patterns.saved import colony_from
 from lifegen.rules.rule import CONWAY, RuleContext
 
@@ -78,9 +78,9 @@ def read(text: str, rules: RuleContext) -> Colony:
     comments = _comments(text)
     named = next(filter(None, (_RULE.match(text, line.start()) for line in comments)), None)
     rule = rule_at(text, named.start(1), named[1], rules) if named else CONWAY
-    credits = credits_in(line[1] for line in comments if not _RULE.match(line[0]))
+    metadata = metadata_in(line[1] for line in comments if not _RULE.match(line[0]))
     cells = _Grid(text, comments).cells()
-    return colony_from(fitted(cells, rule.topology), rule, "", credits)
+    return colony_from(fitted(cells, rule.topology), rule, "", metadata)
 
 
 def _comments(text: str) -> list[re.Match[str]]:

@@ -7,12 +7,12 @@ import numpy as np
 
 from lifegen.base.files import error_at
 from lifegen.life.cells import Cells, check_reach
-from lifegen.life.colony import Colony, credits_of
+from lifegen.life.colony import Colony, metadata_of
 from lifegen.patterns import grid
-from lifegen.patterns.notes import (
+from lifegen.patterns.comments import (
     comment_lines,
     content_start,
-    credits_by_tag,
+    metadata_by_tag,
     rule_at,
     tagged_lines,
 )
@@ -52,7 +52,7 @@ def read(text: str, rules: RuleContext) -> Colony:
             rule = rule_at(text, note.start("rest"), note["rest"], rules)
         elif note["tag"] == "N" and not note["rest"]:
             rule = CONWAY
-    return colony_from(Cells.union(_pieces(text)), rule, "", credits_by_tag(text))
+    return colony_from(Cells.union(_pieces(text)), rule, "", metadata_by_tag(text))
 
 
 def _pieces(text: str) -> Iterator[Cells]:
@@ -82,4 +82,4 @@ def write(colony: Colony) -> str:
     rule = "" if colony.rule == CONWAY else f"#R {colony.rule}\n"
     numbers = tuple(np.stack([cells.xs, -cells.ys], 1).ravel().tolist())
     lines = "%d %d\n" * cells.population % numbers
-    return f"#Life 1.06\n{comment_lines(credits_of(colony), '#D ')}{rule}{lines}"
+    return f"#Life 1.06\n{comment_lines(metadata_of(colony), '#D ')}{rule}{lines}"

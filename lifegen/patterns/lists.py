@@ -9,7 +9,7 @@ from lifegen.base.files import error_at
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, colony_of
 from lifegen.patterns import grid
-from lifegen.patterns.notes import content_start, credits_in
+from lifegen.patterns.comments import content_start, metadata_in
 from lifegen.patterns.tables import NOT_A_CELL, STATE_NAMES, WHOLE, cells_in_pairs, state_of
 from lifegen.rules.rule import CONWAY, RuleContext
 
@@ -88,7 +88,7 @@ def _from_json(value: Any, rules: RuleContext) -> Colony:
         raise InputError('no pattern here: expected JSON such as {"cells": [[0, 0], [1, 0]]}')
     name, author, about = (str(value.get(key) or "") for key in ("name", "author", "description"))
     rule = rules.parse(value.get("rule") or value.get("rules") or CONWAY)
-    return colony_of(_cells_in_json(value[lists[0]]), rule, credits_in([about], name, author))
+    return colony_of(_cells_in_json(value[lists[0]]), rule, metadata_in([about], name, author))
 
 
 def _may_be_cells(items: list[Any]) -> bool:

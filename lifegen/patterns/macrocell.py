@@ -9,16 +9,16 @@ from lifegen.base.errors import InputError
 from lifegen.base.files import error_at
 from lifegen.base.version import __version__
 from lifegen.life.cells import Cells
-from lifegen.life.colony import Body, Colony, body_of, credits_of, rule_of
+from lifegen.life.colony import Body, Colony, body_of, metadata_of, rule_of
 from lifegen.life.quadtree import LEAF, Quadtree
-from lifegen.patterns.macrocell_states import NODE, StateNodes, check_node, lines_with_states
-from lifegen.patterns.notes import (
+from lifegen.patterns.comments import (
     comment_lines,
     content_start,
-    credits_by_tag,
+    metadata_by_tag,
     rule_at,
     tagged_lines,
 )
+from lifegen.patterns.macrocell_states import NODE, StateNodes, check_node, lines_with_states
 from lifegen.patterns.saved import colony_from, generation_to_save, states_under
 from lifegen.rules.rule import RuleContext
 
@@ -52,8 +52,8 @@ def read(text: str, rules: RuleContext) -> Colony:
             nodes.add(line[1].rstrip())
         except InputError as error:
             raise error_at(text, line.start(1), str(error)) from None
-    credits = credits_by_tag(text)._replace(generation=generation)
-    return colony_from(nodes.body(), rule, spelling, credits)
+    metadata = metadata_by_tag(text)._replace(generation=generation)
+    return colony_from(nodes.body(), rule, spelling, metadata)
 
 
 class _Nodes:
@@ -105,7 +105,7 @@ def write(colony: Colony) -> str:
     head = f"[M2] (lifegen {__version__})\n#R {rule}\n"
     if (generation := generation_to_save(colony)) is not None:
         head += f"#G {generation}\n"
-    return head + comment_lines(credits_of(colony), "#C ") + "".join(f"{line}\n" for line in lines)
+    return head + comment_lines(metadata_of(colony), "#C ") + "".join(f"{line}\n" for line in lines)
 
 
 def _lines_for(tree: Quadtree) -> list[str]:

@@ -2,12 +2,12 @@
 
 import re
 
-from lifegen.base.errors import blaming
+from lifegen.base.errors import error_location
 from lifegen.base.files import error_at, place_in
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony
 from lifegen.patterns import runs
-from lifegen.patterns.notes import credits_in, rule_at
+from lifegen.patterns.comments import metadata_in, rule_at
 from lifegen.patterns.saved import colony_from
 from lifegen.rules.rule import CONWAY, Rule, RuleContext
 from lifegen.rules.topology import topology_of
@@ -31,8 +31,8 @@ def read(text: str, rules: RuleContext) -> Colony:
     # The runs keep their places in the text, so that errors point at them.
     body = _LINE.sub(lambda line: line["rest"].rjust(len(line[0])) * (line["tag"] == "L"), text)
     cells = runs.cells_in(body, 0, runs.Alphabet(rule.transition.states, _PREFIXES))
-    credits = credits_in(line["rest"] for line in lines if line["tag"] == "D")
-    return colony_from(_centred(cells, rule), rule, "", credits)
+    metadata = metadata_in(line["rest"] for line in lines if line["tag"] == "D")
+    return colony_from(_centred(cells, rule), rule, "", metadata)
 
 
 def _check(line: re.Match[str], has_rule_for_golly: bool) -> None:
@@ -58,7 +58,7 @@ def _rule(tagged: dict[str, re.Match[str]], rules: RuleContext) -> Rule:
         return rule
     wraps = "WRAP" in tagged and tagged["WRAP"]["rest"].strip() == "1"
     sides = board["rest"].replace("x", ",")
-    with blaming(line=place_in(board.string, board.start()).line):
+    with error_location(line=place_in(board.string, board.start()).line):
         return rule.on(topology_of(f"{'T' if wraps else 'P'}{sides}"))
 
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
-from lifegen.life.colony import Colony, credits_of
-from lifegen.patterns.notes import comment_lines
+from lifegen.life.colony import Colony, metadata_of
+from lifegen.patterns.comments import comment_lines
 from lifegen.patterns.saved import places_of
 from lifegen.rules.rule import CONWAY
 
@@ -13,7 +13,7 @@ from lifegen.rules.rule import CONWAY
 def write(colony: Colony) -> str:
     cells = places_of(colony).at_origin()
     # Golly knows the format by a first line that starts with `!`.
-    head = comment_lines(credits_of(colony), "!")
+    head = comment_lines(metadata_of(colony), "!")
     head += f"!Rule: {colony.rule}\n" if colony.rule != CONWAY or not head else ""
     if not (box := cells.box):
         return head

@@ -2,11 +2,17 @@
 
 import re
 
-from lifegen.base.errors import blaming
+from lifegen.base.errors import error_location
 from lifegen.base.geometry import Box, Cell
-from lifegen.life.colony import Colony, Credits, body_of, credits_of, rule_of
+from lifegen.life.colony import Colony, PatternMetadata, body_of, metadata_of, rule_of
 from lifegen.patterns import runs
-from lifegen.patterns.notes import comment_lines, content_start, credits_in, rule_at, tagged_lines
+from lifegen.patterns.comments import (
+    comment_lines,
+    content_start,
+    metadata_in,
+    rule_at,
+    tagged_lines,
+)
 from lifegen.patterns.saved import colony_from, generation_to_save, states_under
 from lifegen.rules.rule import CONWAY, Rule, RuleContext
 from lifegen.rules.topology import Topology
@@ -55,8 +61,8 @@ def read(text: str, rules: RuleContext) -> Colony:
     rule, spelling = _rule(text, header, notes, body_start, rules)
     alphabet = runs.Alphabet(states_under(rule, spelling))
     cells = runs.cells_in(text, body_start, alphabet, _corner(notes, header, rule.topology))
-    with blaming(line=runs.line_of(text, body_start)):
-        return colony_from(cells, rule, spelling, _credits(notes))
+    with error_location(line=runs.line_of(text, body_start)):
+        return colony_from(cells, rule, spelling, _metadata(notes))
 
 
 def _body_start(text: str, header: re.Match[str]) -> int:
@@ -88,14 +94,14 @@ def _names_rule(note: re.Match[str]) -> bool:
     return bool(note["rest"]) and not _POSITION.match(note["rest"])
 
 
-def _credits(notes: list[re.Match[str]]) -> Credits:
+def _metadata(notes: list[re.Match[str]]) -> PatternMetadata:
     def lines(*tags: str) -> list[str]:
         return [note["rest"].strip() for note in notes if note["tag"] in tags]
 
     name, *more_names = lines("N") or [""]
-    credits = credits_in([*more_names, *lines("C", "c", "D", "")], name, ", ".join(lines("O")))
+    metadata = metadata_in([*more_names, *lines("C", "c", "D", "")], name, ", ".join(lines("O")))
     generation = _GENERATION.search(" ".join(lines("CXRLE")))
-    return credits._replace(generation=int(generation[1])) if generation else credits
+    return metadata._replace(generation=int(generation[1])) if generation else metadata
 
 
 def _corner(
@@ -124,7 +130,7 @@ def write(colony: Colony) -> str:
     places = cells.xs - box.x0, box.y1 - cells.ys
     return (
         f"#CXRLE Pos={box.x0},{-box.y1}{age}\n"  # Golly heeds this only on the first line.
-        + comment_lines(credits_of(colony), "#C ", name="#N ", author="#O ")
+        + comment_lines(metadata_of(colony), "#C ", name="#N ", author="#O ")
         + f"x = {box.width}, y = {box.height}, rule = {colony.rule}\n"
         + (runs.spelled(*places, cells.states, alphabet) if cells.box else "")
         + "!\n"

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.base.errors import InputError, blaming
+from lifegen.base.errors import InputError, error_location
 from lifegen.base.files import error_at, place_in
-from lifegen.base.geometry import Box, Cell, Ints, around
+from lifegen.base.geometry import Box, Cell, Ints, bounding_box
 from lifegen.life.cells import Cells, check_count, check_reach
 from lifegen.rules.transitions import States
 
@@ -57,7 +57,7 @@ def cells_in(text: str, start: int, alphabet: Alphabet, corner: Cell = (0, 0)) -
     """The cells of the runs from `start` to the final `!`."""
     body, end = _body(text, start)
     try:
-        with blaming(line=line_of(text, start)):
+        with error_location(line=line_of(text, start)):
             return _Runs(
                 body.encode("ascii", "replace").translate(None, b" \t\n"), alphabet, corner
             )
@@ -112,7 +112,7 @@ class _Runs(Cells):
             self._population += int(lengths.sum())
             right = int((columns + lengths).max()) - 1
             box = Box(int(columns.min()), right, -int(rows[-1]), -int(rows[0]))
-            self.box = around(self.box, box.moved(corner[0], -corner[1]))
+            self.box = bounding_box(self.box, box.moved(corner[0], -corner[1]))
             self._runs.append((columns + corner[0], -corner[1] - rows, lengths))
             states += [their_states.repeat(lengths)] if alphabet.states > 2 else []
         self._states = np.concatenate(states) if alphabet.states > 2 else None

@@ -5,12 +5,12 @@ from lifegen.life.cells import Cells
 from lifegen.life.colony import (
     Body,
     Colony,
-    Credits,
+    PatternMetadata,
     body_of,
     colony_of,
-    credits_of,
     fits_on,
     is_binary,
+    metadata_of,
     rule_of,
 )
 from lifegen.rules.overlays import FIRST_ALIVE, ONCE_ALIVE, WALL
@@ -28,34 +28,34 @@ def states_under(rule: Rule, spelling: str) -> int:
     return WALL + 1 if "history" in spelling.lower() else 2
 
 
-def colony_from(body: Body, rule: Rule, spelling: str, credits: Credits) -> Colony:
+def colony_from(body: Body, rule: Rule, spelling: str, metadata: PatternMetadata) -> Colony:
     if rule.topology and body.box and not fits_on(rule.topology, body.box):
         kept = body.within(rule.topology.box)
         lost = f"{body.population - kept.population:,} of its {body.population:,} cells"
         warning = f"{lost} lie outside the grid {rule.topology} and are left out, as in Golly"
         body = kept
-        credits = credits._replace(warning=warning)
-    if rule.transition.inverse and (credits.generation or 0) % 2:
+        metadata = metadata._replace(warning=warning)
+    if rule.transition.inverse and (metadata.generation or 0) % 2:
         body = body.listed().inverted(True)
     if isinstance(body, Cells) and states_under(rule, spelling) > rule.transition.states:
-        return _unmarked(body, rule, spelling, credits)
-    return colony_of(body, rule, credits)
+        return _unmarked(body, rule, spelling, metadata)
+    return colony_of(body, rule, metadata)
 
 
-def _unmarked(cells: Cells, rule: Rule, spelling: str, credits: Credits) -> Colony:
+def _unmarked(cells: Cells, rule: Rule, spelling: str, metadata: PatternMetadata) -> Colony:
     states = cells.states
     if WALL in states and states_under(rule, spelling) == _SUPER_STATES:
         raise InputError("state 6 (F) is a wall, which lifegen runs under History but not Super")
     if WALL in states:
-        return colony_of(cells, rule.with_walls(), credits)
+        return colony_of(cells, rule.with_walls(), metadata)
     markings = cells.where((states >= ONCE_ALIVE) & (states <= FIRST_ALIVE))
-    credits = credits._replace(markings=markings if markings.population else None)
-    return colony_of(cells.where(states % 2 == 1).in_states(None), rule, credits)
+    metadata = metadata._replace(markings=markings if markings.population else None)
+    return colony_of(cells.where(states % 2 == 1).in_states(None), rule, metadata)
 
 
 def with_markings(colony: Colony) -> Colony:
     """As a History file has it, if it came from one."""
-    markings = credits_of(colony).markings
+    markings = metadata_of(colony).markings
     rule = rule_of(colony)
     if not markings or rule.transition.states > 2:
         return colony
@@ -63,13 +63,13 @@ def with_markings(colony: Colony) -> Colony:
     cells = body_of(colony).listed()
     is_right = marked.shared_with(cells) == (marked.states % 2 == 1)
     return colony_of(
-        Cells.union([marked.where(is_right), cells]), rule.with_walls(), credits_of(colony)
+        Cells.union([marked.where(is_right), cells]), rule.with_walls(), metadata_of(colony)
     )
 
 
 def generation_to_save(colony: Colony) -> int | None:
     """Under B0, whether it is odd says which state the background is in."""
-    generation = credits_of(colony).generation
+    generation = metadata_of(colony).generation
     body = body_of(colony)
     is_inverted = isinstance(body, Cells) and body.is_inverted
     return 1 if is_inverted and not (generation or 0) % 2 else generation

@@ -12,7 +12,7 @@ from lifegen.base.files import error_at
 from lifegen.base.geometry import Cell
 from lifegen.life.cells import Cells, check_reach
 from lifegen.life.colony import Colony, colony_of
-from lifegen.patterns.notes import check_for_failed_formulas, content_start, credits_in
+from lifegen.patterns.comments import check_for_failed_formulas, content_start, metadata_in
 from lifegen.rules.rule import RuleContext
 
 WHOLE = r"[+-]?[0-9]++(?:\.0{0,2}+)?"
@@ -62,7 +62,7 @@ def read(text: str, rules: RuleContext) -> Colony:
         cells = cells_in_pairs(text[heading.end :])
     else:
         cells = Cells.of(_live_cells(text, heading))
-    return colony_of(cells, credits=credits_in(heading.title))
+    return colony_of(cells, metadata=metadata_in(heading.title))
 
 
 def state_of(word: str) -> bool | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lifegen.base.errors import RenderError
-from lifegen.base.files import writing
+from lifegen.base.files import reporting_write_errors
 from lifegen.base.units import format_bytes
 from lifegen.config.schema.output import Output
 from lifegen.encode.ffmpeg import measure_sound
@@ -22,9 +22,9 @@ _SOUND_SHARE = 0.5  # of the budget, which the sound keeps while the picture can
 _LEAST_SOUND_KBPS = 8
 
 
-class Trade(NamedTuple):
+class QualityReduction(NamedTuple):
     shades: int | None = None
-    coarseness: int = 0
+    crf_offset: int = 0
     scale: float = 1.0
     stride: int = 1
     sound_kbps: int | None = None
@@ -37,12 +37,14 @@ class Fitted(NamedTuple):
     notes: list[str]
 
 
-def meet(output: Output, draft: Draft, plan: Plan, redo: Callable[[Trade], Plan]) -> Fitted:
+def fit_to_budget(
+    output: Output, draft: Draft, plan: Plan, redo: Callable[[QualityReduction], Plan]
+) -> Fitted:
     """Record again until the draft fits, and say what was traded."""
     budget = output.max_size
     if budget is None or (size := _size_of(draft)) <= budget:
         return Fitted(plan, [])
-    trade = Trade()
+    trade = QualityReduction()
     smallest = size
     while size > budget:
         options = _cheaper(trade, _AIM * budget / size, draft, plan)
@@ -76,14 +78,16 @@ def _size_of(draft: Draft) -> int:
     return max(file.stat().st_size for file in files)
 
 
-def _cheaper(trade: Trade, share: float, draft: Draft, plan: Plan) -> Iterator[Trade]:
+def _cheaper(
+    trade: QualityReduction, share: float, draft: Draft, plan: Plan
+) -> Iterator[QualityReduction]:
     """The next things to try, best first, for a file that must shrink to `share` of its size."""
     if draft.target.format.is_vector:
         return
     if draft.target.format.is_video:
-        if trade.coarseness < _COARSEST:  # About 9 more halves the size of such plain pictures.
+        if trade.crf_offset < _COARSEST:  # About 9 more halves the size of such plain pictures.
             more = max(2, math.ceil(-9 * math.log2(share)))
-            yield trade._replace(coarseness=min(_COARSEST, trade.coarseness + more))
+            yield trade._replace(crf_offset=min(_COARSEST, trade.crf_offset + more))
     elif trade.shades is None:
         yield trade._replace(shades=_shades_for(share, plan))
     least = min(1.0, _SMALLEST_SIDE / max(plan.width, plan.height))
@@ -99,10 +103,10 @@ def _cheaper(trade: Trade, share: float, draft: Draft, plan: Plan) -> Iterator[T
 
 
 def _add_sound_trades(
-    picture_trades: Iterator[Trade], trade: Trade, budget: int, draft: Draft
-) -> Iterator[Trade]:
+    picture_trades: Iterator[QualityReduction], trade: QualityReduction, budget: int, draft: Draft
+) -> Iterator[QualityReduction]:
     """Yield the picture's trades, with a lower bitrate for the sound before and after them."""
-    with writing(draft.target.path):
+    with reporting_write_errors(draft.target.path):
         sound_size = measure_sound(draft.path).size
     room = _AIM * budget - (_size_of(draft) - sound_size)  # what the picture leaves
     yield from _shrink_sound(trade, max(room, _SOUND_SHARE * budget) / sound_size, draft)
@@ -110,7 +114,9 @@ def _add_sound_trades(
     yield from _shrink_sound(trade, room / sound_size, draft)
 
 
-def _shrink_sound(trade: Trade, share: float, draft: Draft) -> Iterator[Trade]:
+def _shrink_sound(
+    trade: QualityReduction, share: float, draft: Draft
+) -> Iterator[QualityReduction]:
     """Yield the trade that takes the sound to `share` of its size, if that lowers its bitrate."""
     kbps = trade.sound_kbps or draft.target.format.sound_kbps or 0
     if share < 1 and kbps > _LEAST_SOUND_KBPS:
@@ -124,10 +130,10 @@ def _shades_for(share: float, plan: Plan) -> int:
     return _FEWER_SHADES if share > 0.6 else 1
 
 
-def _in_words(trade: Trade, plan: Plan) -> Iterator[str]:
+def _in_words(trade: QualityReduction, plan: Plan) -> Iterator[str]:
     if trade.shades:
         yield "fewer colours"
-    if trade.coarseness:
+    if trade.crf_offset:
         yield "a lower bitrate"
     if trade.sound_kbps:
         yield f"a lower bitrate for the sound ({trade.sound_kbps} kbit/s)"

@@ -13,16 +13,16 @@ from itertools import count
 from pathlib import Path
 
 from lifegen.base.version import __version__
+from lifegen.config.assets.builder import ColonyBuilder, describe_part
 from lifegen.config.loaded import (
     LoadedPanel,
     LoadedScene,
-    assembly_of,
+    builder_of,
     dark_twin,
     details_of,
     panels_of,
     scenes_of,
 )
-from lifegen.config.schema.assembly import Assembly, describe
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.schema.section import Section
@@ -76,7 +76,7 @@ def stamp_for(config: Config, target: Target) -> str:
     if not target.format.is_video:
         keys.pop("output.audio", None)
     return stamp_of(
-        describe_colony(assembly_of(config)),
+        describe_colony(builder_of(config)),
         config.name if has_name else None,
         keys,
         [_describe(scene, has_name) for scene in listed],
@@ -84,21 +84,21 @@ def stamp_for(config: Config, target: Target) -> str:
     )
 
 
-def describe_colony(builder: Assembly) -> str:
+def describe_colony(builder: ColonyBuilder) -> str:
     """Return all that decides a colony's cells, without building them."""
-    return serialise([builder.rule.description, *map(describe, builder.parts)])
+    return serialise([builder.rule.description, *map(describe_part, builder.parts)])
 
 
 def _describe(loaded: LoadedScene | LoadedPanel, has_name: bool) -> object:
     """Return all that decides how a listed scene or panel looks."""
     scene = loaded.keys
     builder = loaded.builder
-    cells = builder and (describe_colony(builder), has_name and builder.credits.name)
+    cells = builder and (describe_colony(builder), has_name and builder.metadata.name)
     # In a scene, `auto` differs from leaving a key out.
     given = sorted(scene.model_fields_set - _WITHOUT_EFFECT)
     listed = loaded.listed_panels if isinstance(loaded, LoadedScene) else ()
     panels = [_describe(panel, has_name) for panel in listed]
-    added = list(map(describe, scene.add))
+    added = list(map(describe_part, scene.add))
     rule = scene.rule and scene.rule.description
     return cells, added, panels, rule, scene.name, given, [*_deciding(scene)]
 

@@ -3,7 +3,7 @@
 from itertools import count, takewhile
 from pathlib import Path
 
-from lifegen.base.files import publish, writing
+from lifegen.base.files import publish, reporting_write_errors
 from lifegen.config.schema.output import Target
 from lifegen.pipeline.fingerprint import is_stamped
 
@@ -18,6 +18,6 @@ def install(draft: Path, target: Target) -> list[Path]:
         publish(draft / str(number), path)
     # Frames left by a longer run would pass for the end of this one.
     for stale in takewhile(is_stamped, map(target.numbered, count(len(paths)))):
-        with writing(stale):
+        with reporting_write_errors(stale):
             stale.unlink()
     return paths

@@ -1,6 +1,6 @@
 """Takes a loaded config to a `Plan`, by joining the loader's spec to the planner and the fonts."""
 
-from lifegen.config.loading import check_names
+from lifegen.config.load.loader import check_names
 from lifegen.config.resolve import ANIMATION, OutputProfile, resolve_spec
 from lifegen.config.schema.model import Config
 from lifegen.plan.layout.context import TextSample
@@ -16,6 +16,6 @@ def plan_config(config: Config, profile: OutputProfile = ANIMATION, scale: float
 
 def _count_lines(sample: TextSample, size: float, width: float) -> int:
     # Imported here, so that `info` on a film without text does not wait for matplotlib.
-    from lifegen.draw.lettering import count_lines
+    from lifegen.draw.text.typesetting import count_lines
 
     return count_lines(sample, size, width)

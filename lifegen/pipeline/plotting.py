@@ -3,30 +3,30 @@
 from typing import TYPE_CHECKING
 
 from lifegen.base.errors import InputError
-from lifegen.config import loading
-from lifegen.config.facts import check_claims
+from lifegen.config.checks import check_claims
+from lifegen.config.load import loader
+from lifegen.config.load.overrides import from_keywords
 from lifegen.config.loaded import origin_of
-from lifegen.config.overrides import from_keywords
 from lifegen.config.resolve import profile_of_still
-from lifegen.config.yaml.tree import Keys
-from lifegen.draw.plotting import PlottedColony, style_to_suit
+from lifegen.config.yaml.tree import LocatedDict
+from lifegen.draw.artist import PlottedColony, style_to_suit
 from lifegen.pipeline.planning import plan_config
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def plot_colony(source: object, axes: "Axes", settings: Keys) -> PlottedColony:
+def plot_colony(source: object, axes: "Axes", settings: LocatedDict) -> PlottedColony:
     """Add a colony to an Axes. Unless its style gives a background, it blends in with the Axes."""
     blending_style = style_to_suit(axes)
-    config = loading.load(source, [settings])
+    config = loader.load(source, [settings])
     if config.scenes or config.panels:
         raise InputError("`plot` draws one colony, so it takes no `scenes` or `panels`")
     check_claims(config)
     given_style = origin_of(config).tree.get("style") or ()
     has_background = "theme" in given_style or "background" in given_style
     if not has_background:
-        config = loading.load(config, [from_keywords(blending_style)])
+        config = loader.load(config, [from_keywords(blending_style)])
     (panel,) = plan_config(config, profile_of_still(config)).panels
     artist = PlottedColony(panel, has_background)
     artist.add_to(axes, config.plot_range)

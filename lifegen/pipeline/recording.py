@@ -5,12 +5,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lifegen.base.files import discard, writing
+from lifegen.base.files import discard, reporting_write_errors
 from lifegen.base.progress import Progress
 from lifegen.config.schema.output import Output, Target
 from lifegen.draw.colours import rgba
-from lifegen.draw.fonts import complaint_about
 from lifegen.draw.renderer import FrameRenderer
+from lifegen.draw.text.fonts import warn_about_text
 from lifegen.encode.encoder import Encoder, Encoding, Soundtrack, start_encoder
 from lifegen.plan.model import Plan
 
@@ -22,7 +22,7 @@ class Draft(NamedTuple):
     path: Path
     stamp: str
     shades: int | None = None
-    coarseness: int = 0
+    crf_offset: int = 0
     sound_kbps: int | None = None
 
 
@@ -39,14 +39,14 @@ def record(
             frame = renderer.render(number)
             for target, encoder in encoders.items():
                 if not target.is_still or number == _frame_of_still(plan, target):
-                    with writing(target.path):
+                    with reporting_write_errors(target.path):
                         encoder.add(frame)
             scene, _ = plan.locate(number)
             shows_cells[scene] = shows_cells.get(scene) or frame.shows_cells()
             if progress:
                 progress(done, len(numbers))
         for target, encoder in encoders.items():
-            with writing(target.path):
+            with reporting_write_errors(target.path):
                 encoder.finish()
     empty_scenes = [n for n, shown in shows_cells.items() if plan.scenes[n].panels and not shown]
     return [
@@ -71,7 +71,7 @@ def _choose_frames(plan: Plan, targets: list[Target]) -> Sequence[int]:
 def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Encoder:
     """Start a draft's encoder, which `running` will close."""
     discard(draft.path)
-    with writing(draft.target.path):
+    with reporting_write_errors(draft.target.path):
         encoder = start_encoder(_make_encoding(draft, plan, output))
     running.callback(_close, encoder)
     return encoder
@@ -90,7 +90,7 @@ def _make_encoding(draft: Draft, plan: Plan, output: Output) -> Encoding:
         fps=plan.fps,
         plays=output.plays,
         is_opaque=plan.is_opaque,
-        is_bold=plan.is_flat_graphics,
+        is_flat_graphics=plan.is_flat_graphics,
         stamp=draft.stamp,
         ink=rgba(plan.scenes[-1].style.color),
         chapters=plan.chapters(),
@@ -100,7 +100,7 @@ def _make_encoding(draft: Draft, plan: Plan, output: Output) -> Encoding:
         is_loop=plan.is_loop,
         is_self_paced=plan.is_self_paced,
         shades=draft.shades,
-        coarseness=draft.coarseness,
+        crf_offset=draft.crf_offset,
         sound_kbps=draft.sound_kbps,
     )
 
@@ -124,7 +124,7 @@ def _warn_of_missing_letters(plan: Plan) -> Iterator[str]:
         texts = [(scene.style, "".join(scene.card or ()) or scene.style.title or "")]
         texts += [(panel.style, panel.text) for panel in scene.panels]
         for style, text in texts:
-            if warning := complaint_about(text, style.font):
+            if warning := warn_about_text(text, style.font):
                 yield warning
 
 

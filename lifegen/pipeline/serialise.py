@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from lifegen.config.schema.fonts import FontFile
+from lifegen.config.assets.audio import Sound
+from lifegen.config.assets.font_files import FontFile
 from lifegen.config.schema.labels import Label
-from lifegen.config.schema.plot_range import Keyframe, Range
+from lifegen.config.schema.plot_range import AxisLimits, Keyframe
 from lifegen.config.schema.section import Section
-from lifegen.config.schema.size import Paper
-from lifegen.config.schema.sound import Sound
+from lifegen.config.schema.size import PaperSize
 from lifegen.life.cells import Cells
-from lifegen.life.colony import Credits
+from lifegen.life.colony import PatternMetadata
 from lifegen.rules.files import RuleFile
 
 
@@ -32,12 +32,14 @@ class _Record(NamedTuple):
 _RECORDS: dict[type, _Record] = {
     Label: _Record("Label", "text at arrow box cells color size first last track"),
     Keyframe: _Record("Keyframe", "at range"),
-    Range: _Record("Range", "x0 x1 y0 y1"),
-    Paper: _Record("Paper", "inches"),
+    AxisLimits: _Record("Range", "x0 x1 y0 y1"),
+    PaperSize: _Record("Paper", "inches"),
     FontFile: _Record("FontFile", "digest"),
     Sound: _Record("Sound", "digest"),
     RuleFile: _Record("RuleFile", "digest"),
-    Credits: _Record("Credits", "name author comments generation has_script warning markings"),
+    PatternMetadata: _Record(
+        "Credits", "name author comments generation has_script warning markings"
+    ),
 }
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from lifegen.config.assets.audio import Sound
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
-from lifegen.config.schema.sound import Sound
 from lifegen.encode.ffmpeg import measure_sound
 from lifegen.pipeline.recording import Draft
 from lifegen.plan.model import Plan

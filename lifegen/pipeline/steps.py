@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lifegen.base.files import draft_of
 from lifegen.base.progress import Progress
 from lifegen.base.rendered import Pixels
-from lifegen.config.facts import check_claims, notes_on, warnings_on
+from lifegen.config.checks import check_claims, notes_on, warnings_on
 from lifegen.config.loaded import dark_twin
 from lifegen.config.resolve import OutputProfile, profile_of
 from lifegen.config.schema.model import Config
@@ -54,7 +54,7 @@ def produce(
             for draft in group:
                 notes += compare_sound_length(config, plan, draft)
                 record_again = partial(_record_smaller, themed, profile, draft, progress)
-                fitted = budget.meet(config.output, draft, plan, record_again)
+                fitted = budget.fit_to_budget(config.output, draft, plan, record_again)
                 plans[draft.target] = fitted.plan
                 notes += fitted.notes
         paths = [path for draft in drafts for path in install(draft.path, draft.target)]
@@ -62,7 +62,7 @@ def produce(
     return Production(result, plans)
 
 
-def pictures(config: Config) -> Iterator[Pixels]:
+def render_frames(config: Config) -> Iterator[Pixels]:
     """Yield every frame as RGB, or as RGBA if the background is transparent."""
     check_claims(config)
     plan = plan_config(config)
@@ -88,12 +88,12 @@ def _record_smaller(
     profile: OutputProfile,
     draft: Draft,
     progress: Progress | None,
-    trade: budget.Trade,
+    trade: budget.QualityReduction,
 ) -> Plan:
     """Write a draft again at a lower quality, and return the plan that was used."""
     plan = plan_config(config, profile, trade.scale).with_stride(trade.stride)
     cheaper = draft._replace(
-        shades=trade.shades, coarseness=trade.coarseness, sound_kbps=trade.sound_kbps
+        shades=trade.shades, crf_offset=trade.crf_offset, sound_kbps=trade.sound_kbps
     )
     record(plan, [cheaper], config.output, progress)
     return plan

@@ -55,7 +55,7 @@ class Panel:
         return self.camera.view_at(Moment(frame / self.timeline.fps, self.timeline.elapsed(frame)))
 
     def tween_at(self, frame: int) -> float:
-        """Return how far, from 0 to 1, the cells of a frame have turned into the next generation."""
+        """Return how far, from 0 to 1, a frame's cells have turned into the next generation."""
         timeline = self.timeline
         if not self.style.tween or timeline.step_at(frame) > _LONGEST_TWEENED_STEP:
             return 0.0
@@ -197,7 +197,7 @@ class Plan:
         return seconds
 
     def time_of_scene(self, index: int) -> Fraction:
-        """Return the second at which a scene begins, which is negative if it is before the output."""
+        """Return the second at which a scene begins. It is negative before the output's start."""
         return self.time_of(Fraction(self.starts[index] - self.played.start, self.played.step))
 
     def chapters(self) -> list[tuple[Fraction, str]]:
@@ -210,6 +210,6 @@ class Plan:
         return replace(self, fps=self.fps / stride, played=self.played[::stride])
 
     def possible_strides(self) -> list[int]:
-        """Return each stride that leaves enough frames for an animation, and keeps a loop closed."""
+        """Return each stride that leaves enough frames to animate, and keeps a loop closed."""
         strides = range(2, 1 + min(_LONGEST_STRIDE, self.frames // 4))
         return [stride for stride in strides if not self.is_loop or self.frames % stride == 0]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lifegen.base.errors import InputError, blaming
+from lifegen.base.errors import InputError, error_location
 from lifegen.config.schema.pace import USUAL_FPS
 from lifegen.config.specs import CardSpec, FilmSpec, SceneSpec
 from lifegen.config.timing import FilmClock
@@ -20,7 +20,7 @@ from lifegen.plan.timing.timeline import NO_HOLD
 
 def plan_film(film: FilmSpec, count_lines: LineCounter) -> Plan:
     """Return the plan of a film or a clip. `count_lines` measures its titles and captions."""
-    with blaming(film.source):
+    with error_location(film.source):
         planner = _ScenePlanner(film, count_lines)
         scenes = planner.plan_scenes()
     if film.is_dark_twin:

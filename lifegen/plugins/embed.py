@@ -13,13 +13,13 @@ from lifegen.base.errors import InputError, LifegenError, Place
 from lifegen.base.files import write_whole
 from lifegen.base.formats import FORMATS
 from lifegen.batch.sources import url_safe
-from lifegen.config import loading
+from lifegen.config.load import loader
+from lifegen.config.load.sources import Snippet, tree_in
 from lifegen.config.loaded import dark_twin, is_opaque, origin_of, with_default_size
 from lifegen.config.schema import values
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
-from lifegen.config.trees import Snippet, tree_in
-from lifegen.config.yaml.tree import Keys, Text, nested
+from lifegen.config.yaml.tree import LocatedDict, LocatedText, nest_value
 from lifegen.pipeline.fingerprint import current_files, stamp_for, stamp_of
 from lifegen.pipeline.result import PLAYBACK
 
@@ -122,11 +122,13 @@ def _illustrate(block: Snippet, cache: Path, given: dict[str, str | None]) -> Il
     tree = tree_in(block)
     for key, value in given.items():
         if value is not None:
-            tree.put(key, Text(value).at(Place(block.file, block.first_line), block.folder))
+            tree.put(key, LocatedText(value).at(Place(block.file, block.first_line), block.folder))
     overrides = tree.without("source", "alt", "dark")
-    source = tree.get("source") or Keys(overrides.place)
-    dark = Keys() if tree.get("dark") is None else nested(["output", "dark"], tree["dark"])
-    config = loading.skim(source, [overrides, dark])
+    source = tree.get("source") or LocatedDict(overrides.place)
+    dark = (
+        LocatedDict() if tree.get("dark") is None else nest_value(["output", "dark"], tree["dark"])
+    )
+    config = loader.load_without_name_checks(source, [overrides, dark])
     configs = [config, dark_twin(config)] if config.output.dark else [config]
     rendered = [_cached(config, cache) for config in configs]
     alt = values.text(tree["alt"]) if tree.get("alt") is not None else rendered[0][1]["alt"]

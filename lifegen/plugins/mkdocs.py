@@ -14,7 +14,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import copy_file, get_relative_url, write_file
 
 from lifegen.base.errors import LifegenError
-from lifegen.config.trees import Snippet
+from lifegen.config.load.sources import Snippet
 from lifegen.plugins.embed import FOLDER, STYLESHEET, Placing, illustrate
 from lifegen.plugins.fences import Fence, Fences
 

@@ -20,7 +20,7 @@ from sphinx.util.osutil import relative_uri
 from lifegen.base.errors import LifegenError
 from lifegen.base.files import make_relative, write_whole
 from lifegen.base.version import __version__
-from lifegen.config.trees import Snippet
+from lifegen.config.load.sources import Snippet
 from lifegen.plugins.embed import FOLDER, STYLESHEET, Illustration, Placing, illustrate
 
 _log = logging.getLogger(__name__)

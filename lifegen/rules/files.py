@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, blaming, printable, quoted
+from lifegen.base.errors import InputError, error_location, printable, quoted
 from lifegen.base.files import decode
 from lifegen.rules import icons, tables
 from lifegen.rules.neighbourhoods import MOORE, VON_NEUMANN, bearings
@@ -61,7 +61,7 @@ def _parse(text: str, data: bytes, added_lines: int = 0) -> RuleFile:
     if not kind:
         raise InputError("a rule file needs a @TABLE or a @TREE")
     start, lines = sections[kind]
-    with blaming(line=max(start, 1)):
+    with error_location(line=max(start, 1)):
         tree = tables.read(lines) if kind == "TABLE" else _tree(lines)
         if tree.apply(np.zeros((3, 3), np.uint8)).any():
             raise InputError("this rule changes state 0 in empty space, so it would fill the plane")
@@ -92,7 +92,7 @@ def _tree(lines: list[tuple[int, str]]) -> Tree:
     levels: list[int] = []
     nodes = []
     for number, line in lines[3:]:
-        with blaming(line=number):
+        with error_location(line=number):
             level, *entries = _node(line, states, levels)
         levels.append(level)
         nodes.append(np.array(entries, np.int32))
@@ -104,7 +104,7 @@ def _tree(lines: list[tuple[int, str]]) -> Tree:
 def _tree_header(lines: list[tuple[int, str]]) -> list[int]:
     found = {}
     for number, line in lines:
-        with blaming(line=number):
+        with error_location(line=number):
             if not (match := re.fullmatch(r"(\w+)\s*=\s*([0-9]{1,9})", line)):
                 raise InputError(f"expected {', '.join(_TREE_HEADER)} as in num_states=2")
             found[match[1]] = int(match[2])

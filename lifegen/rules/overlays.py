@@ -61,7 +61,7 @@ class History(Overlay):
 
 
 @dataclass(frozen=True)
-class Remembering(Overlay):
+class HistoryWithStates(Overlay):
     """One more state, for a place that is empty but was not always."""
 
     @cached_property
@@ -79,27 +79,29 @@ class Remembering(Overlay):
 
 
 @dataclass(frozen=True)
-class Dyed(Overlay):
+class PartColours(Overlay):
     """A cell keeps its dye. A newborn takes its neighbours' commonest, or on a tie the first."""
 
-    dyes: int
+    colour_count: int
 
     @cached_property
     def underlying(self) -> States:
-        return np.array([0, *self.dyes * [*range(1, self.inner.states)]], np.uint8)
+        return np.array([0, *self.colour_count * [*range(1, self.inner.states)]], np.uint8)
 
     @cached_property
-    def dye_of(self) -> States:
-        return np.append(0, np.arange(self.dyes).repeat(self.inner.states - 1)).astype(np.uint8)
+    def colour_of_state(self) -> States:
+        return np.append(0, np.arange(self.colour_count).repeat(self.inner.states - 1)).astype(
+            np.uint8
+        )
 
-    def dyed(self, states: States, dyes: States) -> States:
+    def combine(self, states: States, dyes: States) -> States:
         """Its own states for cells of the inner rule."""
         own: States = (states + dyes * np.uint8(self.inner.states - 1)) * (states != 0)
         return own
 
     def apply(self, padded: States) -> States:
         states = self.underlying.take(padded)
-        dyes = self.dye_of.take(padded)
+        dyes = self.colour_of_state.take(padded)
         is_live = self.inner.is_live(states)
         inherited = np.zeros_like(self.neighbourhood.inside(padded))
         most = 0
@@ -108,4 +110,4 @@ class Dyed(Overlay):
             inherited[votes > most] = dye
             most = np.maximum(most, votes)
         old, kept = map(self.neighbourhood.inside, (states, dyes))
-        return self.dyed(self.inner.apply(states), np.where(old == 0, inherited, kept))
+        return self.combine(self.inner.apply(states), np.where(old == 0, inherited, kept))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from lifegen.base.errors import InputError, quoted
-from lifegen.base.files import expanded
+from lifegen.base.files import expand_path
 from lifegen.rules import files, larger, names, notation, search
 from lifegen.rules.files import RuleFile
 from lifegen.rules.overlays import History
@@ -54,7 +54,7 @@ class Rule(str):
             return spelling
         if not match:
             return RuleContext(folder).parse(spelling)
-        path = (folder or Path()) / expanded(match[1])
+        path = (folder or Path()) / expand_path(match[1])
         file = search.at(path)
         with _explaining(spelling):
             return _made(path.stem, file.tree, None, file).on(topology_of(match[2] or ""))

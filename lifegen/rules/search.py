@@ -8,8 +8,8 @@ from itertools import product
 from pathlib import Path
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, blaming
-from lifegen.base.files import expanded, is_file, read_bytes
+from lifegen.base.errors import InputError, error_location
+from lifegen.base.files import expand_path, is_file, read_bytes
 from lifegen.base.progress import report_input
 from lifegen.rules import files
 from lifegen.rules.files import RuleFile
@@ -19,7 +19,7 @@ _VARIABLE = "LIFEGEN_RULES"
 
 def _folders(first: Path | None) -> list[Path]:
     """Return the folders to search: this one, and then those in `LIFEGEN_RULES`."""
-    listed = map(expanded, filter(None, os.environ.get(_VARIABLE, "").split(os.pathsep)))
+    listed = map(expand_path, filter(None, os.environ.get(_VARIABLE, "").split(os.pathsep)))
     return list(dict.fromkeys(filter(None, [first, *listed])))
 
 
@@ -41,7 +41,7 @@ def by_name(
 
 def at(path: Path) -> RuleFile:
     report_input(path)
-    with blaming(str(path)):
+    with error_location(str(path)):
         data = read_bytes(path, limits.RULE_BYTES)
         if path.suffix.lower() in files.LEGACY_SUFFIXES:
             return replace(files.read_legacy(data, path.stem, path.suffix), path=path)

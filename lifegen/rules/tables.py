@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, blaming, did_you_mean, quoted
+from lifegen.base.errors import InputError, did_you_mean, error_location, quoted
 from lifegen.rules import matching, permuting
 from lifegen.rules.matching import Choices
 from lifegen.rules.neighbourhoods import HEXAGONAL, LINE, MOORE, VON_NEUMANN, bearings
@@ -35,7 +35,7 @@ def read(lines: Lines) -> Tree:
     described: dict[str, str] = {}
     table = None
     for number, line in lines:
-        with blaming(line=number):
+        with error_location(line=number):
             if descriptor := _DESCRIPTOR.fullmatch(line):
                 described[descriptor[1]] = descriptor[2]
                 _check(described)

@@ -13,7 +13,7 @@ from lifegen.base.formats import FORMATS
 from lifegen.config.schema.output import Target
 from lifegen.pipeline.fingerprint import stamp_for, without_version
 from tests import oracle
-from tests.gallery.test_safety import SMALL, contents, items
+from tests.gallery.helpers import SMALL, contents, items
 from tests.helpers import ENVIRONMENT, ROOT, bare, cells_in, cli, stored_frames, write
 
 MARKED = "x = 5, y = 3, rule = LifeHistory\n3A2B$2.2D$CE!"

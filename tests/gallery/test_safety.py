@@ -1,6 +1,5 @@
 """Nothing of the user's is lost, and nothing damaged passes for up to date."""
 
-import json
 import shutil
 import stat
 from pathlib import Path
@@ -9,17 +8,8 @@ import pytest
 
 import lifegen
 from lifegen import LifegenError
+from tests.gallery.helpers import SMALL, contents, items
 from tests.helpers import cli, files_under, needs_posix, write
-
-SMALL = ("--set", "output.size=32")
-
-
-def contents(folder):
-    return {name: Path(folder, name).read_bytes() for name in files_under(folder)}
-
-
-def items(site):
-    return json.loads(Path(site, "gallery.json").read_text())["items"]
 
 
 def test_a_gallery_keeps_every_file_that_is_in_its_way():

@@ -1,7 +1,8 @@
 """The fingerprints and frames of small configs that between them use every key.
 
 `python -m tests.released.pins frames` records the frames again, after a change that is meant to
-alter pictures. The fingerprints in `fingerprints.json` are those of release 1.1.0, and never change.
+alter pictures. Those in `fingerprints.json` are the fingerprints of release 1.1.0,
+and never change.
 """
 
 import hashlib

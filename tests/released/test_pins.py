@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import yaml
 
-from lifegen.config.schema.fonts import FontFile
+from lifegen.config.assets.font_files import FontFile
 from lifegen.config.schema.labels import Label
-from lifegen.config.schema.section import checked
+from lifegen.config.schema.section import validate_as
 from lifegen.pipeline.serialise import serialise
 from tests.helpers import cli
 from tests.released import pins
@@ -60,9 +60,9 @@ def test_a_new_name_or_a_new_key_at_its_default_changes_no_fingerprint():
         glow: int = 0
 
     keys = {"text": "here", "at": [0, 1]}
-    released = serialise(checked(Label, keys))
-    assert serialise(checked(Renamed, keys)) == released
-    assert serialise(checked(Renamed, keys | {"glow": 2})) != released
+    released = serialise(validate_as(Label, keys))
+    assert serialise(validate_as(Renamed, keys)) == released
+    assert serialise(validate_as(Renamed, keys | {"glow": 2})) != released
 
 
 def test_a_value_of_an_unknown_type_is_not_hashed_by_its_repr():

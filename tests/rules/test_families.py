@@ -3,15 +3,13 @@
 import base64
 import random
 
-import numpy as np
 import pytest
 
 import lifegen
 from lifegen import Colony, LifegenError
-from lifegen.life.colony import rule_of
 from tests import oracle
-from tests.golly import agrees
 from tests.helpers import needs_golly
+from tests.rules.helpers import check_with_golly, soup_under
 
 LETTERS = ["", "ce", "cekain", "cekainyqjr", "cekainyqjrtwz", "cekainyqjr", "cekain", "ce", ""]
 GRIDS = ["T70,37", "P40,66", "T0,33", "T40+7,31", "T31,40-2", "K40*,31", "K33,40*", "K40*+1,31"]
@@ -63,24 +61,6 @@ FAMILIES = {
     "Larger than Life": larger,
     "bounded Larger than Life": lambda rng: larger(rng, rng.choice([":T70,37", ":P40,66"])),
 }
-
-
-def soup_under(rule, seed=1):
-    states = rule_of(Colony(rule=rule)).transition.states
-    rng = np.random.default_rng(seed)
-    return Colony.from_array(
-        rng.integers(0, 2, (30, 30)) * rng.choice([1, 1, states - 1], (30, 30)), rule
-    )
-
-
-def check_with_golly(colony, generations):
-    lifegen.write_pattern(colony, "soup.rle")
-    assert lifegen.read_pattern("soup.rle") == colony
-    later, *others = (
-        lifegen.evolve(colony, generations, engine=e) for e in ("sparse", "tiles", "hashlife")
-    )
-    assert others == [later, later]
-    assert agrees(colony, "soup.rle", later, generations), colony.rule
 
 
 @needs_golly

@@ -6,7 +6,7 @@ import pytest
 import lifegen
 from lifegen.config.themes import descriptions
 from tests.helpers import bare, colours_in, picture, played, write
-from tests.rules.test_families import soup_under
+from tests.rules.helpers import soup_under
 
 COLOURS = {1: (255, 0, 0), 2: (0, 128, 0), 3: (0, 0, 255)}
 

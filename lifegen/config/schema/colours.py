@@ -17,7 +17,7 @@ from pydantic import ValidationInfo
 from lifegen.base import limits
 from lifegen.base.errors import Place, Problem, did_you_mean, quoted
 from lifegen.config.schema import values
-from lifegen.config.yaml.tree import mistake, place_of
+from lifegen.config.yaml.tree import input_error_at, place_of
 
 TRANSPARENT = "#00000000"
 _DARK_PAGE = "#0d1117"  # what a transparent dark twin is taken to lie on
@@ -83,7 +83,9 @@ def _state_colours(value: Any, info: ValidationInfo) -> tuple[tuple[int, str], .
     for state in value:
         if values.exact(state) not in range(1, limits.STATES):
             wanted = f"a state from 1 to {limits.STATES - 1}"
-            raise mistake(value, f"expected {wanted}, not {quoted(state)}; 0 is the `background`")
+            raise input_error_at(
+                value, f"expected {wanted}, not {quoted(state)}; 0 is the `background`"
+            )
     return tuple(sorted((int(values.exact(n) or 0), _colour(value[n], info)) for n in value))
 
 

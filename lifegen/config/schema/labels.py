@@ -7,12 +7,13 @@ from typing import Annotated, Any, Self
 from pydantic import model_validator
 
 from lifegen.base.errors import InputError
-from lifegen.base.geometry import Box, around
-from lifegen.config.schema import forms, values
+from lifegen.base.geometry import Box, bounding_box
+from lifegen.config.assets import patterns
+from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colour
-from lifegen.config.schema.section import Section, checked, key
+from lifegen.config.schema.section import Section, key, validate_as
 from lifegen.config.schema.values import CellAt, Coordinate, DrawnText, between, pair, parsed_by
-from lifegen.config.yaml.tree import mistake
+from lifegen.config.yaml.tree import input_error_at
 from lifegen.life.cells import Cells
 from lifegen.life.colony import body_of
 
@@ -25,11 +26,11 @@ _Drift = Annotated[Fraction, between(-500, 500), values.shorthand(lambda ratio: 
 
 
 def _box(value: Any) -> tuple[Point, Point]:
-    across, up = checked(_Spans, value)
+    across, up = validate_as(_Spans, value)
     for low, high in (across, up):
         if high < low:
             span = f"from {float(low):g} to {float(high):g}"
-            raise mistake(value, f"the box {span} is reversed; it is [[x0, x1], [y0, y1]]")
+            raise input_error_at(value, f"the box {span} is reversed; it is [[x0, x1], [y0, y1]]")
     return across, up
 
 
@@ -37,7 +38,7 @@ def _cells(value: Any) -> Cells:
     is_one = (
         isinstance(value, list | tuple) and len(value) == 2 and None not in map(values.exact, value)
     )
-    return body_of(forms.read_cells([value] if is_one else value, None).colony).listed()
+    return body_of(patterns.read_cells([value] if is_one else value, None).colony).listed()
 
 
 class Label(Section):
@@ -51,7 +52,7 @@ class Label(Section):
     box: Annotated[tuple[Point, Point] | None, parsed_by(_box, _Spans)] = key(
         None, "An outline around the cells `[[x0, x1], [y0, y1]]`, inclusive."
     )
-    cells: Annotated[Cells | None, parsed_by(_cells, str | CellAt | forms.CellList)] = key(
+    cells: Annotated[Cells | None, parsed_by(_cells, str | CellAt | patterns.CellList)] = key(
         None, "Cells to highlight."
     )
     color: Colour | None = key(None, "Default: the text's, and for `cells`, `born_color`.")
@@ -98,7 +99,7 @@ class Label(Section):
         boxes = [self.cells.box if self.cells else None, self.arrow and box_at(self.arrow)]
         if self.box:
             boxes += map(box_at, zip(*self.box, strict=True))
-        return around(*boxes)
+        return bounding_box(*boxes)
 
 
 def box_at(point: Point) -> Box:

@@ -11,14 +11,14 @@ from pydantic import model_validator
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, quoted
-from lifegen.base.files import expanded, is_folder
+from lifegen.base.files import expand_path, is_folder
 from lifegen.base.formats import FORMATS, OutputFormat
+from lifegen.config.assets.audio import SoundFile
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key
-from lifegen.config.schema.size import SIDES, Paper, PictureSize, Size, is_allowed
-from lifegen.config.schema.sound import SoundFile
+from lifegen.config.schema.size import SIDES, PaperSize, PictureSize, Size, is_allowed
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
-from lifegen.config.yaml.tree import mistake
+from lifegen.config.yaml.tree import input_error_at
 
 if TYPE_CHECKING:
     Format = str
@@ -68,14 +68,16 @@ def names_folder(path: str) -> bool:
 def _path(value: Any) -> Path:
     if not isinstance(value, str | os.PathLike) or not str(value).strip() or "\0" in str(value):
         raise values.unexpected(value, "a path")
-    path = expanded(os.fspath(value))
+    path = expand_path(os.fspath(value))
     if names_folder(str(value)):
         return path / _ANY_STEM
     if path.name in ("", "..") or (path.suffix and format_of(path) not in FORMATS):
         hint = did_you_mean(format_of(path), FORMATS, f"use one of {', '.join(FORMATS)}")
-        raise mistake(value, f"the suffix of {quoted(str(value))} is not a known format{hint}")
+        raise input_error_at(
+            value, f"the suffix of {quoted(str(value))} is not a known format{hint}"
+        )
     if path.suffix and FORMATS[format_of(path)].is_vector and _FRAME_NUMBER.search(path.name):
-        raise mistake(value, "only PNG can be written as a numbered sequence")
+        raise input_error_at(value, "only PNG can be written as a numbered sequence")
     return path
 
 
@@ -143,12 +145,12 @@ class Output(Section):
 
     @property
     def pixels(self) -> PictureSize:
-        return self.size.pixels(self.dpi) if isinstance(self.size, Paper) else self.size
+        return self.size.pixels(self.dpi) if isinstance(self.size, PaperSize) else self.size
 
     @property
     def inches(self) -> Fraction | None:
         """The longer side, if the size is one on paper."""
-        return max(self.size.inches) if isinstance(self.size, Paper) else None
+        return max(self.size.inches) if isinstance(self.size, PaperSize) else None
 
     @property
     def plays(self) -> int:

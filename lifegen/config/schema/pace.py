@@ -9,7 +9,7 @@ from pydantic import NonNegativeFloat, PositiveFloat
 
 from lifegen.base import limits
 from lifegen.config.schema import values
-from lifegen.config.yaml.tree import mistake
+from lifegen.config.yaml.tree import input_error_at
 
 Speed: TypeAlias = Fraction | tuple[Fraction, Fraction]  # a second's generations, or a ramp of them
 
@@ -40,7 +40,7 @@ def _duration(value: Any) -> Fraction | None:
     if values.word_of(value) == "auto":
         return None
     if not (seconds := _seconds(value)):
-        raise mistake(value, "it must be more than 0 seconds")
+        raise input_error_at(value, "it must be more than 0 seconds")
     return seconds
 
 
@@ -60,7 +60,7 @@ def _speed(value: Any) -> Speed | None:
         raise values.unexpected(value, "a ramp of two speeds, such as [15, 900]")
     first, last = map(_rate, ends)
     if not (first and last):
-        raise mistake(value, "a ramp multiplies the speed, so it cannot start or end at 0")
+        raise input_error_at(value, "a ramp multiplies the speed, so it cannot start or end at 0")
     return first, last
 
 

@@ -12,13 +12,21 @@ import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Problem, blaming
-from lifegen.config.schema import forms, values
+from lifegen.base.errors import InputError, Problem, error_location
+from lifegen.config.assets import patterns
+from lifegen.config.assets.patterns import FileContents, Pattern
+from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colour
-from lifegen.config.schema.forms import Contents, Pattern
-from lifegen.config.schema.section import Findings, Section, checked, key
+from lifegen.config.schema.section import Section, ValidationContext, key, validate_as
 from lifegen.config.schema.values import CellAt, Choice, Flag, Generation, between
-from lifegen.config.yaml.tree import BARE_PART, PART_FORMS, Keys, merged, nested, place_of
+from lifegen.config.yaml.tree import (
+    BARE_PART,
+    PART_FORMS,
+    LocatedDict,
+    merge_trees,
+    nest_value,
+    place_of,
+)
 from lifegen.life.cells import check_count
 from lifegen.life.colony import Colony
 from lifegen.patterns import picture
@@ -69,16 +77,16 @@ class Soup(Section):
 class Part(Section):
     """One of the first five keys, then any of the rest, which are applied in this order."""
 
-    cells: Annotated[Pattern | None, values.parsed_by(forms.read_cells, forms.CellList)] = key(
-        None, "A list of `[x, y]`, or the rows of a grid."
+    cells: Annotated[Pattern | None, values.parsed_by(patterns.read_cells, patterns.CellList)] = (
+        key(None, "A list of `[x, y]`, or the rows of a grid.")
     )
-    name: Annotated[Pattern | None, values.parsed_by(forms.read_name, str)] = key(
+    name: Annotated[Pattern | None, values.parsed_by(patterns.read_name, str)] = key(
         None, "A pattern in the catalogue."
     )
-    file: Annotated[Contents | None, values.parsed_by(forms.read_file, str)] = key(
+    file: Annotated[FileContents | None, values.parsed_by(patterns.read_file, str)] = key(
         None, "A pattern file or a picture, relative to the config."
     )
-    text: Annotated[Pattern | None, values.parsed_by(forms.read_text, str)] = key(
+    text: Annotated[Pattern | None, values.parsed_by(patterns.read_text, str)] = key(
         None, "RLE, a grid or an apgcode."
     )
     soup: Soup | None = key(None, "A random rectangle.")
@@ -104,7 +112,7 @@ class Part(Section):
     @property
     def title(self) -> str | None:
         """The name of its pattern, for messages."""
-        return self.pattern.credits.name if isinstance(self.pattern, Pattern) else "a soup"
+        return self.pattern.metadata.name if isinstance(self.pattern, Pattern) else "a soup"
 
     @cached_property
     def pattern(self) -> Pattern | Soup:
@@ -112,26 +120,26 @@ class Part(Section):
             given = self.cells or self.name or self.text or self.soup
             assert given
             return given
-        with blaming(self.file.name):
+        with error_location(self.file.name):
             if self.width or self.invert:
                 return Pattern(partial(picture.read, self.file.data, self.width, self.invert))
             rules = RuleContext(Path(self.file.name).parent, self.file.expected_rule)
-            return forms.parse_pattern_text(self.file.data, rules)
+            return patterns.parse_pattern_text(self.file.data, rules)
 
 
-def _part(value: Any, context: Findings) -> Any:
-    other_keys = Keys()
-    if isinstance(value, Keys) and BARE_PART in value:
+def _part(value: Any, context: ValidationContext) -> Any:
+    other_keys = LocatedDict()
+    if isinstance(value, LocatedDict) and BARE_PART in value:
         value, other_keys = value[BARE_PART], value.without(BARE_PART)
     if isinstance(value, Mapping):
-        return checked(Part, value, context)
-    if isinstance(value, str | os.PathLike | Contents):
-        form = forms.form_of(value, context.rule) if isinstance(value, str) else "file"
+        return validate_as(Part, value, context)
+    if isinstance(value, str | os.PathLike | FileContents):
+        form = patterns.form_of(value, context.rule) if isinstance(value, str) else "file"
     else:
         form = "cells"
-    spelled_out = merged(nested([form], value, place_of(value)), other_keys)
+    spelled_out = merge_trees(nest_value([form], value, place_of(value)), other_keys)
     try:
-        return checked(Part, spelled_out, context)
+        return validate_as(Part, spelled_out, context)
     except InputError as error:  # The user never typed the key, so the message must not name it.
         bare = (Problem(p.message.removeprefix(f"{form}: "), p.place) for p in error.problems)
         raise InputError(*bare) from None
@@ -149,9 +157,9 @@ def _is_part(value: Any) -> bool:
 
 def _parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
     is_list = isinstance(value, list | tuple) and value and _is_part(value[0])
-    items = value if is_list and not forms.are_rows(value) else [value]
+    items = value if is_list and not patterns.are_rows(value) else [value]
     # The copy shares its lists with the original, which therefore gets all that is found.
-    context = replace(info.context or Findings(), rule=(info.data or {}).get("rule"))
+    context = replace(info.context or ValidationContext(), rule=(info.data or {}).get("rule"))
     parts = []
     problems: list[Problem] = []
     population = 0
@@ -161,7 +169,7 @@ def _parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
             pattern = parts[-1].pattern
             population += pattern.population
             if isinstance(pattern, Pattern):
-                forms.note_rule(pattern.rule, info)
+                patterns.note_rule(pattern.rule, info)
         except InputError as error:
             problems += error.problems
         if len(items) > 1:
@@ -172,5 +180,5 @@ def _parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
 
 
 Parts = Annotated[
-    tuple[Part, ...], values.parsed_by(_parts, str | forms.CellList | Part | list[str | Part])
+    tuple[Part, ...], values.parsed_by(_parts, str | patterns.CellList | Part | list[str | Part])
 ]

@@ -10,9 +10,9 @@ from typing import Any, get_args
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from lifegen.base.errors import InputError, Problem, nearest, quoted
+from lifegen.config.assets.system_fonts import FontName
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import ColourName
-from lifegen.config.schema.installed import FontName
 from lifegen.config.yaml.tree import from_python, locate
 from lifegen.rules.rule import Rule
 
@@ -26,7 +26,7 @@ def key(default: Any, description: str, shown: Any = None, **options: Any) -> An
 
 
 @dataclass
-class Findings:
+class ValidationContext:
     """What validation comes across on its way."""
 
     inputs: list[Path] = field(default_factory=list)
@@ -57,7 +57,7 @@ class Section(BaseModel):
         return {info.alias or name: info.annotation for name, info in cls.model_fields.items()}
 
 
-def checked(kind: Any, tree: Any, findings: Findings | None = None) -> Any:
+def validate_as(kind: Any, tree: Any, findings: ValidationContext | None = None) -> Any:
     """A tree as a value of this type, or every mistake in it at the place where it was typed."""
     try:
         return _adapter(kind).validate_python(tree, context=findings)

@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 from lifegen.analysis.identity import Kind
 from lifegen.base import limits
 from lifegen.base.errors import InputError
+from lifegen.config.assets.patterns import read_rule
 from lifegen.config.schema import values
-from lifegen.config.schema.forms import read_rule
 from lifegen.config.schema.pace import Duration, Pace, Seconds, SpeedOrRamp
 from lifegen.config.schema.parts import Parts
 from lifegen.config.schema.plot_range import PlotRange

@@ -24,7 +24,7 @@ SIDES = f"{limits.SMALLEST_PICTURE_SIDE} to {limits.PICTURE_SIDE:,} pixels a sid
 
 
 @dataclass(frozen=True)
-class Paper:
+class PaperSize:
     inches: tuple[Fraction, ...]
 
     def pixels(self, dpi: int) -> PictureSize:
@@ -32,7 +32,7 @@ class Paper:
         return (first, second[0]) if second else first
 
 
-def _size(value: Any) -> PictureSize | Paper:
+def _size(value: Any) -> PictureSize | PaperSize:
     word = values.word_of(value)[:200].removesuffix("px").strip()
     if word in _PRESETS:
         return _PRESETS[word]
@@ -45,7 +45,7 @@ def _size(value: Any) -> PictureSize | Paper:
     return size
 
 
-def _on_paper(sides: list[Any]) -> Paper | None:
+def _on_paper(sides: list[Any]) -> PaperSize | None:
     """A unit on the last side serves for both, as in `12x4cm`."""
     lengths = [_LENGTH.fullmatch(values.word_of(side)[:200]) for side in sides]
     inches = []
@@ -54,7 +54,7 @@ def _on_paper(sides: list[Any]) -> Paper | None:
         if not (length and unit and (amount := values.exact(length[1]))):
             return None
         inches.append(amount / _IN_AN_INCH[unit])
-    return Paper(tuple(inches))
+    return PaperSize(tuple(inches))
 
 
 def _in_pixels(sides: list[Any]) -> PictureSize | None:
@@ -69,4 +69,4 @@ def is_allowed(side: Fraction | int) -> bool:
 
 
 _Side = Annotated[int, values.between(limits.SMALLEST_PICTURE_SIDE, limits.PICTURE_SIDE)] | str
-Size = Annotated[PictureSize | Paper, values.parsed_by(_size, _Side | tuple[_Side, _Side])]
+Size = Annotated[PictureSize | PaperSize, values.parsed_by(_size, _Side | tuple[_Side, _Side])]

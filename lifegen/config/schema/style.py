@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator
 
 from lifegen.base import limits
+from lifegen.config.assets.font_files import Font
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colormap, Colour, StateColours, is_opaque
-from lifegen.config.schema.fonts import Font
 from lifegen.config.schema.labels import Label
 from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.values import Choice, DrawnText, Flag, OneOrMore, OrAuto, between

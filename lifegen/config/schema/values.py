@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field, GetPydanticSchema, StrictBool, Wrap
 from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, quoted
 from lifegen.base.units import parse_bytes
-from lifegen.config.yaml.tree import mistake
+from lifegen.config.yaml.tree import input_error_at
 
 Item = TypeVar("Item")
 
@@ -26,9 +26,9 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 def unexpected(value: Any, wanted: str, hint: str = "") -> InputError:
     if isinstance(value, Mapping):
-        return mistake(value, f"expected {wanted}, not a mapping")
+        return input_error_at(value, f"expected {wanted}, not a mapping")
     shown = "nothing" if value is None else quoted(value)
-    return mistake(value, f"expected {wanted}, not {shown}{hint}")
+    return input_error_at(value, f"expected {wanted}, not {shown}{hint}")
 
 
 def exact(value: Any) -> Fraction | None:
@@ -61,7 +61,9 @@ def is_list(value: Any) -> bool:
 
 def text(value: Any) -> str:
     if isinstance(value, Mapping):
-        raise mistake(value, "expected text; put it in quotes if it starts with { or has a colon")
+        raise input_error_at(
+            value, "expected text; put it in quotes if it starts with { or has a colon"
+        )
     if not isinstance(value, str | Real):
         raise unexpected(value, "text")
     return str(value).strip().encode(errors="replace").decode()
@@ -143,7 +145,7 @@ def pair(wanted: str) -> BeforeValidator:
 def at_most(count: int) -> BeforeValidator:
     def counted(value: Any) -> Any:
         if isinstance(value, list | tuple) and len(value) > count:
-            raise mistake(value, f"there are {len(value):,}, and the limit is {count:,}")
+            raise input_error_at(value, f"there are {len(value):,}, and the limit is {count:,}")
         return value
 
     return BeforeValidator(counted)
@@ -169,7 +171,7 @@ def _one_or_more(items: Any) -> Any:
 
 def _drawn_text(value: Any) -> str:
     if len(found := text(value)) > limits.TEXT_LENGTH:
-        raise mistake(value, f"text to draw is limited to {limits.TEXT_LENGTH} characters")
+        raise input_error_at(value, f"text to draw is limited to {limits.TEXT_LENGTH} characters")
     return found
 
 

@@ -8,11 +8,11 @@ from typing import Any
 from lifegen.base import limits
 from lifegen.base.errors import did_you_mean, quoted
 from lifegen.base.files import is_file
+from lifegen.config.assets.patterns import input_file
 from lifegen.config.schema import values
-from lifegen.config.schema.forms import input_file
 from lifegen.config.schema.style import Style
 from lifegen.config.yaml import text as yaml_text
-from lifegen.config.yaml.tree import Keys, merged, mistake, path_of
+from lifegen.config.yaml.tree import LocatedDict, input_error_at, merge_trees, path_of
 
 _FOLDER = Path(__file__).parent
 _DEFAULT = "light"
@@ -30,9 +30,9 @@ def descriptions() -> dict[str, str]:
 
 
 @cache
-def _built_in(name: str) -> Keys:
+def _built_in(name: str) -> LocatedDict:
     path = _FOLDER / f"{name}.yaml"
-    return yaml_text.parse(path.read_text("utf-8"), f"theme {name}", _FOLDER)[0] or Keys()
+    return yaml_text.parse(path.read_text("utf-8"), f"theme {name}", _FOLDER)[0] or LocatedDict()
 
 
 def built_in_name(theme: Any) -> str | None:
@@ -48,7 +48,7 @@ def is_from_built_in_theme(key: str, value: object) -> bool:
     return any(value == (tuple(each) if isinstance(each, list) else each) for each in given)
 
 
-def themed(style: Keys, read: Callable[[Path], Keys], depth: int = 0) -> Keys:
+def themed(style: LocatedDict, read: Callable[[Path], LocatedDict], depth: int = 0) -> LocatedDict:
     """A style laid over its theme. `read` loads a user's theme file."""
     theme = style.get("theme") or _DEFAULT
     if name := built_in_name(theme):
@@ -57,19 +57,19 @@ def themed(style: Keys, read: Callable[[Path], Keys], depth: int = 0) -> Keys:
         raise values.unexpected(theme, "a theme's name or file for style.theme")
     elif not (path_of(theme).suffix or is_file(path_of(theme))):
         hint = did_you_mean(str(theme), descriptions(), f"use {', '.join(descriptions())}")
-        raise mistake(theme, f"style.theme: unknown theme {quoted(theme)}{hint}")
+        raise input_error_at(theme, f"style.theme: unknown theme {quoted(theme)}{hint}")
     elif depth > limits.CONFIG_DEPTH:
-        raise mistake(theme, "style.theme: these theme files form a cycle")
+        raise input_error_at(theme, "style.theme: these theme files form a cycle")
     else:
         name = Path(theme).stem
         base = themed(_style_in(read(input_file(theme))), read, depth + 1)
     own = style.without(*(key for key in style if style[key] is None and key not in _CLEARABLE))
-    whole = merged(base.without(*_displaced(own)), own)
+    whole = merge_trees(base.without(*_displaced(own)), own)
     whole["theme"] = name
     return whole
 
 
-def keys_in_files(theme: Any, read: Callable[[Path], Keys]) -> set[str]:
+def keys_in_files(theme: Any, read: Callable[[Path], LocatedDict]) -> set[str]:
     """Return the style keys that a user's theme file gives, with the files that it builds on."""
     keys: set[str] = set()
     for _ in range(limits.CONFIG_DEPTH):  # `themed` reports a cycle, and any other mistake.
@@ -81,13 +81,13 @@ def keys_in_files(theme: Any, read: Callable[[Path], Keys]) -> set[str]:
     return keys
 
 
-def _style_in(theme_file: Keys) -> Keys:
+def _style_in(theme_file: LocatedDict) -> LocatedDict:
     """A theme file is a list of style keys, with or without `style:` above them."""
     inner = theme_file.get("style")
-    return inner if isinstance(inner, Keys) else theme_file.without("name", "description")
+    return inner if isinstance(inner, LocatedDict) else theme_file.without("name", "description")
 
 
-def _displaced(own: Keys) -> list[str]:
+def _displaced(own: LocatedDict) -> list[str]:
     displaced = [dependent for key in own for dependent in _DEPENDENTS.get(key, ())]
     # A transparent picture is still meant for a page about as light or dark as its theme.
     is_clear = values.word_of(own.get("background")) in ("transparent", "none")

@@ -14,7 +14,14 @@ import yaml
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem, quoted
-from lifegen.config.yaml.tree import Items, Keys, Text, merged, place_of, standard_key
+from lifegen.config.yaml.tree import (
+    LocatedDict,
+    LocatedList,
+    LocatedText,
+    merge_trees,
+    place_of,
+    standard_key,
+)
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -117,55 +124,57 @@ class _Builder:
             raise self._stop(event, f"aliases are limited to {limits.ALIASED_VALUES:,} values")
         return value
 
-    def _scalar(self, event: Any) -> Text | None:
+    def _scalar(self, event: Any) -> LocatedText | None:
         if not event.style and not event.tag and event.value in _NULLS:
             return None
-        return Text(event.value).at(self._place(event), self._folder)
+        return LocatedText(event.value).at(self._place(event), self._folder)
 
     def _children(self, depth: int) -> Iterator[tuple[Any, Any]]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             yield self._value(event, depth + 1), event
 
-    def _sequence(self, start: Any, depth: int) -> Items:
-        items = Items([value for value, _ in self._children(depth)], self._place(start))
+    def _sequence(self, start: Any, depth: int) -> LocatedList:
+        items = LocatedList([value for value, _ in self._children(depth)], self._place(start))
         return self._regrouped(items) if start.flow_style else items
 
-    def _regrouped(self, items: Items) -> Items:
+    def _regrouped(self, items: LocatedList) -> LocatedList:
         """Mend Python's `(0, 1)`, which YAML splits into the texts `(0` and `1)`."""
-        mended = Items([], items.place)
+        mended = LocatedList([], items.place)
         index = 0
         while index < len(items):
             pair = items[index : index + 2]
-            is_text = len(pair) == 2 and all(isinstance(half, Text) for half in pair)
+            is_text = len(pair) == 2 and all(isinstance(half, LocatedText) for half in pair)
             if is_text and pair[0].startswith("(") and pair[1].endswith(")"):
-                halves = [Text(half.strip("() ")).at(half.place) for half in pair]
-                mended.append(Items(halves, pair[0].place))
+                halves = [LocatedText(half.strip("() ")).at(half.place) for half in pair]
+                mended.append(LocatedList(halves, pair[0].place))
                 index += 2
             else:
                 mended.append(pair[0])
                 index += 1
         return mended
 
-    def _mapping(self, start: Any, depth: int) -> Keys | Items:
+    def _mapping(self, start: Any, depth: int) -> LocatedDict | LocatedList:
         children = list(self._children(depth))
         place = self._place(start)
         entries = list(zip(children[::2], children[1::2], strict=True))
         # Mathematica's `{0, 1}` is, to YAML, a mapping with keys and no values.
         if entries and all(value is None and _is_element(key) for (key, _), (value, _) in entries):
-            return Items([key for (key, _), _ in entries], place)
-        keys = Keys(place)
-        inherited = Keys(place)
+            return LocatedList([key for (key, _), _ in entries], place)
+        keys = LocatedDict(place)
+        inherited = LocatedDict(place)
         for (key, key_event), (value, _) in entries:
-            if not isinstance(key, Text):
+            if not isinstance(key, LocatedText):
                 raise self._stop(key_event, "expected the name of a key here")
             if key == "<<":
-                for base in value if isinstance(value, Items) else [value]:
-                    inherited = merged(base, inherited) if isinstance(base, Keys) else inherited
+                for base in value if isinstance(value, LocatedList) else [value]:
+                    inherited = (
+                        merge_trees(base, inherited) if isinstance(base, LocatedDict) else inherited
+                    )
             elif self._is_sound(keys, key, value):
                 keys.put(standard_key(key), value, key.place)
-        return merged(inherited.without(*keys), keys) if inherited else keys
+        return merge_trees(inherited.without(*keys), keys) if inherited else keys
 
-    def _is_sound(self, keys: Keys, key: Text, value: Any) -> bool:
+    def _is_sound(self, keys: LocatedDict, key: LocatedText, value: Any) -> bool:
         place = key.place
         if first := keys.key_places.get(standard_key(key)):
             message = f"'{key}' is given twice; it is already on line {first.line}"
@@ -198,11 +207,13 @@ class _Builder:
 
 
 def _is_element(key: Any) -> bool:
-    return isinstance(key, Items) or (isinstance(key, Text) and bool(_NUMBER.fullmatch(key)))
+    return isinstance(key, LocatedList) or (
+        isinstance(key, LocatedText) and bool(_NUMBER.fullmatch(key))
+    )
 
 
-def expect_mapping(tree: Any, file: str, example: str) -> Keys:
-    if isinstance(tree, Keys):
+def expect_mapping(tree: Any, file: str, example: str) -> LocatedDict:
+    if isinstance(tree, LocatedDict):
         return tree
     found = "it is empty" if tree is None else "this is not a mapping of keys to values"
     place = place_of(tree) if tree else Place(file, 1, 1)

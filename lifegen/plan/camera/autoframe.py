@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lifegen.analysis.survey import WIDEST_REACTION
-from lifegen.base.geometry import Box, around
+from lifegen.base.geometry import Box, bounding_box
 from lifegen.plan.sources.base import FrameSource, Snapshot
 from lifegen.plan.sources.hints import Hints
 from lifegen.plan.timing.timeline import Timeline
@@ -42,7 +42,7 @@ def frame_story(hints: Hints, timeline: Timeline, source: FrameSource) -> StoryB
     frames = timeline.sample_frames(_SAMPLES)
     generations = list(map(timeline.generation, frames))
     found = list(_find_colony_boxes(source.visit(generations), hints.is_made_of_streams))
-    still = around(*found)
+    still = bounding_box(*found)
     if not still:
         return StoryBoxes({})
     colony_boxes = _fill_gaps(found, still)
@@ -56,7 +56,7 @@ def frame_story(hints: Hints, timeline: Timeline, source: FrameSource) -> StoryB
 
 
 def _is_large_enough_in(view: Box, boxes: Sequence[Box]) -> bool:
-    """Return whether a colony fills enough of a view at the start, at the end and for most of it."""
+    """Return whether a colony fills enough of a view at the start, the end and most times."""
     sides = [box.side for box in boxes]
     smallest = min(sides[0], statistics.median(sides), sides[-1])
     share = _LEAST_SHARE_OF_WIDE_VIEW if view.side > _WIDE_VIEW else _LEAST_SHARE

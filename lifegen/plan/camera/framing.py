@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from lifegen.base.geometry import Box
-from lifegen.config.schema.plot_range import Keyframe, Range
+from lifegen.config.schema.plot_range import AxisLimits, Keyframe
 from lifegen.plan.camera import smoothing
 from lifegen.plan.camera.cameras import (
     BEGINNING,
@@ -26,7 +26,7 @@ from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.timing.timeline import Timeline
 
 # What a plot must show: what the planner found for `auto`, `all` or `follow`, or what was given.
-Subject: TypeAlias = CameraTarget | Range | list[Keyframe]
+Subject: TypeAlias = CameraTarget | AxisLimits | list[Keyframe]
 
 _MOVE_IN_TIME = Fraction(3, 2)  # seconds from an overview to the action
 _WIDEST_SHAPE = 2.0  # an automatic plot's longer side over its shorter
@@ -44,7 +44,7 @@ def choose_framing(
     subject: Subject, aspect: Fraction | None, timeline: Timeline, source: FrameSource
 ) -> Framing:
     """Return the framing of a subject. `aspect` is `style.aspect`, which overrides its shape."""
-    if isinstance(subject, Range):
+    if isinstance(subject, AxisLimits):
         framing = _frame_limits(subject, aspect)
     elif isinstance(subject, list):
         framing = _frame_keyframes(subject, aspect, timeline, source)
@@ -57,7 +57,7 @@ def choose_framing(
     return framing._replace(shape=Shape(Fraction(1), aspect)) if aspect else framing
 
 
-def _frame_limits(limits: Range, aspect: Fraction | None) -> Framing:
+def _frame_limits(limits: AxisLimits, aspect: Fraction | None) -> Framing:
     def make_camera(layout: Layout) -> Camera:
         stretched = View.stretched(limits, layout.plot)
         if aspect:
@@ -93,7 +93,7 @@ def _frame_keyframes(
 def _frame_one_keyframe(
     keyframe: Keyframe, aspect: Fraction | None, source: FrameSource
 ) -> Framing:
-    if isinstance(keyframe.range, Range):
+    if isinstance(keyframe.range, AxisLimits):
         return _frame_limits(keyframe.range, aspect)
     (snapshot,) = source.visit([keyframe.at])
     action = snapshot.action_box() if keyframe.range == "auto" else None

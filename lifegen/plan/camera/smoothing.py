@@ -63,7 +63,7 @@ def _edges_of(boxes: dict[int, Box]) -> Track:
 
 
 def _aim_at(edges: Track) -> Track:
-    """Return smoothed centres. Close views count most, as a small error in one is large on screen."""
+    """Return smoothed centres. Close views count most, as errors in them are large on screen."""
     weights = (np.ptp(edges, axis=2).max(axis=1) + FEWEST_CELLS) ** -2
     sums = [_smooth(axis * weights, 2 * _CLOSE_RADIUS, "even") for axis in edges.mean(axis=2).T]
     centres: Track = np.stack(sums, axis=1) / _smooth(weights, 2 * _CLOSE_RADIUS, "even")[:, None]

@@ -1,12 +1,12 @@
-"""Finds the cells that a camera must keep in view when `plot_range` is `auto`, `all` or `follow`."""
+"""Finds what a camera must keep in view when `plot_range` is `auto`, `all` or `follow`."""
 
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lifegen.base.geometry import Box, around
+from lifegen.base.geometry import Box, bounding_box
 from lifegen.config.schema.labels import Label, box_at
-from lifegen.config.schema.plot_range import Range
+from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.plan.camera.autoframe import frame_story
 from lifegen.plan.camera.view import HALF
 from lifegen.plan.sources.base import FrameSource
@@ -46,7 +46,7 @@ def find_target(
     if request.plot_range == "all":
         box = None
         for snapshot in source.visit(timeline.sample_generations(timeline.frames)):
-            box = around(box, snapshot.box)
+            box = bounding_box(box, snapshot.box)
         return still_target(box, source)
     if request.camera_tracks(hints) and is_moving:
         return _track_ship(hints, timeline, source)
@@ -78,11 +78,11 @@ def include_labels(
             dx, dy = label.drift(appears)
             dx -= target.velocity[0] * (appears - timeline.start)
             dy -= target.velocity[1] * (appears - timeline.start)
-            whole = around(whole, box.moved(round(dx), round(dy)))
+            whole = bounding_box(whole, box.moved(round(dx), round(dy)))
     return target._replace(boxes={0: whole}) if whole else target
 
 
-def snap_to_cells(target: CameraTarget) -> CameraTarget | Range:
+def snap_to_cells(target: CameraTarget) -> CameraTarget | AxisLimits:
     """Turn a small, still target into axis limits along the edges of cells, as in a textbook."""
     box = target.boxes.get(0)
     is_still = len(target.boxes) == 1 and not any(target.velocity)
@@ -92,7 +92,7 @@ def snap_to_cells(target: CameraTarget) -> CameraTarget | Range:
     # The shorter side is widened to at least half of the longer.
     wider = max(0, math.ceil((box.side // 2 - box.width) / 2)) + HALF
     taller = max(0, math.ceil((box.side // 2 - box.height) / 2)) + HALF
-    return Range(box.x0 - wider, box.x1 + wider, box.y0 - taller, box.y1 + taller)
+    return AxisLimits(box.x0 - wider, box.x1 + wider, box.y0 - taller, box.y1 + taller)
 
 
 def merge_targets(targets: Sequence[CameraTarget]) -> CameraTarget:
@@ -102,8 +102,8 @@ def merge_targets(targets: Sequence[CameraTarget]) -> CameraTarget:
     boxes = {}
     for frame in max((target.boxes for target in targets), key=len):
         shown = (target.boxes.get(frame) or target.boxes.get(0) for target in targets)
-        boxes[frame] = around(*shown) or ORIGIN_CELL
-    return targets[0]._replace(boxes=boxes, grid=around(*(target.grid for target in targets)))
+        boxes[frame] = bounding_box(*shown) or ORIGIN_CELL
+    return targets[0]._replace(boxes=boxes, grid=bounding_box(*(target.grid for target in targets)))
 
 
 def _sample_period(start: int, period: int, most: int) -> range:
@@ -118,7 +118,7 @@ def _find_action(hints: Hints, timeline: Timeline, source: FrameSource) -> Box |
         return _find_action_in_one_generation(source, timeline.start)
     if hints.repeats_in_place:
         phases = _sample_period(seed.generation, hints.period or 1, _PHASE_SAMPLES)
-        return around(*source.boxes(phases))
+        return bounding_box(*source.boxes(phases))
     if hints.emits_stream:
         return _find_gun_and_stream(hints, source)
     if hints.settles_at is not None and timeline.start >= hints.settles_at:
@@ -136,7 +136,7 @@ def _grow_around_action(
     Without a box to start from, all the cells of the first generation count as action.
     """
     for snapshot in source.visit(generations):
-        box = around(box, snapshot.action_box(box)) if box else snapshot.box
+        box = bounding_box(box, snapshot.action_box(box)) if box else snapshot.box
     return box
 
 
@@ -146,7 +146,7 @@ def _find_action_in_one_generation(source: FrameSource, generation: int) -> Box 
     action = snapshot.action_box() if generation > source.seed.generation else None
     if not (snapshot.box and action):
         return snapshot.box
-    action = around(action, source.seed.box) or action
+    action = bounding_box(action, source.seed.box) or action
     if snapshot.box.side <= _MOST_ROOM_FOR_ESCAPED_SHIPS * action.side:
         return snapshot.box
     return snapshot.box_within(action.grown(action.side // 3))
@@ -163,7 +163,7 @@ def _find_gun_and_stream(gun: Hints, source: FrameSource) -> Box:
     delay = period * math.ceil(surroundings.side / gun.stream_speed / period)
     a_few_phases = phases[:: 1 + len(phases) // 8]
     for snapshot in source.visit([phase + delay for phase in a_few_phases]):
-        box = around(box, snapshot.box_within(surroundings)) or box
+        box = bounding_box(box, snapshot.box_within(surroundings)) or box
     return box
 
 
@@ -185,7 +185,7 @@ def _track_ship(ship: Hints, timeline: Timeline, source: FrameSource) -> CameraT
         for time in (phase, phase + 1)
         if box
     ]
-    envelope = (around(*as_seen) or ORIGIN_CELL).grown(1)
+    envelope = (bounding_box(*as_seen) or ORIGIN_CELL).grown(1)
     x, offset_x = divmod(ship.velocity[0] * (timeline.start - seed), 1)
     y, offset_y = divmod(ship.velocity[1] * (timeline.start - seed), 1)
     return CameraTarget({0: envelope.moved(x, y)}, ship.velocity, (offset_x, offset_y))

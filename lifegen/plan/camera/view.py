@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from lifegen.base.geometry import Box, Window
-from lifegen.config.schema.plot_range import Range
+from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.plan.layout.rect import Rect
 
 Exact: TypeAlias = Fraction | int
@@ -17,7 +17,7 @@ Span: TypeAlias = tuple[Exact, Exact]  # the first and the last cell along one a
 
 HALF = Fraction(1, 2)
 FAR = 100_000  # pixels; what lies further out of view is drawn as if it were here
-# Below this many pixels, cells are counted in blocks. Finer blocks would cost more and show no more.
+# Below this many pixels, cells are counted in blocks. Finer ones would cost more for no gain.
 _SMALLEST_CELL = 0.5
 _SMALLEST_BLOCK = 0.7
 
@@ -39,7 +39,7 @@ class View(NamedTuple):
         return View(x - plot.width / scale / 2, y - plot.height / scale / 2, scale, scale)
 
     @staticmethod
-    def stretched(limits: Range, plot: Rect) -> "View":
+    def stretched(limits: AxisLimits, plot: Rect) -> "View":
         """Return the view that shows just these axis limits, whatever shape that gives cells."""
         return View(limits.x0, limits.y0, plot.width / limits.width, plot.height / limits.height)
 
@@ -65,10 +65,10 @@ class View(NamedTuple):
         """Return the cell coordinates of a place in the plot."""
         return self.x + x / self.scale_x, self.y + y / self.scale_y
 
-    def limits(self, plot: Rect) -> Range:
+    def limits(self, plot: Rect) -> AxisLimits:
         """Return the axis limits of the plot."""
         right, top = self.to_cells(plot.width, plot.height)
-        return Range(self.x, right, self.y, top)
+        return AxisLimits(self.x, right, self.y, top)
 
     def rect_around(self, xs: Span, ys: Span, plot: Rect) -> Rect | None:
         """Return the pixels of the picture that some cells cover, or None if none is in view."""

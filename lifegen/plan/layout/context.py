@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple, Protocol
 
-from lifegen.config.schema.fonts import FontFile
+from lifegen.config.assets.font_files import FontFile
 from lifegen.config.schema.style import Style, fill_caption
 from lifegen.config.specs import FilmSpec, PanelSpec, SceneSpec
 from lifegen.rules.rule import CONWAY
@@ -113,6 +113,6 @@ def _fill_with_typical_values(caption: str, panel: PanelSpec, film: FilmSpec) ->
         caption,
         generation=_TYPICAL_NUMBER,
         population=_TYPICAL_NUMBER,
-        name=panel.name or (builder and builder.credits.name) or film.name,
+        name=panel.name or (builder and builder.metadata.name) or film.name,
         rule=str(panel.rule or (builder and builder.rule) or CONWAY),
     )

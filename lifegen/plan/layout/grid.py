@@ -203,7 +203,7 @@ class PanelGrid:
         return min(self._largest_plot_in(self.picture))
 
     def largest_panel_in(self, picture: tuple[int, int]) -> tuple[int, int]:
-        """Return the size of a panel whose plot has the typical shape, and is as large as can be."""
+        """Return the size of the largest panel whose plot has the typical shape."""
         width, height = self._largest_plot_in(picture)
         return width + self._margins.horizontal, height + self._margins.vertical
 

@@ -96,7 +96,7 @@ class Margins:
         )
 
     def _stack(self, bands: list[int], edge: int) -> int:
-        """Return the height of some bands with their gaps and inset, or `edge` if there are none."""
+        """Return the height of some bands with their gaps and inset, or `edge` if there is none."""
         used = sum(band + self.gap for band in bands if band)
         return used + self.text_inset_y if used else edge
 

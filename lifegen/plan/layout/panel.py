@@ -89,7 +89,7 @@ def _size_around(shape: Shape, margins: Margins, longer_side: int) -> tuple[int,
 
 
 def place_plot(area: tuple[int, int], margins: Margins, shape: Shape) -> Layout:
-    """Return the layout with the largest plot that fits in an area, as near its middle as can be."""
+    """Return the layout with the largest plot that fits in an area, centred as far as can be."""
     width, height = area
     room_width = width - margins.horizontal
     room_height = height - margins.vertical

@@ -5,12 +5,12 @@ from dataclasses import replace
 from fractions import Fraction
 
 from lifegen.base import limits
-from lifegen.base.errors import blaming
-from lifegen.config.schema.plot_range import Range
+from lifegen.base.errors import InputError, error_location
+from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.specs import FilmSpec, SceneSpec
 from lifegen.plan.drafts import PanelDraft, SceneDraft
-from lifegen.plan.layout.context import LineCounter, make_context
+from lifegen.plan.layout.context import LayoutContext, LineCounter, make_context
 from lifegen.plan.layout.grid import GridRequest, Page, lay_out_grid
 from lifegen.plan.layout.metrics import Metrics
 from lifegen.plan.layout.panel import Shape, lay_out_single_plot
@@ -29,7 +29,7 @@ def choose_picture_size(film: FilmSpec, count_lines: LineCounter) -> PictureSize
         return film.size
     first = next((scene for scene in film.scenes if isinstance(scene, SceneSpec)), None)
     given = first.panels[0].plot_range if first and not first.is_grid else None
-    if not (first and isinstance(given, Range)):
+    if not (first and isinstance(given, AxisLimits)):
         even_height = 2 * math.ceil(film.size * _SCREEN.height / _SCREEN.width / 2)
         return film.size, max(limits.SMALLEST_PICTURE_SIDE, even_height)
     # The shape is chosen as for a screen, even if the picture has a size on paper.
@@ -41,6 +41,14 @@ def choose_picture_size(film: FilmSpec, count_lines: LineCounter) -> PictureSize
 
 def lay_out_panels(scene: SceneDraft) -> None:
     """Give the scene its `page`, and each panel its `layout`."""
+    try:
+        _lay_out_in(scene.context, scene)
+    except InputError:
+        # Wrapped text has left no room for the plots. It can shrink to fit on one line instead.
+        _lay_out_in(replace(scene.context, count_lines=lambda sample, size, width: 1), scene)
+
+
+def _lay_out_in(context: LayoutContext, scene: SceneDraft) -> None:
     shapes = [_choose_shape(scene, panel) for panel in scene.panels]
     reach = max(panel.framing.reach if panel.framing else 0 for panel in scene.panels)
     tick_length = scene.film.conventions.tick_length or len(f"-{reach}")
@@ -48,16 +56,16 @@ def lay_out_panels(scene: SceneDraft) -> None:
         request = GridRequest(
             style=scene.spec.style,
             arrangement=scene.spec.arrangement,
-            context=scene.context,
+            context=context,
             shapes=shapes,
             starts=[panel.timeline.start for panel in scene.panels],
             tick_length=tick_length,
         )
         place = scene.spec.place_of("panels")
-        with blaming(place.file, place.line):
+        with error_location(place.file, place.line):
             scene.page, layouts = lay_out_grid(request, scene.size)
     else:
-        layout = lay_out_single_plot(scene.context, scene.size, shapes[0], tick_length)
+        layout = lay_out_single_plot(context, scene.size, shapes[0], tick_length)
         scene.page = Page(layout.width, layout.height, Metrics(layout.font, layout.line))
         layouts = [layout]
     for panel, layout in zip(scene.panels, layouts, strict=True):

@@ -2,7 +2,7 @@
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem
-from lifegen.config.schema.assembly import Assembly
+from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.specs import PanelSpec
 from lifegen.life.cells import Cells
 from lifegen.life.colony import rule_of
@@ -11,7 +11,7 @@ from lifegen.plan.sources.base import FrameSource
 from lifegen.rules.neighbourhoods import MOORE
 
 
-def warn_of_touching_parts(added: Assembly, live: Cells, generation: int) -> list[str]:
+def warn_of_touching_parts(added: ColonyBuilder, live: Cells, generation: int) -> list[str]:
     """Return a warning for each part of a scene's `add` that lands on or beside a live cell."""
     live = live.with_ghosts(added.rule.topology)
     warnings = []

@@ -26,7 +26,7 @@ from lifegen.life.simulation import Simulation, SimulationReader
 from lifegen.life.universe import Universe
 from lifegen.plan.sources.base import FrameSource, Reader, Seed, Snapshot, StateInfo
 from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
-from lifegen.rules.overlays import ONCE_ALIVE, Dyed, History
+from lifegen.rules.overlays import ONCE_ALIVE, History, PartColours
 from lifegen.rules.rule import Rule
 from lifegen.rules.transitions import Decaying, States
 
@@ -82,8 +82,8 @@ class _PartColourSnapshot(LifeSnapshot):
 
     def states(self, window: Window) -> States:
         transition = self._universe.rule.transition
-        assert isinstance(transition, Dyed)
-        return transition.dye_of.take(self._universe.states_in(window))
+        assert isinstance(transition, PartColours)
+        return transition.colour_of_state.take(self._universe.states_in(window))
 
 
 class _HistorySnapshot(LifeSnapshot):

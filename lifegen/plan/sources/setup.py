@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from lifegen.base.errors import blaming
-from lifegen.config.facts import check_expected
-from lifegen.config.schema.assembly import Assembly
+from lifegen.base.errors import error_location
+from lifegen.config.assets.builder import ColonyBuilder
+from lifegen.config.checks import check_expected
 from lifegen.config.specs import PanelSpec
 from lifegen.life.cells import Cells
-from lifegen.life.colony import body_of, colony_of, credits_of, rule_of
+from lifegen.life.colony import body_of, colony_of, metadata_of, rule_of
 from lifegen.life.shadows import colour_parts
 from lifegen.life.simulation import Segment, Simulation
 from lifegen.plan.model import Panel
@@ -66,25 +66,25 @@ def _change_colony(
 ) -> tuple[Simulation, list[str]]:
     """Add a scene's parts at a generation, under this rule. Return any warnings too."""
     cells = simulation.universe_at(generation).body()
-    added = Assembly(spec.added_parts, rule, spec.memory, "")
+    added = ColonyBuilder(spec.added_parts, rule, spec.memory, "")
     warnings = []
     place = spec.place_of("add" if spec.added_parts else "rule")
-    with blaming(place.file, place.line):
+    with error_location(place.file, place.line):
         if spec.added_parts:
             warnings = warn_of_touching_parts(added, cells.listed(), generation)
             cells = Cells.union([body_of(added.colony).listed(), cells.listed()])
-        markings = credits_of(added.colony).markings
-        credits = credits_of(simulation.latest.colony)._replace(markings=markings)
-        segment = Segment(colony_of(cells, rule, credits), generation)
+        markings = metadata_of(added.colony).markings
+        metadata = metadata_of(simulation.latest.colony)._replace(markings=markings)
+        segment = Segment(colony_of(cells, rule, metadata), generation)
         segment = _add_colours(spec, segment, simulation.latest.part_colours, added)
     return simulation.followed_by(segment), warnings
 
 
 def _add_colours(
-    spec: PanelSpec, segment: Segment, earlier_colours: tuple[str | None, ...], parts: Assembly
+    spec: PanelSpec, segment: Segment, earlier_colours: tuple[str | None, ...], parts: ColonyBuilder
 ) -> Segment:
     if not any([*earlier_colours, *parts.colours]):
         return segment
     place = spec.place_of("colony")
-    with blaming(place.file, place.line):
+    with error_location(place.file, place.line):
         return colour_parts(segment, earlier_colours, parts.coloured())

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from lifegen.base.units import next_multiple
 from lifegen.config.schema.pace import USUAL_FPS, Pace
-from lifegen.config.schema.plot_range import Range
+from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.plan.camera.autoframe import is_spread_out
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.hints import Hints
@@ -76,7 +76,7 @@ def _can_loop(request: TimingRequest, hints: Hints) -> bool:
         return not isinstance(plot_range, list)
     if request.camera_tracks(hints):
         return True
-    return hints.emits_stream and (plot_range == "auto" or isinstance(plot_range, Range))
+    return hints.emits_stream and (plot_range == "auto" or isinstance(plot_range, AxisLimits))
 
 
 def _plan_loop(request: TimingRequest, hints: Hints) -> Timeline:
@@ -161,7 +161,7 @@ def _choose_story_length(request: TimingRequest, hints: Hints, source: FrameSour
         return plot_range[-1].at - start
     if hints.comes_to_rest and hints.settles_at is not None and hints.settles_at >= start:
         return hints.settles_at + _choose_ending_length(request, hints, source) - start
-    if hints.travels and isinstance(plot_range, Range):
+    if hints.travels and isinstance(plot_range, AxisLimits):
         distance = max(plot_range.width, plot_range.height) / 2
         periods = math.ceil(distance / max(map(abs, hints.displacement)))
         return min(periods, _MOST_PERIODS_TO_CROSS) * (hints.period or 1)

@@ -1,0 +1,40 @@
+"""Numba's cache must not outlive any source that a kernel was compiled from."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from lifegen.base.compiling import KERNEL_PACKAGES
+from tests.helpers import ENVIRONMENT, ROOT, run, write
+
+KERNEL = """
+from lifegen.base.compiling import kernel
+from lifegen.life.engines.bitwise import ADDED
+
+@kernel
+def add(number):
+    return number + ADDED
+
+print(add(1), "cached" if add.stats.cache_hits else "compiled")
+"""
+
+
+def test_a_kernel_is_compiled_again_when_a_module_that_it_uses_changes():
+    shutil.copytree(ROOT / "lifegen", "lifegen", ignore=shutil.ignore_patterns("__pycache__"))
+    module = Path("lifegen/life/engines/bitwise.py")
+    source = module.read_text("utf-8")
+    command = sys.executable, write("add.py", KERNEL)
+    environment = ENVIRONMENT | {"NUMBA_CACHE_DIR": str(Path("cache").resolve())}
+    write(module, f"{source}\nADDED = 1\n")
+    assert run(*command, env=environment).stdout == "2 compiled\n"
+    assert run(*command, env=environment).stdout == "2 cached\n"
+    write(module, f"{source}\nADDED = 10\n")
+    assert run(*command, env=environment).stdout == "11 compiled\n"
+
+
+def test_kernels_import_only_from_the_packages_that_key_the_cache():
+    sources = [path.read_text("utf-8") for path in ROOT.glob("lifegen/**/*.py")]
+    with_kernels = "\n".join(source for source in sources if "@kernel" in source)
+    imported = set(re.findall(r"(?m)^(?:from|import) lifegen\.(\w+)", with_kernels))
+    assert {"base", "life"} <= imported <= set(KERNEL_PACKAGES)

@@ -1,0 +1,16 @@
+"""Reads back what a gallery build wrote."""
+
+import json
+from pathlib import Path
+
+from tests.helpers import files_under
+
+SMALL = ("--set", "output.size=32")
+
+
+def contents(folder):
+    return {name: Path(folder, name).read_bytes() for name in files_under(folder)}
+
+
+def items(site):
+    return json.loads(Path(site, "gallery.json").read_text())["items"]

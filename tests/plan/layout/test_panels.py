@@ -1,0 +1,170 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import lifegen
+from lifegen import LifegenError, load_config
+from lifegen.config.resolve import OutputProfile
+from lifegen.pipeline.planning import plan_config
+from tests import oracle
+from tests.helpers import ROOT, bare, cells_in, cli, picture, played, write
+from tests.planning import (
+    colony_of,
+    plan_panel,
+    plan_source,
+)
+
+VIEW = (-10, 14, -14, 10)
+HIGHLIFE = "B36/S23"
+
+
+def tiled(panels, columns, rows=1, **keys):
+    config = bare(oracle.ARTICLE, *VIEW, panels=panels, layout={"gap": 0}, **keys)
+    config["output"]["size"] = [100 * columns, 100 * rows]
+    return config
+
+
+def panels_in(frame):
+    rows = np.split(frame, len(frame) // 100)
+    tiles = [tile for row in rows for tile in np.split(row, row.shape[1] // 100, axis=1)]
+    return [cells_in(tile, -10, 10) for tile in tiles]
+
+
+def after(generations, cells=oracle.ARTICLE, rule="B3/S23"):
+    return oracle.within(oracle.run(cells, generations, rule), *VIEW)
+
+
+def still_plan(config, **keys):
+    return plan_config(load_config(config, **keys), OutputProfile(is_still=True))
+
+
+@pytest.mark.parametrize("format", ["gif", "mp4"])
+def test_panels_tile_the_picture_and_play_in_step(format):
+    panels = [{}, {"start": 7}, {"rule": HIGHLIFE}, {"colony": sorted(oracle.GLIDER), "start": 2}]
+    lifegen.render(tiled(panels, 2, 2, generations=24, step=3), f"a.{format}")
+    assert [panels_in(frame) for frame in played(f"a.{format}")] == [
+        [after(n), after(7 + n), after(n, rule=HIGHLIFE), after(2 + n, oracle.GLIDER)]
+        for n in range(0, 24, 3)
+    ]
+
+
+def test_lists_are_short_for_panels():
+    short = tiled({"start": [0, 9], "rule": HIGHLIFE, "style": {"color": ["red", "navy"]}}, 2)
+    long = [
+        {"start": start, "rule": HIGHLIFE, "style": {"color": colour}}
+        for start, colour in [(0, "red"), (9, "navy")]
+    ]
+    assert np.array_equal(picture(short, generations=1), picture(tiled(long, 2), generations=1))
+
+
+def test_one_number_for_the_size_gives_the_panels_their_shape():
+    frame = picture(tiled({"start": range(3)}, 3), size=300, generations=1)
+    assert panels_in(frame) == [after(n) for n in range(3)]
+
+
+def test_panels_carry_on_in_a_film():
+    pair = {"panels": {"rule": ["B3/S23", HIGHLIFE]}, "generations": 9}
+    lifegen.render(
+        tiled(None, 2, scenes=[pair, {"speed": 0, "duration": 0.08}, {"generations": 2}]), "a.gif"
+    )
+    due = [*range(9), 9, 9, 9, 10]
+    assert [panels_in(f) for f in played("a.gif")] == [
+        [after(n), after(n, rule=HIGHLIFE)] for n in due
+    ]
+
+
+def test_one_colony_can_split_into_panels():
+    scenes = [{"generations": 5}, {"panels": {"rule": ["B3/S23", HIGHLIFE]}, "generations": 9}]
+    *_, last = lifegen.frames(tiled(None, 2, scenes=scenes))
+    assert panels_in(last) == [after(13), after(8, oracle.run(oracle.ARTICLE, 5), HIGHLIFE)]
+
+
+def test_a_shared_view_shows_the_glider_move():
+    shared, own = (
+        still_plan(ROOT / "configs/figures/glider.yaml", layout={"share": share}).panels
+        for share in (True, False)
+    )
+    assert len({panel.view_at(0) for panel in shared}) == 1 < len({p.view_at(0) for p in own})
+    assert len({panel.layout.plot.y for panel in shared}) == 1
+
+
+@pytest.mark.parametrize(
+    ("names", "is_loop"),
+    [(["pulsar", "blinker", "block"], True), (["lwss", "hwss"], True), (["glider", "lwss"], False)],
+)
+def test_automatic_panels_loop_together_if_they_can(names, is_loop):
+    plan = plan_config(load_config({"panels": {"colony": names}}))
+    assert plan.is_loop == is_loop
+    for panel in plan.panels:
+        cells = set(lifegen.evolve(colony_of(panel), panel.timeline.last))
+        field = panel.view_at(plan.frames - 1).window(panel.layout.plot).cells
+        assert oracle.within(cells, *field) == cells
+        assert not is_loop or panel.timeline.generations % lifegen.identify(cells).period == 0
+
+
+@pytest.mark.parametrize(("size", "rows"), [([900, 160], 1), ([600, 420], 2), ([140, 1200], 6)])
+def test_the_layout_suits_the_pictures_shape(size, rows):
+    style = {"title": "All", "caption": "{generation}"}
+    plan = still_plan("glider", panels={"start": range(6)}, size=size, style=style)
+    areas = [panel.layout.area for panel in plan.panels]
+    assert len({area.y for area in areas}) == rows
+    covered = np.zeros(size[::-1], int)
+    for area in [*areas, plan.scenes[0].page.title]:
+        covered[area.y : area.top, area.x : area.right] += 1
+    assert covered.max() == 1
+    assert [panel.style.title for panel in plan.panels] == [None] * 6
+
+
+def test_arrows_lie_between_panels_and_count_the_generations():
+    config = {"colony": "glider", "panels": {"start": [0, 1, 12]}, "layout": {"arrows": True}}
+    links = still_plan(config).scenes[0].page.arrows
+    assert [link.generations for link in links] == [1, 11]
+    image = np.array(Image.open(lifegen.render(config, "a.png").paths[0]))[::-1]
+    rooms = (image[r.y : r.top, r.x : r.right] for r, *_ in links)
+    one, eleven = ((room[..., 0] < 128).sum() for room in rooms)
+    assert 30 < one < eleven
+
+
+@pytest.mark.parametrize(
+    ("panels", "cause"),
+    [
+        ("[{start: 1}, {generations: 3}]", "a panel takes no `generations`"),
+        ("[{strat: 1}]", "did you mean 'start'"),
+        ("{start: [0, 1], rule: [Life]}", "one length, not 1 and 2"),
+        ("[glider]", "a panel, such as"),
+        (json.dumps({"start": [0] * 101}), "1 to 100 panels"),
+        (json.dumps({"start": [0] * 100}), "100 do not fit in a picture of 20×20"),
+    ],
+)
+def test_a_mistake_in_panels_names_its_line(panels, cause):
+    write("a.yaml", f"colony: glider\noutput: {{size: [20, 20]}}\npanels: {panels}")
+    with pytest.raises(LifegenError, match=f"a.yaml:3:.*{cause}"):
+        lifegen.render("a.yaml", "a.png")
+
+
+def test_a_change_to_one_panel_makes_the_figure_stale():
+    figure = write("a.yaml", "panels: [{colony: block}, {colony: glider}]")
+    cli("render", figure, "-o", "a.png")
+    cli("render", figure, "-o", "a.png", "--check")
+    cli("render", figure, "-o", "a.png", "--check", "--set", "panels.2.start=1", status=1)
+
+
+def test_a_gallerys_copy_of_each_figure_renders_the_same():
+    cli("gallery", ROOT / "configs/figures", "-o", "site", "--set", "generations=2")
+    for config in (ROOT / "configs/figures").glob("*.yaml"):
+        assert np.array_equal(picture(f"site/media/{config.name}"), picture(config, generations=2))
+
+
+def test_a_title_in_capitals_is_given_the_lines_that_it_needs():
+    def title_height(text):
+        return plan_panel("block", size=[400, 400], title=text).layout.title.height
+
+    assert title_height(6 * "MOM WOW ") > 1.9 * title_height(6 * "lit ill ")
+
+
+def test_text_shrinks_to_one_line_sooner_than_leave_no_room_for_the_plots():
+    style = {"title": 30 * "WOW ", "text_size": 2.5}
+    plan = plan_source("block", size=[200, 90], panels={"start": [0, 1]}, style=style)
+    assert plan.scenes[0].page.title.height < 45
