@@ -1,4 +1,4 @@
-"""`python render.py ARGS` is `lifegen render ARGS`."""
+"""Makes `python render.py ARGS` run `lifegen render ARGS`."""
 
 from lifegen.cli import main
 

@@ -1,0 +1,1 @@
+"""Holds the scripts that measure lifegen for `docs/performance.md`. Each says how to run it."""

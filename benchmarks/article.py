@@ -1,4 +1,4 @@
-"""The article's 600 frames against a hand-written matplotlib animation.
+"""Times the 600 frames of `configs/article.yaml` against a hand-written matplotlib animation.
 
 Usage: python -m benchmarks.article
 """
@@ -7,11 +7,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import ROOT, cost, ffmpeg_alone, heading, render, row, side_by_side
+from benchmarks.measure import (
+    ROOT,
+    make_render_command,
+    measure_cost,
+    prepare_ffmpeg_alone,
+    print_heading,
+    print_row,
+    time_in_turns,
+)
 
 ARTICLE = ROOT / "configs" / "article.yaml"
 BASELINE = ROOT / "benchmarks" / "baseline.py"
-DRESSED = [
+BUSY_STYLE = [
     "style.color_by=age",
     "style.trail=12",
     "style.graph=true",
@@ -19,55 +27,69 @@ DRESSED = [
 ]
 
 
-def against_baseline(folder: Path) -> None:
-    heading("Format", "Baseline", "lifegen", "Speed", "File size", "Peak memory", "At 6,000 frames")
+def compare_with_baseline(folder: Path) -> None:
+    print_heading(
+        "Format", "Baseline", "lifegen", "Speed", "File size", "Peak memory", "At 6,000 frames"
+    )
     for format in ("gif", "mp4"):
         theirs, ours = folder / f"baseline.{format}", folder / f"lifegen.{format}"
-        commands = [sys.executable, BASELINE, theirs], render(ARTICLE, ours)
-        peer, mine = side_by_side(*commands, rounds=2 if format == "gif" else 5)
+        commands = [sys.executable, BASELINE, theirs], make_render_command(ARTICLE, ours)
+        baseline_seconds, lifegen_seconds = time_in_turns(
+            *commands, rounds=2 if format == "gif" else 5
+        )
         size = ours.stat().st_size / theirs.stat().st_size
-        short, long = cost(commands[1]), cost(render(ARTICLE, ours, "generations=6000"))
-        memory = f"{short.together:.0f} MB", f"{long.together / short.together - 1:+.0%}"
-        row(
+        short, long = (
+            measure_cost(commands[1]),
+            measure_cost(make_render_command(ARTICLE, ours, "generations=6000")),
+        )
+        memory = f"{short.peak_mb:.0f} MB", f"{long.peak_mb / short.peak_mb - 1:+.0%}"
+        print_row(
             format.upper(),
-            f"{peer:.1f} s",
-            f"{mine:.2f} s",
-            f"{peer / mine:.1f}×",
+            f"{baseline_seconds:.1f} s",
+            f"{lifegen_seconds:.2f} s",
+            f"{baseline_seconds / lifegen_seconds:.1f}×",
             f"{size:.2f}×",
             *memory,
         )
 
 
-def against_ffmpeg(folder: Path) -> None:
-    alone, ours = side_by_side(ffmpeg_alone(ARTICLE, folder), render(ARTICLE, folder / "a.mp4"))
+def compare_with_ffmpeg(folder: Path) -> None:
+    """Compare a whole render with the time that ffmpeg alone takes to encode its frames."""
+    alone, ours = time_in_turns(
+        prepare_ffmpeg_alone(ARTICLE, folder), make_render_command(ARTICLE, folder / "a.mp4")
+    )
     print(f"\nffmpeg alone on ready frames: {alone:.2f} s; lifegen: {ours:.2f} s")
 
 
-def dressed_up(folder: Path) -> None:
-    heading("Format", "Plain", "Ages, trail, caption and graph", "The same with `follow`")
+def compare_styles(folder: Path) -> None:
+    """Compare the plain style with one that has ages, a trail, a caption and a graph."""
+    print_heading("Format", "Plain", "Ages, trail, caption and graph", "The same with `follow`")
     for format in ("gif", "mp4"):
-        styles = [[], DRESSED, [*DRESSED, "plot_range=follow"]]
-        commands = [render(ARTICLE, folder / f"a.{format}", *style) for style in styles]
-        plain, *others = side_by_side(*commands)
+        styles = [[], BUSY_STYLE, [*BUSY_STYLE, "plot_range=follow"]]
+        commands = [
+            make_render_command(ARTICLE, folder / f"a.{format}", *style) for style in styles
+        ]
+        plain, *others = time_in_turns(*commands)
         ratios = (f"{other / plain:.2f}×" for other in others)
-        row(format.upper(), f"{plain:.2f} s", *ratios)
+        print_row(format.upper(), f"{plain:.2f} s", *ratios)
 
 
-def against_gifsicle(folder: Path) -> None:
-    heading("GIF", "Size", "Saved by `gifsicle -O3`")
+def compare_with_gifsicle(folder: Path) -> None:
+    """Print how much smaller the optimiser gifsicle can make lifegen's GIFs."""
+    print_heading("GIF", "Size", "Saved by `gifsicle -O3`")
     ours, squeezed = folder / "ours.gif", folder / "squeezed.gif"
     for source in (ARTICLE, "gosper-gun", "pulsar", "blinker", "glider", "lwss"):
-        cost(render(source, ours))
-        cost(["gifsicle", "-O3", ours, "-o", squeezed])
+        measure_cost(make_render_command(source, ours))
+        measure_cost(["gifsicle", "-O3", ours, "-o", squeezed])
         size = ours.stat().st_size
-        row(
+        print_row(
             Path(source).stem, f"{size / 1000:,.0f} KB", f"{1 - squeezed.stat().st_size / size:.1%}"
         )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        against_baseline(Path(scratch))
-        against_ffmpeg(Path(scratch))
-        dressed_up(Path(scratch))
-        against_gifsicle(Path(scratch))
+        compare_with_baseline(Path(scratch))
+        compare_with_ffmpeg(Path(scratch))
+        compare_styles(Path(scratch))
+        compare_with_gifsicle(Path(scratch))

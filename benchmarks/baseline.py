@@ -1,4 +1,4 @@
-"""The article's animation in plain matplotlib, with none of lifegen: the peer for `article`.
+"""Draws the article's animation in plain matplotlib, for `article.py` to compare lifegen with.
 
 Usage: python benchmarks/baseline.py OUT.gif|OUT.mp4
 It makes one artist and only updates its data, as matplotlib's own guide to animation advises.

@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing of the pattern readers, the config loader, and rules and their files.
+"""Fuzzes the pattern readers, the config loader, and rules and their files, guided by coverage.
 
 Usage: python -m benchmarks.fuzz patterns|configs|rules [libFuzzer's options and seed folders]
 Needs `pip install atheris`. Anything but a LifegenError is a fault.
@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["lifegen"]):
     from lifegen.rules.rule import Rule
 
 
-def patterns(data: bytes) -> None:
+def fuzz_patterns(data: bytes) -> None:
     with suppress(LifegenError):
         colony = parse_pattern(data)
         if colony.population < 10_000:
@@ -28,7 +28,7 @@ def patterns(data: bytes) -> None:
                 assert parse_pattern(format.write(colony)) == colony
 
 
-def configs(data: bytes) -> None:
+def fuzz_configs(data: bytes) -> None:
     with suppress(LifegenError):
         snippet = sources.Snippet(data.decode(errors="replace"), "fuzz.yaml", Path("nowhere"), 1)
         config = loader.load(sources.tree_in(snippet))
@@ -38,7 +38,7 @@ def configs(data: bytes) -> None:
             assert config.colony.population >= 0
 
 
-def rules(data: bytes) -> None:
+def fuzz_rules(data: bytes) -> None:
     with suppress(LifegenError):
         rule = Rule(data.decode(errors="replace"))
         assert Rule(str(rule)) == rule
@@ -47,6 +47,8 @@ def rules(data: bytes) -> None:
 
 
 if __name__ == "__main__":
-    target = {"patterns": patterns, "configs": configs, "rules": rules}[sys.argv.pop(1)]
+    target = {"patterns": fuzz_patterns, "configs": fuzz_configs, "rules": fuzz_rules}[
+        sys.argv.pop(1)
+    ]
     atheris.Setup(sys.argv, atheris.instrument_func(target))
     atheris.Fuzz()

@@ -1,4 +1,4 @@
-"""Galleries: small patterns on one and two cores, or a whole folder of patterns.
+"""Times a gallery of small patterns on one and two cores, or one of a whole folder of patterns.
 
 Usage: python -m benchmarks.gallery [FOLDER [SITE]]
 """
@@ -7,34 +7,39 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import LIFEGEN, cost, heading, row, side_by_side
+from benchmarks.measure import LIFEGEN, measure_cost, print_heading, print_row, time_in_turns
 from lifegen.patterns.catalogue import classics
 
 
-def small_patterns(folder: Path) -> None:
-    """The catalogue, less the patterns that grow into large ones."""
+def time_small_patterns(folder: Path) -> None:
+    """Time a gallery of the catalogue, less the patterns that grow into large ones."""
     names = [c.key for c in classics() if c.family not in ("puffer", "replicator")]
     build = [*LIFEGEN, "gallery", *names, "-o", folder]
-    one, two, again = side_by_side(*([*build, "--force", "-j", n] for n in (1, 2)), build, rounds=2)
-    heading("Patterns", "`-j 1`", "`-j 2`", "Speed", "Unchanged", "Share of `-j 2`")
+    one, two, again = time_in_turns(
+        *([*build, "--force", "-j", n] for n in (1, 2)), build, rounds=2
+    )
+    print_heading("Patterns", "`-j 1`", "`-j 2`", "Speed", "Unchanged", "Share of `-j 2`")
     times = f"{one:.1f} s", f"{two:.1f} s", f"{one / two:.2f}×"
-    row(len(names), *times, f"{again:.2f} s", f"{again / two:.1%}")
+    print_row(len(names), *times, f"{again:.2f} s", f"{again / two:.1%}")
 
 
-def collection(patterns: str, site: Path) -> None:
+def time_collection(patterns: str, site: Path) -> None:
+    """Time a gallery of a folder of patterns, and then a second build with nothing changed."""
     first, again = (
-        cost([*LIFEGEN, "gallery", patterns, "-o", site], may_fail=True) for _ in range(2)
+        measure_cost([*LIFEGEN, "gallery", patterns, "-o", site], may_fail=True) for _ in range(2)
     )
     print(first.output)
     size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
-    heading("Time", "Peak memory", "Size", "Unchanged")
-    memory = f"{first.together:,.0f} MB"
-    row(f"{first.seconds / 60:.1f} min", memory, f"{size / 1e6:,.0f} MB", f"{again.seconds:.1f} s")
+    print_heading("Time", "Peak memory", "Size", "Unchanged")
+    memory = f"{first.peak_mb:,.0f} MB"
+    print_row(
+        f"{first.seconds / 60:.1f} min", memory, f"{size / 1e6:,.0f} MB", f"{again.seconds:.1f} s"
+    )
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         if sys.argv[1:]:
-            collection(sys.argv[1], Path(sys.argv[2] if sys.argv[2:] else scratch))
+            time_collection(sys.argv[1], Path(sys.argv[2] if sys.argv[2:] else scratch))
         else:
-            small_patterns(Path(scratch))
+            time_small_patterns(Path(scratch))

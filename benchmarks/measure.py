@@ -1,4 +1,4 @@
-"""Timing whole processes, and printing the results as Markdown."""
+"""Measures the time and memory of commands for the other benchmarks, and prints Markdown tables."""
 
 import compileall
 import os
@@ -18,43 +18,45 @@ import psutil
 
 import lifegen
 from lifegen.base.geometry import Region
-from lifegen.encode.video import h264
+from lifegen.encode.video import make_h264_arguments
 from lifegen.encode.yuv import Planes
 from lifegen.pipeline.planning import plan_config
 
 ROOT = Path(__file__).parents[1]
 LIFEGEN = [sys.executable, "-m", "lifegen"]
-DRESSED = ROOT / "benchmarks" / "dressed.yaml"
+BUSY_VIDEO = ROOT / "benchmarks" / "dressed.yaml"
 Command = Sequence[object]
 
 compileall.compile_dir(ROOT / "lifegen", quiet=1)  # as pip does when it installs a package
 
 
 class Cost(NamedTuple):
+    """Holds the time, the peak memory and the output of one run of a command."""
+
     seconds: float
-    largest: float  # MB resident, in the largest single process
-    together: float  # MB resident, in the process and all its children at once
+    largest_process_mb: float  # MB resident, in the largest single process
+    peak_mb: float  # MB resident, in the process and all its children at once
     output: str
 
 
-def seconds(command: Command) -> float:
-    """With nothing watching, since a watcher would take its share of the cores."""
+def time_command(command: Command) -> float:
+    """Return the seconds that a command takes. Memory is not sampled, as that would slow it."""
     started = time.perf_counter()
     subprocess.run(list(map(str, command)), check=True, capture_output=True)
     return time.perf_counter() - started
 
 
-def processor_seconds(command: Command) -> float:
-    """On all cores together, in the process and its children."""
+def measure_processor_time(command: Command) -> float:
+    """Return the processor time of a command and its children, on all cores together."""
     before = os.times()
-    seconds(command)
+    time_command(command)
     after = os.times()
     user = after.children_user - before.children_user
     return user + after.children_system - before.children_system
 
 
-def cost(command: Command, may_fail: bool = False) -> Cost:
-    """One run, with its memory sampled 20 times a second."""
+def measure_cost(command: Command, may_fail: bool = False) -> Cost:
+    """Run a command once, and sample its memory 20 times a second."""
     largest = together = 0
     with tempfile.TemporaryFile("w+") as output:
         started = time.perf_counter()
@@ -67,25 +69,31 @@ def cost(command: Command, may_fail: bool = False) -> Cost:
             time.sleep(0.05)
         elapsed = time.perf_counter() - started
         output.seek(0)
-        said = output.read()
+        printed = output.read()
     if process.returncode and not may_fail:
-        sys.exit(f"{command} failed:\n{said}")
-    return Cost(elapsed, largest / 1e6, together / 1e6, said)
+        sys.exit(f"{command} failed:\n{printed}")
+    return Cost(elapsed, largest / 1e6, together / 1e6, printed)
 
 
-def side_by_side(*commands: Command, rounds: int = 3) -> list[float]:
-    """Each command's median time. They take turns, so that a slow spell hits all alike."""
-    runs = zip(*([seconds(command) for command in commands] for _ in range(rounds)), strict=True)
+def time_in_turns(*commands: Command, rounds: int = 3) -> list[float]:
+    """Return each command's median time. They take turns, so that a slow spell hits all alike."""
+    runs = zip(
+        *([time_command(command) for command in commands] for _ in range(rounds)), strict=True
+    )
     return [statistics.median(times) for times in runs]
 
 
-def render(source: object, path: Path, *settings: str) -> Command:
+def make_render_command(source: object, path: Path, *settings: str) -> Command:
+    """Return the command that renders a source, with each setting given to `--set`."""
     sets = [word for setting in settings for word in ("--set", setting)]
     return [*LIFEGEN, "render", source, "-o", path, "--force", *sets]
 
 
-def ffmpeg_alone(config: Path, folder: Path) -> Command:
-    """The same encoder and settings on the same frames, ready in a file: the limit for MP4."""
+def prepare_ffmpeg_alone(config: Path, folder: Path) -> Command:
+    """Write a config's raw frames to a file, and return a command that only encodes them.
+
+    It has lifegen's encoder and settings, so its time is the least that an MP4 could take.
+    """
     raw, planes = folder / "frames.yuv", None
     with raw.open("wb") as file:
         for frame in lifegen.frames(config):
@@ -96,15 +104,15 @@ def ffmpeg_alone(config: Path, folder: Path) -> Command:
             file.write(planes.data.data)
     assert planes
     source = ["-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", f"{planes.width}x{planes.height}"]
-    codec = h264(plan_config(lifegen.load_config(config)).is_flat_graphics)
+    codec = make_h264_arguments(plan_config(lifegen.load_config(config)).is_flat_graphics)
     return [imageio_ffmpeg.get_ffmpeg_exe(), "-y", *source, "-i", raw, *codec, folder / "alone.mp4"]
 
 
-def row(*cells: object) -> None:
+def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def heading(*cells: str) -> None:
+def print_heading(*cells: str) -> None:
     print()
-    row(*cells)
-    row(*["---"] * len(cells))
+    print_row(*cells)
+    print_row(*["---"] * len(cells))

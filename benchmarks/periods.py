@@ -1,4 +1,4 @@
-"""Compare `identify` with the periods and lifespans that pattern files claim in their comments.
+"""Compares `identify` with the periods and lifespans that pattern files claim in their comments.
 
 Usage: python -m benchmarks.periods FOLDER
 """
@@ -17,7 +17,8 @@ PERIOD = re.compile(r"(?i)\b(?:period[ -]?|p)(\d+)\b")
 LIFESPAN = re.compile(r"(?i)lifespan (?:of )?(\d[\d,]*)")
 
 
-def verdict(found: Identity, comments: str) -> tuple[str, set[int]]:
+def check_claims(found: Identity, comments: str) -> tuple[str, set[int]]:
+    """Return whether the comments agree with what was found, and the numbers that they claim."""
     lifespans = {int(number.replace(",", "")) for number in LIFESPAN.findall(comments)}
     periods = {int(number) for number in PERIOD.findall(comments)}
     if not lifespans | periods:
@@ -28,7 +29,8 @@ def verdict(found: Identity, comments: str) -> tuple[str, set[int]]:
     return "agrees" if agrees else "differs", lifespans | periods
 
 
-def examine(path: Path) -> tuple[str, str, str]:
+def examine_pattern(path: Path) -> tuple[str, str, str]:
+    """Return a pattern's kind, whether its comments agree, and a line for the report."""
     try:
         colony = lifegen.read_pattern(path)
     except lifegen.LifegenError:
@@ -36,7 +38,7 @@ def examine(path: Path) -> tuple[str, str, str]:
     comments = " ".join(line for line in colony.comments if "conwaylife.com" not in line)
     started = time.perf_counter()
     found = lifegen.identify(colony)
-    outcome, claims = verdict(found, comments)
+    outcome, claims = check_claims(found, comments)
     seconds = time.perf_counter() - started
     detail = f"{outcome}\t{path.name}\t{sorted(claims)}\t{found}\t{seconds:.1f} s\t{comments[:200]}"
     return found.kind, outcome, detail
@@ -44,7 +46,7 @@ def examine(path: Path) -> tuple[str, str, str]:
 
 def main(folder: str) -> None:
     with ProcessPoolExecutor() as pool:
-        rows = list(pool.map(examine, sorted(Path(folder).glob("*.rle")), chunksize=4))
+        rows = list(pool.map(examine_pattern, sorted(Path(folder).glob("*.rle")), chunksize=4))
     print(*sorted(detail for _, _, detail in rows if detail), sep="\n")
     print(dict(Counter(kind for kind, _, _ in rows).most_common()))
     print(dict(Counter(outcome for _, outcome, _ in rows).most_common()))

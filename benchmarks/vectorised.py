@@ -1,4 +1,4 @@
-"""Check that the tile engine's inner loops are compiled to vector instructions.
+"""Checks that the tile engine's inner loops are compiled to vector instructions.
 
 Usage: python -m benchmarks.vectorised
 """
@@ -13,7 +13,7 @@ from typing import Any
 import lifegen
 
 
-def vector_operations() -> Counter[str]:
+def count_vector_operations() -> Counter[str]:
     from lifegen.life.engines.tiles import kernels
 
     lifegen.evolve([(0, 0), (1, 0), (2, 0)], 2, engine="tiles")
@@ -26,6 +26,6 @@ def vector_operations() -> Counter[str]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache:  # Code loaded from a cache cannot be inspected.
         os.environ["NUMBA_CACHE_DIR"] = cache
-        found = vector_operations()
+        found = count_vector_operations()
     print(f"bitwise operations on vectors: {dict(found)}")
     sys.exit(0 if found else "the inner loops are not vectorised")

@@ -15,4 +15,5 @@ from lifegen.base import HOOKS
 # Each name is imported on first use, so that `lifegen --help` loads nothing heavy.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-HOOKS["portrait"] = lambda colony: import_module("lifegen.api").portrait(colony)
+# A `Colony` shows itself in a notebook through this hook, as `life/` may not import the renderer.
+HOOKS["portrait"] = lambda colony: import_module("lifegen.api").render_thumbnail(colony)

@@ -1,4 +1,4 @@
-"""`python -m lifegen` is `lifegen`."""
+"""Makes `python -m lifegen` run the `lifegen` command."""
 
 from lifegen.cli import main
 

@@ -1,4 +1,8 @@
-"""Rendering from Python."""
+"""Defines the public functions that load and render from Python, such as `lifegen.render`.
+
+Each takes a `Source`, and keywords that override its config's keys. The pipeline is imported only
+when it is needed, so that loading a config does not load matplotlib.
+"""
 
 import os
 import tempfile
@@ -30,18 +34,25 @@ if TYPE_CHECKING:
 AnyPath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = AnyPath | Mapping[str, Any] | Colony | Iterable[Cell] | Config
 
-_PORTRAIT_SIZE = 320
+_THUMBNAIL_SIZE = 320  # pixels
 
 
 def load_config(source: Source, /, **settings: Any) -> Config:
-    """`load_config("gun.yaml", fps=10)` checks a config, with all its mistakes in one error."""
+    """Load and check a config, without rendering it.
+
+    >>> config = lifegen.load_config("gun.yaml", fps=10)
+
+    Keywords override its keys. If it has mistakes, one `LifegenError` lists them all.
+    """
     return loader.load(source, [from_keywords(settings)])
 
 
 def render(
     source: Source, /, path: AnyPath | Sequence[AnyPath] | None = None, **settings: Any
 ) -> Result:
-    """`render("gosper-gun", "gun.gif", theme="dark")` writes a GIF.
+    """Render a source to an animation or a picture.
+
+    >>> lifegen.render("gosper-gun", "gun.gif", theme="dark")
 
     The source is a config file, pattern file, catalogue name, mapping, colony or loaded config.
     `path` replaces its outputs, and keywords override its keys. If nothing names a path or a format
@@ -49,13 +60,18 @@ def render(
     """
     config = loader.load(source, [from_keywords(settings), from_paths(path)])
     if config.output.path or config.output.format or origin_of(config).is_file:
-        return _produce(config, targets_of(config))
-    result, gif = _in_memory(config, "gif")
+        return _write_targets(config, targets_of(config))
+    result, gif = _render_to_bytes(config, "gif")
     return replace(result, paths=[], _gif=gif)
 
 
 def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:
-    """`for rgb in frames("glider"): …` gives arrays to keep, with alpha if it is transparent."""
+    """Return an iterator over a source's frames, as arrays of height × width × channels.
+
+    >>> pictures = list(lifegen.frames("glider"))
+
+    The channels are RGB, or RGBA if the background is transparent. The caller may keep the arrays.
+    """
     config = load_config(source, **settings)
     from lifegen.pipeline.steps import render_frames
 
@@ -63,12 +79,19 @@ def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:
 
 
 def pattern(name: str) -> Colony:
-    """`pattern("glider")` is a Colony: any of the names that `lifegen patterns` lists."""
+    """Return a pattern from the catalogue as a `Colony`.
+
+    >>> glider = lifegen.pattern("glider")
+
+    The command `lifegen patterns` lists the names.
+    """
     return read_name(name).colony
 
 
 def plot(source: Source, /, ax: "Axes", **settings: Any) -> "PlottedColony":
-    """`plot("glider", ax, start=4)` draws a colony into a matplotlib Axes, in cell coordinates.
+    """Draw a colony into a matplotlib Axes, in cell coordinates.
+
+    >>> artist = lifegen.plot("glider", ax, start=4)
 
     The result is an artist, whose `set_generation(n)` shows another generation.
     """
@@ -77,18 +100,21 @@ def plot(source: Source, /, ax: "Axes", **settings: Any) -> "PlottedColony":
     return plot_colony(source, ax, from_keywords(settings))
 
 
-def portrait(colony: Colony) -> bytes:
-    """A small PNG of a colony."""
-    return _in_memory(load_config(colony, size=_PORTRAIT_SIZE), "png")[1]
+def render_thumbnail(colony: Colony) -> bytes:
+    """Return a small PNG of a colony, which a notebook shows for a `Colony`."""
+    _, png = _render_to_bytes(load_config(colony, size=_THUMBNAIL_SIZE), "png")
+    return png
 
 
-def _produce(config: Config, targets: list[Target]) -> Result:
-    from lifegen.pipeline.steps import produce  # Loading a config alone does not need matplotlib.
+def _write_targets(config: Config, targets: list[Target]) -> Result:
+    from lifegen.pipeline.steps import produce
 
     return produce(config, targets).result
 
 
-def _in_memory(config: Config, format: str) -> tuple[Result, bytes]:
+def _render_to_bytes(config: Config, format: str) -> tuple[Result, bytes]:
+    """Render to a temporary file, and return the result with that file's contents."""
     with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
         path = Path(folder, f"colony.{format}")
-        return _produce(config, [Target(path, FORMATS[format])]), path.read_bytes()
+        result = _write_targets(config, [Target(path, FORMATS[format])])
+        return result, path.read_bytes()

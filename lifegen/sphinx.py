@@ -1,3 +1,3 @@
-"""The Sphinx extension, under its public name."""
+"""Gives the Sphinx extension its public name, `lifegen.sphinx`. It is in `plugins/sphinx.py`."""
 
 from lifegen.plugins.sphinx import setup as setup

@@ -1,22 +1,27 @@
-"""What a colony turns out to be.
+"""Defines `identify`, which finds out what kind of pattern a colony is, and its period.
 
 The colony is run with its population recorded. A repeat in that record suggests a period, and the
-cells themselves then confirm it. Work is counted in cells stepped, so the answer is the same on
-every machine.
+cells themselves then confirm it. The planner uses the result to choose timing and cameras.
+
+Work is counted in cells stepped, not in seconds, so the answer is the same on every machine.
+
+*Ash* is the still lifes and oscillators that are left when a colony settles. An *interval* is a
+number of generations that is thought to be a multiple of the period.
 """
 
 import math
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from lifegen.analysis.puffers import as_puffer, is_breeding
-from lifegen.analysis.ships import Ship, clumps_touching, is_parting, never_meet, only_ships
+from lifegen.analysis.clumps import expand_to_clumps
+from lifegen.analysis.periods import Trend, find_first_generation, find_trend, reduce_period
+from lifegen.analysis.puffers import is_breeding, recognise_puffer
+from lifegen.analysis.ships import Ship, split_into_ships, stays_clear, will_never_meet
 from lifegen.base import limits
 from lifegen.base.errors import LifegenError
 from lifegen.base.geometry import Box, Cell, Ints
@@ -46,48 +51,63 @@ LONGEST_RUN = 2**17  # generations
 MOST_WORK = 400_000_000  # cells stepped
 MOST_CELLS = 1_000_000
 
-_LEAST_WORK = 20_000_000  # for the sake of even the shortest render
+_LEAST_WORK = 20_000_000  # is allowed for even the shortest render
 _WORK_PER_RENDERED_STEP = 200  # steps of the colony as it is at generation 0
-_COST_OF_A_CHECK = 500  # in steps
-_COST_OF_A_GLANCE = 20_000  # in cells
-_COST_OF_A_TILE_OF_STATES = 1000
+_COST_OF_FINDING_SHIPS = 500  # in steps
+_COST_OF_COMPARING = 20_000  # in cells, for comparing one generation with generation 0
+_COST_OF_A_TILE_OF_STATES = 1000  # in cells
+_COST_OF_A_TILE_OF_BITS = 40  # in cells
+_COST_OF_A_SMALL_COLONY = 1000  # in cells
+_SMALL_POPULATION = 200
 _SHORTEST_BREEDING = 1000  # generations
-_FIRST_LOOK = 12
-_SHIP_PERIODS = 12  # a multiple of those of the common ships
-_SPARK_ROOM = 8  # how far beyond its box in one phase an oscillator is taken to reach
-_SHORTEST_LAP = 32  # generations in which any common ship leaves its own footprint
+_SHORTEST_ADVANCE = 12  # generations between samples
+_GENERATIONS_TO_CONFIRM = 8  # for which populations must repeat before cells are compared
+_SHIP_PERIODS = 12  # a multiple of the periods of the common ships
+_SPARK_CLEARANCE = 8  # how far beyond its box in one phase an oscillator is taken to reach
+_SHORTEST_INTERVAL = 32  # generations in which any common ship leaves its own footprint
 
 
 @dataclass(frozen=True)
 class Identity:
-    """`period` is that of the ash if the colony settles; `displacement` is per period."""
+    """Says what kind of pattern a colony is, and how it repeats.
+
+    `displacement` is how far it moves in one `period`. If the colony settles, `period` is that of
+    its ash, or of its ships if it leaves no ash. `settles_at` is the generation from which it is
+    regular, or dead. Whatever is unknown or does not apply is None.
+    """
 
     kind: Kind
     period: int | None = None
     displacement: Cell | None = None
     settles_at: int | None = None
-    _slowest: Fraction = field(default=Fraction(1), repr=False, compare=False)
-    _nose: Cell = field(default=(0, 0), repr=False, compare=False)
-    _light: int = field(default=1, repr=False, compare=False)
+    _stream_speed: Fraction = field(default=Fraction(1), repr=False, compare=False)
+    _front: Cell = field(default=(0, 0), repr=False, compare=False)
+    _light_speed: int = field(default=1, repr=False, compare=False)
 
 
 def slowest_speed(gun: Identity) -> Fraction:
-    """Of the ships that leave a gun, in cells a generation along their faster axis."""
-    return gun._slowest
+    """Return the speed of a gun's slowest ships, in cells a generation along their faster axis."""
+    return gun._stream_speed
 
 
 def nose_of(puffer: Identity) -> Cell:
-    """Where its front would be at generation 0, had it always been running."""
-    return puffer._nose
+    """Return where a puffer's front would be at generation 0, had it always been running."""
+    return puffer._front
 
 
-def speed_of_light(ship: Identity) -> int:
-    """In cells a generation, under its rule."""
-    return ship._light
+def light_speed_of(ship: Identity) -> int:
+    """Return the speed of light under a moving pattern's rule, in cells a generation."""
+    return ship._light_speed
 
 
 def identify(colony: Colony | Iterable[Cell]) -> Identity:
-    """`identify(glider).kind` is `spaceship`. It is `unknown` if fixed work cannot tell."""
+    """Return what kind of pattern a colony is, with its period and displacement.
+
+    >>> identify([(1, 2), (2, 1), (0, 0), (1, 0), (2, 0)])
+    Identity(kind='spaceship', period=4, displacement=(1, -1), settles_at=0)
+
+    The kind is `unknown` if a fixed amount of work is not enough to tell.
+    """
     return identify_within(as_colony(colony), LONGEST_RUN)
 
 
@@ -105,301 +125,322 @@ def identify_within(colony: Colony, generations: int, rendered: int | None = Non
         return Identity("unknown")
     work = MOST_WORK
     if rendered is not None:
-        step = _cost_of_step(body.listed(), rule_of(colony))
-        work = min(work, _LEAST_WORK + _WORK_PER_RENDERED_STEP * rendered * step)
+        step_cost = _estimate_step_cost(body.listed(), rule_of(colony))
+        work = min(work, _LEAST_WORK + _WORK_PER_RENDERED_STEP * rendered * step_cost)
     return _identify(colony, min(generations, LONGEST_RUN), work)
 
 
 @lru_cache(maxsize=2)  # `expect`, the timeline and the gallery all ask about the same colony.
 def _identify(colony: Colony, generations: int, work: int) -> Identity:
-    watch = _Watch(colony, work)
+    identifier = _Identifier(colony, work)
     try:
-        while watch.run_further(generations):
-            if (
-                identity := watch.death()
-                or watch.cycle()
-                or watch.steady_state()
-                or watch.breeding()
-            ):
+        while identifier.run_further(generations):
+            identity = (
+                identifier.recognise_death()
+                or identifier.recognise_cycle()
+                or identifier.recognise_steady_state()
+                or identifier.recognise_breeder()
+            )
+            if identity:
                 return identity
     except LifegenError:  # It outgrew the memory.
         pass
     return Identity("unknown")
 
 
-class _Watch:
-    """A run with its record of populations, and its cells at each look so far."""
+class _MovingShips(NamedTuple):
+    """Holds the ships whose cells an interval removes, and those whose cells it adds."""
+
+    before: list[Ship]
+    after: list[Ship]
+
+
+class _Identifier:
+    """Runs a colony within a budget of work, and tests it for each kind of pattern.
+
+    It records every generation's population, and keeps a *sample* of the cells wherever it pauses.
+    Each `recognise` method returns an identity, or None if the run so far does not show one.
+    A parameter `since` is the generation from which the population has been regular.
+    """
 
     def __init__(self, colony: Colony, work: int) -> None:
         self._rule = rule_of(colony)
-        self._light = self._rule.transition.neighbourhood.reach
+        self._light_speed = self._rule.transition.neighbourhood.reach
         self._whole_budget = work
         self._budget = work
         self._universe = Universe(colony)
-        self._checker = Universe(colony)
+        self._replay = Universe(colony)  # follows behind, to compare cells with generation 0
         self._populations: Ints = np.array([colony.population])
-        self._looks = {0: body_of(colony).listed()}
+        self._samples = {0: body_of(colony).listed()}  # by generation
 
     @property
     def _now(self) -> int:
         return self._universe.generation
 
     def run_further(self, limit: int) -> bool:
-        """Run a quarter as far again, if the limits allow."""
-        cells = self._looks[self._now]
-        cost = _cost_of_step(cells, self._rule)
-        more = min(max(_FIRST_LOOK, self._now // 4), limit - self._now, self._budget // cost)
+        """Run a quarter as far again, up to generation `limit`. Return False if it cannot go on."""
+        cells = self._samples[self._now]
+        cost = _estimate_step_cost(cells, self._rule)
+        more = min(max(_SHORTEST_ADVANCE, self._now // 4), limit - self._now, self._budget // cost)
         if more < max(1, self._now // 32) or cells.population > 2 * MOST_CELLS:
             return False
         self._budget -= more * cost
         self._populations = np.append(self._populations, self._universe.census(self._now + more))
-        self._looks[self._now] = self._universe.body().listed()
+        self._samples[self._now] = self._universe.body().listed()
         return True
 
     def _run(self, cells: Cells, generations: int) -> Cells:
+        """Return any cells as they are some generations later, under the colony's rule."""
         universe = Universe(colony_of(cells, self._rule))
         universe.go_to(generations)
         return universe.body().listed()
 
-    def _at(self, generation: int) -> Cells:
-        look = max(look for look in self._looks if look <= generation)
-        return self._run(self._looks[look], generation - look)
+    def _cells_at(self, generation: int) -> Cells:
+        """Return the colony at an earlier generation, by running on from the sample before it."""
+        sample = max(sample for sample in self._samples if sample <= generation)
+        return self._run(self._samples[sample], generation - sample)
 
-    def death(self) -> Identity | None:
+    def recognise_death(self) -> Identity | None:
         if self._populations[-1] or self._rule.transition.fills:
             return None
         return Identity("dies", settles_at=int(self._populations.argmin()))
 
-    def cycle(self) -> Identity | None:
-        """Whether generation 0 has come round again, in place or moved."""
+    def recognise_cycle(self) -> Identity | None:
+        """Recognise a colony whose generation 0 has come round again, in place or moved."""
         populations = self._populations
-        start = self._looks[0]
+        start = self._samples[0]
         record = populations.tobytes()
         shape = start.at_origin()
-        for period in np.flatnonzero(populations[:-8] == populations[0]).tolist():
-            rest = memoryview(record)[8 * period :]
-            if period <= self._checker.generation or not record.startswith(rest):
+        candidates = np.flatnonzero(populations[:-_GENERATIONS_TO_CONFIRM] == populations[0])
+        for period in candidates.tolist():
+            # Every population from here on must repeat the record from its start.
+            rest = memoryview(record)[populations.itemsize * period :]
+            if period <= self._replay.generation or not record.startswith(rest):
                 continue
-            if (budget := self._budget - _COST_OF_A_GLANCE) < 0:
+            if self._budget < _COST_OF_COMPARING:
                 return None
-            self._budget = budget
-            self._checker.go_to(period)
-            box = self._checker.box
+            self._budget -= _COST_OF_COMPARING
+            self._replay.go_to(period)
+            box = self._replay.box
             if not (box and start.box and shape.box == box.moved(-box.x0, -box.y0)):
                 continue
             shift = box.x0 - start.box.x0, box.y0 - start.box.y0
-            if self._can_travel(shift) and self._checker.body().listed().at_origin() == shape:
-                still: Kind = "oscillator" if period > 1 else "still life"
-                kind = "spaceship" if any(shift) else still
-                return Identity(kind, period, shift, 0, _light=self._light)
+            if self._can_travel(shift) and self._replay.body().listed().at_origin() == shape:
+                kind_in_place: Kind = "oscillator" if period > 1 else "still life"
+                kind = "spaceship" if any(shift) else kind_in_place
+                return Identity(kind, period, shift, settles_at=0, _light_speed=self._light_speed)
         return None
 
     def _can_travel(self, shift: Cell) -> bool:
-        """Nothing travels for ever along an axis that has an end, or that comes round."""
+        """Return whether a ship could move this way for ever: never along a bounded axis."""
         grid = self._rule.topology
-        return not grid or not ((shift[0] and grid.width) or (shift[1] and grid.height))
+        if not grid:
+            return True
+        dx, dy = shift
+        return not (dx and grid.width) and not (dy and grid.height)
 
-    def steady_state(self) -> Identity | None:
-        """Whether all is now periodic but for ships that are leaving, and may be fired anew."""
-        # The ships of a stream can all swell and shrink together, so that the swings grow with the
-        # stream. Growth over a time that their periods divide hides that.
-        plain = _trend(self._populations, 1)
-        trend = plain or _trend(self._populations, _SHIP_PERIODS)
-        if not trend or not (plain or trend[1] > 0):
+    def recognise_steady_state(self) -> Identity | None:
+        """Recognise a colony whose population now holds level, or grows, in a periodic way."""
+        trend = find_trend(self._populations, 1)
+        if not trend:
+            # The ships of a stream can all swell and shrink together, so that the swings grow with
+            # the stream. Growth over a time that their periods divide hides that.
+            trend = find_trend(self._populations, _SHIP_PERIODS)
+            if not trend or trend.direction <= 0:
+                return None
+        if trend.direction < 0:
             return None
-        beat, gain, since = trend
-        if gain < 0 or (gain and since > self._now // 2):
+        if trend.direction > 0:
+            return self._recognise_steady_growth(trend)
+        if trend.period == 1 and self._only_states_change():
+            period = self._find_period_of_states()
+            return self._recognise_ash(period, trend.since) if period else None
+        for interval in self._guess_intervals(trend.period, trend.since):
+            if identity := self._recognise_ash(interval, trend.since):
+                return identity
+        return None
+
+    def _recognise_steady_growth(self, trend: Trend) -> Identity | None:
+        """Recognise a gun, puffer or rake, once its trend has held for half the run."""
+        if trend.since > self._now // 2:
             return None
-        if gain:
-            lap = next_multiple(_SHORTEST_LAP, 2 * math.lcm(beat, 4))
-            return self._gun(lap, since) or self._puffer(lap, since) or self._puffer(3 * lap, since)
-        if beat == 1 and self._only_states_change():
-            period = self._period_of_states()
-            return self._ash(period, since) if period else None
-        return next(filter(None, (self._ash(lap, since) for lap in self._laps(beat, since))), None)
+        interval = next_multiple(_SHORTEST_INTERVAL, 2 * math.lcm(trend.period, 4))
+        return (
+            self._recognise_gun(interval, trend.since)
+            or self._recognise_puffer(interval, trend.since)
+            or self._recognise_puffer(3 * interval, trend.since)
+        )
 
     def _only_states_change(self) -> bool:
-        """Say whether the last two looks had their cells in the same places, as a circuit has."""
-        before, now = list(self._looks.values())[-2:]
+        """Return whether the last two samples have cells in the same places, as a circuit does."""
+        before, now = list(self._samples.values())[-2:]
         return self._rule.transition.states > 2 and before.in_states(None) == now.in_states(None)
 
-    def _period_of_states(self) -> int | None:
+    def _find_period_of_states(self) -> int | None:
         """Find the period by comparing cells, for a colony whose population shows none."""
-        cells = self._looks[self._now]
-        cost = _cost_of_step(cells, self._rule)
+        cells = self._samples[self._now]
+        cost = _estimate_step_cost(cells, self._rule)
         universe = Universe(colony_of(cells, self._rule))
-        for period in range(1, max(_SHORTEST_LAP, self._now // 2) + 1):
+        for period in range(1, max(_SHORTEST_INTERVAL, self._now // 2) + 1):
             self._budget -= cost
             universe.go_to(period)
             if universe.body().listed() == cells:
                 return period
         return None
 
-    def _laps(self, beat: int, since: int) -> Iterator[int]:
-        """Likely multiples of the period. A population can repeat sooner than the cells do."""
-        beat = math.lcm(beat, 4)
-        yield next_multiple(_SHORTEST_LAP, 2 * beat)
+    def _guess_intervals(self, population_period: int, since: int) -> Iterator[int]:
+        """Yield likely multiples of the period. A population can repeat sooner than cells do."""
+        population_period = math.lcm(population_period, 4)
+        yield next_multiple(_SHORTEST_INTERVAL, 2 * population_period)
         if self._now > 2 * since and self._budget > self._whole_budget // 2:
             # Long enough for a train of ships to leave the whole of its own track.
-            yield from (next_multiple(self._now // 2, odd * beat) for odd in (3, 5))
+            yield from (next_multiple(self._now // 2, odd * population_period) for odd in (3, 5))
         if grid := self._rule.topology:
-            round_trip = math.lcm(beat, 4 * (grid.width or 1), 4 * (grid.height or 1))
-            yield from [round_trip] * (round_trip <= self._now)
+            round_trip = math.lcm(population_period, 4 * (grid.width or 1), 4 * (grid.height or 1))
+            if round_trip <= self._now:  # A glider has come round the grid in this time.
+                yield round_trip
 
-    def _movers(self, cells: Cells, lap: int) -> tuple[list[Ship], list[Ship]] | None:
-        """What a lap takes away and what it adds, if both are nothing but ships."""
-        self._budget -= (lap + _COST_OF_A_CHECK) * _cost_of_step(cells, self._rule)
-        later = self._run(cells, lap)
-        gone, come = cells - later, later - cells
-        if self._rule.topology and (gone.population or come.population):
+    def _find_moving_ships(self, cells: Cells, interval: int) -> _MovingShips | None:
+        """Return what an interval removes and what it adds, if both are nothing but ships."""
+        self._budget -= (interval + _COST_OF_FINDING_SHIPS) * _estimate_step_cost(cells, self._rule)
+        later = self._run(cells, interval)
+        removed = cells - later
+        added = later - cells
+        if self._rule.topology and (removed.population or added.population):
             return None
-        if movers := self._both_ships(gone, come):
+        if movers := self._split_both_into_ships(removed, added):
             return movers
         # A ship that lands partly on another's old cells shows only in part.
-        return self._both_ships(
-            clumps_touching(cells, gone, self._rule), clumps_touching(later, come, self._rule)
+        return self._split_both_into_ships(
+            expand_to_clumps(cells, removed, self._rule), expand_to_clumps(later, added, self._rule)
         )
 
-    def _both_ships(self, gone: Cells, come: Cells) -> tuple[list[Ship], list[Ship]] | None:
-        before = only_ships(gone, self._rule)
-        after = None if before is None else only_ships(come, self._rule)
-        return None if before is None or after is None else (before, after)
+    def _split_both_into_ships(self, removed: Cells, added: Cells) -> _MovingShips | None:
+        before = split_into_ships(removed, self._rule)
+        if before is None:
+            return None
+        after = split_into_ships(added, self._rule)
+        return None if after is None else _MovingShips(before, after)
 
-    def _ash(self, lap: int, since: int) -> Identity | None:
-        cells = self._looks[self._now]
-        if not (movers := self._movers(cells, lap)):
+    def _recognise_ash(self, interval: int, since: int) -> Identity | None:
+        """Recognise a colony that has settled into ash and escaping ships, and find out when."""
+        cells = self._samples[self._now]
+        if not (movers := self._find_moving_ships(cells, interval)):
             return None
-        ships = movers[0]
+        ships = movers.before
         ash = cells - Cells.union(ship.cells for ship in ships)
-        if not _have_escaped(ships, ash, self._light) or self._run(ash, lap) != ash:
+        if not _have_escaped(ships, ash, self._light_speed) or self._run(ash, interval) != ash:
             return None
-        period = _least_divisor(lap, lambda generations: self._run(ash, generations) == ash)
+        period = reduce_period(interval, lambda generations: self._run(ash, generations) == ash)
 
         def is_settled(generation: int) -> bool:
             since_now = generation - self._now
-            fleet = [ship.after(since_now, self._rule) for ship in ships]
-            return self._at(generation) == Cells.union([self._run(ash, since_now % period), *fleet])
+            fleet = [ship.cells_after(since_now, self._rule) for ship in ships]
+            actual = self._cells_at(generation)
+            return actual == Cells.union([self._run(ash, since_now % period), *fleet])
 
-        # A beat that held only by chance can put `since` too late.
+        # A period of the population that held only by chance can put `since` too late.
         is_late = since > 0 and is_settled(since - 1)
-        settles_at = _first(0 if is_late else since, self._now, is_settled)
+        settles_at = find_first_generation(0 if is_late else since, self._now, is_settled)
         velocities = {ship.velocity for ship in ships}
-        if settles_at == 0 and len(velocities) + bool(ash.population) == 1:
-            return None  # It is an oscillator or a spaceship, which `cycle` will soon confirm.
-        shown = period if ash.population else math.lcm(*(ship.period for ship in ships))
-        return Identity("settles", shown, None, settles_at)
+        moves_as_one = not velocities if ash.population else len(velocities) == 1
+        if settles_at == 0 and moves_as_one:
+            return None  # It is an oscillator or a ship, as `recognise_cycle` will soon confirm.
+        reported_period = period if ash.population else math.lcm(*(ship.period for ship in ships))
+        return Identity("settles", period=reported_period, settles_at=settles_at)
 
-    def _gun(self, lap: int, since: int) -> Identity | None:
-        cells = self._looks[self._now]
-        if not (movers := self._movers(cells, lap)):
+    def _recognise_gun(self, interval: int, since: int) -> Identity | None:
+        """Recognise a colony that stays in place and sends out ever more ships."""
+        cells = self._samples[self._now]
+        if not (movers := self._find_moving_ships(cells, interval)):
             return None
-        taken, added = (sum(ship.cells.population for ship in ships) for ships in movers)
-        if added <= taken:  # The growth has stopped, as when a stream reaches an eater.
+        removed = sum(ship.cells.population for ship in movers.before)
+        added = sum(ship.cells.population for ship in movers.after)
+        if added <= removed:  # The growth has stopped, as when a stream reaches an eater.
             return None
         # What was already in place early on holds the gun, but not the heads of its streams.
-        ground = cells & self._at(since + (self._now - since) % lap)
-        if not ground.box or not all(_have_escaped(ships, ground, self._light) for ships in movers):
+        stationary = cells & self._cells_at(since + (self._now - since) % interval)
+        box = stationary.box
+        if not box:
             return None
-        box = ground.box
-        heads = Cells.union(ship.cells for ship in movers[0])
+        if not all(_have_escaped(ships, stationary, self._light_speed) for ships in movers):
+            return None
+        heads = Cells.union(ship.cells for ship in movers.before)
         inside = (cells - heads).within(box)
-        period = _least_divisor(lap, lambda time: self._run(cells, time).within(box) == inside)
-        starts = _first(since, self._now, lambda time: bool(self._movers(self._at(time), lap)))
-        speeds = (max(abs(ship.velocity[0]), abs(ship.velocity[1])) for ship in movers[1])
-        return Identity("gun", period, (0, 0), starts, min(speeds))
+        period = reduce_period(interval, lambda time: self._run(cells, time).within(box) == inside)
 
-    def _puffer(self, lap: int, since: int) -> Identity | None:
-        cells = self._looks[self._now]
-        cost = (4 * lap + _COST_OF_A_CHECK) * _cost_of_step(cells, self._rule)
-        if self._rule.topology or self._now - since < 2 * lap or self._budget < 0:
+        def is_regular(generation: int) -> bool:
+            return self._find_moving_ships(self._cells_at(generation), interval) is not None
+
+        starts_at = find_first_generation(since, self._now, is_regular)
+        speeds = (max(abs(ship.velocity[0]), abs(ship.velocity[1])) for ship in movers.after)
+        return Identity("gun", period, (0, 0), settles_at=starts_at, _stream_speed=min(speeds))
+
+    def _recognise_puffer(self, interval: int, since: int) -> Identity | None:
+        """Recognise a puffer or a rake, and reduce the interval to its true period."""
+        cells = self._samples[self._now]
+        cost = (4 * interval + _COST_OF_FINDING_SHIPS) * _estimate_step_cost(cells, self._rule)
+        if self._rule.topology or self._now - since < 2 * interval or self._budget < 0:
             return None
         self._budget -= cost
-        if not (puffer := as_puffer(cells, lambda some: self._run(some, lap), lap, self._rule)):
+        puffer = recognise_puffer(
+            cells, lambda some: self._run(some, interval), interval, self._rule
+        )
+        if not puffer:
             return None
-        x, y = puffer.nose
-        if (seed := self._looks[0].box) and seed.holds(Box(x, x, y, y)):
+        x, y = puffer.front
+        seed = self._samples[0].box
+        if seed and seed.holds(Box(x, x, y, y)):
             return None  # It may be burning along a track, which will run out.
         dx, dy = puffer.displacement
 
         def repeats_after(time: int) -> bool:
-            if dx * time % lap or dy * time % lap:
+            if dx * time % interval or dy * time % interval:
                 return False
-            moved = puffer.steady.moved(dx * time // lap, dy * time // lap)
+            moved = puffer.steady.moved(dx * time // interval, dy * time // interval)
             return not (moved - self._run(cells, time)).population
 
-        period = _least_divisor(lap, repeats_after)
-        shift = dx * period // lap, dy * period // lap
-        nose = puffer.nose[0] - dx * self._now // lap, puffer.nose[1] - dy * self._now // lap
+        period = reduce_period(interval, repeats_after)
+        shift = dx * period // interval, dy * period // interval
+        front = x - dx * self._now // interval, y - dy * self._now // interval
         kind: Kind = "rake" if puffer.is_rake else "puffer"
-        return Identity(kind, period, shift, since, _nose=nose, _light=self._light)
+        return Identity(
+            kind, period, shift, settles_at=since, _front=front, _light_speed=self._light_speed
+        )
 
-    def breeding(self) -> Identity | None:
+    def recognise_breeder(self) -> Identity | None:
         is_long_enough = self._now >= _SHORTEST_BREEDING and not self._rule.topology
-        if is_long_enough and is_breeding(self._populations, self._looks[self._now]):
+        if is_long_enough and is_breeding(self._populations, self._samples[self._now]):
             return Identity("breeder")
         return None
 
 
-def _trend(populations: Ints, lag: int) -> tuple[int, int, int] | None:
-    """A period of the growth over `lag` generations, its sign, and when that rhythm began."""
-    growth = populations[lag:] - populations[:-lag]
-    if not (beat := _period_of_tail(growth)):
-        return None
-    misses = np.flatnonzero(growth[beat:] != growth[:-beat])
-    since = int(misses[-1]) + 1 if len(misses) else 0
-    return math.lcm(beat, lag), int(np.sign(growth[-beat:].sum())), since
+def _estimate_step_cost(cells: Cells, rule: Rule) -> int:
+    """Return the work of one generation, in cells.
 
-
-def _period_of_tail(values: Ints) -> int | None:
-    """The shortest period with which the last eighth of a record repeats what came before."""
-    record = values[::-1].tobytes()  # `rfind` can take quadratic time, and `find` cannot.
-    tail = record[: 8 * max(_FIRST_LOOK, len(values) // 8)]
-    found = record.find(tail, 8)
-    while found > 0 and found % 8:
-        found = record.find(tail, found + 1)
-    return found // 8 if found > 0 else None
-
-
-def _cost_of_step(cells: Cells, rule: Rule) -> int:
-    """In cells. A lone glider takes as long to step as a whole tile of them."""
+    A lone glider takes as long to step as a whole tile of them, so tiles are counted too.
+    """
     if not fits_in_bits(rule):
-        tiles = Cells.distinct(cells.xs >> 6, cells.ys >> 6).population
-        around = rule.transition.neighbourhood
+        neighbourhood = rule.transition.neighbourhood
         # A square is summed in two passes whatever its size, and any other shape row by row.
-        passes = around.reach // 8 if around.is_square else around.reach
-        tile = _COST_OF_A_TILE_OF_STATES * max(1, passes)
-        return tile * (tiles + (100 if rule.topology else 20))
-    if cells.population < 200:
-        return 1000
-    return max(cells.population, 40 * Cells.distinct(cells.xs >> 6, cells.ys >> 6).population)
+        passes = neighbourhood.reach // 8 if neighbourhood.is_square else neighbourhood.reach
+        tile_cost = _COST_OF_A_TILE_OF_STATES * max(1, passes)
+        overhead = 100 if rule.topology else 20  # in tiles
+        return tile_cost * (_count_tiles(cells) + overhead)
+    if cells.population < _SMALL_POPULATION:
+        return _COST_OF_A_SMALL_COLONY
+    return max(cells.population, _COST_OF_A_TILE_OF_BITS * _count_tiles(cells))
 
 
-def _have_escaped(ships: list[Ship], ground: Cells, light: int) -> bool:
-    box = ground.box
-    room = _SPARK_ROOM * light
-    if box and not all(is_parting(ship.box, box, ship.velocity, room) for ship in ships):
+def _count_tiles(cells: Cells) -> int:
+    """Return how many 64×64 tiles the cells lie in."""
+    return Cells.distinct(cells.xs >> 6, cells.ys >> 6).population
+
+
+def _have_escaped(ships: list[Ship], stationary: Cells, light_speed: int) -> bool:
+    """Return whether the ships will never again meet the stationary cells, or each other."""
+    box = stationary.box
+    clearance = _SPARK_CLEARANCE * light_speed
+    if box and not all(stays_clear(ship.box, box, ship.velocity, clearance) for ship in ships):
         return False
-    return never_meet(ships, light)
-
-
-def _least_divisor(period: int, repeats_after: Callable[[int], bool]) -> int:
-    """Reduce a period to the shortest one, a prime factor at a time."""
-    rest = period
-    factor = 2
-    while rest > 1:
-        if rest % factor:
-            factor += 1
-            continue
-        rest //= factor
-        if repeats_after(period // factor):
-            period //= factor
-    return period
-
-
-def _first(low: int, high: int, holds: Callable[[int], bool]) -> int:
-    """The first generation from which something holds. It is usually `low`, and `high` at most."""
-    stride = 1
-    while low + stride - 1 < high and not holds(low + stride - 1):
-        low = low + stride
-        stride = 2 * stride
-    return low + bisect_left(range(low, min(high, low + stride - 1)), True, key=holds)
+    return will_never_meet(ships, light_speed)

@@ -1,6 +1,9 @@
-"""Patterns that travel and grow: puffers and rakes, and breeders, which grow ever faster.
+"""Recognises patterns that travel and grow, for `identity.py`.
 
-Seen from its engine, a puffer is the same after a period, but for the far end of its trail.
+A *puffer* is a moving engine that leaves debris behind, and a *rake* is one that leaves only ships.
+Seen from its engine, either is the same after a period, except at the far end of its trail. A
+*breeder* grows ever faster. An *interval* is a number of generations that is thought to be a
+multiple of the period.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,103 +12,134 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegen.analysis.ships import as_ship, clumps_of, clumps_touching
+from lifegen.analysis.clumps import expand_to_clumps, find_clumps
+from lifegen.analysis.ships import as_ship
 from lifegen.base.geometry import Cell, Ints
 from lifegen.life.cells import Cells
 from lifegen.rules.rule import Rule
 
-_MOST_VOTERS = 1200
-_CANDIDATES = 4
-_ZONE = 4  # Cells in touching blocks of 2 ** this may yet be disturbed by each other.
-_MOST_CLUMPS = 400
-_LEAST_LAPS = 4  # over which growth must be seen to speed up evenly
+_MOST_PAIRS = 1200**2  # of cells, roughly, that are compared to guess a displacement
+_DISPLACEMENTS_TO_TRY = 4
+_BLOCK_SHIFT = 4  # Cells in touching blocks of side 2 ** this may yet disturb each other.
+_MOST_CLUMPS = 400  # that are examined to find the front
+_FEWEST_INTERVALS = 4  # over which growth must be seen to speed up evenly
 _DENSEST_BREEDER = 0.1  # A pattern that fills its box with cells is not making anything.
 
 
 class Puffer(NamedTuple):
-    displacement: Cell  # in a lap
+    """Describes a puffer or a rake as it is at one generation."""
+
+    displacement: Cell  # in one interval
     steady: Cells  # the engine, and as much of its trail as is regular
-    nose: Cell
+    front: Cell
     is_rake: bool
 
 
-def as_puffer(
-    cells: Cells, after_a_lap: Callable[[Cells], Cells], lap: int, rule: Rule
+def recognise_puffer(
+    cells: Cells, run_interval: Callable[[Cells], Cells], interval: int, rule: Rule
 ) -> Puffer | None:
-    later = after_a_lap(cells)
-    furthest = lap * rule.transition.neighbourhood.reach
-    for shift in _likely_shifts(cells - later, later - cells, furthest):
-        lost = cells - later.moved(-shift[0], -shift[1])
+    """Return these cells as a `Puffer` if they are a puffer or a rake, or else None.
+
+    `run_interval` must return any cells as they are `interval` generations later.
+    """
+    later = run_interval(cells)
+    furthest = interval * rule.transition.neighbourhood.reach
+    for dx, dy in _guess_displacements(cells - later, later - cells, furthest):
+        # Seen from the engine, few cells may be lost, and just as many in the next interval.
+        lost = cells - later.moved(-dx, -dy)
         if 3 * lost.population > cells.population:
             continue
-        gained = later - cells.moved(*shift)
-        if (later.moved(*shift) - after_a_lap(later)).population != lost.population:
+        gained = later - cells.moved(dx, dy)
+        lost_next = later.moved(dx, dy) - run_interval(later)
+        if lost_next.population != lost.population:
             continue
         # Seen from its stream, a gun is much the same. But the stream alone only moves.
-        stream = cells - clumps_touching(cells, lost, rule)
-        if stream.population and after_a_lap(stream) == stream.moved(*shift):
+        stream = cells - expand_to_clumps(cells, lost, rule)
+        if stream.population and run_interval(stream) == stream.moved(dx, dy):
             continue
-        steady = _clear_of(cells, lost)
-        if nose := _nose(steady, shift, lap, rule):
-            debris = _not_ships(clumps_touching(later, gained, rule), rule)
-            debris -= _not_ships(clumps_touching(cells, lost, rule), rule)
-            return Puffer(shift, steady, nose, is_rake=debris <= 0)
+        steady = _drop_cells_near(cells, lost)
+        if front := _find_front(steady, (dx, dy), interval, rule):
+            debris_gained = _count_debris(expand_to_clumps(later, gained, rule), rule)
+            debris_lost = _count_debris(expand_to_clumps(cells, lost, rule), rule)
+            return Puffer((dx, dy), steady, front, is_rake=debris_gained <= debris_lost)
     return None
 
 
-def _likely_shifts(gone: Cells, come: Cells, furthest: int) -> Iterator[Cell]:
-    """Those that take most of the cells that went onto cells that came."""
-    few = gone.in_reading_order()
-    few = few.where(np.s_[:: 1 + few.population * come.population // _MOST_VOTERS**2])
-    dxs, dys = (np.subtract.outer(*axes).ravel() for axes in [(come.xs, few.xs), (come.ys, few.ys)])
+def _guess_displacements(removed: Cells, added: Cells, furthest: int) -> Iterator[Cell]:
+    """Yield the few displacements that take the most removed cells onto added ones, best first."""
+    stride = 1 + removed.population * added.population // _MOST_PAIRS
+    sample = removed.in_reading_order().where(np.s_[::stride])
+    dxs = np.subtract.outer(added.xs, sample.xs).ravel()
+    dys = np.subtract.outer(added.ys, sample.ys).ravel()
     is_possible = np.maximum(np.abs(dxs), np.abs(dys)) <= furthest
+    # Each displacement is packed into one number, so that equal ones can be counted.
     side = 2 * furthest + 1
-    ballots = (dxs[is_possible] + furthest) * side + dys[is_possible] + furthest
-    shifts, votes = np.unique(ballots, return_counts=True)
-    for shift in shifts[np.argsort(-votes, kind="stable")[:_CANDIDATES]].tolist():
-        yield shift // side - furthest, shift % side - furthest
+    packed = (dxs[is_possible] + furthest) * side + dys[is_possible] + furthest
+    distinct, counts = np.unique(packed, return_counts=True)
+    commonest = distinct[np.argsort(-counts, kind="stable")[:_DISPLACEMENTS_TO_TRY]]
+    for number in commonest.tolist():
+        yield number // side - furthest, number % side - furthest
 
 
-def _clear_of(cells: Cells, others: Cells) -> Cells:
-    def blocks(of: Cells) -> Ints:
-        numbers: Ints = (of.xs >> _ZONE << 32) + (of.ys >> _ZONE)
-        return numbers
-
-    around = [(dx << 32) + dy for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
-    return cells.where(~np.isin(blocks(cells), np.add.outer(np.unique(blocks(others)), around)))
+def _drop_cells_near(cells: Cells, others: Cells) -> Cells:
+    """Return the cells whose blocks neither hold any of the others nor touch a block that does."""
+    neighbour_offsets = [(dx << 32) + dy for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+    nearby_blocks = np.add.outer(np.unique(_block_keys_of(others)), neighbour_offsets)
+    return cells.where(~np.isin(_block_keys_of(cells), nearby_blocks))
 
 
-def _nose(steady: Cells, shift: Cell, lap: int, rule: Rule) -> Cell | None:
-    """The foremost cell, leaving aside any ships that are sent on ahead."""
+def _block_keys_of(cells: Cells) -> Ints:
+    keys: Ints = ((cells.xs >> _BLOCK_SHIFT) << 32) + (cells.ys >> _BLOCK_SHIFT)
+    return keys
+
+
+def _find_front(steady: Cells, displacement: Cell, interval: int, rule: Rule) -> Cell | None:
+    """Return the foremost cell, leaving aside any ships that are sent on ahead."""
     if not steady.population:
         return None
-    clumps = clumps_of(steady, rule)
-    ahead = clumps.edges().astype(float) @ np.repeat(shift, 2)
-    for number in np.argsort(-ahead, kind="stable")[:_MOST_CLUMPS]:
+    dx, dy = displacement
+    velocity = Fraction(dx, interval), Fraction(dy, interval)
+    clumps = find_clumps(steady, rule)
+    how_far_ahead = clumps.find_edges().astype(float) @ np.array([dx, dx, dy, dy])
+    for number in np.argsort(-how_far_ahead, kind="stable")[:_MOST_CLUMPS]:
         clump = clumps[number]
         ship = as_ship(clump, rule)
-        if not ship or ship.velocity == (Fraction(shift[0], lap), Fraction(shift[1], lap)):
-            first = int(np.argmax(clump.xs * float(shift[0]) + clump.ys * float(shift[1])))
-            return int(clump.xs[first]), int(clump.ys[first])
+        if not ship or ship.velocity == velocity:
+            foremost = int(np.argmax(clump.xs * float(dx) + clump.ys * float(dy)))
+            return int(clump.xs[foremost]), int(clump.ys[foremost])
     return None
 
 
-def _not_ships(cells: Cells, rule: Rule) -> int:
-    return sum(clump.population for clump in clumps_of(cells, rule) if not as_ship(clump, rule))
+def _count_debris(cells: Cells, rule: Rule) -> int:
+    """Return how many of the cells are in clumps that are not ships."""
+    return sum(clump.population for clump in find_clumps(cells, rule) if not as_ship(clump, rule))
 
 
 def is_breeding(populations: Ints, cells: Cells) -> bool:
-    """Whether, over some lap, growth has been speeding up by just the same amount."""
+    """Return whether, for some interval, growth has been speeding up by just the same amount.
+
+    `populations` has one for each generation so far, and `cells` are those of the last.
+    """
     if not cells.box or cells.population > _DENSEST_BREEDER * cells.box.width * cells.box.height:
         return False
-    backwards = populations[::-1]
-    laps = np.arange(1, len(backwards) // _LEAST_LAPS)
+    latest_first = populations[::-1]
 
-    def speeding(back: Ints | int, lap: Ints | int) -> Ints:
-        gain: Ints = backwards[back] - 2 * backwards[back + lap] + backwards[back + 2 * lap]
-        return gain
+    def measure_acceleration(ago: Ints | int, interval: Ints | int) -> Ints:
+        """Return the growth in the interval that ended `ago`, minus that in the one before."""
+        end = latest_first[ago]
+        middle = latest_first[ago + interval]
+        start = latest_first[ago + 2 * interval]
+        acceleration: Ints = end - 2 * middle + start
+        return acceleration
 
-    now = speeding(0, laps)
-    laps = laps[(now > 0) & (now == speeding(laps // 3, laps)) & (now == speeding(laps - 1, laps))]
-    spans = ((np.arange(len(backwards) * 3 // 4 - 2 * lap), lap) for lap in laps.tolist())
-    return any(np.ptp(speeding(*span)) == 0 for span in spans)
+    # Three moments rule out most intervals. Any that is left is tried on three quarters of the run.
+    intervals = np.arange(1, len(populations) // _FEWEST_INTERVALS)
+    latest = measure_acceleration(0, intervals)
+    is_candidate = latest > 0
+    is_candidate &= latest == measure_acceleration(intervals // 3, intervals)
+    is_candidate &= latest == measure_acceleration(intervals - 1, intervals)
+    for interval in intervals[is_candidate].tolist():
+        moments = np.arange(len(populations) * 3 // 4 - 2 * interval)
+        if np.ptp(measure_acceleration(moments, interval)) == 0:
+            return True
+    return False

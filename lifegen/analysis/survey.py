@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from lifegen.analysis.ships import as_ship, box_without_escapees, clumps_of, clumps_touching
+from lifegen.analysis.clumps import expand_to_clumps, find_clumps
+from lifegen.analysis.ships import as_ship, find_box_without_escaping_ships
 from lifegen.base import limits
 from lifegen.base.geometry import Box
 from lifegen.life.cells import NO_CELLS, Cells
@@ -48,7 +49,7 @@ def find_action(universe: Universe, known: Box | None = None) -> Box | None:
         return box
     if universe.population > _MOST_CELLS_TO_SEARCH or box.reach > limits.COORDINATE:
         return box
-    return box_without_escapees(universe.body().listed(), universe.rule)
+    return find_box_without_escaping_ships(universe.body().listed(), universe.rule)
 
 
 def trace_last_reaction(pairs: Iterable[tuple[Universe, Universe]]) -> list[Box | None] | None:
@@ -62,16 +63,16 @@ def trace_last_reaction(pairs: Iterable[tuple[Universe, Universe]]) -> list[Box 
         if now.population > _MOST_CELLS_TO_COMPARE:
             return None
         cells = now.body().listed()
-        changes.append(clumps_touching(cells, cells - later.body().listed(), now.rule))
+        changes.append(expand_to_clumps(cells, cells - later.body().listed(), now.rule))
     return list(_trace_backwards(changes, now.rule))[::-1]
 
 
 def _trace_backwards(changes: Sequence[Cells], rule: Rule) -> Iterator[Box | None]:
-    """Yield a box for each moment from the last to the first: the last reaction, and what fed it."""
+    """Yield a box for each moment, from the last to the first: the last reaction and its causes."""
     focus = None
     for cells in reversed(changes):
         if not focus:
-            reactions = (clump for clump in clumps_of(cells, rule) if not as_ship(clump, rule))
+            reactions = (clump for clump in find_clumps(cells, rule) if not as_ship(clump, rule))
             focus = next(reactions, NO_CELLS).box
         if focus and cells.box:
             is_one_reaction = cells.box.side <= WIDEST_REACTION

@@ -1,26 +1,28 @@
-"""An identity as Life's players say it."""
+"""Describes an `Identity` in the words of the Life community, for messages and summaries."""
 
 from fractions import Fraction
 
-from lifegen.analysis.identity import Identity, speed_of_light
+from lifegen.analysis.identity import Identity, light_speed_of
 
 
 def speed_of(identity: Identity) -> str | None:
-    """A spaceship's speed as Life's players write it: `c/4 diagonal`, `2c/5 orthogonal`."""
+    """Return a speed such as `c/4 diagonal` or `2c/5 orthogonal`, or None if it does not move."""
     if not (identity.displacement and any(identity.displacement)):
         return None
     lesser, greater = sorted(map(abs, identity.displacement))
-    light = (identity.period or 1) * speed_of_light(identity)  # cells that it crosses meanwhile
+    light_distance = (identity.period or 1) * light_speed_of(identity)  # cells in one period
     if lesser not in (0, greater):
-        return f"({greater},{lesser})c/{light} oblique"
-    cells, time = Fraction(greater, light).as_integer_ratio()
-    fraction = f"{cells if cells > 1 else ''}c{f'/{time}' if time > 1 else ''}"
-    return f"{fraction} {'diagonal' if lesser else 'orthogonal'}"
+        return f"({greater},{lesser})c/{light_distance} oblique"
+    speed = Fraction(greater, light_distance)
+    numerator = str(speed.numerator) if speed.numerator > 1 else ""
+    denominator = f"/{speed.denominator}" if speed.denominator > 1 else ""
+    direction = "diagonal" if lesser else "orthogonal"
+    return f"{numerator}c{denominator} {direction}"
 
 
 def in_words(identity: Identity) -> str:
-    """Such as `a period 30 gun`."""
-    words = {
+    """Return a phrase such as `a period 30 gun`."""
+    template = {
         "empty": "an empty colony",
         "still life": "a still life",
         "oscillator": "a period {period:,} oscillator",
@@ -33,4 +35,6 @@ def in_words(identity: Identity) -> str:
         "settles": "a pattern that settles at generation {end:,}",
         "unknown": "a pattern with no known period or end",
     }[identity.kind]
-    return words.format(period=identity.period, end=identity.settles_at, speed=speed_of(identity))
+    return template.format(
+        period=identity.period, end=identity.settles_at, speed=speed_of(identity)
+    )

@@ -1,8 +1,13 @@
-"""Numba's set-up. Importing this takes over half a second, so only long jobs do."""
+"""Defines the decorators `kernel` and `inlined`, which compile functions with Numba.
+
+A kernel is a compiled function that Python calls. Importing Numba takes over half a second, so only
+long jobs import this module.
+"""
 
 import hashlib
 import logging
 import os
+import stat
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -16,7 +21,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they can do without Numba's reference counting, whose atomic
 # operations would otherwise dominate the small functions and make threads contend.
-_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_NUMBA_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 # The packages from which a kernel may take functions and constants. A test checks the list.
 KERNEL_PACKAGES = ("base", "life", "rules")
@@ -28,15 +33,15 @@ def kernel(function: Function) -> Function:
     # function, so a digest in that name makes it notice a change to anything else compiled in.
     function.__qualname__ += f"_{_digest_sources()}"
     try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(Function, numba.njit(cache=True, **_NUMBA_OPTIONS)(function))
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
-        numba.config.CACHE_DIR = _private_folder()
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+        numba.config.CACHE_DIR = _make_private_folder()
+        return cast(Function, numba.njit(cache=True, **_NUMBA_OPTIONS)(function))
 
 
 def inlined(function: Function) -> Function:
     """Compile a function into the kernels that call it."""
-    compile_inline = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    compile_inline = numba.njit(forceinline=True, no_cpython_wrapper=True, **_NUMBA_OPTIONS)
     return cast(Function, compile_inline(function))
 
 
@@ -51,31 +56,32 @@ def _digest_sources() -> str:
     return digest.hexdigest()[:12]
 
 
-def _private_folder() -> str:
-    """A cache in the temporary folder. It holds code, so no one else may be able to write it."""
+def _make_private_folder() -> str:
+    """Return a temporary folder for the cache. It holds code, so no one else may write to it."""
     if hasattr(os, "getuid"):
         folder = Path(tempfile.gettempdir(), f"lifegen-{os.getuid()}")
         folder.mkdir(mode=0o700, exist_ok=True)
         status = folder.lstat()
-        if status.st_uid == os.getuid() and not status.st_mode & 0o077:
+        is_open_to_others = status.st_mode & (stat.S_IRWXG | stat.S_IRWXO)
+        if status.st_uid == os.getuid() and not is_open_to_others:
             return str(folder)
     return tempfile.mkdtemp(prefix="lifegen-")
 
 
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Explains the pause, once, when a kernel is not in the cache."""
+class _CompileAnnouncer(event.Listener):  # type: ignore[misc]
+    """Tells the user, once, that the pause is because a kernel is being compiled."""
 
-    announced = False
+    has_announced = False
 
     def on_start(self, started: Any) -> None:
         # Every compilation in the process comes here, and a caller's function may have no module.
         module = getattr(started.data.get("dispatcher"), "__module__", None) or ""
-        if not self.announced and module.startswith("lifegen."):
-            self.announced = True
+        if not self.has_announced and module.startswith("lifegen."):
+            self.has_announced = True
             logging.getLogger("lifegen").info("compiling the fast engine; later runs reuse it")
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _CompileAnnouncer())

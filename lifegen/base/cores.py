@@ -1,4 +1,4 @@
-"""How much of the machine there is to use, and how to put more of it to work."""
+"""Counts the processor's cores, and helps to start the child processes that use more of them."""
 
 import os
 import subprocess
@@ -12,12 +12,17 @@ IGNORE_CTRL_C: int = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
 def count_cores() -> int:
-    """The cores that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Return the number of cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def python_running(function: Callable[[], None]) -> list[str]:
-    """A command that calls a function. With the same search path, it runs this very lifegen."""
+    """Return a command line that calls a module-level function in a new Python process.
+
+    The child is given this process's search path, so that it imports the same copy of lifegen.
+    """
     paths = [str(Path(entry).absolute()) for entry in sys.path]
     call = f"from {function.__module__} import {function.__name__} as main; main()"
     return [sys.executable, "-P", "-c", f"import sys; sys.path[:] = {paths!a}; {call}"]

@@ -1,6 +1,7 @@
-"""Naming the temporary files that outputs are written to, and finding those left by a killed run.
+"""Names drafts, the temporary files that outputs are written to, and finds those left behind.
 
 A draft is named `.lifegen-MACHINE-PID-RANDOM.part`, so its name says which process owns it.
+`files.py` uses that to remove the drafts of a run that was killed.
 """
 
 import os

@@ -1,37 +1,55 @@
-"""What can go wrong, and how it is worded."""
+"""Defines lifegen's exceptions, and the helpers that word their messages.
+
+An `InputError` is a mistake in what the user gave. It lists `Problem`s, each of which may point at
+a `Place` in a file. A `RenderError` is a failure to do the work.
+"""
 
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+# In characters:
 _EXCERPT_WIDTH = 100
+_LONGEST_QUOTATION = 60
+_LONGEST_WORD_TO_MATCH = 80
+
+_LEAST_SIMILARITY = 0.7  # from 0 to 1, for a word to be suggested
+_MOST_BITS_TO_QUOTE = 256  # Python is slow to print a huge integer, or refuses to.
 
 
 class LifegenError(Exception):
-    """Anything that a user can get wrong, or that stops a render."""
+    """Reports anything that a user can get wrong, or that stops a render.
+
+    >>> import lifegen
+    >>> try:
+    ...     lifegen.pattern("glidder")
+    ... except lifegen.LifegenError as error:
+    ...     print(error)
+    no pattern is called 'glidder'; did you mean 'glider'?
+    """
 
 
 class RenderError(LifegenError):
-    """The input was sound, but the work could not be done or a check failed."""
+    """Reports that the input was valid, but the work could not be done or a check failed."""
 
 
 @dataclass(frozen=True, order=True)
 class Place:
-    """A position in a text. Lines and columns count from 1; 0 means unknown."""
+    """Holds a position in a text. Lines and columns count from 1, and 0 means unknown."""
 
     file: str = ""
     line: int = 0
     column: int = 0
-    excerpt: str = ""
+    excerpt: str = ""  # the text of that line
 
     def __str__(self) -> str:
         if not self.file:
             return f"line {self.line}" if self.line else ""
         return ":".join(str(part) for part in (self.file, self.line, self.column) if part)
 
-    def pointer(self) -> str:
-        """The source line with a caret under the column, or nothing."""
+    def format_excerpt(self) -> str:
+        """Return the line's text with a caret under the column, or nothing if either is unknown."""
         if not (self.excerpt.strip() and self.column):
             return ""
         skipped = max(0, self.column - _EXCERPT_WIDTH // 2 - 1)
@@ -41,18 +59,18 @@ class Place:
 
 @dataclass(frozen=True)
 class Problem:
-    """One mistake in the input."""
+    """Describes one mistake in the input, and where it is."""
 
     message: str
     place: Place = Place()
 
     def __str__(self) -> str:
         where = f"{self.place}: " if str(self.place) else ""
-        return f"{where}{self.message}{self.place.pointer()}"
+        return f"{where}{self.message}{self.place.format_excerpt()}"
 
 
 class InputError(LifegenError, ValueError):
-    """Bad input: one or more problems, reported together."""
+    """Reports one or more problems in the user's input, all together."""
 
     def __init__(self, *problems: Problem | str) -> None:
         self.problems = tuple(Problem(p) if isinstance(p, str) else p for p in problems)
@@ -68,22 +86,24 @@ def error_location(file: str = "", line: int = 0) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(*(_blame(problem, file, line) for problem in error.problems)) from None
+        problems = [_fill_in_place(problem, file, line) for problem in error.problems]
+        raise InputError(*problems) from None
 
 
-def _blame(problem: Problem, file: str, line: int) -> Problem:
+def _fill_in_place(problem: Problem, file: str, line: int) -> Problem:
     place = problem.place
     return replace(problem, place=replace(place, file=place.file or file, line=place.line or line))
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is probably a slip for."""
-    matches = difflib.get_close_matches(word[:80].lower(), list(known), n=1, cutoff=0.7)
+    """Return the known word that `word` is probably a misspelling of, if there is one."""
+    typed = word[:_LONGEST_WORD_TO_MATCH].lower()
+    matches = difflib.get_close_matches(typed, list(known), n=1, cutoff=_LEAST_SIMILARITY)
     return matches[0] if matches else None
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """The tail of a message about an unknown word."""
+    """Return the end of a message about an unknown word: a suggestion, or else `otherwise`."""
     match = nearest(word, known)
     if match:
         return f"; did you mean '{match}'?"
@@ -91,13 +111,16 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
 
 
 def quoted(value: object) -> str:
-    """A bad value, short enough for a message."""
-    if isinstance(value, int) and value.bit_length() > 256:
+    """Return a value's `repr`, shortened if need be to fit in a message."""
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS_TO_QUOTE:
         return "a number that long"
     text = repr(value)
-    return text if len(text) <= 60 else f"{text[:56]}…{text[-1]}"
+    if len(text) <= _LONGEST_QUOTATION:
+        return text
+    closing_mark = text[-1]  # a quotation mark or a bracket
+    return f"{text[: _LONGEST_QUOTATION - 4]}…{closing_mark}"
 
 
 def printable(text: str) -> str:
-    """Text without the control characters that would upset a terminal."""
+    """Return text with a space for each unprintable character, as those could upset a terminal."""
     return "".join(char if char.isprintable() else " " for char in text)

@@ -1,4 +1,9 @@
-"""Reading text however it was saved, and writing files whole or not at all."""
+"""Reads text files however they were saved, and writes files whole or not at all.
+
+Reading copes with gzip, any common encoding and any line ends, and fails with an `InputError`.
+Writing goes to a draft, which is a temporary file beside the output. Publishing a draft renames it
+to the output, so no one ever sees half a file. Writing fails with a `RenderError`.
+"""
 
 import gzip
 import io
@@ -23,19 +28,25 @@ from lifegen.base.errors import InputError, Place, Problem, RenderError, error_l
 is_file = os.path.isfile
 is_folder = os.path.isdir
 
-_GZIP = b"\x1f\x8b"
+_GZIP_MAGIC = b"\x1f\x8b"
+_BYTE_ORDER_MARK = "\ufeff"
+_ZERO_WIDTH_SPACE = "\u200b"
+_NO_BREAK_SPACE = "\xa0"
+_DOS_END_OF_FILE = "\x1a"
+_MOST_BYTES_IN_A_CHARACTER = 4
+_EXCERPT_AFTER_OFFSET = 200  # characters, as a line may be megabytes long
 _NAMES_IGNORE_CASE = sys.platform in ("darwin", "win32")
 
 
 def read_text(path: Path, limit: int) -> str:
-    """The text of a file of at most `limit` bytes, gzipped or not, with plain line ends."""
+    """Return the text of a file of at most `limit` bytes, gzipped or not, with Unix line ends."""
     with error_location(str(path)):
         return decode(read_bytes(path, limit), limit)
 
 
 def decode(data: bytes, limit: int) -> str:
-    """Bytes as text, whatever their compression, encoding and line ends."""
-    if data.startswith(_GZIP):
+    """Return bytes as normalised text, gzipped or not. Refuse more than `limit` bytes of it."""
+    if data.startswith(_GZIP_MAGIC):
         data = _gunzip(data, limit)
     if len(data) > limit:
         raise InputError(f"it is larger than the limit of {limit // 10**6} MB")
@@ -49,33 +60,37 @@ def decode(data: bytes, limit: int) -> str:
 
 
 def make_name_readable(name: str) -> str:
-    """A file's name as text, even if it was saved in another encoding than the system's."""
-    return name if name.isprintable() else decode(os.fsencode(name), len(name) * 4)
+    """Return a file's name as text, even if it was saved in another encoding than the system's."""
+    if name.isprintable():
+        return name
+    return decode(os.fsencode(name), limit=len(name) * _MOST_BYTES_IN_A_CHARACTER)
 
 
 def normalise_text(text: str) -> str:
-    """Text without byte order marks, no-break spaces and foreign line ends."""
+    """Return text with Unix line ends, ordinary spaces, and no byte order marks."""
     if not text.isascii():
-        text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
+        text = text.replace(_BYTE_ORDER_MARK, "").replace(_ZERO_WIDTH_SPACE, "")
+        text = text.replace(_NO_BREAK_SPACE, " ")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.removesuffix("\x1a")  # DOS's end of file
+    return text.removesuffix(_DOS_END_OF_FILE)
 
 
 def place_in(text: str, offset: int) -> Place:
-    """The line and column of an offset into a text."""
-    start = text.rfind("\n", 0, offset) + 1
-    excerpt = text[start : offset + 200].partition("\n")[0]
-    return Place("", text.count("\n", 0, offset) + 1, offset - start + 1, excerpt)
+    """Return the line and column of an offset into a text, with an excerpt of that line."""
+    line_start = text.rfind("\n", 0, offset) + 1
+    excerpt, _, _ = text[line_start : offset + _EXCERPT_AFTER_OFFSET].partition("\n")
+    line = text.count("\n", 0, offset) + 1
+    return Place(line=line, column=offset - line_start + 1, excerpt=excerpt)
 
 
 def error_at(text: str, offset: int, message: str) -> InputError:
-    """An error that points at an offset into a text."""
+    """Return an error that points at an offset into a text."""
     return InputError(Problem(message, place_in(text, offset)))
 
 
 def expand_path(path: str | os.PathLike[str]) -> Path:
-    """With `~` as the home folder."""
+    """Return a path with a leading `~` replaced by the home folder."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's fails on an unknown ~user)
 
 
@@ -107,6 +122,7 @@ def refuse_case_clashes(outputs: Iterable[Path]) -> None:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """Return at most `limit + 1` bytes of a file, so the caller can tell if it is too large."""
     try:
         with path.open("rb") as file:
             return file.read(limit + 1)
@@ -134,7 +150,10 @@ def reporting_write_errors(path: Path) -> Iterator[None]:
 
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
-    """A temporary name beside `path`, removed on the way out unless it has been published."""
+    """Yield an unused path for a draft of `path`, and create its folder if need be.
+
+    On the way out the draft is removed, unless it has been published.
+    """
     with reporting_write_errors(path):
         if path.exists() and not path.is_file():
             raise OSError(0, "it is a folder" if path.is_dir() else "it is not a regular file")
@@ -145,7 +164,7 @@ def draft_of(path: Path) -> Iterator[Path]:
     try:
         yield draft
     finally:
-        discard(draft)
+        discard_draft(draft)
 
 
 @lru_cache
@@ -156,17 +175,17 @@ def _remove_abandoned_drafts(folder: Path, second: int) -> None:
     into one folder and must not list it for each.
     """
     for draft in find_abandoned_drafts(folder):
-        discard(draft)
+        discard_draft(draft)
 
 
-def discard(draft: Path) -> None:
+def discard_draft(draft: Path) -> None:
     """Remove a draft, which may be a folder of frames, or not there at all."""
     shutil.rmtree(draft, ignore_errors=True)
     with suppress(OSError):
         draft.unlink()
 
 
-def publish(draft: Path, path: Path) -> None:
+def publish_draft(draft: Path, path: Path) -> None:
     """Put a finished draft in its place, through a symbolic link if `path` is one."""
     with reporting_write_errors(path):
         with suppress(OSError):  # There may be no earlier file, or a disk without permissions.
@@ -174,36 +193,40 @@ def publish(draft: Path, path: Path) -> None:
         try:
             draft.replace(path.resolve())
         except PermissionError as error:  # On Windows, a player holds the earlier file open.
-            kept = draft.rename(_unused_name_beside(path))
+            kept = draft.rename(_find_unused_name(path))
             cause = f"{error.strerror}; is it open in another program? The new file is {kept}"
             raise OSError(error.errno, cause) from None
 
 
-def _unused_name_beside(path: Path) -> Path:
-    names = (path.resolve().with_stem(f"{path.stem}-new{n or ''}") for n in count())
+def _find_unused_name(path: Path) -> Path:
+    """Return the first of `a-new.gif`, `a-new1.gif`, … that does not exist, for `a.gif`."""
+    names = (path.resolve().with_stem(f"{path.stem}-new{number or ''}") for number in count())
     return next(name for name in names if not name.exists())
 
 
 class Inputs:
-    """The files that a command reads, under whatever names and links, and so must not write."""
+    """Holds the files that a command reads and so must not write, under any name or link."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
-        self._identities = set(filter(None, map(_identity, paths)))
+        self._identities = set(filter(None, map(_identify_file, paths)))
 
     def __contains__(self, path: Path) -> bool:
-        return _identity(path) in self._identities
+        return _identify_file(path) in self._identities
 
     def protect(self, outputs: Iterable[Path]) -> None:
+        """Raise an InputError if any of these outputs is one of the inputs."""
         for path in outputs:
             if path in self:
                 raise InputError(f"{path} is an input, so it cannot be an output too")
 
 
-def _identity(path: Path) -> tuple[int, int] | Path | None:
+def _identify_file(path: Path) -> tuple[int, int] | Path | None:
+    """Return a value that is equal for all paths to one file, or None if it does not exist."""
     try:
         status = path.stat()
     except (OSError, ValueError):
         return None
+    # Some file systems have no inode numbers.
     return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
 
 
@@ -211,4 +234,4 @@ def write_whole(path: Path, data: bytes) -> None:
     """Write a file so that it is never seen, or left, half-written."""
     with draft_of(path) as draft, reporting_write_errors(path):
         draft.write_bytes(data)
-        publish(draft, path)
+        publish_draft(draft, path)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 
 class Medium(Enum):
-    """Says what kind of file a format makes. A notebook shows the earliest kind that it is given."""
+    """Says what kind of file a format makes. A notebook prefers the kinds in this order."""
 
     ANIMATION = auto()  # an image that moves, in which each frame has its own delay
     VIDEO = auto()  # frames at a fixed rate, with sound and chapters
@@ -24,8 +24,8 @@ class OutputFormat:
     medium: Medium
     media_type: str
     encoder: str  # its module and class in `encode/`, which are imported only when they are wanted
-    # What a whole file ends with, so that one that was cut short can be told. None stands for the
-    # file's own fingerprint.
+    # What a whole file ends with, so that one that was cut short is noticed. None stands for the
+    # file's own fingerprint, the hash of its config that `pipeline/fingerprint.py` makes.
     last_bytes: bytes | None = None
     has_alpha: bool = True
     fastest_fps: int | None = None  # Browsers play a frame of 10 ms or less as if it were 100 ms.
@@ -44,22 +44,39 @@ class OutputFormat:
         return self.medium in (Medium.IMAGE, Medium.VECTOR)
 
 
-_PNG_END = b"IEND\xaeB`\x82"
-_XMP_END = b"</x:xmpmeta>"
+_GIF_END = b"\0;"  # a block terminator, and the trailer
+_PNG_END = b"IEND\xaeB`\x82"  # the last chunk's type and its CRC
+_XMP_END = b"</x:xmpmeta>"  # The last chunk of a WebP is its XMP metadata.
 _ALL = [
     OutputFormat(
         "mp4", Medium.VIDEO, "video/mp4", "video.Mp4Encoder", has_alpha=False, sound_kbps=192
     ),
-    OutputFormat("gif", Medium.ANIMATION, "image/gif", "gif.GifEncoder", b"\0;", fastest_fps=50),
+    OutputFormat(
+        "gif", Medium.ANIMATION, "image/gif", "gif.GifEncoder", last_bytes=_GIF_END, fastest_fps=50
+    ),
     OutputFormat("webm", Medium.VIDEO, "video/webm", "video.WebmEncoder", sound_kbps=128),
     OutputFormat(
-        "webp", Medium.ANIMATION, "image/webp", "webp.WebpEncoder", _XMP_END, fastest_fps=90
+        "webp",
+        Medium.ANIMATION,
+        "image/webp",
+        "webp.WebpEncoder",
+        last_bytes=_XMP_END,
+        fastest_fps=90,
     ),
     OutputFormat(
-        "apng", Medium.ANIMATION, "image/apng", "png.ApngEncoder", _PNG_END, fastest_fps=90
+        "apng",
+        Medium.ANIMATION,
+        "image/apng",
+        "png.ApngEncoder",
+        last_bytes=_PNG_END,
+        fastest_fps=90,
     ),
-    OutputFormat("png", Medium.IMAGE, "image/png", "png.PngEncoder", _PNG_END),
-    OutputFormat("svg", Medium.VECTOR, "image/svg+xml", "vectors.VectorEncoder", b"</svg>"),
-    OutputFormat("pdf", Medium.VECTOR, "application/pdf", "vectors.VectorEncoder", b"%%EOF"),
+    OutputFormat("png", Medium.IMAGE, "image/png", "png.PngEncoder", last_bytes=_PNG_END),
+    OutputFormat(
+        "svg", Medium.VECTOR, "image/svg+xml", "vectors.VectorEncoder", last_bytes=b"</svg>"
+    ),
+    OutputFormat(
+        "pdf", Medium.VECTOR, "application/pdf", "vectors.VectorEncoder", last_bytes=b"%%EOF"
+    ),
 ]
 FORMATS = {format.suffix: format for format in _ALL}

@@ -1,38 +1,44 @@
-"""Every size that lifegen refuses to go beyond. `docs/limits.md` lists them for users."""
+"""Lists the sizes that lifegen refuses to go beyond. `docs/limits.md` lists them for users.
 
+Each is the most that is allowed, unless its name says otherwise.
+"""
+
+# Patterns and rules
 CELLS = 60_000_000  # listed one by one; a macrocell pattern may hold any number
 COORDINATE = 10**18  # of a listed cell, leaving room in 64 bits for differences
 GENERATION = 10**60
 STEPPED_GENERATIONS = 10**8  # with `history` or coloured parts, which cannot skip any
-STATES = 256
+STATES = 256  # of a rule
 RANGE = 500  # of Larger than Life, as in Golly
 RULE_BYTES = 32_000_000
 TRANSITIONS = 200_000  # in a table, with its variables and symmetries spelled out
-TREE_ENTRIES = 8_000_000
-MACROCELL_LEVEL = 256
-GRID_SIDE = 2_000_000_000  # Golly's own limit
+TREE_ENTRIES = 8_000_000  # in one level of a rule tree
+MACROCELL_LEVEL = 256  # A pattern of level n is 2**n cells wide.
+GRID_SIDE = 2_000_000_000  # of a bounded grid, as in Golly
 SOUP_AREA = 2**27
-ARRAY_AREA = 10**9
+ARRAY_AREA = 10**9  # for `Colony.to_array`
 PATTERN_BYTES = 128_000_000  # after gunzip
 
+# Configs
 CONFIG_BYTES = 4_000_000
 CONFIG_DEPTH = 24  # of nesting, and of `extends`
-ALIASED_VALUES = 200_000
+ALIASED_VALUES = 200_000  # that YAML's aliases stand for
 
-PICTURE_SIDE = 8192
+# Outputs
+PICTURE_SIDE = 8192  # pixels
 SMALLEST_PICTURE_SIDE = 8
 FRAMES = 1_000_000
 SCENES = 1000
-SECONDS = 1_000_000
+SECONDS = 1_000_000  # in a `duration`
 AUDIO_BYTES = 500_000_000
 VIDEO_FRAMES = 5_000_000  # with those that `hold` and `loop` add
-FPS = (0.01, 240)
+FPS = (0.01, 240)  # the least and the most
 HOLD_SECONDS = 3600
 PLAYS = 1000
-TRAIL = 250
+TRAIL = 250  # generations
 PANELS = 100  # in a scene
 LABELS = 10_000  # in a style
 FONT_BYTES = 100_000_000
-TEXT_LENGTH = 500
+TEXT_LENGTH = 500  # characters in a title, caption, card or label
 
-DEFAULT_MEMORY = 1_000_000_000
+DEFAULT_MEMORY = 1_000_000_000  # bytes that an engine may use, unless the `memory` key is given

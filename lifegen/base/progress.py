@@ -1,4 +1,8 @@
-"""Hearing how the work is getting on, wherever in the pipeline it happens."""
+"""Lets the command line follow work that happens deep inside lifegen, and cancel it.
+
+The command line sets a listener in one of the context variables here, with `listen_to`. The code
+that does the work calls the functions below, which do nothing if no one is listening.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,15 +20,17 @@ CANCELLATION: ContextVar[Callable[[], None] | None] = ContextVar("cancellation",
 
 
 @contextmanager
-def listen_to(news: ContextVar[Listener], listener: Listener) -> Iterator[None]:
-    token = news.set(listener)
+def listen_to(variable: ContextVar[Listener], listener: Listener) -> Iterator[None]:
+    """Set one of this module's context variables for the length of a `with` block."""
+    token = variable.set(listener)
     try:
         yield
     finally:
-        news.reset(token)
+        variable.reset(token)
 
 
 def report_generations(done: int, total: int) -> None:
+    """Tell any listener how many generations of a run have been computed."""
     if listener := GENERATIONS.get():
         listener(done, total)
 
@@ -36,6 +42,6 @@ def stop_if_cancelled() -> None:
 
 
 def report_input(path: Path) -> None:
-    """A file that is about to be read, or looked for in vain."""
+    """Tell any listener of a file that is about to be read, or that was looked for in vain."""
     if listener := INPUTS.get():
         listener(path)

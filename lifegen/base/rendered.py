@@ -24,7 +24,9 @@ class Gradient(NamedTuple):
 
 
 class VectorWriter(Protocol):
-    def __call__(self, path: Path, suffix: str, stamp: str) -> None:
+    """Describes the function with which a frame writes itself as shapes instead of pixels."""
+
+    def __call__(self, path: Path, suffix: str, fingerprint: str, /) -> None:
         """Write a frame as SVG or PDF, with its fingerprint in the metadata."""
 
 
@@ -38,7 +40,6 @@ class RenderedFrame:
     pixels: Pixels
     gradients: Sequence[Gradient] | None  # every colour that may appear; None in a cross-fade
     redrawn: Sequence[Region]  # Elsewhere it is the same as the frame that was rendered before.
-    shows_cells: Callable[
-        [], bool
-    ]  # whether any live cell is in view; a search, so not done unasked
+    # This says whether any live cell is in view. That takes a search, so it is done on request.
+    shows_cells: Callable[[], bool]
     write_vectors: VectorWriter

@@ -1,3 +1,3 @@
-"""The version, which is part of every output's fingerprint."""
+"""Holds lifegen's version, which is part of every output's fingerprint."""
 
 __version__ = "1.1.1"

@@ -1,4 +1,8 @@
-"""Running jobs on a Dask cluster. Jobs go out and files come back as bytes: no disk is shared."""
+"""Runs a batch's jobs on a Dask cluster, for `lifegen gallery --scheduler`.
+
+No disk is shared: jobs go out pickled, and their files come back as bytes. `run_on_cluster` runs on
+the user's machine, and `_run_dask_task` runs on the cluster.
+"""
 
 import atexit
 import logging
@@ -13,37 +17,48 @@ from typing import Any
 
 from lifegen.base.errors import InputError, RenderError
 from lifegen.base.version import __version__
-from lifegen.batch.jobs import Job, Outcome, outcome_of, perform
+from lifegen.batch.jobs import Job, Outcome, outcome_of, run_job
 from lifegen.batch.worker import Allowance, Worker
 
 _CONNECT_SECONDS = 4
 _SECONDS_WITHOUT_WORKERS = 60
 _JOBS_PER_THREAD = 3  # in flight, which bounds the files that wait on the workers
 
-_idle: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+# On a Dask worker, these child processes are kept from one task to the next.
+_idle_workers: queue.SimpleQueue[Worker] = queue.SimpleQueue()
 
 
-def _perform(job: Job, allowance: Allowance, version: str) -> tuple[Outcome, dict[str, bytes]]:
-    """The Dask task. It uses a watched process, just as the local pool does."""
+def _run_dask_task(
+    job: Job, allowance: Allowance, version: str
+) -> tuple[Outcome, dict[str, bytes]]:
+    """Run a job, and return its outcome and the contents of its files by their scratch paths.
+
+    The job runs in a `Worker`, so that it keeps to its allowance just as in the local pool.
+    """
     if version != __version__:
         return Outcome(f"a Dask worker has lifegen {__version__}, not {version}"), {}
     try:
-        worker = _idle.get_nowait()
+        worker = _idle_workers.get_nowait()
     except queue.Empty:
         worker = Worker()
-        atexit.register(worker.dismiss)
+        atexit.register(worker.close)
     try:
         with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
-            task = partial(perform, job, Path(folder))
-            outcome = outcome_of(worker.call(task, allowance, _wanted_check()))
-            files = (path for path in Path(folder).glob("*/*") if not outcome.error)
+            task = partial(run_job, job, Path(folder))
+            outcome = outcome_of(worker.call(task, allowance, _make_is_wanted()))
+            if outcome.error:
+                return outcome, {}
+            files = Path(folder).glob("*/*")
             return outcome, {f"{path.parent.name}/{path.name}": path.read_bytes() for path in files}
     finally:
-        _idle.put(worker)
+        _idle_workers.put(worker)
 
 
-def _wanted_check() -> Callable[[], bool]:
-    """Dask cannot stop a running task, but marks it cancelled once its client has gone."""
+def _make_is_wanted() -> Callable[[], bool]:
+    """Return a function that says whether the current Dask task is still wanted.
+
+    Dask cannot stop a running task, but marks it cancelled once its client has gone.
+    """
     from distributed import get_worker
 
     worker = get_worker()
@@ -54,21 +69,24 @@ def _wanted_check() -> Callable[[], bool]:
 def run_on_cluster(
     jobs: Sequence[Job], address: str, allowance: Allowance, scratch: Path
 ) -> Iterator[tuple[int, Outcome, Path]]:
-    """Each job's number, outcome and folder of files, as it finishes."""
+    """Run the jobs, and yield each one's index, outcome and folder of files as it finishes."""
     with _connect(address) as client:
         waiting = iter(enumerate(jobs))
-        running = dict[Any, int]()
+        running = dict[Any, int]()  # each job's index, by its future
         while True:
-            room = _JOBS_PER_THREAD * _threads(client, address) - len(running)
-            for number, job in islice(waiting, max(0, room)):
-                running[client.submit(_perform, job, allowance, __version__, pure=False)] = number
+            room = _JOBS_PER_THREAD * _count_threads(client, address) - len(running)
+            for index, job in islice(waiting, max(0, room)):
+                future = client.submit(_run_dask_task, job, allowance, __version__, pure=False)
+                running[future] = index
             if not running:
                 return
-            for future in _some_done(list(running)):
-                yield running.pop(future), *_unpacked(future, scratch)
+            for future in _wait_for_any(list(running)):
+                outcome, folder = _download_result(future, scratch)
+                yield running.pop(future), outcome, folder
 
 
 def _connect(address: str) -> Any:
+    """Return a Dask client that is connected to the scheduler."""
     try:
         from distributed import Client
     except ImportError:
@@ -83,8 +101,8 @@ def _connect(address: str) -> Any:
         raise RenderError(f"cannot reach the Dask scheduler at {address}; {hint}") from None
 
 
-def _threads(client: Any, address: str) -> int:
-    """How many jobs the cluster can run at once, waiting a while if that is none."""
+def _count_threads(client: Any, address: str) -> int:
+    """Return how many jobs the cluster can run at once, waiting a while if that is none."""
     deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
     while time.monotonic() < deadline:
         try:
@@ -98,20 +116,25 @@ def _threads(client: Any, address: str) -> int:
     )
 
 
-def _some_done(futures: list[Any]) -> list[Any]:
+def _wait_for_any(futures: list[Any]) -> list[Any]:
+    """Return the futures that are done, after waiting up to a second for there to be one."""
     deadline = time.monotonic() + 1
-    while not (done := [f for f in futures if f.done()]) and time.monotonic() < deadline:
+    while True:
+        done = [future for future in futures if future.done()]
+        if done or time.monotonic() >= deadline:
+            return done
         time.sleep(0.02)
-    return done
 
 
-def _unpacked(future: Any, scratch: Path) -> tuple[Outcome, Path]:
+def _download_result(future: Any, scratch: Path) -> tuple[Outcome, Path]:
+    """Write a finished task's files into a new folder, and return its outcome and that folder."""
     folder = Path(tempfile.mkdtemp(dir=scratch))
     try:
         outcome, files = future.result(timeout=_SECONDS_WITHOUT_WORKERS)
     except Exception as error:
         return Outcome(f"Dask could not finish it: {type(error).__name__}: {error}"), folder
     for name, data in files.items():
+        # The path is built anew, so that a name from another machine cannot lead elsewhere.
         number, file = PurePosixPath(name).parts
         path = folder / str(int(number)) / Path(file).name
         path.parent.mkdir(exist_ok=True)

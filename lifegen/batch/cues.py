@@ -11,10 +11,10 @@ from lifegen.plan.model import Plan
 class _Cue:
     """Describes generations at even steps, each of which is on screen for the same time."""
 
-    first: int | None  # None for a card
+    first: int | None  # the first generation; None for a title card, which shows none
     step: int
     video_frames: int  # for each generation
-    count: int
+    count: int  # of generations
 
     def try_to_extend(self, generation: int | None, video_frames: int) -> bool:
         """Add a generation if it continues this cue, and return whether it did."""
@@ -27,8 +27,12 @@ class _Cue:
         self.count += 1
         return True
 
+    def to_text(self) -> str:
+        """Return the fields in order, between commas. A card's first field is empty."""
+        return ",".join("" if value is None else str(value) for value in astuple(self))
 
-def cues_of(plan: Plan) -> str:
+
+def write_cues(plan: Plan) -> str:
     """Return the video's frame rate and then the fields of each cue, as in `25;0,4,1,30`.
 
     After the last cue the video starts over.
@@ -41,5 +45,5 @@ def cues_of(plan: Plan) -> str:
         video_frames = sum(copies[frame] for frame in frames)
         if not (cues and cues[-1].try_to_extend(generation, video_frames)):
             cues.append(_Cue(generation, 0, video_frames, 1))
-    written = (",".join("" if n is None else str(n) for n in astuple(cue)) for cue in cues)
-    return ";".join([f"{float(timing.rate):.10g}", *written])
+    rate = f"{float(timing.rate):.10g}"
+    return ";".join([rate, *(cue.to_text() for cue in cues)])

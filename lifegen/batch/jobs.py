@@ -1,4 +1,4 @@
-"""One item of a batch, and the work that a worker does for it.
+"""Defines `Job`, which is one source's share of a batch, and `run_job`, which a worker calls.
 
 A job carries everything it needs, and leaves its files in a scratch folder, so that it can run on
 a machine that shares no disk.
@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from lifegen.base.errors import LifegenError
-from lifegen.batch.worker import Lost
+from lifegen.batch.worker import TaskFailure
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 
 
 @dataclass(frozen=True)
 class Job:
+    """Asks for some of a config's output files to be rendered."""
+
     config: Config
     targets: list[Target]
     wants_summary: bool = False  # for a gallery, whose last target is the video
@@ -23,36 +25,47 @@ class Job:
 
 @dataclass(frozen=True)
 class Outcome:
+    """Holds what a job sends back, apart from its files."""
+
     error: str | None = None
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    summary: dict[str, Any] = field(default_factory=dict)
+    summary: dict[str, Any] = field(default_factory=dict)  # from `summarise`, if it was wanted
 
 
-def outcome_of(answer: Outcome | Lost) -> Outcome:
-    return Outcome(answer.cause) if isinstance(answer, Lost) else answer
+def outcome_of(answer: Outcome | TaskFailure) -> Outcome:
+    """Return a worker's answer as an outcome, even if the worker crashed or was stopped."""
+    return Outcome(error=answer.cause) if isinstance(answer, TaskFailure) else answer
 
 
-def scratch_target(target: Target, number: int, scratch: Path) -> Target:
-    """Where a worker writes a job's nth target."""
+def redirect_to_scratch(target: Target, number: int, scratch: Path) -> Target:
+    """Return a job's nth target with the path that a worker writes it to, `scratch/N/NAME`."""
     return target._replace(path=scratch / str(number) / target.path.name)
 
 
-def perform(job: Job, scratch: Path) -> Outcome:
+def run_job(job: Job, scratch: Path) -> Outcome:
+    """Render a job's targets into the scratch folder."""
     # Imported here, so that the process that only hands out jobs never loads matplotlib.
-    from lifegen.batch.summary import summary_of
+    from lifegen.batch.summary import summarise
     from lifegen.pipeline.steps import produce
 
-    targets = [scratch_target(target, n, scratch) for n, target in enumerate(job.targets)]
+    targets = [
+        redirect_to_scratch(target, number, scratch) for number, target in enumerate(job.targets)
+    ]
 
-    def at_home(message: str) -> str:
+    def restore_paths(message: str) -> str:
+        """Make a message name the real outputs in place of the scratch files."""
         for real, temporary in zip(job.targets, targets, strict=True):
             message = message.replace(str(temporary.path), str(real.path))
         return message
 
     try:
         result, plans = produce(job.config, targets)
-        summary = summary_of(job.config, plans[targets[-1]]) if job.wants_summary else {}
+        summary = summarise(job.config, plans[targets[-1]]) if job.wants_summary else {}
     except LifegenError as error:
-        return Outcome(at_home(str(error)))
-    return Outcome(None, [*map(at_home, result.notes)], [*map(at_home, result.warnings)], summary)
+        return Outcome(error=restore_paths(str(error)))
+    return Outcome(
+        notes=[restore_paths(note) for note in result.notes],
+        warnings=[restore_paths(warning) for warning in result.warnings],
+        summary=summary,
+    )

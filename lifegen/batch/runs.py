@@ -1,4 +1,9 @@
-"""Rendering many sources: what is up to date is skipped, and a failure costs only its own item."""
+"""Renders a batch of loaded sources, and yields a `Report` on each as it finishes.
+
+Outputs that are up to date are skipped, and one source's failure does not stop the others. Workers
+render into a scratch folder, and this process moves their files into place. `lifegen render` calls
+`render_all`. A gallery makes its own jobs, and calls `run_jobs`.
+"""
 
 import shutil
 from collections.abc import Callable, Generator, Sequence
@@ -11,7 +16,7 @@ from typing import Literal
 
 from lifegen.base.errors import LifegenError
 from lifegen.base.files import Inputs, draft_of, normalise_case, reporting_write_errors
-from lifegen.batch.jobs import Job, Outcome, outcome_of, perform, scratch_target
+from lifegen.batch.jobs import Job, Outcome, outcome_of, redirect_to_scratch, run_job
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
 from lifegen.batch.worker import Allowance
@@ -24,77 +29,95 @@ from lifegen.pipeline.outputs import install
 
 Status = Literal["rendered", "unchanged", "stale", "failed"]
 
-_SEED = 12  # cells
+_LARGEST_TINY_PATTERN = 12  # cells
 
 
 @dataclass(frozen=True)
 class Options:
+    """Holds the command-line options that say how to run a batch."""
+
     workers: int
     allowance: Allowance
-    scheduler: str | None = None
-    force: bool = False
+    scheduler: str | None = None  # the address of a Dask scheduler
+    force: bool = False  # Render even what is up to date.
     check: bool = False  # Write nothing, and report what is stale.
 
 
 @dataclass(frozen=True)
 class Report:
-    """What became of one source. `paths` are those written, or those stale, or all if unchanged."""
+    """Says what became of one source."""
 
     source: Source
     status: Status
-    paths: list[Path] = field(default_factory=list)
+    paths: list[Path] = field(default_factory=list)  # those written or stale; all, if unchanged
     outcome: Outcome = field(default_factory=Outcome)
     is_by_another_version: bool = False
 
 
 Reports = Generator[Report, None, None]
-# Puts a job's files in place, given where each of its targets was made.
-Collector = Callable[[Source, dict[Target, Target], Outcome], list[Path]]
+# Puts a finished job's files in place, and returns their paths. The dict maps each of the job's
+# targets to its copy in the scratch folder.
+Installer = Callable[[Source, dict[Target, Target], Outcome], list[Path]]
 
 
-def failure(source: Source, error: object) -> Report:
+def report_failure(source: Source, error: object) -> Report:
+    """Return the report on a source that could not be loaded or rendered."""
     return Report(source, "failed", outcome=Outcome(str(error)))
 
 
-def stale_among(config: Config, targets: Sequence[Target], options: Options) -> list[Target]:
-    """An upgrade of lifegen is a reason to render again, but not to fail a check."""
+def find_stale_targets(config: Config, targets: Sequence[Target], options: Options) -> list[Target]:
+    """Return the targets that need rendering.
+
+    An upgrade of lifegen is a reason to render again, but not to fail a check.
+    """
     if options.force:
         return list(targets)
-    return [t for t in targets if not current_files(config, t, of_any_version=options.check)]
+    return [
+        target
+        for target in targets
+        if not current_files(config, target, of_any_version=options.check)
+    ]
 
 
-def unchanged(
+def report_unchanged(
     source: Source, config: Config, targets: Sequence[Target], options: Options
 ) -> Report:
-    is_older = options.check and is_by_another_version(config, targets)
-    return Report(source, "unchanged", [t.path for t in targets], is_by_another_version=is_older)
+    """Return the report on a source whose targets are all up to date."""
+    paths = [target.path for target in targets]
+    is_by_another = options.check and is_by_another_version(config, targets)
+    return Report(source, "unchanged", paths, is_by_another_version=is_by_another)
 
 
-def is_by_another_version(config: Config, passed: Sequence[Target]) -> bool:
-    return not all(current_files(config, target) for target in passed)
+def is_by_another_version(config: Config, targets: Sequence[Target]) -> bool:
+    """Return whether another version of lifegen wrote any of these, which have passed a check."""
+    return not all(current_files(config, target) for target in targets)
 
 
 def render_all(sources: Sequence[Source], options: Options, pool: Pool) -> Reports:
-    """Write each source's own outputs."""
+    """Render the outputs that each source's config asks for."""
     jobs = []
     owners: dict[str, Source] = {}
     inputs = inputs_of(sources)
     for source in sources:
         try:
-            config, targets = _claim(source, owners, inputs)
+            config, targets = _claim_targets(source, owners, inputs)
         except LifegenError as error:
-            yield failure(source, error)
+            yield report_failure(source, error)
             continue
-        if stale := stale_among(config, targets, options):
+        if stale := find_stale_targets(config, targets, options):
             jobs.append((source, Job(config, stale)))
         else:
-            yield unchanged(source, config, targets, options)
-    yield from run(jobs, options, pool, _collect)
+            yield report_unchanged(source, config, targets, options)
+    yield from run_jobs(jobs, options, pool, _install_outputs)
 
 
-def _claim(
+def _claim_targets(
     source: Source, owners: dict[str, Source], inputs: Inputs
 ) -> tuple[Config, list[Target]]:
+    """Return a source's config and targets, and record in `owners` that their paths are taken.
+
+    It is an error if the source did not load, or if a path is an input or another source's output.
+    """
     if not source.config:
         raise LifegenError(source.error)
     targets = targets_of(source.config, source.stem)
@@ -106,63 +129,84 @@ def _claim(
     return source.config, targets
 
 
-def run(
-    jobs: Sequence[tuple[Source, Job]], options: Options, pool: Pool, collect: Collector
+def run_jobs(
+    jobs: Sequence[tuple[Source, Job]], options: Options, pool: Pool, install_files: Installer
 ) -> Reports:
-    """Perform jobs, and put each one's files in place as soon as it is done."""
+    """Run jobs, and put each one's files in place as soon as it is done.
+
+    With `--check` nothing is run, and every job is reported as stale.
+    """
     if options.check or not jobs:
-        yield from (Report(s, "stale", [target.path for target in job.targets]) for s, job in jobs)
+        for source, job in jobs:
+            yield Report(source, "stale", [target.path for target in job.targets])
         return
-    jobs = sorted(jobs, key=lambda pair: _urgency(pair[1].config), reverse=True)
+    jobs = sorted(jobs, key=lambda pair: _priority_of(pair[1].config), reverse=True)
     with closing(_dispatch([job for _, job in jobs], options, pool)) as finished:
         for number, outcome, folder in finished:
             source, job = jobs[number]
-            made = [scratch_target(target, n, folder) for n, target in enumerate(job.targets)]
+            scratch_targets = {
+                target: redirect_to_scratch(target, position, folder)
+                for position, target in enumerate(job.targets)
+            }
             try:
                 if outcome.error:
                     raise LifegenError(outcome.error)
-                paths = collect(source, dict(zip(job.targets, made, strict=True)), outcome)
+                paths = install_files(source, scratch_targets, outcome)
             except LifegenError as error:
-                yield failure(source, error)
+                yield report_failure(source, error)
             else:
+                # The summary may hold a huge pattern, and reports are kept until the end.
                 yield Report(source, "rendered", paths, replace(outcome, summary={}))
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _urgency(config: Config) -> tuple[bool, int]:
-    """Long jobs go first, so that none is left running alone at the end.
+def _priority_of(config: Config) -> tuple[bool, int]:
+    """Return a sort key that is higher for a job that is likely to be long.
 
-    Those are the large patterns, and the tiny ones, which may be seeds that run for ages.
+    Long jobs go first, so that none is left running alone at the end. They are the large patterns,
+    and the tiny ones, which may be methuselahs that run for ages.
     """
     cells = builder_of(config).weight
-    return cells <= _SEED, cells
+    return cells <= _LARGEST_TINY_PATTERN, cells
 
 
 def _dispatch(
     jobs: list[Job], options: Options, pool: Pool
 ) -> Generator[tuple[int, Outcome, Path], None, None]:
+    """Run jobs on the cluster or in the pool, and yield each one's index, outcome and folder."""
     if options.scheduler:
         from lifegen.batch.cluster import run_on_cluster
 
         yield from run_on_cluster(jobs, options.scheduler, options.allowance, pool.scratch)
         return
     folders = [pool.scratch / str(number) for number in range(len(jobs))]
-    tasks = [partial(perform, job, folder) for job, folder in zip(jobs, folders, strict=True)]
+    tasks = [partial(run_job, job, folder) for job, folder in zip(jobs, folders, strict=True)]
     for number, answer in pool.run(tasks):
         yield number, outcome_of(answer), folders[number]
 
 
-def _collect(source: Source, made: dict[Target, Target], outcome: Outcome) -> list[Path]:
-    return [path for target in made for path in _bring_home(made[target], target)]
+def _install_outputs(
+    source: Source, scratch_targets: dict[Target, Target], outcome: Outcome
+) -> list[Path]:
+    """Move all of a job's files into place. This is the `Installer` of a plain batch."""
+    paths = []
+    for target, scratch_target in scratch_targets.items():
+        paths += _move_into_place(scratch_target, target)
+    return paths
 
 
-def _bring_home(made: Target, target: Target) -> list[Path]:
-    """By way of a draft, since the scratch folder may be on another file system."""
+def _move_into_place(scratch_target: Target, target: Target) -> list[Path]:
+    """Move a file, or a numbered sequence of them, out of the scratch folder.
+
+    It goes by way of a draft beside the target, since the scratch folder may be on another file
+    system, and such a move is not atomic.
+    """
     with draft_of(target.path) as draft, reporting_write_errors(target.path):
-        if not target.is_sequence:
-            shutil.move(made.path, draft)
-            return install(draft, target)
-        draft.mkdir()
-        for number, frame in enumerate(takewhile(Path.exists, map(made.numbered, count()))):
-            shutil.move(frame, draft / str(number))
+        if target.is_sequence:
+            draft.mkdir()
+            frames = takewhile(Path.exists, map(scratch_target.numbered, count()))
+            for number, frame in enumerate(frames):
+                shutil.move(frame, draft / str(number))
+        else:
+            shutil.move(scratch_target.path, draft)
         return install(draft, target)

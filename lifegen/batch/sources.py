@@ -1,48 +1,46 @@
-"""From what was typed on the command line to a list of loaded sources with distinct names."""
+"""Turns the SOURCE arguments of a command into a list of loaded sources.
+
+There are two steps. `find_sources` searches any folders, and makes a `Request` for each config,
+pattern file or catalogue name. `load_sources` loads each request into a `Source`.
+"""
 
 import os
-import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count, filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
-from lifegen.base import limits
-from lifegen.base.errors import InputError, Problem, did_you_mean, quoted
-from lifegen.base.files import Inputs, decode, expand_path, is_file, is_folder, make_name_readable
+from lifegen.base.errors import InputError, Problem
+from lifegen.base.files import Inputs, expand_path, is_file, is_folder, make_name_readable
+from lifegen.batch.folders import NOT_A_SOURCE, walk_folder
 from lifegen.batch.pool import Pool
-from lifegen.batch.worker import Lost
-from lifegen.config.assets.patterns import FileContents, form_of
+from lifegen.batch.stems import make_distinct
+from lifegen.batch.worker import TaskFailure
+from lifegen.config.assets.patterns import FileContents
 from lifegen.config.load import loader
-from lifegen.config.load.sources import CONFIG_SUFFIXES, TreeReader, stem_of
+from lifegen.config.load.sources import TreeReader, stem_of
 from lifegen.config.loaded import origin_of, without_cells
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.settings import pace_of
 from lifegen.config.yaml.tree import LocatedDict, nest_value
 from lifegen.patterns import catalogue
-from lifegen.patterns.files import SUFFIXES, is_pattern
-
-_AMBIGUOUS = (".txt", ".csv", ".tsv", ".json")  # as likely to be notes or data as patterns
-_NOT_A_SOURCE = "it is not a config or a pattern file"
-_JSON_CELLS = re.compile(r'"cells"\s*:\s*\[|\A\W*\[\s*(?:\[\s*(?:-?\d|true|false)|\{\s*"[xy]")')
 
 
 @dataclass(frozen=True)
 class Source:
-    """A loaded source, or the reason that it would not load."""
+    """Holds a source's loaded config, or else the problems that stopped it from loading."""
 
-    label: str
-    stem: str  # unlike any other in the batch
+    label: str  # the path or name that messages call it by
+    stem: str  # its outputs' name without a suffix, which is unlike any other in the batch
     config: Config | None
     problems: tuple[Problem, ...] = ()
-    subfolders: tuple[str, ...] = ()
+    subfolders: tuple[str, ...] = ()  # as in `Request`
     still: Config | None = None  # for a gallery: a still figure's config, held at one generation
 
     @property
     def tags(self) -> list[str]:
+        """The config's own tags, and then the names of the subfolders that it was found in."""
         own = self.config.tags if self.config else ()
         return list(dict.fromkeys([*own, *map(make_name_readable, self.subfolders)]))
 
@@ -52,87 +50,106 @@ class Source:
 
     @property
     def inputs(self) -> Sequence[Path]:
+        """The files that were read to load it."""
         return origin_of(self.config).inputs if self.config else [Path(self.label)]
 
 
 class Request(NamedTuple):
-    """A source that is yet to be loaded."""
+    """Names a source that is yet to be loaded."""
 
     label: str
-    source: object
+    source: object  # anything that the config loader takes
     was_named: bool = True  # as opposed to found in a folder
     subfolders: tuple[str, ...] = ()  # between that folder and it
     was_item: bool = False  # whether the gallery that is being rebuilt has files for it
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
+    """Lists the sources that were found, and the files in their folders that were skipped."""
+
     requests: list[Request]
-    passed_over: dict[Path, str]  # with the reason
+    skipped: dict[Path, str]  # with the reason
 
 
 def find(
-    typed: Sequence[str | FileContents],
+    arguments: Sequence[str | FileContents],
     is_output: Callable[[Path], bool] = lambda _: False,
     earlier_items: Collection[str] = (),
-) -> Found:
-    """Return each source, and each config and pattern under each folder, once.
+) -> SearchResult:
+    """Return one request for each argument, or for each config and pattern under a folder.
 
-    `earlier_items` holds the `key_of` each source that a gallery has files for. If one of those
-    files is damaged, it must fail. Passing over it would remove its item.
+    The other parameters are for a gallery. `is_output` picks out its own files, which are not
+    sources. `earlier_items` holds the `path_key_of` each source that it has files for. If such a
+    source is damaged it must fail, because skipping it would remove its item.
     """
-    found: dict[str, Request] = {}
-    passed_over: dict[Path, str] = {}
-    for source in typed:
-        if isinstance(source, FileContents):
-            requests = [Request(source.name, source)]
-        elif source and is_folder(expand_path(source)):
-            requests, others = _search(expand_path(source), is_output, earlier_items)
-            passed_over |= others
+    requests_by_key: dict[str, Request] = {}
+    skipped: dict[Path, str] = {}
+    for argument in arguments:
+        if isinstance(argument, FileContents):
+            requests = [Request(argument.name, argument)]
+        elif argument and is_folder(expand_path(argument)):
+            in_folder = _search_folder(expand_path(argument), is_output, earlier_items)
+            requests = in_folder.requests
+            skipped |= in_folder.skipped
         else:
-            requests = [Request(source, source)]
+            requests = [Request(argument, argument)]
         for request in requests:
-            found.setdefault(key_of(request.label), request)
-    unnamed = {path: reason for path, reason in passed_over.items() if key_of(path) not in found}
-    return Found(list(found.values()), unnamed)
+            requests_by_key.setdefault(path_key_of(request.label), request)
+    # A file that its folder's search skipped may have been named as well.
+    skipped = {
+        path: reason for path, reason in skipped.items() if path_key_of(path) not in requests_by_key
+    }
+    return SearchResult(list(requests_by_key.values()), skipped)
 
 
-def key_of(path: str | Path) -> str:
+def path_key_of(path: str | Path) -> str:
     """Return a key that is the same for a relative and an absolute path to one source."""
     return os.path.normcase(Path(path).absolute())
 
 
-def _search(
+def _search_folder(
     folder: Path, is_output: Callable[[Path], bool], earlier_items: Collection[str]
-) -> Found:
-    reasons = dict(_walk(folder, is_output))
-    items = {path for path in reasons if key_of(path) in earlier_items and not path.is_dir()}
-    reasons |= {path: None for path in items if reasons[path] == _NOT_A_SOURCE}
-    requests = [
-        Request(str(path), str(path), False, path.relative_to(folder).parts[:-1], path in items)
-        for path, reason in reasons.items()
-        if not reason
-    ]
+) -> SearchResult:
+    requests = []
+    skipped = {}
+    for path, reason in walk_folder(folder, is_output):
+        was_item = path_key_of(path) in earlier_items and not path.is_dir()
+        is_damaged_item = was_item and reason == NOT_A_SOURCE
+        if reason and not is_damaged_item:
+            skipped[path] = reason
+            continue
+        request = Request(
+            label=str(path),
+            source=str(path),
+            was_named=False,
+            subfolders=path.relative_to(folder).parts[:-1],
+            was_item=was_item,
+        )
+        requests.append(request)
     if not requests:
         raise InputError(f"{folder}: there are no configs or pattern files in this folder")
-    return Found(requests, {path: reason for path, reason in reasons.items() if reason})
+    return SearchResult(requests, skipped)
 
 
-def left_out(found: Found, sources: Sequence[Source]) -> dict[Path, str]:
-    """Each file in a folder that did not become a source, and why."""
+def explain_skipped_files(found: SearchResult, sources: Sequence[Source]) -> dict[Path, str]:
+    """Return each file in a folder that did not become a source, with the reason."""
     labels = {source.label for source in sources}
-    spare = [Path(request.label) for request in found.requests if request.label not in labels]
-    used = inputs_of(sources)
-    parts = [path for path in (*found.passed_over, *spare) if path in used]
-    return found.passed_over | dict.fromkeys(parts, "it is part of another source")
+    dropped = [Path(request.label) for request in found.requests if request.label not in labels]
+    inputs = inputs_of(sources)
+    read_by_others = [path for path in (*found.skipped, *dropped) if path in inputs]
+    return found.skipped | dict.fromkeys(read_by_others, "it is part of another source")
 
 
-def whole_catalogue() -> Found:
-    """By name, whatever files and folders of the same names lie about."""
+def request_whole_catalogue() -> SearchResult:
+    """Return a request for each pattern in the catalogue, tagged with its family.
+
+    Each is a small config, so that no file or folder of the same name can be taken for it.
+    """
     requests = [
         Request(classic.key, {"colony": {"name": classic.key}, "tags": [classic.family]})
         for classic in catalogue.classics()
     ]
-    return Found(requests, {})
+    return SearchResult(requests, {})
 
 
 def load_all(
@@ -141,20 +158,40 @@ def load_all(
     pool: Pool | None = None,
     wants_stills: bool = False,
 ) -> list[Source]:
-    """In a pool, a source that is too much to read goes past its allowance and fails alone."""
-    tasks = [partial(_load, request, overrides, wants_stills) for request in requests]
+    """Load each request, and give the sources distinct stems. One that fails holds its problems.
+
+    With a pool, workers do the loading, so a source that is too much to read goes past its
+    allowance and fails alone. `wants_stills` fills in `Source.still`.
+    """
+    tasks = [partial(_load_source, request, overrides, wants_stills) for request in requests]
     answers = dict(pool.run(tasks) if pool else enumerate(task() for task in tasks))
-    sources = [
-        _failed(request, [Problem(answer.cause)]) if isinstance(answer, Lost) else answer
-        for request, (_, answer) in zip(requests, sorted(answers.items()), strict=True)
-    ]
-    # A base config or a theme has no colony of its own, and is no failure for that.
-    used = Inputs(path for source in sources if source.config for path in source.inputs)
-    spare = {r.label for r in requests if Path(r.label) in used and _may_be_spare(r)}
-    return _told_apart([source for source in sources if source.config or source.label not in spare])
+    sources = []
+    for index, request in enumerate(requests):
+        answer = answers[index]
+        if isinstance(answer, TaskFailure):
+            answer = _make_failed_source(request, [Problem(answer.cause)])
+        sources.append(answer)
+    sources = _drop_included_files(requests, sources)
+    labels = [source.label for source in sources]
+    stems = make_distinct([source.stem for source in sources], labels)
+    return [replace(source, stem=stem) for source, stem in zip(sources, stems, strict=True)]
 
 
-def _may_be_spare(request: Request) -> bool:
+def _drop_included_files(requests: Sequence[Request], sources: Sequence[Source]) -> list[Source]:
+    """Leave out the files that did not load by themselves, but that another source reads.
+
+    A base config or a theme has no colony of its own, and that is no failure.
+    """
+    inputs = inputs_of([source for source in sources if source.config])
+    included = {
+        request.label
+        for request in requests
+        if Path(request.label) in inputs and _may_be_dropped(request)
+    }
+    return [source for source in sources if source.config or source.label not in included]
+
+
+def _may_be_dropped(request: Request) -> bool:
     """Return whether a file that another source reads may be left out if it does not load."""
     if request.was_named:
         return False
@@ -168,77 +205,21 @@ def _may_be_spare(request: Request) -> bool:
     return all(tree.get(key) is None for key in ("colony", "scenes", "panels"))
 
 
-def refuse_missing(requests: Sequence[Request], sources: Sequence[Source]) -> None:
-    """Raise an InputError if a source that was named is not a file, a folder or a pattern."""
-    named = {r.label for r in requests if r.was_named and isinstance(r.source, str)}
-    problems = [
-        _explain_missing(source)
-        for source in sources
-        if source.label in named and not (source.config or _exists(source.label))
-    ]
-    if problems:
-        raise InputError(*problems)
-
-
-def _exists(label: str) -> bool:
-    return is_file(expand_path(label)) or bool(catalogue.find(label))
-
-
-def _explain_missing(source: Source) -> str:
-    label = source.label
-    form = form_of(label)
-    if form == "text":
-        return f"{quoted(label)} is not a file or folder, nor the text of a pattern: {source.error}"
-    path = expand_path(label)
-    siblings = [sibling.name for sibling in path.parent.glob("*")]
-    hint = did_you_mean(path.name, siblings)
-    if form == "file":
-        return f"there is no file or folder {label!r}{hint}"
-    hint = hint or catalogue.suggestion(label)
-    return f"there is no file, folder or catalogue pattern called {label!r}{hint}"
-
-
 def inputs_of(sources: Sequence[Source]) -> Inputs:
+    """Return every file that the sources read, so that no output is written over one."""
     return Inputs(path for source in sources for path in source.inputs)
 
 
-def _walk(folder: Path, is_output: Callable[[Path], bool]) -> Iterator[tuple[Path, str | None]]:
-    """Each file, with any reason to pass over it."""
-    try:
-        entries = sorted(folder.iterdir())
-    except OSError as error:
-        raise InputError(f"{folder}: cannot read it: {error.strerror}") from None
-    for path in filterfalse(is_output, entries):
-        if path.name.startswith((".", "_")):
-            yield path, f"its name starts with {path.name[0]}"
-        elif not path.is_dir():
-            yield path, None if _may_be_source(path) else _NOT_A_SOURCE
-        elif path.is_symlink():
-            yield path, "it is a link to a folder"
-        else:
-            yield from _walk(path, is_output)
-
-
-def _may_be_source(path: Path) -> bool:
-    if path.suffix.lower() not in _AMBIGUOUS:
-        return path.suffix.lower() in (*CONFIG_SUFFIXES, *SUFFIXES)
-    try:
-        with path.open("rb") as file:
-            text = decode(file.read(20_000), limits.PATTERN_BYTES)
-    except (OSError, InputError):
-        return True  # so that it is reported
-    return bool(_JSON_CELLS.search(text)) if path.suffix.lower() == ".json" else is_pattern(text)
-
-
-def _load(request: Request, overrides: Sequence[LocatedDict], wants_still: bool) -> Source:
+def _load_source(request: Request, overrides: Sequence[LocatedDict], wants_still: bool) -> Source:
+    """Load one request, and then free its cells so that a batch can hold thousands."""
     try:
         whole = loader.load_without_name_checks(request.source, overrides)
         still = _load_still(whole) if wants_still else None
         config = without_cells(whole)
     except InputError as error:
-        return _failed(request, error.problems)
-    is_classic = isinstance(request.source, Mapping)
-    stem = request.label if is_classic else origin_of(config).stem
+        return _make_failed_source(request, error.problems)
+    is_from_catalogue = isinstance(request.source, Mapping)
+    stem = request.label if is_from_catalogue else origin_of(config).stem
     return Source(request.label, stem, config, subfolders=request.subfolders, still=still)
 
 
@@ -247,11 +228,18 @@ def _load_still(config: Config) -> Config | None:
     writes_stills = all(target.is_still for target in config.output.targets("any"))
     if not writes_stills or config.scenes or pace_of(config).has_length:
         return None
-    return without_cells(loader.load_without_name_checks(config, [nest_value(["generations"], 1)]))
+    one_generation = nest_value(["generations"], 1)
+    return without_cells(loader.load_without_name_checks(config, [one_generation]))
 
 
-def _failed(request: Request, problems: Sequence[Problem]) -> Source:
-    return Source(request.label, _guess_stem(request), None, tuple(problems), request.subfolders)
+def _make_failed_source(request: Request, problems: Sequence[Problem]) -> Source:
+    return Source(
+        label=request.label,
+        stem=_guess_stem(request),
+        config=None,
+        problems=tuple(problems),
+        subfolders=request.subfolders,
+    )
 
 
 def _guess_stem(request: Request) -> str:
@@ -262,32 +250,3 @@ def _guess_stem(request: Request) -> str:
         return request.label
     classic = None if is_file(request.label) else catalogue.find(request.label)
     return classic.key if classic else stem_of(Path(request.label))
-
-
-def _told_apart(sources: list[Source]) -> list[Source]:
-    """Lengthen clashing stems with the suffix, then the folder, then a number."""
-    for attempt in count():
-        counts = Counter(url_safe(source.stem).casefold() for source in sources)
-        if len(counts) == len(sources):
-            break
-        sources = [
-            replace(source, stem=_lengthened(source, attempt, number))
-            if counts[url_safe(source.stem).casefold()] > 1
-            else source
-            for number, source in enumerate(sources, 1)
-        ]
-    return sources
-
-
-def _lengthened(source: Source, attempt: int, number: int) -> str:
-    path = Path(source.label)
-    if attempt == 0:
-        return path.name.replace(".", "-") if "." in source.label else source.stem
-    if attempt == 1:
-        return f"{path.absolute().parent.name}-{source.stem}"
-    return f"{source.stem}-{number}"
-
-
-def url_safe(stem: str) -> str:
-    """A stem that needs no care in a link, and leaves room for a suffix on any file system."""
-    return re.sub(r"[^\w.-]+", "-", stem)[-80:].strip("-._") or "pattern"

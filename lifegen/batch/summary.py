@@ -1,4 +1,8 @@
-"""What a gallery says about one pattern, beside its pictures."""
+"""Works out what a gallery says about one source, beside its pictures.
+
+That means running the pattern, so `jobs.run_job` does it in the worker. The result goes into the
+item's record (`gallery/records.py`). The Sphinx and MkDocs plug-ins use `write_alt_text` too.
+"""
 
 import re
 from itertools import filterfalse
@@ -6,7 +10,7 @@ from typing import Any
 
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import in_words
-from lifegen.batch.cues import cues_of
+from lifegen.batch.cues import write_cues
 from lifegen.config.loaded import builder_of, panels_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.style import Style
@@ -23,30 +27,37 @@ from lifegen.rules import names
 from lifegen.rules.transitions import Counting
 
 _MOST_CELLS_AS_RLE = 2_000_000
-_LONGEST_DESCRIPTION = 400
+_LONGEST_DESCRIPTION = 400  # characters
+_RLE_COORDINATE_LIMIT = 2**31
 _BARE_LINK = re.compile(r"(?:https?://|www\.)\S+")
-_INK_ON_WHITE = tuple(Style.model_fields[key].default for key in ("color", "background"))
+_DEFAULT_COLOURS = tuple(Style.model_fields[key].default for key in ("color", "background"))
 
 
-def summary_of(config: Config, video: Plan) -> dict[str, Any]:
+def summarise(config: Config, video: Plan) -> dict[str, Any]:
+    """Return a config's facts, descriptions and pattern text, as data for JSON."""
     colony = config.colony
-    reach = max((abs(edge) for axis in colony.bounds or () for edge in axis), default=0)
-    as_rle = colony.population <= _MOST_CELLS_AS_RLE and reach < 2**31
-    prose = config.description or _prose(colony)
+    as_rle = _fits_rle(colony)
+    prose = config.description or _extract_prose(colony)
     facts = colony_facts(config.name, Simulation.of(colony, config.engine, config.memory))
     patterns = _count_patterns(config)
     return {
-        "facts": facts | {"description": config.description or _shortened(prose)},
+        "facts": facts | {"description": config.description or _shorten(prose)},
         "prose": prose if patterns == 1 else config.description or "",
         "patterns": patterns,
         "range": _find_range(colony),
         "links": [line for line in colony.comments if _BARE_LINK.fullmatch(line)],
-        "alt": alt_text(config),
-        **_backdrop(config.style),
-        "cues": cues_of(video),
+        "alt": write_alt_text(config),
+        **_describe_background(config.style),
+        "cues": write_cues(video),
         "pattern": rle.write(with_markings(colony)) if as_rle else macrocell.write(colony),
         "suffix": "rle" if as_rle else "mc",
     }
+
+
+def _fits_rle(colony: Colony) -> bool:
+    """Return whether a colony is small enough for RLE. A larger one is written as macrocell."""
+    farthest = max((max(abs(low), abs(high)) for low, high in colony.bounds or ()), default=0)
+    return colony.population <= _MOST_CELLS_AS_RLE and farthest < _RLE_COORDINATE_LIMIT
 
 
 def _count_patterns(config: Config) -> int:
@@ -70,22 +81,13 @@ def name_rule(rule: str) -> str:
     return rule
 
 
-def word_speed(facts: dict[str, Any], rule_range: int) -> str:
-    """Return a ship's speed. Beyond range 1, `c` is several cells, so the cells are spelled out."""
-    if rule_range == 1:
-        return str(facts["speed"])
-    lesser, greater = sorted(map(abs, facts["displacement"]))
-    distance = str(greater) if lesser in (0, greater) else f"({greater},{lesser})"
-    cells = "cell" if distance == "1" else "cells"
-    time = "a generation" if facts["period"] == 1 else f"in {facts['period']:,} generations"
-    direction = facts["speed"].split()[-1]
-    return f"{distance} {cells} {time}, {direction}"
+def _describe_background(style: Style) -> dict[str, Any]:
+    """Return the CSS colour to put behind the picture, and whether the picture `is_plain`.
 
-
-def _backdrop(style: Style) -> dict[str, Any]:
-    """What lies behind the picture, and whether a dark page may show the two reversed."""
+    A dark page shows a plain picture, and the colour behind it, with their colours inverted.
+    """
     if style.is_opaque:
-        is_plain = style.color_by == "none" and (style.color, style.background) == _INK_ON_WHITE
+        is_plain = style.color_by == "none" and (style.color, style.background) == _DEFAULT_COLOURS
         return {"background": css_colour(style.background), "is_plain": is_plain}
     is_for_dark_pages = is_dark(style)
     return {
@@ -94,22 +96,26 @@ def _backdrop(style: Style) -> dict[str, Any]:
     }
 
 
-def alt_text(config: Config) -> str:
-    if (patterns := _count_patterns(config)) > 1:
+def write_alt_text(config: Config) -> str:
+    """Return a sentence that describes a config's picture to someone who cannot see it."""
+    patterns = _count_patterns(config)
+    if patterns > 1:
         return f"{config.name}: a {'film' if config.scenes else 'figure'} of {patterns} patterns"
-    cells = f"{config.colony.population:,} cell{'s' * (config.colony.population != 1)}"
+    population = config.colony.population
+    cells = "1 cell" if population == 1 else f"{population:,} cells"
     rule = name_rule(str(config.rule))
     world = "Conway's Game of Life" if config.rule == "B3/S23" else f"the rule {rule}"
     return f"{config.name}: {in_words(identify(config.colony))}, from {cells}, in {world}"
 
 
-def _prose(colony: Colony) -> str:
-    """The file's comments, less bare links and LifeViewer scripts."""
+def _extract_prose(colony: Colony) -> str:
+    """Return the pattern file's comments as one line, without bare links or LifeViewer scripts."""
     lines = filterfalse(_BARE_LINK.fullmatch, colony.comments)
     return " ".join(without_scripts(" ".join(lines)).split())
 
 
-def _shortened(text: str) -> str:
+def _shorten(text: str) -> str:
+    """Cut a long description at the end of a word."""
     if len(text) <= _LONGEST_DESCRIPTION:
         return text
     return text[:_LONGEST_DESCRIPTION].rpartition(" ")[0] + " …"

@@ -1,7 +1,10 @@
-"""A process that performs tasks one after another, and the handle that watches over it.
+"""Defines `Worker`, which runs tasks in a child process and kills it if one takes too much.
 
-A pool from the standard library cannot stop one task, and breaks for good when a worker is
-killed. A plain subprocess can also be started from inside a Dask worker.
+The child runs `serve_tasks`. A task is a function without arguments. It is pickled to the child's
+standard input, and its answer is pickled back on standard output.
+
+The standard library's pools would not do: such a pool cannot stop one task, and breaks for good
+when a worker is killed. A plain subprocess can also be started from inside a Dask worker.
 """
 
 import gc
@@ -27,36 +30,40 @@ from lifegen.base.units import format_bytes
 
 Answer = TypeVar("Answer")
 
-_WATCH_EVERY = 0.1  # seconds
+_POLL_INTERVAL = 0.1  # seconds
+_PARENT_POLL_INTERVAL = 0.5  # seconds
 # Left to itself, glibc gives each frame's memory back to the system, and faults it in again.
-_SPARE_HEAP = {"MALLOC_TOP_PAD_": str(2**24), "MALLOC_MMAP_THRESHOLD_": str(2**24)}
+_MALLOC_SETTINGS = {"MALLOC_TOP_PAD_": str(2**24), "MALLOC_MMAP_THRESHOLD_": str(2**24)}
 
 
 @dataclass(frozen=True)
 class Allowance:
+    """Limits the time and memory that one task may use."""
+
     seconds: float
-    memory: int
+    memory: int  # bytes, for the worker and its encoders together
 
 
 @dataclass(frozen=True)
-class Lost:
-    """Why a task gave no answer."""
+class TaskFailure:
+    """Stands in for the answer of a task that crashed or was stopped, and says why."""
 
     cause: str
 
 
 class Worker:
-    """Starts its process when first needed, and again after losing one.
+    """Runs tasks one at a time in a child process, and watches its time and memory.
 
-    If this process is killed, the worker stops too, and removes the `scratch` folder.
+    The child is started when it is first needed, and again if it has died. If this process is
+    killed, the child stops too, and removes the `scratch` folder.
     """
 
     def __init__(self, threads: int = 1, scratch: Path | None = None) -> None:
         self._threads = threads  # An engine's threads spin, so they must not outnumber the cores.
         self._scratch = str(scratch or "")
-        self._line = ThreadPoolExecutor(1)  # waits for a reply, while the caller watches
+        self._reply_thread = ThreadPoolExecutor(1)  # waits for a reply, while the caller watches
         self._process: Popen[bytes] | None = None
-        self._is_dismissed = False
+        self._is_closed = False
         self._lock = threading.Lock()
 
     def call(
@@ -64,51 +71,61 @@ class Worker:
         task: Callable[[], Answer],
         allowance: Allowance,
         is_wanted: Callable[[], bool] = lambda: True,
-    ) -> Answer | Lost:
+    ) -> Answer | TaskFailure:
         """Run a picklable task, for as long as it keeps to its allowance and is wanted."""
-        if not (process := self._running()):
-            return Lost("interrupted")
+        process = self._ensure_process()
+        if not process:
+            return TaskFailure("interrupted")
         started = time.monotonic()
-        reply = self._line.submit(_exchange, process, task)
-        while not wait([reply], min(_WATCH_EVERY, allowance.seconds)).done:
-            cause = _excess(process.pid, allowance, started) if is_wanted() else "it was cancelled"
+        reply = self._reply_thread.submit(_send_task, process, task)
+        while not wait([reply], min(_POLL_INTERVAL, allowance.seconds)).done:
+            if is_wanted():
+                cause = _check_allowance(process.pid, allowance, started)
+            else:
+                cause = "it was cancelled"
             if cause:
                 self._stop()
-                return Lost(cause)
-        answer: Answer | Lost | None = reply.result()
-        return Lost(_cause_of_exit(self._stop())) if answer is None else answer
+                return TaskFailure(cause)
+        answer: Answer | TaskFailure | None = reply.result()
+        if answer is None:
+            status = self._stop()
+            return TaskFailure(_describe_exit(status))
+        return answer
 
-    def _running(self) -> "Popen[bytes] | None":
+    def _ensure_process(self) -> "Popen[bytes] | None":
+        """Return the child process, starting it if need be, or None after `close`."""
         with self._lock:
-            if self._is_dismissed:
+            if self._is_closed:
                 return None
             if not self._process or self._process.poll() is not None:
-                command = [*python_running(serve), str(os.getpid()), self._scratch]
-                env = _SPARE_HEAP | os.environ | {"NUMBA_NUM_THREADS": str(self._threads)}
+                command = [*python_running(serve_tasks), str(os.getpid()), self._scratch]
+                env = _MALLOC_SETTINGS | os.environ | {"NUMBA_NUM_THREADS": str(self._threads)}
                 self._process = Popen(
                     command, stdin=PIPE, stdout=PIPE, env=env, creationflags=IGNORE_CTRL_C
                 )
             return self._process
 
     def _stop(self) -> int:
+        """Kill the child process and its encoders, and return its exit status."""
         with self._lock:
             process, self._process = self._process, None
         if not process:
             return 0
         if process.poll() is None:
-            _kill(_family(process.pid))
+            _kill(_list_process_tree(process.pid))
         for pipe in filter(None, (process.stdin, process.stdout)):
             with suppress(OSError):
                 pipe.close()
         return process.wait()
 
-    def dismiss(self) -> None:
-        self._is_dismissed = True
+    def close(self) -> None:
+        """Stop the child process for good. Another thread may call this during a task."""
+        self._is_closed = True
         self._stop()
 
 
-def _exchange(process: "Popen[Any]", task: Callable[[], Answer]) -> Any:
-    """The task's answer, or None if the process has gone."""
+def _send_task(process: "Popen[Any]", task: Callable[[], Answer]) -> Any:
+    """Send a task to the child and wait for its answer. Return None if the child has died."""
     assert process.stdin
     assert process.stdout
     with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -118,8 +135,8 @@ def _exchange(process: "Popen[Any]", task: Callable[[], Answer]) -> Any:
     return None
 
 
-def _family(pid: int) -> list[psutil.Process]:
-    """A worker's encoders, then the worker."""
+def _list_process_tree(pid: int) -> list[psutil.Process]:
+    """Return a process's descendants, such as ffmpeg, and last the process itself."""
     with suppress(psutil.Error):
         worker = psutil.Process(pid)
         return [*worker.children(recursive=True), worker]
@@ -132,10 +149,10 @@ def _kill(processes: list[psutil.Process]) -> None:
             process.kill()
 
 
-def _excess(pid: int, allowance: Allowance, started: float) -> str | None:
-    """How a worker has gone past its allowance, if it has."""
+def _check_allowance(pid: int, allowance: Allowance, started: float) -> str | None:
+    """Return a message if a worker has gone past its allowance, or else None."""
     used = 0
-    for member in _family(pid):
+    for member in _list_process_tree(pid):
         with suppress(psutil.Error):
             used += member.memory_info().rss
     if used > allowance.memory:
@@ -148,14 +165,17 @@ def _excess(pid: int, allowance: Allowance, started: float) -> str | None:
     return None
 
 
-def _cause_of_exit(status: int) -> str:
+def _describe_exit(status: int) -> str:
     if status < 0:
         return f"its worker was killed ({signal.strsignal(-status)}, signal {-status})"
     return f"its worker stopped with status {status}"
 
 
-def serve() -> None:
-    """The worker's own side."""
+def serve_tasks() -> None:
+    """Answer tasks until the pipe closes. This is the child process's main function.
+
+    Its command-line arguments are the parent's process id and the scratch folder.
+    """
     # What the terminal sends is the parent's to handle.
     for name in ("SIGINT", "SIGHUP", "SIGBREAK"):
         if hasattr(signal, name):
@@ -164,27 +184,31 @@ def serve() -> None:
     os.dup2(2, 1)  # A stray print must not corrupt a reply.
     gc.set_threshold(50_000)
     parent = psutil.Process(int(sys.argv[1]))
-    threading.Thread(target=_stop_with, args=[parent, sys.argv[2]], daemon=True).start()
+    scratch = sys.argv[2]
+    threading.Thread(target=_exit_with_parent, args=[parent, scratch], daemon=True).start()
     with suppress(EOFError, BrokenPipeError):
         while True:
-            pickle.dump(_answer(pickle.load(sys.stdin.buffer)), replies)
+            task = pickle.load(sys.stdin.buffer)
+            pickle.dump(_run_task(task), replies)
             replies.flush()
 
 
-def _answer(task: Callable[[], Answer]) -> Answer | Lost:
+def _run_task(task: Callable[[], Answer]) -> Answer | TaskFailure:
     try:
         return task()
     except MemoryError:
-        return Lost("out of memory")
+        return TaskFailure("out of memory")
     except Exception as error:  # A fault of lifegen's own must still cost only this item.
-        return Lost(f"unexpected {type(error).__name__}: {error}")
+        return TaskFailure(f"unexpected {type(error).__name__}: {error}")
 
 
-def _stop_with(parent: psutil.Process, scratch: str) -> None:
+def _exit_with_parent(parent: psutil.Process, scratch: str) -> None:
+    """Wait for the parent to die. Then kill the encoders, remove the scratch folder and exit."""
     with suppress(psutil.Error):
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(5 * _WATCH_EVERY)
-    _kill(_family(os.getpid())[:-1])
+            time.sleep(_PARENT_POLL_INTERVAL)
+    descendants = _list_process_tree(os.getpid())[:-1]
+    _kill(descendants)
     if scratch:
         shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)

@@ -1,4 +1,8 @@
-"""The command line: the only part of lifegen that prints or exits."""
+"""Runs the `lifegen` command. This package is the only part of lifegen that prints or exits.
+
+`main` is the entry point. It sets up signals and streams, hands the arguments to the Typer app in
+`app.py`, and turns any exception into a message and an exit status.
+"""
 
 import gc
 import os
@@ -11,21 +15,36 @@ from typing import NoReturn
 import lazy_loader
 
 from lifegen.base.errors import InputError, LifegenError
-from lifegen.cli.console import say
+from lifegen.cli.console import print_message
 
 # Each command's work is imported on first use, so that `--help` is quick.
-__getattr__, _, _ = lazy_loader.attach(__name__, ["inspecting", "reference", "rendering"])
+__getattr__, _, _ = lazy_loader.attach(
+    __name__, ["inspect_commands", "reference", "render_commands"]
+)
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+# Exit statuses:
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+_KILLED_BY_SIGNAL = 128  # The signal's number is added to it, as a shell does.
+
 _SECONDS_TO_TIDY_UP = 3
-_STOPPING_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # SIGBREAK is Ctrl-Break on Windows.
-_STOPPING = [number for number in signal.Signals if number.name in _STOPPING_NAMES]
+_STOP_SIGNAL_NAMES = (
+    "SIGINT",
+    "SIGTERM",
+    "SIGHUP",
+    "SIGBREAK",
+)  # SIGBREAK is Ctrl-Break on Windows.
+_STOP_SIGNALS = [number for number in signal.Signals if number.name in _STOP_SIGNAL_NAMES]
 
 _received_signals: list[int] = []
 
 
 class _Terminated(BaseException):
-    """Raised for a stopping signal other than Ctrl-C, so that drafts and encoders are removed."""
+    """Unwinds the stack after a stop signal other than Ctrl-C.
+
+    On the way out, half-written files are removed and encoders are stopped.
+    """
 
 
 def main(*command: str) -> NoReturn:
@@ -41,23 +60,24 @@ def main(*command: str) -> NoReturn:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except _Terminated as stop:
-        sys.exit(128 + stop.args[0])
+        sys.exit(_KILLED_BY_SIGNAL + stop.args[0])
     except Exception as error:
         # A library that is interrupted, as Numba is while it compiles, may fail in its own way.
         if _received_signals:
-            sys.exit(128 + _received_signals[0])
+            sys.exit(_KILLED_BY_SIGNAL + _received_signals[0])
         if is_debugging:
             raise
-        sys.exit(report(error))
+        sys.exit(report_error(error))
     finally:
         _drop_unwritable_output()
-        for number in _STOPPING:  # All that is left is to exit.
+        for number in _STOP_SIGNALS:  # All that is left is to exit.
             signal.signal(number, signal.SIG_IGN)
         gc.freeze()  # Tracing every object on the way out takes a tenth of a second.
     sys.exit(0)
 
 
-def _stop(number: int, _: object) -> None:
+def _handle_stop_signal(number: int, _: object) -> None:
+    """Raise an exception in the main thread, so that the command tidies up and exits."""
     _received_signals.append(number)
     # Raised inside a finaliser or a callback from C, an exception is lost. So it is raised again
     # if the process is still here after more time than tidying up takes.
@@ -68,11 +88,12 @@ def _stop(number: int, _: object) -> None:
 
 
 def _prepare_process() -> None:
-    for number in _STOPPING:
+    """Install the signal handlers, and tune the process before anything heavy is imported."""
+    for number in _STOP_SIGNALS:
         is_under_nohup = number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN
         if not is_under_nohup:
-            signal.signal(number, _stop)
-    sys.unraisablehook = _report_unless_a_signal
+            signal.signal(number, _handle_stop_signal)
+    sys.unraisablehook = _report_unraisable
     gc.set_threshold(100_000)  # Imports make many objects and no garbage.
     # lifegen multiplies only small matrices, and idle BLAS threads spin on the encoder's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -92,7 +113,10 @@ def _set_output_encoding() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would try again on its way out, and print the exception."""
+    """Flush standard output, and discard whatever cannot be written.
+
+    Otherwise Python would try again on its way out, and print the exception.
+    """
     try:
         if sys.stdout:
             sys.stdout.flush()
@@ -100,14 +124,14 @@ def _drop_unwritable_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _report_unless_a_signal(lost: "sys.UnraisableHookArgs") -> None:
+def _report_unraisable(unraisable: "sys.UnraisableHookArgs") -> None:
     """Print an exception from a finaliser, unless a signal may have left its object half-built."""
     if not _received_signals:
-        sys.__unraisablehook__(lost)
+        sys.__unraisablehook__(unraisable)
 
 
-def report(error: Exception) -> int:
-    """Print an error, and give the exit status for it."""
+def report_error(error: Exception) -> int:
+    """Print an error, and return the exit status for it."""
     messages: Sequence[object] = [f"{type(error).__name__}: {error} (--debug shows where)"]
     if isinstance(error, LifegenError):
         messages = error.problems if isinstance(error, InputError) else [error]
@@ -116,5 +140,5 @@ def report(error: Exception) -> int:
     elif isinstance(error, OSError) and error.strerror:
         messages = [f"{error.filename}: {error.strerror}" if error.filename else error.strerror]
     for message in messages:
-        say(f"error: {message}")
+        print_message(f"error: {message}")
     return BAD_INPUT if isinstance(error, InputError) else FAILED

@@ -1,4 +1,9 @@
-"""The commands and their options."""
+"""Declares the commands and their options, as a Typer app that `cli.main` runs.
+
+Each command's docstring is its `--help` text, and a parameter's name is its flag unless the
+`Option` gives one. The work is done in `render_commands.py`, `inspect_commands.py` and
+`reference.py`. They are reached as attributes of `cli`, which imports each on first use.
+"""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,22 +14,24 @@ from typer.core import TyperGroup
 
 from lifegen import cli
 from lifegen.base.version import __version__
-from lifegen.cli.console import escaped, show
+from lifegen.cli.console import escape_controls, print_result
 from lifegen.cli.wildcards import expand_source, expand_sources
 
 
-class _Commands(TyperGroup):
+class _CommandGroup(TyperGroup):
+    """Escapes control codes in Typer's usage errors, which quote what was typed."""
+
     def invoke(self, ctx: Any) -> Any:
         try:
             return super().invoke(ctx)
         except Exception as error:
-            if hasattr(error, "message"):  # A usage error quotes what was typed.
-                error.message = escaped(error.message)
+            if hasattr(error, "message"):
+                error.message = escape_controls(error.message)
             raise
 
 
 app = typer.Typer(
-    cls=_Commands,
+    cls=_CommandGroup,
     help="Render Conway's Game of Life to GIF and MP4.",
     epilog="A SOURCE is a YAML config, a pattern file, a picture, a name from `lifegen patterns` "
     "or - for standard input. "
@@ -39,82 +46,94 @@ app = typer.Typer(
 
 def _show_version(is_asked: bool) -> None:
     if is_asked:
-        show(f"lifegen {__version__}")
+        print_result(f"lifegen {__version__}")
         raise typer.Exit
 
 
-_SOURCE = "A config, a pattern file, a catalogue name or -."
-_SOURCES = "Configs, pattern files, catalogue names or folders."
-Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE, callback=expand_source)]
+# Arguments and options that several commands share, or that are too long for a signature:
+_SOURCE_HELP = "A config, a pattern file, a catalogue name or -."
+_SOURCES_HELP = "Configs, pattern files, catalogue names or folders."
+Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE_HELP, callback=expand_source)]
 Sources = Annotated[
-    list[str], Argument(metavar="SOURCE...", help=_SOURCES, callback=expand_sources)
+    list[str], Argument(metavar="SOURCE...", help=_SOURCES_HELP, callback=expand_sources)
 ]
-_ITEMS = Argument(
-    metavar="[SOURCE...]", help=f"{_SOURCES} [default: the catalogue]", callback=expand_sources
+_GALLERY_SOURCES = Argument(
+    metavar="[SOURCE...]", help=f"{_SOURCES_HELP} [default: the catalogue]", callback=expand_sources
 )
-_OUTPUT = ("-o", "--output")
-_PATHS = Option(*_OUTPUT, metavar="PATH", help="Replace the config's outputs. Repeatable.")
-_PATTERN_FILE = "A .rle, .cells, .lif or .mc file. [default: RLE on standard output]"
-_SCENE = Option(metavar="N|NAME", help="Render only this scene of a film, counting from 1.")
-_OF_SCENE = Option(metavar="N|NAME", help="Use the colony of this scene of a film.")
+_OUTPUT_FLAGS = ("-o", "--output")
+_OUTPUT_PATHS = Option(
+    *_OUTPUT_FLAGS, metavar="PATH", help="Replace the config's outputs. Repeatable."
+)
+_PATTERN_FILE_HELP = "A .rle, .cells, .lif or .mc file. [default: RLE on standard output]"
+_SCENE_TO_RENDER = Option(
+    metavar="N|NAME", help="Render only this scene of a film, counting from 1."
+)
+_SCENE_TO_READ = Option(metavar="N|NAME", help="Use the colony of this scene of a film.")
 _WATCH = Option(
     "--watch", help="Render again whenever the source or a file that it names is saved."
 )
 _SCHEDULER = Option(metavar="ADDRESS", help="Render on this Dask scheduler's workers.")
 
-_SET = "Override a key, as in style.theme=dark. Repeatable."
-Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=_SET)]
-_JOBS = "Sources to render at once. [default: all cores]"
-Jobs = Annotated[int | None, Option("-j", "--jobs", min=1, help=_JOBS)]
+_SET_HELP = "Override a key, as in style.theme=dark. Repeatable."
+Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=_SET_HELP)]
+_JOBS_HELP = "Sources to render at once. [default: all cores]"
+Jobs = Annotated[int | None, Option("-j", "--jobs", min=1, help=_JOBS_HELP)]
 Force = Annotated[bool, Option("--force", help="Render even what is up to date.")]
-_CHECK = "Write nothing; fail if anything is missing or stale."
-Check = Annotated[bool, Option("--check", help=_CHECK)]
+_CHECK_HELP = "Write nothing; fail if anything is missing or stale."
+Check = Annotated[bool, Option("--check", help=_CHECK_HELP)]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print only warnings and errors.")]
-_ALLOWED = "In a batch, the {} allowed for each source."
-Timeout = Annotated[float, Option(min=0.001, metavar="SECONDS", help=_ALLOWED.format("time"))]
-Memory = Annotated[str, Option(metavar="SIZE", help=_ALLOWED.format("memory"))]
+_TIMEOUT_HELP = "In a batch, the time allowed for each source."
+Timeout = Annotated[float, Option(min=0.001, metavar="SECONDS", help=_TIMEOUT_HELP)]
+_MEMORY_HELP = "In a batch, the memory allowed for each source."
+Memory = Annotated[str, Option(metavar="SIZE", help=_MEMORY_HELP)]
 _VERSION = Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
 Version = Annotated[bool, _VERSION]
-_TIMEOUT = 600.0
-_MEMORY = "4GB"
+_DEFAULT_TIMEOUT = 600.0  # seconds
+_DEFAULT_MEMORY = "4GB"
 
 
-def _with_scene(sets: list[str] | None, scene: str | None) -> list[str]:
-    """Add `--scene` to the `--set` options, as it is short for one of them."""
-    return [*(sets or []), *([] if scene is None else [f"scene={scene}"])]
+def _collect_assignments(sets: list[str] | None, scene: str | None) -> list[str]:
+    """Return the values of `--set`, with `--scene N` added as `scene=N`, which it is short for."""
+    assignments = list(sets or [])
+    if scene is not None:
+        assignments.append(f"scene={scene}")
+    return assignments
 
 
 @app.callback()
-def _options(version: Version = False) -> None:
-    pass
+def _accept_global_options(version: Version = False) -> None:
+    pass  # It is here so that `lifegen --version` works without a command.
 
 
 @app.command()
 def render(
     sources: Sources,
-    output: Annotated[list[str] | None, _PATHS] = None,
+    output: Annotated[list[str] | None, _OUTPUT_PATHS] = None,
     sets: Sets = None,
     jobs: Jobs = None,
     force: Force = False,
     check: Check = False,
     quiet: Quiet = False,
-    timeout: Timeout = _TIMEOUT,
-    memory: Memory = _MEMORY,
-    scene: Annotated[str | None, _SCENE] = None,
+    timeout: Timeout = _DEFAULT_TIMEOUT,
+    memory: Memory = _DEFAULT_MEMORY,
+    scene: Annotated[str | None, _SCENE_TO_RENDER] = None,
     watch: Annotated[bool, _WATCH] = False,
     version: Version = False,
 ) -> None:
     """Render sources, and print each path written."""
-    options = cli.rendering.options(jobs, timeout, memory, None, force, check)
-    sets = _with_scene(sets, scene)
-    command = cli.rendering.watch if watch else cli.rendering.render
-    raise typer.Exit(command(sources, output or [], sets, options, quiet))
+    options = cli.render_commands.build_options(
+        jobs=jobs, timeout=timeout, memory=memory, force=force, check=check
+    )
+    assignments = _collect_assignments(sets, scene)
+    command = cli.render_commands.render_and_watch if watch else cli.render_commands.render
+    status = command(sources, output or [], assignments, options, quiet)
+    raise typer.Exit(status)
 
 
 @app.command()
 def gallery(
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The site's folder.")],
-    sources: Annotated[list[str] | None, _ITEMS] = None,
+    sources: Annotated[list[str] | None, _GALLERY_SOURCES] = None,
     title: Annotated[str, Option(metavar="TEXT", help="The site's heading.")] = "Life gallery",
     sets: Sets = None,
     jobs: Jobs = None,
@@ -122,14 +141,22 @@ def gallery(
     force: Force = False,
     check: Check = False,
     quiet: Quiet = False,
-    timeout: Timeout = _TIMEOUT,
-    memory: Memory = _MEMORY,
+    timeout: Timeout = _DEFAULT_TIMEOUT,
+    memory: Memory = _DEFAULT_MEMORY,
 ) -> None:
     """Build a static site from many sources."""
-    options = cli.rendering.options(jobs, timeout, memory, scheduler, force, check)
-    raise typer.Exit(
-        cli.rendering.gallery(sources or [], output, title, sets or [], options, quiet)
+    options = cli.render_commands.build_options(
+        jobs=jobs, timeout=timeout, memory=memory, force=force, check=check, scheduler=scheduler
     )
+    status = cli.render_commands.gallery(
+        sources or [],
+        folder=output,
+        title=title,
+        assignments=sets or [],
+        options=options,
+        quiet=quiet,
+    )
+    raise typer.Exit(status)
 
 
 @app.command()
@@ -138,28 +165,30 @@ def info(
     at: Annotated[str | None, Option(metavar="N", help="Describe generation N.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     sets: Sets = None,
-    scene: Annotated[str | None, _OF_SCENE] = None,
+    scene: Annotated[str | None, _SCENE_TO_READ] = None,
 ) -> None:
     """Say what a pattern is: its size, kind, period and speed."""
-    cli.inspecting.info(source, _with_scene(sets, scene), at, as_json)
+    cli.inspect_commands.info(source, _collect_assignments(sets, scene), at, as_json)
 
 
 @app.command()
 def evolve(
     source: Source,
     n: Annotated[str, Option("-n", "--generations", metavar="N", help="Such as 600, 1e9 or 2^30.")],
-    output: Annotated[Path | None, Option(*_OUTPUT, metavar="FILE", help=_PATTERN_FILE)] = None,
+    output: Annotated[
+        Path | None, Option(*_OUTPUT_FLAGS, metavar="FILE", help=_PATTERN_FILE_HELP)
+    ] = None,
     sets: Sets = None,
-    scene: Annotated[str | None, _OF_SCENE] = None,
+    scene: Annotated[str | None, _SCENE_TO_READ] = None,
 ) -> None:
     """Write generation N as a pattern file."""
-    cli.inspecting.evolve(source, _with_scene(sets, scene), n, output)
+    cli.inspect_commands.evolve(source, _collect_assignments(sets, scene), n, output)
 
 
 @app.command()
 def validate(sources: Sources, sets: Sets = None) -> None:
     """Report every problem, without rendering."""
-    cli.inspecting.validate(sources, sets or [])
+    cli.inspect_commands.validate(sources, sets or [])
 
 
 @app.command()

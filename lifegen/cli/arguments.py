@@ -1,18 +1,21 @@
-"""From what was typed to what the library takes."""
+"""Converts a command's SOURCE arguments and `--set` options to what the config loader takes."""
 
 from collections.abc import Sequence
 
-from lifegen.cli.console import standard_input
+from lifegen.cli.console import read_standard_input
 from lifegen.config.assets.patterns import FileContents
 from lifegen.config.load.overrides import from_assignment
 from lifegen.config.yaml.tree import LocatedDict
 
 
-def sources_in(typed: Sequence[str]) -> list[str | FileContents]:
-    """`-` stands for standard input."""
-    piped = FileContents("<stdin>", standard_input() if "-" in typed else b"")
-    return [piped if source == "-" else source for source in typed]
+def read_sources(arguments: Sequence[str]) -> list[str | FileContents]:
+    """Return the sources as they were typed, but with standard input's contents in place of `-`."""
+    if "-" not in arguments:
+        return list(arguments)
+    piped = FileContents("<stdin>", read_standard_input())
+    return [piped if argument == "-" else argument for argument in arguments]
 
 
 def overrides_in(assignments: Sequence[str]) -> list[LocatedDict]:
+    """Turn each `KEY=VALUE` into a tree of keys to lay over a config."""
     return [from_assignment(assignment) for assignment in assignments]

@@ -1,4 +1,8 @@
-"""The terminal: results on standard output; messages and progress on standard error."""
+"""Does all of the commands' printing, and reads standard input.
+
+Results go to standard output. Messages and progress bars go to standard error. Either may quote a
+stranger's pattern file, so control codes in them are escaped.
+"""
 
 import logging
 import re
@@ -13,31 +17,35 @@ from lifegen.base.progress import Progress, stop_if_cancelled
 
 # Control codes, and the marks that reverse the direction of text.
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_TABLE_WIDTH_IN_A_PIPE = 200  # columns, so that each row keeps to one line for grep
 
 
-def escaped(text: object) -> str:
-    """With anything that a terminal would obey spelled out, as in `\\x1b`."""
+def escape_controls(text: object) -> str:
+    """Return the text with anything that a terminal would obey spelled out, as in `\\x1b`."""
     return _CONTROLS.sub(lambda code: ascii(code[0])[1:-1], str(text))
 
 
-def say(message: object) -> None:
+def print_message(message: object) -> None:
+    """Print a note, a warning or an error on standard error."""
     if sys.stderr:
-        print(escaped(message), file=sys.stderr)
+        print(escape_controls(message), file=sys.stderr)
 
 
-def show(result: object) -> None:
+def print_result(result: object) -> None:
+    """Print a command's result on standard output."""
     with _standard_output() as stream:
-        print(escaped(result), file=stream)
+        print(escape_controls(result), file=stream)
 
 
-def show_file(text: str) -> None:
-    """In UTF-8, whatever the terminal's encoding."""
+def print_file_contents(text: str) -> None:
+    """Write text to standard output unescaped, and in UTF-8 whatever the terminal's encoding."""
     with _standard_output() as stream:
         stream.buffer.write(text.encode())
 
 
 @contextmanager
 def _standard_output() -> Iterator[TextIO]:
+    """Yield standard output and then flush it. A failure to write becomes a `RenderError`."""
     if not sys.stdout:
         raise RenderError("cannot write to standard output: it is closed")
     try:
@@ -49,7 +57,7 @@ def _standard_output() -> Iterator[TextIO]:
         raise RenderError(f"cannot write to standard output: {error.strerror}") from None
 
 
-def show_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     from rich.console import Console
     from rich.table import Table
 
@@ -59,49 +67,53 @@ def show_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     for row in rows:
         table.add_row(*row)
     with _standard_output() as stream:
-        # In a pipe each entry keeps to one line, for grep.
-        Console(file=stream, width=None if stream.isatty() else 200, markup=False).print(table)
+        width = None if stream.isatty() else _TABLE_WIDTH_IN_A_PIPE
+        Console(file=stream, width=width, markup=False).print(table)
 
 
-def show_path(path: object) -> None:
-    """One to a line, whatever is in its name."""
+def print_path(path: object) -> None:
+    """Print a path on one line, even if its name has a line break. Skip it if stdout is closed."""
     if sys.stdout:
-        show(str(path).replace("\n", "\\n"))
+        print_result(str(path).replace("\n", "\\n"))
 
 
-def standard_input() -> bytes:
+def read_standard_input() -> bytes:
+    """Read standard input, stopping a byte past the size limit so that an excess can be seen."""
     if not sys.stdin:
         raise InputError("cannot read standard input: it is closed")
     if sys.stdin.isatty():
         key = "Ctrl-Z" if sys.platform == "win32" else "Ctrl-D"
-        say(f"Paste a pattern or a config, then press {key}.")
+        print_message(f"Paste a pattern or a config, then press {key}.")
     return sys.stdin.buffer.read(limits.PATTERN_BYTES + 1)
 
 
-class _Relay(logging.Handler):
+class _MessageHandler(logging.Handler):
+    """Prints log records as plain messages on standard error."""
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(record.getMessage())
+        print_message(record.getMessage())
 
 
-def relay_log() -> None:
-    """Show what the library logs, such as that it is compiling."""
+def enable_log_messages() -> None:
+    """From now on, print what the library logs, such as that it is compiling."""
     log = logging.getLogger("lifegen")
     log.setLevel(logging.INFO)
-    log.handlers = [_Relay()]
+    log.handlers = [_MessageHandler()]
 
 
 @contextmanager
 def progress_bar(label: str = "", unit: str = "", quiet: bool = False) -> Iterator[Progress]:
-    """A bar to report to. Any long run of generations gets a bar too. A pipe gets neither.
+    """Show a progress bar, and yield a function that reports `(done, total)` to it.
 
+    A long simulation gets a second bar. Neither is shown unless standard error is a terminal.
     Each report is also a point at which `--watch` can cancel the work.
     """
     if quiet or not (sys.stderr and sys.stderr.isatty()):
         yield lambda done, total: stop_if_cancelled()
         return
-    from lifegen.cli.bars import shown_bars
+    from lifegen.cli.progress_bars import show_bars
 
-    with shown_bars(escaped(label), unit) as update_bar:
+    with show_bars(escape_controls(label), unit) as update_bar:
 
         def report(done: int, total: int) -> None:
             stop_if_cancelled()

@@ -1,11 +1,15 @@
-"""The `new`, `patterns`, `rules`, `themes` and `schema` commands."""
+"""Carries out the commands that give out reference material and need no source.
+
+They are `new`, `patterns`, `rules`, `themes` and `schema`. `app.py` calls the function that has the
+command's name.
+"""
 
 import json
 from pathlib import Path
 
 from lifegen.base.errors import InputError
 from lifegen.base.files import expand_path, is_file, make_relative, write_whole
-from lifegen.cli.console import show, show_path, show_table
+from lifegen.cli.console import print_path, print_result, print_table
 from lifegen.config.export import write_starter
 from lifegen.config.load import loader
 from lifegen.config.load.overrides import from_assignment
@@ -16,33 +20,42 @@ from lifegen.patterns import catalogue
 from lifegen.rules import names
 
 
-def new(path: Path, typed: str, is_film: bool) -> None:
+def new(path: Path, colony_option: str, is_film: bool) -> None:
+    """Write a starter config for the colony that `--colony` gives, once it is known to load."""
     path = expand_path(path)
     if path.exists():
         raise InputError(f"{path} already exists; choose another name")
     if path.suffix.lower() not in CONFIG_SUFFIXES:
         raise InputError(f"{path}: a config's name must end in .yaml")
-    colony = from_assignment(f"colony={typed}")["colony"] if typed[:1] in "[{" else typed
+    is_yaml = colony_option[:1] in "[{"
+    colony = from_assignment(f"colony={colony_option}")["colony"] if is_yaml else colony_option
     loader.load({"colony": colony})
-    if is_file(Path(typed)):  # A config's paths are relative to itself.
-        colony = make_relative(typed, path.parent).as_posix()
+    if is_file(Path(colony_option)):  # A config's paths are relative to itself.
+        colony = make_relative(colony_option, path.parent).as_posix()
     write_whole(path, write_starter(colony, is_film).encode())
-    show_path(path)
+    print_path(path)
 
 
 def patterns() -> None:
-    rows = [(c.key, c.family, c.credit or "", c.about) for c in catalogue.classics()]
-    show_table(["Name", "Family", "Found by", "About"], rows)
+    """Print a table of the catalogue's patterns."""
+    rows = [
+        (entry.key, entry.family, entry.credit or "", entry.about) for entry in catalogue.classics()
+    ]
+    print_table(["Name", "Family", "Found by", "About"], rows)
 
 
 def rules() -> None:
+    """Print a table of the rules that have names."""
     named = (*names.LIFE_LIKE, *names.OTHERS)
-    show_table(["Name", "Notation", "About"], [(r.names[0], r.notation, r.about) for r in named])
+    rows = [(rule.names[0], rule.notation, rule.about) for rule in named]
+    print_table(["Name", "Notation", "About"], rows)
 
 
 def themes() -> None:
-    show_table(["Name", "About"], list(descriptions().items()))
+    """Print a table of the built-in themes."""
+    print_table(["Name", "About"], list(descriptions().items()))
 
 
 def schema() -> None:
-    show(json.dumps(json_schema(), indent=2))
+    """Print the config's JSON Schema."""
+    print_result(json.dumps(json_schema(), indent=2))

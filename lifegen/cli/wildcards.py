@@ -1,4 +1,4 @@
-"""Expanding `*.rle` and `~` in sources on Windows, where the shell leaves that to the program.
+"""Expands `*.rle` and `~` in sources on Windows, where the shell leaves that to the program.
 
 Typer's own expansion is turned off, because it also replaces variables, and in every argument.
 That would turn the RLE `3o$$3o!` into `3o$3o!`.

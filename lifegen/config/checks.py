@@ -1,4 +1,7 @@
-"""Checks a loaded config's `expect`, and words the notes and warnings about how it was read."""
+"""Checks the claims under a loaded config's `expect`, and lists notes and warnings about it.
+
+A note or a warning is about something that is valid, but may not do what the user meant.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,27 +14,33 @@ from lifegen.base.errors import Place, Problem, RenderError
 from lifegen.config.loaded import builder_of, origin_of, panels_of, scenes_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.settings import Expect
-from lifegen.config.schema.style import FIELD
-from lifegen.life.colony import Colony
+from lifegen.config.schema.style import CAPTION_FIELD
+from lifegen.life.colony import Colony, PatternMetadata
 
 
 def notes_on(config: Config) -> list[str]:
-    """What a user should know about how the config was read."""
+    """Return notes on whatever in the config looks as if it has an effect, but has none."""
     notes = []
-    builders = filter(None, (panel.builder for panel in panels_of(config)))
-    if any(builder.metadata.has_script for builder in builders):
+    if any(metadata.has_script for metadata in _list_metadata(config)):
         notes.append(f"{config.name} has a LifeViewer script, which lifegen does not run")
-    styles = [each.keys.style for each in scenes_of(config)]
-    styles += [each.keys.style for each in panels_of(config)]
-    texts = [text for s in styles for text in (s.title, *(label.text for label in s.labels))]
-    if field := FIELD.search("\n".join(filter(None, texts))):
+    styles = [scene.keys.style for scene in scenes_of(config)]
+    styles += [panel.keys.style for panel in panels_of(config)]
+    texts = []
+    for style in styles:
+        texts.append(style.title)
+        texts += [label.text for label in style.labels]
+    if field := CAPTION_FIELD.search("\n".join(filter(None, texts))):
         notes.append(f"{field[0]} stays as typed in a title or label; only a caption fills it in")
     return notes
 
 
 def warnings_on(config: Config) -> list[str]:
-    builders = filter(None, (panel.builder for panel in panels_of(config)))
-    warnings = [f"{config.name}: {a.metadata.warning}" for a in builders if a.metadata.warning]
+    """Return warnings about patterns that may not have been read as the user meant."""
+    warnings = [
+        f"{config.name}: {metadata.warning}"
+        for metadata in _list_metadata(config)
+        if metadata.warning
+    ]
     trees = [origin_of(config).tree, *(panel.tree for panel in panels_of(config))]
     if any(_looks_like_frames(tree.get("colony")) for tree in trees):
         warnings.append(
@@ -41,8 +50,12 @@ def warnings_on(config: Config) -> list[str]:
     return warnings
 
 
+def _list_metadata(config: Config) -> list[PatternMetadata]:
+    return [panel.builder.metadata for panel in panels_of(config) if panel.builder]
+
+
 def _looks_like_frames(colony: object) -> bool:
-    """Say whether a colony is a list of grids of one shape, as a simulation's frames would be."""
+    """Return whether a colony is a list of grids of one shape, like a simulation's frames."""
     if not isinstance(colony, list | tuple) or len(colony) < 2:
         return False
     shapes = set(map(_grid_shape, colony))
@@ -66,26 +79,32 @@ def check_claims(config: Config) -> None:
 
 
 def check_expected(expect: Expect, colony: Colony, place_of: Callable[..., Place]) -> None:
+    """Raise a RenderError that gives the true values, if any claim about a colony is false.
+
+    `place_of` takes the path of a key, and returns where that key was typed.
+    """
     claims = {key: claim for key, claim in expect if claim is not None}
     truths: dict[str, Any] = {"population": colony.population}
     aside = ""
-    if claims.keys() - truths.keys():
+    if claims.keys() - truths.keys():  # Every other claim needs the colony to be run.
         identity = identify(colony)
         truths |= {key: getattr(identity, key) for key in ("kind", "period", "displacement")}
         if identity.kind in GROWING and claims.get("kind") == "unknown":  # as 1.0.0 called them
             truths["kind"] = "unknown"
         aside = f" (this is {in_words(identity)})"
-    problems = [
-        Problem(
-            f"expect.{key} is {_shown(claim)}, but the true value is {_shown(truths[key])}{aside}",
-            place_of("expect", key),
-        )
-        for key, claim in claims.items()
-        if claim != truths[key]
-    ]
+    problems = []
+    for key, claim in claims.items():
+        if claim != truths[key]:
+            claimed = _format_value(claim)
+            actual = _format_value(truths[key])
+            message = f"expect.{key} is {claimed}, but the true value is {actual}{aside}"
+            problems.append(Problem(message, place_of("expect", key)))
     if problems:
         raise RenderError("\n".join(map(str, problems)))
 
 
-def _shown(value: Any) -> str:
-    return "none" if value is None else str(list(value) if isinstance(value, tuple) else value)
+def _format_value(value: Any) -> str:
+    """Return a value as it would be typed in a config."""
+    if value is None:
+        return "none"
+    return str(list(value)) if isinstance(value, tuple) else str(value)

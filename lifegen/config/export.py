@@ -1,10 +1,15 @@
-"""Configs that lifegen writes: a starter for a new user, and a copy that stands alone."""
+"""Writes configs as YAML text.
+
+`make_starter_config` gives the commented example that `lifegen new` writes. For a gallery,
+`make_standalone_config` gives a copy of a loaded config with its patterns and theme written into
+it, so that a visitor can render it.
+"""
 
 import textwrap
 from typing import Any
 
 from lifegen.config.assets.builder import ColonyBuilder
-from lifegen.config.assets.font_files import names_file
+from lifegen.config.assets.font_files import is_font_path
 from lifegen.config.load.panels import make_builder
 from lifegen.config.load.sources import TreeReader
 from lifegen.config.loaded import LoadedScene, origin_of, scenes_of
@@ -12,15 +17,15 @@ from lifegen.config.schema.model import Config
 from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.parts import Part, Soup
 from lifegen.config.schema.settings import Scene
-from lifegen.config.themes import built_in_name
-from lifegen.config.yaml import text as yaml_text
+from lifegen.config.themes import find_built_in_name
+from lifegen.config.yaml.dump import dump_yaml
 from lifegen.config.yaml.tree import LocatedDict
 from lifegen.life.colony import Colony, body_of
 from lifegen.life.quadtree import Quadtree
 from lifegen.patterns import macrocell, rle
 from lifegen.patterns.saved import with_markings
 
-_STARTER = """\
+_CLIP_STARTER = """\
 # A lifegen config. Render it with `lifegen render`; `lifegen schema` describes every key.
 
 # A name from `lifegen patterns`, a pattern file, pasted RLE, or cells such as [[0, 0], [1, 0]].
@@ -41,7 +46,7 @@ output:
 """
 
 
-_FILM = """\
+_FILM_STARTER = """\
 # A lifegen film. `lifegen render --watch` renders it again whenever you save, `--scene 2` renders
 # one scene, and `lifegen info` lists them all with their times.
 
@@ -81,80 +86,118 @@ scenes:
 
 
 def write_starter(colony: Any, is_film: bool = False) -> str:
-    line = yaml_text.dump({"colony": colony})
+    """Return the text of a commented config that shows this colony, for a new user to edit."""
+    colony_yaml = dump_yaml({"colony": colony})
     if is_film:
-        return _FILM.format(colony=textwrap.indent(line, 4 * " ").rstrip())
-    return _STARTER.format(colony=line)
+        return _FILM_STARTER.format(colony=textwrap.indent(colony_yaml, 4 * " ").rstrip())
+    return _CLIP_STARTER.format(colony=colony_yaml)
 
 
 def write_standalone(config: Config, colony: str) -> str:
-    """A config as typed, with `colony` in place of its own and no other file needed."""
-    origin = origin_of(config)
-    whole: dict[str, Any] = {"name": config.name}
-    if config.scenes:  # Each scene gets all that it would take from here, but for the pace.
-        whole |= origin.tree.only("description", "tags", "scene", "poster", *Pace._fields)
-        whole["scenes"] = [_standalone_scene(scene, scene.tree) for scene in scenes_of(config)]
+    """Return a config as YAML that needs no other file, and is otherwise as it was typed.
+
+    `colony` takes the place of a clip's `colony` key. It is the colony's text, or for a large one,
+    the name of the pattern file that the gallery offers with it.
+    """
+    exported: dict[str, Any] = {"name": config.name}
+    if config.scenes:
+        exported |= _export_film(config)
     else:
-        (scene,) = scenes_of(config)
-        whole |= {"colony": colony} if config.parts else {}
-        typed = origin.tree.without("name", "colony", "output")
-        typed = typed if config.panels else typed.without("rule")  # The colony's text has it.
-        whole |= _standalone_scene(scene, typed, needs_colony=any(p.color for p in config.parts))
-    output = origin.tree.get("output")
-    kept = output.without("path", "audio", "dark") if isinstance(output, LocatedDict) else {}
-    size = {"size": config.output.size} if "size" in config.output.model_fields_set else {}
-    whole["output"] = {**size, **kept, "format": "gif"}
-    return yaml_text.dump(whole)
+        exported |= _export_clip(config, colony)
+    exported["output"] = _export_output(config)
+    return dump_yaml(exported)
 
 
-def _standalone_scene(
-    scene: LoadedScene, tree: LocatedDict, needs_colony: bool = True
-) -> dict[str, Any]:
-    whole = _standalone_keys(scene.keys, tree, needs_colony)
+def _export_film(config: Config) -> dict[str, Any]:
+    # Each scene's tree already holds all that it inherits from the top level, except for the pace.
+    top_tree = origin_of(config).tree.only("description", "tags", "scene", "poster", *Pace._fields)
+    scenes = [_export_scene(scene, scene.tree, with_colony=True) for scene in scenes_of(config)]
+    return {**top_tree, "scenes": scenes}
+
+
+def _export_clip(config: Config, colony: str) -> dict[str, Any]:
+    (scene,) = scenes_of(config)
+    tree = origin_of(config).tree.without("name", "colony", "output")
+    if not config.panels:
+        tree = tree.without("rule")  # The colony's text has it.
+    exported: dict[str, Any] = {"colony": colony} if config.parts else {}
+    # One text cannot hold the colours of parts, so a colony that has any is written part by part.
+    has_coloured_parts = any(part.color for part in config.parts)
+    return exported | _export_scene(scene, tree, with_colony=has_coloured_parts)
+
+
+def _export_output(config: Config) -> dict[str, Any]:
+    """Return the `output` section, changed to write one GIF with no sound to the default path."""
+    exported: dict[str, Any] = {}
+    if "size" in config.output.model_fields_set:  # It may have been set without being typed.
+        exported["size"] = config.output.size
+    typed = origin_of(config).tree.get("output")
+    if isinstance(typed, LocatedDict):
+        exported |= typed.without("path", "audio", "dark")
+    exported["format"] = "gif"
+    return exported
+
+
+def _export_scene(scene: LoadedScene, tree: LocatedDict, with_colony: bool) -> dict[str, Any]:
+    """Return the keys in a scene's tree, and those of its panels."""
+    exported = _export_keys(scene.keys, tree, with_colony)
     if scene.listed_panels:
-        whole["panels"] = [
-            _standalone_keys(panel.keys, panel.own_tree, needs_colony="colony" in panel.own_tree)
+        exported["panels"] = [
+            _export_keys(panel.keys, panel.own_tree, with_colony="colony" in panel.own_tree)
             for panel in scene.listed_panels
         ]
-    return whole
+    return exported
 
 
-def _standalone_keys(scene: Scene, tree: LocatedDict, needs_colony: bool) -> dict[str, Any]:
-    whole = {**tree, **_without_files(tree)}
-    if scene.rule and "rule" in tree:  # A rule file is found by its name, beside the config.
-        whole["rule"] = str(scene.rule)
-    if scene.parts and needs_colony:
-        whole |= _standalone_colony(make_builder(scene, tree, ""))
-    if scene.add and "add" in tree:
-        whole["add"] = list(map(_standalone_part, scene.add))
-    return whole
+def _export_keys(keys: Scene, tree: LocatedDict, with_colony: bool) -> dict[str, Any]:
+    """Return a tree's keys as typed, but rewrite those that may name a file.
+
+    `keys` holds the same keys after validation, and so has the contents of those files.
+    """
+    exported = dict(tree)
+    if isinstance(tree.get("style"), LocatedDict):
+        exported["style"] = _export_style(tree)
+    if keys.rule and "rule" in tree:  # A rule file is found by its name, beside the config.
+        exported["rule"] = str(keys.rule)
+    if keys.parts and with_colony:
+        exported |= _export_colony(make_builder(keys, tree, label=""))
+    if keys.add and "add" in tree:
+        exported["add"] = [_export_part(part) for part in keys.add]
+    return exported
 
 
-def _standalone_colony(builder: ColonyBuilder) -> dict[str, Any]:
+def _export_style(tree: LocatedDict) -> LocatedDict:
+    """Return a tree's `style`, with a theme file's keys written out and any font file dropped."""
+    style: LocatedDict = tree["style"]
+    if not find_built_in_name(style.get("theme") or "light"):
+        style = TreeReader().apply_theme(tree)["style"].without("theme")
+    if is_font_path(style.get("font") or ""):
+        style = style.without("font")
+    return style
+
+
+def _export_colony(builder: ColonyBuilder) -> dict[str, Any]:
+    """Return a colony as one text, or as a list of parts if any part has a colour."""
     if not any(builder.colours):
-        return {"colony": _as_text(builder.colony)}
-    return {"colony": list(map(_standalone_part, builder.parts)), "rule": str(builder.rule)}
+        return {"colony": _format_colony(builder.colony)}
+    return {"colony": [_export_part(part) for part in builder.parts], "rule": str(builder.rule)}
 
 
-def _standalone_part(part: Part) -> dict[str, Any]:
-    placing = {name: getattr(part, name) for name in ("advance", "flip", "rotate", "at", "color")}
-    placing = {name: value for name, value in placing.items() if value}
+def _export_part(part: Part) -> dict[str, Any]:
     pattern = part.pattern
+    exported: dict[str, Any] = {}
     if isinstance(pattern, Soup):
-        return {"soup": dict(pattern) | {"density": str(pattern.density)}, **placing}
-    return {"text": _as_text(pattern.colony), **placing}
+        exported["soup"] = dict(pattern) | {"density": str(pattern.density)}
+    else:
+        exported["text"] = _format_colony(pattern.colony)
+    for name in ("advance", "flip", "rotate", "at", "color"):
+        if value := getattr(part, name):
+            exported[name] = value
+    return exported
 
 
-def _as_text(colony: Colony) -> str:
-    is_tree = isinstance(body_of(colony), Quadtree)
-    return macrocell.write(colony) if is_tree else rle.write(with_markings(colony))
-
-
-def _without_files(tree: LocatedDict) -> dict[str, Any]:
-    """The style, with a theme file's keys spelled out and the usual font in place of a file."""
-    style = tree.get("style")
-    if not isinstance(style, LocatedDict):
-        return {}
-    if not built_in_name(style.get("theme") or "light"):
-        style = TreeReader().with_theme(tree)["style"].without("theme")
-    return {"style": style.without("font") if names_file(style.get("font") or "") else style}
+def _format_colony(colony: Colony) -> str:
+    """Return a colony as RLE, or in Golly's macrocell format if it is held as a quadtree."""
+    if isinstance(body_of(colony), Quadtree):
+        return macrocell.write(colony)
+    return rle.write(with_markings(colony))

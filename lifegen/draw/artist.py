@@ -1,4 +1,8 @@
-"""A colony in an Axes of the caller's, whose limits say what is in view."""
+"""Defines `PlottedColony`, the artist that `lifegen.plot` adds to the caller's own Axes.
+
+In a render, the plan's camera says what is in view. Here the limits of the Axes do, so the cells
+are read as the artist is drawn.
+"""
 
 import math
 from dataclasses import replace
@@ -14,45 +18,54 @@ from lifegen.config.schema import values
 from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.config.schema.section import validate_as
 from lifegen.draw.axes.painters import BackgroundPainter
-from lifegen.draw.canvas.artists import ColonyArtist, Stack
+from lifegen.draw.canvas.artists import ColonyArtist
 from lifegen.draw.canvas.dirty import DirtyRegions
-from lifegen.draw.canvas.surface import pixels_an_inch
-from lifegen.draw.colours import lightness, rgba
-from lifegen.draw.painters import within_the_plot
+from lifegen.draw.canvas.painter import PainterStack
+from lifegen.draw.canvas.surface import AxisDirections, dpi_of
+from lifegen.draw.colours import is_transparent, lightness_of, rgba
+from lifegen.draw.painters import make_plot_painters
 from lifegen.plan.camera.view import HALF, View
 from lifegen.plan.layout.rect import Rect
 from lifegen.plan.model import Panel
 from lifegen.sample.rasters import PanelSampler, RasterRequest
 
-_FONT = 10 / 72  # inches
-_LINE = 0.5 / 72
+_FONT_SIZE = 10 / 72  # inches
+_LINE_WIDTH = 0.5 / 72
 
 
 def style_to_suit(axes: object) -> dict[str, str]:
     """Return the theme and the background that blend in with the caller's Axes."""
     if not isinstance(axes, Axes):
         raise InputError(f"expected a matplotlib Axes to draw into, not {quoted(axes)}")
-    own = to_hex(axes.get_facecolor(), keep_alpha=True)
-    paper = own if rgba(own)[3] else to_hex(axes.figure.get_facecolor(), keep_alpha=True)
-    is_dark = rgba(paper)[3] and lightness(rgba(paper)) < 0.5
-    return {"theme": "dark" if is_dark else "light", "background": paper}
+    background = to_hex(axes.get_facecolor(), keep_alpha=True)
+    if is_transparent(rgba(background)):
+        background = to_hex(axes.figure.get_facecolor(), keep_alpha=True)
+    is_dark = not is_transparent(rgba(background)) and lightness_of(rgba(background)) < 0.5
+    return {"theme": "dark" if is_dark else "light", "background": background}
 
 
 class PlottedColony(ColonyArtist):
-    """What `lifegen.plot` gives back."""
+    """Draws one generation of a colony in an Axes. `lifegen.plot` returns one.
 
-    def __init__(self, panel: Panel, has_paper: bool) -> None:
-        super().__init__(Stack([]))
+    For example:
+
+        artist = lifegen.plot("glider", ax)
+        artist.set_generation(8)
+    """
+
+    def __init__(self, panel: Panel, has_background: bool) -> None:
+        super().__init__(PainterStack([]))
         self._panel = replace(panel, may_move=True, label_inset=0)
-        self._paper = [BackgroundPainter(rgba(panel.style.background))] if has_paper else []
+        background = BackgroundPainter(rgba(panel.style.background))
+        self._background_painters = [background] if has_background else []
         self._generation = panel.timeline.start
         self._sampler = PanelSampler(panel)
-        self._request: RasterRequest | None = None
-        self._dpi = 0.0
+        self._request: RasterRequest | None = None  # the one that `raster` answers
+        self._dpi = 0.0  # the one that the painters were made for
         self.set_in_layout(False)
 
     def set_generation(self, generation: int) -> None:
-        """`artist.set_generation(8)` shows that generation, earlier or later, at the next draw."""
+        """Show another generation, earlier or later, when the figure is next drawn."""
         self._generation = validate_as(values.Generation, generation)
         self.stale = True
 
@@ -60,10 +73,9 @@ class PlottedColony(ColonyArtist):
         return self._generation
 
     def add_to(self, axes: Axes, plot_range: object) -> None:
-        """Limits and aspect are set as `imshow` sets them."""
-        x0, x1, y0, y1 = map(
-            float, plot_range if isinstance(plot_range, AxisLimits) else self._extent()
-        )
+        """Add this artist to an Axes, and set the limits and the aspect as `imshow` does."""
+        limits = plot_range if isinstance(plot_range, AxisLimits) else self._find_default_limits()
+        x0, x1, y0, y1 = map(float, limits)
         axes.add_artist(self)
         axes.set_aspect("equal")
         axes.update_datalim([(x0, y0), (x1, y1)])
@@ -74,19 +86,21 @@ class PlottedColony(ColonyArtist):
         if axes.get_autoscaley_on():
             axes.set_ylim(y0, y1, auto=None)
 
-    def _extent(self) -> AxisLimits:
-        """The whole cells that a render would show."""
+    def _find_default_limits(self) -> AxisLimits:
+        """Return the limits that a render would show, moved to the nearest edges of cells."""
         limits = self._panel.view_at(0).limits(self._panel.layout.plot)
         x0, x1, y0, y1 = (math.floor(edge) + HALF for edge in limits)
         return AxisLimits(x0, x1, y0, y1)
 
     def draw(self, renderer: RendererBase, dirty: DirtyRegions | None = None) -> None:
+        """Read the cells within the Axes' limits, unless they are already read, and draw them."""
         magnification = renderer.get_image_magnification()
-        plot = self._plot(magnification)
+        plot = self._measure_plot(magnification)
         if not self.get_visible() or min(plot.width, plot.height) < 1:
             return
-        self._choose_painters(pixels_an_inch(renderer))
-        view = self._view(plot, magnification)
+        self._update_painters(dpi_of(renderer))
+        view = self._make_view(plot, magnification)
+        # The marker of a cell just outside the plot may reach into it.
         overhang = float(self._panel.style.point_size or 0) * plot.width / 2
         request = RasterRequest(self._generation, view, view.window(plot, overhang))
         if request != self._request:
@@ -97,20 +111,27 @@ class PlottedColony(ColonyArtist):
         super().draw(renderer, dirty)
         self.stale = False
 
-    def _choose_painters(self, dpi: float) -> None:
+    def _update_painters(self, dpi: float) -> None:
+        """Make new painters if the resolution has changed, as their sizes are in pixels."""
         if dpi != self._dpi:
-            font = _FONT * dpi * float(self._panel.style.text_size)
-            painters = within_the_plot(self._panel, font, line=max(1, round(_LINE * dpi)))
-            self.painter = Stack([*self._paper, *painters])
+            font_size = _FONT_SIZE * dpi * float(self._panel.style.text_size)
+            line_width = max(1, round(_LINE_WIDTH * dpi))
+            painters = make_plot_painters(self._panel, font_size, line_width)
+            self.painter = PainterStack([*self._background_painters, *painters])
             self._dpi = dpi
 
-    def _view(self, plot: Rect, magnification: float) -> View:
+    def _make_view(self, plot: Rect, magnification: float) -> View:
+        """Return the view of the cells under the plot's pixels, as if no axis were inverted."""
         assert self.axes
         corners = [(plot.x, plot.y), (plot.right, plot.top)]
         in_cells = self.axes.transData.inverted().transform(np.divide(corners, magnification))
-        (x0, x1), (y0, y1) = (sorted(map(Fraction, axis)) for axis in in_cells.T.tolist())
+        xs, ys = in_cells.T.tolist()
+        x0, x1 = sorted(map(Fraction, xs))
+        y0, y1 = sorted(map(Fraction, ys))
         return View.stretched(AxisLimits(x0, x1, y0, y1), plot)
 
-    def _signs(self) -> tuple[int, int]:
+    def _get_axis_directions(self) -> AxisDirections:
         assert self.axes
-        return -1 if self.axes.xaxis_inverted() else 1, -1 if self.axes.yaxis_inverted() else 1
+        x_direction = -1 if self.axes.xaxis_inverted() else 1
+        y_direction = -1 if self.axes.yaxis_inverted() else 1
+        return x_direction, y_direction

@@ -1,4 +1,4 @@
-"""A style's colours, worked out."""
+"""Works out the colours that a style leaves unsaid, and does arithmetic on RGBA colours."""
 
 from typing import NamedTuple
 
@@ -10,14 +10,25 @@ from lifegen.base.rendered import RGBA
 from lifegen.config.schema.colours import rgba as rgba
 from lifegen.config.schema.style import Style
 
+_LIGHT_TEXT = "#dfe4ec"
+_DARK_TEXT = "#2b3040"
+_GRID_OPACITY = 0.13
+_NEAR_BLACK = (0.05, 0.05, 0.08, 1.0)
+_WHITE = (1.0, 1.0, 1.0, 1.0)
+_LEGIBLE_CONTRAST = 0.5  # a difference in lightness
+
 
 class PaletteEntry(NamedTuple):
+    """Declares a colour that a painter uses, so that a GIF's palette can include it."""
+
     colour: RGBA
-    shades: int  # how many steps between it and the background are worth keeping in a palette
-    under: RGBA | None = None  # if it is not the background
+    shades: int  # how many steps between it and its background are worth keeping
+    background: RGBA | None = None  # what it is drawn on, if that is not the panel's background
 
 
 class Colours(NamedTuple):
+    """Holds the main colours of a style."""
+
     background: RGBA
     cell: RGBA
     text: RGBA
@@ -25,45 +36,57 @@ class Colours(NamedTuple):
 
     @staticmethod
     def of(style: Style) -> "Colours":
-        text = rgba(style.text_color or ("#dfe4ec" if is_dark(style) else "#2b3040"))
-        grid = rgba(style.grid_color) if style.grid_color else faded(text, 0.13)
+        """Return a style's colours. Unless it gives them, text and grid suit the background."""
+        text = rgba(style.text_color or (_LIGHT_TEXT if is_dark(style) else _DARK_TEXT))
+        grid = rgba(style.grid_color) if style.grid_color else scale_opacity(text, _GRID_OPACITY)
         return Colours(rgba(style.background), rgba(style.color), text, grid)
 
 
 def is_dark(style: Style) -> bool:
-    """On a transparent background, the cells tell what kind of page is meant."""
+    """Return whether a style has a dark background.
+
+    If the background is transparent, light cells show that it is meant for a dark page.
+    """
     background = rgba(style.background)
-    return lightness(background) < 0.5 if background[3] else lightness(rgba(style.color)) > 0.6
+    if is_transparent(background):
+        return lightness_of(rgba(style.color)) > 0.6
+    return lightness_of(background) < 0.5
 
 
-def packed_colours(colours: NDArray[np.floating]) -> NDArray[np.uint32]:
-    """Each row of RGBA as a pixel."""
+def is_transparent(colour: RGBA) -> bool:
+    """Return whether a colour has no opacity at all."""
+    return colour[3] == 0
+
+
+def pack_colours(colours: NDArray[np.floating]) -> NDArray[np.uint32]:
+    """Turn each row of RGBA, from 0 to 1, into one number that holds a pixel's four bytes."""
     return np.rint(255 * colours).astype(np.uint8).view(np.uint32)[:, 0]
 
 
 def css_colour(colour: str) -> str:
+    """Return a colour of a style as `#rrggbbaa`."""
     return colors.to_hex(rgba(colour), keep_alpha=True)
 
 
-def faded(colour: RGBA, share: float) -> RGBA:
-    return *colour[:3], float(colour[3] * share)
+def scale_opacity(colour: RGBA, factor: float) -> RGBA:
+    return *colour[:3], float(colour[3] * factor)
 
 
-def lightness(colour: RGBA) -> float:
+def lightness_of(colour: RGBA) -> float:
+    """Return how light a colour looks, from 0 to 1, leaving its opacity aside."""
     return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
 
 
-def over(colour: RGBA, under: RGBA) -> RGBA:
-    """As it looks on that."""
-    share = colour[3] if under[3] else 1.0
-    red, green, blue = (
-        a * share + b * (1 - share) for a, b in zip(colour[:3], under[:3], strict=True)
-    )
-    return red, green, blue, max(colour[3], under[3])
+def composite(colour: RGBA, background: RGBA) -> RGBA:
+    """Return a colour as it looks on a background, with the opacity of the more opaque one."""
+    share = 1.0 if is_transparent(background) else colour[3]
+    channels = zip(colour[:3], background[:3], strict=True)
+    red, green, blue = (front * share + back * (1 - share) for front, back in channels)
+    return red, green, blue, max(colour[3], background[3])
 
 
-def legible_on(under: RGBA, wanted: RGBA) -> RGBA:
-    """That colour if it stands out, and otherwise black or white."""
-    if abs(lightness(under) - lightness(wanted)) > 0.5:
-        return wanted
-    return (0.05, 0.05, 0.08, 1.0) if lightness(under) > 0.53 else (1.0, 1.0, 1.0, 1.0)
+def choose_legible_colour(background: RGBA, preferred: RGBA) -> RGBA:
+    """Return the preferred colour if it stands out from the background, or else black or white."""
+    if abs(lightness_of(background) - lightness_of(preferred)) > _LEGIBLE_CONTRAST:
+        return preferred
+    return _NEAR_BLACK if lightness_of(background) > 0.53 else _WHITE

@@ -1,4 +1,7 @@
-"""Defines `SceneFigure`: one matplotlib Figure, with an Axes for each panel, used for every frame."""
+"""Defines `SceneFigure`, on which `FrameRenderer` draws every frame.
+
+It is one matplotlib Figure, with an Axes for each panel.
+"""
 
 from typing import Any
 
@@ -10,13 +13,13 @@ from lifegen.base.geometry import Region
 from lifegen.base.rendered import RGBA, Gradient, Pixels
 from lifegen.draw.canvas.artists import PageArtist
 from lifegen.draw.canvas.blit import PanelBlitter
-from lifegen.draw.colours import over, rgba
-from lifegen.draw.page import marks_for
+from lifegen.draw.colours import composite, rgba
+from lifegen.draw.page import make_page_shapes
 from lifegen.plan.model import Plan, Scene
 from lifegen.sample.frames import Frame
 
 _DPI = 72  # At this, a pixel is also a unit of an SVG or a PDF.
-_PAGE_TEXT_STEPS = 16
+_PAGE_TEXT_STEPS = 16  # the shades that a GIF's palette keeps for text outside the panels
 
 
 class SceneFigure:
@@ -38,7 +41,7 @@ class SceneFigure:
         self.figure.add_artist(self._page)
         self.gradients: tuple[Gradient, ...] = ()
         self._scene: int | None = None
-        self._panes: list[PanelBlitter] = []
+        self._blitters: list[PanelBlitter] = []
         self._has_backdrop = False
 
     @property
@@ -51,8 +54,8 @@ class SceneFigure:
         if frame.scene != self._scene:
             self._set_up(self._plan.scenes[frame.scene])
             self._scene = frame.scene
-        for pane, raster in zip(self._panes, frame.rasters, strict=True):
-            pane.show(raster)
+        for blitter, raster in zip(self._blitters, frame.rasters, strict=True):
+            blitter.show(raster)
 
     def draw(self, frame: Frame) -> list[Region]:
         """Draw a frame, and return the regions that may differ from the frame before."""
@@ -61,17 +64,17 @@ class SceneFigure:
         if is_new_scene:
             self._draw_backdrop()
         redrawn = []
-        for pane, raster in zip(self._panes, frame.rasters, strict=True):
-            redrawn += pane.redraw(self._canvas.renderer, raster)
+        for blitter, raster in zip(self._blitters, frame.rasters, strict=True):
+            redrawn += blitter.redraw(self._canvas.renderer, raster)
         return [Region(0, self._plan.height, 0, self._plan.width)] if is_new_scene else redrawn
 
     def _draw_backdrop(self) -> None:
         """Draw all that never changes in this scene, and have each panel keep a copy."""
-        for pane in self._panes:
-            pane.hide_what_changes()
+        for blitter in self._blitters:
+            blitter.hide_changing_layers()
         self._canvas.draw()
-        for pane in self._panes:
-            pane.keep_backdrop(self._canvas.renderer)
+        for blitter in self._blitters:
+            blitter.save_backdrop(self._canvas.renderer)
         self._has_backdrop = True
 
     def _set_up(self, scene: Scene) -> None:
@@ -82,30 +85,30 @@ class SceneFigure:
         patch.set(facecolor=background, edgecolor=background, linewidth=0, antialiased=False)
         patch.set(path_effects=[], sketch_params=None)
         self._page.matte = background if self._is_flattened else None
-        self._page.marks = marks_for(scene, self._plan.width, self._plan.height)
-        for pane in self._panes:
-            for layer in pane.layers:
+        self._page.shapes = make_page_shapes(scene, self._plan.width, self._plan.height)
+        for blitter in self._blitters:
+            for layer in blitter.layers:
                 layer.remove()
         while len(self.figure.axes) < len(scene.panels):
             _add_axes(self.figure)
         pairs = zip(self.figure.axes, scene.panels, strict=False)
-        self._panes = [
+        self._blitters = [
             PanelBlitter(axes, panel, background, self._is_flattened) for axes, panel in pairs
         ]
         self.gradients = self._collect_gradients(scene, background)
         self._has_backdrop = False
 
     def _collect_gradients(self, scene: Scene, background: RGBA) -> tuple[Gradient, ...]:
+        """Return every colour that the scene's painters declare, each with its background."""
         gradients = []
-        for panel, pane in zip(scene.panels, self._panes, strict=True):
-            behind = over(rgba(panel.style.background), background)
-            palette_entries = [
-                ink for layer in pane.layers for ink in layer.painter.palette_entries
-            ]
-            gradients += [
-                Gradient(ink.under or behind, ink.colour, ink.shades) for ink in palette_entries
-            ]
-        for _, colour in self._page.marks:
+        for panel, blitter in zip(scene.panels, self._blitters, strict=True):
+            panel_background = composite(rgba(panel.style.background), background)
+            for layer in blitter.layers:
+                gradients += [
+                    Gradient(entry.background or panel_background, entry.colour, entry.shades)
+                    for entry in layer.painter.palette_entries
+                ]
+        for _, colour in self._page.shapes:
             gradients.append(Gradient(background, colour, _PAGE_TEXT_STEPS))
         gradients.append(Gradient(background, background, 1))
         return tuple(dict.fromkeys(gradients))
@@ -115,10 +118,10 @@ def _add_axes(figure: Figure) -> None:
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_autoscale_on(False)
     axes.set_axis_off()  # Stock ticks would cost a hundred times as much as the cells.
-    axes.set_title("", y=1)  # With a `y`, matplotlib does not measure them to place it.
+    axes.set_title("", y=1)  # With a `y`, matplotlib does not measure the ticks to place it.
 
 
 def _to_inches(pixels: int, dpi: float) -> float:
-    """Convert a length. matplotlib rounds down, so a quotient that falls short would lose a pixel."""
+    """Return a length in inches that is never too short, as matplotlib rounds pixels down."""
     inches = pixels / dpi
     return inches if inches * dpi >= pixels else float(np.nextafter(inches, np.inf))

@@ -1,69 +1,104 @@
-"""What a scene shows outside its panels: a card's text, or a title and arrows."""
+"""Makes the shapes that a scene shows outside its panels, for `SceneFigure` to draw.
+
+Those are the text of a card, or else the title over a grid of panels and the arrows between them.
+"""
 
 from matplotlib.path import Path
 
-from lifegen.draw.canvas.surface import Mark, arrow
-from lifegen.draw.colours import Colours, faded
+from lifegen.base.rendered import RGBA
+from lifegen.draw.canvas.paths import FilledPath, make_arrow
+from lifegen.draw.colours import Colours, scale_opacity
 from lifegen.draw.text import typesetting
-from lifegen.draw.text.captions import alignment
-from lifegen.draw.text.typesetting import TextStyle
+from lifegen.draw.text.captions import alignment_of
+from lifegen.draw.text.typesetting import CENTRED, TextStyle
 from lifegen.plan.layout.grid import PanelArrow
 from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE, TITLE_SCALE
 from lifegen.plan.layout.rect import Rect
 from lifegen.plan.model import Card, Scene
 
-_CARD_SCALE = 2.4
+_HEADING_SCALE = 2.4  # the size of a card's heading over that of body text
 _SUBTITLE_SCALE = 1.2
-_CARD_MARGIN = 0.08  # of each side
+_LARGEST_SUBTITLE = 0.7  # a share of the heading's size, which may have shrunk to fit
+_SUBTITLE_OPACITY = 0.8
+_CARD_MARGIN = 0.08  # the share of the picture's width that is blank at each side
 
 
-def marks_for(scene: Scene, width: int, height: int) -> list[Mark]:
+def make_page_shapes(scene: Scene, width: int, height: int) -> list[FilledPath]:
+    """Return all that a scene shows outside its panels, in a picture of this size."""
     style = scene.style
-    face = TextStyle(scene.page.metrics.font * float(style.text_size), style.font, align=0.5)
+    size = scene.page.metrics.font * float(style.text_size)
+    body_style = TextStyle(size, style.font, align=CENTRED)
     colour = Colours.of(style).text
     if scene.card:
-        heading, subtitle = _card(scene.card, face, width, height)
-        return [(path, colour) for path in heading] + [(p, faded(colour, 0.8)) for p in subtitle]
-    paths = [path for link in scene.page.arrows for path in _link(link, face)]
+        return _make_card_shapes(scene.card, body_style, colour, Rect(0, 0, width, height))
+    paths = []
+    for arrow in scene.page.arrows:
+        paths += _outline_panel_arrow(arrow, body_style)
     if style.title and scene.page.title:
-        bold = face.scaled(TITLE_SCALE)._replace(is_bold=True, align=alignment(style, 0.5))
-        paths += typesetting.paragraph(style.title, scene.page.title, bold)
-    return [(path, colour) for path in paths]
+        align = alignment_of(style, default=CENTRED)
+        title_style = body_style.scaled(TITLE_SCALE)._replace(is_bold=True, align=align)
+        paths += typesetting.outline_paragraph(style.title, scene.page.title, title_style)
+    return [FilledPath(path, colour) for path in paths]
 
 
-def _card(texts: Card, face: TextStyle, width: int, height: int) -> tuple[list[Path], list[Path]]:
-    """The text and its subtitle, centred as one block."""
-    left = round(_CARD_MARGIN * width)
-    across = width - 2 * left
-    text, subtitle = texts
-    face = face.with_language_of(text + subtitle)
-    bold = face.scaled(_CARD_SCALE)._replace(is_bold=True)
-    heading = typesetting.balanced(text, Rect(0, 0, across, max(1, height // 2)), bold)
-    plain = face._replace(size=min(_SUBTITLE_SCALE * face.size, 0.7 * heading[1].size))
-    below = typesetting.balanced(subtitle, Rect(0, 0, across, max(1, height // 4)), plain)
-    upper, lower = (round(len(lines) * LINE_HEIGHT * its.size) for lines, its in (heading, below))
-    gap = round(0.4 * face.size)
-    top = (height + upper + (gap + lower) * bool(subtitle)) // 2
-    return (
-        typesetting.set_out(*heading, Rect(left, top - upper, across, upper)),
-        typesetting.set_out(*below, Rect(left, top - upper - gap - lower, across, lower)),
+def _make_card_shapes(
+    card: Card, body_style: TextStyle, colour: RGBA, picture: Rect
+) -> list[FilledPath]:
+    """Return a card's heading and its subtitle, centred in the picture as one block."""
+    left = round(_CARD_MARGIN * picture.width)
+    width = picture.width - 2 * left
+    body_style = body_style.with_language_of(card.text + card.subtitle)
+
+    heading, heading_style = typesetting.fit_balanced_text(
+        card.text,
+        Rect(0, 0, width, max(1, picture.height // 2)),
+        body_style.scaled(_HEADING_SCALE)._replace(is_bold=True),
+    )
+    subtitle_size = min(_SUBTITLE_SCALE * body_style.size, _LARGEST_SUBTITLE * heading_style.size)
+    subtitle, subtitle_style = typesetting.fit_balanced_text(
+        card.subtitle,
+        Rect(0, 0, width, max(1, picture.height // 4)),
+        body_style._replace(size=subtitle_size),
     )
 
+    heading_height = round(len(heading) * LINE_HEIGHT * heading_style.size)
+    subtitle_height = round(len(subtitle) * LINE_HEIGHT * subtitle_style.size)
+    gap = round(0.4 * body_style.size)
+    block_height = heading_height + (gap + subtitle_height if card.subtitle else 0)
+    top = (picture.height + block_height) // 2
+    heading_box = Rect(left, top - heading_height, width, heading_height)
+    subtitle_box = Rect(left, heading_box.y - gap - subtitle_height, width, subtitle_height)
 
-def _link(link: PanelArrow, face: TextStyle) -> list[Path]:
-    room = link.room
-    size = face.size
-    x = room.x + room.width / 2
-    y = room.y + room.height / 2
-    half = max(0.4 * size, min(0.33 * (room.height if link.is_downward else room.width), 2 * size))
-    ends = ((x, y + half), (x, y - half)) if link.is_downward else ((x - half, y), (x + half, y))
-    paths = [arrow(*ends, width=0.11 * size)]
-    if link.generations:
-        number = f"{link.generations:,}".replace("-", "−")
-        small = face.scaled(1.1 * TICK_SCALE)
-        if link.is_downward:
-            place = x + 0.5 * size, y - typesetting.CAP_HEIGHT * small.size / 2
-        else:
-            place = x - small.width_of(number) / 2 - 0.08 * size, y + 0.45 * size
-        paths.append(typesetting.line(number, *place, small))
+    heading_paths = typesetting.outline_lines(heading, heading_style, heading_box)
+    subtitle_paths = typesetting.outline_lines(subtitle, subtitle_style, subtitle_box)
+    subtitle_colour = scale_opacity(colour, _SUBTITLE_OPACITY)
+    return [
+        *(FilledPath(path, colour) for path in heading_paths),
+        *(FilledPath(path, subtitle_colour) for path in subtitle_paths),
+    ]
+
+
+def _outline_panel_arrow(arrow: PanelArrow, body_style: TextStyle) -> list[Path]:
+    """Return the arrow between two panels, and the number of generations that it stands for."""
+    gap = arrow.room
+    em = body_style.size
+    x = gap.x + gap.width / 2
+    y = gap.y + gap.height / 2
+    gap_length = gap.height if arrow.is_downward else gap.width
+    half_length = max(0.4 * em, min(0.33 * gap_length, 2 * em))
+    if arrow.is_downward:
+        tail, tip = (x, y + half_length), (x, y - half_length)
+    else:
+        tail, tip = (x - half_length, y), (x + half_length, y)
+    paths = [make_arrow(tail, tip, width=0.11 * em)]
+    if arrow.generations:
+        number = f"{arrow.generations:,}".replace("-", "−")
+        number_style = body_style.scaled(1.1 * TICK_SCALE)
+        if arrow.is_downward:  # The number goes to the right of the arrow.
+            left = x + 0.5 * em
+            baseline = y - typesetting.CAP_HEIGHT * number_style.size / 2
+        else:  # It goes above.
+            left = x - number_style.width_of(number) / 2 - 0.08 * em
+            baseline = y + 0.45 * em
+        paths.append(typesetting.line(number, left, baseline, number_style))
     return paths

@@ -1,4 +1,7 @@
-"""Which painters a panel needs, each with its own few values."""
+"""Chooses the painters that a panel needs, and gives each the few values that it draws from.
+
+To draw something new in a panel, write a `Painter` and add it here.
+"""
 
 from collections.abc import Iterator
 
@@ -9,63 +12,80 @@ from lifegen.draw.axes.graph import CursorPainter, CurvePainter
 from lifegen.draw.axes.painters import (
     BackgroundPainter,
     BoundsPainter,
-    EdgePainter,
     FramePainter,
+    GridEdgePainter,
     GridPainter,
     TickPainter,
 )
-from lifegen.draw.canvas.artists import Painter
+from lifegen.draw.canvas.painter import Painter
 from lifegen.draw.cells.colormap import CellColormap
 from lifegen.draw.cells.numbers import NumberPainter
 from lifegen.draw.cells.painter import ROUNDNESS, CellPainter
-from lifegen.draw.cells.transform import GRID_IS_FULL
-from lifegen.draw.colours import Colours, faded, rgba
+from lifegen.draw.cells.transform import FULL_GRID_SCALE
+from lifegen.draw.colours import Colours, rgba, scale_opacity
 from lifegen.draw.labels.painter import LabelPainter, TintPainter
 from lifegen.draw.labels.shapes import StyledLabel
 from lifegen.draw.text import typesetting
-from lifegen.draw.text.captions import TextPainter, alignment
-from lifegen.draw.text.typesetting import TextStyle
+from lifegen.draw.text.captions import TextPainter, alignment_of
+from lifegen.draw.text.typesetting import CENTRED, FLUSH_LEFT, TextStyle
 from lifegen.plan.camera.view import HALF
 from lifegen.plan.layout.metrics import TICK_SCALE, TITLE_SCALE
 from lifegen.plan.layout.rect import Rect
 from lifegen.plan.model import Panel
 
-_LABEL_SCALE = 0.9
+_LABEL_SCALE = 0.9  # the size of a label's text over that of body text
+_BOUNDS_OPACITY = 0.45
+_LONGEST_NAME = 200  # characters of a pattern's name that a caption shows
+_ASSUMED_GROWTH = 100  # the peak population over the first, if the plan has not counted it
 
 
-def painters_for(panel: Panel, paper: RGBA, is_flattened: bool) -> Iterator[Painter]:
-    """From the bottom up. No layer covers one that changes more often, so each can be kept."""
+def make_panel_painters(
+    panel: Panel, scene_background: RGBA, is_flattened: bool
+) -> Iterator[Painter]:
+    """Yield all of a panel's painters, from the bottom up.
+
+    None covers one that changes more often, so `PanelBlitter` can save the lower layers' pixels.
+    """
     style = panel.style
     layout = panel.layout
     colours = Colours.of(style)
-    align = alignment(style, usual=0.5 * layout.is_in_grid)
-    is_from_top = layout.has_fixed_text_layout or layout.is_in_grid
-    face = TextStyle(layout.font, style.font, align=align, is_from_top=is_from_top)
+    body_style = TextStyle(
+        layout.font,
+        style.font,
+        align=alignment_of(style, default=CENTRED if layout.is_in_grid else FLUSH_LEFT),
+        is_top_aligned=layout.has_fixed_text_layout or layout.is_in_grid,
+    )
     curve = None
-    if colours.background != paper:
+    if colours.background != scene_background:
         yield BackgroundPainter(colours.background, layout.area)
     if style.frame:
         yield FramePainter(colours.text, layout.line)
-    elif style.grid is True and layout.is_in_grid and _ends_with_its_cells(panel):
-        yield EdgePainter(colours.grid, layout.line)
+    elif style.grid is True and layout.is_in_grid and _is_aligned_with_grid_lines(panel):
+        yield GridEdgePainter(colours.grid, layout.line)
     if style.title and layout.title:
-        bold = face.scaled(1 if layout.is_in_grid else TITLE_SCALE)._replace(is_bold=True)
-        yield TextPainter(style.title, layout.title, bold, colours.text)
+        title_scale = 1 if layout.is_in_grid else TITLE_SCALE
+        title_style = body_style.scaled(title_scale)._replace(is_bold=True)
+        yield TextPainter(style.title, layout.title, title_style, colours.text)
     if style.graph and layout.graph:
-        curve = CurvePainter(panel.populations, layout.graph, face, layout.line, colours)
+        curve = CurvePainter(panel.populations, layout.graph, body_style, layout.line, colours)
         yield curve
     if style.ticks:
-        border = layout.line * style.frame
-        yield TickPainter(colours.text, face.scaled(TICK_SCALE), layout.line, border, layout.area)
-    yield from within_the_plot(panel, layout.font, layout.line, is_flattened)
+        yield TickPainter(
+            colour=colours.text,
+            text_style=body_style.scaled(TICK_SCALE),
+            line_width=layout.line,
+            frame_width=layout.line if style.frame else 0,
+            panel_area=layout.area,
+        )
+    yield from make_plot_painters(panel, layout.font, layout.line, is_flattened)
     if style.caption and layout.caption:
-        yield _caption_painter(panel, style.caption, layout.caption, face, colours.text)
+        yield _make_caption_painter(panel, style.caption, layout.caption, body_style, colours.text)
     if curve:
         yield CursorPainter(curve, colours.text)
 
 
-def within_the_plot(
-    panel: Panel, font: float, line: int, is_flattened: bool = False
+def make_plot_painters(
+    panel: Panel, font_size: float, line_width: int, is_flattened: bool = False
 ) -> Iterator[Painter]:
     """Yield the painters of the plot's contents, from the bottom up.
 
@@ -73,61 +93,86 @@ def within_the_plot(
     """
     style = panel.style
     colours = Colours.of(style)
-    tones = CellColormap(panel)
-    border = line if style.grid is True else 0
+    colormap = CellColormap(panel)
+    grid_width = line_width if style.grid is True else 0
     point_size = float(style.point_size or 0)
-    cells = CellPainter(tones, ROUNDNESS[style.marker], point_size, border, panel.may_move)
-    annotations = _annotations(panel, font)
-    lines = list(_line_painters(panel, line))
+    cells = CellPainter(
+        colormap=colormap,
+        roundness=ROUNDNESS[style.marker],
+        point_size=point_size,
+        grid_width=grid_width,
+        may_move=panel.may_move,
+    )
+    labels = _style_labels(panel, font_size)
+    lines = list(_make_line_painters(panel, line_width))
     if not is_flattened:
         yield from [*lines, cells]
     elif panel.view_at(0).scale < 1 and not point_size:  # The cells may be one opaque image.
-        yield from [TintPainter(annotations), cells, *lines]
+        yield from [TintPainter(labels), cells, *lines]
     else:
-        yield from [TintPainter(annotations), *lines, cells]
+        yield from [TintPainter(labels), *lines, cells]
     if style.numbers != "none":
-        yield NumberPainter(tones, colours, style.font, float(style.text_size), line, border)
-    if annotations:
-        yield LabelPainter(annotations, colours, panel.label_inset, has_tints=not is_flattened)
+        yield NumberPainter(
+            colormap=colormap,
+            colours=colours,
+            font=style.font,
+            text_scale=float(style.text_size),
+            line_width=line_width,
+            grid_width=grid_width,
+        )
+    if labels:
+        yield LabelPainter(labels, colours, panel.label_inset, has_tints=not is_flattened)
 
 
-def _line_painters(panel: Panel, line: int) -> Iterator[Painter]:
+def _make_line_painters(panel: Panel, line_width: int) -> Iterator[Painter]:
+    """Yield the painters of the grid lines and of a bounded universe's edge, if there are any."""
     colours = Colours.of(panel.style)
     if panel.style.grid:
-        yield GridPainter(panel.style.grid, colours.grid, line)
-    if grid := panel.source.grid:
-        yield BoundsPainter(grid, faded(colours.text, 0.45), line)
+        yield GridPainter(panel.style.grid, colours.grid, line_width)
+    if bounds := panel.source.grid:
+        yield BoundsPainter(bounds, scale_opacity(colours.text, _BOUNDS_OPACITY), line_width)
 
 
-def _annotations(panel: Panel, font: float) -> list[StyledLabel]:
+def _style_labels(panel: Panel, font_size: float) -> list[StyledLabel]:
+    """Return a panel's labels, each with its text style, its colour and the cells to avoid."""
     style = panel.style
-    face = TextStyle(_LABEL_SCALE * font, style.font, align=0.5)
-    return [
-        StyledLabel(label, crowd, face.scaled(float(label.size)), _colour_of(label, style))
-        for label, crowd in zip(style.labels, panel.label_obstacles, strict=True)
-    ]
+    usual_style = TextStyle(_LABEL_SCALE * font_size, style.font, align=CENTRED)
+    labels = []
+    for label, obstacles in zip(style.labels, panel.label_obstacles, strict=True):
+        text_style = usual_style.scaled(float(label.size))
+        labels.append(StyledLabel(label, obstacles, text_style, _colour_of(label, style)))
+    return labels
 
 
-def _ends_with_its_cells(panel: Panel) -> bool:
+def _is_aligned_with_grid_lines(panel: Panel) -> bool:
+    """Return whether the view is still, starts at a cell's corner and shows the grid in full."""
     view = panel.view_at(0)
-    is_ruled = view.scale >= GRID_IS_FULL * panel.layout.line
-    return is_ruled and not panel.may_move and view.x % 1 == view.y % 1 == HALF
+    has_full_grid = view.scale >= FULL_GRID_SCALE * panel.layout.line
+    return has_full_grid and not panel.may_move and view.x % 1 == view.y % 1 == HALF
 
 
 def _colour_of(label: Label, style: Style) -> RGBA:
-    if label.color or label.cells:
-        return rgba(label.color or style.born_color)
-    return Colours.of(style).text
+    if label.color:
+        return rgba(label.color)
+    return rgba(style.born_color) if label.cells else Colours.of(style).text
 
 
-def _caption_painter(
-    panel: Panel, text: str, band: Rect, face: TextStyle, colour: RGBA
+def _make_caption_painter(
+    panel: Panel, template: str, box: Rect, text_style: TextStyle, colour: RGBA
 ) -> TextPainter:
-    def caption(generation: int, population: int) -> str:
-        fields = {"name": panel.name[:200], "rule": panel.source.rule_name}
-        return fill_caption(text, generation=generation, population=population, **fields)
+    """Return the painter of a caption.
 
-    populations = [count for _, count in panel.populations] or [100 * panel.source.seed.population]
-    longest = caption(panel.timeline.last, max(populations))
-    # Sized for the longest that it is likely to get, it does not keep shrinking.
-    return TextPainter(caption, band, typesetting.fitted(longest, band, face)[1], colour)
+    Its size suits the longest that the caption is likely to get, so it does not keep shrinking.
+    """
+
+    def format_caption(generation: int, population: int) -> str:
+        fields = {"name": panel.name[:_LONGEST_NAME], "rule": panel.source.rule_name}
+        return fill_caption(template, generation=generation, population=population, **fields)
+
+    if panel.populations:
+        peak = max(population for _, population in panel.populations)
+    else:
+        peak = _ASSUMED_GROWTH * panel.source.seed.population
+    longest = format_caption(panel.timeline.last, peak)
+    _, fitted_style = typesetting.fitted(longest, box, text_style)
+    return TextPainter(format_caption, box, fitted_style, colour)

@@ -12,7 +12,7 @@ from lifegen.base.geometry import Region
 from lifegen.base.rendered import Pixels, RenderedFrame
 from lifegen.draw import vectors
 from lifegen.draw.colours import rgba
-from lifegen.draw.fades import cross_faded
+from lifegen.draw.fades import cross_fade
 from lifegen.draw.figure import SceneFigure
 from lifegen.plan.model import Plan
 from lifegen.sample.frames import Frame, FrameSampler
@@ -37,7 +37,7 @@ class FrameRenderer:
         redrawn = self._figure.draw(frame)
         pixels = self._figure.pixels
         if frame.fade:
-            pixels = cross_faded(pixels, self._fade_sources[frame.scene], frame.fade)
+            pixels = cross_fade(pixels, self._fade_sources[frame.scene], frame.fade)
         if frame.fade or self._was_faded:
             redrawn = [Region(0, plan.height, 0, plan.width)]
         self._was_faded = bool(frame.fade)
@@ -62,8 +62,9 @@ class FrameRenderer:
         return self._figure.pixels.copy()
 
     def _write_vectors(self, frame: Frame, path: Path, suffix: str, stamp: str) -> None:
+        """Write a frame as SVG or PDF. A PDF of an opaque scene has no transparency at all."""
         figure = self._figure
         if suffix == "pdf" and self._plan.scenes[frame.scene].style.is_opaque:
             figure = SceneFigure(self._plan, is_flattened=True)
         figure.show(frame)
-        vectors.save(figure.figure, path, suffix, stamp, is_on_paper=bool(self._plan.dpi))
+        vectors.save_figure(figure.figure, path, suffix, stamp, has_print_size=bool(self._plan.dpi))

@@ -1,4 +1,7 @@
-"""SVG and PDF, written past `savefig`, which would consult the user's rcParams."""
+"""Saves a figure as SVG or PDF, with the same bytes on every run.
+
+It calls matplotlib's backends directly, because `savefig` would consult the user's rcParams.
+"""
 
 import base64
 import re
@@ -7,13 +10,21 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
+# An id that matplotlib made for a marker, a clipping path or an image, or a reference to one.
+_GENERATED_ID = re.compile(r'(?:(?<=id=")|(?<=#))(?:m|p|image|Im_image)[0-9a-f]{10}(?=[")])')
 
-def save(figure: Figure, path: Path, format: str, stamp: str, is_on_paper: bool) -> None:
+
+def save_figure(figure: Figure, path: Path, suffix: str, stamp: str, has_print_size: bool) -> None:
+    """Write a figure as "svg" or "pdf", and leave it ready to draw with Agg again.
+
+    `stamp` is the output's fingerprint, which goes in the metadata. With `has_print_size`, an SVG
+    gives its size in points, and otherwise in pixels.
+    """
     canvas = figure.canvas
     dpi = figure.dpi
     try:
-        if format == "svg":
-            _save_svg(figure, path, stamp, is_on_paper)
+        if suffix == "svg":
+            _save_svg(figure, path, stamp, has_print_size)
         else:
             _save_pdf(figure, path, stamp)
     finally:
@@ -28,32 +39,36 @@ def _save_pdf(figure: Figure, path: Path, stamp: str) -> None:
     FigureCanvasPdf(figure).print_pdf(path, metadata=metadata)  # type: ignore[no-untyped-call]
 
 
-def _save_svg(figure: Figure, path: Path, stamp: str, is_on_paper: bool) -> None:
+def _save_svg(figure: Figure, path: Path, stamp: str, has_print_size: bool) -> None:
     from matplotlib.backends.backend_svg import FigureCanvasSVG
 
     with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
         raw = Path(folder, "figure.svg")
         metadata = {"Creator": stamp, "Date": None}
         FigureCanvasSVG(figure).print_svg(raw, metadata=metadata)  # type: ignore[no-untyped-call]
-        svg = _with_images(raw.read_text("utf-8"), raw.parent)
-    if not is_on_paper:  # A browser would show a point as 4/3 of a pixel.
+        svg = _embed_images(raw.read_text("utf-8"), raw.parent)
+    if not has_print_size:
+        # Drop "pt" from the width and the height. A browser would show a point as 4/3 of a pixel.
         svg = re.sub(r'(="[\d.]+)pt"', r'\1"', svg, count=2)
-    path.write_bytes(_with_steady_ids(svg, stamp[-6:]).encode())
+    path.write_bytes(_renumber_ids(svg, salt=stamp[-6:]).encode())
 
 
-def _with_images(svg: str, folder: Path) -> str:
-    """With `svg.image_inline` off, matplotlib leaves them in files of their own."""
+def _embed_images(svg: str, folder: Path) -> str:
+    """Put into an SVG the images that matplotlib leaves beside it if `svg.image_inline` is off."""
     for image in folder.glob("*.png"):
         data = base64.b64encode(image.read_bytes()).decode()
         svg = re.sub(f'"[^"]*{re.escape(image.name)}"', f'"data:image/png;base64,\n{data}"', svg)
     return svg
 
 
-def _with_steady_ids(svg: str, salt: str) -> str:
-    """matplotlib's differ from run to run. The salt keeps two SVGs apart in one page."""
-    ids: dict[str, str] = {}
+def _renumber_ids(svg: str, salt: str) -> str:
+    """Replace matplotlib's ids, which differ from run to run, with ones that count up.
 
-    def steady(found: re.Match[str]) -> str:
-        return ids.setdefault(found[0], f"i{salt}-{len(ids)}")
+    The salt keeps the ids of two SVGs apart when both are in one web page.
+    """
+    new_ids: dict[str, str] = {}
 
-    return re.sub(r'(?:(?<=id=")|(?<=#))(?:m|p|image|Im_image)[0-9a-f]{10}(?=[")])', steady, svg)
+    def replace_id(match: re.Match[str]) -> str:
+        return new_ids.setdefault(match[0], f"i{salt}-{len(new_ids)}")
+
+    return _GENERATED_ID.sub(replace_id, svg)

@@ -12,11 +12,14 @@ from lifegen.encode.programs import Program
 
 
 class SoundExtent(NamedTuple):
+    """Holds the length and the size of an audio stream."""
+
     seconds: Fraction  # until it ends, with any gaps
     size: int  # in bytes, without the container's share
 
 
 def start_ffmpeg(arguments: list[object], output: IO[bytes] | None = None) -> Program:
+    """Start ffmpeg so that it prints only errors. Its standard output goes to `output`."""
     try:
         program = imageio_ffmpeg.get_ffmpeg_exe()
     except RuntimeError as error:

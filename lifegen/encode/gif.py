@@ -1,118 +1,133 @@
-"""GIF: a palette for each scene, and in each frame only what changed.
+"""Defines `GifEncoder`, which gives each scene a palette and stores only what each frame changes.
 
-The container is written here, around Pillow's LZW coder, so that each frame can use as few bits a
-symbol as it needs and be coded in whichever of two ways is smaller. ffmpeg's encoder does neither.
+This module finds the pixels that changed, and `gif_frames.py` compresses them. lifegen writes the
+container itself, around Pillow's LZW coder, so that each frame can use as few bits a symbol as it
+needs and be coded in whichever of two ways is smaller. ffmpeg's encoder does neither.
 """
 
 import pickle
 import shutil
-import struct
 import tempfile
 
 import numpy as np
 
 from lifegen.base.cores import count_cores, python_running
 from lifegen.base.rendered import RenderedFrame
-from lifegen.encode.encoder import Clock, Encoder, Encoding, packed, places_in
-from lifegen.encode.gif_frames import Change, FrameCoder, Numbers, Places, serve, size_flags
-from lifegen.encode.palette import Palette, Palettes
+from lifegen.encode import gif_blocks
+from lifegen.encode.arrays import find_true_indices, pack_pixels
+from lifegen.encode.encoder import Encoder, Encoding
+from lifegen.encode.gif_frames import FrameChange, FrameCoder, Positions, run_coder_process
+from lifegen.encode.palette import Indices, Palette, PaletteChooser
 from lifegen.encode.programs import Program
+from lifegen.encode.timing import Clock
 
-_EIGHT_BIT_COLOUR = 0x70
-_WORTH_A_PROCESS = 100_000_000  # pixels in all frames
+# With this many pixels in all its frames, a GIF is compressed in a second process.
+_WORTH_A_PROCESS = 100_000_000
 
 
 class GifEncoder(Encoder):
-    _palette: Palette
-    _first_palette: Palette  # the one in the header; frames with another bring their own table
+    """Writes a GIF. A frame is held back until the picture changes, so a pause is one frame."""
+
+    _palette: Palette  # that of the latest frame
+    _global_palette: Palette  # that of the first frame; any other goes in a local colour table
 
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
         area = encoding.width * encoding.height
-        self._palettes = Palettes(encoding.shades)
-        self._clock = Clock.for_browsers(100, encoding)
-        self._last = np.zeros(area, np.uint32)
-        self._screen = np.zeros(area, np.uint8)
-        self._held: Change | None = None  # until the picture changes, so that a pause is one frame
-        # The header holds the colours that were used, and in what order, so it is written last.
-        self._spool = tempfile.TemporaryFile(dir=encoding.path.parent)  # noqa: SIM115
-        form = encoding.width, encoding.height, int(encoding.is_opaque)
-        self._coder = FrameCoder(*form)
-        self._helper = None
+        self._palettes = PaletteChooser(encoding.gradient_steps)
+        self._clock = Clock.for_browsers(gif_blocks.TICKS_PER_SECOND, encoding)
+        # The latest frame in reading order, as packed RGBA and as palette indices.
+        self._last_colours = np.zeros(area, np.uint32)
+        self._last_indices = np.zeros(area, np.uint8)
+        self._pending: FrameChange | None = None  # None only before the first frame
+        # The global colour table comes before the frames, but is not known until all are seen.
+        self._frames_file = tempfile.TemporaryFile(dir=encoding.path.parent)  # noqa: SIM115
+        self._coder = FrameCoder(encoding.width, encoding.height, encoding.is_opaque)
+        self._coder_process = None
         if area * encoding.frames >= _WORTH_A_PROCESS and count_cores() > 1:
-            self._helper = Program("the GIF coder", [*python_running(serve), *form], self._spool)
+            arguments = [encoding.width, encoding.height, int(encoding.is_opaque)]
+            command = [*python_running(run_coder_process), *arguments]
+            self._coder_process = Program("the GIF coder", command, self._frames_file)
 
     def add(self, frame: RenderedFrame) -> None:
-        delay = self._clock.ticks(frame.duration)
-        places, numbers = self._update(frame)
-        if self._held and not len(places):
-            self._held = self._held._replace(delay=self._held.delay + delay)
+        delay = self._clock.advance(frame.duration)
+        positions, indices = self._take_changes(frame)
+        if self._pending and not len(positions):
+            self._pending = self._pending._replace(delay=self._pending.delay + delay)
             return
-        self._flush()
-        own_table = b"" if self._palette is self._first_palette else _table_of(self._palette)
-        self._held = Change(places.astype(np.int32), numbers, own_table, delay)
+        self._write_pending()
+        local_table = b""
+        if self._palette is not self._global_palette:
+            local_table = gif_blocks.make_colour_table(self._palette.colours)
+        self._pending = FrameChange(positions.astype(np.int32), indices, local_table, delay)
 
-    def _update(self, frame: RenderedFrame) -> tuple[Places, Numbers]:
-        """Bring the screen up to date, and say where it changed, and to what."""
+    def _take_changes(self, frame: RenderedFrame) -> tuple[Positions, Indices]:
+        """Make this the latest frame, and return where its indices changed, and to what."""
         if not frame.redrawn:
             return np.empty(0, np.intp), np.empty(0, np.uint8)
-        pixels = packed(frame.pixels).ravel()
-        palette = self._palettes.of(frame)
-        if not self._held:
-            self._first_palette = palette
-        if not self._held or palette is not self._palette:
+        pixels = pack_pixels(frame.pixels).ravel()
+        palette = self._palettes.choose_palette(frame)
+        is_first_frame = not self._pending
+        if is_first_frame:
+            self._global_palette = palette
+        if is_first_frame or palette is not self._palette:
             self._palette = palette
-            self._last[:] = pixels
-            self._screen[:] = numbers = palette.numbers(pixels)
-            return np.arange(len(pixels)), numbers
-        redrawn = self._differences(frame)
-        self._last[redrawn] = colours = pixels.take(redrawn)
-        numbers = palette.numbers(colours)
-        is_changed = numbers != self._screen.take(redrawn)
-        self._screen[redrawn] = numbers
-        return redrawn[is_changed], numbers[is_changed]
+            indices = palette.look_up(pixels)
+            self._last_colours[:] = pixels
+            self._last_indices[:] = indices
+            return np.arange(len(pixels)), indices
+        positions = self._find_changed_colours(frame)
+        colours = pixels.take(positions)
+        self._last_colours[positions] = colours
+        indices = palette.look_up(colours)
+        # Two colours that are nearly the same may share an index.
+        is_changed = indices != self._last_indices.take(positions)
+        self._last_indices[positions] = indices
+        return positions[is_changed], indices[is_changed]
 
-    def _differences(self, frame: RenderedFrame) -> Places:
-        pixels = packed(frame.pixels)
-        last = self._last.reshape(pixels.shape)
+    def _find_changed_colours(self, frame: RenderedFrame) -> Positions:
+        """Return the pixels that differ from the latest frame. Only redrawn regions can differ."""
+        pixels = pack_pixels(frame.pixels)
+        last = self._last_colours.reshape(pixels.shape)
         differs = np.zeros(pixels.shape, bool)
         for region in frame.redrawn:
             part = region.slices
             np.not_equal(pixels[part], last[part], out=differs[part])
-        return places_in(differs.ravel())
+        return find_true_indices(differs.ravel())
 
-    def _flush(self) -> None:
-        if self._held and self._helper:
-            self._helper.write(pickle.dumps(self._held, pickle.HIGHEST_PROTOCOL))
-        elif self._held:
-            self._coder.write(self._held, self._spool)
+    def _write_pending(self) -> None:
+        if not self._pending:
+            return
+        if self._coder_process:
+            self._coder_process.write(pickle.dumps(self._pending, pickle.HIGHEST_PROTOCOL))
+        else:
+            self._coder.write(self._pending, self._frames_file)
 
     def finish(self) -> None:
-        self._flush()
-        if self._helper:
-            self._helper.finish()
-        stamp = self.encoding.stamp.encode()
+        self._write_pending()
+        if self._coder_process:
+            self._coder_process.finish()
         with self.encoding.path.open("wb") as file:
-            file.write(self._header())
-            self._spool.seek(0)
-            shutil.copyfileobj(self._spool, file)
-            file.write(b"!\xfe%c%b\0;" % (len(stamp), stamp))
+            file.write(self._make_opening_blocks())
+            self._frames_file.seek(0)
+            shutil.copyfileobj(self._frames_file, file)
+            file.write(gif_blocks.make_comment_extension(self.encoding.fingerprint))
+            file.write(gif_blocks.TRAILER)
 
-    def _header(self) -> bytes:
+    def _make_opening_blocks(self) -> bytes:
+        """Return all that comes before the first frame."""
         encoding = self.encoding
-        table = _table_of(self._first_palette)
-        size = struct.pack("<2H", encoding.width, encoding.height)
-        screen = b"GIF89a" + size + size_flags(table, _EIGHT_BIT_COLOUR) + b"\0\0"
-        # The count is of repeats after the first play, and 0 means for ever.
-        loop = b"!\xff\x0bNETSCAPE2.0\x03\x01" + struct.pack("<Hx", max(0, encoding.plays - 1))
-        return screen + table + (loop if encoding.plays != 1 else b"")
+        global_table = gif_blocks.make_colour_table(self._global_palette.colours)
+        return (
+            gif_blocks.HEADER
+            + gif_blocks.make_logical_screen_descriptor(
+                encoding.width, encoding.height, global_table
+            )
+            + global_table
+            + gif_blocks.make_looping_extension(encoding.plays)
+        )
 
     def close(self) -> None:
-        if self._helper:
-            self._helper.close()
-        self._spool.close()
-
-
-def _table_of(palette: Palette) -> bytes:
-    bits = max(2, (len(palette.colours) - 1).bit_length())
-    return b"".join(bytes(colour[:3]) for colour in palette.colours).ljust(3 << bits, b"\0")
+        if self._coder_process:
+            self._coder_process.close()
+        self._frames_file.close()

@@ -1,4 +1,8 @@
-"""A GIF's frames: each is only what changed, coded in whichever of two ways is smaller.
+"""Compresses the frames of a GIF for `GifEncoder`, which says which pixels each frame changes.
+
+A frame of an opaque GIF stores only the rectangle around its changes. The unchanged pixels in that
+rectangle are either repeated, or made transparent so that the frame before shows through, whichever
+compresses better.
 
 For a long GIF this runs as a process of its own. A thread would not help, since Pillow's one public
 call that takes a code size holds the interpreter's lock.
@@ -6,114 +10,129 @@ call that takes a code size holds the interpreter's lock.
 
 import os
 import pickle
-import struct
 import sys
 from contextlib import suppress
 from typing import IO, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from lifegen.encode.encoder import split_delay
-from lifegen.encode.palette import CLEAR
+from lifegen.encode import gif_blocks
+from lifegen.encode.gif_blocks import ImageArea
+from lifegen.encode.palette import Indices
+from lifegen.encode.timing import split_delay
 
-Numbers: TypeAlias = NDArray[np.uint8]  # in a palette
-Places: TypeAlias = NDArray[np.signedinteger]  # pixels, counted in reading order
+Positions: TypeAlias = NDArray[np.signedinteger]  # of pixels, each `row * width + column`, sorted
 
-_LONGEST_DELAY = 0xFFFF
-_KEEP, _ERASE = 1, 2  # what becomes of a frame before the next is drawn
-_TRIAL_EVERY = 24  # frames
+# A trial compresses a frame both ways, which is too slow to do for every large frame.
+_FRAMES_BETWEEN_TRIALS = 24
 _ALWAYS_TRY_BELOW = 40_000  # pixels
-_SHORTEST_HOLE = 20
+_SHORTEST_TRANSPARENT_RUN = 20  # pixels; a shorter one costs more than it saves
 
 
-class Change(NamedTuple):
-    places: Places
-    numbers: Numbers
-    table: bytes  # of colours, if they are not those in the header
-    delay: int
+class FrameChange(NamedTuple):
+    """Says how one frame differs from the one before, and how long it is shown."""
 
-
-class _Box(NamedTuple):
-    left: int
-    top: int
-    width: int
-    height: int
+    positions: Positions
+    indices: Indices  # the new palette index at each position
+    local_colour_table: bytes  # empty if the frame uses the global one
+    delay: int  # in hundredths of a second
 
 
 class FrameCoder:
-    def __init__(self, width: int, height: int, is_opaque: int) -> None:
-        self._screen = np.zeros((height, width), np.uint8)
+    """Keeps a copy of the GIF's screen, applies each change to it, and writes it as a frame."""
+
+    def __init__(self, width: int, height: int, is_opaque: bool) -> None:
+        self._screen = np.zeros((height, width), np.uint8)  # palette indices
         self._is_opaque = is_opaque
-        self._count = 0
-        self._saved_by_holes = 0
+        self._frames_written = 0
+        self._saved_by_transparency = 0  # bytes, summed over trials, of which the latest count most
 
-    def write(self, change: Change, file: IO[bytes]) -> None:
-        self._screen.ravel()[change.places] = change.numbers
-        box, data = self._patch(change.places)
-        disposal = _KEEP if self._is_opaque else _ERASE
-        for delay in split_delay(change.delay, _LONGEST_DELAY):
-            file.write(struct.pack("<3sBHBx", b"!\xf9\x04", disposal << 2 | 1, delay, CLEAR))
-            file.write(struct.pack("<c4H", b",", *box) + size_flags(change.table))
-            file.write(change.table + data)
-        self._count += 1
+    def write(self, change: FrameChange, file: IO[bytes]) -> None:
+        self._screen.ravel()[change.positions] = change.indices
+        area = self._choose_area(change.positions)
+        if self._is_opaque and self._frames_written:
+            image_data = self._compress_the_smaller_way(area, change.positions)
+        else:
+            image_data = self._compress_all(area)
+        disposal = (
+            gif_blocks.DO_NOT_DISPOSE if self._is_opaque else gif_blocks.RESTORE_TO_BACKGROUND
+        )
+        for delay in split_delay(change.delay, gif_blocks.LONGEST_DELAY):
+            file.write(gif_blocks.make_graphic_control_extension(disposal, delay))
+            file.write(gif_blocks.make_image_descriptor(area, change.local_colour_table))
+            file.write(change.local_colour_table + image_data)
+        self._frames_written += 1
 
-    def _patch(self, changed: Places) -> tuple[_Box, bytes]:
+    def _choose_area(self, changed: Positions) -> ImageArea:
+        """Return the part of the screen that the next frame must store."""
         height, width = self._screen.shape
-        # No later frame can make a pixel transparent, so there each frame stands alone.
-        shown = changed if self._is_opaque else np.flatnonzero(self._screen)
-        box = _box_around(shown, width) if self._count else _Box(0, 0, width, height)
-        if not (self._count and self._is_opaque):
-            return box, self._coded(box, None)
-        # Unchanged pixels can be repeated or left as holes. Now and then, see which is smaller.
-        if self._count % _TRIAL_EVERY != 1 and box.width * box.height >= _ALWAYS_TRY_BELOW:
-            return box, self._coded(box, changed if self._saved_by_holes >= 0 else None)
-        holed = self._coded(box, changed)
-        whole = self._coded(box, None)
-        saved = len(whole) - len(holed)
-        self._saved_by_holes = saved + self._saved_by_holes // 2
-        return box, holed if saved >= 0 else whole
+        if not self._frames_written:
+            return ImageArea(0, 0, width, height)
+        if self._is_opaque:
+            return _find_area_around(changed, width)
+        # Drawing over a pixel cannot make it transparent again. So on a transparent background
+        # each frame is erased, and the next stores all that is visible.
+        return _find_area_around(np.flatnonzero(self._screen), width)
 
-    def _coded(self, box: _Box, only: Places | None) -> bytes:
-        """A box of the screen, with holes everywhere but in `only` if that is given."""
-        rows = self._screen[box.top : box.top + box.height]
-        if only is not None:
-            is_kept = _bridged(only - box.top * rows.shape[1], rows.size)
-            rows = rows * is_kept.reshape(rows.shape)  # A hole is 0.
-        return _lzw(np.ascontiguousarray(rows[:, box.left : box.left + box.width]))
+    def _compress_the_smaller_way(self, area: ImageArea, changed: Positions) -> bytes:
+        """Return the smaller coding of an area. Between trials, use the one that has done best."""
+        is_trial_due = self._frames_written % _FRAMES_BETWEEN_TRIALS == 1
+        if not is_trial_due and area.width * area.height >= _ALWAYS_TRY_BELOW:
+            if self._saved_by_transparency >= 0:
+                return self._compress_changes(area, changed)
+            return self._compress_all(area)
+        only_changes = self._compress_changes(area, changed)
+        all_pixels = self._compress_all(area)
+        saved = len(all_pixels) - len(only_changes)
+        self._saved_by_transparency = saved + self._saved_by_transparency // 2
+        return only_changes if saved >= 0 else all_pixels
+
+    def _compress_all(self, area: ImageArea) -> bytes:
+        """Return the image data of an area, with its unchanged pixels repeated."""
+        rows = self._screen[area.top : area.top + area.height]
+        return _compress_columns(rows, area)
+
+    def _compress_changes(self, area: ImageArea, changed: Positions) -> bytes:
+        """Return the image data of an area, with long runs of unchanged pixels made transparent."""
+        rows = self._screen[area.top : area.top + area.height]
+        changed_in_rows = changed - area.top * rows.shape[1]
+        mask = _mask_changes(changed_in_rows, rows.size).reshape(rows.shape)
+        return _compress_columns(rows * mask, area)  # The transparent index is 0.
 
 
-def size_flags(table: bytes, others: int = 0) -> bytes:
-    return bytes([0x80 | others | (len(table) // 3).bit_length() - 2 if table else 0])
+def _compress_columns(rows: Indices, area: ImageArea) -> bytes:
+    """Return the image data of an area, given the screen's rows from its top to its bottom."""
+    indices = np.ascontiguousarray(rows[:, area.left : area.left + area.width])
+    return gif_blocks.make_image_data(indices)
 
 
-def _box_around(places: Places, width: int) -> _Box:
-    if not len(places):
-        return _Box(0, 0, 1, 1)
-    columns = places - places // width * width  # NumPy divides far faster than it takes remainders.
-    top = int(places[0]) // width
-    bottom = int(places[-1]) // width
+def _find_area_around(positions: Positions, screen_width: int) -> ImageArea:
+    """Return the smallest area that holds these pixels. An image has at least one pixel."""
+    if not len(positions):
+        return ImageArea(0, 0, 1, 1)
+    # NumPy divides far faster than it takes remainders.
+    columns = positions - positions // screen_width * screen_width
+    top = int(positions[0]) // screen_width
+    bottom = int(positions[-1]) // screen_width
     left = int(columns.min())
-    return _Box(left, top, int(columns.max()) - left + 1, bottom - top + 1)
+    right = int(columns.max())
+    return ImageArea(left, top, width=right - left + 1, height=bottom - top + 1)
 
 
-def _bridged(places: Places, size: int) -> NDArray[np.uint8]:
-    """1 at the places, and in the short gaps between them: a tiny hole costs more than it saves."""
-    before_holes = np.flatnonzero(np.diff(places) > _SHORTEST_HOLE)
-    edges = np.empty(2 * len(before_holes) + 4, np.intp)
-    edges[[0, 1, -2, -1]] = 0, places[0], places[-1] + 1, size
-    edges[2:-2:2] = places[before_holes] + 1
-    edges[3:-2:2] = places[before_holes + 1]
-    return (np.arange(len(edges) - 1) & 1).astype(np.uint8).repeat(np.diff(edges))
+def _mask_changes(changed: Positions, size: int) -> NDArray[np.uint8]:
+    """Return a flat mask that is 1 at the changed pixels and in the short gaps between them."""
+    before_long_gaps = np.flatnonzero(np.diff(changed) > _SHORTEST_TRANSPARENT_RUN)
+    # The mask is runs of 0 and of 1 in turn, with 0 first and last. These are their boundaries.
+    edges = np.empty(2 * len(before_long_gaps) + 4, np.intp)
+    edges[[0, 1, -2, -1]] = 0, changed[0], changed[-1] + 1, size
+    edges[2:-2:2] = changed[before_long_gaps] + 1  # where each long gap starts
+    edges[3:-2:2] = changed[before_long_gaps + 1]  # and where it ends
+    run_values = (np.arange(len(edges) - 1) & 1).astype(np.uint8)
+    return run_values.repeat(np.diff(edges))
 
 
-def _lzw(numbers: Numbers) -> bytes:
-    bits = max(2, int(numbers.max()).bit_length())
-    return b"%c%b\0" % (bits, Image.fromarray(numbers).tobytes("gif", "L", bits))
-
-
-def serve() -> None:
+def run_coder_process() -> None:
     """Run the coder's process. A failure ends it with one line, which the parent quotes."""
     try:
         _code_frames()
@@ -125,7 +144,8 @@ def serve() -> None:
 
 def _code_frames() -> None:
     """Read pickled changes from standard input, and write frames to standard output."""
-    coder = FrameCoder(*map(int, sys.argv[1:]))
+    width, height, is_opaque = map(int, sys.argv[1:])
+    coder = FrameCoder(width, height, bool(is_opaque))
     with os.fdopen(sys.stdout.fileno(), "wb") as file, suppress(EOFError):
         while True:
             coder.write(pickle.load(sys.stdin.buffer), file)

@@ -1,4 +1,4 @@
-"""Owning a process that helps to encode: its input, its complaints and its exit status."""
+"""Defines `Program`, through which an encoder runs ffmpeg or the process that codes GIF frames."""
 
 import subprocess
 import sys
@@ -12,10 +12,14 @@ from lifegen.base.cores import IGNORE_CTRL_C
 
 _PIPE_SIZE = 1 << 20
 _LINES_QUOTED = 4
+_TIMEOUT = 5  # seconds to wait for a program that is stopping
 
 
 class Program:
-    """Every failure is an OSError that quotes the program, like any other failure to write."""
+    """Runs a child process, feeds its standard input, and collects its error messages.
+
+    If it fails, an OSError quotes those messages, and is reported like any other failure to write.
+    """
 
     def __init__(
         self, name: str, command: Sequence[object], output: IO[bytes] | None = None
@@ -43,17 +47,19 @@ class Program:
                 fcntl.fcntl(self._input, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
 
     def write(self, data: Any) -> None:
+        """Send bytes, or the contents of an array, to the program's standard input."""
         try:
             self._input.write(data)
         except OSError:
-            raise self._failure() from None
+            raise self._make_error() from None
 
     def finish(self) -> None:
+        """End the program's input, wait for it to exit, and raise an OSError if it failed."""
         with suppress(OSError):  # Then it has stopped, and its status says so.
             self._input.close()
-        # Some versions exit with 0 after failing to write the end of the file.
-        if self._process.wait() or "Error" in self._complaints():
-            raise self._failure()
+        # Some versions of ffmpeg exit with 0 after failing to write the end of the file.
+        if self._process.wait() or "Error" in self._collect_messages():
+            raise self._make_error()
 
     def _read_messages(self) -> None:
         """Keep the last lines of the program's standard error, until the program closes it."""
@@ -62,19 +68,22 @@ class Program:
             for line in messages:
                 self._last_lines.append(line.strip())
 
-    def _complaints(self) -> str:
-        self._reader.join(5)
+    def _collect_messages(self) -> str:
+        """Wait for the last of the program's messages, and return them as one line."""
+        self._reader.join(_TIMEOUT)
         return b"; ".join(self._last_lines).decode(errors="replace")
 
-    def _failure(self) -> OSError:
+    def _make_error(self) -> OSError:
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(5)
+            self._process.wait(_TIMEOUT)
         status = self._process.returncode
-        return OSError(f"{self._name} stopped with status {status}. {self._complaints()}".strip())
+        messages = self._collect_messages()
+        return OSError(f"{self._name} stopped with status {status}. {messages}".strip())
 
     def close(self) -> None:
+        """Kill the program if it is still running, and release its pipes."""
         self._process.kill()
         self._process.wait()
-        self._reader.join(5)
+        self._reader.join(_TIMEOUT)
         with suppress(OSError):
             self._input.close()

@@ -1,13 +1,48 @@
-"""Defines `VideoTiming`, which fits frames of any duration to a video's fixed frame rate."""
+"""Converts the exact durations of frames to the whole units of time that files can store.
+
+Animated images give each frame a delay in ticks, which `Clock` counts. A video has a fixed frame
+rate, so `VideoTiming` repeats a frame to make it last longer.
+"""
 
 import math
 from fractions import Fraction
 
-from lifegen.encode.encoder import Clock
+from lifegen.encode.encoder import Encoding
 
 # Some sites refuse a video that is slower or shorter than this.
 _LEAST_FPS = 24
 _LEAST_SECONDS = 3
+
+
+class Clock:
+    """Turns the durations of successive frames into whole ticks, so that rounding never adds up."""
+
+    def __init__(
+        self, ticks_per_second: Fraction | int, extra_seconds: Fraction = Fraction(0)
+    ) -> None:
+        self._ticks_per_second = ticks_per_second
+        self._extra_seconds = extra_seconds  # added to every frame
+        self._exact_ticks = Fraction(1, 2)  # The half makes `int` round to the nearest tick.
+        self._counted_ticks = 0
+
+    @staticmethod
+    def for_browsers(ticks_per_second: int, encoding: Encoding) -> "Clock":
+        """Return a clock that lengthens frames, if need be, to the least that browsers honour."""
+        playable_fps = min(encoding.fps, encoding.format.fastest_fps or encoding.fps)
+        return Clock(ticks_per_second, extra_seconds=1 / Fraction(playable_fps) - 1 / encoding.fps)
+
+    def advance(self, seconds: Fraction) -> int:
+        """Move on by one frame of this duration, and return its length in ticks."""
+        self._exact_ticks += (seconds + self._extra_seconds) * self._ticks_per_second
+        ticks = int(self._exact_ticks) - self._counted_ticks
+        self._counted_ticks += ticks
+        return ticks
+
+
+def split_delay(ticks: int, longest: int) -> list[int]:
+    """Split a delay into nearly equal ones of at most `longest`, for which a frame is repeated."""
+    repeats = max(1, math.ceil(Fraction(ticks, longest)))
+    return [(ticks + repeat) // repeats for repeat in range(repeats)]
 
 
 class VideoTiming:
@@ -26,7 +61,7 @@ class VideoTiming:
 
     def count_copies(self, seconds: Fraction) -> int:
         """Return how many times to store the next frame, for it to last this long."""
-        copies = self._clock.ticks(seconds)
+        copies = self._clock.advance(seconds)
         self._stored += copies
         return copies
 
@@ -38,7 +73,7 @@ class VideoTiming:
     @property
     def least_plays(self) -> int:
         """How many times a loop must play to be long enough. A loop is repeated, not held."""
-        return -(-self._least_frames // self._stored) if self._is_loop else 0
+        return math.ceil(Fraction(self._least_frames, self._stored)) if self._is_loop else 0
 
     @property
     def duration(self) -> Fraction:

@@ -8,4 +8,5 @@ class VectorEncoder(Encoder):
     """Has the frame's renderer write the file, since only it has the shapes behind the pixels."""
 
     def add(self, frame: RenderedFrame) -> None:
-        frame.write_vectors(self.encoding.path, self.encoding.format.suffix, self.encoding.stamp)
+        encoding = self.encoding
+        frame.write_vectors(encoding.path, encoding.format.suffix, encoding.fingerprint)

@@ -1,4 +1,8 @@
-"""MP4 (H.264) and WebM (VP9), through imageio-ffmpeg's ffmpeg."""
+"""Defines the encoders of MP4 (H.264) and WebM (VP9) video, which pipe raw frames to ffmpeg.
+
+A first run of ffmpeg encodes one silent play. If there is sound, or there are chapters or repeats,
+a second run adds them without encoding the picture again.
+"""
 
 import os
 import tempfile
@@ -18,92 +22,117 @@ from lifegen.encode.tracks import joining
 from lifegen.encode.yuv import Planes
 
 # The pixels are sRGB. Tagged with BT.709's own transfer curve, Safari would show them lighter.
-_COLOURS = [
+_COLOUR_TAGS = [
     *("-colorspace", "bt709", "-color_primaries", "bt709"),
     *("-color_trc", "iec61966-2-1", "-color_range", "tv"),
 ]
-_SMALL = 200_000  # pixels, for which threads cost more work than they share out
-_REPEATABLE = ["-fflags", "+bitexact", "-flags", "+bitexact"]
+_BIT_EXACT = ["-fflags", "+bitexact", "-flags", "+bitexact"]  # The same frames give the same file.
+_LARGEST_SINGLE_THREADED = 200_000  # pixels; up to here, threads cost more work than they share out
+_LARGEST_RATE_DENOMINATOR = 1001  # as in NTSC's 30000/1001 fps
 _LEAST_STEREO_KBPS = 32  # Below it, one clear channel sounds better than two muffled ones.
+
 _MP4_TITLE_BYTES = 255
+_MP4_BOX_HEADER_BYTES = 8  # a box's size and its type
+
+# A WebM file is made of EBML elements, each of which is an ID, a size and data.
 _SEGMENT_ID = bytes.fromhex("18538067")  # of the element that holds all of a WebM but its header
+_VOID_ID = 0xEC  # of an element that players skip
+_ONE_BYTE_SIZE_MARKER = 0x80  # The other seven bits are the size.
+_SEGMENT_SEARCH_BYTES = 256  # The Segment starts within this many.
 
+# A higher quantiser (QP) or constant rate factor (CRF) gives a smaller file of lower quality.
+_H264_QP = 30
+_H264_CRF = 23
+_VP9_CRF = 30
 
-# x264 spends a third of its time looking ahead for faint detail to protect. With none to find, a
-# fixed quantiser gives the same quality and size.
-_FOR_BOLD_MARKS = "bframes=5:ipratio=3:pbratio=1.6:aq-mode=0:chroma-me=0:chroma-qp-offset=-3:psy=0"
-_FEW_FRAMES_HELD = "rc-lookahead=8:sync-lookahead=0"  # At 1080p, each takes 10 MB.
+# x264 spends a third of its time looking ahead for faint detail to protect. Flat graphics have
+# none, so for them a fixed quantiser gives the same quality and size.
+_X264_FLAT = "bframes=5:ipratio=3:pbratio=1.6:aq-mode=0:chroma-me=0:chroma-qp-offset=-3:psy=0"
+_X264_SHORT_LOOKAHEAD = "rc-lookahead=8:sync-lookahead=0"  # At 1080p, each frame takes 10 MB.
 # Searching for cuts, fades and the best order of frames takes a sixth of its time, for no gain.
-_NO_SEARCHES = "b-adapt=0:scenecut=0:weightb=0:weightp=0"
+_X264_NO_SEARCHES = "b-adapt=0:scenecut=0:weightb=0:weightp=0"
 
 
-def h264(is_flat_graphics: bool, crf_offset: int = 0) -> list[object]:
-    bold = ["-qp", 30 + crf_offset, "-x264-params", f"{_NO_SEARCHES}:{_FOR_BOLD_MARKS}"]
-    fine = ["-crf", 23 + crf_offset, "-x264-params", f"{_NO_SEARCHES}:{_FEW_FRAMES_HELD}"]
-    quality = bold if is_flat_graphics else fine
-    return ["-c:v", "libx264", "-preset", "veryfast", *quality]
+def make_h264_arguments(is_flat_graphics: bool, crf_offset: int = 0) -> list[object]:
+    """Return the arguments that choose ffmpeg's H.264 encoder and its quality."""
+    if is_flat_graphics:
+        quality = ["-qp", _H264_QP + crf_offset]
+        parameters = f"{_X264_NO_SEARCHES}:{_X264_FLAT}"
+    else:
+        quality = ["-crf", _H264_CRF + crf_offset]
+        parameters = f"{_X264_NO_SEARCHES}:{_X264_SHORT_LOOKAHEAD}"
+    return ["-c:v", "libx264", "-preset", "veryfast", *quality, "-x264-params", parameters]
 
 
 class VideoEncoder(Encoder):
-    CONTAINER: ClassVar[str]
+    """Writes a video through ffmpeg. A subclass chooses the container and the codecs."""
+
+    CONTAINER_ARGUMENTS: ClassVar[str]
     SOUND_CODEC: ClassVar[str]
 
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
-        hidden = None if encoding.is_opaque else encoding.ink
-        self._planes = Planes(encoding.width, encoding.height, hidden, encoding.frames)
+        hidden_colour = None if encoding.is_opaque else encoding.foreground
+        self._yuv = Planes(encoding.width, encoding.height, hidden_colour, encoding.frames)
         self._timing = VideoTiming(encoding.fps, encoding.is_self_paced, encoding.is_loop)
-        threads = (
-            ["-threads", 1, "-filter_threads", 1]
-            if encoding.width * encoding.height <= _SMALL
-            else []
-        )
-        self._ffmpeg = start_ffmpeg(
-            [*self._raw_input(), *self._codec(), *threads, *_COLOURS, *self._file(encoding.path)]
-        )
+        arguments = [*self._make_input_arguments(), *self._make_video_arguments()]
+        if encoding.width * encoding.height <= _LARGEST_SINGLE_THREADED:
+            arguments += ["-threads", 1, "-filter_threads", 1]
+        self._ffmpeg = start_ffmpeg([*arguments, *_COLOUR_TAGS, *self._make_output_arguments()])
 
-    def _raw_input(self) -> list[object]:
-        layout = "yuv420p" if self.encoding.is_opaque else "yuva420p"
-        size = f"{self._planes.width}x{self._planes.height}"
-        rate = self._timing.rate.limit_denominator(1001)
-        return ["-f", "rawvideo", "-pix_fmt", layout, "-s", size, "-r", rate, *_COLOURS, "-i", "-"]
+    def _make_input_arguments(self) -> list[object]:
+        """Return the arguments that describe the raw frames on ffmpeg's standard input."""
+        pixel_format = "yuv420p" if self.encoding.is_opaque else "yuva420p"
+        size = f"{self._yuv.width}x{self._yuv.height}"
+        rate = self._timing.rate.limit_denominator(_LARGEST_RATE_DENOMINATOR)
+        raw_video = ["-f", "rawvideo", "-pix_fmt", pixel_format, "-s", size, "-r", rate]
+        return [*raw_video, *_COLOUR_TAGS, "-i", "-"]
 
-    def _codec(self) -> list[object]:
+    def _make_video_arguments(self) -> list[object]:
+        """Return the arguments that choose the video codec and its quality."""
         raise NotImplementedError
 
-    def _sound_codec(self) -> list[str]:
+    def _make_sound_arguments(self) -> list[str]:
         kbps = self.encoding.sound_kbps or self.encoding.format.sound_kbps
         assert kbps
         channels = ["-ac", "1"] if kbps < _LEAST_STEREO_KBPS else []
         return ["-c:a", self.SOUND_CODEC, "-b:a", f"{kbps}k", *channels]
 
-    def _file(self, path: Path) -> list[object]:
-        stamp = ["-metadata", f"comment={self.encoding.stamp}"]
+    def _make_output_arguments(self) -> list[object]:
+        comment = ["-metadata", f"comment={self.encoding.fingerprint}"]
         # Without `file:`, a colon in the path would name a protocol.
-        return [*_REPEATABLE, *stamp, *self.CONTAINER.split(), f"file:{path}"]
+        path = f"file:{self.encoding.path}"
+        return [*_BIT_EXACT, *comment, *self.CONTAINER_ARGUMENTS.split(), path]
 
     def add(self, frame: RenderedFrame) -> None:
         if frame.redrawn:
-            self._planes.update(frame.pixels, frame.redrawn)
-        self._write(self._timing.count_copies(frame.duration))
+            self._yuv.update(frame.pixels, frame.redrawn)
+        self._send_frame(copies=self._timing.count_copies(frame.duration))
 
-    def _write(self, times: int) -> None:
-        for _ in range(times):
-            self._ffmpeg.write(self._planes.data)
+    def _send_frame(self, copies: int) -> None:
+        for _ in range(copies):
+            self._ffmpeg.write(self._yuv.data)
 
     def finish(self) -> None:
-        self._write(self._timing.extra_copies)
+        self._send_frame(copies=self._timing.extra_copies)
         self._ffmpeg.finish()
+        # A video cannot play for ever, so an endless loop is repeated only until it is long enough.
         encoding = replace(self.encoding, plays=self.encoding.plays or self._timing.least_plays)
         if encoding.plays > 1 or encoding.sound or encoding.chapters:
-            with draft_of(encoding.path) as silent, tempfile.TemporaryDirectory() as folder:
-                encoding.path.replace(silent)
-                seconds = self._timing.duration
-                arguments = joining(silent, encoding, seconds, self._sound_codec(), Path(folder))
-                with closing(start_ffmpeg([*arguments, *self._file(encoding.path)])) as joiner:
-                    joiner.finish()
-        with self.encoding.path.open("r+b") as file:  # so that a file that is cut short is stale
-            self._append_padding(file, self.encoding.stamp.encode())
+            self._add_tracks(encoding)
+        # The fingerprint also ends the file, so that one that is cut short is seen to be stale.
+        with encoding.path.open("r+b") as file:
+            self._append_padding(file, encoding.fingerprint.encode())
+
+    def _add_tracks(self, encoding: Encoding) -> None:
+        """Replace the silent video with one that has its sound, its chapters and its repeats."""
+        with draft_of(encoding.path) as silent, tempfile.TemporaryDirectory() as folder:
+            encoding.path.replace(silent)
+            seconds = self._timing.duration
+            sound_codec = self._make_sound_arguments()
+            arguments = joining(silent, encoding, seconds, sound_codec, Path(folder))
+            with closing(start_ffmpeg([*arguments, *self._make_output_arguments()])) as ffmpeg:
+                ffmpeg.finish()
 
     def _append_padding(self, file: BinaryIO, data: bytes) -> None:
         """End the file with this data, in the container's wrapper for what players must skip."""
@@ -119,39 +148,46 @@ def _shorten_title(title: str) -> str:
 
 
 class Mp4Encoder(VideoEncoder):
-    CONTAINER = "-movflags +faststart -f mp4"
+    """Writes an MP4 with H.264 video and AAC sound."""
+
+    CONTAINER_ARGUMENTS = "-movflags +faststart -f mp4"
     SOUND_CODEC = "aac"
 
     def __init__(self, encoding: Encoding) -> None:
         chapters = encoding.chapters
-        if chapters and chapters[0][0]:  # MP4 would move its first chapter to the very start.
-            chapters = [(Fraction(0), encoding.opening), *chapters]
+        first_begins = chapters[0][0] if chapters else 0
+        if first_begins:  # MP4 would move its first chapter to the very start.
+            chapters = [(Fraction(0), encoding.opening_title), *chapters]
         chapters = [(begins, _shorten_title(title)) for begins, title in chapters]
         super().__init__(replace(encoding, chapters=chapters))
 
-    def _codec(self) -> list[object]:
-        return h264(self.encoding.is_flat_graphics, self.encoding.crf_offset)
+    def _make_video_arguments(self) -> list[object]:
+        return make_h264_arguments(self.encoding.is_flat_graphics, self.encoding.crf_offset)
 
     def _append_padding(self, file: BinaryIO, data: bytes) -> None:
+        """Add a `free` box."""
+        box_size = _MP4_BOX_HEADER_BYTES + len(data)
         file.seek(0, os.SEEK_END)
-        file.write((8 + len(data)).to_bytes(4, "big") + b"free" + data)
+        file.write(box_size.to_bytes(4, "big") + b"free" + data)
 
 
 class WebmEncoder(VideoEncoder):
-    CONTAINER = "-f webm"
+    """Writes a WebM with VP9 video, which may be transparent, and Opus sound."""
+
+    CONTAINER_ARGUMENTS = "-f webm"
     SOUND_CODEC = "libopus"
 
-    def _codec(self) -> list[object]:
+    def _make_video_arguments(self) -> list[object]:
         speed = "-deadline realtime -cpu-used 6 -row-mt 1 -tune-content screen"
-        quality = ["-b:v", 0, "-crf", 30 + self.encoding.crf_offset]
+        quality = ["-b:v", 0, "-crf", _VP9_CRF + self.encoding.crf_offset]
         return ["-c:v", "libvpx-vp9", *quality, *speed.split()]
 
     def _append_padding(self, file: BinaryIO, data: bytes) -> None:
         """Add a Void element, and lengthen the Segment to hold it, as nothing may follow that."""
-        size_at = file.read(256).index(_SEGMENT_ID) + len(_SEGMENT_ID)
+        size_offset = file.read(_SEGMENT_SEARCH_BYTES).index(_SEGMENT_ID) + len(_SEGMENT_ID)
         file.seek(0, os.SEEK_END)
-        file.write(bytes([0xEC, 0x80 | len(data)]) + data)
+        file.write(bytes([_VOID_ID, _ONE_BYTE_SIZE_MARKER | len(data)]) + data)
         # ffmpeg gives the size eight bytes, of which the first only says that there are eight.
-        size = file.tell() - (size_at + 8)
-        file.seek(size_at + 1)
+        size = file.tell() - (size_offset + 8)
+        file.seek(size_offset + 1)
         file.write(size.to_bytes(7, "big"))

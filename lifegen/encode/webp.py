@@ -1,7 +1,13 @@
-"""Lossless animated WebP.
+"""Defines `WebpEncoder`, which writes lossless animated WebP.
 
 libwebp's own animation encoder keeps every frame until the end, so imageio compresses the frames
-one by one and the container is written here.
+one by one and the container is written here. It is a RIFF header and these chunks, named as in the
+WebP container specification:
+
+    VP8X  the features that the file uses, and the size of the canvas
+    ANIM  the background colour and the loop count
+    ANMF  for each frame: its rectangle, its duration, and a VP8L chunk of lossless image data
+    XMP   metadata, which holds the fingerprint
 """
 
 import struct
@@ -9,21 +15,30 @@ from typing import Any
 
 import imageio.v3 as imageio
 
-from lifegen.encode.encoder import Clock, Encoding, split_delay
+from lifegen.encode.encoder import Encoding
 from lifegen.encode.patches import Patch, PatchEncoder
+from lifegen.encode.timing import Clock, split_delay
 
-_LONGEST_DELAY = 0xFFFFFF
-_LARGEST_FILE = 2**32 - 1024
-_HAS_ALPHA, _HAS_XMP, _IS_ANIMATED = 0x10, 0x04, 0x02
-_REPLACE = b"\x02"  # as opposed to blending with the frame before
-_OPTIONS: Any = {
+_TICKS_PER_SECOND = 1000
+_LONGEST_DURATION = 0xFFFFFF  # ticks
+_LARGEST_FILE = 2**32 - 1024  # bytes
+
+# Flags of VP8X.
+_ALPHA_FLAG = 0x10
+_XMP_FLAG = 0x04
+_ANIMATION_FLAG = 0x02
+
+_BACKGROUND_COLOUR = 0  # in ANIM: transparent
+_DO_NOT_BLEND = b"\x02"  # the flags of ANMF, for a frame that replaces what is under it
+
+_IMAGEIO_OPTIONS: Any = {
     "plugin": "pillow",
     "lossless": True,
     "method": 1,
     "quality": 60,
     "is_batch": False,
 }
-_XMP = (
+_XMP_TEMPLATE = (
     '<x:xmpmeta xmlns:x="adobe:ns:meta/">'
     '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
     '<rdf:Description xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:CreatorTool="{}"/>'
@@ -31,38 +46,52 @@ _XMP = (
 )
 
 
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return kind + struct.pack("<I", len(data)) + data + b"\0" * (len(data) % 2)
-
-
-def _triples(*numbers: int) -> bytes:
-    return b"".join(number.to_bytes(3, "little") for number in numbers)
-
-
 class WebpEncoder(PatchEncoder):
-    ALIGNMENT = 2
+    """Writes an animated WebP. Its RIFF header is rewritten at the end, with the file's size."""
+
+    ALIGNMENT = 2  # ANMF stores half of a frame's left and top.
 
     def __init__(self, encoding: Encoding) -> None:
-        super().__init__(encoding, Clock.for_browsers(1000, encoding))
-        flags = _IS_ANIMATED | _HAS_XMP | (0 if encoding.is_opaque else _HAS_ALPHA)
-        canvas = struct.pack("<I", flags) + _triples(encoding.width - 1, encoding.height - 1)
-        self.file.write(b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", canvas))
-        self.file.write(_chunk(b"ANIM", struct.pack("<4xH", encoding.plays)))
+        super().__init__(encoding, Clock.for_browsers(_TICKS_PER_SECOND, encoding))
+        flags = _ANIMATION_FLAG | _XMP_FLAG
+        if not encoding.is_opaque:
+            flags |= _ALPHA_FLAG
+        canvas_size = _pack_uint24(encoding.width - 1, encoding.height - 1)
+        animation = struct.pack("<IH", _BACKGROUND_COLOUR, encoding.plays)
+        self.file.write(_make_riff_header(file_size=0))
+        self.file.write(_make_chunk(b"VP8X", struct.pack("<I", flags) + canvas_size))
+        self.file.write(_make_chunk(b"ANIM", animation))
 
-    def write(self, patch: Patch, ticks: int) -> None:
-        still = imageio.imwrite("<bytes>", patch.pixels, extension=".webp", **_OPTIONS)
+    def write_patch(self, patch: Patch, ticks: int) -> None:
+        still = imageio.imwrite("<bytes>", patch.pixels, extension=".webp", **_IMAGEIO_OPTIONS)
+        frame_data = still[still.index(b"VP8L") :]
         width, height = patch.size
-        place = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1)
-        for delay in split_delay(ticks, _LONGEST_DELAY):
-            picture = still[still.index(b"VP8L") :]
-            self.file.write(_chunk(b"ANMF", place + _triples(delay) + _REPLACE + picture))
+        rectangle = _pack_uint24(patch.left // 2, patch.top // 2, width - 1, height - 1)
+        for duration in split_delay(ticks, _LONGEST_DURATION):
+            payload = rectangle + _pack_uint24(duration) + _DO_NOT_BLEND + frame_data
+            self.file.write(_make_chunk(b"ANMF", payload))
         if self.file.tell() > _LARGEST_FILE:
             raise OSError("a WebP file is limited to 4 GB")
 
     def finish(self) -> None:
-        self.flush()
-        self.file.write(_chunk(b"XMP ", _XMP.format(self.encoding.stamp).encode()))
-        length = self.file.tell() - 8
-        self.file.seek(4)
-        self.file.write(struct.pack("<I", length))
+        self.write_pending()
+        metadata = _XMP_TEMPLATE.format(self.encoding.fingerprint)
+        self.file.write(_make_chunk(b"XMP ", metadata.encode()))
+        file_size = self.file.tell() - 8  # It does not count "RIFF" or its own four bytes.
+        self.file.seek(0)
+        self.file.write(_make_riff_header(file_size))
         self.file.close()
+
+
+def _make_riff_header(file_size: int) -> bytes:
+    return b"RIFF" + struct.pack("<I", file_size) + b"WEBP"
+
+
+def _make_chunk(fourcc: bytes, payload: bytes) -> bytes:
+    """Return a RIFF chunk with this four-character code, padded to an even length."""
+    padding = b"\0" * (len(payload) % 2)
+    return fourcc + struct.pack("<I", len(payload)) + payload + padding
+
+
+def _pack_uint24(*numbers: int) -> bytes:
+    return b"".join(number.to_bytes(3, "little") for number in numbers)

@@ -1,1 +1,5 @@
-"""The static site that shows a batch."""
+"""Builds the static site that `lifegen gallery` writes.
+
+Each source becomes an item: a poster, a GIF, a video, a pattern file, a config and a JSON record,
+all in `media/`. `build.py` keeps those up to date, and `pages.py` writes the pages that show them.
+"""

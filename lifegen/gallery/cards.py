@@ -1,14 +1,18 @@
-"""Turns an item's record into the words and numbers that the page and the README show."""
+"""Turns an item's record into the words and numbers that the page and the README show.
+
+A card is one item's tile in the page. `pages.py` passes the cards to the templates.
+"""
 
 from typing import Any
 
-from lifegen.batch.summary import name_rule, word_speed
+from lifegen.batch.summary import name_rule
 from lifegen.gallery.records import Record
 
-SEVERAL = "several patterns"  # the kind of a figure or film whose panels differ
-_REPEATING = ("oscillator", "spaceship", "gun", "puffer", "rake")
+SEVERAL_PATTERNS = "several patterns"  # the kind of a figure or film whose panels differ
+_REPEATING_KINDS = ("oscillator", "spaceship", "gun", "puffer", "rake")
 # Records from before `records.FORMAT` lack these fields.
 _DEFAULTS = {"is_still": False, "patterns": 1, "range": 1}
+_EMPTY_BOUNDS = ((0, -1), (0, -1))  # no columns and no rows
 
 
 def build_card(record: Record, files: dict[str, str], tags: list[str]) -> dict[str, Any]:
@@ -16,16 +20,24 @@ def build_card(record: Record, files: dict[str, str], tags: list[str]) -> dict[s
     card: dict[str, Any] = _DEFAULTS | record | record["facts"] | {"files": files}
     if card["patterns"] > 1:
         # The record's facts and pattern are true only of the first panel.
-        card |= {"kind": SEVERAL, "author": None, "speed": None, "pattern": None, "links": []}
+        card |= {
+            "kind": SEVERAL_PATTERNS,
+            "author": None,
+            "speed": None,
+            "pattern": None,
+            "links": [],
+        }
         card["description"] = card["prose"]
-    (x0, x1), (y0, y1) = card["bounds"] or ((0, -1), (0, -1))
+    (x0, x1), (y0, y1) = card["bounds"] or _EMPTY_BOUNDS
+    credit = _format_credit(card["author"]) if card["author"] else None
+    speed_in_words = _format_speed(record["facts"], card["range"]) if card["speed"] else None
     return card | {
         "tags": [tag for tag in tags if tag != card["kind"]],
-        "has_facts": card["kind"] != SEVERAL,
-        "repeats": card["kind"] in _REPEATING,
-        "credit": card["author"] and _word_credit(card["author"]),
+        "has_facts": card["kind"] != SEVERAL_PATTERNS,
+        "repeats": card["kind"] in _REPEATING_KINDS,
+        "credit": credit,
         "rule_name": name_rule(card["rule"]),
-        "speed_in_words": card["speed"] and word_speed(record["facts"], card["range"]),
+        "speed_in_words": speed_in_words,
         "columns": x1 - x0 + 1,
         "rows": y1 - y0 + 1,
         "downloads": _choose_downloads(card),
@@ -33,12 +45,26 @@ def build_card(record: Record, files: dict[str, str], tags: list[str]) -> dict[s
 
 
 def _choose_downloads(card: dict[str, Any]) -> dict[str, str]:
+    """Return the files to offer, by suffix. A still has no video, and several patterns no RLE."""
     hidden = ["gif", "mp4", "webm"] if card["is_still"] else []
-    if card["kind"] == SEVERAL:
+    if card["kind"] == SEVERAL_PATTERNS:
         hidden.append(card["suffix"])
     return {suffix: file for suffix, file in card["files"].items() if suffix not in hidden}
 
 
-def _word_credit(author: str) -> str:
+def _format_credit(author: str) -> str:
+    """Return a line of credit. An author that ends in ` (rule)` invented the rule instead."""
     inventor = author.removesuffix(" (rule)")
     return f"Found by {author}" if inventor == author else f"Rule by {inventor}"
+
+
+def _format_speed(facts: dict[str, Any], rule_range: int) -> str:
+    """Return a ship's speed. Beyond range 1, `c` is several cells, so the cells are spelled out."""
+    if rule_range == 1:
+        return str(facts["speed"])
+    lesser, greater = sorted(map(abs, facts["displacement"]))
+    distance = str(greater) if lesser in (0, greater) else f"({greater},{lesser})"
+    cells = "cell" if distance == "1" else "cells"
+    time = "a generation" if facts["period"] == 1 else f"in {facts['period']:,} generations"
+    direction = facts["speed"].split()[-1]
+    return f"{distance} {cells} {time}, {direction}"

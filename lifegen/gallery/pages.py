@@ -1,4 +1,8 @@
-"""A gallery's three pages: `index.html`, `README.md` and `gallery.json`."""
+"""Writes and checks a gallery's three pages: `index.html`, `README.md` and `gallery.json`.
+
+`Gallery.publish` calls this with an `Entry` for each source. The first two pages come from the
+Jinja files in `templates/`.
+"""
 
 import json
 from collections import Counter
@@ -13,18 +17,20 @@ import jinja2
 from lifegen.base.errors import InputError
 from lifegen.base.files import Inputs, write_whole
 from lifegen.base.version import __version__
-from lifegen.batch.sources import Source, url_safe
+from lifegen.batch.sources import Source
+from lifegen.batch.stems import make_url_safe
 from lifegen.gallery import cards, markup, records
 from lifegen.pipeline.fingerprint import as_stamped, file_holds, stamp_of, without_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 1  # of `gallery.json`
+# The text in each page which shows that lifegen wrote it:
 _SIGNATURES = {
     "index.html": '<meta name="generator" content="lifegen',
     "README.md": "<!-- Written by lifegen gallery",
     "gallery.json": '"generator": "lifegen',
 }
-NAMES = tuple(_SIGNATURES)
-_KINDS = {
+FILE_NAMES = tuple(_SIGNATURES)
+_HEADING_OF_KIND = {  # in the order in which the pages list them
     "oscillator": "Oscillators",
     "spaceship": "Spaceships",
     "gun": "Guns",
@@ -36,7 +42,7 @@ _KINDS = {
     "unknown": "Unclassified",
     "still life": "Still lifes",
     "empty": "Empty",
-    cards.SEVERAL: "Several patterns",
+    cards.SEVERAL_PATTERNS: "Several patterns",
 }
 _MOST_PICTURES_IN_README = 120  # GitHub loads them all at once.
 
@@ -55,8 +61,8 @@ class Entry:
     def has_failed(self) -> bool:
         return self.status == "failed"
 
-    def item(self) -> dict[str, Any]:
-        """As in `gallery.json`."""
+    def to_json(self) -> dict[str, Any]:
+        """Return this item as `gallery.json` lists it."""
         config = self.source.config
         item = {
             "source": self.source.label,
@@ -72,12 +78,12 @@ class Entry:
             return item | {"files": [], "kept_files": item["files"]}
         return {**item, **self.record["facts"]}
 
-    def card(self) -> dict[str, Any]:
+    def to_card(self) -> dict[str, Any]:
         """Return what the templates show of this item."""
         assert self.record
         tags = list(dict.fromkeys([*self.record.get("tags", ()), *self.source.tags]))
         card = cards.build_card(self.record, self.files, tags)
-        return card | {"id": url_safe(self.source.stem), "is_kept": self.has_failed}
+        return card | {"id": make_url_safe(self.source.stem), "is_kept": self.has_failed}
 
 
 def check_ownership(folder: Path, inputs: Inputs) -> None:
@@ -93,32 +99,33 @@ def check_ownership(folder: Path, inputs: Inputs) -> None:
             )
 
 
-def texts_of(folder: Path, entries: Sequence[Entry], title: str) -> dict[Path, str]:
-    shown = [entry.card() for entry in entries if entry.record]
-    shown.sort(key=lambda card: list(_KINDS).index(card["kind"]))
+def render_pages(folder: Path, entries: Sequence[Entry], title: str) -> dict[Path, str]:
+    """Return the text of each page, by its path."""
+    shown = [entry.to_card() for entry in entries if entry.record]
+    shown.sort(key=lambda card: list(_HEADING_OF_KIND).index(card["kind"]))
     counts = Counter(card["kind"] for card in shown)
     context = {
         "title": title,
-        "stamp": _stamp(entries, title),
+        "stamp": _stamp_of_pages(entries, title),
         "cards": shown,
-        "kinds": [(kind, _KINDS[kind], count) for kind, count in counts.items()],
+        "kinds": [(kind, _HEADING_OF_KIND[kind], count) for kind, count in counts.items()],
         "tags": sorted({tag for card in shown for tag in card["tags"]}),
-        "failures": [entry.item() for entry in entries if entry.error],
+        "failures": [entry.to_json() for entry in entries if entry.error],
         "has_pictures": len(shown) <= _MOST_PICTURES_IN_README,
         "version": __version__,
     }
-    templates = _templates()
+    templates = _load_templates()
     written = {
         name: templates.get_template(f"{name}.jinja").render(context)
         for name in ("index.html", "README.md")
     }
     head = {"generator": f"lifegen {__version__}", "format_version": FORMAT_VERSION}
-    items = [entry.item() for entry in entries]
+    items = [entry.to_json() for entry in entries]
     written["gallery.json"] = json.dumps(head | {"items": items}, indent=1) + "\n"
     return {folder / name: text for name, text in written.items()}
 
 
-def _templates() -> jinja2.Environment:
+def _load_templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=jinja2.select_autoescape(["html.jinja"]),
@@ -127,42 +134,51 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters.update(plain=markup.plain, linked=markup.linked)
+    templates.filters["escape_markdown"] = markup.escape_markdown
+    templates.filters["link_addresses"] = markup.link_addresses
     templates.filters["thousands"] = "{:,}".format
     return templates
 
 
-def stale_among(folder: Path, entries: Sequence[Entry], title: str) -> list[Path]:
-    """Another version writes other pages from the same entries, and that fails no check."""
-    stamp = _stamp(entries, title)
+def find_stale(folder: Path, entries: Sequence[Entry], title: str) -> list[Path]:
+    """Return the pages that `--check` should report.
+
+    Another version of lifegen writes other pages from the same entries, and that fails no check.
+    Such pages need only be there.
+    """
+    stamp = _stamp_of_pages(entries, title)
     page = folder / "index.html"
     has_outdated_records = any(records.is_outdated(entry.record or {}) for entry in entries)
-    if as_stamped(page, stamp) != stamp or (has_outdated_records and file_holds(page, stamp)):
-        return [folder / name for name in NAMES if not file_holds(folder / name, _SIGNATURES[name])]
-    texts = texts_of(folder, entries, title)
+    is_by_another_version = as_stamped(page, stamp) != stamp
+    if is_by_another_version or (has_outdated_records and file_holds(page, stamp)):
+        return [
+            folder / name for name in FILE_NAMES if not file_holds(folder / name, _SIGNATURES[name])
+        ]
+    texts = render_pages(folder, entries, title)
     return [path for path, text in texts.items() if not _is_current(path, text)]
 
 
-def _stamp(entries: Sequence[Entry], title: str) -> str:
+def _stamp_of_pages(entries: Sequence[Entry], title: str) -> str:
+    """Return the fingerprint of the title and the items, which goes into `index.html`."""
     stamps = [without_version(entry.record["stamp"]) if entry.record else None for entry in entries]
-    sources = [(e.source.label, e.source.stem, e.source.tags) for e in entries]
+    sources = [(entry.source.label, entry.source.stem, entry.source.tags) for entry in entries]
     return stamp_of(title, sources, stamps)
 
 
 def _is_current(path: Path, text: str) -> bool:
-    """Whether an item was rendered or found unchanged does not make a page stale."""
+    """Return whether a page has this text, taking an item's "rendered" and "unchanged" as equal."""
 
-    def settled(page: bytes) -> bytes:
+    def normalise(page: bytes) -> bytes:
         page = page.replace(b"\r\n", b"\n")  # Git may have changed the line ends.
         return page.replace(b'"status": "rendered"', b'"status": "unchanged"')
 
     with suppress(OSError):
-        return settled(path.read_bytes()) == settled(text.encode(errors="replace"))
+        return normalise(path.read_bytes()) == normalise(text.encode(errors="replace"))
     return False
 
 
-def write(path: Path, text: str) -> None:
-    """A page that would not change keeps its modification time."""
+def write_if_changed(path: Path, text: str) -> None:
+    """Write a page, unless it already has this text. It then keeps its modification time."""
     data = text.encode(errors="replace")
     if not (path.is_file() and path.read_bytes() == data):
         write_whole(path, data)

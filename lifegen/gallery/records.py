@@ -1,4 +1,9 @@
-"""An item's record, `media/NAME.json`, which holds its facts and shows which files are its own."""
+"""Reads and writes a gallery item's record, which is the file `media/NAME.json`.
+
+A record holds the item's facts, so that the pages can be written without running its pattern again.
+It also holds a digest of each of the item's files, which shows that the gallery wrote them and so
+may replace them. A stamp is the fingerprint that lifegen puts inside every file that it writes.
+"""
 
 import hashlib
 import json
@@ -8,32 +13,37 @@ from typing import Any
 
 from lifegen.pipeline.fingerprint import is_stamped
 
-SUFFIXES = ("png", "gif", "mp4", "webm", "rle", "mc", "yaml")
+SUFFIXES = ("png", "gif", "mp4", "webm", "rle", "mc", "yaml")  # of an item's other files
 FORMAT = 2  # An item whose record has another format is rendered again, but passes a check.
-_TEXTS = (".rle", ".mc", ".yaml", ".rule")
+_TEXT_SUFFIXES = (".rle", ".mc", ".yaml", ".rule")
 
 Record = dict[str, Any]
 
 
 def digest_of(data: bytes, suffix: str) -> str:
-    """The same after Git has changed a text file's line ends."""
-    return hashlib.sha256(data.replace(b"\r\n", b"\n") if suffix in _TEXTS else data).hexdigest()
+    """Return a hash of a file's contents, which stays the same if Git changes its line ends."""
+    return hashlib.sha256(
+        data.replace(b"\r\n", b"\n") if suffix in _TEXT_SUFFIXES else data
+    ).hexdigest()
 
 
-def sealed(record: Record) -> bytes:
-    """A record as it is stored, with a checksum."""
-    return json.dumps(record | {"checksum": _checksum(record)}).encode()
+def serialise(record: Record) -> bytes:
+    """Return a record as it is stored: as JSON, with a checksum added."""
+    return json.dumps(record | {"checksum": _checksum_of(record)}).encode()
 
 
-def _checksum(record: Record) -> str:
+def _checksum_of(record: Record) -> str:
     return digest_of(json.dumps(record, sort_keys=True).encode(), ".json")
 
 
 def read(path: Path) -> Record:
-    """Empty if it is missing, damaged or too old to have a checksum. The item is then stale."""
+    """Return the record in a file.
+
+    It is empty if the file is missing, damaged or too old to have a checksum, so the item is stale.
+    """
     with suppress(OSError, ValueError, RecursionError):
         record = json.loads(path.read_bytes())
-        if isinstance(record, dict) and record.pop("checksum", None) == _checksum(record):
+        if isinstance(record, dict) and record.pop("checksum", None) == _checksum_of(record):
             return record
     return {}
 
@@ -44,18 +54,18 @@ def is_outdated(record: Record) -> bool:
 
 
 def is_unchanged(path: Path, record: Record) -> bool:
-    """Whether a file is just as it was when this record was written."""
+    """Return whether a file is just as it was when this record was written."""
     with suppress(OSError):
         return bool(digest_of(path.read_bytes(), path.suffix) == record["digests"].get(path.suffix))
     return False
 
 
-def is_own(path: Path) -> bool:
-    """Whether a gallery can be shown to have written this file in its media folder."""
+def is_written_by_gallery(path: Path) -> bool:
+    """Return whether a gallery can be shown to have written this file in its media folder."""
     record = read(path.with_suffix(".json"))
     if record:
         return path.suffix == ".json" or is_unchanged(path, record)
     # Without a sound record, go by the stamps. Only a gallery puts one on a record or a config.
-    is_item = is_stamped(path.with_suffix(".json"), after='{"stamp": "')
-    is_item = is_item or is_stamped(path.with_suffix(".yaml"), after="\n# ")
+    has_stamped_record = is_stamped(path.with_suffix(".json"), after='{"stamp": "')
+    is_item = has_stamped_record or is_stamped(path.with_suffix(".yaml"), after="\n# ")
     return is_item and (path.suffix == ".json" or is_stamped(path))

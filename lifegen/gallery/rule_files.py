@@ -1,4 +1,4 @@
-"""Rule files, which are copied beside the patterns that need them."""
+"""Copies Golly `.rule` files into a gallery's media folder, beside the patterns that need them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,49 +11,68 @@ from lifegen.config.schema.model import Config
 from lifegen.gallery import records
 
 
-def needed_by(config: Config) -> dict[str, bytes]:
-    """By file name. A rule that is built in needs none."""
+def _list_rule_files(config: Config) -> dict[str, bytes]:
+    """Return the contents of a config's rule files, by file name. A built-in rule needs none."""
     panels = panels_of(config)
-    rules = [*(p.keys.rule for p in panels), *(p.builder.rule for p in panels if p.builder)]
-    return {f"{r.name}.rule": r.file.data for r in rules if r and r.file and r.file.path}
+    rules = [panel.keys.rule for panel in panels]
+    rules += [panel.builder.rule for panel in panels if panel.builder]
+    return {
+        f"{rule.name}.rule": rule.file.data
+        for rule in rules
+        if rule and rule.file and rule.file.path
+    }
+
+
+def _find_own_copies(media: Path, inputs: Inputs) -> set[Path]:
+    """Return the rule files in the media folder that the gallery wrote.
+
+    Items share them, so one is the gallery's own if any item's record has its digest.
+    """
+    present = [path for path in media.glob("*.rule") if path not in inputs]
+    if not present:
+        return set()
+    recorded_digests: set[str] = set()
+    for record_path in media.glob("*.json"):
+        recorded_digests.update(records.read(record_path).get("rules", {}).values())
+    return {path for path in present if _digest_of(path.read_bytes()) in recorded_digests}
 
 
 class RuleFiles:
-    """Items share them, so one is the gallery's own if any item's record has its digest."""
+    """Keeps the rule files in a gallery's media folder in step with its sources."""
 
     def __init__(self, media: Path, sources: Sequence[Source], inputs: Inputs) -> None:
         self._media = media
-        self._wanted: dict[str, bytes] = {}
-        for config in filter(None, (source.config for source in sources)):
-            self._wanted = needed_by(config) | self._wanted
-        present = [path for path in media.glob("*.rule") if path not in inputs]
-        found = map(records.read, media.glob("*.json") if present else ())
-        known = {digest for record in found for digest in record.get("rules", {}).values()}
-        self._own = {path for path in present if _digest(path.read_bytes()) in known}
+        self._wanted: dict[str, bytes] = {}  # If two sources use one name, the first has it.
+        for source in sources:
+            if source.config:
+                self._wanted = _list_rule_files(source.config) | self._wanted
+        self._own = _find_own_copies(media, inputs)
 
     def are_current(self, config: Config) -> bool:
-        return all(self._holds(name, data) for name, data in needed_by(config).items())
+        """Return whether the folder has an exact copy of each rule file that a config needs."""
+        return all(self._has_copy(name, data) for name, data in _list_rule_files(config).items())
 
     def copy_for(self, config: Config) -> dict[str, str]:
-        """Gives their digests."""
-        for name, data in needed_by(config).items():
+        """Copy the rule files that a config needs, and return their digests by file name."""
+        for name, data in _list_rule_files(config).items():
             path = self._media / name
-            if _digest(data) != _digest(self._wanted[name]):
+            if _digest_of(data) != _digest_of(self._wanted[name]):
                 raise RenderError(f"another source has a different {name}; rename one of them")
-            if self._holds(name, data):
+            if self._has_copy(name, data):
                 continue
             if path.exists() and path not in self._own:
                 raise RenderError(f"{path} was not written by this gallery; move it")
             write_whole(path, data)
-        return {name: _digest(data) for name, data in needed_by(config).items()}
+        return {name: _digest_of(data) for name, data in _list_rule_files(config).items()}
 
-    def _holds(self, name: str, data: bytes) -> bool:
+    def _has_copy(self, name: str, data: bytes) -> bool:
         path = self._media / name
-        return path.is_file() and _digest(path.read_bytes()) == _digest(data)
+        return path.is_file() and _digest_of(path.read_bytes()) == _digest_of(data)
 
-    def orphans(self) -> list[Path]:
+    def find_orphans(self) -> list[Path]:
+        """Return the copies that the gallery made, but that no source needs any more."""
         return sorted(path for path in self._own if path.name not in self._wanted)
 
 
-def _digest(data: bytes) -> str:
+def _digest_of(data: bytes) -> str:
     return records.digest_of(data, ".rule")

@@ -1,4 +1,8 @@
-"""A set of cells, listed one by one in NumPy arrays."""
+"""Defines `Cells`, a set of cells listed one by one in NumPy arrays, and checks on users' cells.
+
+It is the usual form of a colony's cells: `quadtree.py` has the other, for patterns too large to
+list. x runs to the right and y up. *Reading order* is the top row first, each row from the left.
+"""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -18,10 +22,14 @@ from lifegen.rules.transitions import States
 
 
 class Cells:
-    """Distinct cells in any order. Never changed once made."""
+    """Holds distinct cells in any order, as parallel arrays. It is never changed once made.
 
-    _states: States | None = None  # if any may be other than 1
-    is_inverted = False  # Under B0 the background may be alive, and these the dead cells.
+    Only cells that differ from the background are listed. That is usually dead, but under a B0
+    rule it can be alive, and the set is then *inverted*. Set operations ignore states.
+    """
+
+    _states: States | None = None  # None if every cell is in state 1
+    is_inverted = False  # If true, the background is alive and these are the dead cells.
 
     def __init__(
         self, xs: Ints, ys: Ints, states: States | None = None, is_inverted: bool = False
@@ -33,20 +41,20 @@ class Cells:
 
     @staticmethod
     def of(cells: Iterable[Any]) -> "Cells":
-        """From pairs of whole numbers, which may repeat, or from rows of 0 and 1."""
+        """Return a user's cells, given as (x, y) pairs that may repeat, or as rows of 0 and 1."""
         if isinstance(cells, str | bytes) or not np.iterable(cells):
             raise InputError(f"expected cells such as [(0, 0), (1, 0)], not {quoted(cells)}")
         items = cells if isinstance(cells, np.ndarray) else list(cells)
         if len(items) and _is_row(items[0]):
-            return Cells.of_grid(_as_grid(items))
-        pairs = np.array([as_cell(cell) for cell in items], object).reshape(-1, 2)
+            return Cells.of_grid(_parse_grid(items))
+        pairs = np.array([parse_cell(cell) for cell in items], object).reshape(-1, 2)
         check_reach(int(abs(pairs).max(initial=0)))
         xs, ys = pairs.astype(np.int64).T
         return Cells.distinct(xs, ys)
 
     @staticmethod
     def of_grid(grid: NDArray[Any]) -> "Cells":
-        """Column c of row r is the cell (c, −r)."""
+        """Return the non-zero cells of a grid of states. Column c of row r is the cell (c, −r)."""
         check_count(int(np.count_nonzero(grid)))
         rows, columns = np.nonzero(grid)
         states = grid[rows, columns].astype(np.uint8) if grid.max(initial=0) > 1 else None
@@ -54,24 +62,24 @@ class Cells:
 
     @staticmethod
     def distinct(xs: Ints, ys: Ints, states: States | None = None) -> "Cells":
-        """From coordinates that may repeat."""
-        _, first = np.unique(_keys(Cells(xs, ys))[0], return_index=True)
+        """Return the cells at coordinates that may repeat. The first of any repeats is kept."""
+        _, first = np.unique(_make_sort_keys(Cells(xs, ys))[0], return_index=True)
         return Cells(xs, ys, states).where(first)
 
     @staticmethod
     def union(parts: Iterable["Cells"]) -> "Cells":
-        """Where they overlap, a cell has its state from the first."""
-        joined = [NO_CELLS]
+        """Return the cells of all the parts. Where they overlap, the first gives the state."""
+        pieces = [NO_CELLS]
         population = 0
-        for part in parts:  # They may be made one by one, and then the limit stops the making.
+        for part in parts:  # Checking as it goes stops a generator before it makes too many.
             population += part.population
             check_count(population)
-            joined.append(part)
-        xs = np.concatenate([part.xs for part in joined])
-        ys = np.concatenate([part.ys for part in joined])
-        has_states = any(part.has_states for part in joined)
-        states = np.concatenate([part.states for part in joined]) if has_states else None
-        return Cells.distinct(xs, ys, states).inverted(any(part.is_inverted for part in joined))
+            pieces.append(part)
+        xs = np.concatenate([part.xs for part in pieces])
+        ys = np.concatenate([part.ys for part in pieces])
+        has_states = any(part.has_states for part in pieces)
+        states = np.concatenate([part.states for part in pieces]) if has_states else None
+        return Cells.distinct(xs, ys, states).inverted(any(part.is_inverted for part in pieces))
 
     @property
     def states(self) -> States:
@@ -79,17 +87,21 @@ class Cells:
 
     @property
     def has_states(self) -> bool:
+        """Whether any cell is in a state other than 1."""
         return self._states is not None and bool((self._states != 1).any())
 
     def at(self, xs: Ints, ys: Ints) -> "Cells":
-        """Each of them in a new place."""
+        """Return the same states at new coordinates, given one for each cell."""
         return Cells(xs, ys, self._states, self.is_inverted)
 
     def inverted(self, is_inverted: bool) -> "Cells":
-        is_so = is_inverted == self.is_inverted
-        return self if is_so else Cells(self.xs, self.ys, self._states, is_inverted)
+        """Return the same list of cells, marked as lying on a live background or a dead one."""
+        if is_inverted == self.is_inverted:
+            return self
+        return Cells(self.xs, self.ys, self._states, is_inverted)
 
     def in_states(self, states: States | int | None) -> "Cells":
+        """Return the same cells with a state each, one state for all, or state 1 if given None."""
         given = np.full(self.population, states, np.uint8) if isinstance(states, int) else states
         return Cells(self.xs, self.ys, given, self.is_inverted)
 
@@ -105,23 +117,26 @@ class Cells:
 
     @cached_property
     def digest(self) -> str:
-        """The same for the same set of cells, on every machine."""
+        """A hash of the cells and states, which is the same in any order and on any machine."""
         ordered = self.in_reading_order()
         digest = hashlib.sha256(ordered.xs.astype("<i8").data)
         digest.update(ordered.ys.astype("<i8").data)
         if self.has_states:
             digest.update(ordered.states.data)
-        digest.update(b"inverted" * self.is_inverted)
+        if self.is_inverted:
+            digest.update(b"inverted")
         return digest.hexdigest()
 
     def listed(self) -> "Cells":
+        """Return itself, so that a caller need not know whether it has `Cells` or a `Quadtree`."""
         return self
 
     def in_reading_order(self) -> "Cells":
-        """Top row first, each row from the left."""
-        return self.where(np.argsort(_keys(self)[0], kind="stable"))
+        """Return the cells sorted with the top row first, and each row from the left."""
+        return self.where(np.argsort(_make_sort_keys(self)[0], kind="stable"))
 
     def where(self, chosen: NDArray[Any] | slice) -> "Cells":
+        """Return the cells that a mask, an array of indices or a slice selects."""
         states = None if self._states is None else self._states[chosen]
         return Cells(self.xs[chosen], self.ys[chosen], states, self.is_inverted)
 
@@ -129,7 +144,10 @@ class Cells:
         return self.where(box.covers(self.xs, self.ys))
 
     def ghosts(self, topology: Topology, reach: int = 1) -> "Cells":
-        """The cells near a grid's edges, as they are seen beyond the edges joined to those."""
+        """Return copies of the cells near a grid's edges, placed beyond the edges joined to those.
+
+        With these *ghosts* added, one generation on the plane is right for a torus or the like.
+        """
         numbers, xs, ys = topology.ghosts(self.xs, self.ys, reach)
         return self.where(numbers).at(xs, ys)
 
@@ -139,7 +157,8 @@ class Cells:
         ghosts = self.ghosts(topology, reach)
         states = None if self._states is None else np.append(self._states, ghosts.states)
         xs = np.append(self.xs, ghosts.xs)
-        return Cells(xs, np.append(self.ys, ghosts.ys), states, self.is_inverted)
+        ys = np.append(self.ys, ghosts.ys)
+        return Cells(xs, ys, states, self.is_inverted)
 
     def moved(self, dx: int, dy: int) -> "Cells":
         if not self.box:
@@ -148,31 +167,35 @@ class Cells:
         return self.at(self.xs + dx, self.ys + dy)
 
     def at_origin(self) -> "Cells":
-        """The same shape with its lower left corner at (0, 0)."""
+        """Return the same shape with the lower left corner of its box at (0, 0)."""
         return self.at(self.xs - self.box.x0, self.ys - self.box.y0) if self.box else self
 
     def count(self, window: Window) -> Counts:
-        """How many cells lie in each block of the window."""
+        """Return how many cells lie in each block of the window."""
         grid = window.blank()
-        seen = self.within(window.cells)
-        if seen.population:
-            np.add.at(grid.reshape(-1), seen._blocks_in(window), grid.dtype.type(1))
+        visible = self.within(window.cells)
+        if visible.population:
+            np.add.at(grid.reshape(-1), visible._find_block_indices(window), grid.dtype.type(1))
         return grid
 
     def states_in(self, window: Window) -> States:
-        """The commonest state in each block of the window, or of those the lowest."""
+        """Return the commonest state in each block of the window. The lowest state wins a tie."""
         grid = np.zeros(window.blank().shape, np.uint8)
-        seen = self.within(window.cells)
-        if seen.population:
-            pairs, counts = np.unique(
-                seen._blocks_in(window) << 8 | seen.states, return_counts=True
-            )
-            ranks = np.zeros(grid.size, np.int64)
-            np.maximum.at(ranks, pairs >> 8, counts << 8 | ~pairs & 255)
-            grid.reshape(-1)[pairs >> 8] = ~ranks[pairs >> 8] & 255
+        visible = self.within(window.cells)
+        if visible.population:
+            # Count each pair of a block and a state, with the state packed into the lowest byte.
+            packed = (visible._find_block_indices(window) << 8) | visible.states
+            pairs, counts = np.unique(packed, return_counts=True)
+            blocks = pairs >> 8
+            # A score is a count above an inverted state, so the highest is the one that is wanted.
+            scores = (counts << 8) | (~pairs & 0xFF)
+            best_scores = np.zeros(grid.size, np.int64)
+            np.maximum.at(best_scores, blocks, scores)
+            grid.reshape(-1)[blocks] = ~best_scores[blocks] & 0xFF
         return grid
 
-    def _blocks_in(self, window: Window) -> Ints:
+    def _find_block_indices(self, window: Window) -> Ints:
+        """Return the index of each cell's block in the window's flattened grid."""
         shift = min(window.shift, 63)
         rows = (self.ys >> shift) - window.blocks.y0
         columns = (self.xs >> shift) - window.blocks.x0
@@ -186,7 +209,8 @@ class Cells:
         return self.where(self.shared_with(other))
 
     def shared_with(self, other: "Cells") -> NDArray[np.bool_]:
-        mine, theirs = _keys(self, other)
+        """Return, for each of these cells, whether `other` has a cell in the same place."""
+        mine, theirs = _make_sort_keys(self, other)
         return np.isin(mine, theirs, assume_unique=True)
 
     def __iter__(self) -> Iterator[Cell]:
@@ -205,31 +229,36 @@ class Cells:
 NO_CELLS = Cells(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
-def _keys(*sets: Cells) -> list[Ints]:
-    """One number for each cell, comparable across the sets and rising in reading order."""
+def _make_sort_keys(*sets: Cells) -> list[Ints]:
+    """Return a number for each cell, comparable across the sets and rising in reading order."""
     box = bounding_box(*(cells.box for cells in sets)) or Box(0, 0, 0, 0)
     if box.width * box.height < 2**63:
         return [(box.y1 - cells.ys) * box.width + (cells.xs - box.x0) for cells in sets]
+    # The box has too many cells to number, so only occupied rows and columns are counted.
     columns = np.unique(np.concatenate([cells.xs for cells in sets]))
     rows = np.unique(np.concatenate([-cells.ys for cells in sets]))
     return [rows.searchsorted(-c.ys) * len(columns) + columns.searchsorted(c.xs) for c in sets]
 
 
 def _is_row(item: Any) -> bool:
-    """Two numbers are a cell, but any other count of them is a row, and so are two booleans."""
+    """Return whether an item of a user's list is a row of a grid, rather than a cell.
+
+    Two numbers are a cell, but any other count of them is a row, and so are two booleans.
+    """
     if not isinstance(item, list | tuple | np.ndarray) or not np.iterable(item) or not len(item):
         return False
     return len(item) != 2 or isinstance(item[0], bool | np.bool_)
 
 
-def _as_grid(rows: Any) -> NDArray[Any]:
+def _parse_grid(rows: Any) -> NDArray[Any]:
     with suppress(InputError):
-        return as_states(rows, 2)
+        return parse_state_grid(rows, 2)
     wanted = "a cell is two whole numbers, (x, y), and a grid is equal rows of 0 and 1"
     raise InputError(f"{wanted}, not {quoted(rows[:3])}")
 
 
-def as_states(rows: Any, states: int) -> NDArray[Any]:
+def parse_state_grid(rows: Any, states: int) -> NDArray[Any]:
+    """Return a user's rows as an array, or raise `InputError` unless all are states in range."""
     with suppress(ValueError):  # rows of unequal length
         grid = np.asarray(rows)
         if grid.ndim == 2 and grid.dtype.kind in "biuf" and np.isin(grid, range(states)).all():
@@ -237,8 +266,8 @@ def as_states(rows: Any, states: int) -> NDArray[Any]:
     raise InputError(f"expected equal rows of states from 0 to {states - 1}, not {quoted(rows)}")
 
 
-def as_cell(cell: Any) -> Cell:
-    """A pair of whole numbers, as Python integers."""
+def parse_cell(cell: Any) -> Cell:
+    """Return a user's pair of whole numbers as Python integers, or raise `InputError`."""
     try:
         x, y = cell
         if all(type(n) is int or (isinstance(n, Real) and n % 1 == 0) for n in (x, y)):
@@ -249,11 +278,13 @@ def as_cell(cell: Any) -> Cell:
 
 
 def check_reach(reach: float) -> None:
+    """Raise `InputError` if a coordinate this far from the origin is beyond the limit."""
     if reach > limits.COORDINATE:
         raise InputError(f"a cell lies beyond the limit of ±{limits.COORDINATE:.0e} on coordinates")
 
 
 def check_count(population: float) -> None:
+    """Raise `InputError` if this many cells are too many to list."""
     if population > limits.CELLS:
         raise InputError(
             f"{population:,.0f} live cells are too many to list (the limit is {limits.CELLS:,}); "

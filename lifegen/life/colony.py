@@ -1,4 +1,9 @@
-"""A colony: live cells and the rule that they live by."""
+"""Defines `Colony`, the public class that holds live cells and the rule that they live by.
+
+A colony has three parts: its *body* (the cells, as `Cells` or as a `Quadtree`), its `Rule`, and the
+`PatternMetadata` from its file. The functions below the class give the rest of the package access
+to those, and fit cells onto bounded grids.
+"""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -10,21 +15,24 @@ from numpy.typing import ArrayLike
 from lifegen.base import HOOKS, limits
 from lifegen.base.errors import InputError, LifegenError, quoted
 from lifegen.base.geometry import Box, Cell, Window
-from lifegen.life.cells import Cells, as_cell, as_states
+from lifegen.life.cells import Cells, parse_cell, parse_state_grid
 from lifegen.life.quadtree import Quadtree
 from lifegen.rules.rule import CONWAY, Rule
 from lifegen.rules.topology import Topology
 from lifegen.rules.transitions import States
 
+_MOST_CELLS_IN_A_REPR = 16
+
+# A colony's cells without its rule, in either of the two forms that they can take.
 Body: TypeAlias = Cells | Quadtree
 
 
 class TooManyForLen(LifegenError, OverflowError):
-    """Python holds a length in a machine word."""
+    """Raised by `len(colony)` if the population does not fit in a machine word, as Python needs."""
 
 
 class PatternMetadata(NamedTuple):
-    """What a pattern file says about its pattern."""
+    """Holds what a pattern file says about its pattern."""
 
     name: str | None = None
     author: str | None = None
@@ -35,14 +43,19 @@ class PatternMetadata(NamedTuple):
     markings: Cells | None = None  # LifeHistory's states, where they say more than alive or dead
 
     def after(self, generations: int) -> "PatternMetadata":
+        """Return the metadata for the pattern some generations later. Markings do not last."""
         age = None if self.generation is None else self.generation + generations
         return self._replace(generation=age, markings=None if generations else self.markings)
 
 
 class Colony:
-    """`Colony([(0, 0), (1, 0), (2, 0)])` is a blinker: immutable, x to the right and y up.
+    """Holds a set of live cells and the rule that they live by. It cannot be changed.
 
-    Two colonies are equal when they have the same cells and the same rule.
+    >>> blinker = Colony([(0, 0), (1, 0), (2, 0)])
+    >>> blinker.population
+    3
+
+    x runs to the right and y up. Two colonies are equal when they have the same cells and rule.
     """
 
     __slots__ = ("_body", "_metadata", "_rule")
@@ -52,25 +65,33 @@ class Colony:
 
     def __init__(self, cells: Iterable[Cell] = (), rule: str | None = None) -> None:
         if isinstance(cells, Colony):
-            self._fill(cells._body, Rule.given(rule or cells._rule), cells._metadata)
+            self._set_parts(cells._body, Rule.given(rule or cells._rule), cells._metadata)
         else:
-            self._fill(Cells.of(cells), Rule.given(rule or CONWAY), PatternMetadata())
+            self._set_parts(Cells.of(cells), Rule.given(rule or CONWAY), PatternMetadata())
 
-    def _fill(self, body: Body, rule: Rule, metadata: PatternMetadata) -> None:
-        body = _under(rule, body) if isinstance(body, Cells) else body
-        self._body = _on_grid(body, rule.topology) if rule.topology else body
+    def _set_parts(self, body: Body, rule: Rule, metadata: PatternMetadata) -> None:
+        body = _conform_to_rule(rule, body) if isinstance(body, Cells) else body
+        self._body = _wrap_onto_grid(body, rule.topology) if rule.topology else body
         self._rule = rule
         self._metadata = metadata
 
     @classmethod
     def from_array(cls, grid: ArrayLike, rule: str | None = None) -> "Colony":
-        """`Colony.from_array([[1, 1], [1, 1]])` is a block. Column c of row r is (c, −r)."""
+        """Return the colony drawn in a grid of states. Column c of row r is the cell (c, −r).
+
+        >>> Colony.from_array([[1, 1], [1, 1]])
+        Colony([(0, 0), (1, 0), (0, -1), (1, -1)])
+        """
         chosen = Rule.given(rule or CONWAY)
-        cells = Cells.of_grid(as_states(grid, chosen.transition.states))
+        cells = Cells.of_grid(parse_state_grid(grid, chosen.transition.states))
         return colony_of(fitted(cells, chosen.topology), chosen)
 
     def to_array(self) -> States:
-        """`glider.to_array()` is a 3×3 grid: the states over its bounds, top row first."""
+        """Return the states within the colony's bounds as a grid, with the top row first.
+
+        >>> Colony([(0, 0), (1, 1)]).to_array().tolist()
+        [[0, 1], [1, 0]]
+        """
         if not (box := self._body.box):
             return np.zeros((0, 0), np.uint8)
         if box.width * box.height > limits.ARRAY_AREA:
@@ -88,7 +109,7 @@ class Colony:
 
     @property
     def bounds(self) -> tuple[tuple[int, int], tuple[int, int]] | None:
-        """`((x0, x1), (y0, y1))`, inclusive; None if there are no cells."""
+        """The box around the cells as `((x0, x1), (y0, y1))`, inclusive, or None if it is empty."""
         box = self._body.box
         return ((box.x0, box.x1), (box.y0, box.y1)) if box else None
 
@@ -121,20 +142,24 @@ class Colony:
         return iter(self._body.listed().in_reading_order())
 
     def state(self, cell: Cell) -> int:
-        """`glider.state((1, 0))` is 1. The background's state is 0."""
-        x, y = as_cell(cell)
+        """Return the state of one cell. The background's state is 0.
+
+        >>> Colony([(1, 0)]).state((1, 0))
+        1
+        """
+        x, y = parse_cell(cell)
         return int(self._body.states_in(Window(Box(x, x, y, y))).item())
 
     def __contains__(self, cell: object) -> bool:
         try:
-            return self.state(as_cell(cell)) > 0
+            return self.state(parse_cell(cell)) > 0
         except InputError:
             return False
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Colony):
             return NotImplemented
-        if self._outline() != other._outline():
+        if self._summarise() != other._summarise():
             return False
         if isinstance(self._body, Cells) and isinstance(other._body, Cells):
             return self._body == other._body
@@ -143,29 +168,31 @@ class Colony:
         return Quadtree.of(self._body).digest == Quadtree.of(other._body).digest
 
     def __hash__(self) -> int:
-        return hash(self._outline())
+        return hash(self._summarise())
 
-    def _outline(self) -> tuple[str, int, Box | None]:
+    def _summarise(self) -> tuple[str, int, Box | None]:
+        """Return facts that are cheap to find, and that equal colonies share in either form."""
         return self._rule, self.population, self._body.box
 
     def __repr__(self) -> str:
-        if self.population > 16 or not is_binary(self._body):
+        if self.population > _MOST_CELLS_IN_A_REPR or not is_binary(self._body):
             return f"<Colony of {self.population:,} cells, {self._body.box}, {self._rule}>"
         rule = "" if self._rule == CONWAY else f", rule={self._rule!r}"
         return f"Colony({list(self)}{rule})"
 
     def _repr_png_(self) -> bytes:
-        """How a notebook shows a colony."""
+        """Return the picture that a notebook shows for the colony."""
         return HOOKS["portrait"](self)
 
 
-# The rest of the package works on a colony's parts through these, which keeps them off the
-# public class.
+# The rest of the package reaches a colony's parts through these functions, so that the parts need
+# not be attributes of the public class.
 
 
 def colony_of(body: Body, rule: Rule = CONWAY, metadata: PatternMetadata | None = None) -> Colony:
+    """Return a colony made from its parts. Raise `InputError` if the cells do not suit the rule."""
     colony = object.__new__(Colony)
-    colony._fill(body, rule, metadata or PatternMetadata())
+    colony._set_parts(body, rule, metadata or PatternMetadata())
     return colony
 
 
@@ -182,31 +209,36 @@ def metadata_of(colony: Colony) -> PatternMetadata:
 
 
 def as_colony(cells: Colony | Iterable[Cell]) -> Colony:
-    """Accept a plain list of cells wherever a colony is wanted, as the article does."""
+    """Return a colony as it is, or make one from a plain list of cells.
+
+    The article that this package grew from uses plain lists, so public functions accept them.
+    """
     if isinstance(cells, str):
         raise InputError(f"expected a Colony, not the text {quoted(cells)}; try parse_pattern")
     return cells if isinstance(cells, Colony) else Colony(cells)
 
 
 def is_binary(body: Body) -> bool:
-    """Whether its places are all that there is to say."""
+    """Return whether every cell is simply alive, on a dead background."""
     return isinstance(body, Quadtree) or not (body.has_states or body.is_inverted)
 
 
-def _under(rule: Rule, cells: Cells) -> Cells:
+def _conform_to_rule(rule: Rule, cells: Cells) -> Cells:
+    """Check that the rule has the cells' states, and clear their inversion if it cannot blink."""
     if cells.has_states and (highest := cells.states.max()) >= rule.transition.states:
         raise InputError(f"the colony has cells in state {highest}, which the rule {rule} lacks")
     return cells if rule.transition.inverse else cells.inverted(False)
 
 
 def fits_on(grid: Topology, box: Box) -> bool:
-    """As it lies, or once it is wrapped round a torus."""
-    room = grid.box
-    is_small_enough = box.width <= room.width and box.height <= room.height
-    return room.holds(box) or (grid.wraps and grid.is_plain and is_small_enough)
+    """Return whether a box fits on a grid, either as it lies or once wrapped round a torus."""
+    grid_box = grid.box
+    is_small_enough = box.width <= grid_box.width and box.height <= grid_box.height
+    return grid_box.holds(box) or (grid.wraps and grid.is_plain and is_small_enough)
 
 
-def _on_grid(body: Body, grid: Topology) -> Body:
+def _wrap_onto_grid(body: Body, grid: Topology) -> Body:
+    """Return the cells with any that lie outside a torus wrapped onto it, if they can fit."""
     if not (box := body.box) or grid.box.holds(box):
         return body
     if not fits_on(grid, box):
@@ -216,12 +248,16 @@ def _on_grid(body: Body, grid: Topology) -> Body:
 
 
 def fitted(body: Body, grid: Topology | None) -> Body:
+    """Return the cells centred on a bounded grid if any lie outside it, or else as they are."""
     shift = shift_onto(grid, body)
     return body.listed().moved(*shift) if any(shift) else body
 
 
 def shift_onto(grid: Topology | None, body: Body) -> Cell:
-    """What centres a pattern that was drawn with no grid in mind and lies outside this one."""
+    """Return the shift that centres a pattern on a grid, or (0, 0) if it lies within the grid.
+
+    This is for patterns that were drawn with no grid in mind.
+    """
     if not grid or not (box := body.box) or grid.box.holds(box):
         return 0, 0
     return -(box.width // 2) - box.x0, box.height // 2 - box.y1

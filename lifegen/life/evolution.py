@@ -1,4 +1,7 @@
-"""The article's functions."""
+"""Defines the public functions that run a colony, or count its neighbours, without drawing it.
+
+They follow the article that this package grew from, so each also takes a plain list of cells.
+"""
 
 from collections.abc import Iterable, Iterator
 from numbers import Integral
@@ -7,36 +10,49 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError, quoted
 from lifegen.base.geometry import Box, Cell
 from lifegen.base.units import parse_bytes
-from lifegen.life.cells import Cells, as_cell
+from lifegen.life.cells import Cells, parse_cell
 from lifegen.life.colony import Colony, as_colony, body_of, rule_of
-from lifegen.life.neighbours import states_around
+from lifegen.life.neighbours import find_states_around
 from lifegen.life.universe import Universe
 
 
 def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:
-    """`count_neighbours((0, 0), [(0, 1), (1, 1)])` is 2: the live cells of the eight around."""
+    """Return how many of a cell's neighbours are alive, in the neighbourhood of the colony's rule.
+
+    >>> count_neighbours((0, 0), [(0, 1), (1, 1)])
+    2
+    """
     colony = as_colony(colony)
     rule = rule_of(colony)
-    x, y = as_cell(cell)
+    x, y = parse_cell(cell)
     if rule.topology and rule.topology.wraps and rule.topology.is_plain:
         x, y = rule.topology.wrapped(x, y)
-    is_live = rule.transition.is_live(states_around(Universe(colony), Box(x, x, y, y)))
+    is_live = rule.transition.is_live(find_states_around(Universe(colony), Box(x, x, y, y)))
     return int(rule.transition.neighbourhood.sums(is_live).item())
 
 
 def colony_area(colony: Colony | Iterable[Cell]) -> frozenset[Cell]:
-    """`colony_area([(0, 0)])` has nine cells: the live ones, and all that touch them."""
+    """Return the colony's cells together with all the neighbours of its live ones.
+
+    >>> len(colony_area([(0, 0)]))
+    9
+    """
     colony = as_colony(colony)
     rule = rule_of(colony)
-    around = rule.transition.neighbourhood
-    cells = body_of(colony).listed().with_ghosts(rule.topology, around.reach)
+    neighbourhood = rule.transition.neighbourhood
+    cells = body_of(colony).listed().with_ghosts(rule.topology, neighbourhood.reach)
     live = cells.where(rule.transition.is_live(cells.states))
-    area = Cells.union([cells, *(live.at(live.xs + dx, live.ys + dy) for dx, dy in around.offsets)])
+    neighbours = [live.at(live.xs + dx, live.ys + dy) for dx, dy in neighbourhood.offsets]
+    area = Cells.union([cells, *neighbours])
     return frozenset(area.within(rule.topology.box) if rule.topology else area)
 
 
 def next_generation(colony: Colony | Iterable[Cell]) -> Colony:
-    """`next_generation([(-1, 0), (0, 0), (1, 0)])` is the blinker upright."""
+    """Return the colony one generation later.
+
+    >>> next_generation([(-1, 0), (0, 0), (1, 0)])
+    Colony([(0, 1), (0, 0), (0, -1)])
+    """
     return evolve(colony, 1)
 
 
@@ -47,7 +63,15 @@ def evolve(
     engine: str = "auto",
     memory: int | str = limits.DEFAULT_MEMORY,
 ) -> Colony:
-    """`evolve(acorn, 5206)` is the acorn 5,206 generations later, on any engine."""
+    """Return the colony `n` generations later.
+
+    >>> r_pentomino = [(1, 2), (2, 2), (0, 1), (1, 1), (1, 0)]
+    >>> evolve(r_pentomino, 1103).population
+    116
+
+    `engine` is `auto`, `sparse`, `tiles` or `hashlife`, which all give the same cells. `memory` is
+    the most that the engine may use, in bytes or as text such as `"2GB"`.
+    """
     if not isinstance(n, Integral) or not 0 <= n <= limits.GENERATION:
         raise InputError(
             f"expected from 0 to {limits.GENERATION:.0e} whole generations, not {quoted(n)}"
@@ -58,7 +82,12 @@ def evolve(
 
 
 def generations(colony: Colony | Iterable[Cell]) -> Iterator[Colony]:
-    """`for later in generations(colony): …` gives generation 0, 1, 2, … without end."""
+    """Yield the colony at generation 0, 1, 2 and so on, without end.
+
+    >>> later = generations([(0, 0), (1, 0)])
+    >>> next(later).population, next(later).population
+    (2, 0)
+    """
     universe = Universe(as_colony(colony))
     while True:
         yield universe.colony()

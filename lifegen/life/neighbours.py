@@ -1,4 +1,7 @@
-"""Counting live neighbours, for people to read. The engines have their own ways."""
+"""Counts live neighbours for people to read: the numbers drawn in cells, and `count_neighbours`.
+
+The engines do not use this module, as they have faster ways of their own.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,27 +10,30 @@ from lifegen.base.geometry import Box, Window
 from lifegen.life.universe import Universe
 from lifegen.rules.transitions import States
 
-OUTSIDE = -1
+OUTSIDE = -1  # in place of a count, for a cell outside the colony's area
 
 
-def states_around(universe: Universe, box: Box) -> States:
-    """Those in a box, and as far around it as its cells can see, across any join."""
+def find_states_around(universe: Universe, box: Box) -> States:
+    """Return the states in a box and in all its cells' neighbours, even across joined edges."""
     rule = universe.rule
     reach = rule.transition.neighbourhood.reach
-    cells = (
-        universe.body().listed().with_ghosts(rule.topology, reach) if rule.topology else universe
-    )
-    return cells.states_in(Window(box.grown(reach)))
+    window = Window(box.grown(reach))
+    if rule.topology:
+        return universe.body().listed().with_ghosts(rule.topology, reach).states_in(window)
+    return universe.states_in(window)
 
 
 def neighbour_counts(universe: Universe, box: Box) -> NDArray[np.int32]:
-    """For each cell of a box, lowest row first, or `OUTSIDE` beyond the colony's area."""
+    """Return the number of live neighbours of each cell in a box, lowest row first.
+
+    A cell gets `OUTSIDE` if it is off the grid, or is empty and has no live neighbours.
+    """
     rule = universe.rule
     transition = rule.transition
-    around = transition.neighbourhood
-    states = states_around(universe, box)
-    counts: NDArray[np.int32] = around.sums(transition.is_live(states)).astype(np.int32)
-    is_in_area = (counts > 0) | (around.inside(states) > 0)
+    neighbourhood = transition.neighbourhood
+    states = find_states_around(universe, box)
+    counts: NDArray[np.int32] = neighbourhood.sums(transition.is_live(states)).astype(np.int32)
+    is_in_area = (counts > 0) | (neighbourhood.inside(states) > 0)
     if rule.topology and is_in_area.any():
         rows, columns = np.ogrid[: box.height, : box.width]
         is_in_area &= rule.topology.box.covers(columns + box.x0, rows + box.y0)

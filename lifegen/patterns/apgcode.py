@@ -1,44 +1,61 @@
-"""Catagolue's names for objects, such as `xq4_153` for the glider."""
+"""Reads apgcodes, which are Catagolue's names for objects. This one is the glider:
+
+    xq4_153
+
+It starts with `xs` and the population of a still life, `xp` and the period of an oscillator, or
+`xq` and the period of a spaceship. After the underscore come the cells, in strips five rows high.
+"""
 
 import re
 
 from lifegen.base.errors import InputError
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, PatternMetadata, colony_of
-from lifegen.patterns.comments import content_start
+from lifegen.patterns.comments import find_content_start
 from lifegen.rules.rule import RuleContext
 
+# `xq4_153`. The groups are the whole code, its kind, its number and its strips.
 _CODE = re.compile(r"\s*+(x([spq])([0-9]{1,9})_([0-9a-z]{1,1000000}))\s*+")
 _STRIP_HEIGHT = 5
+_LONGEST_NAME = 80
 
 
 def recognises(text: str) -> bool:
-    return bool(_CODE.fullmatch(text, content_start(text)))
+    return bool(_CODE.fullmatch(text, find_content_start(text)))
 
 
 def read(text: str, rules: RuleContext) -> Colony:
-    match = _CODE.fullmatch(text, content_start(text))
+    """Return the object, with its code as its name. An apgcode names no rule."""
+    match = _CODE.fullmatch(text, find_content_start(text))
     assert match
     code, kind, number, strips = match.groups()
-    cells = _cells(strips)
+    cells = _decode_strips(strips)
     if kind == "s" and cells.population != int(number):
         raise InputError(f"the apgcode says {number} cells but spells {cells.population}")
-    return colony_of(cells, metadata=PatternMetadata(name=code[:80]))
+    return colony_of(cells, metadata=PatternMetadata(name=code[:_LONGEST_NAME]))
 
 
-def _cells(strips: str) -> Cells:
-    """Each digit is a column of five cells; w, x and y skip columns; z starts the next strip."""
+def _decode_strips(strips: str) -> Cells:
+    """Return the cells of the part after the underscore.
+
+    Each digit of base 32 is a column of five cells, with the top one in its lowest bit. The letters
+    w, x and y skip empty columns, and z starts the next strip.
+    """
     cells = []
     column = 0
     top = 0
-    for symbol in re.findall(r"y.|.", strips):
+    for symbol in re.findall(r"y.|.", strips):  # A y takes the next character as its count.
         if symbol == "z":
             column = 0
-            top = top + _STRIP_HEIGHT
+            top += _STRIP_HEIGHT
+        elif symbol == "w":
+            column += 2
+        elif symbol == "x":
+            column += 3
         elif symbol == "y":
             raise InputError("the apgcode is cut short: it ends in y")
-        elif symbol[0] in "wxy":
-            column += {"w": 2, "x": 3}.get(symbol) or 4 + int(symbol[1], 36)
+        elif symbol[0] == "y":
+            column += 4 + int(symbol[1], 36)
         else:
             bits = int(symbol, 32)
             cells += [(column, -top - row) for row in range(_STRIP_HEIGHT) if bits >> row & 1]

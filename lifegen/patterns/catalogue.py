@@ -1,4 +1,12 @@
-"""The classic patterns that ship with lifegen."""
+"""Looks up the classic patterns that ship with lifegen, such as `glider`, in `catalogue.toml`.
+
+Each entry there has a family and a key, and then the other fields of `Classic`:
+
+    ["still life".block]
+    name = "Block"
+    about = "Four cells in a square, and the commonest object in Life."
+    rle = "2o$2o!"
+"""
 
 import re
 import tomllib
@@ -11,14 +19,20 @@ from lifegen.life.colony import Colony, PatternMetadata, colony_of
 from lifegen.patterns import runs
 from lifegen.rules.rule import CONWAY, Rule
 
+_TOO_LONG_FOR_A_NAME = 80  # characters; callers also try whole patterns as names
+# What does not count in a name: `the ` at its start, spaces, underscores, apostrophes and hyphens.
+_IGNORED_IN_NAMES = re.compile(r"^the\s|[\s_'’-]")
+
 
 @dataclass(frozen=True)
 class Classic:
-    key: str
-    family: str
-    name: str
+    """Holds one entry of the catalogue."""
+
+    key: str  # the name to type, which `lifegen patterns` lists
+    family: str  # such as `still life`
+    name: str  # the name to show
     about: str
-    rle: str
+    rle: str  # runs with no header
     finder: str | None = None
     inventor: str | None = None  # of its rule, for an object that turns up by itself
     year: int | None = None
@@ -27,53 +41,58 @@ class Classic:
 
     @property
     def credit(self) -> str | None:
+        """Who found it and when, or who invented its rule, as far as that is known."""
         if self.inventor:
             return f"{self.inventor} (rule)"
         return ", ".join(str(part) for part in (self.finder, self.year) if part) or None
 
     def colony(self) -> Colony:
+        """Return the pattern, with its top left corner at (0, 0)."""
         rule = Rule(self.rule)
-        metadata = PatternMetadata(
-            self.name, self.credit if self.finder or self.inventor else None, (self.about,)
-        )
-        return colony_of(
-            runs.cells_in(self.rle, 0, runs.Alphabet(rule.transition.states)), rule, metadata
-        )
+        author = self.credit if self.finder or self.inventor else None  # A year alone is no author.
+        metadata = PatternMetadata(self.name, author, comments=(self.about,))
+        cells = runs.cells_in(self.rle, 0, runs.Alphabet(rule.transition.states))
+        return colony_of(cells, rule, metadata)
 
 
 @cache
 def classics() -> tuple[Classic, ...]:
+    """Return every entry of the catalogue, in the order of its file."""
     families = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    return tuple(
-        Classic(key, family, **entry)
-        for family, entries in families.items()
-        for key, entry in entries.items()
-    )
+    entries = []
+    for family, members in families.items():
+        entries += [Classic(key, family, **fields) for key, fields in members.items()]
+    return tuple(entries)
 
 
 @cache
-def _by_spelling() -> dict[str, Classic]:
-    return {
-        _squashed(name): classic
-        for classic in classics()
-        for name in (classic.key, classic.name, *classic.aliases)
-    }
+def _index_by_name() -> dict[str, Classic]:
+    """Return the classics by the normalised forms of their keys, names and aliases."""
+    index = {}
+    for classic in classics():
+        for name in (classic.key, classic.name, *classic.aliases):
+            index[_normalise_name(name)] = classic
+    return index
 
 
-def _squashed(name: str) -> str:
-    return re.sub(r"^the\s|[\s_'’-]", "", name.strip().lower())
+def _normalise_name(name: str) -> str:
+    return _IGNORED_IN_NAMES.sub("", name.strip().lower())
 
 
 def find(name: str) -> Classic | None:
-    """The classic of this name, whatever its case, spaces and hyphens."""
-    return _by_spelling().get(_squashed(name)) if len(name) < 80 else None
+    """Return the classic that has this name, whatever its case, spaces and hyphens."""
+    if len(name) >= _TOO_LONG_FOR_A_NAME:
+        return None
+    return _index_by_name().get(_normalise_name(name))
 
 
 def suggestion(name: str) -> str:
-    """The tail of a message about a name that is not in the catalogue."""
-    wanted = _squashed(name)
-    known = _by_spelling()
-    containing = (key for key in known if len(wanted) > 2 and wanted in key)
-    if match := nearest(wanted, known) or next(containing, None):
+    """Return the end of a message about an unknown name, such as `; did you mean 'glider'?`."""
+    wanted = _normalise_name(name)
+    known = _index_by_name()
+    match = nearest(wanted, known)
+    if not match and len(wanted) > 2:
+        match = next((longer_name for longer_name in known if wanted in longer_name), None)
+    if match:
         return f"; did you mean '{known[match].key}'?"
     return "; `lifegen patterns` lists the names"

@@ -1,4 +1,11 @@
-"""The comment lines that every format has in some form."""
+"""Reads and writes the comment lines of pattern files, for the modules of all the formats.
+
+    #N Glider                  a comment with a tag, which here says that this is the name
+    !Author: Richard K. Guy    a comment with a label
+    #C [[ ZOOM 8 ]]            a script for LifeViewer
+
+LifeViewer is the pattern viewer of LifeWiki and the forums. lifegen does not run its scripts.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,73 +15,92 @@ from lifegen.base.files import error_at
 from lifegen.life.colony import PatternMetadata
 from lifegen.rules.rule import Rule, RuleContext
 
-PREAMBLE = re.compile(r"(?:[ \t]*+(?:[#!][^\n]*+)?(?:\n|\Z))*+")
-_LABELLED = re.compile(r"(name|author)\s*:\s*(.+)", re.IGNORECASE)
+# Any number of lines that are blank, or that start with `#` or `!`.
+_PREAMBLE = re.compile(r"(?:[ \t]*+(?:[#!][^\n]*+)?(?:\n|\Z))*+")
+# `#N Glider` or `#CXRLE Pos=0,0`. In `# a remark` the tag is empty.
+_TAGGED_LINE = re.compile(r"(?m)^[ \t]*+#(?P<tag>CXRLE|[A-Za-z]?)[ \t]*+(?P<rest>[^\n]*)")
+_LABELLED = re.compile(r"(name|author)\s*:\s*(.+)", re.IGNORECASE)  # `Name: Glider`
+_FILE_SUFFIX = re.compile(r"(?i)(?<=\S)\.(rle|cells|lif|life|mc)$")  # the `.rle` of `glider.rle`
+# `#N/A`, `#REF!` or `#DIV/0!` at the start of a line, followed by another field.
+_FAILED_FORMULA = re.compile(r"(?m)^#(?:N/A|[A-Z/0]{3,7}[!?])(?=[,;\t]| +-?\d)")
+# The `[[` of `[[ zoom 8 ]]` or `[[ZOOM 8]]`, but not of a list such as `[[0, 1]]` or `[[ true ]]`.
 _SCRIPT_START = re.compile(
     r"\[\[(?=\s++(?!true|false)(?:[a-z\"#]|\Z)|(?-i:[A-Z]{4}))", re.IGNORECASE
 )
+_SCRIPT = re.compile(rf"(?si){_SCRIPT_START.pattern}.*?(?:\]\]|\Z)")  # `[[ ZOOM 8 ]]`
+_SCRIPT_LOOKBACK = 4000  # characters before a script in which to look for a `#` or a `!`
 _LONGEST_LINE = 4000  # Golly reads the rest of a much longer comment as cells.
 
 
-def content_start(text: str, start: int = 0) -> int:
-    """Where the first line that is neither blank nor a comment starts."""
-    match = PREAMBLE.match(text, start)
+def find_content_start(text: str, start: int = 0) -> int:
+    """Return the offset of the first line from `start` that is neither blank nor a comment."""
+    match = _PREAMBLE.match(text, start)
     return match.end() if match else start
 
 
 def check_for_failed_formulas(text: str) -> None:
-    """A spreadsheet's `#DIV/0!` at the start of a row would pass for a comment."""
-    if failed := re.search(r"(?m)^#(?:N/A|[A-Z/0]{3,7}[!?])(?=[,;\t]| +-?\d)", text):
+    """Refuse a row that starts with a spreadsheet's `#DIV/0!`, which would pass for a comment."""
+    if failed := _FAILED_FORMULA.search(text):
         raise error_at(text, failed.start(), f"expected a number, not {failed[0]}")
 
 
 def has_script(text: str) -> bool:
-    """Whether a LifeViewer script stands in a comment, or after the final `!`."""
-    found = _SCRIPT_START.search(text)
-    return bool(found and re.search(r"[#!]", text[max(0, found.start() - 4000) : found.start()]))
+    """Return whether a LifeViewer script stands in a comment, or after the final `!` of RLE."""
+    script = _SCRIPT_START.search(text)
+    if not script:
+        return False
+    before = text[max(0, script.start() - _SCRIPT_LOOKBACK) : script.start()]
+    return "#" in before or "!" in before
 
 
 def without_scripts(comments: str) -> str:
-    return re.sub(rf"(?si){_SCRIPT_START.pattern}.*?(?:\]\]|\Z)", "", comments)
+    """Return the text of comments without their LifeViewer scripts."""
+    return _SCRIPT.sub("", comments)
 
 
-def tagged_lines(text: str) -> Iterator[re.Match[str]]:
-    """Lines such as `#N Glider`, with the groups `tag` and `rest`."""
-    return re.finditer(r"(?m)^[ \t]*+#(?P<tag>CXRLE|[A-Za-z]?)[ \t]*+(?P<rest>[^\n]*)", text)
+def find_tagged_lines(text: str) -> Iterator[re.Match[str]]:
+    """Return a match, with the groups `tag` and `rest`, for each line that starts with `#`."""
+    return _TAGGED_LINE.finditer(text)
 
 
-def metadata_by_tag(text: str) -> PatternMetadata:
+def read_tagged_metadata(text: str) -> PatternMetadata:
+    """Return the name (`#N`), the author (`#O`) and the comments (`#C`, `#D`) in a text."""
     labels = {"C": "", "D": "", "N": "Name: ", "O": "Author: "}
-    notes = (note for note in tagged_lines(text) if note["tag"] in labels and note["rest"])
-    return metadata_in(labels[note["tag"]] + note["rest"] for note in notes)
+    lines = (line for line in find_tagged_lines(text) if line["tag"] in labels and line["rest"])
+    return make_metadata(labels[line["tag"]] + line["rest"] for line in lines)
 
 
-def metadata_in(comments: Iterable[str], name: str = "", author: str = "") -> PatternMetadata:
-    """Pick the name and the author out of comments such as `Name: Glider`."""
-    found = {"name": name.strip(), "author": author.strip()}
-    rest = []
+def make_metadata(comments: Iterable[str], name: str = "", author: str = "") -> PatternMetadata:
+    """Return metadata. A missing name or author is taken from a comment such as `Name: Glider`."""
+    fields = {"name": name.strip(), "author": author.strip()}
+    other_comments = []
     for comment in map(str.strip, comments):
-        match = _LABELLED.fullmatch(comment)
-        if match and not found[match[1].lower()]:
-            found[match[1].lower()] = match[2]
+        labelled = _LABELLED.fullmatch(comment)
+        if labelled and not fields[labelled[1].lower()]:
+            fields[labelled[1].lower()] = labelled[2]
         elif comment:
-            rest.append(comment)
-    name = re.sub(r"(?i)(?<=\S)\.(rle|cells|lif|life|mc)$", "", found["name"])
-    return PatternMetadata(name or None, found["author"] or None, tuple(rest))
+            other_comments.append(comment)
+    name = _FILE_SUFFIX.sub("", fields["name"])
+    return PatternMetadata(name or None, fields["author"] or None, tuple(other_comments))
 
 
-def comment_lines(metadata: PatternMetadata, prefix: str, name: str = "", author: str = "") -> str:
-    """Credits as comments. `name` and `author` are the format's own tags, if it has them."""
+def format_comments(
+    metadata: PatternMetadata, prefix: str, name_tag: str = "", author_tag: str = ""
+) -> str:
+    """Return metadata as lines that start with `prefix`.
+
+    The name and the author get the format's own tags if it has them, and otherwise labels.
+    """
     lines = [
-        (name or f"{prefix}Name: ", metadata.name),
-        (author or f"{prefix}Author: ", metadata.author),
+        (name_tag or f"{prefix}Name: ", metadata.name),
+        (author_tag or f"{prefix}Author: ", metadata.author),
         *((prefix, comment) for comment in metadata.comments),
     ]
     return "".join(f"{tag}{printable(text[:_LONGEST_LINE])}\n" for tag, text in lines if text)
 
 
-def rule_at(text: str, offset: int, spelling: str, rules: RuleContext) -> Rule:
-    """The rule that a file names at this offset."""
+def parse_rule_at(text: str, offset: int, spelling: str, rules: RuleContext) -> Rule:
+    """Return the rule that a file names. An error points at `offset`, where the spelling stands."""
     try:
         return rules.parse(spelling.strip())
     except InputError as error:

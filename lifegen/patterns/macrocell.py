@@ -1,4 +1,17 @@
-"""Golly's macrocell format: a quadtree, a node to a line, read and written without expanding it."""
+"""Reads and writes Golly's macrocell format, which holds a quadtree and so suits huge patterns.
+
+    [M2] (golly 4.2)
+    #R B3/S23
+    .*$..*$***$
+    4 0 0 0 1
+
+Each line is a node, numbered from 1, and the last is the root. A leaf is an 8×8 picture, with `$`
+after each row. Any other node is its level n, for a square of side 2**n, and the numbers of its
+north-west, north-east, south-west and south-east quadrants. The number 0 is an empty square.
+
+The tree is read and written without listing its cells. For rules with more than two states the
+format differs, and `macrocell_states.py` handles its nodes.
+"""
 
 import re
 from itertools import islice
@@ -11,68 +24,88 @@ from lifegen.base.version import __version__
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, metadata_of, rule_of
 from lifegen.life.quadtree import LEAF, Quadtree
+from lifegen.patterns import macrocell_states
 from lifegen.patterns.comments import (
-    comment_lines,
-    content_start,
-    metadata_by_tag,
-    rule_at,
-    tagged_lines,
+    find_content_start,
+    find_tagged_lines,
+    format_comments,
+    parse_rule_at,
+    read_tagged_metadata,
 )
-from lifegen.patterns.macrocell_states import NODE, StateNodes, check_node, lines_with_states
-from lifegen.patterns.saved import colony_from, generation_to_save, states_under
+from lifegen.patterns.macrocell_states import NODE, MultiStateNodeReader, check_node
+from lifegen.patterns.saved import choose_generation_to_save, count_file_states, make_colony
 from lifegen.rules.rule import RuleContext
 
-_BITMAP = LEAF - 1  # the level of the file's 8×8 pictures
-_LINE = re.compile(r"(?m)^[ \t]*+([^#\s][^\n]*)")
-_PICTURE = re.compile(r"(?:[.*]{0,8}+\$){0,8}+(?:[.*]{0,8}+)")
-_ROWS = ["".join(".*"[byte >> x & 1] for x in range(8)).rstrip(".") for byte in range(256)]
-_BYTES = {row: byte for byte, row in enumerate(_ROWS)}
+_PICTURE_LEVEL = LEAF - 1  # A leaf of `Quadtree` is made of four of the file's 8×8 pictures.
+_CONTENT_LINE = re.compile(r"(?m)^[ \t]*+([^#\s][^\n]*)")  # neither blank nor a comment
+_PICTURE = re.compile(r"(?:[.*]{0,8}+\$){0,8}+(?:[.*]{0,8}+)")  # `.*$..*$***$`
+_GENERATION = re.compile(r"-?\d{1,80}\s*")  # the `100` of `#G 100`
+_FILE_ORDER = [
+    2,
+    3,
+    0,
+    1,
+]  # `Quadtree` has the southern quadrants first, and the file the northern.
+
+
+def _format_row(byte: int) -> str:
+    """Return a row of a picture, such as `.*`, from a byte whose lowest bit is the left cell."""
+    return "".join("*" if byte >> x & 1 else "." for x in range(8)).rstrip(".")
+
+
+_ROW_OF_BYTE = [_format_row(byte) for byte in range(256)]
+_BYTE_OF_ROW = {row: byte for byte, row in enumerate(_ROW_OF_BYTE)}
 
 
 def recognises(text: str) -> bool:
-    start = content_start(text)
+    start = find_content_start(text)
     return text[start : start + 200].lstrip().startswith("[M2]")
 
 
 def read(text: str, rules: RuleContext) -> Colony:
+    """Return the colony in a macrocell file of either kind."""
     rule = rules.default
     spelling = ""
     generation = None
-    for note in tagged_lines(text):
-        if note["tag"] == "R":
-            spelling = note["rest"]
-            rule = rule_at(text, note.start("rest"), note["rest"], rules)
-        elif note["tag"] == "G" and re.fullmatch(r"-?\d{1,80}\s*", note["rest"]):
-            generation = int(note["rest"])
-    lines = list(islice(_LINE.finditer(text, content_start(text)), 1, None))  # after `[M2]`
-    has_states = bool(lines) and lines[0][1].startswith(("1 ", "1\t"))
-    nodes = StateNodes(states_under(rule, spelling)) if has_states else _Nodes()
-    for line in lines:
+    for line in find_tagged_lines(text):
+        if line["tag"] == "R":
+            spelling = line["rest"]
+            rule = parse_rule_at(text, line.start("rest"), spelling, rules)
+        elif line["tag"] == "G" and _GENERATION.fullmatch(line["rest"]):
+            generation = int(line["rest"])
+    content_lines = _CONTENT_LINE.finditer(text, find_content_start(text))
+    node_lines = list(islice(content_lines, 1, None))  # The first is `[M2]`.
+    # Only the multi-state kind has nodes of level 1.
+    has_states = bool(node_lines) and node_lines[0][1].startswith(("1 ", "1\t"))
+    nodes = MultiStateNodeReader(count_file_states(rule, spelling)) if has_states else _NodeReader()
+    for line in node_lines:
         try:
-            nodes.add(line[1].rstrip())
+            nodes.add_line(line[1].rstrip())
         except InputError as error:
             raise error_at(text, line.start(1), str(error)) from None
-    metadata = metadata_by_tag(text)._replace(generation=generation)
-    return colony_from(nodes.body(), rule, spelling, metadata)
+    metadata = read_tagged_metadata(text)._replace(generation=generation)
+    return make_colony(nodes.build_body(), rule, metadata, spelling)
 
 
-class _Nodes:
-    """The lines read so far. The file numbers them from 1, and uses 0 for an empty square."""
+class _NodeReader:
+    """Collects the nodes of a two-state file, line by line, in the layout that `Quadtree` uses."""
 
     def __init__(self) -> None:
-        self._levels = [_BITMAP]
-        self._values = [0]  # each a bitmap, or a row of the table
-        self._table: list[list[int]] = [[0, 0, 0, 0]]
+        # These two are indexed by the file's node numbers, in which 0 is the empty square.
+        self._levels = [_PICTURE_LEVEL]
+        self._values = [0]  # for a picture its 64 bits, and otherwise an index into `_quadrants`
+        self._quadrants: list[list[int]] = [[0, 0, 0, 0]]  # the values of each node's children
 
-    def add(self, line: str) -> None:
+    def add_line(self, line: str) -> None:
         if node := NODE.fullmatch(line):
             self._add_node(*map(int, node.groups()))
-        elif _PICTURE.fullmatch(line) and not "".join(line.split("$")[8:]):
-            rows = bytes(_BYTES[row.rstrip(".")] for row in line.split("$")[:8])
-            self._levels.append(_BITMAP)
-            self._values.append(int.from_bytes(rows.ljust(8, b"\0"), "big", signed=True))
-        else:
+            return
+        rows = line.split("$")
+        if not _PICTURE.fullmatch(line) or any(rows[8:]):
             raise InputError("expected an 8×8 picture of . * $, or a level and four node numbers")
+        row_bytes = bytes(_BYTE_OF_ROW[row.rstrip(".")] for row in rows[:8])
+        self._levels.append(_PICTURE_LEVEL)
+        self._values.append(int.from_bytes(row_bytes.ljust(8, b"\0"), "big", signed=True))
 
     def _add_node(self, level: int, nw: int, ne: int, sw: int, se: int) -> None:
         if level < LEAF:
@@ -80,47 +113,58 @@ class _Nodes:
         check_node(level, (nw, ne, sw, se), self._levels)
         quadrants = [self._values[child] for child in (sw, se, nw, ne)]
         self._levels.append(level)
-        self._values.append(len(self._table) if any(quadrants) else 0)
-        self._table.append(quadrants)
+        self._values.append(len(self._quadrants) if any(quadrants) else 0)
+        self._quadrants.append(quadrants)
 
-    def body(self) -> Body:
+    def build_body(self) -> Body:
+        """Return the last node, centred on the origin: as a quadtree, or as cells if it is tiny."""
         level = self._levels[-1]
         root = self._values[-1]
         if level > LEAF:
-            return Quadtree(np.array(self._table), np.empty(0), root, level).standard()
-        corners = [(-8, -8), (0, -8), (-8, 0), (0, 0)] if level == LEAF else [(-4, -4)]
-        bitmaps = self._table[root] if level == LEAF else [root]
-        return Cells.of(
-            (x + bit % 8, y + bit // 8)
-            for (x, y), bitmap in zip(corners, bitmaps, strict=True)
-            for bit in range(64)
-            if bitmap >> bit & 1
-        )
+            return Quadtree(np.array(self._quadrants), np.empty(0), root, level).standard()
+        if level == LEAF:
+            corners = [(-8, -8), (0, -8), (-8, 0), (0, 0)]
+            bitmaps = self._quadrants[root]
+        else:
+            corners = [(-4, -4)]
+            bitmaps = [root]
+        cells = []
+        for (x, y), bitmap in zip(corners, bitmaps, strict=True):
+            cells += [(x + bit % 8, y + bit // 8) for bit in range(64) if bitmap >> bit & 1]
+        return Cells.of(cells)
 
 
 def write(colony: Colony) -> str:
+    """Return a colony as macrocell, of the multi-state kind unless its rule is a plain one."""
     rule = rule_of(colony)
     body = body_of(colony)
-    lines = _lines_for(Quadtree.of(body)) if rule.is_plain else lines_with_states(body.listed())
-    head = f"[M2] (lifegen {__version__})\n#R {rule}\n"
-    if (generation := generation_to_save(colony)) is not None:
-        head += f"#G {generation}\n"
-    return head + comment_lines(metadata_of(colony), "#C ") + "".join(f"{line}\n" for line in lines)
+    if rule.is_plain:
+        lines = _format_nodes(Quadtree.of(body))
+    else:
+        lines = macrocell_states.format_nodes(body.listed())
+    header = f"[M2] (lifegen {__version__})\n#R {rule}\n"
+    generation = choose_generation_to_save(colony)
+    if generation is not None:
+        header += f"#G {generation}\n"
+    header += format_comments(metadata_of(colony), "#C ")
+    return header + "".join(f"{line}\n" for line in lines)
 
 
-def _lines_for(tree: Quadtree) -> list[str]:
+def _format_nodes(tree: Quadtree) -> list[str]:
+    """Return a line for each distinct picture, and then for each node from the lowest level up."""
     levels = tree.levels()
     bitmaps = np.unique(np.append(tree.quadrants[levels[0]], 0))
     bitmaps = bitmaps[bitmaps != 0]
-    lines = [_picture(bitmap) for bitmap in bitmaps.tolist()]
+    lines = [_format_picture(bitmap) for bitmap in bitmaps.tolist()]
     for level, nodes in enumerate(levels, LEAF):
-        # A standard tree numbers its nodes level by level, as the file must.
-        quadrants = tree.quadrants[nodes][:, [2, 3, 0, 1]]
+        quadrants = tree.quadrants[nodes][:, _FILE_ORDER]
+        # A standard tree numbers its nodes level by level, as the file must after its pictures.
         numbers = bitmaps.searchsorted(quadrants) + 1 if level == LEAF else quadrants + len(bitmaps)
         children = np.where(quadrants != 0, numbers, 0).tolist()
         lines += [f"{level} {nw} {ne} {sw} {se}" for nw, ne, sw, se in children]
     return lines
 
 
-def _picture(bitmap: int) -> str:
-    return "".join(f"{_ROWS[row]}$" for row in bitmap.to_bytes(8, "big", signed=True).rstrip(b"\0"))
+def _format_picture(bitmap: int) -> str:
+    row_bytes = bitmap.to_bytes(8, "big", signed=True).rstrip(b"\0")
+    return "".join(f"{_ROW_OF_BYTE[byte]}$" for byte in row_bytes)

@@ -1,4 +1,15 @@
-"""MCell's `.mcl` files, in which every line has a tag and the runs follow `#L`."""
+"""Reads the `.mcl` files of MCell, or Mirek's Cellebration.
+
+    #MCell 4.20
+    #GAME Life
+    #RULE 23/3
+    #BOARD 100x100
+    #WRAP 1
+    #D A glider on a torus
+    #L .A$..A$3A
+
+Every line has a tag. The cells follow `#L`, in runs like those of RLE (see `runs.py`).
+"""
 
 import re
 
@@ -7,15 +18,16 @@ from lifegen.base.files import error_at, place_in
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony
 from lifegen.patterns import runs
-from lifegen.patterns.comments import metadata_in, rule_at
-from lifegen.patterns.saved import colony_from
+from lifegen.patterns.comments import make_metadata, parse_rule_at
+from lifegen.patterns.saved import make_colony
 from lifegen.rules.rule import CONWAY, Rule, RuleContext
-from lifegen.rules.topology import topology_of
+from lifegen.rules.topology import parse_topology
 
+# Any line that is not blank, such as `#RULE 23/3`. If it has no `#`, its tag is None.
 _LINE = re.compile(r"(?m)^[ \t]*+(?:#(?P<tag>\w*+)[ \t]*+|(?=\S))(?P<rest>[^\n]*)")
-_BOARD = re.compile(r"(\d{1,10})x(\d{1,10})\s*")
-_GAMES = ("", "life", "generations", "larger than life")
-_PREFIXES = "abcdefghij"
+_BOARD = re.compile(r"(\d{1,10})x(\d{1,10})\s*")  # `100x100`
+_KNOWN_GAMES = ("", "life", "generations", "larger than life")  # families of rules
+_STATE_PREFIXES = "abcdefghij"  # where RLE has p to y
 
 
 def recognises(text: str) -> bool:
@@ -23,47 +35,57 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, rules: RuleContext) -> Colony:
+    """Return the colony in an MCell file, on a bounded grid if the file gives a board."""
     lines = list(_LINE.finditer(text))
-    tagged = {(line["tag"] or "").upper(): line for line in lines}
+    last_by_tag = {(line["tag"] or "").upper(): line for line in lines}
     for line in lines:
-        _check(line, has_rule_for_golly="GOLLY" in tagged)
-    rule = _rule(tagged, rules)
-    # The runs keep their places in the text, so that errors point at them.
-    body = _LINE.sub(lambda line: line["rest"].rjust(len(line[0])) * (line["tag"] == "L"), text)
-    cells = runs.cells_in(body, 0, runs.Alphabet(rule.transition.states, _PREFIXES))
-    metadata = metadata_in(line["rest"] for line in lines if line["tag"] == "D")
-    return colony_from(_centred(cells, rule), rule, "", metadata)
+        _check_line(line, has_rule_for_golly="GOLLY" in last_by_tag)
+    rule = _read_rule(last_by_tag, rules)
+    only_runs = _LINE.sub(_keep_only_runs, text)
+    cells = runs.cells_in(only_runs, 0, runs.Alphabet(rule.transition.states, _STATE_PREFIXES))
+    metadata = make_metadata(line["rest"] for line in lines if line["tag"] == "D")
+    return make_colony(_centre_on_board(cells, rule), rule, metadata)
 
 
-def _check(line: re.Match[str], has_rule_for_golly: bool) -> None:
+def _keep_only_runs(line: re.Match[str]) -> str:
+    """Return a line's runs, if any. They keep their columns, so that errors point at them."""
+    return line["rest"].rjust(len(line[0])) if line["tag"] == "L" else ""
+
+
+def _check_line(line: re.Match[str], has_rule_for_golly: bool) -> None:
+    """Refuse a line that has no tag, or that asks for something that lifegen cannot run."""
     tag = line["tag"]
     rest = line["rest"].strip()
     if tag is None:
         cause = "every line of an MCell file starts with a tag such as #L"
-    elif tag.upper() == "GAME" and not (rest.lower() in _GAMES or has_rule_for_golly):
+    elif tag.upper() == "GAME" and not (rest.lower() in _KNOWN_GAMES or has_rule_for_golly):
         cause = f"MCell's game {rest[:40]!r} needs a #GOLLY line that names its rule"
     elif tag.upper() == "BOARD" and not _BOARD.fullmatch(rest):
         cause = "expected a size such as 100x100"
     elif tag.upper() == "DIV" and re.search(r"#SYSTEM.*act=1", rest):
+        # Diversities are disturbances, such as noise, that MCell applies while it runs.
         cause = "MCell's diversities are not supported"
     else:
         return
     raise error_at(line.string, line.start(), cause)
 
 
-def _rule(tagged: dict[str, re.Match[str]], rules: RuleContext) -> Rule:
-    named = tagged.get("GOLLY") or tagged.get("RULE")
-    rule = rule_at(named.string, named.start("rest"), named["rest"], rules) if named else CONWAY
-    if rule.topology or not (board := tagged.get("BOARD")):
+def _read_rule(last_by_tag: dict[str, re.Match[str]], rules: RuleContext) -> Rule:
+    """Return the rule of `#GOLLY` or `#RULE`, on the grid of `#BOARD` unless it has its own."""
+    line = last_by_tag.get("GOLLY") or last_by_tag.get("RULE")
+    rule = parse_rule_at(line.string, line.start("rest"), line["rest"], rules) if line else CONWAY
+    board = last_by_tag.get("BOARD")
+    if rule.topology or not board:
         return rule
-    wraps = "WRAP" in tagged and tagged["WRAP"]["rest"].strip() == "1"
+    wraps = "WRAP" in last_by_tag and last_by_tag["WRAP"]["rest"].strip() == "1"
+    kind = "T" if wraps else "P"  # a torus or a plane
     sides = board["rest"].replace("x", ",")
     with error_location(line=place_in(board.string, board.start()).line):
-        return rule.on(topology_of(f"{'T' if wraps else 'P'}{sides}"))
+        return rule.with_topology(parse_topology(kind + sides))
 
 
-def _centred(cells: Cells, rule: Rule) -> Cells:
-    """Where Golly puts the cells on a board."""
+def _centre_on_board(cells: Cells, rule: Rule) -> Cells:
+    """Return the cells moved to where Golly puts them on a bounded grid."""
     if not (rule.topology and cells.box):
         return cells
     dx = (rule.topology.width - cells.box.width + 1) // 2 - rule.topology.width // 2

@@ -1,25 +1,37 @@
-"""Writing `.cells` files: `.` for a dead cell, `O` for a live one, and `!` before comments."""
+"""Writes plaintext, the format of `.cells` files.
+
+    !Name: Glider
+    .O.
+    ..O
+    OOO
+
+`grid.py` reads it, as one kind of grid.
+"""
 
 import numpy as np
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.life.colony import Colony, metadata_of
-from lifegen.patterns.comments import comment_lines
-from lifegen.patterns.saved import places_of
+from lifegen.patterns.comments import format_comments
+from lifegen.patterns.saved import list_two_state_cells
 from lifegen.rules.rule import CONWAY
 
 
 def write(colony: Colony) -> str:
-    cells = places_of(colony).at_origin()
-    # Golly knows the format by a first line that starts with `!`.
-    head = comment_lines(metadata_of(colony), "!")
-    head += f"!Rule: {colony.rule}\n" if colony.rule != CONWAY or not head else ""
-    if not (box := cells.box):
-        return head
-    if (box.width + 1) * box.height > limits.PATTERN_BYTES - len(head):
+    """Return a colony as plaintext, which keeps its shape but not its position."""
+    cells = list_two_state_cells(colony).at_origin()
+    comments = format_comments(metadata_of(colony), "!")
+    # Golly knows the format by a first line that starts with `!`, so there is always a comment.
+    if colony.rule != CONWAY or not comments:
+        comments += f"!Rule: {colony.rule}\n"
+    box = cells.box
+    if not box:
+        return comments
+    line_length = box.width + 1  # with its line break
+    if line_length * box.height > limits.PATTERN_BYTES - len(comments):
         raise InputError(f"a picture of {box.width:,}×{box.height:,} cells is too large; use RLE")
-    picture = np.full((box.height, box.width + 1), ord("."), np.uint8)
-    picture[box.y1 - cells.ys, cells.xs] = ord("O")
-    picture[:, -1] = ord("\n")
-    return head + picture.tobytes().decode()
+    rows = np.full((box.height, line_length), ord("."), np.uint8)
+    rows[box.y1 - cells.ys, cells.xs] = ord("O")
+    rows[:, -1] = ord("\n")
+    return comments + rows.tobytes().decode()

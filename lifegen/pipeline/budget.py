@@ -1,4 +1,9 @@
-"""`max_size`: giving up what is least noticed first, until a file fits."""
+"""Makes an output fit its budget, `max_size`, by recording it again at lower and lower quality.
+
+`steps.py` calls `fit_to_budget` on each finished draft, the temporary file of an output. What is
+least noticed is given up first: colours or bitrate, then some of the picture's size, then frames,
+and then the rest of its size.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -12,25 +17,43 @@ from lifegen.encode.ffmpeg import measure_sound
 from lifegen.pipeline.recording import Draft
 from lifegen.plan.model import Plan
 
-_FEWER_SHADES = 2  # one step between ink and paper still rounds off an edge
-_COARSEST = 22
-_FAIR_SCALE = 0.45
-_SMALLEST_SIDE = 96
-_AIM = 0.95  # of the budget, as the estimates are rough
-_ROOM_TO_SPARE = 0.8
-_SOUND_SHARE = 0.5  # of the budget, which the sound keeps while the picture can still shrink
+# Steps in a gradient, from a background to a colour.
+_STEPS_FOR_SMOOTH_EDGES = 2  # One shade between the two still rounds off an edge.
+_STEPS_FOR_TINY_CELLS = 4  # Without shades, cells smaller than a pixel would vanish.
+
+_LARGEST_CRF_OFFSET = 22
+_LEAST_CRF_STEP = 2
+_CRF_TO_HALVE_SIZE = 9  # roughly, for such plain pictures
+
+_LEAST_SCALE_WITH_ALL_FRAMES = 0.45  # Frames are dropped before the picture gets any smaller.
+_SMALLEST_SIDE = 96  # pixels, for the picture's longer side
 _LEAST_SOUND_KBPS = 8
+
+# Each try records the whole film, so a step multiplies by at most these.
+_GENTLEST_SCALE_STEP = 0.92
+_GENTLEST_SOUND_STEP = 0.85
+
+# To multiply a file's size by some factor, its scale is multiplied by this power of the factor.
+_SHRINKING_EXPONENT = 0.8
+_ENLARGING_EXPONENT = 0.7
+
+# Shares of the budget:
+_AIM = 0.95  # what a try aims at, as the estimates are rough
+_ENLARGE_BELOW = 0.8
+_SOUND_SHARE = 0.5  # what the sound keeps while the picture can still shrink
 
 
 class QualityReduction(NamedTuple):
-    shades: int | None = None
-    crf_offset: int = 0
-    scale: float = 1.0
-    stride: int = 1
+    """Holds all that has been given up to make a file smaller. By default that is nothing."""
+
+    gradient_steps: int | None = None  # the most shades to keep in a gradient, in an image
+    crf_offset: int = 0  # added to a video's constant rate factor (CRF), which lowers its bitrate
+    scale: float = 1.0  # of the picture's width and height
+    stride: int = 1  # One frame in this many is kept.
     sound_kbps: int | None = None
 
 
-class Fitted(NamedTuple):
+class FittedPlan(NamedTuple):
     """Holds the plan that a draft was last recorded from, and notes on what was given up."""
 
     plan: Plan
@@ -38,107 +61,128 @@ class Fitted(NamedTuple):
 
 
 def fit_to_budget(
-    output: Output, draft: Draft, plan: Plan, redo: Callable[[QualityReduction], Plan]
-) -> Fitted:
-    """Record again until the draft fits, and say what was traded."""
+    output: Output, draft: Draft, plan: Plan, record_again: Callable[[QualityReduction], Plan]
+) -> FittedPlan:
+    """Record a draft again until it fits `max_size`, or raise a RenderError if it never does."""
     budget = output.max_size
-    if budget is None or (size := _size_of(draft)) <= budget:
-        return Fitted(plan, [])
-    trade = QualityReduction()
+    if budget is None:
+        return FittedPlan(plan, [])
+    size = _measure_size(draft)
+    if size <= budget:
+        return FittedPlan(plan, [])
+    reduction = QualityReduction()
     smallest = size
     while size > budget:
-        options = _cheaper(trade, _AIM * budget / size, draft, plan)
+        options = _propose_picture_reductions(reduction, _AIM * budget / size, draft, plan)
         if output.audio and draft.target.format.is_video:
-            options = _add_sound_trades(options, trade, budget, draft)
-        cheaper = next(options, None)
-        if not cheaper:
+            options = _add_sound_reductions(options, reduction, budget, draft)
+        best_option = next(options, None)
+        if not best_option:
             raise RenderError(
                 f"{draft.target.path} cannot be made to fit max_size, {format_bytes(budget)}: "
                 f"the smallest it can get is {format_bytes(smallest)}"
             )
-        trade = cheaper
-        recorded = redo(trade)
-        size = _size_of(draft)
+        reduction = best_option
+        recorded = record_again(reduction)
+        size = _measure_size(draft)
         smallest = min(smallest, size)
-    if trade.scale < 1 and size < _ROOM_TO_SPARE * budget:
-        # Frames can be dropped only in large steps, which may have bought some pixels back.
-        larger = trade._replace(scale=min(1.0, trade.scale * (_AIM * budget / size) ** 0.7))
-        recorded = redo(larger)
-        if _size_of(draft) <= budget:
-            trade = larger
+    if reduction.scale < 1 and size < _ENLARGE_BELOW * budget:
+        # Frames can be dropped only in large steps, which may have left room for more pixels.
+        growth = (_AIM * budget / size) ** _ENLARGING_EXPONENT
+        larger = reduction._replace(scale=min(1.0, reduction.scale * growth))
+        recorded = record_again(larger)
+        if _measure_size(draft) <= budget:
+            reduction = larger
         else:
-            recorded = redo(trade)
-    sizes = f"{format_bytes(_size_of(draft))}, within {format_bytes(budget)}"
-    note = f"{draft.target.path} is {sizes}, with {', '.join(_in_words(trade, plan))}"
-    return Fitted(recorded, [note])
+            recorded = record_again(reduction)
+    sizes = f"{format_bytes(_measure_size(draft))}, within {format_bytes(budget)}"
+    losses = ", ".join(_describe_reduction(reduction, plan))
+    return FittedPlan(recorded, [f"{draft.target.path} is {sizes}, with {losses}"])
 
 
-def _size_of(draft: Draft) -> int:
+def _measure_size(draft: Draft) -> int:
+    """Return a draft's size in bytes. For a sequence of files, that is the size of the largest."""
     files = draft.path.iterdir() if draft.target.is_sequence else [draft.path]
     return max(file.stat().st_size for file in files)
 
 
-def _cheaper(
-    trade: QualityReduction, share: float, draft: Draft, plan: Plan
+def _propose_picture_reductions(
+    current: QualityReduction, share: float, draft: Draft, plan: Plan
 ) -> Iterator[QualityReduction]:
-    """The next things to try, best first, for a file that must shrink to `share` of its size."""
+    """Yield the next things to try, best first, to shrink a file to `share` of its size."""
     if draft.target.format.is_vector:
         return
     if draft.target.format.is_video:
-        if trade.crf_offset < _COARSEST:  # About 9 more halves the size of such plain pictures.
-            more = max(2, math.ceil(-9 * math.log2(share)))
-            yield trade._replace(crf_offset=min(_COARSEST, trade.crf_offset + more))
-    elif trade.shades is None:
-        yield trade._replace(shades=_shades_for(share, plan))
-    least = min(1.0, _SMALLEST_SIDE / max(plan.width, plan.height))
-    wanted = trade.scale * min(0.92, share**0.8)
-    if trade.scale > max(_FAIR_SCALE, least):
-        yield trade._replace(scale=max(wanted, _FAIR_SCALE, least))
-    strides = [n for n in plan.possible_strides() if n > trade.stride and not draft.target.is_still]
-    if strides:
-        enough = (n for n in strides if n >= trade.stride / share)
-        yield trade._replace(stride=next(enough, strides[-1]))
-    if trade.scale > least:
-        yield trade._replace(scale=max(wanted, least), shades=trade.shades and max(trade.shades, 4))
+        if current.crf_offset < _LARGEST_CRF_OFFSET:
+            step = max(_LEAST_CRF_STEP, math.ceil(-_CRF_TO_HALVE_SIZE * math.log2(share)))
+            yield current._replace(crf_offset=min(_LARGEST_CRF_OFFSET, current.crf_offset + step))
+    elif current.gradient_steps is None:
+        yield current._replace(gradient_steps=_choose_gradient_steps(share, plan))
+
+    least_scale = min(1.0, _SMALLEST_SIDE / max(plan.width, plan.height))
+    wanted_scale = current.scale * min(_GENTLEST_SCALE_STEP, share**_SHRINKING_EXPONENT)
+    least_with_all_frames = max(_LEAST_SCALE_WITH_ALL_FRAMES, least_scale)
+    if current.scale > least_with_all_frames:
+        yield current._replace(scale=max(wanted_scale, least_with_all_frames))
+
+    strides = [stride for stride in plan.possible_strides() if stride > current.stride]
+    if strides and not draft.target.is_still:
+        long_enough = (stride for stride in strides if stride >= current.stride / share)
+        yield current._replace(stride=next(long_enough, strides[-1]))
+
+    if current.scale > least_scale:
+        steps = current.gradient_steps
+        if steps:
+            steps = max(steps, _STEPS_FOR_TINY_CELLS)
+        yield current._replace(scale=max(wanted_scale, least_scale), gradient_steps=steps)
 
 
-def _add_sound_trades(
-    picture_trades: Iterator[QualityReduction], trade: QualityReduction, budget: int, draft: Draft
+def _add_sound_reductions(
+    picture_options: Iterator[QualityReduction],
+    current: QualityReduction,
+    budget: int,
+    draft: Draft,
 ) -> Iterator[QualityReduction]:
-    """Yield the picture's trades, with a lower bitrate for the sound before and after them."""
+    """Yield the picture's options, with a lower bitrate for the sound before and after them."""
     with reporting_write_errors(draft.target.path):
         sound_size = measure_sound(draft.path).size
-    room = _AIM * budget - (_size_of(draft) - sound_size)  # what the picture leaves
-    yield from _shrink_sound(trade, max(room, _SOUND_SHARE * budget) / sound_size, draft)
-    yield from picture_trades
-    yield from _shrink_sound(trade, room / sound_size, draft)
+    picture_size = _measure_size(draft) - sound_size
+    room = _AIM * budget - picture_size
+    yield from _propose_sound_reduction(
+        current, max(room, _SOUND_SHARE * budget) / sound_size, draft
+    )
+    yield from picture_options
+    yield from _propose_sound_reduction(current, room / sound_size, draft)
 
 
-def _shrink_sound(
-    trade: QualityReduction, share: float, draft: Draft
+def _propose_sound_reduction(
+    current: QualityReduction, share: float, draft: Draft
 ) -> Iterator[QualityReduction]:
-    """Yield the trade that takes the sound to `share` of its size, if that lowers its bitrate."""
-    kbps = trade.sound_kbps or draft.target.format.sound_kbps or 0
+    """Yield the option that takes the sound to `share` of its size, if that lowers its bitrate."""
+    kbps = current.sound_kbps or draft.target.format.sound_kbps or 0
     if share < 1 and kbps > _LEAST_SOUND_KBPS:
-        # Each try records the whole film, so no step is very small.
-        yield trade._replace(sound_kbps=max(_LEAST_SOUND_KBPS, int(kbps * min(share, 0.85))))
+        wanted_kbps = int(kbps * min(share, _GENTLEST_SOUND_STEP))
+        yield current._replace(sound_kbps=max(_LEAST_SOUND_KBPS, wanted_kbps))
 
 
-def _shades_for(share: float, plan: Plan) -> int:
+def _choose_gradient_steps(share: float, plan: Plan) -> int:
+    """Return the steps to keep in a gradient, to shrink an image to `share` of its size."""
     if any(panel.is_shaded for panel in plan.panels):
-        return 4  # Without shades between ink and paper, cells smaller than a pixel would vanish.
-    return _FEWER_SHADES if share > 0.6 else 1
+        return _STEPS_FOR_TINY_CELLS
+    is_nearly_small_enough = share > 0.6
+    return _STEPS_FOR_SMOOTH_EDGES if is_nearly_small_enough else 1
 
 
-def _in_words(trade: QualityReduction, plan: Plan) -> Iterator[str]:
-    if trade.shades:
+def _describe_reduction(reduction: QualityReduction, plan: Plan) -> Iterator[str]:
+    """Yield a phrase for each thing that was given up."""
+    if reduction.gradient_steps:
         yield "fewer colours"
-    if trade.crf_offset:
+    if reduction.crf_offset:
         yield "a lower bitrate"
-    if trade.sound_kbps:
-        yield f"a lower bitrate for the sound ({trade.sound_kbps} kbit/s)"
-    if trade.scale < 1:
-        yield f"a smaller picture ({trade.scale:.0%} of its size)"
-    if trade.stride > 1:
-        fps = float(plan.fps / trade.stride)
-        yield f"a lower frame rate (one frame in {trade.stride}, at {fps:.3g} fps)"
+    if reduction.sound_kbps:
+        yield f"a lower bitrate for the sound ({reduction.sound_kbps} kbit/s)"
+    if reduction.scale < 1:
+        yield f"a smaller picture ({reduction.scale:.0%} of its size)"
+    if reduction.stride > 1:
+        fps = float(plan.fps / reduction.stride)
+        yield f"a lower frame rate (one frame in {reduction.stride}, at {fps:.3g} fps)"

@@ -29,7 +29,11 @@ def choose_simulation(config: Config) -> tuple[str, Simulation]:
 
 
 def colony_facts(name: str, simulation: Simulation, at: int | None = None) -> dict[str, Any]:
-    """Describe generation `at`. Without one, identify the colony that the latest segment begins."""
+    """Return the name, rule, population and bounds of a simulation at generation `at`.
+
+    Without `at`, describe the start of the latest segment, which is the stretch since the cells or
+    the rule were last changed. Then also identify what kind of pattern it is.
+    """
     generation = simulation.latest.first_generation if at is None else at
     colony = simulation.segment_at(generation).colony
     universe = simulation.universe_at(generation)
@@ -48,7 +52,7 @@ def colony_facts(name: str, simulation: Simulation, at: int | None = None) -> di
     return facts | {
         "kind": identity.kind,
         "period": identity.period,
-        "displacement": identity.displacement and list(identity.displacement),
+        "displacement": list(identity.displacement) if identity.displacement else None,
         "speed": speed_of(identity),
         "settles_at": identity.settles_at,
     }
@@ -58,15 +62,14 @@ def film_facts(config: Config) -> dict[str, Any]:
     """Return a film's duration and those of its scenes. Times are in seconds, with any `hold`."""
     plan = plan_config(config.model_copy(update={"scene": None}))
     cuts = [*map(plan.time_of_scene, range(len(plan.scenes))), plan.duration]
-    scenes = [
-        {"name": scene.name, "begins": float(begins), "duration": float(ends - begins)}
-        | _generation_facts(scene)
-        for scene, (begins, ends) in zip(plan.scenes, pairwise(cuts), strict=True)
-    ]
+    scenes = []
+    for scene, (begins, ends) in zip(plan.scenes, pairwise(cuts), strict=True):
+        timing = {"name": scene.name, "begins": float(begins), "duration": float(ends - begins)}
+        scenes.append(timing | _gather_generation_facts(scene))
     return {"duration": float(plan.duration), "scenes": scenes}
 
 
-def _generation_facts(scene: Scene) -> dict[str, int | None]:
+def _gather_generation_facts(scene: Scene) -> dict[str, int | None]:
     if not scene.panels:
         return {"start": None, "generations": None}
     timeline = scene.panels[0].timeline

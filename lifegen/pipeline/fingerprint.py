@@ -1,7 +1,11 @@
-"""Each output carries a stamp of all that decides it, so it can be known to be up to date.
+"""Makes the fingerprints by which lifegen knows whether an output is up to date.
 
-A stamp's last digits stand for lifegen's version. The others must stay the same from release to
-release, since `--check` goes by them alone.
+A fingerprint is `lifegen:` and 32 hexadecimal digits, and is stored uncompressed in each output.
+The first 24 digits are a hash of all in the config that decides the output. They must stay the same
+from release to release, since `--check` goes by them alone. The last 8 stand for lifegen's version.
+
+So the values that are hashed here must never change, not even from a list to a tuple or from False
+to None. `serialise.py` turns them into text.
 """
 
 import hashlib
@@ -26,60 +30,46 @@ from lifegen.config.loaded import (
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.schema.section import Section
-from lifegen.pipeline.serialise import changed_keys, serialise
+from lifegen.pipeline.serialise import list_changed_keys, serialise
 
-MARK = "lifegen:"
-_WITHOUT_EFFECT = {
-    *("parts", "add", "rule", "name", "scenes", "panels"),  # These count in other ways.
-    *("description", "tags", "engine", "memory", "style.theme", "output.path", "output.format"),
-    "output.dark",
+_PREFIX = "lifegen:"
+_CONFIG_DIGITS = 24
+_VERSION_DIGITS = 8
+_TAIL_BYTES = 200  # how much of a file is read to see how it ends
+
+_UNHASHED_KEYS = {
+    # These count in other ways.
+    *("parts", "add", "rule", "name", "scenes", "panels", "style.theme"),
+    *("output.format", "output.dark"),
+    # These do not change the picture.
+    *("description", "tags", "engine", "memory", "output.path"),
 }
-_TAIL = 200  # bytes
-_DIGITS, _VERSION_DIGITS = 32, 8
 
 
-def stamp_of(*deciders: object) -> str:
-    return (
-        MARK
-        + _hashed(deciders)[: _DIGITS - _VERSION_DIGITS]
-        + _hashed(__version__)[:_VERSION_DIGITS]
-    )
+def stamp_of(*values: object) -> str:
+    """Return the fingerprint of these values, for this version of lifegen."""
+    return _PREFIX + _hash(values)[:_CONFIG_DIGITS] + _hash(__version__)[:_VERSION_DIGITS]
 
 
-def _hashed(value: object) -> str:
-    return hashlib.sha256(serialise(value).encode()).hexdigest()
-
-
-def without_version(stamp: str) -> str:
-    return stamp[:-_VERSION_DIGITS]
-
-
-def as_stamped(path: Path, stamp: str) -> str:
-    """The stamp with the version that wrote this file, if the file differs only in that."""
-    pattern = f"{without_version(stamp)}[0-9a-f]{{{_VERSION_DIGITS}}}".encode()
-    with suppress(OSError, ValueError), _mapped(path) as data:
-        return next(iter(re.findall(pattern, data)), b"").decode() or stamp
-    return stamp
-
-
-def _mapped(path: Path) -> mmap.mmap:
-    with path.open("rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+def without_version(fingerprint: str) -> str:
+    """Return the part of a fingerprint that is the same in every release."""
+    return fingerprint[:-_VERSION_DIGITS]
 
 
 def stamp_for(config: Config, target: Target) -> str:
-    """No path goes into it, so it holds on another machine."""
-    config = dark_twin(config) if target.is_dark else config
-    has_name = any("{name" in (panel.keys.style.caption or "") for panel in panels_of(config))
-    listed = scenes_of(config) if config.scenes else scenes_of(config)[0].listed_panels
-    keys = dict(_deciding(config))
+    """Return an output's fingerprint. No path goes into it, so it holds on another machine."""
+    if target.is_dark:
+        config = dark_twin(config)
+    shows_name = any("{name" in (panel.keys.style.caption or "") for panel in panels_of(config))
+    scenes_or_panels = scenes_of(config) if config.scenes else scenes_of(config)[0].listed_panels
+    keys = dict(_list_hashed_keys(config))
     if not target.format.is_video:
         keys.pop("output.audio", None)
     return stamp_of(
         describe_colony(builder_of(config)),
-        config.name if has_name else None,
+        config.name if shows_name else None,
         keys,
-        [_describe(scene, has_name) for scene in listed],
+        [_describe_scene_or_panel(each, shows_name) for each in scenes_or_panels],
         [target.format.suffix, target.is_sequence, target.is_poster],
     )
 
@@ -89,75 +79,123 @@ def describe_colony(builder: ColonyBuilder) -> str:
     return serialise([builder.rule.description, *map(describe_part, builder.parts)])
 
 
-def _describe(loaded: LoadedScene | LoadedPanel, has_name: bool) -> object:
-    """Return all that decides how a listed scene or panel looks."""
-    scene = loaded.keys
-    builder = loaded.builder
-    cells = builder and (describe_colony(builder), has_name and builder.metadata.name)
+def _describe_scene_or_panel(loaded: LoadedScene | LoadedPanel, shows_name: bool) -> object:
+    """Return all that decides how a listed scene or panel looks, as a tuple to be hashed."""
+    keys = loaded.keys
+    colony = None
+    if builder := loaded.builder:
+        name = builder.metadata.name if shows_name else False
+        colony = (describe_colony(builder), name)
+    added_parts = [describe_part(part) for part in keys.add]
+    listed_panels = loaded.listed_panels if isinstance(loaded, LoadedScene) else ()
+    panels = [_describe_scene_or_panel(panel, shows_name) for panel in listed_panels]
+    rule = keys.rule.description if keys.rule else None
     # In a scene, `auto` differs from leaving a key out.
-    given = sorted(scene.model_fields_set - _WITHOUT_EFFECT)
-    listed = loaded.listed_panels if isinstance(loaded, LoadedScene) else ()
-    panels = [_describe(panel, has_name) for panel in listed]
-    added = list(map(describe_part, scene.add))
-    rule = scene.rule and scene.rule.description
-    return cells, added, panels, rule, scene.name, given, [*_deciding(scene)]
+    given_keys = sorted(keys.model_fields_set - _UNHASHED_KEYS)
+    return colony, added_parts, panels, rule, keys.name, given_keys, list(_list_hashed_keys(keys))
 
 
-def _deciding(section: Section, prefix: str = "") -> Iterator[tuple[str, object]]:
-    """Each key that is not at its default, so that a new key leaves old outputs up to date."""
-    changed = changed_keys(section)
+def _list_hashed_keys(section: Section, prefix: str = "") -> Iterator[tuple[str, object]]:
+    """Yield the dotted name and the value of each key that goes into a fingerprint.
+
+    Keys at their defaults are left out, so that a release can add a key and old outputs stay valid.
+    """
+    changed = list_changed_keys(section)
     for name in type(section).model_fields:
         value = getattr(section, name)
-        if prefix + name in _WITHOUT_EFFECT:
+        if prefix + name in _UNHASHED_KEYS:
             continue
         if isinstance(value, Section):
-            yield from _deciding(value, f"{prefix}{name}.")
+            yield from _list_hashed_keys(value, f"{prefix}{name}.")
         elif name in changed:
             yield prefix + name, value
 
 
-def file_holds(path: Path, stamp: str, ending: bytes = b"") -> bool:
-    """Whether a file holds this text, and ends so. Every format keeps its stamp uncompressed."""
+def _hash(value: object) -> str:
+    return hashlib.sha256(serialise(value).encode()).hexdigest()
+
+
+def current_files(config: Config, target: Target, of_any_version: bool = False) -> list[Path]:
+    """Return a target's files if all are there and up to date, and otherwise an empty list.
+
+    With `of_any_version`, it does not matter which release of lifegen wrote them.
+    """
+    if of_any_version:
+        fingerprint = _find_fingerprint_of_any_version(config, target)
+    else:
+        fingerprint = stamp_for(config, target)
+    ending = target.format.last_bytes or fingerprint.encode()
+    if not target.is_sequence:
+        is_current = target.path.is_file() and file_holds(target.path, fingerprint, ending)
+        return [target.path] if is_current else []
+    # In the last file of a sequence, the word "last" follows the fingerprint.
+    for number in count():
+        if file_holds(target.numbered(number), f"{fingerprint} last", ending):
+            return [target.numbered(frame) for frame in range(number + 1)]
+        if not file_holds(target.numbered(number), fingerprint, ending):
+            break
+    return []
+
+
+def _find_fingerprint_of_any_version(config: Config, target: Target) -> str:
+    """Return the fingerprint that the release which wrote a target's file would give it now."""
+    first_file = target.numbered(0) if target.is_sequence else target.path
+    fingerprint = stamp_for(config, target)
+    older = _make_fingerprint_of_1_1_0(config, target)
+    if older and file_holds(first_file, older):
+        return older
+    return as_stamped(first_file, fingerprint)
+
+
+def _make_fingerprint_of_1_1_0(config: Config, target: Target) -> str | None:
+    """Return the fingerprint that release 1.1.0 gave a dark twin whose theme's colours it ignored.
+
+    A dark twin is the second file, in a dark theme, that `output.dark` asks for. For any other
+    target, return None.
+    """
+    if not target.is_dark:
+        return None
+    twin = details_of(dark_twin(config)).as_in_1_1_0
+    if not twin:
+        return None
+    fingerprint = stamp_for(twin, target._replace(is_dark=False))
+    return without_version(fingerprint) + _hash("1.1.0")[:_VERSION_DIGITS]
+
+
+def as_stamped(path: Path, fingerprint: str) -> str:
+    """Return the fingerprint in a file if it differs from this one only in its version.
+
+    Otherwise return this one unchanged.
+    """
+    pattern = f"{without_version(fingerprint)}[0-9a-f]{{{_VERSION_DIGITS}}}".encode()
+    with suppress(OSError, ValueError), _map_file(path) as data:
+        found: list[bytes] = re.findall(pattern, data)
+        if found:
+            return found[0].decode()
+    return fingerprint
+
+
+def file_holds(path: Path, text: str, ending: bytes = b"") -> bool:
+    """Return whether a file contains this text, and has the ending that shows it to be whole."""
     try:
-        with _mapped(path) as data:
-            is_whole = data[-_TAIL:].rstrip(b"\0\r\n").endswith(ending)
-            return is_whole and data.rfind(stamp.encode()) >= 0
+        with _map_file(path) as data:
+            is_whole = data[-_TAIL_BYTES:].rstrip(b"\0\r\n").endswith(ending)
+            return is_whole and data.rfind(text.encode()) >= 0
     except (OSError, ValueError):  # missing, unreadable or empty
         return False
 
 
 def is_stamped(path: Path, after: str = "") -> bool:
-    """Whether a file holds any stamp of lifegen's, straight after this text."""
-    stamp = f"{re.escape(after)}{MARK}[0-9a-f]{{{_DIGITS}}}".encode()
+    """Return whether a file contains any fingerprint of lifegen's, straight after this text."""
+    digits = _CONFIG_DIGITS + _VERSION_DIGITS
+    pattern = f"{re.escape(after)}{_PREFIX}[0-9a-f]{{{digits}}}".encode()
     try:
-        return bool(re.search(stamp, path.read_bytes()))
+        return bool(re.search(pattern, path.read_bytes()))
     except OSError:
         return False
 
 
-def _stamp_given_by_1_1_0(config: Config, target: Target) -> str | None:
-    """Return the stamp that release 1.1.0 gave a dark twin whose theme's colours it ignored."""
-    twin = details_of(dark_twin(config)).as_in_1_1_0 if target.is_dark else None
-    if not twin:
-        return None
-    stamp = stamp_for(twin, target._replace(is_dark=False))
-    return without_version(stamp) + _hashed("1.1.0")[:_VERSION_DIGITS]
-
-
-def current_files(config: Config, target: Target, of_any_version: bool = False) -> list[Path]:
-    """A target's files if all are there and up to date, else none."""
-    stamp = stamp_for(config, target)
-    if of_any_version:
-        first_file = target.numbered(0) if target.is_sequence else target.path
-        older = _stamp_given_by_1_1_0(config, target)
-        stamp = older if older and file_holds(first_file, older) else as_stamped(first_file, stamp)
-    ending = target.format.last_bytes or stamp.encode()
-    if not target.is_sequence:
-        is_current = target.path.is_file() and file_holds(target.path, stamp, ending)
-        return [target.path] if is_current else []
-    for number in count():
-        if file_holds(target.numbered(number), f"{stamp} last", ending):
-            return [target.numbered(frame) for frame in range(number + 1)]
-        if not file_holds(target.numbered(number), stamp, ending):
-            break
-    return []
+def _map_file(path: Path) -> mmap.mmap:
+    """Map a file into memory, so that a large video can be searched without reading all of it."""
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)

@@ -1,23 +1,27 @@
-"""Putting a finished draft in its target's place."""
+"""Moves a finished draft, the temporary file that an output is written to, into its place."""
 
 from itertools import count, takewhile
 from pathlib import Path
 
-from lifegen.base.files import publish, reporting_write_errors
+from lifegen.base.files import publish_draft, reporting_write_errors
 from lifegen.config.schema.output import Target
 from lifegen.pipeline.fingerprint import is_stamped
 
 
 def install(draft: Path, target: Target) -> list[Path]:
-    """A sequence's draft is a folder of files named 0, 1, 2, …"""
+    """Move a draft to its target's path, and return the files that it became.
+
+    The draft of a numbered sequence is a folder of files named 0, 1, 2, …
+    """
     if not target.is_sequence:
-        publish(draft, target.path)
+        publish_draft(draft, target.path)
         return [target.path]
     paths = [target.numbered(number) for number, _ in enumerate(draft.iterdir())]
     for number, path in enumerate(paths):
-        publish(draft / str(number), path)
+        publish_draft(draft / str(number), path)
     # Frames left by a longer run would pass for the end of this one.
-    for stale in takewhile(is_stamped, map(target.numbered, count(len(paths)))):
+    later_paths = map(target.numbered, count(len(paths)))
+    for stale in takewhile(is_stamped, later_paths):
         with reporting_write_errors(stale):
             stale.unlink()
     return paths

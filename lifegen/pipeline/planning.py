@@ -1,4 +1,7 @@
-"""Takes a loaded config to a `Plan`, by joining the loader's spec to the planner and the fonts."""
+"""Turns a loaded config into a `Plan`, which says what every frame will show.
+
+The planner may not import `draw/`, so this module gives it the function that measures text.
+"""
 
 from lifegen.config.load.loader import check_names
 from lifegen.config.resolve import ANIMATION, OutputProfile, resolve_spec

@@ -1,4 +1,4 @@
-"""Does the work of `lifegen.plot`: loads a colony, plans one still of it, and adds it to an Axes."""
+"""Does the work of `lifegen.plot`: loads a colony, plans a still of it, and adds it to an Axes."""
 
 from typing import TYPE_CHECKING
 

@@ -1,11 +1,14 @@
-"""Draws a plan's frames once, and feeds them to the encoder of each output."""
+"""Draws a plan's frames once, and feeds them to the encoder of each output.
+
+`steps.py` calls `record_drafts`. Each output is written as a draft: a temporary file beside it.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lifegen.base.files import discard, reporting_write_errors
+from lifegen.base.files import discard_draft, reporting_write_errors
 from lifegen.base.progress import Progress
 from lifegen.config.schema.output import Output, Target
 from lifegen.draw.colours import rgba
@@ -16,25 +19,26 @@ from lifegen.plan.model import Plan
 
 
 class Draft(NamedTuple):
-    """Holds a target, the temporary file that it is written to, and any quality given up for size."""
+    """Holds a target, its temporary file, and any quality that is given up for size."""
 
     target: Target
     path: Path
-    stamp: str
-    shades: int | None = None
+    fingerprint: str
+    # These are the fields of `budget.QualityReduction` that concern the encoder.
+    gradient_steps: int | None = None
     crf_offset: int = 0
     sound_kbps: int | None = None
 
 
-def record(
+def record_drafts(
     plan: Plan, drafts: Sequence[Draft], output: Output, progress: Progress | None
 ) -> list[str]:
     """Write each draft from one pass over the plan, and return any warnings."""
     renderer = FrameRenderer(plan)
     numbers = _choose_frames(plan, [draft.target for draft in drafts])
     shows_cells: dict[int, bool] = {}  # by the index of each scene that was drawn
-    with ExitStack() as running:
-        encoders = {draft.target: _start(draft, plan, output, running) for draft in drafts}
+    with ExitStack() as cleanup:
+        encoders = {draft.target: _open_encoder(draft, plan, output, cleanup) for draft in drafts}
         for done, number in enumerate(numbers, 1):
             frame = renderer.render(number)
             for target, encoder in encoders.items():
@@ -48,7 +52,11 @@ def record(
         for target, encoder in encoders.items():
             with reporting_write_errors(target.path):
                 encoder.finish()
-    empty_scenes = [n for n, shown in shows_cells.items() if plan.scenes[n].panels and not shown]
+    empty_scenes = [
+        scene
+        for scene, has_cells in shows_cells.items()
+        if plan.scenes[scene].panels and not has_cells
+    ]
     return [
         *plan.warnings,
         *(_explain_empty_scene(plan, scene) for scene in empty_scenes),
@@ -58,6 +66,7 @@ def record(
 
 
 def _frame_of_still(plan: Plan, target: Target) -> int:
+    """Return the number of the one frame that a still target shows."""
     return plan.poster if target.is_poster else plan.still
 
 
@@ -68,12 +77,12 @@ def _choose_frames(plan: Plan, targets: list[Target]) -> Sequence[int]:
     return range(plan.frames)
 
 
-def _start(draft: Draft, plan: Plan, output: Output, running: ExitStack) -> Encoder:
-    """Start a draft's encoder, which `running` will close."""
-    discard(draft.path)
+def _open_encoder(draft: Draft, plan: Plan, output: Output, cleanup: ExitStack) -> Encoder:
+    """Start a draft's encoder, which `cleanup` will close."""
+    discard_draft(draft.path)
     with reporting_write_errors(draft.target.path):
         encoder = start_encoder(_make_encoding(draft, plan, output))
-    running.callback(_close, encoder)
+    cleanup.callback(_close_encoder, encoder)
     return encoder
 
 
@@ -91,26 +100,27 @@ def _make_encoding(draft: Draft, plan: Plan, output: Output) -> Encoding:
         plays=output.plays,
         is_opaque=plan.is_opaque,
         is_flat_graphics=plan.is_flat_graphics,
-        stamp=draft.stamp,
-        ink=rgba(plan.scenes[-1].style.color),
+        fingerprint=draft.fingerprint,
+        foreground=rgba(plan.scenes[-1].style.color),
         chapters=plan.chapters(),
-        opening=plan.scenes[first_scene].heading,
+        opening_title=plan.scenes[first_scene].heading,
         sound=Soundtrack(audio.data, audio.suffix, -plan.time_of_scene(0)) if audio else None,
         dpi=plan.dpi,
         is_loop=plan.is_loop,
         is_self_paced=plan.is_self_paced,
-        shades=draft.shades,
+        gradient_steps=draft.gradient_steps,
         crf_offset=draft.crf_offset,
         sound_kbps=draft.sound_kbps,
     )
 
 
-def _close(encoder: Encoder) -> None:
+def _close_encoder(encoder: Encoder) -> None:
     with suppress(OSError):  # A full disk fails again on the last flush, and is already reported.
         encoder.close()
 
 
 def _explain_empty_scene(plan: Plan, scene: int) -> str:
+    """Return the warning for a scene in which no live cell was ever in view."""
     panel = plan.scenes[scene].panels[0]
     start = panel.timeline.start
     where = f"scene {scene + 1}: " if len(plan.scenes) > 1 else ""
@@ -120,8 +130,10 @@ def _explain_empty_scene(plan: Plan, scene: int) -> str:
 
 
 def _warn_of_missing_letters(plan: Plan) -> Iterator[str]:
+    """Yield a warning for each text that cannot be drawn properly."""
     for scene in plan.scenes:
-        texts = [(scene.style, "".join(scene.card or ()) or scene.style.title or "")]
+        card_text = "".join(scene.card or ())
+        texts = [(scene.style, card_text or scene.style.title or "")]
         texts += [(panel.style, panel.text) for panel in scene.panels]
         for style, text in texts:
             if warning := warn_about_text(text, style.font):

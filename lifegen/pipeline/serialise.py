@@ -72,14 +72,15 @@ def _serialise_collection(value: object) -> str:
 
 
 def _serialise_fields(value: object, record: _Record) -> Iterator[str]:
+    """Yield `name=value` for each field of a record, and then for any newer key that is set."""
     names = record.fields.split()
     if isinstance(value, Section):
-        names += [name for name in changed_keys(value) if name not in names]
+        names += [name for name in list_changed_keys(value) if name not in names]
     for name in names:
         yield f"{name}={serialise(getattr(value, name))}"
 
 
-def changed_keys(section: Section) -> list[str]:
+def list_changed_keys(section: Section) -> list[str]:
     """Return the names of a section's fields that are not at their defaults."""
     fields = type(section).model_fields
     return [name for name in fields if not _is_same(getattr(section, name), fields[name].default)]

@@ -1,4 +1,8 @@
-"""Runs the whole pipeline: a `Config` becomes a `Plan`, then frames, then files."""
+"""Runs the whole pipeline: a `Config` becomes a `Plan`, then frames, then files.
+
+A target is one output that the user asked for. It is first written as a draft, a temporary file
+beside it, and the drafts are moved into place only when all of them are finished.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -19,7 +23,7 @@ from lifegen.pipeline import budget
 from lifegen.pipeline.fingerprint import stamp_for
 from lifegen.pipeline.outputs import install
 from lifegen.pipeline.planning import plan_config
-from lifegen.pipeline.recording import Draft, record
+from lifegen.pipeline.recording import Draft, record_drafts
 from lifegen.pipeline.result import Result
 from lifegen.pipeline.sound_notes import compare_sound_length, note_silent_targets
 from lifegen.plan.model import Plan
@@ -41,16 +45,16 @@ def produce(
     warnings = warnings_on(config)
     plans = {}
     with ExitStack() as cleanup:
-        drafts = [
-            Draft(target, cleanup.enter_context(draft_of(target.path)), stamp_for(config, target))
-            for target in targets
-        ]
+        drafts = []
+        for target in targets:
+            draft_path = cleanup.enter_context(draft_of(target.path))
+            drafts.append(Draft(target, draft_path, stamp_for(config, target)))
         for (profile, is_dark), group in _group_by_plan(config, drafts).items():
             themed = dark_twin(config) if is_dark else config
             plan = plan_config(themed, profile)
             check_length(config, plan.frames, plan.fps, [draft.target for draft in group])
             notes += plan.notes
-            warnings += record(plan, group, config.output, progress)
+            warnings += record_drafts(plan, group, config.output, progress)
             for draft in group:
                 notes += compare_sound_length(config, plan, draft)
                 record_again = partial(_record_smaller, themed, profile, draft, progress)
@@ -58,7 +62,7 @@ def produce(
                 plans[draft.target] = fitted.plan
                 notes += fitted.notes
         paths = [path for draft in drafts for path in install(draft.path, draft.target)]
-    result = Result(paths, list(dict.fromkeys(notes)), list(dict.fromkeys(warnings)), config.name)
+    result = Result(paths, _remove_repeats(notes), _remove_repeats(warnings), config.name)
     return Production(result, plans)
 
 
@@ -83,17 +87,23 @@ def _group_by_plan(
     return groups
 
 
+def _remove_repeats(messages: list[str]) -> list[str]:
+    return list(dict.fromkeys(messages))
+
+
 def _record_smaller(
     config: Config,
     profile: OutputProfile,
     draft: Draft,
     progress: Progress | None,
-    trade: budget.QualityReduction,
+    reduction: budget.QualityReduction,
 ) -> Plan:
     """Write a draft again at a lower quality, and return the plan that was used."""
-    plan = plan_config(config, profile, trade.scale).with_stride(trade.stride)
-    cheaper = draft._replace(
-        shades=trade.shades, crf_offset=trade.crf_offset, sound_kbps=trade.sound_kbps
+    plan = plan_config(config, profile, reduction.scale).with_stride(reduction.stride)
+    reduced_draft = draft._replace(
+        gradient_steps=reduction.gradient_steps,
+        crf_offset=reduction.crf_offset,
+        sound_kbps=reduction.sound_kbps,
     )
-    record(plan, [cheaper], config.output, progress)
+    record_drafts(plan, [reduced_draft], config.output, progress)
     return plan

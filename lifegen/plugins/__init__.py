@@ -1,1 +1,1 @@
-"""Renders inside Sphinx and MkDocs."""
+"""Holds the Sphinx and MkDocs plug-ins, which turn YAML in a page into its animation."""

@@ -1,4 +1,8 @@
-"""A render inside a page of documentation: all that Sphinx and MkDocs have in common."""
+"""Renders a block of YAML from a page of documentation, and writes the HTML that shows it.
+
+The Sphinx and MkDocs plug-ins both call `render_block`. It renders into a cache folder, and returns
+an `Illustration`. The plug-in copies that one's files into the site, and asks it for its HTML.
+"""
 
 import html
 import json
@@ -7,12 +11,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from string import Template
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lifegen.base.errors import InputError, LifegenError, Place
 from lifegen.base.files import write_whole
 from lifegen.base.formats import FORMATS
-from lifegen.batch.sources import url_safe
+from lifegen.batch.stems import make_url_safe
 from lifegen.config.load import loader
 from lifegen.config.load.sources import Snippet, tree_in
 from lifegen.config.loaded import dark_twin, is_opaque, origin_of, with_default_size
@@ -23,11 +27,12 @@ from lifegen.config.yaml.tree import LocatedDict, LocatedText, nest_value
 from lifegen.pipeline.fingerprint import current_files, stamp_for, stamp_of
 from lifegen.pipeline.result import PLAYBACK
 
-FOLDER = "_lifegen"  # of the built site
-DEFAULT_SIZE = 480
+SITE_FOLDER = "_lifegen"  # where the pictures go in the built site
+DEFAULT_SIZE = 480  # pixels
 
-# The system's dark mode counts only on a page that follows it. The reader's own choice wins.
-_FOLLOWING = "[data-theme=auto], :root:has(meta[name=color-scheme][content*=dark])"
+# These selectors match a page that follows the system's dark mode, and one that the reader has made
+# light or dark. The system's mode counts only on the first kind, so the reader's own choice wins.
+_FOLLOWS_SYSTEM = "[data-theme=auto], :root:has(meta[name=color-scheme][content*=dark])"
 _LIGHT = "[data-theme=light], [data-bs-theme=light], [data-md-color-scheme=default]"
 _DARK = "[data-theme=dark], [data-bs-theme=dark], [data-md-color-scheme=slate]"
 STYLESHEET = Template("""\
@@ -43,11 +48,11 @@ STYLESHEET = Template("""\
   .lifegen video { display: none; }
   .lifegen .lifegen-still { display: inline; }
 }
-""").substitute(following=_FOLLOWING, light=_LIGHT, dark=_DARK)
+""").substitute(following=_FOLLOWS_SYSTEM, light=_LIGHT, dark=_DARK)
 
 
-class Placing(NamedTuple):
-    """How a page wants its picture."""
+class Placement(NamedTuple):
+    """Says how a page wants its picture sized, styled and linked."""
 
     width: str = ""  # as in CSS
     classes: tuple[str, ...] = ()
@@ -56,116 +61,160 @@ class Placing(NamedTuple):
 
 @dataclass(frozen=True)
 class Variant:
-    """An animation and the still that stands in for it, both in the cache."""
+    """Holds the cached files of a block in one theme.
+
+    The still stands in for the picture in print, and for readers who prefer reduced motion.
+    """
 
     picture: Path
     still: Path
 
 
+class _CacheEntry(NamedTuple):
+    """Holds one variant, with the texts that were saved when it was rendered."""
+
+    variant: Variant
+    alt: str
+    warnings: list[str]
+
+
 @dataclass(frozen=True)
 class Illustration:
+    """Holds all that a page needs to show one rendered block."""
+
     variants: list[Variant]  # one, or light then dark
     alt: str
-    inputs: list[Path]
+    inputs: list[Path]  # the files that it was made from
     warnings: list[str] = field(default_factory=list)
 
     @property
     def files(self) -> list[Path]:
-        return list(dict.fromkeys(path for v in self.variants for path in (v.picture, v.still)))
+        """The cached files that the site needs, each listed once."""
+        paths = []
+        for variant in self.variants:
+            paths += [variant.picture, variant.still]
+        return list(dict.fromkeys(paths))
 
-    def html(self, url_of: Callable[[Path], str], placing: Placing) -> str:
+    def to_html(self, url_of: Callable[[Path], str], placement: Placement) -> str:
+        """Return HTML that holds every variant. `STYLESHEET` shows the one that suits the page."""
         names = ["lifegen-only"]
         if len(self.variants) == 2:
             names = ["lifegen-light", "lifegen-dark"]
             # The PyData theme dims any picture on a dark page that lacks this class.
-            placing = placing._replace(classes=(*placing.classes, "dark-light"))
+            placement = placement._replace(classes=(*placement.classes, "dark-light"))
         markup = "".join(
-            f'<span class="{name}">{self._element(variant, url_of, placing)}</span>'
+            f'<span class="{name}">{self._variant_to_html(variant, url_of, placement)}</span>'
             for name, variant in zip(names, self.variants, strict=True)
         )
-        if placing.link:
-            markup = f'<a href="{html.escape(placing.link)}">{markup}</a>'
+        if placement.link:
+            markup = f'<a href="{html.escape(placement.link)}">{markup}</a>'
         return f'<div class="lifegen">{markup}</div>'
 
-    def _element(self, variant: Variant, url_of: Callable[[Path], str], placing: Placing) -> str:
+    def _variant_to_html(
+        self, variant: Variant, url_of: Callable[[Path], str], placement: Placement
+    ) -> str:
+        """Return a `<video>` or a `<picture>`, with the still as its alternative."""
         picture, still = url_of(variant.picture), url_of(variant.still)
         alt = " ".join(self.alt.split())
-        classes = " ".join(placing.classes)
-        common = {"style": placing.width and f"width: {placing.width}", "class": classes}
+        classes = " ".join(placement.classes)
+        style = f"width: {placement.width}" if placement.width else ""
+        common = {"style": style, "class": classes}
         if variant.picture.suffix in (".mp4", ".webm"):
-            video = _attributes(common | {"src": picture, "poster": still, "aria-label": alt})
+            video = _format_attributes(
+                common | {"src": picture, "poster": still, "aria-label": alt}
+            )
             image = common | {"class": f"lifegen-still {classes}".strip(), "src": still, "alt": alt}
-            return f"<video {video} {PLAYBACK}></video><img {_attributes(image)}>"
-        calm = _attributes({"media": "(prefers-reduced-motion: reduce), print", "srcset": still})
+            return f"<video {video} {PLAYBACK}></video><img {_format_attributes(image)}>"
+        still_source = _format_attributes(
+            {"media": "(prefers-reduced-motion: reduce), print", "srcset": still}
+        )
         image = common | {"src": picture, "alt": alt}
-        return f"<picture><source {calm}><img {_attributes(image)}></picture>"
+        return f"<picture><source {still_source}><img {_format_attributes(image)}></picture>"
 
 
-def _attributes(values: dict[str, str]) -> str:
+def _format_attributes(values: dict[str, str]) -> str:
+    """Return HTML attributes, leaving out empty ones. An empty `alt` has a meaning, so it stays."""
     given = (name for name in values if values[name] or name == "alt")
     return " ".join(f'{name}="{html.escape(values[name])}"' for name in given)
 
 
-def illustrate(block: Snippet, cache: Path, **given: str | None) -> Illustration:
+def render_block(block: Snippet, cache: Path, **given: str | None) -> Illustration:
     """Render a block of YAML, unless the cache has it.
 
-    Beside a config's keys the block may have `source`, `alt` and `dark`, or `given` may.
+    Beside a config's keys, the block may have `source`, `alt` and `dark`. Those three may also be
+    `given` as keywords, which win. An error says where in the page the block is.
     """
     try:
-        return _illustrate(block, cache, given)
+        return _render_block(block, cache, given)
     except LifegenError as error:
         where = "" if str(error).startswith(block.file) else f"{block.file}:{block.first_line}: "
         raise InputError(f"{where}{error}") from None
 
 
-def _illustrate(block: Snippet, cache: Path, given: dict[str, str | None]) -> Illustration:
+def _render_block(block: Snippet, cache: Path, given: dict[str, str | None]) -> Illustration:
     tree = tree_in(block)
     for key, value in given.items():
         if value is not None:
             tree.put(key, LocatedText(value).at(Place(block.file, block.first_line), block.folder))
     overrides = tree.without("source", "alt", "dark")
     source = tree.get("source") or LocatedDict(overrides.place)
-    dark = (
-        LocatedDict() if tree.get("dark") is None else nest_value(["output", "dark"], tree["dark"])
-    )
+    dark = LocatedDict()
+    if tree.get("dark") is not None:
+        dark = nest_value(["output", "dark"], tree["dark"])
     config = loader.load_without_name_checks(source, [overrides, dark])
     configs = [config, dark_twin(config)] if config.output.dark else [config]
-    rendered = [_cached(config, cache) for config in configs]
-    alt = values.text(tree["alt"]) if tree.get("alt") is not None else rendered[0][1]["alt"]
-    inputs = [path for config in configs for path in origin_of(config).inputs]
-    warnings = list(dict.fromkeys(w for _, notes in rendered for w in notes["warnings"]))
-    return Illustration([variant for variant, _ in rendered], alt, inputs, warnings)
+    entries = [_render_cached(themed, cache) for themed in configs]
+    alt = entries[0].alt if tree.get("alt") is None else values.text(tree["alt"])
+    inputs: list[Path] = []
+    warnings: list[str] = []
+    for themed, entry in zip(configs, entries, strict=True):
+        inputs += origin_of(themed).inputs
+        warnings += entry.warnings
+    variants = [entry.variant for entry in entries]
+    return Illustration(variants, alt, inputs, list(dict.fromkeys(warnings)))
 
 
-def _cached(config: Config, cache: Path) -> tuple[Variant, dict[str, Any]]:
+def _render_cached(config: Config, cache: Path) -> _CacheEntry:
+    """Render a config's picture and its still, unless the cache has both.
+
+    The alt text and the warnings are cached too, in a JSON file beside them.
+    """
     config = with_default_size(config, DEFAULT_SIZE)
     formats = config.output.format
     format = formats[0] if formats and "gif" not in formats else "gif"
-    picture = _target(config, cache, format)
-    still = (
-        picture if format == "png" else _target(config, cache, "png", not picture.format.is_still)
-    )
-    notes_path = cache / f"{_short(stamp_of(picture.path.name, config.name))}.json"
+    picture = _make_cache_target(config, cache, format)
+    if format == "png":
+        still = picture
+    else:
+        still = _make_cache_target(config, cache, "png", is_poster=not picture.format.is_still)
+    variant = Variant(picture.path, still.path)
+    notes_path = cache / f"{_shorten_stamp(stamp_of(picture.path.name, config.name))}.json"
     with suppress(OSError, ValueError):
         if current_files(config, picture) and current_files(config, still):
-            return Variant(picture.path, still.path), json.loads(notes_path.read_bytes())
-    from lifegen.batch.summary import alt_text
+            notes = json.loads(notes_path.read_bytes())
+            return _CacheEntry(variant, notes["alt"], notes["warnings"])
+    # Imported here, so that a build that finds everything in the cache never loads matplotlib.
+    from lifegen.batch.summary import write_alt_text
     from lifegen.pipeline.steps import produce
 
     result = produce(config, list(dict.fromkeys([picture, still]))).result
-    notes = {"alt": alt_text(config), "warnings": result.warnings}
-    write_whole(notes_path, json.dumps(notes).encode())
-    return Variant(picture.path, still.path), notes
+    alt = write_alt_text(config)
+    write_whole(notes_path, json.dumps({"alt": alt, "warnings": result.warnings}).encode())
+    return _CacheEntry(variant, alt, result.warnings)
 
 
-def _target(config: Config, cache: Path, format: str, is_poster: bool = False) -> Target:
-    """Named by its fingerprint, so that no browser shows an old picture from its own cache."""
+def _make_cache_target(config: Config, cache: Path, format: str, is_poster: bool = False) -> Target:
+    """Return the file in the cache to render a config to.
+
+    Its name has its fingerprint, so that no browser shows an old picture from its own cache.
+    """
     if format == "pdf" or (format == "mp4" and not is_opaque(config)):
         raise InputError(f"a page cannot show this as {format}; use gif, webp, apng or webm")
     stamp = stamp_for(config, Target(Path(), FORMATS[format], is_poster))
-    name = f"{url_safe(origin_of(config).stem)}-{_short(stamp)}.{format}"
+    name = f"{make_url_safe(origin_of(config).stem)}-{_shorten_stamp(stamp)}.{format}"
     return Target(cache / name, FORMATS[format], is_poster)
 
 
-def _short(stamp: str) -> str:
-    return stamp[-16:]  # of both the config and lifegen's version
+def _shorten_stamp(stamp: str) -> str:
+    """Return the end of a fingerprint, which depends on both the config and lifegen's version."""
+    return stamp[-16:]

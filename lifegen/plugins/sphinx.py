@@ -1,4 +1,8 @@
-"""The Sphinx extension: `extensions = ["lifegen.sphinx"]`, then `.. lifegen:: SOURCE`."""
+"""Defines the Sphinx extension: `extensions = ["lifegen.sphinx"]`, then `.. lifegen:: SOURCE`.
+
+The directive renders its block with `embed.py`, and makes an ordinary image or figure of the still.
+That is what most builders show. For HTML, the image is later replaced by the animation.
+"""
 
 import re
 import shutil
@@ -21,7 +25,7 @@ from lifegen.base.errors import LifegenError
 from lifegen.base.files import make_relative, write_whole
 from lifegen.base.version import __version__
 from lifegen.config.load.sources import Snippet
-from lifegen.plugins.embed import FOLDER, STYLESHEET, Illustration, Placing, illustrate
+from lifegen.plugins.embed import SITE_FOLDER, STYLESHEET, Illustration, Placement, render_block
 
 _log = logging.getLogger(__name__)
 
@@ -31,6 +35,8 @@ class _Illustrated(nodes.General, nodes.Element):
 
 
 class _Directive(SphinxDirective):
+    """Implements `.. lifegen::`, whose argument is a source and whose content is YAML."""
+
     has_content = True
     optional_arguments = 1
     final_argument_whitespace = True
@@ -46,11 +52,12 @@ class _Directive(SphinxDirective):
     }
 
     def run(self) -> list[nodes.Node]:
-        source, block = self._read()
+        """Render the block and return its nodes. If that fails, log a warning and return none."""
+        source, block = self._read_source_and_block()
         try:
             cache = Path(self.env.doctreedir, "lifegen")
             keys = {name: self.options.get(name) for name in ("alt", "dark")}
-            illustration = illustrate(block, cache, source=source, **keys)
+            illustration = render_block(block, cache, source=source, **keys)
         except LifegenError as error:
             _log.warning("%s", error, location=self.get_location(), type="lifegen")
             self.env.note_reread()  # Otherwise the next build would pass in silence.
@@ -59,29 +66,45 @@ class _Directive(SphinxDirective):
             _log.warning("%s", warning, location=self.get_location(), type="lifegen")
         for path in [*illustration.inputs, *illustration.files]:
             self.env.note_dependency(str(path.resolve()))
-        whole = nodes.Element("", *self._stock_nodes())
-        for image in list(whole.findall(nodes.image))[:1]:
-            still = make_relative(illustration.variants[0].still, self.env.srcdir)
-            # To Sphinx, a leading slash means the source folder. Another drive's path takes none.
-            uri = still.as_posix() if still.is_absolute() else f"/{still.as_posix()}"
-            image.attributes.update(uri=uri, alt=illustration.alt)
-            shown = image.parent if isinstance(image.parent, nodes.reference) else image
-            holder = _Illustrated(illustration=illustration)
-            shown.parent.replace(shown, holder)
-            holder += shown
-        return list(whole.children)
+        container = nodes.Element("", *self._run_standard_directive())
+        image = next(container.findall(nodes.image), None)  # Any others are in the caption.
+        if image is not None:
+            self._attach_illustration(image, illustration)
+        return list(container.children)
 
-    def _stock_nodes(self) -> Sequence[nodes.Node]:
-        """What `figure` or `image` makes of the same options."""
+    def _attach_illustration(self, image: nodes.image, illustration: Illustration) -> None:
+        """Point an image at the still, and wrap it, with any link, in an `_Illustrated` node."""
+        still = make_relative(illustration.variants[0].still, self.env.srcdir)
+        # To Sphinx, a leading slash means the source folder. Another drive's path takes none.
+        uri = still.as_posix() if still.is_absolute() else f"/{still.as_posix()}"
+        image.attributes.update(uri=uri, alt=illustration.alt)
+        shown = image.parent if isinstance(image.parent, nodes.reference) else image
+        wrapper = _Illustrated(illustration=illustration)
+        shown.parent.replace(shown, wrapper)
+        wrapper += shown
+
+    def _run_standard_directive(self) -> Sequence[nodes.Node]:
+        """Return the nodes that the `figure` or `image` directive makes of the same options."""
         options = {name: value for name, value in self.options.items() if name != "dark"}
-        stock = Figure if options.keys() & {"caption", "align", "name"} else Image
+        directive_class = Figure if options.keys() & {"caption", "align", "name"} else Image
         page, line = self.get_source_info()
         lines = options.pop("caption", "").splitlines()
         caption = StringList(lines, items=[(page or "", line or 0)] * len(lines))
-        where = self.lineno, self.content_offset, self.block_text, self.state, self.state_machine
-        return stock(self.name, ["still"], options, caption, *where).run()
+        directive = directive_class(
+            name=self.name,
+            arguments=["still"],  # a stand-in for the image's path, which is filled in later
+            options=options,
+            content=caption,
+            lineno=self.lineno,
+            content_offset=self.content_offset,
+            block_text=self.block_text,
+            state=self.state,
+            state_machine=self.state_machine,
+        )
+        return directive.run()
 
-    def _read(self) -> tuple[str | None, Snippet]:
+    def _read_source_and_block(self) -> tuple[str | None, Snippet]:
+        """Return the directive's source, if it names one, and its YAML."""
         page, line = self.get_source_info()
         file = str(make_relative(page or self.env.doc2path(self.env.docname), self.env.srcdir))
         folder = Path(self.env.srcdir, file).parent
@@ -93,37 +116,42 @@ class _Directive(SphinxDirective):
         if re.match(r"\w+:(\s|$)", argument):  # YAML with no blank line above it
             whole = f"{textwrap.indent(argument, indent)}\n\n{text}"
             return None, Snippet(whole, file, folder, line + 1)
-        if argument.startswith("/") and not Path(argument).exists():  # Sphinx's way to the top
+        if argument.startswith("/") and not Path(argument).exists():  # from the source folder
             argument = f"{self.env.srcdir}{argument}"
         offset = self.content.info(0)[1] if text else None
-        first = line if offset is None else max(line, offset + 1)
-        return argument or None, Snippet(text, file, folder, first)
+        first_line = line if offset is None else max(line, offset + 1)
+        return argument or None, Snippet(text, file, folder, first_line)
 
 
-def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+def _resolve_illustrations(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """Replace each illustration in a page by its HTML or, for other builders, by its still."""
     is_web = app.builder.format == "html" and app.builder.name != "epub"
     for node in list(doctree.findall(_Illustrated)):
-        node.replace_self(_raw_html(app, node, docname) if is_web else node.children)
+        node.replace_self(_publish_as_html(app, node, docname) if is_web else node.children)
 
 
-def _placing(node: _Illustrated) -> Placing:
+def _placement_of(node: _Illustrated) -> Placement:
+    """Return the width, classes and link that the standard directive gave the still."""
     image = next(node.findall(nodes.image))
     width = image.get("width", "")
+    if width[-1:].isdigit():
+        width += "px"
     links = (
         link.get("refuri") or f"#{link.get('refid', '')}" for link in node.findall(nodes.reference)
     )
-    return Placing(width + "px" * width[-1:].isdigit(), tuple(image["classes"]), next(links, ""))
+    return Placement(width=width, classes=tuple(image["classes"]), link=next(links, ""))
 
 
-def _raw_html(app: Sphinx, node: _Illustrated, docname: str) -> nodes.raw:
+def _publish_as_html(app: Sphinx, node: _Illustrated, docname: str) -> nodes.raw:
+    """Copy an illustration's files into the site, and return the HTML that shows them."""
     illustration: Illustration = node["illustration"]
-    folder = Path(app.outdir, FOLDER)
+    folder = Path(app.outdir, SITE_FOLDER)
     folder.mkdir(parents=True, exist_ok=True)
     for path in illustration.files:
         shutil.copyfile(path, folder / path.name)
     page = app.builder.get_target_uri(docname)
-    markup = illustration.html(
-        lambda path: relative_uri(page, f"{FOLDER}/{path.name}"), _placing(node)
+    markup = illustration.to_html(
+        lambda path: relative_uri(page, f"{SITE_FOLDER}/{path.name}"), _placement_of(node)
     )
     return nodes.raw("", markup, format="html")
 
@@ -134,8 +162,9 @@ def _write_stylesheet(app: Sphinx) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    """Register the extension. Sphinx calls this when it loads `lifegen.sphinx`."""
     app.add_directive("lifegen", _Directive)
     app.add_css_file("lifegen.css")
-    app.connect("doctree-resolved", _resolve)
+    app.connect("doctree-resolved", _resolve_illustrations)
     app.connect("builder-inited", _write_stylesheet)
     return {"version": __version__, "parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,4 +1,17 @@
-"""Reads Golly's `.rule` files, and the older `.table` and `.tree` files that they replaced."""
+"""Reads Golly's `.rule` files, and the older `.table` and `.tree` files that they replaced.
+
+    @RULE Example
+    @TABLE
+    n_states:2
+    neighborhood:vonNeumann
+    symmetries:rotate4
+    0,1,0,0,0,1
+    @COLORS
+    1 255 128 0
+
+The rule itself is in a `@TABLE` (see `tables.py`) or a `@TREE` (see `tree_section.py`), and either
+becomes a `Tree`. `search.py` finds the file on disk, and passes its bytes to this module.
+"""
 
 import hashlib
 import re
@@ -9,31 +22,30 @@ from pathlib import Path
 import numpy as np
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, error_location, printable, quoted
+from lifegen.base.errors import InputError, error_location, printable
 from lifegen.base.files import decode
-from lifegen.rules import icons, tables
-from lifegen.rules.neighbourhoods import MOORE, VON_NEUMANN, bearings
-from lifegen.rules.notation import checked_states
+from lifegen.rules import icons, tables, tree_section
+from lifegen.rules.sections import Line, split_sections
 from lifegen.rules.trees import Tree
 
 LEGACY_SUFFIXES = (".table", ".tree")  # Each holds the one section that it is named for.
 SUFFIXES = (".rule", *LEGACY_SUFFIXES)
 
-_TREE_HEADER = ("num_states", "num_neighbors", "num_nodes")
-_TREE_ORDERS = {
-    4: (VON_NEUMANN, bearings("N W E S C")),
-    8: (MOORE, bearings("NW NE SW SE N W E S C")),
-}
+# Up to six numbers at the start of a line: `1 255 128 0` in `1 255 128 0 orange`.
+_LEADING_NUMBERS = re.compile(r"(?:[0-9]{1,3}\b[\s,]*+){0,6}")
 
 
 @dataclass(frozen=True)
 class RuleFile:
-    """Whole, so that it can travel with a job and be copied into a gallery."""
+    """Holds a rule file that has been read. Two are equal if they have the same text.
 
-    digest: str
+    It keeps the file's bytes, so that it can be sent to a worker and be copied into a gallery.
+    """
+
+    digest: str  # the SHA-256 of its text
     data: bytes = field(repr=False, compare=False)
     tree: Tree = field(repr=False, compare=False)
-    colours: dict[int, str] = field(repr=False, compare=False)
+    colours: dict[int, str] = field(repr=False, compare=False)  # by state, such as `#ff8000`
     path: Path | None = field(default=None, repr=False, compare=False)
 
 
@@ -56,85 +68,33 @@ def read_legacy(data: bytes, name: str, suffix: str) -> RuleFile:
 
 def _parse(text: str, data: bytes, added_lines: int = 0) -> RuleFile:
     """Parse a rule file. Errors leave the lines added at its top out of their line numbers."""
-    sections = _sections(text, first_line=1 - added_lines)
+    sections = split_sections(text, first_line_number=1 - added_lines)
     kind = next((name for name in sections if name in ("TABLE", "TREE")), None)
     if not kind:
         raise InputError("a rule file needs a @TABLE or a @TREE")
-    start, lines = sections[kind]
-    with error_location(line=max(start, 1)):
-        tree = tables.read(lines) if kind == "TABLE" else _tree(lines)
-        if tree.apply(np.zeros((3, 3), np.uint8)).any():
+    section = sections[kind]
+    with error_location(line=max(section.heading_line_number, 1)):
+        tree = tables.read(section.lines) if kind == "TABLE" else tree_section.read(section.lines)
+        empty_space = np.zeros((3, 3), np.uint8)
+        if tree.apply(empty_space).any():
             raise InputError("this rule changes state 0 in empty space, so it would fill the plane")
-    colours = _colours(sections.get("COLORS", (0, []))[1], tree.states)
+    colour_lines = sections["COLORS"].lines if "COLORS" in sections else []
+    colours = _read_colours(colour_lines, tree.states)
     colours = icons.separate_colours(colours, icons.read_icons(text))
     return RuleFile(hashlib.sha256(text.encode()).hexdigest(), data, tree, colours)
 
 
-def _sections(text: str, first_line: int) -> dict[str, tuple[int, list[tuple[int, str]]]]:
-    """By name, the number of its first line and the lines that say something."""
-    sections: dict[str, tuple[int, list[tuple[int, str]]]] = {}
-    lines: list[tuple[int, str]] = []
-    for number, whole in enumerate(text.split("\n"), first_line):
-        line = whole.partition("#")[0].strip()
-        if heading := re.match(r"@(\w+)", line):
-            lines = []
-            sections.setdefault(heading[1].upper(), (number, lines))
-        elif line:
-            lines.append((number, line))
-    return sections
+def _read_colours(lines: list[Line], states: int) -> dict[int, str]:
+    """Return the colours that a `@COLORS` section gives to states other than 0.
 
-
-def _tree(lines: list[tuple[int, str]]) -> Tree:
-    states, neighbours, count = _tree_header(lines[:3])
-    around, order = _TREE_ORDERS[neighbours]
-    if count != len(lines) - 3:
-        raise InputError(f"num_nodes is {count:,}, but the tree has {len(lines) - 3:,}")
-    levels: list[int] = []
-    nodes = []
-    for number, line in lines[3:]:
-        with error_location(line=number):
-            level, *entries = _node(line, states, levels)
-        levels.append(level)
-        nodes.append(np.array(entries, np.int32))
-    if levels[-1:] != [len(order)]:
-        raise InputError(f"the last node must be the root, of level {len(order)}")
-    return Tree(np.array(nodes), order, around, states)
-
-
-def _tree_header(lines: list[tuple[int, str]]) -> list[int]:
-    found = {}
-    for number, line in lines:
-        with error_location(line=number):
-            if not (match := re.fullmatch(r"(\w+)\s*=\s*([0-9]{1,9})", line)):
-                raise InputError(f"expected {', '.join(_TREE_HEADER)} as in num_states=2")
-            found[match[1]] = int(match[2])
-            checked_states(str(found.get("num_states", 2)))
-            if found.get("num_neighbors", 8) not in _TREE_ORDERS:
-                raise InputError(f"num_neighbors must be 4 or 8, not {match[2]}")
-    if missing := [name for name in _TREE_HEADER if name not in found]:
-        raise InputError(f"a tree must begin by giving its {' and '.join(missing)}")
-    return [found[name] for name in _TREE_HEADER]
-
-
-def _node(line: str, states: int, levels: list[int]) -> list[int]:
-    words = line.split()
-    if len(words) != states + 1 or not re.fullmatch(r"(?:[0-9]{1,9}+(?:\s++|$))++", line):
-        raise InputError(f"expected a level and {states} numbers, not {quoted(line)}")
-    level, *entries = numbers = list(map(int, words))
-    for entry in set(entries):
-        if level == 1 and entry >= states:
-            raise InputError(f"there is no state {entry}, as num_states is {states}")
-        if level != 1 and not (entry < len(levels) and levels[entry] == level - 1):
-            raise InputError(f"node {entry} is not an earlier node of level {level - 1}")
-    return numbers
-
-
-def _colours(lines: list[tuple[int, str]], states: int) -> dict[int, str]:
-    """Four numbers give a state's colour, and six a gradient. Golly passes over all else."""
+    Four numbers are a state and its red, green and blue. Six are the two ends of a gradient over
+    all the states from 1. Any other line is ignored, as it is in Golly.
+    """
     colours: dict[int, list[int]] = {}
-    for _, line in lines:
-        leading = re.match(r"(?:[0-9]{1,3}\b[\s,]*+){0,6}", line)
-        numbers = [min(255, int(n)) for n in re.findall(r"[0-9]+", leading[0] if leading else "")]
+    for line in lines:
+        leading = _LEADING_NUMBERS.match(line.text)
+        words = re.findall(r"[0-9]+", leading[0]) if leading else []
+        numbers = [min(255, int(word)) for word in words]
         if len(numbers) == 6:
             gradient = np.linspace(numbers[:3], numbers[3:], states - 1).round().astype(int)
             colours |= dict(enumerate(gradient.tolist(), 1))

@@ -1,6 +1,7 @@
 """Gives different colours to the states that a rule file tells apart only by its `@ICONS`.
 
 Golly draws an icon in each cell when it is zoomed in. lifegen draws only the cell's colour.
+The icons are written in XPM, a format for pictures in which each row is a quoted string.
 """
 
 import re
@@ -10,8 +11,11 @@ import numpy as np
 
 Icon = tuple[str, ...]  # rows of XPM pixels
 
+# From `@ICONS` to the next `@` heading, or to the end of the file.
 _SECTION = re.compile(r"(?ims)^[ \t]*+@ICONS\b(.*?)(?=^[ \t]*+@|\Z)")
+# A quoted string that starts a line, such as the row of pixels `"..AAA.."`.
 _XPM_STRING = re.compile(r'(?m)^[ \t]*+"([^"\n]*+)"')
+# The width, height, number of colours and characters to a pixel: `7 21 2 1`.
 _XPM_HEADER = re.compile(r"\s*([1-9][0-9]{0,3})\s+([0-9]{1,7})\s+([0-9]{1,7})\s+[0-9]\s*")
 
 
@@ -19,7 +23,8 @@ def read_icons(text: str) -> list[Icon]:
     """Return the icons of a rule file's first XPM picture, which stacks them from state 1 down."""
     section = _SECTION.search(text)
     strings = _XPM_STRING.findall(section[1]) if section else []
-    if not strings or not (header := _XPM_HEADER.fullmatch(strings[0])):
+    header = _XPM_HEADER.fullmatch(strings[0]) if strings else None
+    if not header:
         return []
     side, height, colour_count = map(int, header.groups())
     rows = strings[1 + colour_count :][:height]
@@ -33,26 +38,27 @@ def separate_colours(colours: dict[int, str], icons: list[Icon]) -> dict[int, st
     """
     if not icons:
         return colours
-    by_look: dict[tuple[str, Icon], str] = {}
+    assigned: dict[tuple[str, Icon], str] = {}
     separated = {}
     for state, colour in sorted(colours.items()):
-        look = colour, icons[min(state, len(icons)) - 1]  # Golly repeats the last icon.
-        if look not in by_look:
-            is_taken = colour in by_look.values()
-            in_use = {*colours.values(), *by_look.values()}
-            by_look[look] = _pick_colour_unlike(in_use) if is_taken else colour
-        separated[state] = by_look[look]
+        appearance = colour, icons[min(state, len(icons)) - 1]  # Golly repeats the last icon.
+        if appearance not in assigned:
+            is_taken = colour in assigned.values()
+            in_use = {*colours.values(), *assigned.values()}
+            assigned[appearance] = _pick_colour_unlike(in_use) if is_taken else colour
+        separated[state] = assigned[appearance]
     return separated
 
 
 def _list_vivid_colours() -> list[tuple[int, int, int]]:
     """Return colours that are far from grey, and that show on both white and black."""
-    return [
-        (red, green, blue)
-        for red, green, blue in product(range(0, 256, 30), repeat=3)
-        if 95 <= 0.3 * red + 0.59 * green + 0.11 * blue <= 165
-        and max(red, green, blue) - min(red, green, blue) >= 120
-    ]
+    colours = []
+    for red, green, blue in product(range(0, 256, 30), repeat=3):
+        luma = 0.3 * red + 0.59 * green + 0.11 * blue
+        chroma = max(red, green, blue) - min(red, green, blue)
+        if 95 <= luma <= 165 and chroma >= 120:
+            colours.append((red, green, blue))
+    return colours
 
 
 def _pick_colour_unlike(in_use: set[str]) -> str:

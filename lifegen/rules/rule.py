@@ -1,4 +1,9 @@
-"""A rule: a transition and a topology, known by its standard spelling."""
+"""Defines `Rule`, and finds the rule that a user or a pattern file asks for.
+
+A spelling is a notation or a name, and then perhaps a colon and a bounded grid: `B3/S23`,
+`HighLife:T100,100` or `WireWorld`. A rule joins the transition that the first part means, which
+gives each cell's next state, to the topology that the second part means.
+"""
 
 import re
 from collections.abc import Iterator
@@ -9,36 +14,30 @@ from typing import Any, NamedTuple
 
 from lifegen.base.errors import InputError, quoted
 from lifegen.base.files import expand_path
-from lifegen.rules import files, larger, names, notation, search
+from lifegen.rules import files, larger_than_life, names, notation, search, unsupported
 from lifegen.rules.files import RuleFile
+from lifegen.rules.names import NamedRule
+from lifegen.rules.notation import NamedTransition
 from lifegen.rules.overlays import History
-from lifegen.rules.topology import Topology, topology_of
+from lifegen.rules.topology import Topology, parse_topology
 from lifegen.rules.transitions import Counting, Lookup, Transition
 
 _LONGEST_SPELLING = 1000
-_PATH = re.compile(r"(?is)(.+\.(?:rule|table|tree))(?::([^:/\\]*))?")
-_MARKED = re.compile(r"(?i)(?<=.)(history|super)$")  # Their odd states live by the plain rule.
-_COUNTS = r"[bs]?[\dxyz]*+[/_]?[bs]?[\dxyz]*+"  # x, y and z are 10, 11 and 12 neighbours
-_STATES = r"(?:[/_][cg]?\d+)?"
-_HEXAGONAL_COUNTS = r"(?=.*\d-?[omp])[bs\d/_omp-]+"
-_UNSUPPORTED = {
-    rf"(?=.*\d){_COUNTS}{_STATES}l[evio]?{_STATES}": "lifegen does not run triangular rules",
-    r"m(?:s,d)?\d+(?:[,;]\d+)+[,;]?": "lifegen does not run Margolus rules",
-    rf"{_HEXAGONAL_COUNTS}{_STATES}h{_STATES}": (
-        "lifegen does not run isotropic non-totalistic hexagonal rules, "
-        "only hexagonal rules without letters, such as B2/S34H"
-    ),
-    r"w\d+": "lifegen does not run one-dimensional Wolfram rules",
-    r"jvn29|nobili32|hutton32": "lifegen does not run von Neumann's constructor rules",
-}
+# The path of a rule file, and perhaps a grid: `rules/Langtons-Loops.rule:T100,100`.
+_PATH = re.compile(r"(?is)(?P<path>.+\.(?:rule|table|tree))(?::(?P<grid>[^:/\\]*))?")
+# The end of `LifeHistory` or `B36/S23Super`. In these, the odd states live by the plain rule.
+_HISTORY_OR_SUPER = re.compile(r"(?i)(?<=.)(history|super)$")
 
 
 class Rule(str):
-    """As a string it is the standard spelling, such as `B3/S23:T35,52`."""
+    """Holds a transition and a topology. As a string it is their standard spelling.
+
+    So `Rule("life:t35,52") == "B3/S23:T35,52"`.
+    """
 
     transition: Transition
-    topology: Topology | None
-    file: RuleFile | None
+    topology: Topology | None  # None for the unbounded plane
+    file: RuleFile | None  # the rule file that the transition came from, if any
 
     def __new__(cls, spelling: str) -> "Rule":
         if isinstance(spelling, cls):
@@ -47,51 +46,58 @@ class Rule(str):
 
     @staticmethod
     def given(spelling: Any, folder: Path | None = None) -> "Rule":
-        """As a user gives it, who may also give a file's path. A pattern may not."""
-        spelling = str(spelling) if isinstance(spelling, Path) else spelling
-        match = _PATH.fullmatch(spelling.strip()) if isinstance(spelling, str) else None
+        """Return the rule that a user gives, which may be the path of a file, from `folder`.
+
+        A pattern file may not give a path, so its rule goes through `RuleContext.parse` instead.
+        """
         if isinstance(spelling, Rule):
             return spelling
+        if isinstance(spelling, Path):
+            spelling = str(spelling)
+        match = _PATH.fullmatch(spelling.strip()) if isinstance(spelling, str) else None
         if not match:
             return RuleContext(folder).parse(spelling)
-        path = (folder or Path()) / expand_path(match[1])
-        file = search.at(path)
-        with _explaining(spelling):
-            return _made(path.stem, file.tree, None, file).on(topology_of(match[2] or ""))
+        path = (folder or Path()) / expand_path(match["path"])
+        file = search.read_rule_file(path)
+        with _report_as_unsupported(spelling):
+            topology = parse_topology(match["grid"] or "")
+            return _make_rule(path.stem, file.tree, file=file).with_topology(topology)
 
     @property
     def name(self) -> str:
-        """Without its topology."""
+        """The standard spelling without the topology, such as `B3/S23`."""
         return self.removesuffix(f":{self.topology}")
 
-    def on(self, topology: Topology | None) -> "Rule":
+    def with_topology(self, topology: Topology | None) -> "Rule":
+        """Return the same rule on another grid, or with None on the unbounded plane."""
         if isinstance(self.transition, Counting):
-            topology = _fit_for(self.transition, topology)
-        return _made(self.name, self.transition, topology, self.file)
+            topology = _adapt_topology(self.transition, topology)
+        return _make_rule(self.name, self.transition, topology, self.file)
 
     def overlaid(self, transition: Transition) -> "Rule":
-        """The same rule in name, played with further states."""
-        return _made(self.name, transition, self.topology, self.file)
+        """Return a rule with the same spelling that runs an overlay, which has extra states."""
+        return _make_rule(self.name, transition, self.topology, self.file)
 
     @property
     def has_walls(self) -> bool:
+        """Whether it runs LifeHistory's seven states, of which the last is a wall."""
         return isinstance(self.transition, History)
 
     def with_walls(self) -> "Rule":
-        """LifeHistory's seven states, if it has two."""
+        """Return the rule with LifeHistory's seven states, or unchanged if it has more than two."""
         if self.transition.states > 2:
             return self
         name = "Life" if self.name == CONWAY else self.name
-        return _made(f"{name}History", History(self.transition), self.topology, self.file)
+        return _make_rule(f"{name}History", History(self.transition), self.topology, self.file)
 
     @property
     def is_plain(self) -> bool:
-        """Whether it has two states, on the 3×3 block."""
+        """Whether it is a two-state rule on the 3×3 block that is run from a lookup table."""
         return isinstance(self.transition, Lookup) and self.transition.states == 2
 
     @property
     def description(self) -> tuple[str, RuleFile | None]:
-        """All that decides it."""
+        """The spelling and the file. Both are needed, since two rule files can have one name."""
         return str(self), self.file
 
     def __eq__(self, other: object) -> bool:
@@ -106,8 +112,8 @@ class Rule(str):
         return str.__hash__(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It travels whole, as its file may not be where it goes."""
-        return _made, (self.name, self.transition, self.topology, self.file)
+        """Pickle the whole rule, since its file may not be found where it is unpickled."""
+        return _make_rule, (self.name, self.transition, self.topology, self.file)
 
 
 class RuleContext(NamedTuple):
@@ -117,27 +123,28 @@ class RuleContext(NamedTuple):
     expected: Rule | None = None  # the rule that the config gives, if it gives one
 
     def parse(self, spelling: object) -> Rule:
-        """Return the rule with this spelling. The expected rule is found by name, with no search."""
+        """Return the rule with this spelling. The expected rule is found with no search."""
         if not isinstance(spelling, str) or len(spelling) > _LONGEST_SPELLING:
             raise InputError(f"expected a rule such as B3/S23, not {quoted(spelling)}")
         name, _, suffix = spelling.strip().partition(":")
-        with _explaining(spelling):
-            return _named(name.strip(), self).on(topology_of(suffix))
+        with _report_as_unsupported(spelling):
+            return _find_rule(name.strip(), self).with_topology(parse_topology(suffix))
 
     @property
     def default(self) -> Rule:
-        """The rule of a pattern that names none: Conway's, unless one of more states is expected."""
+        """The rule of a pattern that names none: Conway's, unless a multi-state one is expected."""
         expected = self.expected
         if not expected or expected.transition.states == 2 or expected.has_walls:
             return CONWAY
-        return expected.on(None)
+        return expected.with_topology(None)
 
 
 NO_CONTEXT = RuleContext()
 
 
 @contextmanager
-def _explaining(spelling: str) -> Iterator[None]:
+def _report_as_unsupported(spelling: str) -> Iterator[None]:
+    """Put `unsupported rule` and the spelling before the message of an error that is raised."""
     try:
         yield
     except InputError as error:
@@ -146,49 +153,65 @@ def _explaining(spelling: str) -> Iterator[None]:
         raise InputError(f"unsupported rule {quoted(spelling)}: {error}") from None
 
 
-def _made(name: str, transition: Transition, grid: Topology | None, file: RuleFile | None) -> Rule:
-    rule = str.__new__(Rule, f"{name}:{grid}" if grid else name)
+def _make_rule(
+    name: str,
+    transition: Transition,
+    topology: Topology | None = None,
+    file: RuleFile | None = None,
+) -> Rule:
+    """Make a rule from its parts, with no parsing and no checks."""
+    rule = str.__new__(Rule, f"{name}:{topology}" if topology else name)
     rule.transition = transition
-    rule.topology = grid
+    rule.topology = topology
     rule.file = file
     return rule
 
 
-def _named(name: str, context: RuleContext) -> Rule:
+def _find_rule(name: str, context: RuleContext) -> Rule:
+    """Return the rule for the part of a spelling before its colon. The first meaning found wins."""
     folder, expected = context
     if expected and expected.file and expected.name == name:
         return expected
-    if spelled := _in_notation(name, names.LIFE_LIKE):
-        return _made(*spelled, None, None)
-    if file := search.by_name(name, folder):
-        return _made(name, file.tree, None, file)
-    if (known := names.find(name, names.OTHERS)) and known.notation == "WireWorld":
+    if parsed := _parse_notation(name, names.LIFE_LIKE):
+        return _make_rule(parsed.name, parsed.transition)
+    if file := search.find_rule_file(name, folder):
+        return _make_rule(name, file.tree, file=file)
+    known = names.find(name, names.OTHERS)
+    if known and known.notation == "WireWorld":
         file = files.read(Path(__file__).with_name("wireworld.rule").read_bytes())
-        return _made(known.notation, file.tree, None, file)
-    if spelled := _in_notation(name, names.OTHERS):
-        return _made(*spelled, None, None)
+        return _make_rule(known.notation, file.tree, file=file)
+    if parsed := _parse_notation(name, names.OTHERS):
+        return _make_rule(parsed.name, parsed.transition)
     # These come last, so that they never hide a `.rule` file or a rule that is built in.
-    if spelled := _in_notation(notation.expand_shorthand(name), ()):
-        return _made(*spelled, None, None)
-    if file := search.by_name(name, folder, files.LEGACY_SUFFIXES):
-        return _made(name, file.tree, None, file)
-    typed = "".join(name.lower().split())
-    causes = (cause for form, cause in _UNSUPPORTED.items() if re.fullmatch(form, typed))
+    if parsed := _parse_notation(notation.expand_shorthand(name), named_rules=()):
+        return _make_rule(parsed.name, parsed.transition)
+    if file := search.find_rule_file(name, folder, files.LEGACY_SUFFIXES):
+        return _make_rule(name, file.tree, file=file)
+    unsupported.refuse_known_families(name)
     # No name is offered in its place: one letter apart, `tlife` and `life` are different rules.
-    raise next(map(InputError, causes), search.not_found(name, folder))
+    raise search.make_not_found_error(name, folder)
 
 
 @lru_cache(maxsize=256)
-def _in_notation(name: str, among: tuple[names.Named, ...]) -> notation.Spelled | None:
-    plain = _MARKED.sub("", name)
-    known = names.find(plain, among)
-    text = known.notation if known else "".join(plain.split())
-    spelled = notation.read(text) or larger.read(text)
-    return spelled if spelled and (plain == name or spelled.transition.states == 2) else None
+def _parse_notation(name: str, named_rules: tuple[NamedRule, ...]) -> NamedTransition | None:
+    """Return the transition for a notation or for the name of one of `named_rules`, or None.
+
+    An ending of `History` or `Super` is dropped, and is allowed only after a rule of two states.
+    """
+    plain_name = _HISTORY_OR_SUPER.sub("", name)
+    known = names.find(plain_name, named_rules)
+    text = known.notation if known else "".join(plain_name.split())
+    parsed = notation.read(text) or larger_than_life.read(text)
+    if parsed and plain_name != name and parsed.transition.states != 2:
+        return None
+    return parsed
 
 
-def _fit_for(transition: Counting, topology: Topology | None) -> Topology | None:
-    """Golly's terms for Larger than Life."""
+def _adapt_topology(transition: Counting, topology: Topology | None) -> Topology | None:
+    """Return the grid that Golly would use for Larger than Life, or refuse one that it cannot.
+
+    A bounded side is widened to at least twice the neighbourhood's reach.
+    """
     if transition.fills and not (topology and topology.width and topology.height):
         raise InputError("with birth on 0 neighbours it needs a bounded grid, such as :T100,100")
     reach = transition.neighbourhood.reach
@@ -196,7 +219,8 @@ def _fit_for(transition: Counting, topology: Topology | None) -> Topology | None
         return topology
     if not topology.is_plain:
         raise InputError("Larger than Life runs only on a plane or an unshifted torus")
-    width, height = (side and max(side, 2 * reach) for side in (topology.width, topology.height))
+    width = max(topology.width, 2 * reach) if topology.width else 0
+    height = max(topology.height, 2 * reach) if topology.height else 0
     return topology._replace(width=width, height=height)
 
 

@@ -1,147 +1,209 @@
-"""A rule file's `@TABLE`, which is turned into a tree."""
+"""Reads the `@TABLE` section of a rule file into a `Tree`. `files.py` calls it.
+
+    n_states:3
+    neighborhood:vonNeumann
+    symmetries:rotate4
+    var a={1,2}
+    0,a,0,0,0,a
+
+After three descriptors come variables, which are sets of states, and transitions. A transition is
+the state of a cell, those of its neighbours clockwise from north, and the cell's next state. The
+first transition that matches wins, and a cell that none matches stays as it is.
+
+This module expands the variables and symmetries. `matching.py` or `permuting.py` builds the tree.
+"""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, error_location, quoted
 from lifegen.rules import matching, permuting
-from lifegen.rules.matching import Choices
-from lifegen.rules.neighbourhoods import HEXAGONAL, LINE, MOORE, VON_NEUMANN, bearings
-from lifegen.rules.notation import checked_states
+from lifegen.rules.matching import StateMasks
+from lifegen.rules.neighbourhoods import (
+    HEXAGONAL,
+    MOORE,
+    ONE_DIMENSIONAL,
+    VON_NEUMANN,
+    Neighbourhood,
+    compass_offsets,
+)
+from lifegen.rules.notation import parse_state_count
+from lifegen.rules.sections import Line
 from lifegen.rules.trees import Tree
 
-Lines = Iterable[tuple[int, str]]  # with their numbers, and without comments
 
-_NEIGHBOURHOODS = {
-    "vonneumann": (VON_NEUMANN, "C N E S W", "rotate4 rotate4reflect reflect_horizontal"),
-    "moore": (
+class _Layout(NamedTuple):
+    """Says what one value of the descriptor `neighborhood` means."""
+
+    neighbourhood: Neighbourhood
+    order: str  # the compass points of a transition's inputs
+    symmetries: str  # those that it allows besides `none` and `permute`
+
+
+_LAYOUTS = {
+    "vonneumann": _Layout(VON_NEUMANN, "C N E S W", "rotate4 rotate4reflect reflect_horizontal"),
+    "moore": _Layout(
         MOORE,
         "C N NE E SE S SW W NW",
         "rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal",
     ),
-    "hexagonal": (HEXAGONAL, "C N E SE S W NW", "rotate2 rotate3 rotate6 rotate6reflect"),
-    "onedimensional": (LINE, "C W E", "reflect"),
+    "hexagonal": _Layout(HEXAGONAL, "C N E SE S W NW", "rotate2 rotate3 rotate6 rotate6reflect"),
+    "onedimensional": _Layout(ONE_DIMENSIONAL, "C W E", "reflect"),
 }
-_DESCRIPTORS = ("n_states", "neighborhood", "symmetries")
-_DESCRIPTOR = re.compile(rf"({'|'.join(_DESCRIPTORS)})\s*:\s*(\S*).*")
-_VARIABLE = re.compile(r"var\s+([^\s={]+)\s*=?\s*\{?(.*?)\}?")
+_DESCRIPTOR_NAMES = ("n_states", "neighborhood", "symmetries")
+# `n_states:3`. Anything after the value is ignored.
+_DESCRIPTOR = re.compile(rf"(?P<name>{'|'.join(_DESCRIPTOR_NAMES)})\s*:\s*(?P<value>\S*).*")
+# `var a={1,2}`. The equals sign and the braces may be left out.
+_VARIABLE = re.compile(r"var\s+(?P<name>[^\s={]+)\s*=?\s*\{?(?P<states>.*?)\}?")
+_WORD = re.compile(r"[^\s,]+")
+_NUMBER = re.compile(r"[0-9]{1,9}")
 
 
-def read(lines: Lines) -> Tree:
-    described: dict[str, str] = {}
+def read(lines: Iterable[Line]) -> Tree:
+    """Return the tree for the table in a section's lines."""
+    descriptors: dict[str, str] = {}
     table = None
     for number, line in lines:
         with error_location(line=number):
             if descriptor := _DESCRIPTOR.fullmatch(line):
-                described[descriptor[1]] = descriptor[2]
-                _check(described)
+                descriptors[descriptor["name"]] = descriptor["value"]
+                _check_descriptors(descriptors)
             else:
-                table = table or _Table(described)
-                table.add(line)
-    return (table or _Table(described)).tree()
+                table = table or _Table(descriptors)
+                table.add_line(line)
+    table = table or _Table(descriptors)
+    return table.build_tree()
 
 
-def _check(described: dict[str, str]) -> None:
-    if not re.fullmatch(r"[0-9]{1,9}", states := described.get("n_states", "2")):
+def _check_descriptors(descriptors: dict[str, str]) -> None:
+    """Check the descriptors that have been read so far."""
+    states = descriptors.get("n_states", "2")
+    if not _NUMBER.fullmatch(states):
         raise InputError(f"n_states: expected a number, not {quoted(states)}")
-    checked_states(states)
-    if (name := described.get("neighborhood", "Moore")).lower() not in _NEIGHBOURHOODS:
+    parse_state_count(states)
+    if "neighborhood" not in descriptors:
+        return
+    name = descriptors["neighborhood"]
+    if name.lower() not in _LAYOUTS:
         hint = "; use Moore, vonNeumann, hexagonal or oneDimensional"
         raise InputError(f"unknown neighborhood {quoted(name)}{hint}")
-    known = ["none", "permute", *_NEIGHBOURHOODS[name.lower()][2].split()]
-    if "neighborhood" in described and (wanted := described.get("symmetries", "none")) not in known:
-        hint = did_you_mean(wanted, known, f"use {', '.join(known)}")
-        raise InputError(f"{name} has no symmetries {quoted(wanted)}{hint}")
+    known = ["none", "permute", *_LAYOUTS[name.lower()].symmetries.split()]
+    symmetries = descriptors.get("symmetries", "none")
+    if symmetries not in known:
+        hint = did_you_mean(symmetries, known, f"use {', '.join(known)}")
+        raise InputError(f"{name} has no symmetries {quoted(symmetries)}{hint}")
 
 
 class _Table:
-    def __init__(self, described: dict[str, str]) -> None:
-        if missing := [name for name in _DESCRIPTORS if name not in described]:
-            raise InputError(f"a table must begin by giving its {' and '.join(missing)}")
-        self._states = int(described["n_states"])
-        self._around, points, _ = _NEIGHBOURHOODS[described["neighborhood"].lower()]
-        self._order = bearings(points)
-        self._symmetries = described["symmetries"]
-        self._variables: dict[str, list[int]] = {}
-        self._transitions: dict[Choices, int] = {}  # The first that matches wins.
-        self._spelled_out = 0
+    """Collects a table's variables and transitions line by line, and then builds its tree."""
 
-    def add(self, line: str) -> None:
+    def __init__(self, descriptors: dict[str, str]) -> None:
+        if missing := [name for name in _DESCRIPTOR_NAMES if name not in descriptors]:
+            raise InputError(f"a table must begin by giving its {' and '.join(missing)}")
+        layout = _LAYOUTS[descriptors["neighborhood"].lower()]
+        self._states = int(descriptors["n_states"])
+        self._neighbourhood = layout.neighbourhood
+        self._order = compass_offsets(layout.order)
+        self._symmetries = descriptors["symmetries"]
+        self._variables: dict[str, list[int]] = {}
+        self._transitions: dict[StateMasks, int] = {}  # The first that matches wins.
+        self._expanded_count = 0
+
+    def add_line(self, line: str) -> None:
+        """Add a variable or a transition."""
         if variable := _VARIABLE.fullmatch(line):
-            words = re.findall(r"[^\s,]+", variable[2])
-            if not words:
-                raise InputError(f"the variable {quoted(variable[1])} has no states")
-            states = (state for word in words for state in self._states_of(word))
-            self._variables[variable[1]] = list(dict.fromkeys(states))
-            return
-        words = (
-            list(line) if line.isdecimal() and self._states <= 10 else re.findall(r"[^\s,]+", line)
-        )
-        if len(words) != len(self._order) + 1:
-            count = len(self._order) + 1
-            raise InputError(
-                f"a transition has {count} entries here, and this one has {len(words)}"
-            )
-        self._add_transition(words)
+            self._add_variable(variable["name"], _WORD.findall(variable["states"]))
+        elif line.isdecimal() and self._states <= 10:  # States of one digit need no commas.
+            self._add_transition(list(line))
+        else:
+            self._add_transition(_WORD.findall(line))
+
+    def _add_variable(self, name: str, words: list[str]) -> None:
+        if not words:
+            raise InputError(f"the variable {quoted(name)} has no states")
+        states = (state for word in words for state in self._states_of(word))
+        self._variables[name] = list(dict.fromkeys(states))
 
     def _states_of(self, word: str) -> list[int]:
+        """Return the states that a number or the name of a variable stands for."""
         if word in self._variables:
             return self._variables[word]
-        if not re.fullmatch(r"[0-9]{1,9}", word):
+        if not _NUMBER.fullmatch(word):
             raise InputError(f"{quoted(word)} is neither a state nor a variable defined above")
         if int(word) >= self._states:
             raise InputError(f"there is no state {word}, as n_states is {self._states}")
         return [int(word)]
 
     def _add_transition(self, words: list[str]) -> None:
-        """A variable that is used twice takes one value. The first by name changes fastest."""
+        """Add a transition for each value of a line's bound variables, and for each symmetry.
+
+        A variable is bound if the line uses it more than once, and then it has the same value each
+        time. The first by name changes fastest.
+        """
+        expected = len(self._order) + 1
+        if len(words) != expected:
+            raise InputError(
+                f"a transition has {expected} entries here, and this one has {len(words)}"
+            )
         *inputs, output = words
         states = {word: self._states_of(word) for word in words}
         if len(states[output]) > 1 and output not in inputs:
             raise InputError(f"the result {quoted(output)} must also be one of the inputs")
         bound = sorted((word for word, uses in Counter(words).items() if uses > 1), reverse=True)
-        self._count(math.prod(len(states[word]) for word in bound))
-        free = {word: sum(1 << state for state in states[word]) for word in words}
+        # Each combination is counted in advance, so that a huge line is refused before any work.
+        self._count_transitions(math.prod(len(states[word]) for word in bound))
+        free_masks = {word: _make_mask(states[word]) for word in words}
         for values in product(*(states[word] for word in bound)):
-            masks = free | {word: 1 << state for word, state in zip(bound, values, strict=True)}
-            centre, *ring = (masks[word] for word in inputs)
-            for image in _images(ring, self._symmetries):
-                self._count(1)
-                self._transitions.setdefault((centre, *image), masks[output].bit_length() - 1)
-            self._count(-1)
+            bound_masks = {word: 1 << state for word, state in zip(bound, values, strict=True)}
+            masks = free_masks | bound_masks
+            centre, *neighbours = (masks[word] for word in inputs)
+            next_state = masks[output].bit_length() - 1
+            for arrangement in _apply_symmetries(neighbours, self._symmetries):
+                self._count_transitions(1)
+                self._transitions.setdefault((centre, *arrangement), next_state)
+            self._count_transitions(-1)  # the one that was counted in advance
 
-    def _count(self, more: int) -> None:
-        self._spelled_out += more
-        if self._spelled_out > limits.TRANSITIONS:
+    def _count_transitions(self, more: int) -> None:
+        """Add to the count of expanded transitions, and refuse a table that has too many."""
+        self._expanded_count += more
+        if self._expanded_count > limits.TRANSITIONS:
             raise InputError(
                 "with its variables and symmetries spelled out, the table is past the limit of "
                 f"{limits.TRANSITIONS:,} transitions"
             )
 
-    def tree(self) -> Tree:
-        anything = (1 << self._states) - 1
+    def build_tree(self) -> Tree:
+        any_neighbours = self._neighbourhood.size * [_make_mask(range(self._states))]
         for state in range(self._states):  # With no match, a cell stays as it is.
-            self._transitions.setdefault((1 << state, *self._around.size * [anything]), state)
-        nodes_for = permuting.nodes_for if self._symmetries == "permute" else matching.nodes_for
-        nodes = nodes_for(self._transitions, self._states)
-        return Tree(nodes, self._order, self._around, self._states)
+            self._transitions.setdefault((1 << state, *any_neighbours), state)
+        if self._symmetries == "permute":
+            nodes = permuting.build_nodes(self._transitions, self._states)
+        else:
+            nodes = matching.build_nodes(self._transitions, self._states)
+        return Tree(nodes, self._order, self._neighbourhood, self._states)
 
 
-def _images(ring: Sequence[int], symmetries: str) -> Iterator[Sequence[int]]:
-    """The neighbours, which are listed clockwise, under each of the symmetries."""
+def _make_mask(states: Iterable[int]) -> int:
+    """Return an integer with a bit set for each of these distinct states."""
+    return sum(1 << state for state in states)
+
+
+def _apply_symmetries(neighbours: Sequence[int], symmetries: str) -> Iterator[Sequence[int]]:
+    """Yield the neighbours, which are listed clockwise, in each order that the symmetries allow."""
     if symmetries == "permute":  # `permuting.py` lets one order stand for them all.
-        yield sorted(ring)
+        yield sorted(neighbours)
         return
-    if symmetries == "reflect":
-        yield from (ring, ring[::-1])
+    if symmetries == "reflect":  # in one dimension
+        yield from (neighbours, neighbours[::-1])
         return
-    turns = int(re.sub(r"\D", "", symmetries) or 1)
-    for shift in range(0, len(ring), len(ring) // turns):
-        turned = [*ring[shift:], *ring[:shift]]
-        yield turned
+    rotations = int(re.sub(r"\D", "", symmetries) or 1)  # the 4 of `rotate4reflect`
+    for shift in range(0, len(neighbours), len(neighbours) // rotations):
+        north, *others = *neighbours[shift:], *neighbours[:shift]
+        yield [north, *others]
         if "reflect" in symmetries:
-            yield [turned[0], *turned[:0:-1]]
+            yield [north, *reversed(others)]

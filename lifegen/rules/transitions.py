@@ -1,113 +1,150 @@
-"""What becomes of a cell, for whole grids of states at once. A family of rules is one class."""
+"""Defines transitions, which compute the next generation of whole grids of states with NumPy.
+
+A transition is the part of a rule that says what becomes of a cell. Each family of rules has one
+class: two are here, and the others are in `trees.py` and `overlays.py`. The engines in
+`life/engines/` either call `apply`, or read a transition's fields to do the same more quickly.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.rules.neighbourhoods import MOORE, Neighbourhood, bearings
+from lifegen.rules.neighbourhoods import MOORE, Neighbourhood, compass_offsets
 
 States: TypeAlias = NDArray[np.uint8]
 
-READING_ORDER = bearings("NW N NE W C E SW S SE")  # from the highest bit of an index down
-CENTRE = 1 << 4
+# A 3×3 block of live and dead cells is numbered by an index with a bit for each cell.
+READING_ORDER = compass_offsets("NW N NE W C E SW S SE")  # from the highest bit of an index down
+CENTRE_BIT = 1 << 4
+BLOCK_COUNT = 1 << 9
 
 
 class Transition:
-    """State 0 is the background. Grids have their lowest row first."""
+    """Defines what every transition offers.
 
-    states: int
+    State 0 is the background. Grids have their lowest row first.
+    """
+
+    states: int  # how many there are
     neighbourhood: Neighbourhood
 
     def apply(self, padded: States) -> States:
-        """The next states of a stack of grids, less the border that only feeds them."""
+        """Return the next states of a grid, or of a stack of grids.
+
+        `padded` has a border as wide as the neighbourhood's reach, which the result leaves out.
+        """
         raise NotImplementedError
 
     def is_live(self, grid: States) -> NDArray[np.bool_]:
-        """Which cells count as live neighbours."""
+        """Return which cells count as live neighbours."""
         return grid > 0
 
     @property
-    def stand_ins(self) -> States:
-        """For each state, the lowest that has the same effect as a neighbour."""
+    def states_as_neighbours(self) -> States:
+        """For each state, the lowest state that has the same effect on the cells around it."""
         return np.arange(self.states, dtype=np.uint8)
 
     @property
     def inverse(self) -> "Transition | None":
-        """If the background blinks, the transition for every other generation."""
+        """The transition for every other generation if the background blinks, as under B0."""
         return None
 
     @property
     def fills(self) -> bool:
-        """Whether cells are born in empty space."""
+        """Whether cells are born in empty space, so that the whole grid must be stepped."""
         return False
 
     def phase(self, is_inverted: bool) -> "Transition":
-        return (self.inverse if is_inverted else None) or self
+        """Return the transition for one generation. In an inverted one, the background is alive."""
+        if is_inverted and self.inverse:
+            return self.inverse
+        return self
 
 
 class Decaying(Transition):
-    """Only state 1 is alive. A cell that fails to survive passes through the higher states."""
+    """Runs a rule of births and survivals, which subclasses decide. Only state 1 is alive.
 
-    def lives(self, is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    With more than two states, as in Generations rules, a cell that fails to survive passes through
+    each higher state and then returns to 0. Until then it is no neighbour, and cannot be reborn.
+    """
+
+    def find_births_and_survivals(self, is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Return which cells inside the border meet the condition for birth or for survival."""
         raise NotImplementedError
 
     def is_live(self, grid: States) -> NDArray[np.bool_]:
         return np.equal(grid, 1)
 
     @property
-    def stand_ins(self) -> States:
-        return self.is_live(super().stand_ins).view(np.uint8)
+    def states_as_neighbours(self) -> States:
+        return self.is_live(super().states_as_neighbours).view(np.uint8)
 
     def apply(self, padded: States) -> States:
-        lives = self.lives(self.is_live(padded))
+        lives = self.find_births_and_survivals(self.is_live(padded))
         if self.states == 2:
             return lives.view(np.uint8)
         old = self.neighbourhood.inside(padded)
-        older = (old + np.uint8(1)) * ((old > 0) & (old < self.states - 1))
-        return np.where(lives & (old <= 1), np.uint8(1), older)
+        has_higher_state = (old > 0) & (old < self.states - 1)
+        decayed = (old + np.uint8(1)) * has_higher_state  # The mask sends all the others to 0.
+        return np.where(lives & (old <= 1), np.uint8(1), decayed)
 
 
 @dataclass(frozen=True)
 class Lookup(Decaying):
-    """Any rule on the 3×3 block: a table of 512, whose index has the bits of `READING_ORDER`."""
+    """Runs any rule on the 3×3 block by looking the block up in a table."""
 
-    table: bytes
+    table: bytes  # for each index of a block (see `READING_ORDER`), 1 if its centre will be alive
     neighbourhood: Neighbourhood = MOORE
     states: int = 2
-    inverted_table: bytes | None = None
+    inverted_table: bytes | None = None  # for every other generation, if the background blinks
 
     @staticmethod
-    def emulating(table: bytes, neighbourhood: Neighbourhood, states: int) -> "Lookup":
-        """Under B0, Golly keeps only the cells that differ from the background."""
+    def from_table(table: bytes, neighbourhood: Neighbourhood, states: int) -> "Lookup":
+        """Return the transition for a table, which may have B0: birth with no live neighbours.
+
+        B0 would fill the plane. So, as in Golly, it is emulated with tables that keep only the
+        cells that differ from the background.
+        """
         if not table[0]:
             return Lookup(table, neighbourhood, states)
-        flipped = bytes(1 - fate for fate in table)
+        # Flipping a table's entries inverts its output, and reversing them inverts its input.
+        flipped = bytes(1 - entry for entry in table)
         if table[-1]:  # The background is alive for ever.
             return Lookup(flipped[::-1], neighbourhood, states)
         return Lookup(flipped, neighbourhood, states, inverted_table=table[::-1])
 
     @cached_property
     def inverse(self) -> "Lookup | None":
-        table = self.inverted_table
-        return replace(self, table=table, inverted_table=self.table) if table else None
+        if not self.inverted_table:
+            return None
+        return replace(self, table=self.inverted_table, inverted_table=self.table)
 
     @cached_property
     def masks(self) -> tuple[int, int] | None:
-        """If only the count of eight neighbours matters: births and survivals, bit n for n."""
-        counts = [(index & ~CENTRE).bit_count() for index in range(512)]
-        masks = [0, 0]
-        for index, count in enumerate(counts):
-            masks[bool(index & CENTRE)] |= self.table[index] << count
-        rebuilt = bytes(masks[bool(i & CENTRE)] >> count & 1 for i, count in enumerate(counts))
-        return (masks[0], masks[1]) if rebuilt == self.table and not self.inverse else None
+        """The counts for birth and for survival, each with bit n set for n live neighbours.
 
-    def lives(self, is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        It is None if more than the count of the eight neighbours matters, or the background blinks.
+        """
+        if self.inverse:
+            return None
+        birth: dict[int, int] = {}
+        survival: dict[int, int] = {}
+        for index, lives in enumerate(self.table):
+            outcomes = survival if index & CENTRE_BIT else birth
+            count = (index & ~CENTRE_BIT).bit_count()
+            if outcomes.setdefault(count, lives) != lives:
+                return None
+        birth_mask = sum(lives << count for count, lives in birth.items())
+        survival_mask = sum(lives << count for count, lives in survival.items())
+        return birth_mask, survival_mask
+
+    def find_births_and_survivals(self, is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
         ones = is_live.view(np.uint8)
+        # Three cells side by side make three bits, and three such rows make a block's index.
         rows = (4 * ones[..., :-2] + 2 * ones[..., 1:-1] + ones[..., 2:]).astype(np.uint16)
         index = 64 * rows[..., 2:, :] + 8 * rows[..., 1:-1, :] + rows[..., :-2, :]
         lives: NDArray[np.bool_] = np.frombuffer(self.table, bool).take(index)
@@ -116,9 +153,9 @@ class Lookup(Decaying):
 
 @dataclass(frozen=True)
 class Counting(Decaying):
-    """Generations and Larger than Life: only the count of neighbours matters."""
+    """Runs Generations and Larger than Life, in which only the count of live neighbours matters."""
 
-    birth: tuple[range, ...]
+    birth: tuple[range, ...]  # spans of counts, which never include the cell itself
     survival: tuple[range, ...]
     neighbourhood: Neighbourhood
     states: int
@@ -127,18 +164,22 @@ class Counting(Decaying):
     def fills(self) -> bool:
         return any(0 in span for span in self.birth)
 
-    def lives(self, is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    def find_births_and_survivals(self, is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
         counts = self.neighbourhood.sums(is_live)
         was_live = self.neighbourhood.inside(is_live)
         lives = np.zeros_like(was_live)
-        for spans, is_meant in [(self.birth, ~was_live), (self.survival, was_live)]:
+        for spans, is_candidate in [(self.birth, ~was_live), (self.survival, was_live)]:
             for span in spans:
-                lives |= is_meant & (counts >= span.start) & (counts < span.stop)
+                lives |= is_candidate & (counts >= span.start) & (counts < span.stop)
         return lives
 
 
-def spans_of(counts: Iterable[int]) -> tuple[range, ...]:
-    """As runs of consecutive numbers."""
-    runs = groupby(enumerate(sorted(set(counts))), key=lambda pair: pair[1] - pair[0])
-    lists = ([count for _, count in run] for _, run in runs)
-    return tuple(range(run[0], run[-1] + 1) for run in lists)
+def group_into_spans(counts: Iterable[int]) -> tuple[range, ...]:
+    """Return numbers as sorted ranges of consecutive ones: 2, 3 and 5 make 2 to 3, and 5 to 5."""
+    spans: list[range] = []
+    for count in sorted(set(counts)):
+        if spans and spans[-1].stop == count:
+            spans[-1] = range(spans[-1].start, count + 1)
+        else:
+            spans.append(range(count, count + 1))
+    return tuple(spans)

@@ -1,0 +1,1 @@
+"""Reads what a config names outside itself: patterns, rule files, fonts and sound."""

@@ -1,4 +1,4 @@
-"""`output.audio`."""
+"""Reads the file that `output.audio` names, and checks that ffmpeg finds sound in it."""
 
 import hashlib
 import os
@@ -11,47 +11,48 @@ from pydantic import ValidationInfo
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, printable
-from lifegen.config.assets.patterns import whole_file
+from lifegen.config.assets.files import read_input_file
 from lifegen.config.schema import values
 
-_SECONDS_TO_TRY = 30
+_TIMEOUT_SECONDS = 30
 
 
 @dataclass(frozen=True)
 class Sound:
-    """A whole file, so that it can travel with a job."""
+    """Holds the contents of an audio file, so that a worker on another machine needs no copy."""
 
     digest: str
     suffix: str = field(repr=False)
     data: bytes = field(repr=False)
 
 
-def _sound(value: Any, info: ValidationInfo) -> Sound:
+def _read_sound(value: Any, info: ValidationInfo) -> Sound:
     if not isinstance(value, str | os.PathLike):
-        raise values.unexpected(value, "the path of an audio file")
-    path, data = whole_file(value, info, limits.AUDIO_BYTES)
-    if cause := _why_silent(path):
+        raise values.wrong_value_error(value, "the path of an audio file")
+    path, data = read_input_file(value, info, limits.AUDIO_BYTES)
+    if cause := _find_sound_fault(path):
         raise InputError(f"ffmpeg cannot read any sound from {path}: {cause}")
     return Sound(hashlib.sha256(data).hexdigest(), path.suffix, data)
 
 
-def _why_silent(path: Path) -> str | None:
+def _find_sound_fault(path: Path) -> str | None:
+    """Return why ffmpeg cannot decode the start of a file's sound, or None if it can."""
     from imageio_ffmpeg import get_ffmpeg_exe
 
     # A playlist must not send ffmpeg to the network.
     source = ["-protocol_whitelist", "file", "-i", f"file:{path.absolute()}"]
-    first_sound = ["-map", "0:a:0", "-frames:a", "1", "-f", "s16le", "-"]
+    first_frame = ["-map", "0:a:0", "-frames:a", "1", "-f", "s16le", "-"]
     try:
-        command = [get_ffmpeg_exe(), "-nostdin", "-loglevel", "error", *source, *first_sound]
-        done = subprocess.run(command, capture_output=True, timeout=_SECONDS_TO_TRY)
+        command = [get_ffmpeg_exe(), "-nostdin", "-loglevel", "error", *source, *first_frame]
+        result = subprocess.run(command, capture_output=True, timeout=_TIMEOUT_SECONDS)
     except (OSError, RuntimeError, subprocess.TimeoutExpired) as error:
         return str(error)
-    if done.stdout:
+    if result.stdout:
         return None
-    said = done.stderr.decode(errors="replace").strip()
-    if not said or "matches no streams" in said:
+    complaint = result.stderr.decode(errors="replace").strip()
+    if not complaint or "matches no streams" in complaint:
         return "it has none"
-    return printable(said.rpartition(": ")[2])
+    return printable(complaint.rpartition(": ")[2])
 
 
-SoundFile = Annotated[Sound, values.parsed_by(_sound, str)]
+SoundFile = Annotated[Sound, values.parsed_by(_read_sound, str)]

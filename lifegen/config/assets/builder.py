@@ -1,4 +1,8 @@
-"""Putting a colony together from its parts."""
+"""Defines `ColonyBuilder`, which puts a colony together from the parts that a config lists.
+
+A part is a pattern or a soup (a random rectangle of cells), with keys that advance, flip, rotate
+and move it. The loader makes the builders, and the planner asks them for their colonies.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,61 +19,60 @@ from lifegen.life.colony import Body, Colony, PatternMetadata, body_of, colony_o
 from lifegen.life.evolution import evolve
 from lifegen.rules.rule import CONWAY, Rule
 
-_SOUP_CHUNK = 1 << 20
+_SOUP_CHUNK = 1 << 20  # cells drawn at a time, to bound the memory used
+_RANDOM_BITS = 53  # how many of each draw's 64 bits are used, as for a float
+_UNUSED_BITS = 64 - _RANDOM_BITS
 
 
 @dataclass(frozen=True)
 class ColonyBuilder:
-    """Builds the colony only when asked, since advancing a part can take any time."""
+    """Builds a colony from its parts, but only when asked, as advancing a part can take long."""
 
     parts: Sequence[Part]
     rule: Rule
-    memory: int
-    file: str
+    memory: int  # the bytes that an engine may use to advance a part
+    file: str  # the config's name in messages
 
     @cached_property
     def colony(self) -> Colony:
+        """The cells of all the parts, each in its place."""
         with error_location(self.file):
-            bodies = map(self._placed, self.parts)
-            is_single = len(self.parts) == 1
-            body = next(bodies) if is_single else Cells.union(body.listed() for body in bodies)
-            return colony_of(body, self.rule, self.metadata._replace(markings=self._markings()))
+            bodies = map(self._build_part, self.parts)
+            if len(self.parts) == 1:
+                body = next(bodies)  # It may be a quadtree with too many cells to list.
+            else:
+                body = Cells.union(body.listed() for body in bodies)
+            metadata = self.metadata._replace(markings=self._place_markings())
+            return colony_of(body, self.rule, metadata)
 
     def coloured(self) -> list[tuple[str | None, Cells]]:
-        """Each part's colour and its cells."""
-        colonies = (colony_of(self._placed(part), self.rule) for part in self.parts)
-        bodies = (body_of(colony).listed() for colony in colonies)
-        return list(zip(self.colours, bodies, strict=True))
+        """Return each part's colour, if it has one, and its cells."""
+        colonies = (colony_of(self._build_part(part), self.rule) for part in self.parts)
+        cells = (body_of(colony).listed() for colony in colonies)
+        return list(zip(self.colours, cells, strict=True))
 
     @property
     def colours(self) -> list[str | None]:
         return [part.color for part in self.parts]
 
-    def _markings(self) -> Cells | None:
-        found = []
-        for part in self.parts:
-            pattern = part.pattern
-            if isinstance(pattern, Pattern) and pattern.metadata.markings and not part.advance:
-                shift = self._centring(part, body_of(pattern.colony))
-                found.append(_transformed(pattern.metadata.markings.moved(*shift), part))
-        return Cells.union(found) if found else None
-
-    def _centring(self, part: Part, body: Body) -> Cell:
-        is_placed = part.cells is not None or part.at is not None
-        return (0, 0) if is_placed else shift_onto(self.rule.topology, body)
-
     @property
     def metadata(self) -> PatternMetadata:
-        """One pattern keeps its own. What is built from several only names their finders."""
+        """The name, author and comments of the colony.
+
+        A lone pattern keeps its own. A colony of several parts gets a comment that credits them.
+        """
         patterns = [part.pattern for part in self.parts]
-        found = [pattern.metadata for pattern in patterns if isinstance(pattern, Pattern)]
-        if len(patterns) == len(found) == 1:
-            return found[0].after(self.parts[0].advance)
-        named = dict.fromkeys(f"{c.name or 'a pattern'} ({c.author})" for c in found if c.author)
+        sources = [pattern.metadata for pattern in patterns if isinstance(pattern, Pattern)]
+        if len(patterns) == len(sources) == 1:
+            return sources[0].after(self.parts[0].advance)
+        unique_credits = dict.fromkeys(
+            f"{source.name or 'a pattern'} ({source.author})" for source in sources if source.author
+        )
+        warnings = [source.warning for source in sources if source.warning]
         return PatternMetadata(
-            comments=(f"Built from {'; '.join(named)}.",) if named else (),
-            has_script=any(metadata.has_script for metadata in found),
-            warning=next(filter(None, (metadata.warning for metadata in found)), None),
+            comments=(f"Built from {'; '.join(unique_credits)}.",) if unique_credits else (),
+            has_script=any(source.has_script for source in sources),
+            warning=warnings[0] if warnings else None,
         )
 
     @property
@@ -83,39 +86,74 @@ class ColonyBuilder:
             if isinstance(part.pattern, Pattern):
                 part.pattern.release()
 
-    def _placed(self, part: Part) -> Body:
+    def _build_part(self, part: Part) -> Body:
+        """Return a part's cells after its `advance`, `flip`, `rotate` and `at`."""
         pattern = part.pattern
-        body = body_of(pattern.colony) if isinstance(pattern, Pattern) else _soup_cells(pattern)
-        if any(shift := self._centring(part, body)):
+        body = body_of(pattern.colony) if isinstance(pattern, Pattern) else _make_soup(pattern)
+        shift = self._find_centring_shift(part, body)
+        if any(shift):
             body = body.listed().moved(*shift)
         if part.advance:
             body = body_of(evolve(colony_of(body, self.rule), part.advance, memory=self.memory))
-        return _transformed(body.listed(), part) if part.flip or part.rotate or part.at else body
+        if part.flip or part.rotate or part.at:
+            return _transform_cells(body.listed(), part)
+        return body
+
+    def _place_markings(self) -> Cells | None:
+        """Return the marked cells of any LifeHistory patterns, moved along with their parts.
+
+        A part that is advanced loses its markings.
+        """
+        markings = []
+        for part in self.parts:
+            pattern = part.pattern
+            if isinstance(pattern, Pattern) and pattern.metadata.markings and not part.advance:
+                shift = self._find_centring_shift(part, body_of(pattern.colony))
+                markings.append(_transform_cells(pattern.metadata.markings.moved(*shift), part))
+        return Cells.union(markings) if markings else None
+
+    def _find_centring_shift(self, part: Part, body: Body) -> Cell:
+        """Return the shift that centres a part which lies outside the rule's bounded grid.
+
+        A part with `cells` or `at` has coordinates that the user chose, and is not shifted.
+        """
+        is_placed = part.cells is not None or part.at is not None
+        return (0, 0) if is_placed else shift_onto(self.rule.topology, body)
 
 
-def _transformed(cells: Cells, part: Part) -> Cells:
+def _transform_cells(cells: Cells, part: Part) -> Cells:
+    """Flip, then rotate, then move these cells as a part's keys say."""
     xs = -cells.xs if part.flip == "x" else cells.xs
     ys = -cells.ys if part.flip == "y" else cells.ys
     for _ in range(part.rotate // 90):
         xs, ys = -ys, xs
-    return cells.at(xs, ys).moved(*part.at or (0, 0))
+    dx, dy = part.at or (0, 0)
+    return cells.at(xs, ys).moved(dx, dy)
 
 
 def choose_rule(parts: Sequence[Part], given: Rule | None) -> Rule:
-    """A LifeHistory file's walls stay walls under any rule of two states."""
-    has_walls = any(isinstance(p.pattern, Pattern) and p.pattern.rule.has_walls for p in parts)
-    rule = given or _rule_among(parts, has_walls)
+    """Return the rule for a colony: the one that the config gives, or else its patterns' own.
+
+    A LifeHistory file's walls, which are cells that can never live, stay walls under any rule of
+    two states.
+    """
+    patterns = [part.pattern for part in parts]
+    has_walls = any(isinstance(pattern, Pattern) and pattern.rule.has_walls for pattern in patterns)
+    rule = given or _find_common_rule(parts, has_walls)
     return rule.with_walls() if has_walls else rule
 
 
-def _rule_among(parts: Sequence[Part], has_walls: bool) -> Rule:
-    """The rule that the patterns bring with them. Bare cells fall in with any."""
-    rules = {
-        part.pattern.rule.with_walls() if has_walls else part.pattern.rule
-        for part in parts
-        if isinstance(part.pattern, Pattern)
-        and (part.pattern.rule != CONWAY or (part.cells is None and part.text is None))
-    }
+def _find_common_rule(parts: Sequence[Part], has_walls: bool) -> Rule:
+    """Return the rule that the patterns bring with them, and refuse patterns that disagree."""
+    rules = set()
+    for part in parts:
+        if not isinstance(part.pattern, Pattern):
+            continue
+        rule = part.pattern.rule
+        # Cells and text have Conway's rule when they name none, so that one gives way to any other.
+        is_inline = part.cells is not None or part.text is not None
+        if rule != CONWAY or not is_inline:
+            rules.add(rule.with_walls() if has_walls else rule)
     if len(rules) > 1:
         listed = " and ".join(sorted(rules))
         raise InputError(f"colony: the parts have different rules, {listed}; choose with `rule`")
@@ -123,23 +161,33 @@ def _rule_among(parts: Sequence[Part], has_walls: bool) -> Rule:
 
 
 def describe_part(part: Part) -> tuple[object, ...]:
+    """Return all that decides how a part looks, for `pipeline/fingerprint.py`.
+
+    Users' fingerprints depend on these values and on their order.
+    """
     pattern = part.pattern
     cells = pattern.digest if isinstance(pattern, Pattern) else dict(pattern)
     markings = pattern.metadata.markings if isinstance(pattern, Pattern) else None
+    may_be_centred = part.cells is None
     placing = part.advance, part.flip, part.rotate, part.at
-    return cells, part.cells is None, *placing, part.color, markings
+    return cells, may_be_centred, *placing, part.color, markings
 
 
-def _soup_cells(soup: Soup) -> Cells:
-    """Cells in reading order from PCG64's raw output, which NumPy promises never to change."""
-    (width, height) = soup.size
-    bits = np.random.PCG64(soup.seed)
+def _make_soup(soup: Soup) -> Cells:
+    """Return a soup's live cells, centred on the origin.
+
+    Each cell, in reading order, takes one number from PCG64's raw output, which NumPy promises
+    never to change.
+    """
+    width, height = soup.size
+    generator = np.random.PCG64(soup.seed)
     check_count(soup.population)
-    threshold = int(soup.density * 2**53)
-    chunks = []
+    threshold = int(soup.density * 2**_RANDOM_BITS)
+    live_indices = []
     for start in range(0, width * height, _SOUP_CHUNK):
-        draws = bits.random_raw(min(_SOUP_CHUNK, width * height - start))
-        chunks.append(start + np.flatnonzero(draws >> 11 < threshold))
-    rows, columns = np.divmod(np.concatenate(chunks), width)
+        draws = generator.random_raw(min(_SOUP_CHUNK, width * height - start))
+        live_indices.append(start + np.flatnonzero((draws >> _UNUSED_BITS) < threshold))
+    rows, columns = np.divmod(np.concatenate(live_indices), width)
+    # These work in place, as the arrays may be large. Rows count down the page, and y counts up.
     columns -= width // 2
     return Cells(columns, np.subtract(height // 2, rows, out=rows))

@@ -1,4 +1,9 @@
-"""The fonts on this machine. Like colours' names, they are looked up only when it matters."""
+"""Finds, ranks and opens the fonts that are installed on this machine.
+
+The loader uses this module to check `style.font`, and `draw/text/fonts.py` to choose fonts. An
+output that is up to date must be skipped without importing matplotlib, so each function imports it
+only when it is called.
+"""
 
 import re
 from collections.abc import Iterator
@@ -15,8 +20,13 @@ if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font
 
 USUAL_FAMILY = "DejaVu Sans"
-_GENERIC = {"sans": USUAL_FAMILY, "sans-serif": USUAL_FAMILY, "serif": "DejaVu Serif"}
-_GENERIC |= dict.fromkeys(["mono", "monospace"], "DejaVu Sans Mono")
+_GENERIC_FAMILIES = {
+    "sans": USUAL_FAMILY,
+    "sans-serif": USUAL_FAMILY,
+    "serif": "DejaVu Serif",
+    "mono": "DejaVu Sans Mono",
+    "monospace": "DejaVu Sans Mono",
+}
 _PLAIN_STYLES = ("regular", "book", "roman", "normal", "bold")
 _SERIF_FAMILIES = re.compile(
     r"(?<!Sans )Serif|Times|Georgia|Garamond|Mincho|Song|SimSun|Ming|Myeongjo|Myungjo|Batang"
@@ -32,10 +42,12 @@ _FAMILIES_BY_LANGUAGE = {
 
 
 class InstalledFont(NamedTuple):
+    """Identifies one font on this machine. A collection, such as a .ttc file, holds several."""
+
     family: str
     style: str
     path: str
-    face: int  # its number in a collection
+    face: int  # FreeType's face index, which is its number in a collection
 
     def is_made_for(self, language: str) -> bool:
         """Return whether the font draws Han characters as readers of this language expect."""
@@ -44,10 +56,13 @@ class InstalledFont(NamedTuple):
 
 @dataclass(frozen=True)
 class FontName:
+    """Records a family's name and where it was typed, so that it can be looked up later."""
+
     name: str
     place: Place
 
-    def problem(self) -> Problem | None:
+    def find_problem(self) -> Problem | None:
+        """Return the problem to report if no such family is installed."""
         if find_family(self.name, is_bold=False):
             return None
         families = sorted({font.family.lower() for font in find_installed_fonts()})
@@ -58,12 +73,16 @@ class FontName:
 
 
 def find_family(name: str, is_bold: bool) -> InstalledFont | None:
-    """The plainest font of a family, whatever the case and spaces of its name."""
-    wanted = _GENERIC.get(name.lower(), name).casefold().replace(" ", "")
-    fonts = (
-        font for font in rank_fonts(is_bold) if font.family.casefold().replace(" ", "") == wanted
-    )
-    return next(fonts, None)
+    """Return the plainest font of a family, whatever the case and spaces of its name."""
+    wanted = _normalise_family(_GENERIC_FAMILIES.get(name.lower(), name))
+    for font in rank_fonts(is_bold):
+        if _normalise_family(font.family) == wanted:
+            return font
+    return None
+
+
+def _normalise_family(family: str) -> str:
+    return family.casefold().replace(" ", "")
 
 
 def is_serif(family: str) -> bool:
@@ -78,12 +97,13 @@ def rank_fonts(
     """Return all installed fonts, with those first that best suit this language and style."""
 
     def rank(font: InstalledFont) -> tuple[object, ...]:
+        # Each of these counts against a font, as False sorts before True.
         is_other_language = language is not None and not font.is_made_for(language)
         is_styled = font.style not in _PLAIN_STYLES
         is_other_weight = (font.style == "bold") != is_bold
         lacks_serifs = wants_serif and not is_serif(font.family)
-        is_unlike = "Sans" not in font.family or "Mono" in font.family
-        style_rank = is_styled, is_other_weight, lacks_serifs, is_unlike
+        is_not_plain_sans = "Sans" not in font.family or "Mono" in font.family
+        style_rank = is_styled, is_other_weight, lacks_serifs, is_not_plain_sans
         return is_other_language, style_rank, font.face, font
 
     return sorted(find_installed_fonts(), key=rank)
@@ -91,19 +111,29 @@ def rank_fonts(
 
 @cache
 def find_installed_fonts() -> list[InstalledFont]:
-    """Found afresh, as matplotlib's own list misses any that came after its first run."""
+    """Return every font with outlines that the system has or that comes with matplotlib.
+
+    The folders are searched afresh, as matplotlib's own list misses any font that was installed
+    after its first run.
+    """
     import matplotlib
     from matplotlib.font_manager import findSystemFonts
 
     bundled = findSystemFonts([str(Path(matplotlib.get_data_path(), "fonts", "ttf"))])
-    fonts = (font for path in {*bundled, *findSystemFonts()} for font in _fonts_in(path))
+    fonts: list[InstalledFont] = []
+    for path in {*bundled, *findSystemFonts()}:
+        fonts += _list_fonts_in_file(path)
+    # Last Resort has a placeholder for every character, so it would seem to cover any text.
     return [font for font in fonts if not font.family.startswith("Last Resort")]
 
 
-def _fonts_in(path: str) -> Iterator[InstalledFont]:
+def _list_fonts_in_file(path: str) -> Iterator[InstalledFont]:
+    """Yield the fonts with outlines in a file, as far as it can be read."""
     with suppress(OSError, RuntimeError, ValueError):
-        for face in range(open_font(path).num_faces if has_matplotlib_3_11() else 1):
-            if (font := open_font(path, face)).scalable:
+        face_count = open_font(path).num_faces if has_matplotlib_3_11() else 1
+        for face in range(face_count):
+            font = open_font(path, face)
+            if font.scalable:
                 yield InstalledFont(font.family_name, font.style_name.lower(), path, face)
 
 

@@ -1,0 +1,1 @@
+"""Loads a config: reads its source, merges in what it inherits, and validates the result."""

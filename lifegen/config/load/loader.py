@@ -1,4 +1,9 @@
-"""Loading a source of any kind, with every mistake in it reported at once."""
+"""Loads a source of any kind as a `Config`, and reports every mistake in it at once.
+
+The Python API, the command line and the plugins all start here. A source is read into a tree of
+unchecked values, overrides such as `--set` are merged over it, and then its top level, its scenes
+and their panels are validated.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,92 +13,140 @@ from lifegen.base.errors import InputError, error_location
 from lifegen.base.files import make_name_readable
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.load.panels import make_builder
-from lifegen.config.load.scenes import number_of, read_scenes
+from lifegen.config.load.scenes import find_selected_scene, read_scenes
 from lifegen.config.load.sources import TreeReader
-from lifegen.config.loaded import ConfigDetails, Origin, details_of, origin_of, with_details
-from lifegen.config.schema import values
+from lifegen.config.loaded import (
+    ConfigDetails,
+    LoadedScene,
+    Origin,
+    details_of,
+    origin_of,
+    with_details,
+)
+from lifegen.config.schema.colours import is_transparent_word
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import validate_as
-from lifegen.config.yaml.tree import LocatedDict, merge_trees, nest_value
+from lifegen.config.yaml.merge import merge_trees
+from lifegen.config.yaml.tree import LocatedDict, nest_value
 from lifegen.rules.rule import CONWAY
 
-_CELL_COLOURS = {"color", "born_color", "died_color", "colormap", "state_colors"}
+_CELL_COLOUR_KEYS = {"color", "born_color", "died_color", "colormap", "state_colors"}
 
 
 def load(source: Any, overrides: Sequence[LocatedDict] = ()) -> Config:
-    """A config file, pattern file, name, mapping, colony or loaded config, as a Config."""
+    """Load a config file, pattern file, pattern name, mapping, colony or loaded config.
+
+    The overrides (see `overrides.py`) are merged over its settings, in order.
+    """
     config = load_without_name_checks(source, overrides)
     check_names(config)
     return config
 
 
 def load_without_name_checks(source: Any, overrides: Sequence[LocatedDict] = ()) -> Config:
-    """Like `load`, but a sound config's colours and fonts are left for the planner to check."""
+    """Load like `load`, but leave the names of colours and fonts for the planner to check.
+
+    That check imports matplotlib, which an output that is up to date does not need. If the config
+    has other mistakes, the names are checked here after all, so that one error lists everything.
+    """
     if isinstance(source, Config) and not any(overrides):
         return source
     reader = TreeReader()
     label = ""
-    with reader.collecting():
+    with reader.collect_problems():
         tree, label, stem, is_file = reader.open(source)
         for override in overrides:
-            tree = merge_trees(tree, reader.extended(override))
-        origin = Origin(label, stem, is_file, tree, LocatedDict(), reader.findings)
-        config = _config(reader, origin)
-        if config and (theme := config.output.dark):
-            twin = _dark_twin(reader, origin, theme)
+            tree = merge_trees(tree, reader.apply_extends(override))
+        origin = Origin(
+            source=label,
+            stem=stem,
+            is_file=is_file,
+            tree=tree,
+            themed_style=LocatedDict(),
+            context=reader.context,
+        )
+        config = _build_config(reader, origin)
+        if config and config.output.dark:
+            twin = _load_dark_twin(reader, origin, config.output.dark)
             config = with_details(config, replace(details_of(config), dark_twin=twin))
         if config and not reader.problems:
             return config
-    found = dict.fromkeys([*reader.problems, *reader.findings.unknown_names()])
+    # Each scene validates the keys that it inherits, so one mistake can be found many times.
+    unique_problems = dict.fromkeys([*reader.problems, *reader.context.find_unknown_names()])
     with error_location(label):
-        raise InputError(*sorted(found, key=lambda problem: problem.place))
+        raise InputError(*sorted(unique_problems, key=lambda problem: problem.place))
 
 
 def check_names(config: Config) -> None:
-    if problems := origin_of(config).context.unknown_names():
+    """Raise an InputError if the config names a colour, colormap or font that does not exist."""
+    if problems := origin_of(config).context.find_unknown_names():
         raise InputError(*problems)
 
 
-def _dark_twin(reader: TreeReader, origin: Origin, theme: Any) -> Config | None:
+def _build_config(reader: TreeReader, origin: Origin) -> Config | None:
+    """Validate the origin's tree and return its config, or None if the reader has any problem."""
+    tree = origin.tree
+    themed_tree = reader.apply_theme(tree)
+    top_level: Config | None = None
+    with reader.collect_problems():
+        top_level = validate_as(Config, themed_tree, reader.context)
+    scenes = read_scenes(reader, tree, top_level, origin.source)
+    if reader.problems or not top_level:
+        return None
+    builder = _choose_main_builder(top_level, scenes, origin)
+    derived_fields: dict[str, Any] = {
+        "name": _choose_name(top_level, builder, origin.stem),
+        "rule": builder.rule,
+        "scene": find_selected_scene(scenes, tree),
+    }
+    if tree.has_value("scenes"):
+        derived_fields["scenes"] = tuple(scene.keys for scene in scenes)
+    else:
+        derived_fields["panels"] = scenes[0].keys.panels
+    details = ConfigDetails(replace(origin, themed_style=themed_tree["style"]), builder, scenes)
+    return with_details(top_level.model_copy(update=derived_fields), details)
+
+
+def _choose_main_builder(
+    top_level: Config, scenes: Sequence[LoadedScene], origin: Origin
+) -> ColonyBuilder:
+    """Return the builder of the top level's colony, or else that of the first scene with cells."""
+    if origin.tree.has_value("scenes") and top_level.parts:
+        return make_builder(top_level, origin.tree, origin.source)
+    for scene in scenes:
+        if scene.builder:
+            return scene.builder
+    # A film of nothing but cards has an empty colony.
+    return ColonyBuilder((), top_level.rule or CONWAY, top_level.memory, origin.source)
+
+
+def _choose_name(top_level: Config, builder: ColonyBuilder, stem: str) -> str:
+    """Return the config's own `name`, or else its pattern's, or else one made from its file's."""
+    if top_level.name:
+        return top_level.name
+    pattern_name = builder.metadata.name if top_level.parts else None
+    return pattern_name or make_name_readable(stem)
+
+
+def _load_dark_twin(reader: TreeReader, origin: Origin, theme: Any) -> Config | None:
     """Load the config again in the theme that `output.dark` names.
 
-    The colours of the page are dropped, and so are those of cells if the theme's own file has some.
+    The config's own text, grid and background colours are dropped, though a transparent background
+    stays. So are those of its cell colours that the theme's file, if it is a user's, also gives.
     """
     style = origin.tree.get("style") or LocatedDict()
-    is_clear = values.word_of(style.get("background")) in ("transparent", "none")
-    style = style.without("text_color", "grid_color", *([] if is_clear else ["background"]))
+    style = style.without("text_color", "grid_color")
+    if not is_transparent_word(style.get("background")):
+        style = style.without("background")
 
-    def load_with(style: LocatedDict) -> Config | None:
-        tree = origin.tree.without()
+    def build_with(style: LocatedDict) -> Config | None:
+        tree = origin.tree.clone()
         tree["style"] = merge_trees(style, nest_value(["theme"], theme))
-        return _config(reader, replace(origin, tree=tree, is_dark_twin=True))
+        return _build_config(reader, replace(origin, tree=tree, is_dark_twin=True))
 
-    overruled = reader.keys_in_theme_files(theme) & _CELL_COLOURS & style.keys()
-    twin = load_with(style.without(*overruled))
+    overruled = reader.find_theme_file_keys(theme) & _CELL_COLOUR_KEYS & style.keys()
+    twin = build_with(style.without(*overruled))
     if twin and overruled:
-        twin = with_details(twin, replace(details_of(twin), as_in_1_1_0=load_with(style)))
+        # Release 1.1.0 kept those cell colours, and `--check` must still accept its pictures.
+        twin = with_details(twin, replace(details_of(twin), as_in_1_1_0=build_with(style)))
     return twin
-
-
-def _config(reader: TreeReader, origin: Origin) -> Config | None:
-    """None if there is any mistake."""
-    tree = origin.tree
-    whole = reader.with_theme(tree)
-    top: Config | None = None
-    with reader.collecting():
-        top = validate_as(Config, whole, reader.findings)
-    scenes = read_scenes(reader, tree, top, origin.source)
-    if reader.problems or not top:
-        return None
-    builders = (scene.builder for scene in scenes if scene.builder)
-    builder = next(builders, ColonyBuilder((), top.rule or CONWAY, top.memory, origin.source))
-    is_film = tree.get("scenes") is not None
-    if is_film and top.parts:
-        builder = make_builder(top, tree, origin.source)
-    name = top.name or (top.parts and builder.metadata.name) or make_name_readable(origin.stem)
-    chosen = number_of(scenes, tree)
-    all_keys = tuple(scene.keys for scene in scenes)
-    lists = {"scenes": all_keys} if is_film else {"panels": all_keys[0].panels}
-    filled = {"name": name, "rule": builder.rule, "scene": chosen}
-    details = ConfigDetails(replace(origin, themed_style=whole["style"]), builder, scenes)
-    return with_details(top.model_copy(update=filled | lists), details)

@@ -1,4 +1,7 @@
-"""Settings given on the command line or as keywords, to be laid over a source's own."""
+"""Builds overrides: small trees of settings that `loader.load` merges over a source's own.
+
+They come from `--set` and `-o` on the command line, and from the arguments of the Python API.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,51 +12,59 @@ from lifegen.base.errors import InputError, Place, quoted
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Output
 from lifegen.config.schema.style import Style
-from lifegen.config.yaml import text as yaml_text
+from lifegen.config.yaml.merge import merge_trees
+from lifegen.config.yaml.parse import parse_yaml
 from lifegen.config.yaml.tree import (
     LocatedDict,
     LocatedText,
-    from_python,
-    merge_trees,
+    as_tree,
     nest_value,
-    standard_key,
+    normalise_key,
 )
 
-_PROSE = ("title", "caption", "card", "subtitle", "scene", "name", "description")
+# The keys whose values are words for people, in which a colon or a comma is not YAML.
+_PROSE_KEYS = ("title", "caption", "card", "subtitle", "scene", "name", "description")
 _SECTIONS: dict[str, type[Style | Output]] = {"style": Style, "output": Output}
 
 
 def from_assignment(assignment: str) -> LocatedDict:
-    """`style.color=teal`, where the value is YAML."""
+    """Parse the argument of a `--set`, such as `style.color=teal`. The value is YAML."""
     dotted, equals, typed = assignment.partition("=")
     path = dotted.strip().split(".")
     if not equals or not all(path) or len(path) > limits.CONFIG_DEPTH:
         raise InputError(f"--set takes key.path=VALUE, not {quoted(assignment)}")
     label = f"--set {dotted}"
-    return nest_value(path, _value(typed, label, is_prose=path[-1] in _PROSE), Place(label))
+    value = _parse_value(typed, label, is_prose=path[-1] in _PROSE_KEYS)
+    return nest_value(path, value, Place(label))
 
 
-def _value(typed: str, label: str, is_prose: bool) -> Any:
-    """On a command line `#` starts no comment, and the shell has already taken the quotes."""
+def _parse_value(typed: str, label: str, is_prose: bool) -> Any:
+    """Parse a value as YAML, unless it is a `#` colour or unquoted prose.
+
+    On a command line `#` starts no comment, and the shell has already taken the quotes.
+    """
     is_quoted = typed[:1] in ("'", '"') and typed[-1] == typed[0]
-    if typed.startswith("#") or (is_prose and not is_quoted and typed not in ("", "null")):
+    is_null = typed in ("", "null")
+    if typed.startswith("#") or (is_prose and not is_quoted and not is_null):
         return LocatedText(typed).at(Place(label))
-    value, problems = yaml_text.parse(typed, label, Path())
+    value, problems = parse_yaml(typed, label, Path())
     if problems:
         raise InputError(*problems)
     return value
 
 
 def from_keywords(keywords: Mapping[str, Any]) -> LocatedDict:
-    """Keywords, where `fps=10` is short for `output={"fps": 10}`."""
+    """Convert Python keywords, where `fps=10` is short for `output={"fps": 10}`."""
     tree = LocatedDict()
-    for key, value in from_python(keywords).items():
-        homes = [home for home, section in _SECTIONS.items() if key in section.key_names()]
-        path = [key] if key in Config.key_names() else [*homes, standard_key(key)]
+    for key, value in as_tree(keywords).items():
+        sections = [name for name, model in _SECTIONS.items() if key in model.key_names()]
+        path = [key] if key in Config.key_names() else [*sections, normalise_key(key)]
         tree = merge_trees(tree, nest_value(path, value))
     return tree
 
 
 def from_paths(paths: Any) -> LocatedDict:
-    """Output paths that replace the config's, if there are any."""
-    return LocatedDict() if paths is None or paths == [] else nest_value(["output", "path"], paths)
+    """Return an override of `output.path`, or an empty one if no paths are given."""
+    if paths is None or paths == []:
+        return LocatedDict()
+    return nest_value(["output", "path"], paths)

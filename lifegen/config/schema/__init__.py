@@ -1,1 +1,1 @@
-"""The keys of a config, as pydantic models."""
+"""Declares the keys of a config as pydantic models, and the types of their values."""

@@ -1,4 +1,8 @@
-"""An entry of `style.labels`: words, an arrow, a box or highlighted cells."""
+"""Defines `Label`, the model of one entry in `style.labels`.
+
+A label is words, an arrow, a box or highlighted cells. Its places are in the coordinates of cells,
+so it stays with them when the camera moves.
+"""
 
 import math
 from fractions import Fraction
@@ -12,33 +16,43 @@ from lifegen.config.assets import patterns
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colour
 from lifegen.config.schema.section import Section, key, validate_as
-from lifegen.config.schema.values import CellAt, Coordinate, DrawnText, between, pair, parsed_by
+from lifegen.config.schema.values import (
+    CellPosition,
+    Coordinate,
+    DrawnText,
+    as_pair,
+    between,
+    parsed_by,
+)
 from lifegen.config.yaml.tree import input_error_at
 from lifegen.life.cells import Cells
 from lifegen.life.colony import body_of
 
 Point = tuple[Fraction, Fraction]
 
-_Place = Annotated[tuple[Coordinate, Coordinate], pair("a place [x, y]")]
-_Span = Annotated[tuple[Coordinate, Coordinate], pair("the first and last cell, [low, high]")]
-_Spans = Annotated[tuple[_Span, _Span], pair("[[x0, x1], [y0, y1]]")]
-_Drift = Annotated[Fraction, between(-500, 500), values.shorthand(lambda ratio: ratio, str)]
+_Place = Annotated[tuple[Coordinate, Coordinate], as_pair("a place [x, y]")]
+_Span = Annotated[tuple[Coordinate, Coordinate], as_pair("the first and last cell, [low, high]")]
+_Spans = Annotated[tuple[_Span, _Span], as_pair("[[x0, x1], [y0, y1]]")]
+# The shorthand changes no value. It only tells editors that text such as `1/4` is allowed.
+_Drift = Annotated[Fraction, between(-500, 500), values.with_shorthand(lambda ratio: ratio, str)]
 
 
-def _box(value: Any) -> tuple[Point, Point]:
-    across, up = validate_as(_Spans, value)
-    for low, high in (across, up):
+def _parse_box(value: Any) -> tuple[Point, Point]:
+    x_span, y_span = validate_as(_Spans, value)
+    for low, high in (x_span, y_span):
         if high < low:
             span = f"from {float(low):g} to {float(high):g}"
             raise input_error_at(value, f"the box {span} is reversed; it is [[x0, x1], [y0, y1]]")
-    return across, up
+    return x_span, y_span
 
 
-def _cells(value: Any) -> Cells:
-    is_one = (
-        isinstance(value, list | tuple) and len(value) == 2 and None not in map(values.exact, value)
-    )
-    return body_of(patterns.read_cells([value] if is_one else value, None).colony).listed()
+def _parse_cells(value: Any) -> Cells:
+    """Parse the cells to highlight: one `[x, y]`, or anything that a part's `cells` accepts."""
+    has_two_items = isinstance(value, list | tuple) and len(value) == 2
+    if has_two_items and all(values.as_number(item) is not None for item in value):
+        value = [value]
+    pattern = patterns.read_cells(value, info=None)
+    return body_of(pattern.colony).listed()
 
 
 class Label(Section):
@@ -49,12 +63,12 @@ class Label(Section):
         None, "Where the words are centred, `[x, y]`. Default: beside what the label marks."
     )
     arrow: _Place | None = key(None, "An arrow to this place, from `at` or from the words.")
-    box: Annotated[tuple[Point, Point] | None, parsed_by(_box, _Spans)] = key(
+    box: Annotated[tuple[Point, Point] | None, parsed_by(_parse_box, _Spans)] = key(
         None, "An outline around the cells `[[x0, x1], [y0, y1]]`, inclusive."
     )
-    cells: Annotated[Cells | None, parsed_by(_cells, str | CellAt | patterns.CellList)] = key(
-        None, "Cells to highlight."
-    )
+    cells: Annotated[
+        Cells | None, parsed_by(_parse_cells, str | CellPosition | patterns.CellList)
+    ] = key(None, "Cells to highlight.")
     color: Colour | None = key(None, "Default: the text's, and for `cells`, `born_color`.")
     size: Annotated[Fraction, between(0.1, 10)] = key(
         Fraction(1), "A factor on its words and lines.", 1
@@ -63,14 +77,14 @@ class Label(Section):
     last: values.Generation | None = key(
         None, "The last generation to show it. Default: no end.", alias="to"
     )
-    track: Annotated[tuple[_Drift, _Drift], pair("cells a generation, [dx, dy]")] = key(
+    track: Annotated[tuple[_Drift, _Drift], as_pair("cells a generation, [dx, dy]")] = key(
         (Fraction(0), Fraction(0)),
         "Cells a generation by which it drifts, counted from `from`, such as `[1/4, -1/4]`.",
         [0, 0],
     )
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check_keys(self) -> Self:
         if self.last is not None and self.last < self.first:
             raise InputError(f"'to' ({self.last}) is before 'from' ({self.first})")
         if self.text is None and not (self.box or self.cells or (self.arrow and self.at)):
@@ -83,11 +97,13 @@ class Label(Section):
         return self.first <= generation and (self.last is None or generation <= self.last)
 
     def drift(self, generation: Fraction | int) -> Point:
-        return self.track[0] * (generation - self.first), self.track[1] * (generation - self.first)
+        """Return how far `track` has moved the label by this generation, in cells."""
+        elapsed = generation - self.first
+        return self.track[0] * elapsed, self.track[1] * elapsed
 
     @property
     def outline(self) -> tuple[Point, Point] | None:
-        """The first and last x, then y, of its box or else of its cells."""
+        """The `((x0, x1), (y0, y1))` of its `box`, or else of its `cells`, if it has either."""
         if self.box or not (self.cells and self.cells.box):
             return self.box
         x0, x1, y0, y1 = map(Fraction, self.cells.box)
@@ -95,13 +111,19 @@ class Label(Section):
 
     @property
     def marked(self) -> Box | None:
-        """Around all that it points at, before any drift."""
-        boxes = [self.cells.box if self.cells else None, self.arrow and box_at(self.arrow)]
+        """The bounding box of its `cells`, its `box` and its arrow's tip, before any drift."""
+        boxes: list[Box | None] = []
+        if self.cells:
+            boxes.append(self.cells.box)
+        if self.arrow:
+            boxes.append(box_at(self.arrow))
         if self.box:
-            boxes += map(box_at, zip(*self.box, strict=True))
+            (x0, x1), (y0, y1) = self.box
+            boxes += [box_at((x0, y0)), box_at((x1, y1))]
         return bounding_box(*boxes)
 
 
 def box_at(point: Point) -> Box:
+    """Return the smallest box with whole coordinates that contains a point."""
     x, y = point
     return Box(math.floor(x), math.ceil(x), math.floor(y), math.ceil(y))

@@ -18,7 +18,7 @@ class Config(Settings):
     """A lifegen config. It needs a `colony`, here or in its `scenes` or `panels`."""
 
     output: Output = Field(default_factory=Output.model_construct, description="What is written.")
-    # The loader reads the scenes itself, as each is laid over the keys here.
+    # The loader reads the scenes itself, as each is merged over the keys here.
     scenes: Annotated[tuple[Scene, ...], values.parsed_by(lambda _: (), list[Scene])] = key(
         (), "A list of scenes, which make a film."
     )

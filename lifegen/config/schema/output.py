@@ -1,4 +1,4 @@
-"""The `output` section."""
+"""Defines `Output`, the model of a config's `output` section, and `Target`, one file to write."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from lifegen.base.formats import FORMATS, OutputFormat
 from lifegen.config.assets.audio import SoundFile
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key
-from lifegen.config.schema.size import SIDES, PaperSize, PictureSize, Size, is_allowed
+from lifegen.config.schema.size import ALLOWED_SIDES, PaperSize, PictureSize, Size, is_allowed_side
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
 from lifegen.config.yaml.tree import input_error_at
 
@@ -25,36 +25,40 @@ if TYPE_CHECKING:
 else:  # A type checker cannot follow a Literal that is computed.
     Format = Literal[tuple(FORMATS)]
 
-_ANY_STEM = "*"
-_FRAME_NUMBER = re.compile(r"%0\dd|%d(?![^\W\d_])")  # but not in `35%density`
+_ANY_STEM = "*"  # ends a folder's path, and is later replaced by the source's name
+# Matches `%04d` or `%d`, but not a `%d` before a letter, as in `35%density`.
+_FRAME_NUMBER = re.compile(r"%0\dd|%d(?![^\W\d_])")
 
 
 class Target(NamedTuple):
-    """One file to write, or one numbered sequence. A poster shows a frame from the thick of it."""
+    """Describes one file to write, or one sequence of numbered files."""
 
     path: Path
     format: OutputFormat
-    is_poster: bool = False
-    is_sequence: bool = False
-    is_dark: bool = False  # the twin that `output.dark` asks for
+    is_poster: bool = False  # a still that stands for an animation, from the midst of its action
+    is_sequence: bool = False  # a PNG for each frame, as in `frames/%04d.png`
+    is_dark: bool = False  # the dark-themed copy that `output.dark` asks for
 
     @property
     def is_still(self) -> bool:
         return self.format.is_still and not self.is_sequence
 
     def with_ending(self, ending: str) -> "Target":
+        """Return this target with `-ending` added to its file's name, before the suffix."""
         return self._replace(path=self.path.with_stem(f"{self.path.stem}-{ending}"))
 
     def numbered(self, frame: int) -> Path:
-        return self.path.with_name(_FRAME_NUMBER.sub(lambda spec: spec[0] % frame, self.path.name))
+        """Return the path of one frame of a sequence."""
+        name = _FRAME_NUMBER.sub(lambda placeholder: placeholder[0] % frame, self.path.name)
+        return self.path.with_name(name)
 
     def existing_files(self) -> list[Path]:
-        """Those that writing this target could replace."""
+        """Return the files that writing this target could replace."""
         if not self.is_sequence:
             return [self.path]
         pieces = map(re.escape, _FRAME_NUMBER.split(self.path.name))
-        frame = re.compile(r"\d+".join(pieces))
-        return [path for path in self.path.parent.glob("*") if frame.fullmatch(path.name)]
+        frame_name = re.compile(r"\d+".join(pieces))
+        return [path for path in self.path.parent.glob("*") if frame_name.fullmatch(path.name)]
 
 
 def format_of(path: Path) -> str:
@@ -62,33 +66,37 @@ def format_of(path: Path) -> str:
 
 
 def names_folder(path: str) -> bool:
+    """Return whether an output path ends in a slash, or has no suffix and is a folder."""
     return path.endswith(("/", os.sep)) or (not Path(path).suffix and is_folder(path))
 
 
-def _path(value: Any) -> Path:
+def _parse_path(value: Any) -> Path:
     if not isinstance(value, str | os.PathLike) or not str(value).strip() or "\0" in str(value):
-        raise values.unexpected(value, "a path")
+        raise values.wrong_value_error(value, "a path")
     path = expand_path(os.fspath(value))
     if names_folder(str(value)):
         return path / _ANY_STEM
     if path.name in ("", "..") or (path.suffix and format_of(path) not in FORMATS):
         hint = did_you_mean(format_of(path), FORMATS, f"use one of {', '.join(FORMATS)}")
-        raise input_error_at(
-            value, f"the suffix of {quoted(str(value))} is not a known format{hint}"
-        )
+        message = f"the suffix of {quoted(str(value))} is not a known format{hint}"
+        raise input_error_at(value, message)
     if path.suffix and FORMATS[format_of(path)].is_vector and _FRAME_NUMBER.search(path.name):
         raise input_error_at(value, "only PNG can be written as a numbered sequence")
     return path
 
 
-def _dark_theme(value: Any) -> Any:
-    wanted = True if value == "" else values.as_boolean(value)
-    if wanted is None and not isinstance(value, str | os.PathLike):
-        raise values.unexpected(value, "true, false or a theme")
-    return value if wanted is None else "dark" if wanted else None
+def _parse_dark_theme(value: Any) -> Any:
+    """Return the theme that `output.dark` asks for, or None if it is off."""
+    is_on = True if value == "" else values.as_boolean(value)
+    if is_on is not None:
+        return "dark" if is_on else None
+    if not isinstance(value, str | os.PathLike):
+        raise values.wrong_value_error(value, "true, false or a theme")
+    return value
 
 
-def _both_holds(value: Any) -> Any:
+def _expand_hold(value: Any) -> Any:
+    """Turn one number, which is for the last frame, into `[first, last]`."""
     return value if values.is_list(value) else (0, value)
 
 
@@ -97,13 +105,13 @@ _Loop = Annotated[
     values.expecting(f"true (for ever), false (once) or a number of plays up to {limits.PLAYS:,}"),
 ]
 _Seconds = Annotated[Fraction, between(0, limits.HOLD_SECONDS)]
-_Holds = Annotated[tuple[_Seconds, _Seconds], values.pair("seconds as [first, last]")]
+_Holds = Annotated[tuple[_Seconds, _Seconds], values.as_pair("seconds as [first, last]")]
 
 
 class Output(Section):
     """What is written. Paths are relative to the current folder."""
 
-    path: OneOrMore[Annotated[Path, values.parsed_by(_path, str)]] = key(
+    path: OneOrMore[Annotated[Path, values.parsed_by(_parse_path, str)]] = key(
         (),
         "One path or a list. The suffix picks the format; `frames/%04d.png` writes a sequence. "
         "A folder, such as the default `output/`, gets `<source>.<format>`.",
@@ -121,7 +129,7 @@ class Output(Section):
         None, "Frames a second. `auto` is 25, or less where a short loop would strobe.", "auto"
     )
     loop: _Loop = key(True, "`true` plays for ever, `false` once, a number that many times.")
-    hold: OrAuto[Annotated[_Holds, values.shorthand(_both_holds, _Seconds)]] = key(
+    hold: OrAuto[Annotated[_Holds, values.with_shorthand(_expand_hold, _Seconds)]] = key(
         None,
         "Extra seconds on the last frame, or `[first, last]`. `auto` is 0, except at the ends of "
         "a run whose length was chosen for you and that does not loop.",
@@ -131,16 +139,17 @@ class Output(Section):
         None, "Sound for MP4 and WebM: any file that ffmpeg reads, relative to the config."
     )
     max_size: Bytes | None = key(None, "A budget for each file, such as `500KB`.")
-    dark: Annotated[str | None, values.parsed_by(_dark_theme, bool | str)] = key(
+    dark: Annotated[str | None, values.parsed_by(_parse_dark_theme, bool | str)] = key(
         None, "`true`, or a theme: also write `NAME-dark.SUFFIX` in that theme.", False
     )
 
     @model_validator(mode="after")
     def _check_pixels(self) -> Self:
         sides = self.pixels if isinstance(self.pixels, tuple) else (self.pixels,)
-        if not all(map(is_allowed, sides)):
+        if not all(map(is_allowed_side, sides)):
             pixels = "×".join(f"{side:,}" for side in sides)
-            raise InputError(f"at {self.dpi} dpi the size is {pixels} pixels; it must be {SIDES}")
+            message = f"at {self.dpi} dpi the size is {pixels} pixels; it must be {ALLOWED_SIDES}"
+            raise InputError(message)
         return self
 
     @property
@@ -154,24 +163,31 @@ class Output(Section):
 
     @property
     def plays(self) -> int:
-        """0 means for ever."""
-        return int(not self.loop) if isinstance(self.loop, bool) else self.loop
+        """The number of times that the animation plays, where 0 means for ever."""
+        if isinstance(self.loop, bool):
+            return 0 if self.loop else 1
+        return self.loop
 
     def targets(self, stem: str) -> list[Target]:
+        """Return the files that `path` and `format` ask for. `stem` names those in a folder."""
         targets = []
         for path in self.path or [Path("output", _ANY_STEM)]:
             is_numbered = bool(_FRAME_NUMBER.search(path.name))  # as typed, not in a source's stem
             name = stem if path.name == _ANY_STEM else path.name
-            for format in [format_of(path)] if path.suffix else self.format or ["mp4"]:
-                whole = path if path.suffix else path.with_name(f"{name}.{format}")
+            formats = [format_of(path)] if path.suffix else (self.format or ["mp4"])
+            for format in formats:
+                full_path = path if path.suffix else path.with_name(f"{name}.{format}")
                 is_sequence = is_numbered and format == "png"
-                targets.append(Target(whole, FORMATS[format], is_sequence=is_sequence))
+                targets.append(Target(full_path, FORMATS[format], is_sequence=is_sequence))
         return list(dict.fromkeys(targets))
 
     def check_length(self, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
-        """A video has no way to hold a frame or to loop, but to store every frame again."""
-        held = round(sum(self.hold or ()) * fps)
-        total = (frames + held) * max(1, self.plays)
+        """Refuse a video that `hold` and `loop` would make too long.
+
+        A video has no way to hold a frame or to loop, but to store every frame again.
+        """
+        held_frames = round(sum(self.hold or ()) * fps)
+        total = (frames + held_frames) * max(1, self.plays)
         if total > limits.VIDEO_FRAMES and any(target.format.is_video for target in targets):
             raise InputError(
                 f"with `hold` and `loop`, the video would have {total:,} frames; "

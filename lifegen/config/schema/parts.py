@@ -1,4 +1,9 @@
-"""The forms of `colony`: one or more parts, each a pattern and what to do with it."""
+"""Parses the `colony` and `add` keys, each of which becomes a tuple of `Part`s.
+
+A part is a pattern and what to do with it, as in `{name: glider, rotate: 90}`. It may also be typed
+as a bare value, such as `glider`, whose form (name, file, text or cells) is then worked out. The
+patterns are read by `assets/patterns.py`, and put together by `assets/builder.py`.
+"""
 
 import os
 from collections.abc import Mapping
@@ -18,12 +23,10 @@ from lifegen.config.assets.patterns import FileContents, Pattern
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colour
 from lifegen.config.schema.section import Section, ValidationContext, key, validate_as
-from lifegen.config.schema.values import CellAt, Choice, Flag, Generation, between
+from lifegen.config.schema.values import CellPosition, Choice, Flag, Generation, between
+from lifegen.config.yaml.merge import BARE_PART, PART_FORMS, merge_trees
 from lifegen.config.yaml.tree import (
-    BARE_PART,
-    PART_FORMS,
     LocatedDict,
-    merge_trees,
     nest_value,
     place_of,
 )
@@ -33,28 +36,30 @@ from lifegen.patterns import picture
 from lifegen.rules.rule import RuleContext
 
 
-def _both_sides(value: Any) -> Any:
+def _expand_soup_size(value: Any) -> Any:
+    """Turn `64x32`, or one number for a square, into a width and a height."""
     if isinstance(value, str) and "x" in value:
         return value.split("x")
     return value if values.is_list(value) else (value, value)
 
 
-def _degrees(value: Any) -> int | None:
-    degrees = values.exact(value)
+def _as_rotation(value: Any) -> int | None:
+    """Return an angle as 0, 90, 180 or 270 degrees, or None if it is no multiple of 90."""
+    degrees = values.as_number(value)
     return None if degrees is None or degrees % 90 else int(degrees % 360)
 
 
 _Side = Annotated[int, between(1, limits.SOUP_AREA)]
-_Sides = Annotated[tuple[_Side, _Side], values.pair("[width, height]")]
+_Sides = Annotated[tuple[_Side, _Side], values.as_pair("[width, height]")]
 _Rotation = Annotated[
-    int, Field(multiple_of=90), values.expecting("a multiple of 90 degrees", _degrees)
+    int, Field(multiple_of=90), values.expecting("a multiple of 90 degrees", _as_rotation)
 ]
 
 
 class Soup(Section):
     """A random rectangle centred on the origin. The same keys always give the same cells."""
 
-    size: Annotated[_Sides, values.shorthand(_both_sides, _Side)] = key(
+    size: Annotated[_Sides, values.with_shorthand(_expand_soup_size, _Side)] = key(
         ..., "`[width, height]` in cells, or one number for a square."
     )
     density: Annotated[Fraction, between(0, 1)] = key(
@@ -70,7 +75,7 @@ class Soup(Section):
 
     @property
     def population(self) -> int:
-        """On average."""
+        """The number of live cells that such a soup has on average."""
         return round(self.size[0] * self.size[1] * self.density)
 
 
@@ -83,10 +88,10 @@ class Part(Section):
     name: Annotated[Pattern | None, values.parsed_by(patterns.read_name, str)] = key(
         None, "A pattern in the catalogue."
     )
-    file: Annotated[FileContents | None, values.parsed_by(patterns.read_file, str)] = key(
+    file: Annotated[FileContents | None, values.parsed_by(patterns.read_pattern_file, str)] = key(
         None, "A pattern file or a picture, relative to the config."
     )
-    text: Annotated[Pattern | None, values.parsed_by(patterns.read_text, str)] = key(
+    text: Annotated[Pattern | None, values.parsed_by(patterns.read_pattern_text, str)] = key(
         None, "RLE, a grid or an apgcode."
     )
     soup: Soup | None = key(None, "A random rectangle.")
@@ -97,12 +102,13 @@ class Part(Section):
     advance: Generation = key(0, "Run the part on its own for this many generations.")
     flip: Choice[Literal["x", "y"]] | None = key(None, "Negate this coordinate: `x` or `y`.")
     rotate: _Rotation = key(0, "Degrees anticlockwise about the origin, a multiple of 90.")
-    at: CellAt | None = key(None, "Move by `[dx, dy]`.")
+    at: CellPosition | None = key(None, "Move by `[dx, dy]`.")
     color: Colour | None = key(None, "Its cells' colour, which those born of them inherit.")
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
-        if len(given := sorted(PART_FORMS & self.model_fields_set)) != 1:
+        given = sorted(PART_FORMS & self.model_fields_set)
+        if len(given) != 1:
             found = f", not {' and '.join(given)}" if given else ""
             raise InputError(f"a part needs one of cells, name, file, text or soup{found}")
         if (self.width or self.invert) and not (self.file and picture.recognises(self.file.data)):
@@ -116,6 +122,7 @@ class Part(Section):
 
     @cached_property
     def pattern(self) -> Pattern | Soup:
+        """The part's pattern or soup, in whichever form it was given. A file is parsed here."""
         if not self.file:
             given = self.cells or self.name or self.text or self.soup
             assert given
@@ -127,49 +134,64 @@ class Part(Section):
             return patterns.parse_pattern_text(self.file.data, rules)
 
 
-def _part(value: Any, context: ValidationContext) -> Any:
+def _parse_part(value: Any, context: ValidationContext) -> Any:
+    """Parse one part, which is a mapping of its keys or else a bare pattern."""
     other_keys = LocatedDict()
-    if isinstance(value, LocatedDict) and BARE_PART in value:
-        value, other_keys = value[BARE_PART], value.without(BARE_PART)
+    if isinstance(value, LocatedDict) and BARE_PART in value:  # An override gave it more keys.
+        other_keys = value.without(BARE_PART)
+        value = value[BARE_PART]
     if isinstance(value, Mapping):
         return validate_as(Part, value, context)
-    if isinstance(value, str | os.PathLike | FileContents):
-        form = patterns.form_of(value, context.rule) if isinstance(value, str) else "file"
+    if isinstance(value, str):
+        form = patterns.form_of(value, context.rule)
+    elif isinstance(value, os.PathLike | FileContents):
+        form = "file"
     else:
         form = "cells"
-    spelled_out = merge_trees(nest_value([form], value, place_of(value)), other_keys)
+    tree = merge_trees(nest_value([form], value, place_of(value)), other_keys)
     try:
-        return validate_as(Part, spelled_out, context)
+        return validate_as(Part, tree, context)
     except InputError as error:  # The user never typed the key, so the message must not name it.
-        bare = (Problem(p.message.removeprefix(f"{form}: "), p.place) for p in error.problems)
-        raise InputError(*bare) from None
+        problems = [
+            Problem(problem.message.removeprefix(f"{form}: "), problem.place)
+            for problem in error.problems
+        ]
+        raise InputError(*problems) from None
 
 
-def _is_part(value: Any) -> bool:
-    """Whether an item of a list is a whole part, and not a cell."""
-    if isinstance(value, str):
-        return values.exact(value) is None and not value.startswith("(")
-    if isinstance(value, list | tuple):
-        return bool(value) and values.is_list(value[0])
-    is_array = isinstance(value, np.ndarray) and value.ndim == 2
-    return is_array or isinstance(value, Mapping | Colony | os.PathLike)
+def _is_list_of_parts(value: Any) -> bool:
+    """Return whether a value lists parts, as opposed to the cells or the rows of one part."""
+    if not isinstance(value, list | tuple) or not value:
+        return False
+    return _is_part(value[0]) and not patterns.are_text_rows(value)
 
 
-def _parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
-    is_list = isinstance(value, list | tuple) and value and _is_part(value[0])
-    items = value if is_list and not patterns.are_rows(value) else [value]
+def _is_part(item: Any) -> bool:
+    """Return whether an item of a list is a whole part, and not a cell or a number."""
+    if isinstance(item, str):
+        return values.as_number(item) is None and not item.startswith("(")
+    if isinstance(item, list | tuple):
+        return bool(item) and values.is_list(item[0])
+    is_array = isinstance(item, np.ndarray) and item.ndim == 2
+    return is_array or isinstance(item, Mapping | Colony | os.PathLike)
+
+
+def _parse_parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
+    """Parse one part or a list of parts, and report the mistakes in all of them together."""
+    items = value if _is_list_of_parts(value) else [value]
+    rule = (info.data or {}).get("rule")  # `info.data` holds the keys that were validated earlier.
     # The copy shares its lists with the original, which therefore gets all that is found.
-    context = replace(info.context or ValidationContext(), rule=(info.data or {}).get("rule"))
+    context = replace(info.context or ValidationContext(), rule=rule)
     parts = []
     problems: list[Problem] = []
     population = 0
     for item in items:
         try:
-            parts.append(_part(item, context))
-            pattern = parts[-1].pattern
-            population += pattern.population
-            if isinstance(pattern, Pattern):
-                patterns.note_rule(pattern.rule, info)
+            part = _parse_part(item, context)
+            parts.append(part)
+            population += part.pattern.population
+            if isinstance(part.pattern, Pattern):
+                patterns.record_rule_file(part.pattern.rule, info)
         except InputError as error:
             problems += error.problems
         if len(items) > 1:
@@ -180,5 +202,6 @@ def _parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
 
 
 Parts = Annotated[
-    tuple[Part, ...], values.parsed_by(_parts, str | patterns.CellList | Part | list[str | Part])
+    tuple[Part, ...],
+    values.parsed_by(_parse_parts, str | patterns.CellList | Part | list[str | Part]),
 ]

@@ -1,4 +1,8 @@
-"""The forms of `plot_range`."""
+"""Parses `plot_range`, the key that says which cells are in view.
+
+It becomes one of three things: the word `auto`, `all` or `follow`; fixed `AxisLimits`; or a list of
+`Keyframe`s, between which the camera moves.
+"""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -9,14 +13,14 @@ from pydantic import PositiveFloat
 
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key, validate_as
-from lifegen.config.schema.values import Choice, Coordinate, Generation, pair, parsed_by
+from lifegen.config.schema.values import Choice, Coordinate, Generation, as_pair, parsed_by
 from lifegen.config.yaml.tree import input_error_at
 
-_NARROWEST = Fraction(1, 10)
+_NARROWEST_RANGE = Fraction(1, 10)  # cells along an axis
 
 
 class AxisLimits(NamedTuple):
-    """Axis limits. A cell is centred on its coordinates."""
+    """Holds the limits of a plot's two axes. A cell is centred on its coordinates."""
 
     x0: Fraction
     x1: Fraction
@@ -32,30 +36,31 @@ class AxisLimits(NamedTuple):
         return self.y1 - self.y0
 
 
-_Axis = Annotated[tuple[Coordinate, Coordinate], pair("axis limits [low, high]")]
-_Axes = Annotated[tuple[_Axis, _Axis], pair("[[x0, x1], [y0, y1]], or a number n for ±n")]
-_Framed = Choice[Literal["auto", "all"]]
+_Axis = Annotated[tuple[Coordinate, Coordinate], as_pair("axis limits [low, high]")]
+_Axes = Annotated[tuple[_Axis, _Axis], as_pair("[[x0, x1], [y0, y1]], or a number n for ±n")]
+_KeyframeMode = Choice[Literal["auto", "all"]]
 _Mode = Choice[Literal["auto", "all", "follow"]]
 
 
-def _range(value: Any) -> AxisLimits:
+def _parse_axis_limits(value: Any) -> AxisLimits:
+    """Parse `[[x0, x1], [y0, y1]]`, `{x: [x0, x1], y: [y0, y1]}` or a number n for ±n."""
     axes = value
     if isinstance(value, Mapping) and value.keys() == {"x", "y"}:
         axes = [value["x"], value["y"]]
-    elif (reach := values.exact(value)) is not None:
-        axes = 2 * [(-reach, reach)]
-    across, up = validate_as(_Axes, axes)
-    for low, high in (across, up):
-        if high - low < _NARROWEST:
+    elif (radius := values.as_number(value)) is not None:
+        axes = [(-radius, radius), (-radius, radius)]
+    x_limits, y_limits = validate_as(_Axes, axes)
+    for low, high in (x_limits, y_limits):
+        if high - low < _NARROWEST_RANGE:
             fault = "reversed: put the lower limit first" if high < low else "empty"
-            raise input_error_at(
-                value, f"the range from {float(low):g} to {float(high):g} is {fault}"
-            )
-    return AxisLimits(*across, *up)
+            message = f"the range from {float(low):g} to {float(high):g} is {fault}"
+            raise input_error_at(value, message)
+    return AxisLimits(*x_limits, *y_limits)
 
 
-_Range = Annotated[
-    AxisLimits, parsed_by(_range, PositiveFloat | _Axes | dict[Literal["x", "y"], _Axis])
+_FixedRange = Annotated[
+    AxisLimits,
+    parsed_by(_parse_axis_limits, PositiveFloat | _Axes | dict[Literal["x", "y"], _Axis]),
 ]
 
 
@@ -63,33 +68,37 @@ def _is_word(value: Any) -> bool:
     return isinstance(value, str) and value[:1].isalpha()
 
 
-def _keyed_range(value: Any) -> Any:
-    return validate_as(_Framed, value) if _is_word(value) else _range(value)
+def _parse_keyframe_range(value: Any) -> Any:
+    return validate_as(_KeyframeMode, value) if _is_word(value) else _parse_axis_limits(value)
 
 
 class Keyframe(Section):
     """Where the camera is at one generation. It eases from each keyframe to the next."""
 
     at: Generation = key(..., "The generation.")
-    range: Annotated[AxisLimits | str, parsed_by(_keyed_range, _Framed | _Range)] = key(
-        ..., "Axis limits, as for `plot_range`; or `auto` or `all`, for that generation."
-    )
+    range: Annotated[
+        AxisLimits | str, parsed_by(_parse_keyframe_range, _KeyframeMode | _FixedRange)
+    ] = key(..., "Axis limits, as for `plot_range`; or `auto` or `all`, for that generation.")
 
 
-def _plot_range(value: Any) -> Any:
+def _parse_plot_range(value: Any) -> Any:
     if _is_word(value):
         return validate_as(_Mode, value)
-    if not (isinstance(value, list | tuple) and value and isinstance(value[0], Mapping)):
-        return _range(value)
-    keyframes = validate_as(list[Keyframe], value)
+    if isinstance(value, list | tuple) and value and isinstance(value[0], Mapping):
+        return _parse_keyframes(value)
+    return _parse_axis_limits(value)
+
+
+def _parse_keyframes(value: Any) -> list[Keyframe]:
+    keyframes: list[Keyframe] = validate_as(list[Keyframe], value)
     for (earlier, later), typed in zip(pairwise(keyframes), value[1:], strict=True):
         if later.at <= earlier.at:
-            raise input_error_at(
-                typed, f"keyframes must go forward, but {later.at} follows {earlier.at}"
-            )
+            message = f"keyframes must go forward, but {later.at} follows {earlier.at}"
+            raise input_error_at(typed, message)
     return keyframes
 
 
 PlotRange = Annotated[
-    str | AxisLimits | list[Keyframe], parsed_by(_plot_range, _Mode | _Range | list[Keyframe])
+    str | AxisLimits | list[Keyframe],
+    parsed_by(_parse_plot_range, _Mode | _FixedRange | list[Keyframe]),
 ]

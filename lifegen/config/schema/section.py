@@ -1,4 +1,8 @@
-"""What the models share: how a key is declared, and how its mistakes are reported."""
+"""Defines what all the models share: the base class `Section`, `key` and `validate_as`.
+
+A section is one mapping in a config, such as `style`. `key` declares one of its keys. `validate_as`
+runs pydantic, and rewords its errors as messages that point at the place of each mistake.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,28 +17,35 @@ from lifegen.base.errors import InputError, Problem, nearest, quoted
 from lifegen.config.assets.system_fonts import FontName
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import ColourName
-from lifegen.config.yaml.tree import from_python, locate
+from lifegen.config.yaml.tree import as_tree, locate
 from lifegen.rules.rule import Rule
 
 _MOST_PROBLEMS_IN_A_LIST = 10
 
 
 def key(default: Any, description: str, shown: Any = None, **options: Any) -> Any:
-    """A key of a config. `shown` is its default as a user would write it, where that differs."""
+    """Declare a key of a config, as a pydantic field. A default of `...` makes it required.
+
+    The description appears in `lifegen schema` and in the manual. `shown` is the default as a user
+    would write it, where that differs.
+    """
     extra = {} if shown is None else {"default": shown}
     return Field(default, description=description, json_schema_extra=extra, **options)
 
 
 @dataclass
 class ValidationContext:
-    """What validation comes across on its way."""
+    """Collects what the validators come across. They get it from pydantic as `info.context`."""
 
-    inputs: list[Path] = field(default_factory=list)
-    names: list[ColourName | FontName] = field(default_factory=list)  # that only matplotlib knows
+    inputs: list[Path] = field(default_factory=list)  # every file that was read
+    # Checking these needs matplotlib, which is slow to import, so that is left until later.
+    unchecked_names: list[ColourName | FontName] = field(default_factory=list)
     rule: Rule | None = None  # while a colony is read, the rule that the config gives for it
 
-    def unknown_names(self) -> list[Problem]:
-        return [problem for name in dict.fromkeys(self.names) if (problem := name.problem())]
+    def find_unknown_names(self) -> list[Problem]:
+        """Look up the colours, colormaps and fonts, and return a problem for each unknown one."""
+        problems = [name.find_problem() for name in dict.fromkeys(self.unchecked_names)]
+        return [problem for problem in problems if problem]
 
 
 class Section(BaseModel):
@@ -45,76 +56,91 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _drop_empty_keys(cls, given: Any) -> Any:
-        if not isinstance(given, Mapping):
-            example = ", ".join(list(cls.key_names())[:3])
-            raise values.unexpected(given, f"a mapping with keys such as {example}")
         names = cls.key_names()
-        return {k: v for k, v in from_python(given).items() if v is not None or k not in names}
+        if not isinstance(given, Mapping):
+            example = ", ".join(list(names)[:3])
+            raise values.wrong_value_error(given, f"a mapping with keys such as {example}")
+        # An unknown key stays even if it is empty, so that it is reported.
+        entries = as_tree(given).items()
+        return {name: value for name, value in entries if value is not None or name not in names}
 
     @classmethod
     def key_names(cls) -> dict[str, Any]:
-        """The keys as users spell them, with their types."""
+        """Return the keys as users spell them, with their types."""
         return {info.alias or name: info.annotation for name, info in cls.model_fields.items()}
 
 
-def validate_as(kind: Any, tree: Any, findings: ValidationContext | None = None) -> Any:
-    """A tree as a value of this type, or every mistake in it at the place where it was typed."""
+def validate_as(kind: Any, tree: Any, context: ValidationContext | None = None) -> Any:
+    """Return an unchecked value as the type `kind`, which may be a model or any annotated type.
+
+    Raise an InputError that lists the mistakes, each at the place where it was typed.
+    """
     try:
-        return _adapter(kind).validate_python(tree, context=findings)
+        return _make_adapter(kind).validate_python(tree, context=context)
     except ValidationError as error:
-        by_key = groupby(error.errors(), key=lambda detail: _dotted(detail["loc"]))
-        details = [d for _, group in by_key for d in islice(group, _MOST_PROBLEMS_IN_A_LIST)]
-        raise InputError(*(p for d in details for p in _problems(kind, tree, d))) from None
+        problems: list[Problem] = []
+        for _, details in groupby(error.errors(), key=lambda detail: _join_keys(detail["loc"])):
+            for detail in islice(details, _MOST_PROBLEMS_IN_A_LIST):
+                problems += _reword_error(kind, tree, detail)
+        raise InputError(*problems) from None
 
 
 @cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
+def _make_adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind)
 
 
-def _dotted(path: tuple[Any, ...]) -> str:
+def _join_keys(path: tuple[Any, ...]) -> str:
+    """Return a path as a dotted name, such as `style.labels.at`, without its list indices."""
     return ".".join(step for step in path if isinstance(step, str))
 
 
-def _problems(kind: Any, tree: Any, detail: Any) -> Iterator[Problem]:
+def _reword_error(kind: Any, tree: Any, detail: Any) -> Iterator[Problem]:
+    """Yield the problems for one entry of a pydantic error."""
     path = detail["loc"]
-    name = _dotted(path)
+    name = _join_keys(path)
+    value_place = locate(tree, path)
+    cause = detail.get("ctx", {}).get("error")  # what one of lifegen's validators raised
     if detail["type"] == "extra_forbidden":
-        yield Problem(_unknown_key(kind, path), locate(tree, path, at_key=True))
+        yield Problem(_explain_unknown_key(kind, path), locate(tree, path, at_key=True))
     elif detail["type"] == "missing":
-        yield Problem(f"'{name}' is required", locate(tree, path))
-    elif isinstance(error := detail.get("ctx", {}).get("error"), InputError):
-        for problem in error.problems:
-            place = problem.place if problem.place.file else locate(tree, path)
+        yield Problem(f"'{name}' is required", value_place)
+    elif isinstance(cause, InputError):
+        for problem in cause.problems:
+            place = problem.place if problem.place.file else value_place
             # A mistake in a pattern file is that file's, whichever key led to it.
-            is_own = name and (place.file == locate(tree, path).file or not problem.place.file)
-            yield Problem(f"{name}: {problem.message}" if is_own else problem.message, place)
+            if name and place.file == value_place.file:
+                yield Problem(f"{name}: {problem.message}", place)
+            else:
+                yield Problem(problem.message, place)
     else:
-        yield Problem(f"{name}: {detail['msg']}", locate(tree, path))
+        yield Problem(f"{name}: {detail['msg']}", value_place)
 
 
-def _unknown_key(kind: Any, path: tuple[Any, ...]) -> str:
-    *parents, wrong = path
-    homes = dict(_homes(kind))
-    here = "".join(f"{parent}." for parent in parents if isinstance(parent, str))
-    siblings = homes.get(here, [])
-    message = f"unknown key {quoted(here + str(wrong))}"
-    nearest_first = sorted(homes.items(), key=lambda pair: pair[0].count("."))
-    for home, names in nearest_first:
-        if wrong in names:
-            where = f"under '{home[:-1]}'" if home else "at the top level"
-            return f"{message}; it belongs {where}, as '{home}{wrong}'"
-    for home, names in [(here, siblings), *nearest_first]:
-        if match := nearest(str(wrong), names):
-            return f"{message}; did you mean '{match if home == here else home + match}'?"
+def _explain_unknown_key(kind: Any, path: tuple[Any, ...]) -> str:
+    """Return the message for an unknown key, which says where it belongs or what may be meant."""
+    *parents, unknown = path
+    keys_by_prefix = dict(_list_sections(kind))
+    own_prefix = "".join(f"{parent}." for parent in parents if isinstance(parent, str))
+    siblings = keys_by_prefix.get(own_prefix, [])
+    message = f"unknown key {quoted(own_prefix + str(unknown))}"
+    outermost_first = sorted(keys_by_prefix.items(), key=lambda section: section[0].count("."))
+    for prefix, names in outermost_first:
+        if unknown in names:
+            where = f"under '{prefix.removesuffix('.')}'" if prefix else "at the top level"
+            return f"{message}; it belongs {where}, as '{prefix}{unknown}'"
+    for prefix, names in [(own_prefix, siblings), *outermost_first]:
+        if match := nearest(str(unknown), names):
+            suggestion = match if prefix == own_prefix else prefix + match
+            return f"{message}; did you mean '{suggestion}'?"
     return f"{message}; the keys here are {', '.join(siblings)}"
 
 
-def _homes(kind: Any, prefix: str = "") -> Iterator[tuple[str, list[str]]]:
-    """The keys of each section within a type, by its dotted path."""
+def _list_sections(kind: Any, prefix: str = "") -> Iterator[tuple[str, list[str]]]:
+    """Yield the prefix, such as "style.", and the keys of each section within a type."""
     for inner in get_args(kind):
-        yield from _homes(inner, prefix)
+        yield from _list_sections(inner, prefix)
     if isinstance(kind, type) and issubclass(kind, Section):
         yield prefix, list(kind.key_names())
         for name, annotation in kind.key_names().items():
-            yield from _homes(annotation, f"{prefix}{name}.")
+            yield from _list_sections(annotation, f"{prefix}{name}.")

@@ -1,4 +1,7 @@
-"""The keys that a whole config and a scene of it have in common, and those of a scene alone."""
+"""Defines `Settings`, the keys that a config's top level and its scenes share, and `Scene`.
+
+It also has the models of two small sections: `Expect` for `expect`, and `Arrangement` for `layout`.
+"""
 
 from fractions import Fraction
 from typing import Annotated, Any, Self, get_args
@@ -15,10 +18,11 @@ from lifegen.config.schema.parts import Parts
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.style import Style
-from lifegen.config.schema.values import Count, DrawnText, Generation, OneOrMore, OrAuto, Words
+from lifegen.config.schema.values import Count, DrawnText, Generation, OneOrMore, OrAuto, PlainText
 from lifegen.life.universe import EngineName
 from lifegen.rules.rule import Rule
 
+# What the JSON Schema accepts as `panels`.
 _Panels = list[dict[str, Any]] | dict[str, Any]
 
 
@@ -27,7 +31,7 @@ class Expect(Section):
 
     kind: values.Choice[Kind] | None = key(None, f"One of {', '.join(get_args(Kind))}.")
     period: Count | None = key(None, "In generations.")
-    displacement: values.CellAt | None = key(None, "`[dx, dy]` in one period.")
+    displacement: values.CellPosition | None = key(None, "`[dx, dy]` in one period.")
     population: Generation | None = key(None, "At generation 0.")
 
 
@@ -47,6 +51,8 @@ class Arrangement(Section):
 
 
 class Settings(Section):
+    """Declares the keys that `Config` and `Scene` have in common."""
+
     # The rule is read first, as a pattern may need it.
     rule: Annotated[Rule, values.parsed_by(read_rule, str)] = key(
         None, "A rule's notation, name or file. Default: the pattern's own, else `B3/S23`."
@@ -56,11 +62,12 @@ class Settings(Section):
         "Cells, a catalogue name, a pattern file, pattern text, a part or a list of parts.",
         alias="colony",
     )
-    name: Words = key(
+    name: PlainText = key(
         None, "For galleries and alt text. Default: the pattern's name, else the file's."
     )
-    description: Words | None = key(None, "For galleries. Default: the pattern's comments.")
-    tags: OneOrMore[Words] = key((), "Words to filter a gallery by.")
+    description: PlainText | None = key(None, "For galleries. Default: the pattern's comments.")
+    tags: OneOrMore[PlainText] = key((), "Words to filter a gallery by.")
+    # The loader applies `extends` before validation, so the field is only for the schema.
     extends: Annotated[None, values.parsed_by(lambda _: None, str)] = key(
         None, "A config to build on. Mappings merge, and all else replaces."
     )
@@ -92,7 +99,7 @@ class Settings(Section):
     memory: values.Bytes = key(limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB")
     style: Style = Field(default_factory=Style.model_construct, description="How it looks.")
     expect: Expect = Field(default_factory=Expect.model_construct, description="Claims to check.")
-    # The loader reads the panels itself, as each is laid over the keys here.
+    # The loader reads the panels itself, as each is merged over the keys here.
     panels: Annotated[tuple[Any, ...], values.parsed_by(lambda _: (), _Panels)] = key(
         (),
         "A list of panels, each with its own `colony`, `rule`, `start`, `plot_range`, `style`, "
@@ -122,4 +129,5 @@ class Scene(Settings):
 
 
 def pace_of(settings: Settings) -> Pace:
+    """Return the four keys that say how long and how fast a scene plays."""
     return Pace(settings.generations, settings.speed, settings.duration, settings.step)

@@ -1,4 +1,4 @@
-"""The `style` section."""
+"""Defines `Style`, the model of a config's `style` section, and fills in a caption's fields."""
 
 import re
 from fractions import Fraction
@@ -15,7 +15,8 @@ from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.values import Choice, DrawnText, Flag, OneOrMore, OrAuto, between
 
 OLD_AGE = 32  # generations after which a cell's colour stops changing
-FIELD = re.compile(r"\{(generation|population|name|rule)(?::(,|0?\d{1,2},?)d?)?\}")  # in a caption
+# Matches `{name}`, `{population:,}` or `{generation:04d}`. The groups are the name and the format.
+CAPTION_FIELD = re.compile(r"\{(generation|population|name|rule)(?::(,|0?\d{1,2},?)d?)?\}")
 
 
 class GridLines(Section):
@@ -25,19 +26,20 @@ class GridLines(Section):
     y: OneOrMore[values.Coordinate] = ()
 
 
-def _numbers(value: Any) -> Any:
+def _normalise_numbers(value: Any) -> Any:
+    """Turn a boolean or the American spelling into one of the choices for `numbers`."""
     is_on = values.as_boolean(value)
     if is_on or values.word_of(value) == "neighbors":
         return "neighbours"
     return value if is_on is None else "none"
 
 
-def _centre(value: Any) -> Any:
+def _normalise_align(value: Any) -> Any:
     return "center" if values.word_of(value) == "centre" else value
 
 
-_Numbers = Annotated[Choice[Literal["none", "neighbours"]], BeforeValidator(_numbers)]
-_Align = Annotated[Choice[Literal["left", "center", "right"]], BeforeValidator(_centre)]
+_Numbers = Annotated[Choice[Literal["none", "neighbours"]], BeforeValidator(_normalise_numbers)]
+_Align = Annotated[Choice[Literal["left", "center", "right"]], BeforeValidator(_normalise_align)]
 _Aspect = Annotated[Annotated[Fraction, between(0.01, 100)] | None, values.or_word("equal")]
 _Grid = Annotated[
     Flag | GridLines, values.expecting("true, false or lines such as {x: [0, 5], y: [0]}")
@@ -45,13 +47,17 @@ _Grid = Annotated[
 
 
 def fill_caption(caption: str, **fields: str | int) -> str:
-    """Fill in a caption's known fields, with `:,` or a width for numbers. All else stays as typed."""
+    """Return a caption with its fields, such as `{generation}`, filled in.
+
+    A number may have `:,` or a width, as in Python. Any other braces stay as typed.
+    """
 
     def fill(match: re.Match[str]) -> str:
-        value = fields[match[1]]
-        return format(value, match[2] or "") if isinstance(value, int) else value
+        name, number_format = match.groups()
+        value = fields[name]
+        return format(value, number_format or "") if isinstance(value, int) else value
 
-    return FIELD.sub(fill, caption)
+    return CAPTION_FIELD.sub(fill, caption)
 
 
 class Style(Section):
@@ -132,15 +138,17 @@ class Style(Section):
 
     @property
     def lookback(self) -> int:
-        """How many generations back the colours look."""
-        return max(self.trail, {"change": 1, "age": OLD_AGE}.get(self.color_by, 0))
+        """The number of earlier generations that the colours of one frame depend on."""
+        for_color_by = {"change": 1, "age": OLD_AGE}.get(self.color_by, 0)
+        return max(self.trail, for_color_by)
 
     @property
     def has_text_around(self) -> bool:
-        """Whether there is any outside the plot."""
+        """Whether any text is drawn outside the plot."""
         return bool(self.title or self.caption or self.ticks or self.graph)
 
     @property
     def all_text(self) -> str:
+        """The title, the caption and the words of the labels, run together."""
         texts = [self.title, self.caption, *(label.text for label in self.labels)]
         return "".join(filter(None, texts))

@@ -1,4 +1,8 @@
-"""Themes: YAML files of style keys that lie under a config's own."""
+"""Applies themes, which are YAML files of style keys that give a config's `style` its defaults.
+
+The built-in themes are the files in this folder. `style.theme` may also name a user's own file,
+which can name another theme in turn.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,87 +12,122 @@ from typing import Any
 from lifegen.base import limits
 from lifegen.base.errors import did_you_mean, quoted
 from lifegen.base.files import is_file
-from lifegen.config.assets.patterns import input_file
+from lifegen.config.assets.files import find_input_file
 from lifegen.config.schema import values
+from lifegen.config.schema.colours import is_transparent_word
 from lifegen.config.schema.style import Style
-from lifegen.config.yaml import text as yaml_text
-from lifegen.config.yaml.tree import LocatedDict, input_error_at, merge_trees, path_of
+from lifegen.config.yaml.merge import merge_trees
+from lifegen.config.yaml.parse import parse_yaml
+from lifegen.config.yaml.tree import LocatedDict, input_error_at, path_of
 
 _FOLDER = Path(__file__).parent
 _DEFAULT = "light"
 _ALIASES = {"colourblind": "colorblind"}
+# Leaving one of these keys empty removes the theme's value. Any other empty key keeps it.
 _CLEARABLE = ("title", "caption")
-# A theme's choice on the right was made to go with its choice on the left.
+# A theme's values for the keys on the right were chosen to go with its value for the key on the
+# left. So a style that replaces the one on the left loses those on the right.
 _DEPENDENTS = {"background": ("text_color", "grid_color"), "color": ("color_by",)}
 
 
 @cache
 def descriptions() -> dict[str, str]:
-    """Each built-in theme's name, and the comment that opens its file."""
+    """Return each built-in theme's name and the comment that opens its file, the default first."""
     files = sorted(_FOLDER.glob("*.yaml"), key=lambda path: (path.stem != _DEFAULT, path.stem))
-    return {path.stem: path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in files}
+    return {path.stem: _read_opening_comment(path) for path in files}
+
+
+def _read_opening_comment(path: Path) -> str:
+    first_line = path.read_text("utf-8").partition("\n")[0]
+    return first_line.lstrip("# ")
 
 
 @cache
-def _built_in(name: str) -> LocatedDict:
-    path = _FOLDER / f"{name}.yaml"
-    return yaml_text.parse(path.read_text("utf-8"), f"theme {name}", _FOLDER)[0] or LocatedDict()
+def _read_built_in(name: str) -> LocatedDict:
+    text = (_FOLDER / f"{name}.yaml").read_text("utf-8")
+    style, _ = parse_yaml(text, f"theme {name}", _FOLDER)
+    return style or LocatedDict()
 
 
-def built_in_name(theme: Any) -> str | None:
+def find_built_in_name(theme: Any) -> str | None:
+    """Return the name of the built-in theme that a `style.theme` value means, or else None."""
     name = values.word_of(theme).replace("-", "").replace(" ", "")
     name = _ALIASES.get(name, name)
     return name if name in descriptions() else None
 
 
 def is_from_built_in_theme(key: str, value: object) -> bool:
-    """Say whether a style's value is one that a built-in theme gives, and so not the user's own."""
+    """Return whether a style's value is one that a built-in theme gives, and so not the user's."""
     default = Style.model_fields[key].default
-    given = (_built_in(name).get(key, default) for name in descriptions())
-    return any(value == (tuple(each) if isinstance(each, list) else each) for each in given)
+    for name in descriptions():
+        theme_value = _read_built_in(name).get(key, default)
+        if isinstance(theme_value, list):
+            theme_value = tuple(theme_value)
+        if value == theme_value:
+            return True
+    return False
 
 
-def themed(style: LocatedDict, read: Callable[[Path], LocatedDict], depth: int = 0) -> LocatedDict:
-    """A style laid over its theme. `read` loads a user's theme file."""
+def merge_over_theme(
+    style: LocatedDict, read_file: Callable[[Path], LocatedDict], depth: int = 0
+) -> LocatedDict:
+    """Return a style merged over its theme.
+
+    `read_file` loads a user's theme file, and `depth` counts the theme files that led here.
+    """
     theme = style.get("theme") or _DEFAULT
-    if name := built_in_name(theme):
-        base = _built_in(name)
-    elif not isinstance(theme, str | Path):
-        raise values.unexpected(theme, "a theme's name or file for style.theme")
-    elif not (path_of(theme).suffix or is_file(path_of(theme))):
+    if name := find_built_in_name(theme):
+        base = _read_built_in(name)
+    else:
+        _check_theme_file(theme, depth)
+        name = Path(theme).stem
+        theme_style = _style_of(read_file(find_input_file(theme)))
+        base = merge_over_theme(theme_style, read_file, depth + 1)
+    empty_keys = [key for key in style if style[key] is None and key not in _CLEARABLE]
+    own_style = style.without(*empty_keys)
+    merged = merge_trees(base.without(*_find_displaced_keys(own_style)), own_style)
+    merged["theme"] = name
+    return merged
+
+
+def _check_theme_file(theme: Any, depth: int) -> None:
+    """Refuse a theme that is not built in, unless it could be the path of a theme file."""
+    if not isinstance(theme, str | Path):
+        raise values.wrong_value_error(theme, "a theme's name or file for style.theme")
+    path = path_of(theme)
+    if not (path.suffix or is_file(path)):
         hint = did_you_mean(str(theme), descriptions(), f"use {', '.join(descriptions())}")
         raise input_error_at(theme, f"style.theme: unknown theme {quoted(theme)}{hint}")
-    elif depth > limits.CONFIG_DEPTH:
+    if depth > limits.CONFIG_DEPTH:
         raise input_error_at(theme, "style.theme: these theme files form a cycle")
-    else:
-        name = Path(theme).stem
-        base = themed(_style_in(read(input_file(theme))), read, depth + 1)
-    own = style.without(*(key for key in style if style[key] is None and key not in _CLEARABLE))
-    whole = merge_trees(base.without(*_displaced(own)), own)
-    whole["theme"] = name
-    return whole
 
 
-def keys_in_files(theme: Any, read: Callable[[Path], LocatedDict]) -> set[str]:
+def find_keys_in_files(theme: Any, read_file: Callable[[Path], LocatedDict]) -> set[str]:
     """Return the style keys that a user's theme file gives, with the files that it builds on."""
     keys: set[str] = set()
-    for _ in range(limits.CONFIG_DEPTH):  # `themed` reports a cycle, and any other mistake.
-        if built_in_name(theme) or not (isinstance(theme, str | Path) and is_file(path_of(theme))):
+    for _ in range(limits.CONFIG_DEPTH):  # `merge_over_theme` reports a cycle, or any mistake.
+        if find_built_in_name(theme):
             break
-        style = _style_in(read(path_of(theme)))
+        if not (isinstance(theme, str | Path) and is_file(path_of(theme))):
+            break
+        style = _style_of(read_file(path_of(theme)))
         keys |= style.keys()
         theme = style.get("theme")
     return keys
 
 
-def _style_in(theme_file: LocatedDict) -> LocatedDict:
-    """A theme file is a list of style keys, with or without `style:` above them."""
+def _style_of(theme_file: LocatedDict) -> LocatedDict:
+    """Return the style keys in a theme file, which may or may not have `style:` above them."""
     inner = theme_file.get("style")
     return inner if isinstance(inner, LocatedDict) else theme_file.without("name", "description")
 
 
-def _displaced(own: LocatedDict) -> list[str]:
-    displaced = [dependent for key in own for dependent in _DEPENDENTS.get(key, ())]
+def _find_displaced_keys(own_style: LocatedDict) -> list[str]:
+    """Return the theme's keys to drop, because this style replaces what they were chosen for."""
+    displaced: list[str] = []
+    for key in own_style:
+        displaced += _DEPENDENTS.get(key, ())
     # A transparent picture is still meant for a page about as light or dark as its theme.
-    is_clear = values.word_of(own.get("background")) in ("transparent", "none")
-    return [key for key in displaced if not (is_clear and key == "text_color")]
+    if is_transparent_word(own_style.get("background")):
+        displaced.remove("text_color")
+    return displaced

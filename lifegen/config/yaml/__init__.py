@@ -1,1 +1,1 @@
-"""YAML as a tree of values that remember where they were typed."""
+"""Reads, merges and writes YAML, as trees of values that remember where they were typed."""

@@ -1,0 +1,1 @@
+"""Draws a plot's background, grid, frame and ticks, and the population graph."""

@@ -1,4 +1,4 @@
-"""The population graph."""
+"""Draws `style.graph`: a curve of the population, and a cursor at the generation that is shown."""
 
 import math
 from collections.abc import Iterator
@@ -8,99 +8,135 @@ import numpy as np
 from matplotlib.path import Path
 
 from lifegen.base.rendered import RGBA
-from lifegen.draw.canvas.artists import Changes, Painter
-from lifegen.draw.canvas.surface import Surface, boxes, path_of, rounded_box
-from lifegen.draw.colours import Colours, PaletteEntry, faded
+from lifegen.draw.canvas.painter import Changes, Painter
+from lifegen.draw.canvas.paths import Point, make_path, make_rectangles, make_rounded_rectangle
+from lifegen.draw.canvas.surface import Surface
+from lifegen.draw.colours import Colours, PaletteEntry, scale_opacity
 from lifegen.draw.text import typesetting
+from lifegen.draw.text.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
 from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE
 from lifegen.plan.layout.rect import Rect
 from lifegen.plan.model import PopulationSeries
 from lifegen.sample.rasters import Raster
 
+_FILL_OPACITY = 0.16  # of the area under the curve
+_LINE_OPACITY = 0.5  # of the x axis and the cursor's line
+_CURVE_WIDTH = 1.3  # in widths of a thin line
+_DOT_RADIUS = 0.2  # ems of body text
+_Y_LABEL_GAP = 0.8  # ems between the graph and the labels to its right
+
 
 class CurvePainter(Painter):
-    """The population from nothing up to its peak, with both axes named and numbered."""
+    """Draws the population from zero up to its peak, with both axes named and numbered.
+
+    `box` is for the whole graph. `data_box` is the part of it that the curve spans.
+    """
 
     def __init__(
         self,
         populations: PopulationSeries,
-        band: Rect,
-        face: typesetting.TextStyle,
-        line: int,
+        box: Rect,
+        body_style: TextStyle,
+        line_width: int,
         colours: Colours,
     ) -> None:
+        self.line_width = line_width
+        self.dot_radius = _DOT_RADIUS * body_style.size
         self._colours = colours
-        self._fill = faded(colours.cell, 0.16)
-        self._start = populations[0][0]
-        self._end = populations[-1][0]
-        self._span = max(1, self._end - self._start)
+        self._fill_colour = scale_opacity(colours.cell, _FILL_OPACITY)
+        self._first_generation = populations[0][0]
+        self._last_generation = populations[-1][0]
+        self._span = max(1, self._last_generation - self._first_generation)
         self._peak = max(1, *(population for _, population in populations))
-        small = face.scaled(TICK_SCALE)
-        aside = max(map(small.width_of, [_number(self._peak), "Population"])) + 0.8 * small.size
-        factor = min(1, band.width / 4 / aside)
-        self._face = small.scaled(factor)
-        self.line = line
-        self.dot = 0.2 * face.size
-        inset = math.ceil(self.dot) + line
-        below = inset + round(LINE_HEIGHT * small.size)
-        width = band.width - round(factor * aside) - inset
-        self.room = Rect(band.x + inset, band.y + below, width, band.height - inset - below)
-        self._curve = np.array([self.point(*entry) for entry in populations])
+
+        # The y axis's labels shrink, if need be, to take no more than a quarter of the width.
+        tick_style = body_style.scaled(TICK_SCALE)
+        widest_label = max(map(tick_style.width_of, [_format_count(self._peak), "Population"]))
+        right_margin = widest_label + _Y_LABEL_GAP * tick_style.size
+        shrink = min(1, box.width / 4 / right_margin)
+        self._text_style = tick_style.scaled(shrink)
+
+        inset = math.ceil(self.dot_radius) + line_width  # so that the cursor's dot stays in the box
+        bottom_margin = inset + round(LINE_HEIGHT * tick_style.size)
+        self.data_box = Rect(
+            x=box.x + inset,
+            y=box.y + bottom_margin,
+            width=box.width - round(shrink * right_margin) - inset,
+            height=box.height - inset - bottom_margin,
+        )
+        self._curve = np.array([self.to_pixels(*entry) for entry in populations])
 
     @property
     def palette_entries(self) -> list[PaletteEntry]:
         return [
-            PaletteEntry(self._colours.cell, 6),
-            PaletteEntry(self._fill, 1),
-            PaletteEntry(self._colours.text, 8),
+            PaletteEntry(self._colours.cell, shades=6),
+            PaletteEntry(self._fill_colour, shades=1),
+            PaletteEntry(self._colours.text, shades=8),
         ]
 
-    def point(self, generation: int, population: int) -> tuple[float, float]:
-        along = min(1, (generation - self._start) / self._span)
-        up = min(1, population / self._peak)
-        return self.room.x + along * self.room.width, self.room.y + up * self.room.height
+    def to_pixels(self, generation: int, population: int) -> Point:
+        """Return the place in the picture of a point on the graph."""
+        box = self.data_box
+        x_share = min(1, (generation - self._first_generation) / self._span)
+        y_share = min(1, population / self._peak)
+        return box.x + x_share * box.width, box.y + y_share * box.height
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        room = self.room
-        text = self._colours.text
-        floor = [[self._curve[-1, 0], room.y], [room.x, room.y]]
-        surface.fill(path_of(np.vstack([self._curve, floor])), self._fill)
-        surface.fill(boxes(room.x, room.y - self.line, room.right, room.y), faded(text, 0.5))
-        surface.stroke(self._curve, self._colours.cell, 1.3 * self.line)
-        for words in self._legends():
-            surface.fill(words, text)
+        box = self.data_box
+        text_colour = self._colours.text
+        lower_corners = [[self._curve[-1, 0], box.y], [box.x, box.y]]
+        surface.fill(make_path(np.vstack([self._curve, lower_corners])), self._fill_colour)
+        x_axis = make_rectangles(box.x, box.y - self.line_width, box.right, box.y)
+        surface.fill(x_axis, scale_opacity(text_colour, _LINE_OPACITY))
+        surface.stroke(self._curve, self._colours.cell, _CURVE_WIDTH * self.line_width)
+        for label in [*self._outline_y_labels(), *self._outline_x_labels()]:
+            surface.fill(label, text_colour)
 
-    def _legends(self) -> Iterator[Path]:
-        room = self.room
-        face = self._face
-        cap = typesetting.CAP_HEIGHT * face.size
-        right = room.right + 0.8 * face.size
-        yield typesetting.line(_number(self._peak), right, room.top - cap, face)
-        yield typesetting.line("Population", right, (room.top + room.y - cap) / 2, face)
-        yield typesetting.line("0", right, room.y, face)
-        legends = [_number(self._start), "Generation", _number(self._end)]
-        face = face.scaled(min(1, room.width / (3 * max(map(face.width_of, legends)))))
-        for align, words in zip((0, 0.5, 1), legends, strict=True):
-            left = room.x + align * (room.width - face.width_of(words))
-            yield typesetting.line(words, left, room.y - self.dot - 1.15 * face.size, face)
+    def _outline_y_labels(self) -> Iterator[Path]:
+        box = self.data_box
+        text_style = self._text_style
+        cap_height = typesetting.CAP_HEIGHT * text_style.size
+        left = box.right + _Y_LABEL_GAP * text_style.size
+        yield typesetting.line(_format_count(self._peak), left, box.top - cap_height, text_style)
+        yield typesetting.line("Population", left, (box.top + box.y - cap_height) / 2, text_style)
+        yield typesetting.line("0", left, box.y, text_style)
+
+    def _outline_x_labels(self) -> Iterator[Path]:
+        """Yield the three labels below the graph, shrunk if any is over a third of its width."""
+        box = self.data_box
+        labels = {
+            FLUSH_LEFT: _format_count(self._first_generation),
+            CENTRED: "Generation",
+            FLUSH_RIGHT: _format_count(self._last_generation),
+        }
+        widest = max(map(self._text_style.width_of, labels.values()))
+        text_style = self._text_style.scaled(min(1, box.width / (3 * widest)))
+        baseline = box.y - self.dot_radius - 1.15 * text_style.size
+        for align, label in labels.items():
+            left = box.x + align * (box.width - text_style.width_of(label))
+            yield typesetting.line(label, left, baseline, text_style)
 
 
-def _number(count: int) -> str:
+def _format_count(count: int) -> str:
     return f"{count:,}" if count < 10**12 else f"{count:.2e}"
 
 
 @dataclass
 class CursorPainter(Painter):
+    """Marks the present generation on the graph, with a vertical line and a dot on the curve."""
+
     curve: CurvePainter
     colour: RGBA
     changes = Changes.EVERY_FRAME
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        curve = self.curve
-        x, y = curve.point(raster.generation, raster.population)
-        left = round(x - curve.line / 2)
-        upright = boxes(left, curve.room.y, left + curve.line, curve.room.top)
-        surface.fill(upright, faded(self.colour, 0.5))
-        dot = curve.dot
-        disc = rounded_box(left + curve.line / 2 - dot, y - dot, 2 * dot, 2 * dot, dot)
-        surface.fill(disc, self.colour)
+        box = self.curve.data_box
+        line_width = self.curve.line_width
+        x, y = self.curve.to_pixels(raster.generation, raster.population)
+        left = round(x - line_width / 2)
+        line = make_rectangles(left, box.y, left + line_width, box.top)
+        surface.fill(line, scale_opacity(self.colour, _LINE_OPACITY))
+        radius = self.curve.dot_radius
+        centre_x = left + line_width / 2
+        dot = make_rounded_rectangle(centre_x - radius, y - radius, 2 * radius, 2 * radius, radius)
+        surface.fill(dot, self.colour)

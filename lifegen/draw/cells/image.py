@@ -1,4 +1,10 @@
-"""Cells as an image, for when they are too small or too many to draw one by one."""
+"""Makes an image of cells, for when `CellPainter` finds them too small or too many for markers.
+
+If cells are a whole number of pixels, each is simply repeated. Otherwise the raster is resampled:
+each block, which is one of its entries, shares its live cells among the pixels that it overlaps.
+A pixel's opacity then follows from how many cells it holds, and from its capacity, which is how
+many it could hold. Images have their bottom row first.
+"""
 
 import math
 from functools import lru_cache
@@ -8,128 +14,157 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.rendered import RGBA, Pixels
-from lifegen.draw.canvas.surface import Floats
+from lifegen.draw.canvas.paths import Floats
+from lifegen.draw.cells.colormap import ColourIndices
 from lifegen.draw.cells.transform import CellTransform
-from lifegen.draw.colours import packed_colours
+from lifegen.draw.colours import pack_colours
 from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
-Levels: TypeAlias = NDArray[np.float32]
+Float32s: TypeAlias = NDArray[np.float32]
 
-_LONE_CELL = 0.42  # the least opacity of a pixel that holds one cell
+_LONE_CELL_OPACITY = 0.42  # the least opacity of a pixel that holds one cell
 _MOST_EXPOSURE = 4.0
-_NEAR, _FAR = 1 / 9, 3  # cells in a pixel, between which the exposure is raised
-_FULL_PLOT = 0.5  # the mean opacity of a plot that needs no more exposure
-_BAND = 16  # pixels
+_NEAR_CAPACITY, _FAR_CAPACITY = 1 / 9, 3  # Between these, the exposure rises to its most.
+_FULL_PLOT_OPACITY = 0.5  # the mean opacity of a plot that needs no more exposure
+_BAND = 16  # the pixels along an axis that are resampled by one matrix
 
 
-def exact_image(tones: Pixels, colours: list[RGBA], lattice: CellTransform, plot: Rect) -> Pixels:
-    """For cells of a whole number of pixels."""
-    for axis, pitch in enumerate((lattice.up, lattice.across)):
-        tones = tones.repeat(int(pitch), axis) if pitch > 1 else tones
-    left, bottom = -int(lattice.x), -int(lattice.y)
-    shown = tones[max(0, bottom) :, max(0, left) :][: plot.height, : plot.width]
-    table = packed_colours(np.array(colours))
-    return _unpacked(shown * table[1] if len(table) == 2 else table.take(shown))
+class BlockAxis(NamedTuple):
+    """Describes how a raster's blocks lie along one axis of the plot. Lengths are in pixels."""
 
-
-class Spread(NamedTuple):
-    """How blocks lie along one axis of the plot."""
-
-    start: float
-    pitch: float
-    pixels: int
-    fill: float  # the share of a block's width that is inked
-    merging: float  # how far each pair of blocks is blended into one
+    start: float  # where the first block begins
+    block_size: float
+    pixels: int  # the plot's length
+    fill: float  # the share of a block's width that is coloured
+    merging: float  # how far each pair of blocks is blended into one, from 0 to 1
     parity: int  # 1 if the first block is the second of its pair
-    least_width: float  # in pixels; a narrower block is blurred to this width
+    least_width: float  # A narrower block is blurred to this width.
 
 
-def shaded_image(
-    raster: Raster, tones: Pixels, colours: list[RGBA], across: Spread, up: Spread
+def make_sharp_image(
+    indices: ColourIndices, colours: list[RGBA], transform: CellTransform, plot: Rect
 ) -> Pixels:
-    """For cells of any size."""
-    capacity = 1 / float(math.prod(raster.view.size_in_pixels(1, 1)))  # cells in a pixel
-    # A block's trail weighs as much as one cell.
-    weights = raster.counts if len(colours) == 2 else np.maximum(raster.counts, tones > 0)
-    gathered = _gathered(weights, across, up)
-    inked = np.flatnonzero(gathered > 1e-4 * min(1.0, capacity))
-    cells = gathered.ravel()[inked]
-    opacities = _exposed(_opacity(cells, capacity), gathered.size, capacity)
+    """Return the image of cells that are a whole number of pixels, given their colour indices."""
+    for axis, size in enumerate((transform.block_height, transform.block_width)):
+        if size > 1:
+            indices = indices.repeat(int(size), axis)
+    left = max(0, -int(transform.x))
+    bottom = max(0, -int(transform.y))
+    in_plot = indices[bottom : bottom + plot.height, left : left + plot.width]
+    table = pack_colours(np.array(colours))
+    if len(table) == 2:  # The indices are 0 or 1, and multiplying is quicker than looking up.
+        return _unpack_pixels(in_plot * table[1])
+    return _unpack_pixels(table.take(in_plot))
+
+
+def make_shaded_image(
+    raster: Raster,
+    indices: ColourIndices,
+    colours: list[RGBA],
+    x_axis: BlockAxis,
+    y_axis: BlockAxis,
+) -> Pixels:
+    """Return the image of cells of any size, with each pixel shaded by how many it holds."""
+    capacity = 1 / float(math.prod(raster.view.size_in_pixels(1, 1)))
+    has_one_colour = len(colours) == 2  # The first is always transparent.
+    # A block with a colour but no live cells, as in a trail, counts as one cell.
+    weights = raster.counts if has_one_colour else np.maximum(raster.counts, indices > 0)
+    cells_per_pixel = _resample(weights, x_axis, y_axis)
+    # From here on, only the pixels that hold something are worked on.
+    occupied = np.flatnonzero(cells_per_pixel > 1e-4 * min(1.0, capacity))
+    cells = cells_per_pixel.ravel()[occupied]
+    opacities = _raise_exposure(_opacity_of(cells, capacity), cells_per_pixel.size, capacity)
     table = np.array(colours, np.float32)
-    image = np.zeros(gathered.size, np.uint32)
-    if len(colours) == 2:
-        shades = np.linspace(table[1] * [1, 1, 1, 0], table[1], 256)
+    image = np.zeros(cells_per_pixel.size, np.uint32)
+    if has_one_colour:
+        colour = table[1]
+        shades = np.linspace(colour * [1, 1, 1, 0], colour, 256)
         levels = np.rint(255 * opacities).astype(np.uint8)
-        image[inked] = packed_colours(shades).take(levels)
+        image[occupied] = pack_colours(shades).take(levels)
     else:
+        # Colours are averaged with premultiplied alpha, so that a faint one counts for less.
         table[:, :3] *= table[:, 3:]
-        sums = [_gathered(channel.take(tones) * weights, across, up) for channel in table.T]
-        mixed = np.stack([total.ravel()[inked] for total in sums], axis=1)
+        sums = [_resample(channel.take(indices) * weights, x_axis, y_axis) for channel in table.T]
+        mixed = np.stack([total.ravel()[occupied] for total in sums], axis=1)
         mixed[:, :3] /= np.maximum(mixed[:, 3:], 1e-30)
         mixed[:, 3] *= opacities / cells
-        image[inked] = packed_colours(mixed.clip(0, 1))
-    return _unpacked(image.reshape(gathered.shape))
+        image[occupied] = pack_colours(mixed.clip(0, 1))
+    return _unpack_pixels(image.reshape(cells_per_pixel.shape))
 
 
-def _opacity(cells: Levels, capacity: float) -> Levels:
-    """How dark a pixel is that holds so many cells and could hold `capacity`.
+def _opacity_of(cells: Float32s, capacity: float) -> Float32s:
+    """Return the opacity of pixels that hold so many cells, and could hold `capacity`.
 
     Down to about 0.65 pixels a cell this is plain coverage, so nothing jumps as a zoom passes one
     pixel. Beyond, one cell keeps a fixed share and a power law spreads the rest up to a full pixel.
     """
-    if capacity * _LONE_CELL <= 1:
+    if capacity * _LONE_CELL_OPACITY <= 1:
         return (cells / np.float32(capacity)).clip(max=1)
-    power = np.float32(math.log(1 / _LONE_CELL) / math.log(capacity))
-    shades: Levels = np.float32(_LONE_CELL) * np.minimum(cells, cells**power)
-    return shades.clip(max=1)
+    power = np.float32(math.log(1 / _LONE_CELL_OPACITY) / math.log(capacity))
+    opacities: Float32s = np.float32(_LONE_CELL_OPACITY) * np.minimum(cells, cells**power)
+    return opacities.clip(max=1)
 
 
-def _exposed(levels: Levels, pixels: int, capacity: float) -> Levels:
-    """Brighter, as far as the plot is empty: a few far cells must not be dim specks."""
-    distance = min(1.0, max(0.0, math.log(capacity / _NEAR, _FAR / _NEAR)))
-    emptiness = max(0.0, 1 - float(levels.sum()) / pixels / _FULL_PLOT)
+def _raise_exposure(opacities: Float32s, plot_pixels: int, capacity: float) -> Float32s:
+    """Return higher opacities for a far and empty plot, so that its few cells are not dim specks.
+
+    An exposure of n is like drawing each pixel n times over.
+    """
+    zoom_out = math.log(capacity / _NEAR_CAPACITY, _FAR_CAPACITY / _NEAR_CAPACITY)
+    distance = min(1.0, max(0.0, zoom_out))
+    emptiness = max(0.0, 1 - float(opacities.sum()) / plot_pixels / _FULL_PLOT_OPACITY)
     # If the exposure fell any faster as the plot fills, more cells would make a fainter picture.
     exposure = 1 + (_MOST_EXPOSURE - 1) * distance**2 * emptiness**2
-    brighter: Levels = 1 - (1 - levels) ** np.float32(exposure)
-    return brighter
+    raised: Float32s = 1 - (1 - opacities) ** np.float32(exposure)
+    return raised
 
 
-def _gathered(blocks: NDArray[np.generic], across: Spread, up: Spread) -> Levels:
-    """Share each block's count among the pixels that it overlaps."""
-    rows = np.zeros((up.pixels, blocks.shape[1]), np.float32)
-    for pixels, sources, shares in _bands(up, blocks.shape[0]):
+def _resample(blocks: NDArray[np.generic], x_axis: BlockAxis, y_axis: BlockAxis) -> Float32s:
+    """Share each block's value among the pixels that it overlaps: first along y, then along x."""
+    rows = np.zeros((y_axis.pixels, blocks.shape[1]), np.float32)
+    for pixels, sources, shares in _make_band_matrices(y_axis, blocks.shape[0]):
         np.matmul(shares, blocks[sources], out=rows[pixels], dtype=np.float32)
-    gathered = np.zeros((up.pixels, across.pixels), np.float32)
-    for pixels, sources, shares in _bands(across, blocks.shape[1]):
-        np.matmul(rows[:, sources], shares.T, out=gathered[:, pixels])
-    return gathered
+    resampled = np.zeros((y_axis.pixels, x_axis.pixels), np.float32)
+    for pixels, sources, shares in _make_band_matrices(x_axis, blocks.shape[1]):
+        np.matmul(rows[:, sources], shares.T, out=resampled[:, pixels])
+    return resampled
 
 
 @lru_cache(maxsize=2)
-def _bands(spread: Spread, count: int) -> list[tuple[slice, slice, Levels]]:
-    """A few pixels at a time, the blocks under them, and each pixel's share of each block."""
-    start, pitch, size, fill, merging, parity, least_width = spread
-    firsts = np.arange(0, size, _BAND)
-    pixels = (firsts[:, None] + np.arange(_BAND))[:, :, None]
-    reach = min(count, math.ceil(_BAND / pitch) + 3)
-    lowest = (np.floor((firsts - start) / pitch).astype(np.int64) - 1).clip(0, count - reach)
-    blocks = (lowest[:, None] + np.arange(reach))[:, None, :]
+def _make_band_matrices(axis: BlockAxis, block_count: int) -> list[tuple[slice, slice, Float32s]]:
+    """Return each band of pixels, the blocks under it, and each pixel's share of each block.
 
-    def share(end: NDArray[np.int64], width: int) -> Floats:
-        drawn_width = max(width * pitch, least_width)
-        high = start + end * pitch + (drawn_width - width * pitch) / 2
-        overlap = np.minimum(high, pixels + 1) - np.maximum(high - fill * drawn_width, pixels)
+    One matrix for the whole axis would be nearly all zeros, so there is a small one for each band.
+    """
+    first_pixels = np.arange(0, axis.pixels, _BAND)
+    blocks_per_band = min(block_count, math.ceil(_BAND / axis.block_size) + 3)
+    first_blocks = np.floor((first_pixels - axis.start) / axis.block_size).astype(np.int64) - 1
+    first_blocks = first_blocks.clip(0, block_count - blocks_per_band)
+    # These two broadcast to the shape (band, pixel, block).
+    pixels = (first_pixels[:, None] + np.arange(_BAND))[:, :, None]
+    blocks = (first_blocks[:, None] + np.arange(blocks_per_band))[:, None, :]
+
+    def measure_shares(ends: NDArray[np.int64], group_size: int) -> Floats:
+        """Return each pixel's share of the groups of blocks that stop just before `ends`."""
+        true_width = group_size * axis.block_size
+        drawn_width = max(true_width, axis.least_width)
+        high = axis.start + ends * axis.block_size + (drawn_width - true_width) / 2
+        low = high - axis.fill * drawn_width
+        overlap = np.minimum(high, pixels + 1) - np.maximum(low, pixels)
         shares: Floats = overlap.clip(0) / drawn_width
         return shares
 
-    pair_ends = (blocks + parity) // 2 * 2 + 2 - parity
-    shares = (1 - merging) * share(blocks + 1, 1) + merging * share(pair_ends, 2)
-    return [
-        (slice(first, first + _BAND), slice(low, low + reach), band[: size - first])
-        for first, low, band in zip(firsts, lowest, shares.astype(np.float32), strict=True)
-    ]
+    pair_ends = (blocks + axis.parity) // 2 * 2 + 2 - axis.parity
+    alone = measure_shares(blocks + 1, group_size=1)
+    in_pairs = measure_shares(pair_ends, group_size=2)
+    matrices = ((1 - axis.merging) * alone + axis.merging * in_pairs).astype(np.float32)
+    bands = []
+    for pixel, block, matrix in zip(first_pixels, first_blocks, matrices, strict=True):
+        in_plot = matrix[: axis.pixels - pixel]  # The last band may be short.
+        bands.append((slice(pixel, pixel + _BAND), slice(block, block + blocks_per_band), in_plot))
+    return bands
 
 
-def _unpacked(image: NDArray[np.uint32]) -> Pixels:
+def _unpack_pixels(image: NDArray[np.uint32]) -> Pixels:
     return image.view(np.uint8).reshape(*image.shape, 4)

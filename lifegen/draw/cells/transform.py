@@ -1,4 +1,7 @@
-"""Where a raster's cells fall among the plot's pixels."""
+"""Defines `CellTransform`, which says where a raster's cells fall among the plot's pixels.
+
+The painters of cells, numbers and grid lines all use it, so that they line up exactly.
+"""
 
 import math
 from fractions import Fraction
@@ -8,33 +11,49 @@ from typing import NamedTuple
 from lifegen.base.geometry import Window
 from lifegen.plan.camera.view import HALF, View
 
-_GRID_APPEARS = 4.0  # pixels a cell, for lines one pixel thick
-GRID_IS_FULL = 9.0
+# The grid fades in between these two sizes of cell, which are in widths of a grid line.
+_FAINTEST_GRID_SCALE = 4.0
+FULL_GRID_SCALE = 9.0
 
 
 class CellTransform(NamedTuple):
-    """The lower left corner of the window's first block, from the plot's, and a block's size."""
+    """Holds the place and size of a raster's blocks, in pixels.
 
-    x: float
+    A block is one entry of a raster: one cell, or a square of cells if the view is zoomed far out.
+    """
+
+    x: float  # the lower left corner of the first block, counted from the plot's
     y: float
-    across: float
-    up: float
+    block_width: float
+    block_height: float
     is_sharp: bool  # Every cell's edges lie between pixels.
-    grid: float  # how strongly cell borders show, from 0 to 1
-    gap: float  # the pixels that they take from each cell's left and bottom
+    grid_opacity: float  # how strongly the lines between cells show, from 0 to 1
+    gap: float  # the pixels that those lines take from each cell's left and bottom
 
 
 @lru_cache(maxsize=64)
-def make_transform(view: View, window: Window, border: int) -> CellTransform:
-    """`border` is the thickness of the lines between cells, or 0 for none."""
+def make_transform(view: View, window: Window, grid_width: int) -> CellTransform:
+    """Return the transform for a window of blocks in a view.
+
+    `grid_width` is the thickness of the lines between cells, or 0 for none.
+    """
     x, y = view.to_pixels(window.cells.x0 - HALF, window.cells.y0 - HALF)
-    room = float(view.scale) / border if border else 0
-    grid = min(1.0, max(0.0, (room - _GRID_APPEARS) / (GRID_IS_FULL - _GRID_APPEARS)))
-    gap = border * min(1.0, 5 * grid)
+    cell_size = float(view.scale) / grid_width if grid_width else 0  # in widths of a grid line
+    fade = (cell_size - _FAINTEST_GRID_SCALE) / (FULL_GRID_SCALE - _FAINTEST_GRID_SCALE)
+    grid_opacity = min(1.0, max(0.0, fade))
+    gap = grid_width * min(1.0, 5 * grid_opacity)  # It opens in the first fifth of the fade.
     if view.is_sharp:
         x = Fraction(math.floor(x + HALF))
         y = Fraction(math.floor(y + HALF))
         gap = round(gap)
-    block = 2**window.shift
-    across, up = map(float, view.size_in_pixels(block, block))
-    return CellTransform(float(x), float(y), across, up, view.is_sharp, grid, gap)
+    cells_per_side = 2**window.shift
+    block_width, block_height = view.size_in_pixels(cells_per_side, cells_per_side)
+    return CellTransform(
+        x=float(x),
+        y=float(y),
+        block_width=float(block_width),
+        block_height=float(block_height),
+        is_sharp=view.is_sharp,
+        grid_opacity=grid_opacity,
+        gap=gap,
+    )

@@ -1,86 +1,115 @@
-"""Finding room for a label's words, clear of other words and, if it can, of cells."""
+"""Finds a place for a label's text that is clear of other text and, if it can be, of live cells.
+
+`PlacedLabel` lists candidate boxes with the functions here, and has an `OccupancyMap` choose one.
+"""
 
 from collections.abc import Iterable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.draw.canvas.surface import Floats, Point
+from lifegen.draw.canvas.paths import Floats, Point
 from lifegen.plan.layout.rect import Rect
 
-_CLEARANCE = 2  # pixels between words that were moved aside and their neighbours
-_DIRECTIONS = [(1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1), (0, -1), (1, 0), (-1, 0)]
+Size: TypeAlias = tuple[int, int]  # a width and a height
+
+_CLEARANCE = 2  # pixels between a box that was moved aside and its neighbours
+_DIRECTIONS = [(1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1), (0, -1), (1, 0), (-1, 0)]  # best first
 
 
 class OccupancyMap:
-    """The room that words may take."""
+    """Records which pixels of an area are already taken by the text of labels."""
 
-    def __init__(self, room: Rect) -> None:
-        self._room = room
-        self._is_taken = np.zeros((room.height, room.width), bool)
+    def __init__(self, area: Rect) -> None:
+        self._area = area
+        self._is_taken = np.zeros((area.height, area.width), bool)
 
-    def take(self, wanted: Rect) -> Rect | None:
-        """A free place, as near as can be above or below this one."""
-        left, ideal, width, height = self._within(wanted)
-        column = np.asarray(self._is_taken[:, left : left + width].any(axis=1))
-        if (low := _nearest_gap(column, ideal, height)) is None:
+    def reserve(self, wanted: Rect) -> Rect | None:
+        """Take and return a box, or else the nearest free one above or below it, if any."""
+        left, wanted_bottom, width, height = self._to_local(wanted)
+        is_row_taken = np.asarray(self._is_taken[:, left : left + width].any(axis=1))
+        bottom = _find_nearest_gap(is_row_taken, wanted_bottom, height)
+        if bottom is None:
             return None
-        self._is_taken[low : low + height, left : left + width] = True
-        return Rect(left, low, width, height).moved(self._room.x, self._room.y)
+        self._is_taken[bottom : bottom + height, left : left + width] = True
+        return Rect(left, bottom, width, height).moved(self._area.x, self._area.y)
 
-    def best(self, places: Iterable[Rect], crowd: Floats, pitch: float) -> Rect:
-        """The first of those that fit and cover least. The crowd is the middles of cells."""
+    def choose_best(self, candidates: Iterable[Rect], obstacles: Floats, cell_size: float) -> Rect:
+        """Return the best box for a text, and of equals the first. `obstacles` are cells' centres.
 
-        def cost(place: Rect) -> tuple[bool, bool, int]:
-            left, low, width, height = inside = self._within(place)
-            x, y, *_ = inside.moved(self._room.x, self._room.y)
-            gaps = np.abs(crowd - (x + width / 2, y + height / 2)) - (width / 2, height / 2)
-            is_moved = max(abs(x - place.x), abs(y - place.y)) > height / 4
-            is_taken = bool(self._is_taken[low : low + height, left : left + width].any())
-            return is_moved, is_taken, int((gaps < pitch / 2).all(axis=1).sum())
+        It matters most that a box fits in the area, then that it is free, and then that it covers
+        few cells.
+        """
 
-        return min(places, key=cost)
+        def cost_of(candidate: Rect) -> tuple[bool, bool, int]:
+            left, bottom, width, height = self._to_local(candidate)
+            inside = self.move_inside(candidate)
+            shift = max(abs(inside.x - candidate.x), abs(inside.y - candidate.y))
+            must_move = shift > height / 4
+            is_taken = bool(self._is_taken[bottom : bottom + height, left : left + width].any())
+            gaps = np.abs(obstacles - centre_of(inside)) - (width / 2, height / 2)
+            cells_covered = int((gaps < cell_size / 2).all(axis=1).sum())
+            return must_move, is_taken, cells_covered
 
-    def fit(self, place: Rect) -> Rect:
-        """Return a place moved just far enough to lie within the room."""
-        return self._within(place).moved(self._room.x, self._room.y)
+        return min(candidates, key=cost_of)
 
-    def _within(self, place: Rect) -> Rect:
-        room = self._room
-        left = max(0, min(place.x - room.x, room.width - place.width))
-        low = max(0, min(place.y - room.y, room.height - place.height))
-        return Rect(left, low, place.width, place.height)
+    def move_inside(self, box: Rect) -> Rect:
+        """Return a box moved just far enough to lie within the area."""
+        return self._to_local(box).moved(self._area.x, self._area.y)
+
+    def _to_local(self, box: Rect) -> Rect:
+        """Return a box moved into the area, and counted from the area's corner."""
+        area = self._area
+        left = max(0, min(box.x - area.x, area.width - box.width))
+        bottom = max(0, min(box.y - area.y, area.height - box.height))
+        return Rect(left, bottom, box.width, box.height)
 
 
-def centred_on(point: Point, size: tuple[int, int]) -> Rect:
-    return Rect(round(point[0] - size[0] / 2), round(point[1] - size[1] / 2), *size)
+def centre_of(box: Rect) -> Point:
+    return box.x + box.width / 2, box.y + box.height / 2
 
 
-def beside(box: Rect, size: tuple[int, int]) -> Iterator[Rect]:
+def centre_box_on(point: Point, size: Size) -> Rect:
+    x, y = point
     width, height = size
-    middle = centred_on((box.x + box.width / 2, box.y + box.height / 2), size)
-    for x in (middle.x, box.x, box.right - width):
-        yield Rect(x, box.top, *size)
-        yield Rect(x, box.y - height, *size)
-    yield middle._replace(x=box.right)
-    yield middle._replace(x=box.x - width)
+    return Rect(round(x - width / 2), round(y - height / 2), width, height)
 
 
-def around(point: Point, size: tuple[int, int], distance: float) -> Iterator[Rect]:
-    for away in (distance, 1.8 * distance):
+def list_boxes_beside(target: Rect, size: Size) -> Iterator[Rect]:
+    """Yield boxes that touch a rectangle: above and below it, and then to its right and left."""
+    width, height = size
+    centred = centre_box_on(centre_of(target), size)
+    for x in (centred.x, target.x, target.right - width):
+        yield Rect(x, target.top, width, height)
+        yield Rect(x, target.y - height, width, height)
+    yield centred._replace(x=target.right)
+    yield centred._replace(x=target.x - width)
+
+
+def list_boxes_around(point: Point, size: Size, distance: float) -> Iterator[Rect]:
+    """Yield boxes in eight directions from a point: about `distance` away, and then further."""
+    x, y = point
+    width, height = size
+    for radius in (distance, 1.8 * distance):
         for dx, dy in _DIRECTIONS:
-            step = away / np.hypot(dx, dy)
-            x = point[0] + dx * (step + 0.3 * size[0] * (1 if dy else 1.7))
-            yield centred_on((x, point[1] + dy * (step + size[1] / 2)), size)
+            step = radius / np.hypot(dx, dy)
+            # A box that is level with the point must clear it by about half its width.
+            # One that is above or below may overhang it.
+            sideways = 0.3 * width * (1 if dy else 1.7)
+            yield centre_box_on((x + dx * (step + sideways), y + dy * (step + height / 2)), size)
 
 
-def _nearest_gap(is_taken: NDArray[np.bool_], ideal: int, height: int) -> int | None:
-    """Where the free run of `height` rows that is nearest to `ideal` starts."""
+def _find_nearest_gap(is_taken: NDArray[np.bool_], wanted: int, height: int) -> int | None:
+    """Return the start of the run of `height` free rows that is nearest to `wanted`, if any."""
     if height > len(is_taken):
         return None
-    if not is_taken[ideal : ideal + height].any():
-        return ideal
+    if not is_taken[wanted : wanted + height].any():
+        return wanted
+    # A run is free if the count of taken rows is the same at both its ends.
     taken_below = np.cumsum(np.pad(is_taken, (_CLEARANCE + 1, _CLEARANCE)))
     span = height + 2 * _CLEARANCE
-    free = np.flatnonzero(taken_below[span:] == taken_below[:-span])
-    return int(free[np.abs(free - ideal).argmin()]) if len(free) else None
+    free_starts = np.flatnonzero(taken_below[span:] == taken_below[:-span])
+    if not len(free_starts):
+        return None
+    return int(free_starts[np.abs(free_starts - wanted).argmin()])

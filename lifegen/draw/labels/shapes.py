@@ -1,4 +1,8 @@
-"""The shapes of one label: its words, arrow, box and highlighted cells."""
+"""Makes the shapes of one label for `LabelPainter`: its text, arrow, box and highlighted cells.
+
+A label gives its places in cell coordinates, and may drift with the generations to follow a
+spaceship. Its obstacles are the live cells near it, which its text and arrow try not to cover.
+"""
 
 import math
 from collections.abc import Iterator
@@ -7,89 +11,239 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 import numpy as np
-from matplotlib.path import Path
 
 from lifegen.base.geometry import Cell
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
-from lifegen.draw.canvas.surface import Floats, Mark, Point, arrow, boxes, joined, ring
-from lifegen.draw.colours import faded
+from lifegen.draw.canvas import paths
+from lifegen.draw.canvas.paths import FilledPath, Floats, Point
+from lifegen.draw.colours import scale_opacity
 from lifegen.draw.labels import placement
+from lifegen.draw.labels.placement import OccupancyMap, Size
 from lifegen.draw.text import typesetting
+from lifegen.draw.text.typesetting import TextStyle
 from lifegen.life.cells import NO_CELLS, Cells
 from lifegen.plan.camera.view import FAR, View
 from lifegen.plan.layout.metrics import LINE_HEIGHT
 from lifegen.plan.layout.rect import Rect
 
-TINT = 0.45
+_TINT_OPACITY = 0.45
+_LINE_WIDTH = 0.12  # ems
+_TEXT_PADDING = 0.7  # ems, for both sides together
+_WIDEST_TEXT = 0.8  # a share of the plot's width
+_LONGEST_SYMBOL = 2  # characters
 _SHORTEST_ARROW = 7  # in widths of its shaft
-_LONGEST_RETREAT = 4  # cells by which an arrow stops short, to keep out of a crowd
+_LONGEST_SETBACK = 4  # cells by which an arrow stops short, to keep off the obstacles
 
 
 @dataclass(frozen=True, eq=False)
 class StyledLabel:
-    """A label with its look."""
+    """Holds a label, and all that is needed to draw it in any frame."""
 
     label: Label
-    crowd: Cells
-    face: typesetting.TextStyle
+    obstacles: Cells  # with the label's drift subtracted
+    text_style: TextStyle
     colour: RGBA
 
     @property
-    def thickness(self) -> float:
-        return max(1.0, 0.12 * self.face.size)
+    def line_width(self) -> float:
+        return max(1.0, _LINE_WIDTH * self.text_style.size)
+
+    @property
+    def tint(self) -> RGBA:
+        """The translucent colour that fills its highlighted cells."""
+        return scale_opacity(self.colour, _TINT_OPACITY)
 
     @cached_property
-    def borders(self) -> dict[Cell, Cells]:
-        """For each side, the highlighted cells that have no other there."""
+    def edge_cells(self) -> dict[Cell, Cells]:
+        """For each of four directions, the highlighted cells with no other next to them there."""
         cells = self.label.cells or NO_CELLS
-        sides = [(-1, 0), (1, 0), (0, -1), (0, 1)]
-        return {(x, y): cells - Cells(cells.xs - x, cells.ys - y) for x, y in sides}
+        directions = [(-1, 0), (1, 0), (0, -1), (0, 1)]
+        return {(dx, dy): cells - Cells(cells.xs - dx, cells.ys - dy) for dx, dy in directions}
 
 
 class PlacedLabel:
-    """An annotation in one view, at one generation, or part of the way to the next."""
+    """Makes a label's shapes for one view, at one generation or part of the way to the next.
+
+    A method that yields shapes yields none if the label lacks that part.
+    """
 
     def __init__(
-        self, annotation: StyledLabel, plot: Rect, view: View, generation: Fraction | int
+        self, styled: StyledLabel, plot: Rect, view: View, generation: Fraction | int
     ) -> None:
-        self._annotation = annotation
-        self._label = annotation.label
+        self._styled = styled
+        self._label = styled.label
         self._plot = plot
         self._view = view
-        self._drift = annotation.label.drift(generation)
+        self._drift = styled.label.drift(generation)
         # A highlight stays on whole cells.
-        self._cell_drift = list(map(math.floor, annotation.label.drift(math.floor(generation))))
+        self._highlight_drift = list(map(math.floor, styled.label.drift(math.floor(generation))))
 
-    def _pixel(self, x: Fraction | int, y: Fraction | int) -> Point:
-        across, up = self._view.to_pixels(x + self._drift[0], y + self._drift[1])
-        shrink = max(Fraction(1), max(abs(across), abs(up)) / FAR)
-        return self._plot.x + float(across / shrink), self._plot.y + float(up / shrink)
+    def make_highlight_tint(self) -> Iterator[FilledPath]:
+        """Yield the translucent fill of the highlighted cells."""
+        if self._label.cells:
+            centres = self._find_visible_centres(self._label.cells, *self._highlight_drift)
+            yield _fill_rectangles(centres, self._half_cell, self._styled.tint)
 
-    def _shows(self, point: Point) -> bool:
+    def make_highlight_border(self) -> Iterator[FilledPath]:
+        """Yield the line around the highlighted cells, which shows on live cells too."""
+        if not self._label.cells:
+            return
+        half_cell = self._half_cell
+        half_line = min(self._styled.line_width, half_cell.min() / 2) / 2
+        for direction, cells in self._styled.edge_cells.items():
+            cell_centres = self._find_visible_centres(cells, *self._highlight_drift)
+            edge_centres = cell_centres + half_cell * direction
+            # An edge is a cell long on the axis on which its direction is 0.
+            half_size = half_line + half_cell * np.equal(direction, 0)
+            yield _fill_rectangles(edge_centres, half_size, self._styled.colour)
+
+    def make_box(self) -> Iterator[FilledPath]:
+        """Yield the line around the label's `box`."""
+        if self._label.box and self._marked_rect:
+            line_width = round(self._styled.line_width)
+            inner = self._marked_rect.grown(-(line_width // 3))
+            yield FilledPath(paths.make_border(inner, line_width), self._styled.colour)
+
+    def reserve_text_box(self, occupancy: OccupancyMap) -> Rect | None:
+        """Choose and take a place for the text, or return None if no text is to be shown.
+
+        The text goes at the label's `at`, unless it would hide what the arrow points at there.
+        Otherwise it goes near the arrow's tip, or with no arrow, beside the label's box or cells.
+        """
+        label = self._label
+        if not label.text:
+            return None
+        size = _measure_text_box(label.text, self._styled.text_style, self._plot)
+        target = self._to_pixels_if_visible(*label.arrow) if label.arrow else None
+        if label.at:
+            centre = self._to_pixels_if_visible(*label.at)
+            if not centre:
+                return None
+            wanted = placement.centre_box_on(centre, size)
+            if not (target and self._is_too_close(occupancy.move_inside(wanted), target)):
+                return occupancy.reserve(wanted)
+        if target:
+            candidates = self._list_boxes_around(target, size, occupancy)
+        elif self._marked_rect and not label.arrow:
+            with_margin = self._marked_rect.grown(math.ceil(1.5 * self._styled.line_width))
+            candidates = list(placement.list_boxes_beside(with_margin, size))
+        else:
+            return None
+        best = occupancy.choose_best(candidates, self._obstacle_centres, float(self._view.scale))
+        return occupancy.reserve(best)
+
+    def make_text(self, box: Rect) -> FilledPath:
+        """Return the outline of the text, in the box that `reserve_text_box` gave."""
+        label = self._label
+        assert label.text
+        lines, text_style = _fit_label_text(label.text, self._styled.text_style, self._plot)
+        text = paths.join_paths(typesetting.outline_lines(lines, text_style, box))
+        if label.at and len(label.text) <= _LONGEST_SYMBOL:
+            # A digit or a sign belongs in the very middle of its cell.
+            at = self._to_pixels(*label.at)
+            is_unmoved = box == placement.centre_box_on(at, (box.width, box.height))
+            centre = at if is_unmoved else placement.centre_of(box)
+            text = typesetting.centre_outline(text, *centre)
+        return FilledPath(text, self._styled.colour)
+
+    def make_arrow(self, text_box: Rect | None, halo_colour: RGBA) -> Iterator[FilledPath]:
+        """Yield a halo and then the arrow, which starts at the text's box or else at `at`."""
+        label = self._label
+        if not label.arrow:
+            return
+        if text_box:
+            source = placement.centre_of(text_box)
+        elif label.at and not label.text:
+            source = self._to_pixels(*label.at)
+        else:
+            return
+        origin, target = np.array([source, self._to_pixels(*label.arrow)])
+        length = math.dist(origin, target)
+        direction = (target - origin) / max(length, 1e-9)
+        line_width = self._styled.line_width
+        # These two are distances from the origin.
+        start = _measure_distance_to_edge(text_box, direction) if text_box else 0
+        spare_length = length - start - _SHORTEST_ARROW * line_width
+        end = length - max(0.0, min(self._measure_setback(target, direction), spare_length))
+        if end - start >= 2 * line_width:
+            tail = tuple(origin + direction * start)
+            tip = tuple(origin + direction * end)
+            halo = paths.make_arrow(tail, tip, line_width, halo=line_width / 2)
+            yield FilledPath(halo, halo_colour)
+            yield FilledPath(paths.make_arrow(tail, tip, line_width), self._styled.colour)
+
+    def _measure_setback(self, target: Floats, direction: Floats) -> float:
+        """Return how many pixels short an arrow should stop, to cover no cell that it points at."""
+        cell_size = float(self._view.scale)
+        # In a close-up, an arrow means just the one cell.
+        is_close_up = cell_size > 3 * self._styled.text_style.size
+        reach = cell_size * (0.5 if is_close_up else 1.5 + _LONGEST_SETBACK)
+        offsets = self._obstacle_centres - target
+        nearby = offsets[np.abs(offsets).max(axis=1) <= reach]
+        setbacks = np.arange(0, _LONGEST_SETBACK + 1, 1 / 8) * cell_size
+        # This is the gap between each nearby cell and the tip, for each setback.
+        gaps = np.abs(nearby[:, None] + setbacks[:, None] * direction).max(axis=2) - cell_size / 2
+        least_gap = min(2 * self._styled.line_width, cell_size / 2)
+        if any(speed % 1 for speed in self._label.track):  # The label glides, but cells jump.
+            least_gap += cell_size / 2
+        is_blocked = (gaps < least_gap).any(axis=0)
+        setback = float(setbacks[is_blocked].max(initial=0))
+        if setback > _LONGEST_SETBACK * cell_size:  # The cells go on, so stop in their first gap.
+            return float(setbacks[is_blocked.argmin()])
+        return setback
+
+    def _list_boxes_around(self, target: Point, size: Size, occupancy: OccupancyMap) -> list[Rect]:
+        """Return the places for the text that leave space for an arrow, or else all of them."""
+        distance = 2.5 * self._styled.text_style.size + 2 * float(self._view.scale)
+        furthest = 0.25 * min(self._plot.width, self._plot.height)
+        boxes = list(placement.list_boxes_around(target, size, min(distance, furthest)))
+        clear = [box for box in boxes if not self._is_too_close(occupancy.move_inside(box), target)]
+        return clear or boxes
+
+    def _is_too_close(self, text_box: Rect, target: Point) -> bool:
+        """Return whether text in this box would cover the target or leave no space for an arrow."""
+        x, y = target
+        gap_x = max(text_box.x - x, x - text_box.right, 0)
+        gap_y = max(text_box.y - y, y - text_box.top, 0)
+        return math.hypot(gap_x, gap_y) < _SHORTEST_ARROW * self._styled.line_width
+
+    def _to_pixels(self, x: Fraction | int, y: Fraction | int) -> Point:
+        """Return where one of the label's places is in the picture, after the drift.
+
+        A point that is very far out of view is brought nearer, in the same direction.
+        """
+        plot_x, plot_y = self._view.to_pixels(x + self._drift[0], y + self._drift[1])
+        shrink = max(Fraction(1), max(abs(plot_x), abs(plot_y)) / FAR)
+        return self._plot.x + float(plot_x / shrink), self._plot.y + float(plot_y / shrink)
+
+    def _to_pixels_if_visible(self, x: Fraction | int, y: Fraction | int) -> Point | None:
         plot = self._plot
-        return plot.x <= point[0] <= plot.right and plot.y <= point[1] <= plot.top
+        pixel_x, pixel_y = self._to_pixels(x, y)
+        is_visible = plot.x <= pixel_x <= plot.right and plot.y <= pixel_y <= plot.top
+        return (pixel_x, pixel_y) if is_visible else None
 
-    @cached_property
-    def _crowd(self) -> Floats:
-        return self._middles(self._annotation.crowd, *self._drift)
-
-    def _middles(self, cells: Cells, dx: Fraction | int, dy: Fraction | int) -> Floats:
-        """Of those that are in view, after a drift."""
+    def _find_visible_centres(self, cells: Cells, dx: Fraction | int, dy: Fraction | int) -> Floats:
+        """Return the centres, in pixels, of the cells that are in view once moved by (dx, dy)."""
         view = self._view
-        seen = cells.within(view.window(self._plot).cells.moved(-round(dx), -round(dy)))
-        if not seen.box:
+        visible = cells.within(view.window(self._plot).cells.moved(-round(dx), -round(dy)))
+        if not visible.box:
             return np.empty((0, 2))
-        x0, _, y0, _ = seen.box
+        # Counting from a nearby corner keeps floats exact, however far the cells are from (0, 0).
+        x0, _, y0, _ = visible.box
         corner = np.array(view.to_pixels(x0 + dx, y0 + dy), float)
         cell_size = np.array(view.size_in_pixels(1, 1), float)
-        steps = np.stack([seen.xs - x0, seen.ys - y0], axis=1) * cell_size
-        middles: Floats = steps + corner + self._plot[:2]
-        return middles
+        offsets = np.stack([visible.xs - x0, visible.ys - y0], axis=1) * cell_size
+        centres: Floats = offsets + corner + (self._plot.x, self._plot.y)
+        return centres
 
     @cached_property
-    def _box(self) -> Rect | None:
-        """Around its box or its cells, unless that is out of view."""
+    def _obstacle_centres(self) -> Floats:
+        return self._find_visible_centres(self._styled.obstacles, *self._drift)
+
+    @cached_property
+    def _marked_rect(self) -> Rect | None:
+        """The rectangle around the label's box or else its cells, if that is in view."""
         if not self._label.outline:
             return None
         (x0, x1), (y0, y1) = self._label.outline
@@ -98,133 +252,34 @@ class PlacedLabel:
 
     @property
     def _half_cell(self) -> Floats:
-        half: Floats = np.maximum(np.array(self._view[2:], float), 2) / 2
+        """Half the width and height of a highlighted cell, which is at least two pixels across."""
+        cell_size = np.array(self._view.size_in_pixels(1, 1), float)
+        half: Floats = np.maximum(cell_size, 2) / 2
         return half
 
-    def highlight_tint(self) -> Iterator[Mark]:
-        """Yield the translucent fill of the highlighted cells."""
-        if self._label.cells:
-            half = self._half_cell
-            middles = self._middles(self._label.cells, *self._cell_drift)
-            tint = faded(self._annotation.colour, TINT)
-            yield boxes(*(middles - half).T, *(middles + half).T), tint
 
-    def highlight_border(self) -> Iterator[Mark]:
-        """Yield the line around the highlighted cells, which shows on live cells too."""
-        if not self._label.cells:
-            return
-        half = self._half_cell
-        width = min(self._annotation.thickness, half.min() / 2) / 2
-        for side, cells in self._annotation.borders.items():
-            centres = self._middles(cells, *self._cell_drift) + half * side
-            reach = width + half * np.equal(side, 0)
-            yield boxes(*(centres - reach).T, *(centres + reach).T), self._annotation.colour
-
-    def outline(self) -> Iterator[Mark]:
-        if self._label.box and self._box:
-            thickness = round(self._annotation.thickness)
-            yield ring(self._box.grown(-(thickness // 3)), thickness), self._annotation.colour
-
-    def room_on(self, board: placement.OccupancyMap) -> Rect | None:
-        label = self._label
-        if not label.text:
-            return None
-        size = _extent(label.text, self._annotation.face, self._plot.width, self._plot.height)
-        target = label.arrow and self._pixel(*label.arrow)
-        if label.at:
-            at = self._pixel(*label.at)
-            if not self._shows(at):
-                return None
-            wanted = placement.centred_on(at, size)
-            if not (target and self._shows(target) and self._hides(board.fit(wanted), target)):
-                return board.take(wanted)
-        if target and self._shows(target):
-            places = self._places_around(target, size, board)
-        elif self._box and not label.arrow:
-            box = self._box.grown(math.ceil(1.5 * self._annotation.thickness))
-            places = list(placement.beside(box, size))
-        else:
-            return None
-        return board.take(board.best(places, self._crowd, float(self._view.scale)))
-
-    def _places_around(
-        self, target: Point, size: tuple[int, int], board: placement.OccupancyMap
-    ) -> list[Rect]:
-        """Return the places for the words that leave room for an arrow, or else all of them."""
-        distance = 2.5 * self._annotation.face.size + 2 * float(self._view.scale)
-        places = list(placement.around(target, size, min(distance, 0.25 * min(self._plot[2:]))))
-        return [place for place in places if not self._hides(board.fit(place), target)] or places
-
-    def _hides(self, room: Rect, target: Point) -> bool:
-        """Say whether words in this room would cover the target, or leave no room for the arrow."""
-        x, y = target
-        gap_x = max(room.x - x, x - room.right, 0)
-        gap_y = max(room.y - y, y - room.top, 0)
-        return math.hypot(gap_x, gap_y) < _SHORTEST_ARROW * self._annotation.thickness
-
-    def words(self, room: Rect) -> Path:
-        assert self._label.text
-        lines, face = _set(self._label.text, self._annotation.face, *self._plot[2:])
-        text = joined(typesetting.set_out(lines, face, room))
-        at = self._label.at and self._pixel(*self._label.at)
-        if len(self._label.text) > 2 or not at:
-            return text
-        # A digit or a sign belongs in the very middle of its cell.
-        is_unmoved = room == placement.centred_on(at, room[2:])
-        return typesetting.centred(text, *(at if is_unmoved else middle_of(room)))
-
-    def arrow(self, room: Rect | None, backing: RGBA) -> Iterator[Mark]:
-        label = self._label
-        tail = middle_of(room) if room else label.at and not label.text and self._pixel(*label.at)
-        if not (label.arrow and tail):
-            return
-        start, target = np.array([tail, self._pixel(*label.arrow)])
-        length = math.dist(start, target)
-        way = (target - start) / max(length, 1e-9)
-        leaves = (
-            float(np.min(np.divide(room[2:], 2) / np.maximum(np.abs(way), 1e-9))) if room else 0
-        )
-        thickness = self._annotation.thickness
-        ends = length - self._retreat(
-            target, way, most=length - leaves - _SHORTEST_ARROW * thickness
-        )
-        if ends - leaves >= 2 * thickness:
-            first, last = (tuple(start + way * distance) for distance in (leaves, ends))
-            yield arrow(first, last, thickness, halo=thickness / 2), backing
-            yield arrow(first, last, thickness), self._annotation.colour
-
-    def _retreat(self, target: Floats, way: Floats, most: float) -> float:
-        """How far short an arrow stops, so as to cover none of the cells that it points at."""
-        pitch = float(self._view.scale)
-        is_close_up = pitch > 3 * self._annotation.face.size  # Then it means just the one cell.
-        crowd = self._crowd - target
-        near = crowd[
-            np.abs(crowd).max(axis=1) <= pitch * (0.5 if is_close_up else 1.5 + _LONGEST_RETREAT)
-        ]
-        steps = np.arange(0, _LONGEST_RETREAT + 1, 1 / 8) * pitch
-        gaps = np.abs(near[:, None] + steps[:, None] * way).max(axis=2) - pitch / 2
-        slack = pitch / 2 * any(speed % 1 for speed in self._label.track)  # Cells move in jumps.
-        is_blocked = (gaps < slack + min(2 * self._annotation.thickness, pitch / 2)).any(axis=0)
-        retreat = float(steps[is_blocked].max(initial=0))
-        if retreat > _LONGEST_RETREAT * pitch:  # The crowd goes on, so only its first gap is used.
-            retreat = float(steps[is_blocked.argmin()])
-        return max(0.0, min(retreat, most))
+def _fill_rectangles(centres: Floats, half_size: Floats, colour: RGBA) -> FilledPath:
+    """Return rectangles of one size, with one around each centre."""
+    x0, y0 = (centres - half_size).T
+    x1, y1 = (centres + half_size).T
+    return FilledPath(paths.make_rectangles(x0, y0, x1, y1), colour)
 
 
-def middle_of(room: Rect) -> Point:
-    return room.x + room.width / 2, room.y + room.height / 2
+def _measure_distance_to_edge(box: Rect, direction: Floats) -> float:
+    """Return how far it is from a box's centre to its edge, along a unit vector."""
+    half_size = np.divide((box.width, box.height), 2)
+    return float(np.min(half_size / np.maximum(np.abs(direction), 1e-9)))
 
 
 @lru_cache(maxsize=4096)
-def _set(
-    text: str, face: typesetting.TextStyle, width: int, height: int
-) -> tuple[list[str], typesetting.TextStyle]:
-    most = Rect(0, 0, max(1, round(0.8 * width)), max(1, height // 3))
-    return typesetting.fitted(text, most, face)
+def _fit_label_text(text: str, text_style: TextStyle, plot: Rect) -> tuple[list[str], TextStyle]:
+    """Wrap and shrink a text, to most of the plot's width and a third of its height at most."""
+    largest = Rect(0, 0, max(1, round(_WIDEST_TEXT * plot.width)), max(1, plot.height // 3))
+    return typesetting.fitted(text, largest, text_style)
 
 
-def _extent(text: str, face: typesetting.TextStyle, width: int, height: int) -> tuple[int, int]:
-    """Of the words and their backing, in a plot of this size."""
-    lines, face = _set(text, face, width, height)
-    across = max(map(face.width_of, lines)) + 0.7 * face.size
-    return math.ceil(across), math.ceil(len(lines) * LINE_HEIGHT * face.size)
+def _measure_text_box(text: str, text_style: TextStyle, plot: Rect) -> Size:
+    """Return the size of the box behind a label's text."""
+    lines, text_style = _fit_label_text(text, text_style, plot)
+    width = max(map(text_style.width_of, lines)) + _TEXT_PADDING * text_style.size
+    return math.ceil(width), math.ceil(len(lines) * LINE_HEIGHT * text_style.size)

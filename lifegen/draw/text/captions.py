@@ -1,28 +1,40 @@
-"""The title and the caption."""
+"""Defines `TextPainter`, which draws a panel's title or its caption."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.style import Style
-from lifegen.draw.canvas.artists import Changes, Painter
+from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.canvas.surface import Surface
-from lifegen.draw.text import typesetting
+from lifegen.draw.text.typesetting import (
+    CENTRED,
+    FLUSH_LEFT,
+    FLUSH_RIGHT,
+    TextStyle,
+    outline_paragraph,
+)
 from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
+_ALIGNMENTS = {"left": FLUSH_LEFT, "center": CENTRED, "right": FLUSH_RIGHT}
 
-def alignment(style: Style, usual: float) -> float:
-    return {"left": 0.0, "center": 0.5, "right": 1.0}.get(style.align or "", usual)
+
+def alignment_of(style: Style, default: float) -> float:
+    """Return `style.align` as a value for `TextStyle.align`, or the default if it is not set."""
+    return _ALIGNMENTS.get(style.align or "", default)
 
 
 @dataclass
 class TextPainter(Painter):
-    """Text in a band. A caption is a function of the generation and the population."""
+    """Draws text, wrapped and shrunk to fit a box.
+
+    A title's text is a string. A caption's is a function of the generation and the population.
+    """
 
     text: str | Callable[[int, int], str]
-    band: Rect
-    face: typesetting.TextStyle
+    box: Rect
+    text_style: TextStyle
     colour: RGBA
 
     def __post_init__(self) -> None:
@@ -30,5 +42,5 @@ class TextPainter(Painter):
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         text = self.text(raster.generation, raster.population) if callable(self.text) else self.text
-        for line in typesetting.paragraph(text, self.band, self.face):
+        for line in outline_paragraph(text, self.box, self.text_style):
             surface.fill(line, self.colour)

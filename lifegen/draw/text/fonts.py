@@ -35,7 +35,7 @@ from lifegen.config.assets.system_fonts import (
 from lifegen.draw.text import scripts
 
 Font: TypeAlias = str | FontFile | None  # as a style gives it
-Source: TypeAlias = InstalledFont | FontFile
+Source: TypeAlias = InstalledFont | FontFile  # where one font is read from
 
 _LOCK = threading.RLock()  # A font holds the glyph that was loaded last.
 _BUNDLED = Path(matplotlib.get_data_path(), "fonts", "ttf")
@@ -55,7 +55,7 @@ class FontChoice(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """In ems."""
+    """Holds the path of a piece of text, and how far along the next piece starts, in ems."""
 
     vertices: NDArray[np.float64]
     codes: NDArray[np.uint8]
@@ -95,19 +95,19 @@ def _lay_out_left_to_right(text: str, choice: FontChoice) -> list[Outline]:
 def _lay_out_runs(text: str, choice: FontChoice) -> list[Outline]:
     """Return an outline for each run of left-to-right text that is in one font."""
     if not has_matplotlib_3_11():  # It would draw a glyph for each invisible character.
-        text = _visible(text)
+        text = _strip_invisible(text)
     with _LOCK:
         return [
-            _outline(run, _open_shaper(source)) if source else _boxes(run)
+            _outline_text(run, _open_shaper(source)) if source else _outline_boxes(run)
             for source, run in _split_by_font(text, choice)
         ]
 
 
 def _split_by_font(text: str, choice: FontChoice) -> Iterator[tuple[Source | None, str]]:
     """Yield each run of text with its font. A joiner stays with the letter before it."""
-    holders = _holders_of(_visible(text), choice)
+    font_of = _match_letters_to_fonts(_strip_invisible(text), choice)
     clusters = re.findall(f"(?!{scripts.INVISIBLE.pattern}).{scripts.INVISIBLE.pattern}*", text)
-    for source, run in groupby(clusters, key=lambda cluster: holders[cluster[0]]):
+    for source, run in groupby(clusters, key=lambda cluster: font_of[cluster[0]]):
         yield source, "".join(run)
 
 
@@ -172,10 +172,10 @@ def _place_with_fallbacks(text: str, choice: FontChoice) -> tuple[list[_Glyph], 
 
 def _find_fonts_for(text: str, choice: FontChoice) -> Iterator[Source]:
     """Yield the fonts that draw a text, in order of preference."""
-    letters = _visible(text)
-    holders = _holders_of(letters, choice)
-    needed = {holders[char] for char in letters}
-    for source in _sources(choice):
+    letters = _strip_invisible(text)
+    font_of = _match_letters_to_fonts(letters, choice)
+    needed = {font_of[char] for char in letters}
+    for source in _list_fonts(choice):
         if source in needed:
             needed.remove(source)
             yield source
@@ -183,15 +183,15 @@ def _find_fonts_for(text: str, choice: FontChoice) -> Iterator[Source]:
             return
 
 
-def _visible(text: str) -> str:
+def _strip_invisible(text: str) -> str:
     return scripts.INVISIBLE.sub("", text)
 
 
 def _find_missing(text: str, choice: FontChoice) -> list[str]:
     """Return the letters of a text that no font has, each once."""
-    letters = _visible(text)
-    holders = _holders_of(letters, choice)
-    return [char for char in dict.fromkeys(letters) if not holders[char]]
+    letters = _strip_invisible(text)
+    font_of = _match_letters_to_fonts(letters, choice)
+    return [char for char in dict.fromkeys(letters) if not font_of[char]]
 
 
 def warn_about_text(text: str, font: Font) -> str | None:
@@ -207,7 +207,7 @@ def _describe_missing(text: str, choice: FontChoice) -> str | None:
     missing = _find_missing(text, choice)
     if not missing:
         return None
-    wanted = " or ".join(dict.fromkeys(map(_font_to_install, missing[:50])))
+    wanted = " or ".join(dict.fromkeys(map(_suggest_font, missing[:50])))
     return f"no installed font has {''.join(missing)!r}, so boxes are drawn; install {wanted}"
 
 
@@ -219,7 +219,7 @@ def _describe_old_matplotlib(text: str, choice: FontChoice) -> str | None:
             "letters are drawn unjoined and from left to right, "
             f"as shaping Arabic, Hebrew and Indic scripts {_UPGRADE}"
         )
-    if _may_have_better_face(text, choice):
+    if _may_have_better_font(text, choice):
         return (
             "Chinese characters may have another language's shapes, "
             f"as choosing among the fonts in a .ttc file {_UPGRADE}"
@@ -227,18 +227,19 @@ def _describe_old_matplotlib(text: str, choice: FontChoice) -> str | None:
     return None
 
 
-def _may_have_better_face(text: str, choice: FontChoice) -> bool:
+def _may_have_better_font(text: str, choice: FontChoice) -> bool:
     """Return whether Han characters fall back on a collection's font for another language."""
     han = scripts.HAN.search(text)
     if not (han and choice.language):
         return False
-    source = _holders_of(han[0], choice)[han[0]]
-    if not isinstance(source, InstalledFont) or source == _find_chosen(choice):
+    source = _match_letters_to_fonts(han[0], choice)[han[0]]
+    if not isinstance(source, InstalledFont) or source == _find_chosen_font(choice):
         return False
-    return _opened(source).num_faces > 1 and not source.is_made_for(choice.language)
+    return _open_source(source).num_faces > 1 and not source.is_made_for(choice.language)
 
 
-def _font_to_install(char: str) -> str:
+def _suggest_font(char: str) -> str:
+    """Return the name of a font that is likely to have a character, and of its package."""
     script = unicodedata.name(char, "").partition(" ")[0]
     if script.startswith(_EAST_ASIAN):
         return "Noto Sans CJK (fonts-noto-cjk on Debian)"
@@ -248,53 +249,62 @@ def _font_to_install(char: str) -> str:
 
 
 @lru_cache(maxsize=16)
-def _known_holders(choice: FontChoice) -> dict[str, Source | None]:
+def _get_letter_cache(choice: FontChoice) -> dict[str, Source | None]:
+    """Return the cache of each letter's font, which `_match_letters_to_fonts` fills in."""
     return {}
 
 
-def _holders_of(text: str, choice: FontChoice) -> dict[str, Source | None]:
-    """The first font that has each letter. The machine's are searched only if need be."""
-    holders = _known_holders(choice)
-    wanted = set(text) - holders.keys()
-    for source in _sources(choice) if wanted else ():
-        found = {char for char in wanted if _opened(source).get_char_index(ord(char))}
-        holders |= dict.fromkeys(found, source)
+def _match_letters_to_fonts(text: str, choice: FontChoice) -> dict[str, Source | None]:
+    """Return a mapping that gives the first font that has each of a text's letters, or None.
+
+    The machine's fonts are searched only if need be.
+    """
+    font_of = _get_letter_cache(choice)
+    wanted = set(text) - font_of.keys()
+    if not wanted:
+        return font_of
+    for source in _list_fonts(choice):
+        found = {char for char in wanted if _open_source(source).get_char_index(ord(char))}
+        font_of |= dict.fromkeys(found, source)
         # A private-use character means something only in the first font.
-        if not (wanted := {char for char in wanted - found if unicodedata.category(char) != "Co"}):
+        wanted = {char for char in wanted - found if unicodedata.category(char) != "Co"}
+        if not wanted:
             break
-    holders |= dict.fromkeys(set(text) - holders.keys())
-    return holders
+    font_of |= dict.fromkeys(set(text) - font_of.keys())
+    return font_of
 
 
-def _sources(choice: FontChoice) -> Iterator[Source]:
+def _list_fonts(choice: FontChoice) -> Iterator[Source]:
     """Yield every font that could draw a letter, in order of preference."""
-    if chosen := _find_chosen(choice):
+    if chosen := _find_chosen_font(choice):
         yield chosen
-    yield _usual(choice.is_bold)
-    wants_serif = chosen is not None and is_serif(_opened(chosen).family_name)
+    yield _get_default_font(choice.is_bold)
+    wants_serif = chosen is not None and is_serif(_open_source(chosen).family_name)
     yield from rank_fonts(choice.is_bold, wants_serif, choice.language)
 
 
-def _find_chosen(choice: FontChoice) -> Source | None:
+def _find_chosen_font(choice: FontChoice) -> Source | None:
+    """Return the font that the style asks for, if it asks for one."""
     font = choice.font
     return find_family(font, choice.is_bold) if isinstance(font, str) else font
 
 
-def _usual(is_bold: bool) -> InstalledFont:
+def _get_default_font(is_bold: bool) -> InstalledFont:
+    """Return DejaVu Sans, which comes with matplotlib."""
     name = "DejaVuSans-Bold.ttf" if is_bold else "DejaVuSans.ttf"
     return InstalledFont(USUAL_FAMILY, "", str(_BUNDLED / name), 0)
 
 
 @lru_cache(maxsize=16)
-def _opened(source: Source) -> FT2Font:
-    """lifegen's own, as matplotlib's shared fonts take settings from the user's rcParams."""
-    file, face = _locate(source)
-    font = open_font(file, face)
+def _open_source(source: Source) -> FT2Font:
+    """Open a font afresh, as matplotlib's shared fonts take settings from the user's rcParams."""
+    file, face_index = _locate_font(source)
+    font = open_font(file, face_index)
     font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
     return font
 
 
-def _locate(source: Source) -> tuple[str | BytesIO, int]:
+def _locate_font(source: Source) -> tuple[str | BytesIO, int]:
     """Return a font's file, and its number in that file."""
     return (BytesIO(source.data), 0) if isinstance(source, FontFile) else (source.path, source.face)
 
@@ -304,20 +314,25 @@ def _open_shaper(source: Source, *fallbacks: Source) -> _Shaper:
     """Open a font for laying text out. The letters that it lacks come from `fallbacks`."""
     if fallbacks:
         # matplotlib's public way to chain fonts, `get_font`, reads rcParams and takes only paths.
-        file, face = _locate(source)
-        font = FT2Font(file, face_index=face, _fallback_list=list(map(_opened, fallbacks)))
+        file, face_index = _locate_font(source)
+        font = FT2Font(
+            file, face_index=face_index, _fallback_list=list(map(_open_source, fallbacks))
+        )
         font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
     else:
-        font = _opened(source)
+        font = _open_source(source)
     space = text_to_path.get_glyphs_with_font(font, "  ")[0][-1][1]
     return _Shaper(font, {}, space)
 
 
-def _boxes(letters: str) -> Outline:
-    return _outline(_BOX * len(_visible(letters)), _open_shaper(_usual(is_bold=False)))
+def _outline_boxes(letters: str) -> Outline:
+    """Return a box for each letter, to stand in for those that no font has."""
+    return _outline_text(
+        _BOX * len(_strip_invisible(letters)), _open_shaper(_get_default_font(is_bold=False))
+    )
 
 
-def _outline(text: str, shaper: _Shaper) -> Outline:
+def _outline_text(text: str, shaper: _Shaper) -> Outline:
     glyphs = _place_glyphs(text, shaper)
     return _join_glyphs(glyphs, shaper, 0, glyphs[-1].x)
 

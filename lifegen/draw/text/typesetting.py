@@ -1,4 +1,4 @@
-"""Measures and wraps text, and turns it into filled outlines.
+"""Measures and wraps text, and turns it into outlines: paths that a painter fills.
 
 `TextStyle.width_of`, `wrap_text` and `fitted` only measure, so they need no figure or `Surface`.
 """
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.path import Path
 
-from lifegen.draw.canvas.surface import moved, path_of
+from lifegen.draw.canvas.paths import make_path, move_path
 from lifegen.draw.text.fonts import Font, FontChoice, Outline, lay_out_line
 from lifegen.draw.text.linebreaks import break_paragraph
 from lifegen.draw.text.scripts import detect_language
@@ -17,82 +17,46 @@ from lifegen.plan.layout.context import TextSample
 from lifegen.plan.layout.metrics import LINE_HEIGHT
 from lifegen.plan.layout.rect import Rect
 
-CAP_HEIGHT = 0.73  # ems
+CAP_HEIGHT = 0.73  # the height of a capital letter, in ems
+FLUSH_LEFT, CENTRED, FLUSH_RIGHT = 0.0, 0.5, 1.0
+_SHRINK_STEP = 0.95
 
 
 class TextStyle(NamedTuple):
-    """How a text is set."""
+    """Holds the font, size and alignment of a text."""
 
-    size: float
+    size: float  # the pixels to an em
     font: Font = None
     is_bold: bool = False
-    align: float = 0.0  # 0 is flush left, and 1 flush right
-    is_from_top: bool = False  # as opposed to centred between top and bottom
+    align: float = FLUSH_LEFT  # the share of a line's spare width that goes to its left
+    is_top_aligned: bool = False  # as opposed to centred between top and bottom
     language: str | None = None  # None leaves it to be detected in each text
 
     def scaled(self, factor: float) -> "TextStyle":
         return self._replace(size=self.size * factor)
 
     def with_language_of(self, text: str) -> "TextStyle":
-        """Return a face that sets any part of `text` in the fonts that suit the whole of it."""
+        """Return a style that sets any part of `text` in the fonts that suit the whole of it."""
         language = self.language or detect_language(text)
         return self._replace(language=language) if language != self.language else self
 
-    def pieces(self, text: str) -> list[Outline]:
+    def lay_out(self, text: str) -> list[Outline]:
+        """Return the pieces of one line of text, from left to right, measured in ems."""
         language = self.language or detect_language(text)
         return lay_out_line(text, FontChoice(self.font, self.is_bold, language))
 
     def width_of(self, text: str) -> float:
         """Return the width of one line of text, in the units of `size`."""
-        return self.size * sum(piece.advance for piece in self.pieces(text))
+        return self.size * sum(piece.advance for piece in self.lay_out(text))
 
 
-def line(text: str, x: float, baseline: float, face: TextStyle) -> Path:
-    vertices = [np.empty((0, 2))]
-    codes = [np.empty(0, np.uint8)]
-    pen = 0.0
-    for piece in face.pieces(text):
-        vertices.append(np.add(piece.vertices, (pen, 0)))
-        codes.append(piece.codes)
-        pen += piece.advance
-    placed = np.concatenate(vertices) * face.size + (round(x), round(baseline))
-    return path_of(placed, np.concatenate(codes))
-
-
-def centred(text: Path, x: float, y: float) -> Path:
-    """With the middle of its ink there."""
-    inked = np.asarray(text.vertices)[np.asarray(text.codes) != Path.CLOSEPOLY]
-    if not len(inked):
-        return text
-    middle = (inked.min(axis=0) + inked.max(axis=0)) / 2
-    return moved(text, x - middle[0], y - middle[1])
-
-
-def fitted(text: str, room: Rect, face: TextStyle) -> tuple[list[str], TextStyle]:
-    """Lines, and the face at the largest size up to its own at which they fit."""
-    face = face.with_language_of(text)
-    while True:
-        lines = wrap_text(text, room.width, face)
-        is_narrow_enough = max(map(face.width_of, lines)) <= max(1, room.width)
-        if is_narrow_enough and len(lines) * LINE_HEIGHT * face.size <= room.height + 1:
-            return lines, face
-        face = face.scaled(0.95)
-
-
-def balanced(text: str, room: Rect, face: TextStyle) -> tuple[list[str], TextStyle]:
-    """Like `fitted`, with lines as equal as they can be, so that no word is left alone."""
-    lines, face = fitted(text, room, face)
-    for percent in range(50, 100, 2):
-        narrower = wrap_text(text, room.width * percent / 100, face)
-        if len(narrower) == len(lines):
-            return narrower, face
-    return lines, face
-
-
-def wrap_text(text: str, width: float, face: TextStyle) -> list[str]:
+def wrap_text(text: str, width: float, style: TextStyle) -> list[str]:
     """Break a text into lines at its newlines, and wherever else it would be wider than `width`."""
-    measure = face.with_language_of(text).width_of
-    return [row for part in text.split("\n") for row in break_paragraph(part, width, measure)]
+    measure = style.with_language_of(text).width_of
+    lines = []
+    for paragraph in text.split("\n"):
+        lines += break_paragraph(paragraph, width, measure)
+    return lines
 
 
 @lru_cache(maxsize=1024)
@@ -101,18 +65,65 @@ def count_lines(sample: TextSample, size: float, width: float) -> int:
     return len(wrap_text(sample.text, width, TextStyle(size, sample.font, sample.is_bold)))
 
 
-def paragraph(text: str, room: Rect, face: TextStyle) -> list[Path]:
-    """A text fitted to a rectangle."""
-    return set_out(*fitted(text, room, face), room)
+def fitted(text: str, box: Rect, style: TextStyle) -> tuple[list[str], TextStyle]:
+    """Wrap a text, shrinking it until it fits in a box. Return its lines and their style."""
+    style = style.with_language_of(text)
+    while True:
+        lines = wrap_text(text, box.width, style)
+        is_narrow_enough = max(map(style.width_of, lines)) <= max(1, box.width)
+        is_short_enough = len(lines) * LINE_HEIGHT * style.size <= box.height + 1
+        if is_narrow_enough and is_short_enough:
+            return lines, style
+        style = style.scaled(_SHRINK_STEP)
 
 
-def set_out(lines: list[str], face: TextStyle, room: Rect) -> list[Path]:
-    leading = LINE_HEIGHT * face.size
-    top = room.top if face.is_from_top else room.y + (room.height + len(lines) * leading) / 2
-    first = top - leading / 2 - 0.45 * CAP_HEIGHT * face.size
+def fit_balanced_text(text: str, box: Rect, style: TextStyle) -> tuple[list[str], TextStyle]:
+    """Do as `fitted` does, but make the lines nearly equal, so that no word is left alone."""
+    lines, style = fitted(text, box, style)
+    for percent in range(50, 100, 2):
+        narrower = wrap_text(text, box.width * percent / 100, style)
+        if len(narrower) == len(lines):
+            return narrower, style
+    return lines, style
+
+
+def line(text: str, x: float, baseline: float, style: TextStyle) -> Path:
+    """Return the outline of one line of text, which starts at the pixel nearest (x, baseline)."""
+    vertices = [np.empty((0, 2))]
+    codes = [np.empty(0, np.uint8)]
+    advance = 0.0
+    for piece in style.lay_out(text):
+        vertices.append(np.add(piece.vertices, (advance, 0)))
+        codes.append(piece.codes)
+        advance += piece.advance
+    placed = np.concatenate(vertices) * style.size + (round(x), round(baseline))
+    return make_path(placed, np.concatenate(codes))
+
+
+def outline_lines(lines: list[str], style: TextStyle, box: Rect) -> list[Path]:
+    """Return the outline of each line, one below another and aligned in a box."""
+    line_height = LINE_HEIGHT * style.size
+    top = box.top if style.is_top_aligned else box.y + (box.height + len(lines) * line_height) / 2
+    first_baseline = top - line_height / 2 - 0.45 * CAP_HEIGHT * style.size
     paths = []
-    for number, row in enumerate(lines):
-        spare = room.width - face.width_of(row) if face.align else 0
-        left = room.x + face.align * spare
-        paths.append(line(row, left, first - number * leading, face))
+    for number, text in enumerate(lines):
+        spare_width = box.width - style.width_of(text) if style.align else 0
+        left = box.x + style.align * spare_width
+        paths.append(line(text, left, first_baseline - number * line_height, style))
     return paths
+
+
+def outline_paragraph(text: str, box: Rect, style: TextStyle) -> list[Path]:
+    """Return the outline of each line of a text, once it is wrapped and shrunk to fit in a box."""
+    lines, style = fitted(text, box, style)
+    return outline_lines(lines, style, box)
+
+
+def centre_outline(outline: Path, x: float, y: float) -> Path:
+    """Return an outline moved so that the centre of its visible shape is at (x, y)."""
+    is_drawn = np.asarray(outline.codes) != Path.CLOSEPOLY  # A closing vertex is only a filler.
+    vertices = np.asarray(outline.vertices)[is_drawn]
+    if not len(vertices):
+        return outline
+    centre = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
+    return move_path(outline, x - centre[0], y - centre[1])

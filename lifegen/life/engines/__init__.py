@@ -1,4 +1,17 @@
-"""Ways to run a rule, which give the same cells at very different costs."""
+"""Defines `Engine`, the interface through which a `Universe` advances a colony.
+
+All engines give the same cells, at very different costs:
+
+- `sparse.py` lists the cells in NumPy. It has nothing to compile, and suits small colonies.
+- `tiles/` keeps a bit for each cell, and is the fastest for large, chaotic colonies.
+- `hashlife/` remembers what it has computed, so regular patterns can skip many generations.
+- `states/` keeps a byte for each cell, for the rules and grids that the others cannot run.
+
+`registry.py` says which engines can run a rule, and `auto.py` chooses among those.
+
+A *stint* is one call to an engine. An engine may stop before it has run all the generations that
+were asked for, so that the caller can report progress, notice Ctrl-C or change to another engine.
+"""
 
 from typing import Protocol
 
@@ -7,11 +20,13 @@ from lifegen.life.colony import Body
 from lifegen.rules.transitions import States
 
 
-class Outgrown(Exception):
-    """The colony no longer fits in the engine's memory allowance."""
+class OutgrownError(Exception):
+    """Raised when a colony no longer fits in an engine, usually for lack of allowed memory."""
 
 
-class Countable(Protocol):
+class CellView(Protocol):
+    """Answers questions about a colony's cells, however they are stored."""
+
     @property
     def population(self) -> int: ...
 
@@ -19,26 +34,27 @@ class Countable(Protocol):
     def box(self) -> Box | None: ...
 
     def count(self, window: Window) -> Counts:
-        """How many live cells lie in each block of the window."""
+        """Return how many live cells lie in each block of the window."""
 
     def states_in(self, window: Window) -> States:
-        """The commonest state in each block of the window, or 0 if it is empty."""
+        """Return the commonest state in each block of the window, or 0 if it is empty."""
 
 
 class Engine(Protocol):
-    """A colony that is stepped in place."""
+    """Holds a colony's cells and advances them in place."""
 
-    deadline: float  # by `time.perf_counter`; a leap that would pass it is given up
+    # A time by `time.perf_counter`, after which HashLife abandons a stint. The others ignore it.
+    deadline: float
 
     def advance(self, generations: int) -> int:
-        """Run at most this many generations, and say how many were run."""
+        """Run at most this many generations, and return how many were run."""
 
-    def census(self, generations: int) -> Ints:
-        """Like `advance`, but give the population after each generation."""
+    def advance_and_count(self, generations: int) -> Ints:
+        """Run at most this many generations, and return the population after each."""
 
     @property
-    def view(self) -> Countable:
-        """The live cells, until the next step."""
+    def view(self) -> CellView:
+        """The live cells, which are valid only until the next step."""
 
     def snapshot(self) -> Body:
-        """The live cells, unaffected by later steps."""
+        """Return the live cells in a form that later steps do not affect."""

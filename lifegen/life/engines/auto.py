@@ -1,11 +1,15 @@
-"""`engine: auto`: which engine suits a job, judged again as the job goes on.
+"""Defines `EngineChooser`, which picks the engine for `engine: auto` as a run goes on.
 
-The sparse engine is kept while it costs less than loading Numba would. No rule can tell whether a
-pattern is regular enough for HashLife, so a long job tries it, and keeps whichever is quicker.
+A run starts on the sparse engine, and stays there while that costs less than starting Numba would.
+Then it moves to tiles. Nothing can tell beforehand whether a pattern is regular enough for
+HashLife, so a long run gives HashLife a trial, and keeps whichever engine is quicker.
+
+`Universe` calls `choose_next_engine` before each stint (one call to an engine), and `record_stint`
+after it. A *jump* is the number of generations that the universe was asked to advance by, and a
+*leap* is the number that HashLife is asked for in one stint.
 """
 
 import math
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -17,140 +21,196 @@ from lifegen.life.engines.registry import (
     SPARSE,
     TILES,
     can_leap,
-    fits_in_bits,
-    supporting,
+    is_tile_engine_loaded,
+    list_engines_for,
 )
 from lifegen.life.quadtree import Quadtree
 from lifegen.rules.rule import Rule
 
 # Rough costs in seconds. Only their ratios matter, and those vary little between machines.
-_SPARSE_STEP = 30e-6
-_SPARSE_CELL = 0.1e-6
-_STATES_STEP = 200e-6
-_STATES_CELL = 0.3e-6
-_LOADING_NUMBA = 0.9
-_CHANGING_ENGINE = 0.004
-_TILE_CELL = 2e-9
-_TILE_STEP = 1e-6
-_LONG_JOB = 4.0
+# A generation costs an engine's `STEP_COST`, plus its `CELL_COST` for each live cell.
+_SPARSE_STEP_COST = 30e-6
+_SPARSE_CELL_COST = 0.1e-6
+_STATES_STEP_COST = 200e-6
+_STATES_CELL_COST = 0.3e-6
+_TILE_STEP_COST = 1e-6
+_TILE_CELL_COST = 2e-9
+_JUMP_COST = 10 * _SPARSE_STEP_COST  # overhead for each jump, which is not held against HashLife
+_ENGINE_CHANGE_COST = 0.004  # once the new engine is loaded
+# Importing Numba and loading the kernels, once in a process. It assumes that they are in Numba's
+# cache: the far longer wait to compile them, on the very first run, is not allowed for.
+_NUMBA_STARTUP_COST = 0.9
+
+_LONG_RUN = 4.0  # seconds still to go, below which neither HashLife nor tiles is given up
+_QUICK_LEAP = 0.02  # seconds
+_STINTS_TO_TIME = 3
+_TRIAL_BACKOFF = 4  # After a failed trial, the next waits until the run is this many times as old.
 
 _SOUP_LIFETIME = 10_000  # generations; a shorter run is over before HashLife could learn much
 _SHORTEST_LEAP = 16  # HashLife gains little on jumps shorter than this
-_MOST_CELLS_TO_EXPAND = 1_000_000
-_ASTRONOMICAL = 2**26  # generations
+_MOST_CELLS_TO_LIST = 1_000_000
+_TOO_LONG_FOR_TILES = 2**26  # generations
 
 
 @dataclass
 class EngineChooser:
-    """Watches what each stint of a run costs, and advises on the next."""
+    """Keeps track of what each stint of one run costs, and chooses the engine for the next."""
 
     rule: Rule
-    _cost_of_all_runs: ClassVar[float] = 0.0  # on the sparse engine; Numba is loaded only once
     leap: int = 64  # generations that HashLife is asked for at a time
-    _sparse_cost: float = 0.0  # reckoned, not timed, so a busy machine never loads Numba
-    _seconds: float = 0.0
-    _trial_ends: float = 0.5
-    _next_trial: float = 0.0
-    _tile_cell: float = _TILE_CELL
-    _paces: list[float] = field(default_factory=list)
-    _outgrown: set[str] = field(default_factory=set)
-    _only: str | None = None
+    # Seconds on the sparse engine are estimated, not timed, so a busy machine never loads Numba.
+    _sparse_cost: float = 0.0
+    _sparse_cost_of_all_runs: ClassVar[float] = 0.0
+    # Seconds on the compiled engines are timed. Trials end and begin by this clock.
+    _compiled_seconds: float = 0.0
+    _trial_ends_at: float = 0.5
+    _next_trial_at: float = 0.0
+    _tile_cell_cost: float = _TILE_CELL_COST  # measured, once tiles have run
+    _recent_timings: list[float] = field(default_factory=list)  # seconds a generation, by stint
+    _outgrown_engines: set[str] = field(default_factory=set)
+    _forced_engine: str | None = None  # set once no other engine has room for the colony
     _may_start_on_hashlife: bool = True
-    _has_stalled: bool = False
+    _has_stalled: bool = False  # The last stint ran no generations.
 
-    @property
-    def _pace(self) -> float:
-        """Seconds a generation: the best of three stints, as one may have loaded or grown."""
-        return min(self._paces) if len(self._paces) == 3 else 0.0
-
-    def first(self, body: Body) -> str:
-        """The engine to hold a colony that has not been stepped yet."""
+    def choose_first_engine(self, body: Body) -> str:
+        """Return the engine for cells that have not been stepped yet."""
         if isinstance(body, Quadtree) and can_leap(self.rule):
-            is_far = body.box and body.box.reach > limits.COORDINATE
-            if is_far or body.population > _MOST_CELLS_TO_EXPAND:
+            is_too_far_to_list = body.box and body.box.reach > limits.COORDINATE
+            if is_too_far_to_list or body.population > _MOST_CELLS_TO_LIST:
                 return HASHLIFE
         return SPARSE
 
-    def cannot_leave(self, engine: str) -> None:
-        """The engine that was advised has no room for the colony."""
-        if engine == HASHLIFE:
-            self._only = engine
-        self._next_trial = 4 * self._seconds
-        self._may_start_on_hashlife = False
+    def might_change_engine(self, engine: str, jump: int) -> bool:
+        """Return whether `choose_next_engine` is worth calling, as it needs the cells counted.
 
-    def patience(self, leap: int, population: int) -> float:
-        """The seconds after which a leap of HashLife's is given up: far more than tiles need."""
-        if self._only:
-            return math.inf
-        on_tiles = leap * (self._tile_cell * population + _TILE_STEP)
-        return 1 + self._seconds / 2 + 2 * on_tiles
+        It is not for a short jump on tiles, which are the best engine for that.
+        """
+        return engine != TILES or jump >= _SHORTEST_LEAP
 
-    def fallbacks(self, outgrown: str) -> Iterator[str]:
-        """The engines left to try, now that this one is out of memory."""
-        self._outgrown.add(outgrown)
-        for engine in supporting(self.rule)[1:]:
-            if engine not in self._outgrown:
-                self._only = engine if self._outgrown - {SPARSE} else None
-                yield engine
-                self._outgrown.add(engine)
+    def choose_next_engine(self, engine: str, *, jump: int, remaining: int, population: int) -> str:
+        """Return the engine for the next stint, given the current one.
 
-    def record(self, engine: str, generations: int, population: int, seconds: float) -> None:
-        """Note a stint that started with this population."""
+        `remaining` is how many more generations the whole run is expected to need.
+        """
+        if self._forced_engine:
+            return self._forced_engine
+        may_leap = jump >= _SHORTEST_LEAP and can_leap(self.rule)
         if engine == SPARSE:
-            cost = self._cost_without_numba(generations, population)
+            return self._choose_after_sparse(may_leap, remaining, population)
+        if engine == TILES:
+            return self._choose_after_tiles(may_leap, remaining)
+        return self._choose_after_hashlife(jump, remaining, population)
+
+    def choose_time_limit(self, leap: int, population: int) -> float:
+        """Return the seconds after which HashLife abandons a leap: far more than tiles need."""
+        if self._forced_engine:
+            return math.inf
+        seconds_on_tiles = leap * (self._tile_cell_cost * population + _TILE_STEP_COST)
+        return 1 + self._compiled_seconds / 2 + 2 * seconds_on_tiles
+
+    def choose_fallbacks(self, outgrown_engine: str) -> Iterator[str]:
+        """Yield the compiled engines left to try, now that one engine is out of memory.
+
+        To ask for another is to say that the last one had no room either.
+        """
+        self._outgrown_engines.add(outgrown_engine)
+        for engine in list_engines_for(self.rule)[1:]:
+            if engine not in self._outgrown_engines:
+                is_last_resort = bool(self._outgrown_engines - {SPARSE})
+                self._forced_engine = engine if is_last_resort else None
+                yield engine
+                self._outgrown_engines.add(engine)
+
+    def record_stint(
+        self, engine: str, *, generations: int, population: int, seconds: float
+    ) -> None:
+        """Note what a stint cost. `population` is the one that it started with."""
+        if engine == SPARSE:
+            cost = self._estimate_sparse_cost(generations, population)
             self._sparse_cost += cost
-            EngineChooser._cost_of_all_runs += cost
+            EngineChooser._sparse_cost_of_all_runs += cost
             return
-        self._seconds += seconds
+        self._compiled_seconds += seconds
         self._has_stalled = not generations
         if self._has_stalled:
             return
-        self._paces = [*self._paces[-2:], seconds / generations]
+        timings = [*self._recent_timings, seconds / generations]
+        self._recent_timings = timings[-_STINTS_TO_TIME:]
         if engine == TILES:
-            self._tile_cell = min(self._paces) / max(population, 1)
+            self._tile_cell_cost = min(self._recent_timings) / max(population, 1)
         elif generations == self.leap:
-            self.leap *= 8 if seconds < 0.02 else 2
+            self.leap *= 8 if seconds < _QUICK_LEAP else 2
 
-    def has_a_say(self, engine: str, jump: int) -> bool:
-        """Tiles are best for short jumps, so their cells need not be counted to judge those."""
-        return engine != TILES or jump >= _SHORTEST_LEAP
+    def record_failed_change(self, current_engine: str) -> None:
+        """Note that the chosen engine had no room for the colony, which stays where it is."""
+        if current_engine == HASHLIFE:
+            self._forced_engine = HASHLIFE
+        self._postpone_next_trial()
+        self._may_start_on_hashlife = False
 
-    def advise(self, engine: str, jump: int, remaining: int, population: int) -> str:
-        """The engine for a jump, with `remaining` generations expected in all."""
-        if self._only:
-            return self._only
-        may_leap = jump >= _SHORTEST_LEAP and can_leap(self.rule)
-        if engine == SPARSE:
-            module = "tiles.engine" if fits_in_bits(self.rule) else "states.compiled"
-            is_loaded = f"lifegen.life.engines.{module}" in sys.modules
-            price = _CHANGING_ENGINE if is_loaded else _LOADING_NUMBA
-            spent = self._sparse_cost if is_loaded else EngineChooser._cost_of_all_runs
-            if max(spent, self._cost_without_numba(remaining, population)) < price:
-                return SPARSE
-            is_endless = remaining >= _ASTRONOMICAL and population <= _MOST_CELLS_TO_EXPAND
-            return HASHLIFE if may_leap and is_endless and self._may_start_on_hashlife else TILES
-        if engine == TILES:
-            if not may_leap or self._pace * (remaining - _SOUP_LIFETIME) < _LONG_JOB:
-                return TILES
-            return TILES if self._seconds < self._next_trial else self._try_hashlife(remaining)
-        is_slower = self._pace > 2 * self._tile_cell * population + _SPARSE_STEP * 10 / jump
-        has_lost = is_slower and self._seconds > self._trial_ends
-        if self._has_stalled or (has_lost and self._pace * remaining > _LONG_JOB):
+    def _choose_after_sparse(self, may_leap: bool, remaining: int, population: int) -> str:
+        if not self._is_numba_worth_its_cost(remaining, population):
+            return SPARSE
+        needs_hashlife = remaining >= _TOO_LONG_FOR_TILES and population <= _MOST_CELLS_TO_LIST
+        if may_leap and needs_hashlife and self._may_start_on_hashlife:
+            return HASHLIFE
+        return TILES
+
+    def _is_numba_worth_its_cost(self, remaining: int, population: int) -> bool:
+        """Return whether the sparse engine has cost, or will cost, as much as leaving it would."""
+        if is_tile_engine_loaded(self.rule):
+            cost_of_leaving = _ENGINE_CHANGE_COST
+            cost_so_far = self._sparse_cost
+        else:  # Numba starts only once, so every run in the process counts towards it.
+            cost_of_leaving = _NUMBA_STARTUP_COST
+            cost_so_far = EngineChooser._sparse_cost_of_all_runs
+        cost_to_come = self._estimate_sparse_cost(remaining, population)
+        return max(cost_so_far, cost_to_come) >= cost_of_leaving
+
+    def _estimate_sparse_cost(self, generations: int, population: int) -> float:
+        if not self.rule.is_plain:
+            return generations * (_STATES_STEP_COST + _STATES_CELL_COST * population)
+        if not population:
+            return 0.0
+        return generations * (_SPARSE_STEP_COST + _SPARSE_CELL_COST * population)
+
+    def _choose_after_tiles(self, may_leap: bool, remaining: int) -> str:
+        if not may_leap or self._seconds_per_generation * (remaining - _SOUP_LIFETIME) < _LONG_RUN:
+            return TILES
+        if self._compiled_seconds < self._next_trial_at:
+            return TILES
+        self._begin_hashlife_trial(remaining)
+        return HASHLIFE
+
+    def _begin_hashlife_trial(self, remaining: int) -> None:
+        # HashLife starts slowly, so the longer the run, the longer it is given to prove itself.
+        length = min(0.1 * self._seconds_per_generation * remaining, 2 + self._compiled_seconds)
+        self._trial_ends_at = self._compiled_seconds + length
+        self.leap = _SHORTEST_LEAP
+        self._recent_timings = []
+
+    def _choose_after_hashlife(self, jump: int, remaining: int, population: int) -> str:
+        slowest_allowed = 2 * self._tile_cell_cost * population + _JUMP_COST / jump
+        is_slower = self._seconds_per_generation > slowest_allowed
+        has_failed_trial = is_slower and self._compiled_seconds > self._trial_ends_at
+        if self._has_stalled or (
+            has_failed_trial and self._seconds_per_generation * remaining > _LONG_RUN
+        ):
             self._has_stalled = False
-            self._next_trial = 4 * self._seconds
-            self._paces = []
+            self._postpone_next_trial()
+            self._recent_timings = []
             return TILES
         return HASHLIFE
 
-    def _try_hashlife(self, remaining: int) -> str:
-        # HashLife starts slowly, so the longer the job, the longer it is given to prove itself.
-        patience = min(0.1 * self._pace * remaining, 2 + self._seconds)
-        self._trial_ends = self._seconds + patience
-        self.leap = _SHORTEST_LEAP
-        self._paces = []
-        return HASHLIFE
+    def _postpone_next_trial(self) -> None:
+        self._next_trial_at = _TRIAL_BACKOFF * self._compiled_seconds
 
-    def _cost_without_numba(self, generations: int, population: int) -> float:
-        if not self.rule.is_plain:
-            return generations * (_STATES_STEP + _STATES_CELL * population)
-        return generations * (_SPARSE_STEP + _SPARSE_CELL * population) if population else 0.0
+    @property
+    def _seconds_per_generation(self) -> float:
+        """The best of the last few stints, or 0 until there have been enough.
+
+        Any one stint may have spent its time on loading code or growing arrays.
+        """
+        if len(self._recent_timings) < _STINTS_TO_TIME:
+            return 0.0
+        return min(self._recent_timings)

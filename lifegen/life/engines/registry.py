@@ -1,4 +1,16 @@
-"""Which engines can run which rules, and starting one."""
+"""Says which engines can run which rules, and starts them by name for `Universe`.
+
+There are three names but five classes, because the rule also matters:
+
+    SPARSE     `SparseEngine` for two states on the 3×3 block, or else `StateEngine`
+    TILES      `TileEngine` if the rule `fits_in_bits`, or else `CompiledStateEngine`
+    HASHLIFE   `HashLifeEngine`
+
+Only the last two names need Numba. That takes over half a second to load, so their modules are
+imported only when an engine is started.
+"""
+
+import sys
 
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body
@@ -9,35 +21,53 @@ from lifegen.rules.rule import Rule
 from lifegen.rules.transitions import Counting
 from lifegen.rules.trees import can_tabulate
 
-SPARSE, TILES, HASHLIFE = "sparse", "tiles", "hashlife"
+SPARSE = "sparse"
+TILES = "tiles"
+HASHLIFE = "hashlife"
+
+# The modules that `start_engine` imports for `TILES`.
+_BIT_TILES_MODULE = "lifegen.life.engines.tiles.engine"
+_STATE_TILES_MODULE = "lifegen.life.engines.states.compiled"
 
 
 def fits_in_bits(rule: Rule) -> bool:
-    """Whether its tiles can have a bit for each cell, and not a byte."""
+    """Return whether a rule's tiles can have a bit for each cell, rather than a byte."""
     return rule.is_plain and (not rule.topology or rule.topology.is_plain)
 
 
 def can_leap(rule: Rule) -> bool:
-    """A quadtree has no edges to join, and cannot tell odd generations from even."""
+    """Return whether HashLife can run a rule, and so leap over many generations at once.
+
+    Its quadtree has no edges to join, and cannot tell odd generations from even.
+    """
     return rule.is_plain and not (rule.topology or rule.transition.inverse)
 
 
-def supporting(rule: Rule) -> list[str]:
-    """The engines that can run a rule, from the lightest."""
+def list_engines_for(rule: Rule) -> list[str]:
+    """Return the names of the engines that can run a rule, the cheapest to start first."""
     if can_leap(rule):
         return [SPARSE, TILES, HASHLIFE]
     has_kernel = isinstance(rule.transition, Counting) or can_tabulate(rule.transition)
     return [SPARSE, TILES] if has_kernel else [SPARSE]
 
 
-def uncompiled(cells: Cells, rule: Rule, memory: int) -> SparseEngine | StateEngine:
-    return (SparseEngine if rule.is_plain else StateEngine)(cells, rule, memory)
+def is_tile_engine_loaded(rule: Rule) -> bool:
+    """Return whether this process has already imported the engine that `TILES` means for a rule."""
+    module = _BIT_TILES_MODULE if fits_in_bits(rule) else _STATE_TILES_MODULE
+    return module in sys.modules
 
 
-def start(name: str, body: Body, rule: Rule, memory: int) -> Engine:
-    """The compiled engines are imported late, because Numba takes over half a second to load."""
+def start_numpy_engine(cells: Cells, rule: Rule, memory: int) -> SparseEngine | StateEngine:
+    """Return the engine that runs a rule without Numba."""
+    if rule.is_plain:
+        return SparseEngine(cells, rule, memory)
+    return StateEngine(cells, rule, memory)
+
+
+def start_engine(name: str, body: Body, rule: Rule, memory: int) -> Engine:
+    """Return a new engine that holds these cells, and may use `memory` bytes."""
     if name == SPARSE:
-        return uncompiled(body.listed(), rule, memory)
+        return start_numpy_engine(body.listed(), rule, memory)
     if name == HASHLIFE:
         from lifegen.life.engines.hashlife.engine import HashLifeEngine
 

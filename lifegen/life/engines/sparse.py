@@ -1,4 +1,16 @@
-"""Life on sorted 64-bit keys in NumPy: nothing to compile, and fast for small colonies."""
+"""Defines `SparseEngine`, which runs two-state rules on a sorted list of cells in NumPy.
+
+It has nothing to compile, and is fast for small colonies. Each live cell is a 64-bit *key*:
+
+    y << 33 | x << 4
+
+To step, every live cell casts nine *votes*, which are the keys of itself and its neighbours.
+Sorting brings the votes for each cell together, and those decide whether it lives.
+
+The low four bits of a vote say where it came from. If the rule only counts neighbours, they are 1
+in a cell's vote for itself and 0 otherwise. For any other rule they say which bit the voter sets
+in the index to the rule's table, which has an entry for each of the 512 possible 3×3 blocks.
+"""
 
 import math
 from functools import lru_cache
@@ -8,121 +20,153 @@ from numpy.typing import NDArray
 
 from lifegen.base.geometry import Ints
 from lifegen.life.cells import Cells
-from lifegen.life.engines import Outgrown
+from lifegen.life.engines import OutgrownError
 from lifegen.rules.rule import Rule
 from lifegen.rules.transitions import READING_ORDER, Lookup, Transition
 
-# A key is y << 33 | x << 4. In a vote, the spare low bits say where it came from: either which
-# bit of the rule's table it sets, or only whether it is a live cell's vote for itself.
-_X, _Y, _SPARE = 4, 33, 15
-_PLACES = np.array([[-(dy << _Y) - (dx << _X)] for dx, dy in READING_ORDER])
-_TABLE_VOTES = _PLACES + np.arange(8, -1, -1)[:, None]
-_COUNTED_VOTES = _PLACES + (_PLACES == 0)
-_ROOM = 1 << _Y - _X
-_STINT = 256  # generations that one packing of coordinates into keys is good for
-_STINT_WORK = 1_000_000  # cells stepped before the caller gets a turn
+_X_SHIFT = 4
+_Y_SHIFT = 33
+_SOURCE_BITS = 0b1111
+_AXIS_SIZE = 1 << (_Y_SHIFT - _X_SHIFT)  # how many different coordinates a key can hold
+_FULL_TABLE_SIZE = 512
+
+# Columns of nine numbers, which are added to a key to make its votes.
+_NEIGHBOUR_OFFSETS = np.array([[-(dy << _Y_SHIFT) - (dx << _X_SHIFT)] for dx, dy in READING_ORDER])
+_TABLE_VOTES = _NEIGHBOUR_OFFSETS + np.arange(8, -1, -1)[:, None]
+_COUNTED_VOTES = np.where(_NEIGHBOUR_OFFSETS == 0, 1, _NEIGHBOUR_OFFSETS)
+
+_LONGEST_STINT = 256  # generations that one packing of coordinates into keys is good for
+_STINT_WORK = 1_000_000  # cells stepped before control returns to the caller
 _BYTES_PER_CELL = 250
 
 
-class _Axis:
-    """Squeezes coordinates into 29 bits by closing gaps that no stint can cross."""
+class _AxisPacker:
+    """Fits the coordinates on one axis into 29 bits, with room to grow for a stint.
+
+    If the colony is very wide, the gaps that no stint can cross are narrowed. A coordinate is
+    packed by subtracting the offset for the last of `_starts` that is not above it.
+    """
 
     def __init__(self, coordinates: Ints, low: int, high: int) -> None:
-        if high - low < _ROOM // 2:
+        first_offset = low - _LONGEST_STINT - 1
+        if high - low < _AXIS_SIZE // 2:
             self._starts = np.array([low])
-            self._offsets = np.array([low - _STINT - 1])
+            self._offsets = np.array([first_offset])
             return
         occupied = np.unique(coordinates)
-        closed = np.maximum(np.diff(occupied, prepend=low) - 2 * _STINT - 3, 0)
+        widest_gap = 2 * _LONGEST_STINT + 3
+        excess_gaps = np.maximum(np.diff(occupied, prepend=low) - widest_gap, 0)
         self._starts = occupied
-        self._offsets = low - _STINT - 1 + np.cumsum(closed)
-        if high - int(self._offsets[-1]) + _STINT >= _ROOM - 1:
-            raise Outgrown
+        self._offsets = first_offset + np.cumsum(excess_gaps)
+        if high - int(self._offsets[-1]) + _LONGEST_STINT >= _AXIS_SIZE - 1:
+            raise OutgrownError
 
     def pack(self, coordinates: Ints) -> Ints:
-        return coordinates - self._offset(coordinates, self._starts)
+        return coordinates - self._find_offsets(coordinates, self._starts)
 
     def unpack(self, packed: Ints) -> Ints:
-        return packed + self._offset(packed + _STINT, self._starts - self._offsets)
+        """Return true coordinates for packed ones, which may have spread for up to a stint."""
+        packed_starts = self._starts - self._offsets
+        return packed + self._find_offsets(packed + _LONGEST_STINT, packed_starts)
 
-    def _offset(self, values: Ints, starts: Ints) -> Ints:
+    def _find_offsets(self, values: Ints, starts: Ints) -> Ints:
         if len(starts) == 1:
             return self._offsets
         return self._offsets[starts.searchsorted(values, "right") - 1]
 
 
 class SparseEngine:
-    """Every live cell votes for itself and its neighbours; sorting the votes counts them."""
+    """Implements `Engine` by packing the cells into keys at the start of every stint."""
 
-    deadline = math.inf  # It takes no leaps.
+    deadline = math.inf  # Only HashLife uses it.
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
         self.view = cells
         self._topology = rule.topology
         self._memory = memory
-        self._phases = [_fates(rule.transition.phase(is_inverted)) for is_inverted in (False, True)]
-        self._blinks = bool(rule.transition.inverse)
+        # Under some B0 rules the background is alive in every other generation, which then needs
+        # a second table.
+        self._background_blinks = bool(rule.transition.inverse)
+        self._tables = {
+            is_inverted: _make_table(rule.transition.phase(is_inverted))
+            for is_inverted in (False, True)
+        }
 
     def advance(self, generations: int) -> int:
         if self.view.population:
-            return len(self.census(generations))
+            return len(self.advance_and_count(generations))
         self.view = self.view.inverted(self._is_inverted_after(self.view, generations))
         return generations
 
     def _is_inverted_after(self, cells: Cells, generations: int) -> bool:
-        return self._blinks and cells.is_inverted != generations % 2
+        is_odd = generations % 2 == 1
+        return self._background_blinks and cells.is_inverted != is_odd
 
-    def census(self, generations: int) -> Ints:
+    def advance_and_count(self, generations: int) -> Ints:
         if self.view.population * _BYTES_PER_CELL > self._memory:
-            raise Outgrown
+            raise OutgrownError
         if not self._topology:
-            self.view, populations = self._run(self.view, min(generations, _STINT))
+            self.view, populations = self._run(self.view, min(generations, _LONGEST_STINT))
             return np.array(populations)
-        stepped, _ = self._run(self.view.with_ghosts(self._topology), 1)
-        self.view = stepped.within(self._topology.box)
+        # A bounded grid's edges must be joined and trimmed in every generation.
+        untrimmed, _ = self._run(self.view.with_ghosts(self._topology), 1)
+        self.view = untrimmed.within(self._topology.box)
         return np.array([self.view.population])
 
     def _run(self, cells: Cells, generations: int) -> tuple[Cells, list[int]]:
-        if not (box := cells.box):
+        """Return the cells after at most this many generations, and the population of each."""
+        box = cells.box
+        if not box:
             return cells.inverted(self._is_inverted_after(cells, generations)), [0] * generations
-        across, up = _Axis(cells.xs, box.x0, box.x1), _Axis(cells.ys, box.y0, box.y1)
-        keys = up.pack(cells.ys) << _Y | across.pack(cells.xs) << _X
+        x_packer = _AxisPacker(cells.xs, box.x0, box.x1)
+        y_packer = _AxisPacker(cells.ys, box.y0, box.y1)
+        keys = (y_packer.pack(cells.ys) << _Y_SHIFT) | (x_packer.pack(cells.xs) << _X_SHIFT)
         populations: list[int] = []
-        work = min(_STINT_WORK, self._memory // _BYTES_PER_CELL)
-        while len(populations) < generations and work >= 0:
-            keys = _step(keys, self._phases[self._is_inverted_after(cells, len(populations))])
+        work_left = min(_STINT_WORK, self._memory // _BYTES_PER_CELL)
+        while len(populations) < generations and work_left >= 0:
+            keys = _step(keys, self._tables[self._is_inverted_after(cells, len(populations))])
             populations.append(len(keys))
-            work -= len(keys)
-        xs = across.unpack(keys >> _X & _ROOM - 1)
+            work_left -= len(keys)
+        xs = x_packer.unpack((keys >> _X_SHIFT) & (_AXIS_SIZE - 1))
+        ys = y_packer.unpack(keys >> _Y_SHIFT)
         is_inverted = self._is_inverted_after(cells, len(populations))
-        return Cells(xs, up.unpack(keys >> _Y), None, is_inverted), populations
+        return Cells(xs, ys, is_inverted=is_inverted), populations
 
     def snapshot(self) -> Cells:
         return self.view
 
 
 @lru_cache(maxsize=8)
-def _fates(transition: Transition) -> NDArray[np.bool_]:
-    """Its table, or if only counts matter, a shorter one by 2 × votes + alive."""
+def _make_table(transition: Transition) -> NDArray[np.bool_]:
+    """Return the table that says whether a cell lives.
+
+    It is the rule's full table, or if only counts matter, one indexed by 2 × votes + alive.
+    """
     assert isinstance(transition, Lookup)
     if not transition.masks:
         return np.frombuffer(transition.table, bool)
     birth, survival = transition.masks
-    return np.array([mask >> n & 1 for n in range(10) for mask in (birth, survival << 1)], bool)
+    survival <<= 1  # A live cell also has its own vote.
+    table = []
+    for votes in range(10):
+        table += [(birth >> votes) & 1, (survival >> votes) & 1]
+    return np.array(table, bool)
 
 
-def _step(keys: Ints, fates: NDArray[np.bool_]) -> Ints:
-    is_table = len(fates) == 512
-    votes = (keys + (_TABLE_VOTES if is_table else _COUNTED_VOTES)).ravel()
+def _step(keys: Ints, table: NDArray[np.bool_]) -> Ints:
+    """Return the sorted keys of the next generation."""
+    is_full_table = len(table) == _FULL_TABLE_SIZE
+    votes = (keys + (_TABLE_VOTES if is_full_table else _COUNTED_VOTES)).ravel()
     votes.sort(kind="stable")  # They are nine sorted runs, which this only has to merge.
-    cells = votes >> _X
-    is_edge = np.ones(len(votes) + 1, bool)
-    np.not_equal(cells[1:], cells[:-1], out=is_edge[1:-1])
-    edges = is_edge.nonzero()[0]
-    last_votes = votes[edges[1:] - 1]
-    if is_table:
-        cases = np.add.reduceat(1 << (votes & _SPARE), edges[:-1])
-    else:
-        cases = 2 * (edges[1:] - edges[:-1]) + (last_votes & 1)
-    survivors: Ints = last_votes[fates[cases]]
-    return survivors & ~_SPARE
+    cells = votes >> _X_SHIFT
+    # The votes for one cell lie between two consecutive boundaries.
+    is_boundary = np.ones(len(votes) + 1, bool)
+    np.not_equal(cells[1:], cells[:-1], out=is_boundary[1:-1])
+    boundaries = is_boundary.nonzero()[0]
+    last_votes = votes[boundaries[1:] - 1]
+    if is_full_table:
+        indices = np.add.reduceat(1 << (votes & _SOURCE_BITS), boundaries[:-1])
+    else:  # A cell's vote for itself sorts last.
+        indices = 2 * (boundaries[1:] - boundaries[:-1]) + (last_votes & 1)
+    live: Ints = last_votes[table[indices]]
+    return live & ~_SOURCE_BITS

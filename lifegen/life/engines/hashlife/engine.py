@@ -1,4 +1,9 @@
-"""HashLife: remembers the future of every square it meets, so regular patterns leap ahead."""
+"""Defines `HashLifeEngine`, which lets regular patterns skip vast numbers of generations.
+
+HashLife keeps the colony as a quadtree of shared squares, called nodes, and remembers the *future*
+of each: what its centre becomes some generations later. `kernels.py` computes the futures and
+describes the arrays. This module sizes the root for each jump, and manages the memory.
+"""
 
 import math
 import time
@@ -9,55 +14,64 @@ from numpy.typing import NDArray
 
 from lifegen.base.geometry import Ints
 from lifegen.life.colony import Body
-from lifegen.life.engines import Outgrown
-from lifegen.life.engines.bitwise import scratch_for
-from lifegen.life.engines.circuits import program_for
-from lifegen.life.engines.hashlife import kernels as kernels
+from lifegen.life.engines import OutgrownError
+from lifegen.life.engines.bitwise import make_scratch
+from lifegen.life.engines.circuits import make_program
+from lifegen.life.engines.hashlife import kernels
 from lifegen.life.quadtree import LEAF, Quadtree
 from lifegen.rules.rule import Rule
 
-_BYTES_PER_NODE = 90  # itself, its weight, its slots, and the collector's notes
-_LEVELS = 512
-_INDEX_STINT = 2_000_000
+_BYTES_PER_NODE = 90  # with its population, its slots, and what garbage collection needs
+_MOST_LEVELS = 512
+_SPARE_NODES = 5 * _MOST_LEVELS  # enough to pad the root, which adds five nodes a level
+_NODES_TO_INDEX_AT_ONCE = 2_000_000  # so that Ctrl-C can get through
+_LEAST_CAPACITY = 2**16  # nodes
+# The greatest shares of the store that may be in use after garbage collection:
+_FULLEST_WITH_FUTURES = 0.6
+_FULLEST = 0.9
 
 
 class HashLifeEngine:
-    """Owns the node store: grows it up to the allowance, then collects its garbage."""
+    """Implements `Engine` by owning the store of nodes.
+
+    The store grows up to the memory allowance. After that, its garbage is collected when it fills.
+    """
 
     deadline = math.inf
 
     def __init__(self, body: Body, rule: Rule, memory: int) -> None:
         tree = Quadtree.of(body)
-        self._program = tuple(program_for(rule.transition))
+        self._program = tuple(make_program(rule.transition))
         self._root = tree.root
         self._level = tree.level
         self._most_nodes = min(memory // _BYTES_PER_NODE, 2**31 - 1)
         self._states = np.zeros(1, kernels.STATE)
         self._state = self._states[0]
-        self._stack = np.zeros((_LEVELS, kernels.FRAME), np.int64)
-        self._scratch = scratch_for(1, np.uint32)[0]
-        self._jumps: dict[int, int] = {}
+        self._stack = np.zeros((_MOST_LEVELS, kernels.FRAME_LENGTH), np.int64)
+        self._scratch = make_scratch(1, np.uint32)[0]
+        self._jump_ids: dict[int, int] = {}  # by length, which may be too large for a kernel
         self._load(tree)
 
     def _load(self, tree: Quadtree) -> None:
-        count = self._state["nodes"] = len(tree.quadrants)
-        if count > 0.9 * self._most_nodes - 2 * _LEVELS:
-            raise Outgrown
+        count = self._state["node_count"] = len(tree.quadrants)
+        if count > _FULLEST * self._most_nodes - 2 * _MOST_LEVELS:
+            raise OutgrownError
         self._nodes = np.zeros(count, kernels.NODE)
         self._quadrants[:] = tree.quadrants
         self._nodes["full"] = self._nodes["jump"] = kernels.UNKNOWN
         for height, nodes in enumerate(tree.levels()):
             self._nodes["level"][nodes] = LEAF + height
-        self._resize(max(2**16, 2 * count))
+        self._resize(max(_LEAST_CAPACITY, 2 * count))
 
     @property
     def _quadrants(self) -> Ints:
+        """A writable view of each node's four quadrants, in the form that `Quadtree` uses."""
         return self._nodes.view(np.int64).reshape(len(self._nodes), -1)[:, :4]
 
     def advance(self, generations: int) -> int:
         if self._root:
             self._pad_for(generations)
-            future = self._jump(generations)
+            future = self._compute_future(generations)
             if future is None:
                 return 0
             self._root = future
@@ -65,12 +79,14 @@ class HashLifeEngine:
             self._trim()
         return generations
 
-    def census(self, generations: int) -> Ints:
-        return np.array([min(self.view.population, 2**62)] if self.advance(1) else [], np.int64)
+    def advance_and_count(self, generations: int) -> Ints:
+        if not self.advance(1):
+            return np.empty(0, np.int64)
+        return np.array([min(self.view.population, 2**62)], np.int64)
 
     def _pad_for(self, generations: int) -> None:
         """Surround the colony with so much space that it cannot leave the root's centre."""
-        self._reserve()
+        self._ensure_spare_nodes()
         level = max(self._level + 2, generations.bit_length() + 3)
         while self._level < level:
             sw, se, nw, ne = self._quadrants[self._root].tolist()
@@ -80,25 +96,27 @@ class HashLifeEngine:
             self._root = self._join(self._level, *padded)
 
     def _trim(self) -> None:
-        self._reserve()
+        """Replace the root with its centre for as long as that holds all the cells."""
+        self._ensure_spare_nodes()
         while self._level > LEAF + 1:
-            children = self._quadrants[self._quadrants[self._root]]
-            inner = children[[0, 1, 2, 3], [3, 2, 1, 0]]
-            if np.count_nonzero(children) > np.count_nonzero(inner):
+            grandchildren = self._quadrants[self._quadrants[self._root]]
+            inner = grandchildren[[0, 1, 2, 3], [3, 2, 1, 0]]  # the four that meet at the centre
+            if np.count_nonzero(grandchildren) > np.count_nonzero(inner):
                 return
             self._level -= 1
             self._root = self._join(self._level, *inner.tolist())
 
     def _join(self, level: int, *quadrants: int) -> int:
+        """Return the number of the node with these quadrants, and add it if it is new."""
         return int(kernels.join(self._states, self._nodes, self._slots, level, quadrants))
 
-    def _jump(self, generations: int) -> int | None:
-        """The root's centre that much later, unless the deadline comes first."""
-        bits = np.array([generations >> bit & 1 for bit in range(self._level)])
-        self._state["jump"] = self._jumps.setdefault(generations, len(self._jumps))
+    def _compute_future(self, generations: int) -> int | None:
+        """Return the root's centre this much later, or None if the deadline comes first."""
+        bits = np.array([(generations >> bit) & 1 for bit in range(self._level)])
+        self._state["jump"] = self._jump_ids.setdefault(generations, len(self._jump_ids))
         self._state["lowest_bit"] = bits.argmax()
-        self._state["level"] = self._state["top"] = self._level
-        kernels.enter(self._nodes, self._stack[self._level], self._root, kernels.PARTIAL)
+        self._state["level"] = self._state["root_level"] = self._level
+        kernels.start_frame(self._nodes, self._stack[self._level], self._root, kernels.PARTIAL)
         while True:
             store = self._states, self._nodes, self._slots
             status, future = kernels.run(*store, self._stack, bits, self._program, self._scratch)
@@ -109,58 +127,69 @@ class HashLifeEngine:
                 del store  # The old arrays must not outlive their replacement.
                 self._make_room()
 
-    def _reserve(self) -> None:
-        if self._state["nodes"] + 5 * _LEVELS > len(self._nodes):
+    def _ensure_spare_nodes(self) -> None:
+        if self._state["node_count"] + _SPARE_NODES > len(self._nodes):
             self._make_room()
 
     def _make_room(self) -> None:
+        """Grow the store if that is allowed, or else collect its garbage.
+
+        Remembered futures are kept too, unless that would free too little.
+        """
         if len(self._nodes) < self._most_nodes:
             self._resize(16 * len(self._nodes))  # Nodes take no memory until they are used.
             return
-        kept = self._reachable(with_futures=True)
-        if np.count_nonzero(kept) > 0.6 * len(self._nodes):
-            kept = self._reachable(with_futures=False)
-        if np.count_nonzero(kept) > 0.9 * len(self._nodes) - 5 * _LEVELS:
-            raise Outgrown
-        self._keep(kept)
+        is_kept = self._find_reachable(with_futures=True)
+        if np.count_nonzero(is_kept) > _FULLEST_WITH_FUTURES * len(self._nodes):
+            is_kept = self._find_reachable(with_futures=False)
+        if np.count_nonzero(is_kept) > _FULLEST * len(self._nodes) - _SPARE_NODES:
+            raise OutgrownError
+        self._keep_only(is_kept)
 
-    def _reachable(self, with_futures: bool) -> NDArray[np.bool_]:
-        roots = np.unique(np.append(self._stack[:, : kernels.NODE_AT + 1], self._root))
-        kept = np.zeros(self._state["nodes"], bool)
-        pending = np.empty(len(kept), np.int32)
-        kept[roots] = True
+    def _find_reachable(self, with_futures: bool) -> NDArray[np.bool_]:
+        """Return, for each node, whether the root or the jump in progress leads to it."""
+        roots = np.unique(np.append(self._stack[:, : kernels.FRAME_NODE + 1], self._root))
+        is_kept = np.zeros(self._state["node_count"], bool)
+        pending = np.empty(len(is_kept), np.int32)
+        is_kept[roots] = True
         pending[: len(roots)] = roots
-        kernels.mark(self._nodes, kept, pending, len(roots), with_futures)
-        return kept
+        kernels.mark_reachable(self._nodes, is_kept, pending, len(roots), with_futures)
+        return is_kept
 
-    def _keep(self, kept: NDArray[np.bool_]) -> None:
-        renamed: NDArray[Any] = np.cumsum(kept, dtype=np.int32)
-        renamed -= 1
-        kernels.compact(self._nodes, kept, renamed)
-        squares = self._stack[:, : kernels.NODE_AT + 1]
-        squares[:] = renamed[squares]
-        self._root = int(renamed[self._root])
-        self._state["nodes"] = renamed[-1] + 1
+    def _keep_only(self, is_kept: NDArray[np.bool_]) -> None:
+        """Drop all other nodes, and renumber these wherever they are referred to."""
+        new_numbers: NDArray[Any] = np.cumsum(is_kept, dtype=np.int32)
+        new_numbers -= 1
+        kernels.compact_nodes(self._nodes, is_kept, new_numbers)
+        nodes_on_stack = self._stack[:, : kernels.FRAME_NODE + 1]
+        nodes_on_stack[:] = new_numbers[nodes_on_stack]
+        self._root = int(new_numbers[self._root])
+        self._state["node_count"] = new_numbers[-1] + 1
         self._resize(len(self._nodes))
 
     def _resize(self, capacity: int) -> None:
+        """Give the store room for this many nodes, within the allowance, and rebuild its index."""
         capacity = min(capacity, self._most_nodes)
-        count = int(self._state["nodes"])
-        self._slots = np.empty(0, np.int64)
-        self._weights = np.zeros(capacity)
+        count = int(self._state["node_count"])
+        self._slots = np.empty(0, np.int64)  # This frees the old table first.
+        self._populations = np.zeros(capacity)
         if capacity != len(self._nodes):
             nodes = np.zeros(capacity, kernels.NODE)
             nodes.view(np.uint8)[: self._nodes.nbytes] = self._nodes.view(np.uint8)
             self._nodes = nodes
         self._slots = np.zeros(1 << (capacity * 3 // 2).bit_length(), np.int64)
-        for first in range(1, count, _INDEX_STINT):
-            kernels.index(self._nodes, self._slots, first, min(count, first + _INDEX_STINT))
+        for first in range(1, count, _NODES_TO_INDEX_AT_ONCE):
+            kernels.index_nodes(
+                self._nodes, self._slots, first, min(count, first + _NODES_TO_INDEX_AT_ONCE)
+            )
 
     @property
     def view(self) -> Quadtree:
-        """A view of the store, good until the next step."""
-        kernels.weigh(self._nodes, self._weights, self._root, np.empty(_LEVELS, np.int64))
-        return Quadtree(self._quadrants, self._weights, self._root, self._level)
+        """A tree that shares the store's arrays, and so is valid only until the next step."""
+        kernels.count_populations(
+            self._nodes, self._populations, self._root, np.empty(_MOST_LEVELS, np.int64)
+        )
+        return Quadtree(self._quadrants, self._populations, self._root, self._level)
 
     def snapshot(self) -> Quadtree:
         return self.view.standard()

@@ -1,5 +1,10 @@
-"""The engine for tiles of states, with its step compiled and shared among all cores."""
+"""Defines `CompiledStateEngine`, the fast engine for tiles with a byte for each cell.
 
+`registry.py` starts it for rules that the tiles of bits cannot run. It only prepares arguments and
+shares tiles among threads: `kernels.py` does the stepping, and describes those arguments.
+"""
+
+import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -10,78 +15,107 @@ import numpy as np
 from lifegen.life.cells import Cells
 from lifegen.life.engines.bitwise import THREADS
 from lifegen.life.engines.states import kernels
-from lifegen.life.engines.states.engine import Flags, StateEngine, Tiles
+from lifegen.life.engines.states.engine import StateEngine, Tiles, WakeFlags
 from lifegen.rules.rule import Rule
 from lifegen.rules.transitions import Counting, Transition
 from lifegen.rules.trees import tabulated
 
 _CELLS_FOR_A_THREAD = 400_000  # Fewer are stepped sooner than another thread wakes up.
-_CELLS_AT_ONCE = 50_000_000  # before Ctrl-C gets a turn
+_CELLS_AT_ONCE = 50_000_000  # in one call to a kernel, so that Ctrl-C can get through
 
 
-class _Method(NamedTuple):
+class _CompiledRule(NamedTuple):
+    """Holds a kernel, and a rule in the form that the kernel takes."""
+
     kernel: Callable[..., None]
     rule: tuple[Any, ...]
-    number: np.dtype[Any]  # the type of its sums or nodes
+    scratch_type: np.dtype[Any]  # holds any of its sums, or of its tree's nodes
+
+
+class _Workspace(NamedTuple):
+    """Holds the arrays that one thread works in."""
+
+    buffers: tuple[Any, ...]
+    scratch: Any
 
 
 class CompiledStateEngine(StateEngine):
+    """Replaces the NumPy step of `StateEngine` with a kernel that runs on several threads."""
+
     STINT_WORK = 100_000_000
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
         super().__init__(cells, rule, memory)
-        self._methods = [_method(rule.transition.phase(phase)) for phase in (False, True)]
-        self._rooms: list[tuple[Any, ...]] = []  # for each thread
+        self._rules = {
+            is_inverted: _compile_rule(rule.transition.phase(is_inverted))
+            for is_inverted in (False, True)
+        }
+        self._border_words = math.ceil(self._reach / kernels.CELLS_PER_WORD)
+        self._workspaces: list[_Workspace] = []  # one for each thread
 
-    def _step_tiles(self, tiles: Tiles) -> Flags:
+    def _step_tiles(self, tiles: Tiles) -> WakeFlags:
         view = self.view
         flags = np.empty((len(tiles), 9), bool)
-        words = view.grids.reshape(2, len(view.places), -1).view(np.uint64)
-        shape = view.side, self._reach, view.side // 8, -(-self._reach // 8)
-        common = words[view.parity], words[1 - view.parity], shape
+        words = view.grids.reshape(2, len(view.positions), -1).view(np.uint64)
+        now = words[view.parity]
+        later = words[1 - view.parity]
+        shape = view.side, self._reach, view.side // kernels.CELLS_PER_WORD, self._border_words
         links = view.links[tiles]
-        inside = self._inside(tiles)
-        kernel, rule, _ = self._methods[self._is_inverted]
+        limits = self._find_grid_limits(tiles)
+        kernel, rule, _ = self._rules[self._is_inverted]
 
-        def step(part: slice, room: tuple[Any, ...]) -> None:
-            kernel((*common, links[part], inside[part], flags[part]), room[0], rule, room[1])
+        def step(part: slice, workspace: _Workspace) -> None:
+            batch = now, later, shape, links[part], limits[part], flags[part]
+            kernel(batch, workspace.buffers, rule, workspace.scratch)
 
-        cost = view.side**2 * (1 if self._transition.neighbourhood.is_square else self._reach)
-        threads = max(1, min(THREADS, len(tiles), len(tiles) * cost // _CELLS_FOR_A_THREAD))
-        share = max(1, min(-(-len(tiles) // threads), _CELLS_AT_ONCE // cost))
-        while len(self._rooms) < threads:
-            self._rooms.append(self._room())
+        threads, share = self._divide_work(len(tiles))
+        while len(self._workspaces) < threads:
+            self._workspaces.append(self._make_workspace())
         for first in range(0, len(tiles), share * threads):
-            own, *others = (
-                np.s_[first + n * share : first + (n + 1) * share] for n in range(threads)
-            )
-            helpers = self._threads.map(step, others, self._rooms[1:]) if others else ()
-            step(own, self._rooms[0])
-            list(helpers)
+            starts = range(first, first + share * threads, share)
+            own, *others = (slice(start, start + share) for start in starts)
+            helpers = self._threads.map(step, others, self._workspaces[1:]) if others else ()
+            step(own, self._workspaces[0])
+            list(helpers)  # This waits for them, and raises any error of theirs.
         return flags
 
-    def _room(self) -> tuple[Any, ...]:
+    def _divide_work(self, tile_count: int) -> tuple[int, int]:
+        """Return how many threads to use, and how many tiles each should take at a time."""
+        passes = 1 if self._transition.neighbourhood.is_square else self._reach
+        tile_cost = self.view.side**2 * passes
+        threads = max(1, min(THREADS, tile_count, tile_count * tile_cost // _CELLS_FOR_A_THREAD))
+        share = max(1, min(math.ceil(tile_count / threads), _CELLS_AT_ONCE // tile_cost))
+        return threads, share
+
+    def _make_workspace(self) -> _Workspace:
         side = self.view.side
-        size = (side + 2 * self._reach) * (side + 16 * -(-self._reach // 8))
+        stride = side + 2 * self._border_words * kernels.CELLS_PER_WORD
+        size = (side + 2 * self._reach) * stride
         padded, new = np.zeros((2, size), np.uint8)
         buffers = padded, padded.view(np.uint64), new, new.view(np.uint64)
-        return buffers, np.zeros((3, size + 64), self._methods[0].number)
+        return _Workspace(buffers, np.zeros((3, size + 64), self._rules[False].scratch_type))
 
     @cached_property
     def _threads(self) -> ThreadPoolExecutor:
         return ThreadPoolExecutor(THREADS - 1)
 
 
-def _method(transition: Transition) -> _Method:
+def _compile_rule(transition: Transition) -> _CompiledRule:
+    """Choose the kernel for a transition, and convert the transition for it."""
     if not isinstance(transition, Counting):
         tree = tabulated(transition)
         rule = tree.nodes.ravel().view(np.uint32), np.array(tree.order), np.uint32(tree.states)
-        return _Method(kernels.step_tree, rule, np.dtype(np.uint32))
-    around = transition.neighbourhood
-    number = np.min_scalar_type(around.size + 1)
-    # The totals include the cell itself.
-    by_state = enumerate([transition.birth, transition.survival])
-    conditions = [(n, span[0] + n, span[-1] + n) for n, spans in by_state for span in spans if span]
-    shape = np.array(around.spans), around.is_square
-    counting = *shape, np.array(conditions, number).reshape(-1, 3), transition.states
-    return _Method(kernels.step_counting, counting, number)
+        return _CompiledRule(kernels.step_tree, rule, np.dtype(np.uint32))
+    neighbourhood = transition.neighbourhood
+    sum_type = np.min_scalar_type(neighbourhood.size + 1)
+    conditions = []
+    for state, spans in [(0, transition.birth), (1, transition.survival)]:
+        # The kernel's totals include the cell itself, so they are higher by its state.
+        conditions += [(state, span[0] + state, span[-1] + state) for span in spans if span]
+    counting_rule = (
+        np.array(neighbourhood.spans),
+        neighbourhood.is_square,
+        np.array(conditions, sum_type).reshape(-1, 3),
+        transition.states,
+    )
+    return _CompiledRule(kernels.step_counting, counting_rule, sum_type)

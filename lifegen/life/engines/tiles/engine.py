@@ -1,4 +1,8 @@
-"""Life in 64×64 tiles, a row of cells to a machine word: the fastest way through chaos."""
+"""Defines `TileEngine`, which runs two-state rules on 64×64 tiles with a bit for each cell.
+
+It is the fastest engine for large, chaotic colonies. The stepping is done in `kernels.py`, which
+also describes the arrays, and how tiles that have stopped changing *sleep* until they are woken.
+"""
 
 import math
 from concurrent.futures import ThreadPoolExecutor
@@ -10,42 +14,47 @@ from numpy.typing import NDArray
 
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells, check_count
-from lifegen.life.engines import Outgrown
-from lifegen.life.engines.bitwise import THREADS, scratch_for
-from lifegen.life.engines.circuits import program_for
-from lifegen.life.engines.tiles import kernels as kernels
+from lifegen.life.engines import OutgrownError
+from lifegen.life.engines.bitwise import THREADS, make_scratch
+from lifegen.life.engines.circuits import make_program
+from lifegen.life.engines.tiles import kernels
 from lifegen.life.engines.tiles.kernels import SIDE
 from lifegen.rules.rule import Rule
 from lifegen.rules.topology import Topology
 
 _BYTES_PER_TILE = 1700  # with its share of the copy made while growing
-_STINT_WORK = 500_000  # tiles stepped before the caller gets a turn
+_STINT_WORK = 500_000  # tiles stepped before control returns to the caller
 _TILES_PER_THREAD = 128
 _WORK_FOR_THREADS = 5000  # fewer tiles are stepped sooner than another thread wakes up
-_NO_CENSUS = np.empty(0, np.int64)
+_NO_GROWTH_RECORD = np.empty(0, np.int64)
 
 
 class TileEngine:
-    """Owns the arrays that the kernels work on, and grows and prunes them."""
+    """Implements `Engine` by owning the arrays that the kernels work on, and resizing them.
 
-    deadline = math.inf  # It takes no leaps.
+    It is also its own `view`, so it answers questions straight from the tiles.
+    """
+
+    deadline = math.inf  # Only HashLife uses it.
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
-        topology = rule.topology or Topology("P", 0, 0)
-        self._program = tuple(program_for(rule.transition, cells.is_inverted))
-        self._inverted_at = (
-            int(not cells.is_inverted) if rule.transition.inverse else None
-        )  # parity
+        topology = rule.topology or Topology("P", 0, 0)  # an unbounded plane
+        self._program = tuple(make_program(rule.transition, cells.is_inverted))
+        # Under some B0 rules the background is alive in the generations of one parity.
+        self._inverted_parity: int | None = None
+        if rule.transition.inverse:
+            self._inverted_parity = 0 if cells.is_inverted else 1
         self._most_tiles = memory // _BYTES_PER_TILE
+        # The lower left corner of tile (0, 0), which is that of the grid if it is bounded.
         self._left = topology.box.x0 if topology.width else 0
         self._bottom = topology.box.y0 if topology.height else 0
         self._states = np.zeros(1, kernels.STATE)
         self._state = self._states[0]
         self._state["width"], self._state["height"] = topology.width, topology.height
         self._state["wraps"] = topology.wraps
-        self._scratch = scratch_for(THREADS, np.uint64)
-        self._is_fresh = True
-        self._has_stepped = False
+        self._scratch = make_scratch(THREADS, np.uint64)
+        self._is_first_step = True
+        self._has_stepped_since_resize = False
         self._tiles = np.zeros(1, kernels.TILE)
         self._bits = np.zeros((2, 1, SIDE), np.uint64)
         self._load(cells)
@@ -54,85 +63,96 @@ class TileEngine:
         xs = cells.xs - self._left if self._left else np.ascontiguousarray(cells.xs)
         ys = cells.ys - self._bottom if self._bottom else np.ascontiguousarray(cells.ys)
         self._make_room()
-        done = 0
-        while (done := kernels.load(*self._index, self._bits, xs, ys, done)) < len(xs):
+        done = kernels.load_cells(*self._tile_table, self._bits, xs, ys, 0)
+        while done < len(xs):
             self._make_room()
-        self._list_woken()
+            done = kernels.load_cells(*self._tile_table, self._bits, xs, ys, done)
+        self._list_waking_tiles()
 
     @property
-    def _index(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    def _tile_table(self) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        """The three arrays that a kernel needs to find or add a tile."""
         return self._states, self._tiles, self._slots
 
     def _make_room(self) -> None:
-        """Forget the tiles that are empty and asleep, and leave space for as many as remain."""
-        kept = np.flatnonzero(self._bits.any(axis=(0, 2)) | (self._tiles["woken"] != 0))
-        # Without a step since last time, the room went to the new neighbours of a single step.
-        needed = len(kept) if self._has_stepped else len(self._tiles)
+        """Drop the tiles that are empty and asleep, and move the rest to roomier arrays."""
+        kept = np.flatnonzero(self._bits.any(axis=(0, 2)) | (self._tiles["wakes"] != 0))
+        # If the arrays filled up before even one step was done, all their tiles will be needed.
+        needed = len(kept) if self._has_stepped_since_resize else len(self._tiles)
         capacity = min(max(64, 3 * needed), self._most_tiles)
         if capacity <= 1.1 * needed + 1:
-            raise Outgrown
+            raise OutgrownError
         kept = kept[np.lexsort((self._tiles["x"][kept], self._tiles["y"][kept]))]
         tiles = self._tiles[kept]
         bits = self._bits
         self._allocate(capacity)
-        kernels.add_all(*self._index, tiles["x"].copy(), tiles["y"].copy())
-        self._tiles["woken"][1 : len(kept) + 1] = tiles["woken"]
+        kernels.add_tiles(*self._tile_table, tiles["x"].copy(), tiles["y"].copy())
+        self._tiles["wakes"][1 : len(kept) + 1] = tiles["wakes"]
         for parity in (0, 1):
             np.take(bits[parity], kept, 0, self._bits[parity, 1 : len(kept) + 1], mode="clip")
-        self._list_woken()
+        self._list_waking_tiles()
 
     def _allocate(self, capacity: int) -> None:
+        """Replace the arrays with ones that hold only the empty tile 0."""
         self._tiles = np.zeros(capacity, kernels.TILE)
         self._tiles[0]["width"] = self._tiles[0]["height"] = SIDE
         self._bits = np.zeros((2, capacity, SIDE), np.uint64)
         self._slots = np.zeros(2 << capacity.bit_length(), np.int32)
         self._awake = np.zeros((3, capacity + 1), np.int32)
-        self._state["tiles"] = 1
-        self._has_stepped = False
+        self._state["tile_count"] = 1
+        self._has_stepped_since_resize = False
 
-    def _list_woken(self) -> None:
-        woken = np.flatnonzero(self._tiles["woken"])
-        self._awake[0, : len(woken)] = woken
-        self._state["awake"] = len(woken)
+    def _list_waking_tiles(self) -> None:
+        """List the tiles that wake others, from which the kernel works out which tiles to step."""
+        waking = np.flatnonzero(self._tiles["wakes"])
+        self._awake[0, : len(waking)] = waking
+        self._state["awake_count"] = len(waking)
 
     def advance(self, generations: int) -> int:
-        if not self._state["awake"]:  # Everything is still or blinking.
+        if not self._state["awake_count"]:  # Everything is still or blinking.
             self._state["parity"] ^= generations & 1
             return generations
-        return self._run(generations, _NO_CENSUS)
+        return self._run(generations, _NO_GROWTH_RECORD)
 
-    def census(self, generations: int) -> Ints:
+    def advance_and_count(self, generations: int) -> Ints:
         growth = np.zeros(min(generations, _STINT_WORK), np.int64)
-        earlier = [self._count(1 - self._state["parity"]), self.population]
+        # The kernel records growth over two generations, so odd and even ones are summed apart.
+        earlier = [self._count_cells(1 - self._state["parity"]), self.population]
         populations = growth[: self._run(len(growth), growth)]
         for offset in (0, 1):
             populations[offset::2] = earlier[offset] + np.cumsum(populations[offset::2])
         return populations
 
     def _run(self, generations: int, growth: Ints) -> int:
-        generations = 1 if self._is_fresh else min(generations, _STINT_WORK)
-        while not (done := self._stint(generations, growth)):
+        """Run from one to this many generations, making room as needed, and return how many ran."""
+        generations = 1 if self._is_first_step else min(generations, _STINT_WORK)
+        done = self._run_on_threads(generations, growth)
+        while not done:
             self._make_room()
-        if self._is_fresh:
+            done = self._run_on_threads(generations, growth)
+        if self._is_first_step:
             # There was no state two generations ago to compare with, so no tile may sleep yet.
-            self._tiles["woken"][1 : self._state["tiles"]] |= 1 << kernels.SELF
-            self._list_woken()
-        self._is_fresh = False
-        self._has_stepped = True
+            self._tiles["wakes"][1 : self._state["tile_count"]] |= 1 << kernels.SELF
+            self._list_waking_tiles()
+        self._is_first_step = False
+        self._has_stepped_since_resize = True
         return done
 
-    def _stint(self, generations: int, growth: Ints) -> int:
-        counters = np.zeros(kernels.COUNTERS, np.int64)
-        job = (*self._index, self._awake, self._bits, counters), self._program
-        awake = int(self._state["awake"])
+    def _run_on_threads(self, generations: int, growth: Ints) -> int:
+        """Call `kernels.run` once, with helper threads if there is enough work for them."""
+        counters = np.zeros(kernels.COUNTERS_LENGTH, np.int64)
+        arrays = (*self._tile_table, self._awake, self._bits, counters)
+        awake = int(self._state["awake_count"])
         threads = awake // _TILES_PER_THREAD if awake * generations > _WORK_FOR_THREADS else 1
         helpers = []
         try:
             for scratch in self._scratch[1:threads]:
-                helpers.append(self._threads.submit(kernels.assist, *job, scratch))
-            return kernels.run(*job, self._scratch[0], growth, generations, _STINT_WORK)
+                helpers.append(self._threads.submit(kernels.assist, arrays, self._program, scratch))
+            return kernels.run(
+                arrays, self._program, self._scratch[0], growth, generations, _STINT_WORK
+            )
         finally:
-            counters[kernels.OVER] = 1
+            counters[kernels.STOP] = 1
             for helper in helpers:
                 helper.result()
 
@@ -143,15 +163,17 @@ class TileEngine:
 
     @property
     def _rows(self) -> NDArray[np.uint64]:
-        rows: NDArray[np.uint64] = self._bits[self._state["parity"], : self._state["tiles"]]
+        """The current generation's words, by tile and row."""
+        rows: NDArray[np.uint64] = self._bits[self._state["parity"], : self._state["tile_count"]]
         return rows
 
-    def _corners(self) -> tuple[Ints, Ints]:
-        tiles = self._tiles[: self._state["tiles"]]
+    def _find_corners(self) -> tuple[Ints, Ints]:
+        """Return the x and the y of each tile's lower left cell."""
+        tiles = self._tiles[: self._state["tile_count"]]
         return tiles["x"] * SIDE + self._left, tiles["y"] * SIDE + self._bottom
 
-    def _count(self, parity: int) -> int:
-        every = np.arange(self._state["tiles"], dtype=np.int32)
+    def _count_cells(self, parity: int) -> int:
+        every = np.arange(self._state["tile_count"], dtype=np.int32)
         return kernels.count_cells(self._bits, parity, every)
 
     @property
@@ -160,40 +182,45 @@ class TileEngine:
 
     @property
     def population(self) -> int:
-        return self._count(self._state["parity"])
+        return self._count_cells(self._state["parity"])
 
     @property
     def box(self) -> Box | None:
         live = np.flatnonzero(self._rows.any(axis=1))
         if not len(live):
             return None
-        lefts, bottoms = (corners[live] for corners in self._corners())
+        # Only the outermost tiles can hold the outermost cells.
+        lefts, bottoms = (corners[live] for corners in self._find_corners())
         is_outermost = np.isin(lefts, [lefts.min(), lefts.max()])
         is_outermost |= np.isin(bottoms, [bottoms.min(), bottoms.max()])
         rim = self._rows[live[is_outermost]]
-        return _cells_of(rim, lefts[is_outermost], bottoms[is_outermost]).box
+        return _list_cells(rim, lefts[is_outermost], bottoms[is_outermost]).box
 
     def count(self, window: Window) -> Counts:
         box = window.cells
         grid = window.blank()
         if box.reach >= 2**61:  # beyond the kernel's arithmetic
             return self.snapshot().count(window)
-        lefts, bottoms = self._corners()
+        lefts, bottoms = self._find_corners()
         lefts, bottoms = lefts - box.x0, bottoms - box.y0
-        seen = (lefts > -SIDE) & (lefts < box.width) & (bottoms > -SIDE) & (bottoms < box.height)
-        chosen = np.flatnonzero(seen)
-        kernels.count_blocks(self._rows, chosen, lefts[seen], bottoms[seen], window.shift, grid)
+        is_visible = (
+            (lefts > -SIDE) & (lefts < box.width) & (bottoms > -SIDE) & (bottoms < box.height)
+        )
+        chosen = np.flatnonzero(is_visible)
+        kernels.count_blocks(
+            self._rows, chosen, lefts[is_visible], bottoms[is_visible], window.shift, grid
+        )
         return grid
 
     def states_in(self, window: Window) -> NDArray[np.uint8]:
         return (self.count(window) > 0).view(np.uint8)
 
     def snapshot(self) -> Cells:
-        is_inverted = bool(self._state["parity"] == self._inverted_at)
-        return _cells_of(self._rows, *self._corners()).inverted(is_inverted)
+        is_inverted = bool(self._state["parity"] == self._inverted_parity)
+        return _list_cells(self._rows, *self._find_corners()).inverted(is_inverted)
 
 
-def _cells_of(rows: NDArray[np.uint64], lefts: Ints, bottoms: Ints) -> Cells:
+def _list_cells(rows: NDArray[np.uint64], lefts: Ints, bottoms: Ints) -> Cells:
     population = int(np.bitwise_count(rows).sum())
     check_count(population)
     xs, ys = np.empty(population, np.int64), np.empty(population, np.int64)

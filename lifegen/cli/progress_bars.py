@@ -1,4 +1,4 @@
-"""Progress bars, for a terminal."""
+"""Draws progress bars with Rich. `console.progress_bar` imports it only on a terminal."""
 
 import sys
 import time
@@ -14,27 +14,29 @@ _LONG_WAIT = 0.5  # seconds
 
 
 class _Bars(progress.Progress):
-    """One bar for the work in hand, and one that appears during a long run of generations."""
+    """Shows one bar for the work in hand, and a second while a long simulation is running."""
 
-    _run = (0, 0)
-    _run_began = 0.0
+    _generations = (0, 0)  # done and total, in one value because Rich reads it from its own thread
+    _simulation_began = 0.0
 
-    def hear(self, done: int, total: int) -> None:
-        """Called for every frame, so it only takes a note."""
+    def note_generations(self, done: int, total: int) -> None:
+        """Record how far the simulation has got. It is called for every frame, so draws nothing."""
         if not done:
-            self._run_began = time.monotonic()
-        self._run = done, total
+            self._simulation_began = time.monotonic()
+        self._generations = done, total
 
     def get_renderables(self) -> Iterable[RenderableType]:
-        done, total = self._run
-        is_long = done < total and time.monotonic() - self._run_began > _LONG_WAIT
+        """Bring the second bar up to date. Rich calls this whenever it redraws."""
+        done, total = self._generations
+        is_long = done < total and time.monotonic() - self._simulation_began > _LONG_WAIT
         for task in self.task_ids[1:]:
             self.update(task, completed=done, total=total, visible=is_long)
         return super().get_renderables()
 
 
 @contextmanager
-def shown_bars(label: str, unit: str) -> Iterator[Progress]:
+def show_bars(label: str, unit: str) -> Iterator[Progress]:
+    """Show the bars, and yield a function that updates the first. Without a label it is hidden."""
     bars = _Bars(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
@@ -48,5 +50,5 @@ def shown_bars(label: str, unit: str) -> Iterator[Progress]:
     )
     task = bars.add_task(label, total=None, visible=bool(label), unit=unit)
     bars.add_task("Running", visible=False, unit="generations")
-    with bars, listen_to(GENERATIONS, bars.hear):
+    with bars, listen_to(GENERATIONS, bars.note_generations):
         yield lambda done, total: bars.update(task, completed=done, total=total)

@@ -1,0 +1,149 @@
+"""Carries out the commands that examine a source without rendering it.
+
+They are `info`, `evolve` and `validate`. `app.py` calls the function that has the command's name.
+Each takes `assignments`, which are the `KEY=VALUE` texts of `--set`.
+"""
+
+import json
+from collections import deque
+from pathlib import Path
+from typing import Any
+
+from lifegen.base.errors import InputError, Problem, RenderError, error_location, printable
+from lifegen.base.files import Inputs, expand_path
+from lifegen.batch.sources import Source, find, load_all
+from lifegen.cli.arguments import overrides_in, read_sources
+from lifegen.cli.console import (
+    enable_log_messages,
+    print_file_contents,
+    print_message,
+    print_path,
+    print_result,
+    print_table,
+    progress_bar,
+)
+from lifegen.config.checks import check_claims, notes_on, warnings_on
+from lifegen.config.load import loader
+from lifegen.config.loaded import origin_of
+from lifegen.config.schema import values
+from lifegen.config.schema.model import Config
+from lifegen.config.schema.section import validate_as
+from lifegen.config.targets import targets_of
+from lifegen.patterns import rle
+from lifegen.patterns.files import write_pattern, writer_for
+from lifegen.pipeline.facts import choose_simulation, colony_facts, film_facts
+
+
+def info(source: str, assignments: list[str], at: str | None, as_json: bool) -> None:
+    """Print the facts about a source's colony and, for a film, a table of its scenes."""
+    config = _load_config(source, assignments)
+    with progress_bar():
+        generation = None if at is None else _parse_generation(at, "--at")
+        name, simulation = choose_simulation(config)
+        facts = colony_facts(name, simulation, generation)
+        if config.scenes:
+            facts |= film_facts(config)
+    if as_json:
+        print_result(json.dumps(facts))
+        return
+    scenes = facts.pop("scenes", None)
+    for key, value in facts.items():
+        if value is not None:
+            print_result(f"{key + ':':<14}{_format_fact(key, value)}")
+    if scenes:
+        _print_scenes(scenes)
+
+
+def _print_scenes(scenes: list[dict[str, Any]]) -> None:
+    rows = []
+    for number, scene in enumerate(scenes, 1):
+        texts = [_format_fact(key, value) for key, value in scene.items()]
+        rows.append([str(number), *texts])
+    print_table(["scene", *scenes[0]], rows)
+
+
+def _format_fact(key: str, value: Any) -> str:
+    if key == "bounds":
+        (x0, x1), (y0, y1) = value
+        return f"x {x0}…{x1}, y {y0}…{y1} ({x1 - x0 + 1}×{y1 - y0 + 1})"
+    if isinstance(value, float):  # Only times are floats.
+        return f"{round(value, 2):g} s"
+    return "" if value is None else printable(str(value))
+
+
+def evolve(source: str, assignments: list[str], generations: str, path: Path | None) -> None:
+    """Run a source's colony, and write the result to a pattern file or else print it as RLE."""
+    if path:
+        writer_for(path)  # The error for a bad suffix should not wait for a long run.
+    config = _load_config(source, assignments)
+    generation = _parse_generation(generations, "-n")
+    if path:
+        Inputs(origin_of(config).inputs).protect([expand_path(path)])
+    with progress_bar():
+        _, simulation = choose_simulation(config)
+        colony = simulation.universe_at(generation).colony()
+    if path:
+        write_pattern(colony, path)
+        print_path(path)
+    else:
+        print_file_contents(rle.write(colony))
+
+
+def validate(arguments: list[str], assignments: list[str]) -> None:
+    """Check every source, and then raise one error that lists all of their problems.
+
+    A false claim under `expect` is not bad input, so by itself it gives a `RenderError`.
+    """
+    problems: list[Problem | str] = []
+    false_claims = []
+    requests = find(read_sources(arguments)).requests
+    sources = deque(load_all(requests, overrides_in(assignments)))
+    while sources:
+        source = sources.popleft()  # so that one source's cells are held at a time
+        try:
+            _validate_source(source)
+        except InputError as error:
+            problems += error.problems
+        except RenderError as error:
+            false_claims.append(str(error))
+    if problems:
+        raise InputError(*problems, *false_claims)
+    if false_claims:
+        raise RenderError("\n".join(false_claims))
+
+
+def _validate_source(source: Source) -> None:
+    """Raise an error if a source has a problem. Otherwise print its remarks and "ok"."""
+    config = source.config
+    if not config:
+        raise InputError(*source.problems)
+    loader.check_names(config)
+    targets_of(config)  # It raises an error if the outputs are impossible.
+    with progress_bar():
+        check_claims(config)
+        if config.scenes:  # Some scenes' lengths are known only from their runs.
+            film_facts(config)
+    for remark in _list_remarks(config):
+        print_message(f"{source.label}: {remark}")
+    print_path(f"{source.label}: ok")
+
+
+def _load_config(argument: str, assignments: list[str]) -> Config:
+    """Load one source, and print any notes and warnings about it."""
+    enable_log_messages()
+    [source] = read_sources([argument])
+    config = loader.load_without_name_checks(source, overrides_in(assignments))
+    for remark in _list_remarks(config):
+        print_message(remark)
+    return config
+
+
+def _list_remarks(config: Config) -> list[str]:
+    """Return the notes and warnings about a config, as lines to print."""
+    return [*notes_on(config), *(f"warning: {warning}" for warning in warnings_on(config))]
+
+
+def _parse_generation(text: str, option: str) -> int:
+    """Parse a number such as `600`, `1e9` or `2^30`. An error names the `option` it came from."""
+    with error_location(option):
+        return int(validate_as(values.Generation, text))

@@ -1,0 +1,88 @@
+"""Merges one tree of settings over another.
+
+All inheritance in a config works this way: `--set` over the config, the config over the file that
+it extends, a scene over the top level, and a style over its theme.
+
+A colony is a list of *parts*, each a pattern and where to put it. They need two rules of their own,
+so that `--set colony.2.rotate=90` and `--set colony.name=acorn` do what they appear to.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lifegen.config.yaml.tree import (
+    LocatedDict,
+    LocatedList,
+    as_tree,
+    input_error_at,
+    nest_value,
+    place_of,
+)
+
+# The keys by which a part can give its pattern. It must have exactly one of them.
+PART_FORMS = frozenset({"cells", "name", "file", "text", "soup"})
+# The key of a part that was typed as a bare value, such as `glider`, and then given more keys.
+BARE_PART = "(pattern)"
+_LISTS_OF_PARTS = ("colony", "add")
+_ONE_OR_MORE = (*_LISTS_OF_PARTS, "labels", "path", "format", "tags")  # take an item or a list
+_MOST_DIGITS = 8  # in the number of a list's item
+
+
+def merge_trees(base: LocatedDict, override: LocatedDict) -> LocatedDict:
+    """Return a new tree with `override` merged over `base`.
+
+    Mappings are merged key by key, and a key that is a number picks an item of a list. Any other
+    value replaces the old one.
+    """
+    merged = base.clone()
+    merged.place = base.place if base.place.file else override.place
+    for key, value in override.items():
+        merged.put(key, _merge_values(key, base.get(key), value), override.key_places.get(key))
+    return merged
+
+
+def _merge_values(key: str, old: Any, new: Any) -> Any:
+    """Return the value that `key` has once `new` is merged over `old`."""
+    if old is None or not isinstance(new, LocatedDict):
+        return new
+    picks_items = _has_numeric_keys(new)
+    if isinstance(old, list | tuple) and (picks_items or key == "scenes"):
+        return _merge_into_list(key, old, new)
+    if picks_items and key in _ONE_OR_MORE:
+        return _merge_into_list(key, [old], new)
+    if not isinstance(old, LocatedDict):
+        return new
+    if key == "colony" and PART_FORMS & new.keys():
+        # A part has one form, so naming another displaces the old one.
+        other_forms = PART_FORMS - new.keys()
+        old = old.without(BARE_PART, *other_forms)
+    return merge_trees(old, new)
+
+
+def _has_numeric_keys(tree: LocatedDict) -> bool:
+    return any(map(str.isdecimal, tree))
+
+
+def _merge_into_list(key: str, items: Sequence[Any], changes: LocatedDict) -> LocatedList:
+    """Change the items of a list by their numbers: `scenes.2.speed=5` changes the second scene."""
+    merged = LocatedList(items, place_of(items))
+    for number, change in changes.items():
+        is_number = number.isdecimal() and len(number) <= _MOST_DIGITS
+        if not (is_number and 1 <= int(number) <= len(merged)):
+            wanted = f"{key}.N or {key}.N.KEY, with N from 1 to {len(merged)}"
+            raise input_error_at(changes, f"expected {wanted}, not {key}.{number}")
+        index = int(number) - 1
+        merged[index] = _merge_into_item(key, merged[index], change)
+    return merged
+
+
+def _merge_into_item(list_key: str, item: Any, change: Any) -> Any:
+    """Return one item of the list under `list_key`, with a change merged over it."""
+    if isinstance(item, Mapping):
+        item = as_tree(item)
+    sets_keys = isinstance(change, LocatedDict) and not _has_numeric_keys(change)
+    if not (sets_keys and list_key in _LISTS_OF_PARTS):
+        return _merge_values(f"{list_key}.N", item, change)
+    if not isinstance(item, LocatedDict):
+        item = nest_value([BARE_PART], item, place_of(item))
+    return _merge_values("colony", item, change)

@@ -1,0 +1,235 @@
+"""Parses YAML into a tree of values that remember where they were typed (see `tree.py`).
+
+PyYAML would turn `001100` into 576 and `no` into False, so the tree is built from its parser's
+events, with every scalar left as typed.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from lifegen.base import limits
+from lifegen.base.errors import InputError, Place, Problem, quoted
+from lifegen.config.yaml.merge import merge_trees
+from lifegen.config.yaml.syntax_errors import SourceText, explain_syntax_error
+from lifegen.config.yaml.tree import LocatedDict, LocatedList, LocatedText, normalise_key, place_of
+
+NULL_SPELLINGS = ("", "~", "null", "Null", "NULL")
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_HARMLESS_TAG = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|seq|map)")
+_COMMENTED_VALUE = re.compile(r"\s*:?\s+(#[^\s#]+)")  # what follows the key in `color: #ff0000`
+_NUMBER = re.compile(r"[-+]?\.?\d[\d._e+-]*")
+
+
+def parse_yaml(
+    text: str, file: str, folder: Path, first_line: int = 1
+) -> tuple[Any, list[Problem]]:
+    """Return the tree in a YAML text, and the mistakes that did not stop it being read.
+
+    `file` and `first_line` are for messages. Paths in the text are relative to `folder`.
+    """
+    if len(text) > limits.CONFIG_BYTES:
+        limit = f"{limits.CONFIG_BYTES // 10**6} MB"
+        raise InputError(Problem(f"a config is limited to {limit}", Place(file)))
+    source = SourceText(text, file, first_line)
+    builder = _TreeBuilder(source, folder)
+    try:
+        return builder.read_document(), builder.problems
+    except (yaml.YAMLError, UnicodeError) as error:
+        raise InputError(*builder.problems, explain_syntax_error(error, source)) from None
+
+
+def expect_mapping(tree: Any, file: str, example: str) -> LocatedDict:
+    """Return a file's tree if it is a mapping, or else raise an error that shows `example`."""
+    if isinstance(tree, LocatedDict):
+        return tree
+    found = "it is empty" if tree is None else "this is not a mapping of keys to values"
+    place = place_of(tree) if tree else Place(file, 1, 1)
+    raise InputError(Problem(f"{found}; expected lines such as `{example}`", place))
+
+
+class _AnchoredValue(NamedTuple):
+    """Holds a value that was named with `&anchor`, and what each alias of it adds to the tree."""
+
+    value: Any
+    value_count: int  # itself and all the values within it
+    height: int  # levels of nesting below it
+
+
+class _TreeBuilder:
+    """Builds a tree from PyYAML's events.
+
+    A few nested aliases can stand for billions of values. So the builder measures the tree as if
+    every alias were written out, and stops at the limits.
+    """
+
+    def __init__(self, source: SourceText, folder: Path) -> None:
+        self._source = source
+        self._folder = folder
+        self._events: Iterator[Any] = yaml.parse(source.text, _LOADER)
+        self._anchors: dict[str, _AnchoredValue] = {}
+        self._value_count = 0
+        self._aliased_count = 0  # how many of those values came from aliases
+        self._deepest = 0  # the greatest depth reached within the value that is being read
+        self.problems: list[Problem] = []
+
+    def read_document(self) -> Any:
+        """Return the value of the text's only document that is not empty, or else None."""
+        tree = None
+        for event in self._events:
+            if not isinstance(event, yaml.DocumentStartEvent):
+                continue
+            value = self._read_value(next(self._events), 0)
+            if value is None:
+                continue
+            if tree is not None:
+                raise self._error_at(event, "a config is one YAML document; remove this ---")
+            tree = value
+        return tree
+
+    def _place_of(self, event: Any) -> Place:
+        return self._source.place_at(event.start_mark.line, event.start_mark.column)
+
+    def _error_at(self, event: Any, message: str) -> InputError:
+        """Return the error for a mistake that ends the parsing, with the problems found so far."""
+        return InputError(*self.problems, Problem(message, self._place_of(event)))
+
+    def _read_value(self, event: Any, depth: int) -> Any:
+        """Read the whole value that begins with this event."""
+        if isinstance(event, yaml.AliasEvent):
+            return self._read_alias(event, depth)
+        self._check_depth(event, depth)
+        if event.tag and not _HARMLESS_TAG.fullmatch(event.tag):
+            tag = event.tag.replace("tag:yaml.org,2002:", "!!")
+            message = f"the YAML tag {quoted(tag)} is not allowed; quote plain text"
+            raise self._error_at(event, message)
+        count_before = self._value_count
+        deepest_before = self._deepest
+        self._value_count += 1
+        self._deepest = depth
+        if isinstance(event, yaml.ScalarEvent):
+            value: Any = self._read_scalar(event)
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = self._read_sequence(event, depth)
+        else:
+            value = self._read_mapping(event, depth)
+        if event.anchor:
+            self._anchors[event.anchor] = _AnchoredValue(
+                value, value_count=self._value_count - count_before, height=self._deepest - depth
+            )
+        self._deepest = max(deepest_before, self._deepest)
+        return value
+
+    def _check_depth(self, event: Any, depth: int) -> None:
+        if depth > limits.CONFIG_DEPTH:
+            raise self._error_at(event, f"nesting is limited to {limits.CONFIG_DEPTH} levels")
+
+    def _read_alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self._anchors:
+            message = "YAML takes * for an alias; quote the text or put it after |"
+            raise self._error_at(event, message)
+        value, value_count, height = self._anchors[event.anchor]
+        self._check_depth(event, depth + height)
+        self._value_count += value_count
+        self._aliased_count += value_count
+        self._deepest = max(self._deepest, depth + height)
+        if self._aliased_count > limits.ALIASED_VALUES:
+            raise self._error_at(event, f"aliases are limited to {limits.ALIASED_VALUES:,} values")
+        return value
+
+    def _read_scalar(self, event: Any) -> LocatedText | None:
+        is_plain = not event.style and not event.tag
+        if is_plain and event.value in NULL_SPELLINGS:
+            return None
+        return LocatedText(event.value).at(self._place_of(event), self._folder)
+
+    def _read_children(self, depth: int) -> Iterator[tuple[Any, Any]]:
+        """Yield each value in the collection that has just begun, with its first event."""
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield self._read_value(event, depth + 1), event
+
+    def _read_sequence(self, start: Any, depth: int) -> LocatedList:
+        children = [value for value, _ in self._read_children(depth)]
+        items = LocatedList(children, self._place_of(start))
+        return _rejoin_python_pairs(items) if start.flow_style else items
+
+    def _read_mapping(self, start: Any, depth: int) -> LocatedDict | LocatedList:
+        children = list(self._read_children(depth))  # Keys and values alternate.
+        keys = [key for key, _ in children[::2]]
+        key_events = [event for _, event in children[::2]]
+        values = [value for value, _ in children[1::2]]
+        place = self._place_of(start)
+        if _is_mathematica_list(keys, values):
+            return LocatedList(keys, place)
+        own = LocatedDict(place)
+        inherited = LocatedDict(place)
+        for key, key_event, value in zip(keys, key_events, values, strict=True):
+            if not isinstance(key, LocatedText):
+                raise self._error_at(key_event, "expected the name of a key here")
+            if key == "<<":
+                inherited = _apply_merge_key(inherited, value)
+            else:
+                self._add_entry(own, key, value)
+        return merge_trees(inherited.without(*own), own) if inherited else own
+
+    def _add_entry(self, mapping: LocatedDict, key: LocatedText, value: Any) -> None:
+        """Put a key and its value in a mapping, or report the key if it is there already."""
+        name = normalise_key(key)
+        if first := mapping.key_places.get(name):
+            message = f"'{key}' is given twice; it is already on line {first.line}"
+            self.problems.append(Problem(message, key.place))
+            return
+        if value is None:
+            self._report_commented_value(key)
+        mapping.put(name, value, key.place)
+
+    def _report_commented_value(self, key: LocatedText) -> None:
+        """Report a key that is empty only because YAML took its `#ff0000` for a comment."""
+        place = key.place
+        after_key = place.column - 1 + len(key)
+        if comment := _COMMENTED_VALUE.match(place.excerpt, after_key):
+            message = f'{key}: YAML takes # for a comment, so quote it: {key}: "{comment[1]}"'
+            at_value = Place(place.file, place.line, comment.start(1) + 1, place.excerpt)
+            self.problems.append(Problem(message, at_value))
+
+
+def _apply_merge_key(inherited: LocatedDict, value: Any) -> LocatedDict:
+    """Return `inherited` with the mappings that YAML's `<<` key names. Earlier ones win."""
+    bases = value if isinstance(value, LocatedList) else [value]
+    for base in bases:
+        if isinstance(base, LocatedDict):
+            inherited = merge_trees(base, inherited)
+    return inherited
+
+
+def _rejoin_python_pairs(items: LocatedList) -> LocatedList:
+    """Mend each of Python's `(0, 1)` in a list, which YAML splits into the texts `(0` and `1)`."""
+    mended = LocatedList([], items.place)
+    index = 0
+    while index < len(items):
+        pair = items[index : index + 2]
+        is_text = len(pair) == 2 and all(isinstance(half, LocatedText) for half in pair)
+        if is_text and pair[0].startswith("(") and pair[1].endswith(")"):
+            halves = [LocatedText(half.strip("() ")).at(half.place) for half in pair]
+            mended.append(LocatedList(halves, pair[0].place))
+            index += 2
+        else:
+            mended.append(pair[0])
+            index += 1
+    return mended
+
+
+def _is_mathematica_list(keys: list[Any], values: list[Any]) -> bool:
+    """Return whether a mapping is really a list like `{0, 1}`, which to YAML has only keys."""
+    has_values = any(value is not None for value in values)
+    return bool(keys) and not has_values and all(map(_is_number_or_list, keys))
+
+
+def _is_number_or_list(value: Any) -> bool:
+    if isinstance(value, LocatedText):
+        return bool(_NUMBER.fullmatch(value))
+    return isinstance(value, LocatedList)

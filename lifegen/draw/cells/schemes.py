@@ -1,0 +1,206 @@
+"""Chooses the colours of cells from a style: by age, state, part, LifeHistory state or fate.
+
+Each public function returns a list with a colour for each value in one of a raster's grids, and
+`CellColormap` makes lookup tables of them. A transparent entry gives the cell no colour of its own.
+Gradual changes of colour go in a few steps, so that they fit in a GIF's palette.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib import colors
+from numpy.typing import NDArray
+
+from lifegen.base.rendered import RGBA
+from lifegen.config.schema.style import OLD_AGE, Style
+from lifegen.config.themes import is_from_built_in_theme
+from lifegen.draw.colours import Colours, composite, rgba, scale_opacity
+from lifegen.plan.sources.base import StateInfo
+
+TRANSPARENT = (0.0, 0.0, 0.0, 0.0)
+
+_AGE_STEPS = 12
+_TRAIL_STEPS = 10
+_DECAY_STEPS = 24
+_TRAIL_OPACITY = 0.5  # at the start of a trail
+_JUST_DIED_OPACITY = 0.3
+_LEAST_VISIBLE_DISTANCE = 0.2  # in RGB, between a colour and the background
+_GOLDEN_RATIO = 0.618034
+_RED, _AMBER, _GREY = "#e5484d", "#e8a317", "#9a9a9a"
+
+
+def choose_live_colours(style: Style, info: StateInfo) -> list[RGBA]:
+    """Return the colour of a live cell at each age from 0 to `style.lookback`."""
+    lookback = style.lookback
+    style = _apply_colour_of_state_1(style, info)
+    if style.color_by != "age":
+        newborn = style.born_color if style.color_by == "change" else style.color
+        return [rgba(newborn)] + lookback * [rgba(style.color)]
+    # Most cells die young, so the early ages get most of the colours.
+    ages = np.minimum(np.arange(lookback + 1), OLD_AGE)
+    places = np.round(np.log1p(ages) / np.log1p(OLD_AGE) * _AGE_STEPS) / _AGE_STEPS
+    return _sample_colormap(_load_colormap(style.colormap), places)
+
+
+def choose_dead_colours(style: Style) -> list[RGBA]:
+    """Return the colour of a dead cell from 0 to `style.lookback` generations after it died."""
+    return [*(_choose_dead_colour(style, age) for age in range(style.lookback)), TRANSPARENT]
+
+
+def choose_part_colours(part_colours: Sequence[str | None]) -> list[RGBA]:
+    """Return the colour of each entry of `Panel.part_colours`, if it has more than one."""
+    if len(part_colours) <= 1:
+        return []
+    return [rgba(colour) if colour else TRANSPARENT for colour in part_colours]
+
+
+def choose_state_colours(style: Style, info: StateInfo) -> list[RGBA]:
+    """Return the colour of each of a rule's states. States 0 and 1 are coloured by age instead."""
+    if info.is_life_history:
+        defaults = choose_history_colours(style)[2:]
+    elif info.is_decaying:
+        defaults = _choose_decay_colours(style, info.total)
+    else:  # States whose numbers are close get colours that are not.
+        defaults = _sample_unlike_live_cells(style, np.arange(info.total - 2) * _GOLDEN_RATIO % 1)
+    given = _collect_given_colours(style, info)
+    from_state_2 = [given.get(state, colour) for state, colour in enumerate(defaults, 2)]
+    return [TRANSPARENT, TRANSPARENT, *from_state_2]
+
+
+def choose_history_colours(style: Style) -> list[RGBA]:
+    """Return the colour of each of LifeHistory's seven states."""
+    return [
+        TRANSPARENT,  # never alive
+        TRANSPARENT,  # alive
+        scale_opacity(rgba(style.died_color or style.color), 0.17),  # once alive
+        rgba(style.born_color),  # marked and alive
+        scale_opacity(_choose_accent(style, _RED), 0.5),  # marked and dead
+        _choose_accent(style, _AMBER),  # alive since the start
+        rgba(_GREY),  # a boundary
+    ]
+
+
+def choose_fate_colours(style: Style) -> list[RGBA]:
+    """Return the colours of cells that will stay dead, be born, die and survive."""
+    being_born = scale_opacity(rgba(style.born_color), 0.35)
+    dying = rgba(style.died_color) if style.died_color else _choose_accent(style, _RED)
+    return [TRANSPARENT, being_born, dying, TRANSPARENT]
+
+
+def _choose_dead_colour(style: Style, age: int) -> RGBA:
+    """Return the colour of a cell that died `age` generations ago."""
+    colour = rgba(style.died_color or style.color)
+    if age < style.trail:
+        remaining = np.ceil((1 - age / style.trail) * _TRAIL_STEPS) / _TRAIL_STEPS
+        return scale_opacity(colour, _TRAIL_OPACITY * (0.1 * remaining + 0.9 * remaining**2))
+    if style.color_by == "change" and age == 0:
+        return scale_opacity(colour, _JUST_DIED_OPACITY)
+    return TRANSPARENT
+
+
+def _choose_decay_colours(style: Style, state_count: int) -> list[RGBA]:
+    """Return ever fainter colours for the dying states of a Generations rule, from state 2 on."""
+    exact_stages = np.linspace(0, 1, state_count)[: state_count - 2]
+    stages = np.round(exact_stages * _DECAY_STEPS) / _DECAY_STEPS
+    colours = _sample_unlike_live_cells(style, stages)
+    # `died_color` comes before the colormap, unless only the colormap is the user's own choice.
+    is_theme_colour = is_from_built_in_theme("died_color", style.died_color)
+    if style.died_color and not (is_theme_colour and _has_own_colormap(style)):
+        colours = len(stages) * [rgba(style.died_color)]
+    return [
+        scale_opacity(colour, 0.8 - 0.72 * stage)
+        for colour, stage in zip(colours, stages, strict=True)
+    ]
+
+
+def _choose_accent(style: Style, colour: str) -> RGBA:
+    """Return this colour, or grey if the style is for printing without colour.
+
+    A style is taken to be so if its live and newborn cells are both grey.
+    """
+    is_monochrome = _is_grey(style.color) and _is_grey(style.born_color)
+    return rgba(_GREY if is_monochrome else colour)
+
+
+def _is_grey(colour: str) -> bool:
+    red, green, blue, _ = rgba(colour)
+    return red == green == blue
+
+
+def _apply_colour_of_state_1(style: Style, info: StateInfo) -> Style:
+    """Return the style with `color` set to the colour that is given for state 1, if one is.
+
+    State 1 is the live cell of any other style, so `change` still works on it. So does `age`, but
+    only in a rule with two states and a style with no `state_colors`.
+    """
+    colour = _collect_given_colours(style, info).get(1)
+    if not colour:
+        return style
+    color_by = style.color_by
+    if color_by == "age" and (info.total != 2 or style.state_colors):
+        color_by = "none"
+    update = {"color": colors.to_hex(colour, keep_alpha=True), "color_by": color_by}
+    return style.model_copy(update=update)
+
+
+def _collect_given_colours(style: Style, info: StateInfo) -> dict[int, RGBA]:
+    """Return the colours that `style.state_colors`, or else the rule's file, gives to states.
+
+    A rule file's colours were chosen for a dark page. Any that would vanish on this background is
+    blended with the colour of the text.
+    """
+    style_colours = Colours.of(style)
+    given = {}
+    for state, name in _choose_rule_file_colours(style, info).items():
+        colour = rgba(name)
+        if math.dist(colour[:3], style_colours.background[:3]) < _LEAST_VISIBLE_DISTANCE:
+            colour = composite(scale_opacity(style_colours.text, 0.4), colour)
+        given[state] = colour
+    return given | {state: rgba(name) for state, name in style.state_colors}
+
+
+def _choose_rule_file_colours(style: Style, info: StateInfo) -> dict[int, str]:
+    """Return the colours in a rule's file, or in their place the user's own colormap."""
+    if info.colours is None:
+        return {}
+    if info.total == 2 or info.is_life_history or not _has_own_colormap(style):
+        return info.colours
+    samples = _sample_colormap(_load_colormap(style.colormap), np.linspace(0, 1, info.total - 1))
+    return {
+        state: colors.to_hex(colour, keep_alpha=True) for state, colour in enumerate(samples, 1)
+    }
+
+
+def _has_own_colormap(style: Style) -> bool:
+    """Return whether the user chose the colormap, as opposed to a built-in theme."""
+    return not is_from_built_in_theme("colormap", style.colormap)
+
+
+def _sample_unlike_live_cells(style: Style, shares: NDArray[Any]) -> list[RGBA]:
+    """Return colours along the colormap, leaving out the end that is most like the live cells.
+
+    A share of 0 is the nearest to that end, and 1 is the other end.
+    """
+    colormap = _load_colormap(style.colormap)
+    live = rgba(style.color)
+    starts_like_live_cells = math.dist(colormap(0.0), live) < math.dist(colormap(1.0), live)
+    places = 0.35 + 0.65 * shares
+    return _sample_colormap(colormap, places if starts_like_live_cells else 1 - places)
+
+
+def _sample_colormap(colormap: colors.Colormap, places: NDArray[Any]) -> list[RGBA]:
+    return [(r, g, b, a) for r, g, b, a in colormap(places).tolist()]
+
+
+def _load_colormap(given: str | tuple[str, ...]) -> colors.Colormap:
+    """Return matplotlib's colormap with this lower-case name, or one that blends these colours."""
+    if isinstance(given, str):
+        name = next(name for name in matplotlib.colormaps if name.lower() == given)
+        return matplotlib.colormaps[name]
+    stops = [rgba(stop) for stop in given]
+    if len(stops) == 1:  # matplotlib needs one for each end.
+        stops *= 2
+    return colors.LinearSegmentedColormap.from_list("lifegen", stops)
