@@ -31,10 +31,12 @@ def fuzz_patterns(data: bytes) -> None:
 def fuzz_configs(data: bytes) -> None:
     with suppress(LifegenError):
         snippet = sources.Snippet(data.decode(errors="replace"), "fuzz.yaml", Path("nowhere"), 1)
-        config = loader.load(sources.tree_in(snippet))
+        config = loader.load(sources.parse_snippet(snippet))
         targets_of(config)
         builder = builder_of(config)
-        if builder.weight < 10_000 and all(part.advance < 50 for part in builder.parts):
+        if builder.estimated_population < 10_000 and all(
+            part.advance < 50 for part in builder.parts
+        ):
             assert config.colony.population >= 0
 
 

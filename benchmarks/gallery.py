@@ -8,12 +8,12 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import LIFEGEN, measure_cost, print_heading, print_row, time_in_turns
-from lifegen.patterns.catalogue import classics
+from lifegen.patterns.catalogue import load_classics
 
 
 def time_small_patterns(folder: Path) -> None:
     """Time a gallery of the catalogue, less the patterns that grow into large ones."""
-    names = [c.key for c in classics() if c.family not in ("puffer", "replicator")]
+    names = [c.key for c in load_classics() if c.family not in ("puffer", "replicator")]
     build = [*LIFEGEN, "gallery", *names, "-o", folder]
     one, two, again = time_in_turns(
         *([*build, "--force", "-j", n] for n in (1, 2)), build, rounds=2

@@ -19,7 +19,7 @@ import psutil
 import lifegen
 from lifegen.base.geometry import Region
 from lifegen.encode.video import make_h264_arguments
-from lifegen.encode.yuv import Planes
+from lifegen.encode.yuv import YuvFrame
 from lifegen.pipeline.planning import plan_config
 
 ROOT = Path(__file__).parents[1]
@@ -97,7 +97,7 @@ def prepare_ffmpeg_alone(config: Path, folder: Path) -> Command:
     raw, planes = folder / "frames.yuv", None
     with raw.open("wb") as file:
         for frame in lifegen.frames(config):
-            planes = planes or Planes(frame.shape[1], frame.shape[0], None, frames=0)
+            planes = planes or YuvFrame(frame.shape[1], frame.shape[0], None, frames=0)
             planes.update(
                 np.dstack([frame, frame[..., 0]]), [Region(0, planes.height, 0, planes.width)]
             )

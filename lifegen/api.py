@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from lifegen.base.formats import FORMATS
 from lifegen.base.geometry import Cell
-from lifegen.config.assets.patterns import read_name
+from lifegen.config.assets.patterns import read_catalogue_pattern
 from lifegen.config.load import loader
-from lifegen.config.load.overrides import from_keywords, from_paths
+from lifegen.config.load.overrides import override_from_keywords, override_from_paths
 from lifegen.config.loaded import origin_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
@@ -44,7 +44,7 @@ def load_config(source: Source, /, **settings: Any) -> Config:
 
     Keywords override its keys. If it has mistakes, one `LifegenError` lists them all.
     """
-    return loader.load(source, [from_keywords(settings)])
+    return loader.load(source, [override_from_keywords(settings)])
 
 
 def render(
@@ -58,7 +58,7 @@ def render(
     `path` replaces its outputs, and keywords override its keys. If nothing names a path or a format
     and the source is not a config file, no file is written: the result holds a GIF for a notebook.
     """
-    config = loader.load(source, [from_keywords(settings), from_paths(path)])
+    config = loader.load(source, [override_from_keywords(settings), override_from_paths(path)])
     if config.output.path or config.output.format or origin_of(config).is_file:
         return _write_targets(config, targets_of(config))
     result, gif = _render_to_bytes(config, "gif")
@@ -85,7 +85,7 @@ def pattern(name: str) -> Colony:
 
     The command `lifegen patterns` lists the names.
     """
-    return read_name(name).colony
+    return read_catalogue_pattern(name).colony
 
 
 def plot(source: Source, /, ax: "Axes", **settings: Any) -> "PlottedColony":
@@ -97,7 +97,7 @@ def plot(source: Source, /, ax: "Axes", **settings: Any) -> "PlottedColony":
     """
     from lifegen.pipeline.plotting import plot_colony
 
-    return plot_colony(source, ax, from_keywords(settings))
+    return plot_colony(source, ax, override_from_keywords(settings))
 
 
 def render_thumbnail(colony: Colony) -> bytes:
@@ -107,9 +107,9 @@ def render_thumbnail(colony: Colony) -> bytes:
 
 
 def _write_targets(config: Config, targets: list[Target]) -> Result:
-    from lifegen.pipeline.steps import produce
+    from lifegen.pipeline.steps import produce_outputs
 
-    return produce(config, targets).result
+    return produce_outputs(config, targets).result
 
 
 def _render_to_bytes(config: Config, format: str) -> tuple[Result, bytes]:

@@ -32,7 +32,7 @@ def cells_after(path, generations, algorithm, first=0):
     if body.strip() == "!":
         return NO_CELLS
     left, top = map(int, re.findall(r"-?\d+", edges.replace(",", ""))[:2])
-    return runs.cells_in(body, 0, runs.Alphabet(256), (left, top))
+    return runs.decode_runs(body, 0, runs.Alphabet(256), (left, top))
 
 
 def agrees(colony, path, later, generations):
@@ -42,5 +42,5 @@ def agrees(colony, path, later, generations):
     first = colony._metadata.generation or 0
     theirs = cells_after(path, generations, algorithm, first)
     if rule.transition.states == 2 and theirs.has_states and WALL not in theirs.states:
-        theirs = theirs.where(theirs.states % 2 == 1).in_states(None)
-    return body_of(later).listed().inverted(False) == theirs
+        theirs = theirs.where(theirs.states % 2 == 1).with_states(None)
+    return body_of(later).to_cells().with_inversion(False) == theirs

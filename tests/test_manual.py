@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import lifegen
-from lifegen.config.themes import descriptions
+from lifegen.config.themes import describe_themes
 from tests.helpers import LIFEGEN, ROOT, run, write
 from tests.key_tables import key_reference
 from tests.plugins.helpers import mkdocs, sphinx
@@ -63,4 +63,4 @@ def test_the_key_reference_is_the_models_own():
 def test_the_pictures_are_small_and_show_every_theme():
     assert sum(path.stat().st_size for path in ROOT.glob("docs/pictures/*")) < 3_000_000
     page = Path(ROOT, "docs/styling.md").read_text("utf-8")
-    assert set(re.findall(r"theme-(\w+)\.png", page)) == set(descriptions())
+    assert set(re.findall(r"theme-(\w+)\.png", page)) == set(describe_themes())

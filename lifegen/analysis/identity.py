@@ -25,7 +25,7 @@ from lifegen.analysis.ships import Ship, split_into_ships, stays_clear, will_nev
 from lifegen.base import limits
 from lifegen.base.errors import LifegenError
 from lifegen.base.geometry import Box, Cell, Ints
-from lifegen.base.units import next_multiple
+from lifegen.base.units import round_up_to_multiple
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
 from lifegen.life.engines.registry import fits_in_bits
@@ -45,7 +45,7 @@ Kind = Literal[
     "settles",
     "unknown",
 ]
-GROWING = ("puffer", "rake", "breeder")
+GROWING_KINDS = ("puffer", "rake", "breeder")
 
 LONGEST_RUN = 2**17  # generations
 MOST_WORK = 400_000_000  # cells stepped
@@ -85,12 +85,12 @@ class Identity:
     _light_speed: int = field(default=1, repr=False, compare=False)
 
 
-def slowest_speed(gun: Identity) -> Fraction:
+def stream_speed_of(gun: Identity) -> Fraction:
     """Return the speed of a gun's slowest ships, in cells a generation along their faster axis."""
     return gun._stream_speed
 
 
-def nose_of(puffer: Identity) -> Cell:
+def front_of(puffer: Identity) -> Cell:
     """Return where a puffer's front would be at generation 0, had it always been running."""
     return puffer._front
 
@@ -119,13 +119,13 @@ def identify_within(colony: Colony, generations: int, rendered: int | None = Non
     """
     body = body_of(colony)
     if not body.box:
-        is_lasting = not rule_of(colony).transition.fills
+        is_lasting = not rule_of(colony).transition.fills_empty_space
         return Identity("empty", settles_at=0) if is_lasting else Identity("unknown")
     if body.population > MOST_CELLS or body.box.reach > limits.COORDINATE // 2:
         return Identity("unknown")
     work = MOST_WORK
     if rendered is not None:
-        step_cost = _estimate_step_cost(body.listed(), rule_of(colony))
+        step_cost = _estimate_step_cost(body.to_cells(), rule_of(colony))
         work = min(work, _LEAST_WORK + _WORK_PER_RENDERED_STEP * rendered * step_cost)
     return _identify(colony, min(generations, LONGEST_RUN), work)
 
@@ -171,7 +171,7 @@ class _Identifier:
         self._universe = Universe(colony)
         self._replay = Universe(colony)  # follows behind, to compare cells with generation 0
         self._populations: Ints = np.array([colony.population])
-        self._samples = {0: body_of(colony).listed()}  # by generation
+        self._samples = {0: body_of(colony).to_cells()}  # by generation
 
     @property
     def _now(self) -> int:
@@ -185,15 +185,17 @@ class _Identifier:
         if more < max(1, self._now // 32) or cells.population > 2 * MOST_CELLS:
             return False
         self._budget -= more * cost
-        self._populations = np.append(self._populations, self._universe.census(self._now + more))
-        self._samples[self._now] = self._universe.body().listed()
+        self._populations = np.append(
+            self._populations, self._universe.record_populations(self._now + more)
+        )
+        self._samples[self._now] = self._universe.body().to_cells()
         return True
 
     def _run(self, cells: Cells, generations: int) -> Cells:
         """Return any cells as they are some generations later, under the colony's rule."""
         universe = Universe(colony_of(cells, self._rule))
         universe.go_to(generations)
-        return universe.body().listed()
+        return universe.body().to_cells()
 
     def _cells_at(self, generation: int) -> Cells:
         """Return the colony at an earlier generation, by running on from the sample before it."""
@@ -201,7 +203,7 @@ class _Identifier:
         return self._run(self._samples[sample], generation - sample)
 
     def recognise_death(self) -> Identity | None:
-        if self._populations[-1] or self._rule.transition.fills:
+        if self._populations[-1] or self._rule.transition.fills_empty_space:
             return None
         return Identity("dies", settles_at=int(self._populations.argmin()))
 
@@ -225,7 +227,7 @@ class _Identifier:
             if not (box and start.box and shape.box == box.moved(-box.x0, -box.y0)):
                 continue
             shift = box.x0 - start.box.x0, box.y0 - start.box.y0
-            if self._can_travel(shift) and self._replay.body().listed().at_origin() == shape:
+            if self._can_travel(shift) and self._replay.body().to_cells().at_origin() == shape:
                 kind_in_place: Kind = "oscillator" if period > 1 else "still life"
                 kind = "spaceship" if any(shift) else kind_in_place
                 return Identity(kind, period, shift, settles_at=0, _light_speed=self._light_speed)
@@ -264,7 +266,7 @@ class _Identifier:
         """Recognise a gun, puffer or rake, once its trend has held for half the run."""
         if trend.since > self._now // 2:
             return None
-        interval = next_multiple(_SHORTEST_INTERVAL, 2 * math.lcm(trend.period, 4))
+        interval = round_up_to_multiple(_SHORTEST_INTERVAL, 2 * math.lcm(trend.period, 4))
         return (
             self._recognise_gun(interval, trend.since)
             or self._recognise_puffer(interval, trend.since)
@@ -274,7 +276,9 @@ class _Identifier:
     def _only_states_change(self) -> bool:
         """Return whether the last two samples have cells in the same places, as a circuit does."""
         before, now = list(self._samples.values())[-2:]
-        return self._rule.transition.states > 2 and before.in_states(None) == now.in_states(None)
+        return self._rule.transition.states > 2 and before.with_states(None) == now.with_states(
+            None
+        )
 
     def _find_period_of_states(self) -> int | None:
         """Find the period by comparing cells, for a colony whose population shows none."""
@@ -284,17 +288,19 @@ class _Identifier:
         for period in range(1, max(_SHORTEST_INTERVAL, self._now // 2) + 1):
             self._budget -= cost
             universe.go_to(period)
-            if universe.body().listed() == cells:
+            if universe.body().to_cells() == cells:
                 return period
         return None
 
     def _guess_intervals(self, population_period: int, since: int) -> Iterator[int]:
         """Yield likely multiples of the period. A population can repeat sooner than cells do."""
         population_period = math.lcm(population_period, 4)
-        yield next_multiple(_SHORTEST_INTERVAL, 2 * population_period)
+        yield round_up_to_multiple(_SHORTEST_INTERVAL, 2 * population_period)
         if self._now > 2 * since and self._budget > self._whole_budget // 2:
             # Long enough for a train of ships to leave the whole of its own track.
-            yield from (next_multiple(self._now // 2, odd * population_period) for odd in (3, 5))
+            yield from (
+                round_up_to_multiple(self._now // 2, odd * population_period) for odd in (3, 5)
+            )
         if grid := self._rule.topology:
             round_trip = math.lcm(population_period, 4 * (grid.width or 1), 4 * (grid.height or 1))
             if round_trip <= self._now:  # A glider has come round the grid in this time.
@@ -390,7 +396,7 @@ class _Identifier:
             return None
         x, y = puffer.front
         seed = self._samples[0].box
-        if seed and seed.holds(Box(x, x, y, y)):
+        if seed and seed.contains(Box(x, x, y, y)):
             return None  # It may be burning along a track, which will run out.
         dx, dy = puffer.displacement
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegen.analysis.clumps import expand_to_clumps, find_clumps
-from lifegen.analysis.ships import as_ship
+from lifegen.analysis.ships import recognise_ship
 from lifegen.base.geometry import Cell, Ints
 from lifegen.life.cells import Cells
 from lifegen.rules.rule import Rule
@@ -103,7 +103,7 @@ def _find_front(steady: Cells, displacement: Cell, interval: int, rule: Rule) ->
     how_far_ahead = clumps.find_edges().astype(float) @ np.array([dx, dx, dy, dy])
     for number in np.argsort(-how_far_ahead, kind="stable")[:_MOST_CLUMPS]:
         clump = clumps[number]
-        ship = as_ship(clump, rule)
+        ship = recognise_ship(clump, rule)
         if not ship or ship.velocity == velocity:
             foremost = int(np.argmax(clump.xs * float(dx) + clump.ys * float(dy)))
             return int(clump.xs[foremost]), int(clump.ys[foremost])
@@ -112,7 +112,9 @@ def _find_front(steady: Cells, displacement: Cell, interval: int, rule: Rule) ->
 
 def _count_debris(cells: Cells, rule: Rule) -> int:
     """Return how many of the cells are in clumps that are not ships."""
-    return sum(clump.population for clump in find_clumps(cells, rule) if not as_ship(clump, rule))
+    return sum(
+        clump.population for clump in find_clumps(cells, rule) if not recognise_ship(clump, rule)
+    )
 
 
 def is_breeding(populations: Ints, cells: Cells) -> bool:

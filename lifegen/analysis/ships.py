@@ -16,7 +16,7 @@ from lifegen.analysis.clumps import MOST_CELLS_IN_SHIPS, find_clumps, find_forma
 from lifegen.base import limits
 from lifegen.base.geometry import Box, Cell
 from lifegen.life.cells import Cells
-from lifegen.life.colony import colony_of, fitted
+from lifegen.life.colony import centre_on_grid, colony_of
 from lifegen.life.engines.registry import start_numpy_engine
 from lifegen.life.universe import Universe
 from lifegen.rules.rule import CONWAY, Rule
@@ -68,7 +68,7 @@ def _choose_common_period(rule: Rule) -> int:
     return _COMMON_PERIOD if rule == CONWAY else 3 * _COMMON_PERIOD
 
 
-def as_ship(cells: Cells, rule: Rule, longest_period: int | None = None) -> Ship | None:
+def recognise_ship(cells: Cells, rule: Rule, longest_period: int | None = None) -> Ship | None:
     """Return these cells as a `Ship` if on their own they are one, or else None."""
     if cells.population > _LARGEST_SHIP or (cells.box and cells.box.side > _WIDEST_SHIP):
         return None
@@ -85,8 +85,8 @@ def _find_cycle(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cel
     shape = cells.at_origin()
     now = cells
     generation = 0
-    universe = Universe(colony_of(fitted(cells, rule.topology), rule))
-    populations = universe.census(longest_period)
+    universe = Universe(colony_of(centre_on_grid(cells, rule.topology), rule))
+    populations = universe.record_populations(longest_period)
     # Only a generation with the first one's population can have its shape.
     for period in (np.flatnonzero(populations == cells.population) + 1).tolist():
         now = _run_cells(now, rule, period - generation)
@@ -118,7 +118,7 @@ def _recognise_all(clumps: Iterable[Cells], rule: Rule, longest_period: int) -> 
     """Return each clump as a ship, or an empty list if any of them is not one."""
     ships = []
     for clump in clumps:
-        if not (ship := as_ship(clump, rule, longest_period)):
+        if not (ship := recognise_ship(clump, rule, longest_period)):
             return []
         ships.append(ship)
     return ships
@@ -156,7 +156,7 @@ def find_box_without_escaping_ships(cells: Cells, rule: Rule) -> Box | None:
     clumps = find_clumps(cells, rule)
     edges = clumps.find_edges()
     stays = np.ones(len(clumps), bool)
-    ship_in = cache(lambda number: as_ship(clumps[number], rule))
+    ship_in = cache(lambda number: recognise_ship(clumps[number], rule))
     # A ship may hide another that is leaving by a different side, so go round twice.
     for side in (0, 1, 2, 3) * 2:  # left, right, bottom and top, as in a `Box`
         axis = side // 2

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from lifegen.analysis.clumps import expand_to_clumps, find_clumps
-from lifegen.analysis.ships import as_ship, find_box_without_escaping_ships
+from lifegen.analysis.ships import find_box_without_escaping_ships, recognise_ship
 from lifegen.base import limits
 from lifegen.base.geometry import Box
 from lifegen.life.cells import NO_CELLS, Cells
@@ -28,7 +28,9 @@ def find_stream_period(universe: Universe) -> int | None:
     """
     if universe.population > _MOST_CELLS_TO_COUNT:
         return None
-    growth = np.diff(universe.census(universe.generation + _GENERATIONS_TO_COUNT)).astype(float)
+    growth = np.diff(
+        universe.record_populations(universe.generation + _GENERATIONS_TO_COUNT)
+    ).astype(float)
     ripple = growth - growth.mean()
     autocorrelation = np.array(
         [ripple[lag:] @ ripple[:-lag] / (len(ripple) - lag) for lag in _STREAM_PERIODS]
@@ -45,11 +47,11 @@ def find_action(universe: Universe, known: Box | None = None) -> Box | None:
     If the whole colony lies within `known`, no ships are looked for and its whole box is returned.
     """
     box = universe.box
-    if not box or (known and known.holds(box)):
+    if not box or (known and known.contains(box)):
         return box
     if universe.population > _MOST_CELLS_TO_SEARCH or box.reach > limits.COORDINATE:
         return box
-    return find_box_without_escaping_ships(universe.body().listed(), universe.rule)
+    return find_box_without_escaping_ships(universe.body().to_cells(), universe.rule)
 
 
 def trace_last_reaction(pairs: Iterable[tuple[Universe, Universe]]) -> list[Box | None] | None:
@@ -62,8 +64,8 @@ def trace_last_reaction(pairs: Iterable[tuple[Universe, Universe]]) -> list[Box 
     for now, later in pairs:
         if now.population > _MOST_CELLS_TO_COMPARE:
             return None
-        cells = now.body().listed()
-        changes.append(expand_to_clumps(cells, cells - later.body().listed(), now.rule))
+        cells = now.body().to_cells()
+        changes.append(expand_to_clumps(cells, cells - later.body().to_cells(), now.rule))
     return list(_trace_backwards(changes, now.rule))[::-1]
 
 
@@ -72,7 +74,9 @@ def _trace_backwards(changes: Sequence[Cells], rule: Rule) -> Iterator[Box | Non
     focus = None
     for cells in reversed(changes):
         if not focus:
-            reactions = (clump for clump in find_clumps(cells, rule) if not as_ship(clump, rule))
+            reactions = (
+                clump for clump in find_clumps(cells, rule) if not recognise_ship(clump, rule)
+            )
             focus = next(reactions, NO_CELLS).box
         if focus and cells.box:
             is_one_reaction = cells.box.side <= WIDEST_REACTION

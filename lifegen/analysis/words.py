@@ -5,7 +5,7 @@ from fractions import Fraction
 from lifegen.analysis.identity import Identity, light_speed_of
 
 
-def speed_of(identity: Identity) -> str | None:
+def describe_speed(identity: Identity) -> str | None:
     """Return a speed such as `c/4 diagonal` or `2c/5 orthogonal`, or None if it does not move."""
     if not (identity.displacement and any(identity.displacement)):
         return None
@@ -20,7 +20,7 @@ def speed_of(identity: Identity) -> str | None:
     return f"{numerator}c{denominator} {direction}"
 
 
-def in_words(identity: Identity) -> str:
+def describe_identity(identity: Identity) -> str:
     """Return a phrase such as `a period 30 gun`."""
     template = {
         "empty": "an empty colony",
@@ -36,5 +36,5 @@ def in_words(identity: Identity) -> str:
         "unknown": "a pattern with no known period or end",
     }[identity.kind]
     return template.format(
-        period=identity.period, end=identity.settles_at, speed=speed_of(identity)
+        period=identity.period, end=identity.settles_at, speed=describe_speed(identity)
     )

@@ -18,7 +18,7 @@ def count_cores() -> int:
     return os.cpu_count() or 1
 
 
-def python_running(function: Callable[[], None]) -> list[str]:
+def make_python_command(function: Callable[[], None]) -> list[str]:
     """Return a command line that calls a module-level function in a new Python process.
 
     The child is given this process's search path, so that it imports the same copy of lifegen.

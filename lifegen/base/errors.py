@@ -53,7 +53,7 @@ class Place:
         if not (self.excerpt.strip() and self.column):
             return ""
         skipped = max(0, self.column - _EXCERPT_WIDTH // 2 - 1)
-        shown = printable(self.excerpt[skipped : skipped + _EXCERPT_WIDTH])
+        shown = make_printable(self.excerpt[skipped : skipped + _EXCERPT_WIDTH])
         return f"\n    {shown}\n    {'^':>{self.column - skipped}}"
 
 
@@ -95,7 +95,7 @@ def _fill_in_place(problem: Problem, file: str, line: int) -> Problem:
     return replace(problem, place=replace(place, file=place.file or file, line=place.line or line))
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
+def find_close_match(word: str, known: Iterable[str]) -> str | None:
     """Return the known word that `word` is probably a misspelling of, if there is one."""
     typed = word[:_LONGEST_WORD_TO_MATCH].lower()
     matches = difflib.get_close_matches(typed, list(known), n=1, cutoff=_LEAST_SIMILARITY)
@@ -104,13 +104,13 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """Return the end of a message about an unknown word: a suggestion, or else `otherwise`."""
-    match = nearest(word, known)
+    match = find_close_match(word, known)
     if match:
         return f"; did you mean '{match}'?"
     return f"; {otherwise}" if otherwise else ""
 
 
-def quoted(value: object) -> str:
+def quote_value(value: object) -> str:
     """Return a value's `repr`, shortened if need be to fit in a message."""
     if isinstance(value, int) and value.bit_length() > _MOST_BITS_TO_QUOTE:
         return "a number that long"
@@ -121,6 +121,6 @@ def quoted(value: object) -> str:
     return f"{text[: _LONGEST_QUOTATION - 4]}…{closing_mark}"
 
 
-def printable(text: str) -> str:
+def make_printable(text: str) -> str:
     """Return text with a space for each unprintable character, as those could upset a terminal."""
     return "".join(char if char.isprintable() else " " for char in text)

@@ -41,10 +41,10 @@ _NAMES_IGNORE_CASE = sys.platform in ("darwin", "win32")
 def read_text(path: Path, limit: int) -> str:
     """Return the text of a file of at most `limit` bytes, gzipped or not, with Unix line ends."""
     with error_location(str(path)):
-        return decode(read_bytes(path, limit), limit)
+        return decode_text(read_bytes(path, limit), limit)
 
 
-def decode(data: bytes, limit: int) -> str:
+def decode_text(data: bytes, limit: int) -> str:
     """Return bytes as normalised text, gzipped or not. Refuse more than `limit` bytes of it."""
     if data.startswith(_GZIP_MAGIC):
         data = _gunzip(data, limit)
@@ -63,7 +63,7 @@ def make_name_readable(name: str) -> str:
     """Return a file's name as text, even if it was saved in another encoding than the system's."""
     if name.isprintable():
         return name
-    return decode(os.fsencode(name), limit=len(name) * _MOST_BYTES_IN_A_CHARACTER)
+    return decode_text(os.fsencode(name), limit=len(name) * _MOST_BYTES_IN_A_CHARACTER)
 
 
 def normalise_text(text: str) -> str:
@@ -76,7 +76,7 @@ def normalise_text(text: str) -> str:
     return text.removesuffix(_DOS_END_OF_FILE)
 
 
-def place_in(text: str, offset: int) -> Place:
+def locate_offset(text: str, offset: int) -> Place:
     """Return the line and column of an offset into a text, with an excerpt of that line."""
     line_start = text.rfind("\n", 0, offset) + 1
     excerpt, _, _ = text[line_start : offset + _EXCERPT_AFTER_OFFSET].partition("\n")
@@ -84,9 +84,9 @@ def place_in(text: str, offset: int) -> Place:
     return Place(line=line, column=offset - line_start + 1, excerpt=excerpt)
 
 
-def error_at(text: str, offset: int, message: str) -> InputError:
+def make_error_at(text: str, offset: int, message: str) -> InputError:
     """Return an error that points at an offset into a text."""
-    return InputError(Problem(message, place_in(text, offset)))
+    return InputError(Problem(message, locate_offset(text, offset)))
 
 
 def expand_path(path: str | os.PathLike[str]) -> Path:
@@ -149,7 +149,7 @@ def reporting_write_errors(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def draft_of(path: Path) -> Iterator[Path]:
+def reserve_draft(path: Path) -> Iterator[Path]:
     """Yield an unused path for a draft of `path`, and create its folder if need be.
 
     On the way out the draft is removed, unless it has been published.
@@ -204,7 +204,7 @@ def _find_unused_name(path: Path) -> Path:
     return next(name for name in names if not name.exists())
 
 
-class Inputs:
+class InputFiles:
     """Holds the files that a command reads and so must not write, under any name or link."""
 
     def __init__(self, paths: Iterable[Path]) -> None:
@@ -213,7 +213,7 @@ class Inputs:
     def __contains__(self, path: Path) -> bool:
         return _identify_file(path) in self._identities
 
-    def protect(self, outputs: Iterable[Path]) -> None:
+    def refuse_to_overwrite(self, outputs: Iterable[Path]) -> None:
         """Raise an InputError if any of these outputs is one of the inputs."""
         for path in outputs:
             if path in self:
@@ -230,8 +230,8 @@ def _identify_file(path: Path) -> tuple[int, int] | Path | None:
     return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     """Write a file so that it is never seen, or left, half-written."""
-    with draft_of(path) as draft, reporting_write_errors(path):
+    with reserve_draft(path) as draft, reporting_write_errors(path):
         draft.write_bytes(data)
         publish_draft(draft, path)

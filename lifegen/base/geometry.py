@@ -55,11 +55,11 @@ class Box(NamedTuple):
     def moved(self, dx: int, dy: int) -> "Box":
         return Box(self.x0 + dx, self.x1 + dx, self.y0 + dy, self.y1 + dy)
 
-    def holds(self, other: "Box") -> bool:
+    def contains(self, other: "Box") -> bool:
         """Return whether all of the other box is inside this one."""
         return self.union(other) == self
 
-    def covers(self, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
+    def contains_cells(self, xs: Ints, ys: Ints) -> NDArray[np.bool_]:
         """Return whether each of these cells is inside the box."""
         return (xs >= self.x0) & (xs <= self.x1) & (ys >= self.y0) & (ys <= self.y1)
 
@@ -91,7 +91,7 @@ class Window(NamedTuple):
         size = 1 << self.shift
         return Box(x0 * size, (x1 + 1) * size - 1, y0 * size, (y1 + 1) * size - 1)
 
-    def blank(self) -> Counts:
+    def make_empty_grid(self) -> Counts:
         """Return a grid of zeros, with an entry for each block."""
         shape = (self.blocks.height, self.blocks.width)
         return np.zeros(shape, np.float32 if self.shift else np.uint8)

@@ -13,10 +13,10 @@ from typing import TypeAlias, TypeVar
 Listener = TypeVar("Listener")
 Progress: TypeAlias = Callable[[int, int], None]  # how much is done, and how much there is
 
-GENERATIONS: ContextVar[Progress | None] = ContextVar("generations", default=None)
-INPUTS: ContextVar[Callable[[Path], None] | None] = ContextVar("inputs", default=None)
+GENERATION_LISTENER: ContextVar[Progress | None] = ContextVar("generations", default=None)
+INPUT_LISTENER: ContextVar[Callable[[Path], None] | None] = ContextVar("inputs", default=None)
 # A function that raises an exception if the work in hand is no longer wanted.
-CANCELLATION: ContextVar[Callable[[], None] | None] = ContextVar("cancellation", default=None)
+CANCELLATION_CHECK: ContextVar[Callable[[], None] | None] = ContextVar("cancellation", default=None)
 
 
 @contextmanager
@@ -31,17 +31,17 @@ def listen_to(variable: ContextVar[Listener], listener: Listener) -> Iterator[No
 
 def report_generations(done: int, total: int) -> None:
     """Tell any listener how many generations of a run have been computed."""
-    if listener := GENERATIONS.get():
+    if listener := GENERATION_LISTENER.get():
         listener(done, total)
 
 
 def stop_if_cancelled() -> None:
     """Give the caller of a long job a chance to end it. Long loops call this on every turn."""
-    if check := CANCELLATION.get():
+    if check := CANCELLATION_CHECK.get():
         check()
 
 
 def report_input(path: Path) -> None:
     """Tell any listener of a file that is about to be read, or that was looked for in vain."""
-    if listener := INPUTS.get():
+    if listener := INPUT_LISTENER.get():
         listener(path)

@@ -2,7 +2,7 @@
 
 import re
 
-from lifegen.base.errors import InputError, quoted
+from lifegen.base.errors import InputError, quote_value
 
 _SIZE = re.compile(
     r"(?P<number>\d{1,15}(?:\.\d+)?) *(?:(?P<prefix>[kmgt])(?P<binary>i?))?b?", re.IGNORECASE
@@ -13,7 +13,7 @@ def parse_bytes(value: object) -> int:
     """Return the bytes in a size that a user gave: `500KB` is 500,000, and `1MiB` is 1,048,576."""
     match = _SIZE.fullmatch(str(value).strip().replace("_", ""))
     if not match or float(match["number"]) <= 0:
-        raise InputError(f"expected a size such as 500KB or 2GB, not {quoted(value)}")
+        raise InputError(f"expected a size such as 500KB or 2GB, not {quote_value(value)}")
     base = 1024 if match["binary"] else 1000
     power = "kmgt".index(match["prefix"].lower()) + 1 if match["prefix"] else 0
     return max(1, round(float(match["number"]) * float(base**power)))
@@ -28,7 +28,7 @@ def format_bytes(count: float) -> str:
     return f"{count:.3g} TB"
 
 
-def next_multiple(at_least: int, period: int) -> int:
+def round_up_to_multiple(at_least: int, period: int) -> int:
     """Return the smallest multiple of `period` that is no less than `at_least`."""
     periods = -(-at_least // period)  # This rounds up, and is exact for integers of any size.
     return periods * period

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
-from lifegen.base.files import decode
+from lifegen.base.files import decode_text
 from lifegen.config.load.sources import CONFIG_SUFFIXES
 from lifegen.patterns.files import SUFFIXES, is_pattern
 
@@ -50,7 +50,7 @@ def _may_be_source(path: Path) -> bool:
         return suffix in (*CONFIG_SUFFIXES, *SUFFIXES)
     try:
         with path.open("rb") as file:
-            text = decode(file.read(_BYTES_TO_SAMPLE), limits.PATTERN_BYTES)
+            text = decode_text(file.read(_BYTES_TO_SAMPLE), limits.PATTERN_BYTES)
     except (OSError, InputError):
         return True  # so that loading it reports the error
     return bool(_JSON_CELLS.search(text)) if suffix == ".json" else is_pattern(text)

@@ -47,7 +47,7 @@ def run_job(job: Job, scratch: Path) -> Outcome:
     """Render a job's targets into the scratch folder."""
     # Imported here, so that the process that only hands out jobs never loads matplotlib.
     from lifegen.batch.summary import summarise
-    from lifegen.pipeline.steps import produce
+    from lifegen.pipeline.steps import produce_outputs
 
     targets = [
         redirect_to_scratch(target, number, scratch) for number, target in enumerate(job.targets)
@@ -60,7 +60,7 @@ def run_job(job: Job, scratch: Path) -> Outcome:
         return message
 
     try:
-        result, plans = produce(job.config, targets)
+        result, plans = produce_outputs(job.config, targets)
         summary = summarise(job.config, plans[targets[-1]]) if job.wants_summary else {}
     except LifegenError as error:
         return Outcome(error=restore_paths(str(error)))

@@ -6,7 +6,7 @@ otherwise empty it.
 
 from collections.abc import Sequence
 
-from lifegen.base.errors import InputError, did_you_mean, quoted
+from lifegen.base.errors import InputError, did_you_mean, quote_value
 from lifegen.base.files import expand_path, is_file
 from lifegen.batch.sources import Request, Source
 from lifegen.config.assets.patterns import form_of
@@ -38,11 +38,12 @@ def _explain_missing(source: Source) -> str:
     label = source.label
     form = form_of(label)
     if form == "text":
-        return f"{quoted(label)} is not a file or folder, nor the text of a pattern: {source.error}"
+        shown = quote_value(label)
+        return f"{shown} is not a file or folder, nor the text of a pattern: {source.error}"
     path = expand_path(label)
     siblings = [sibling.name for sibling in path.parent.glob("*")]
     hint = did_you_mean(path.name, siblings)
     if form == "file":
         return f"there is no file or folder {label!r}{hint}"
-    hint = hint or catalogue.suggestion(label)
+    hint = hint or catalogue.suggest_name(label)
     return f"there is no file, folder or catalogue pattern called {label!r}{hint}"

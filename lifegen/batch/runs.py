@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Literal
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.files import Inputs, draft_of, normalise_case, reporting_write_errors
+from lifegen.base.files import InputFiles, normalise_case, reporting_write_errors, reserve_draft
 from lifegen.batch.jobs import Job, Outcome, outcome_of, redirect_to_scratch, run_job
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
@@ -24,8 +24,8 @@ from lifegen.config.loaded import builder_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
-from lifegen.pipeline.fingerprint import current_files
-from lifegen.pipeline.outputs import install
+from lifegen.pipeline.fingerprint import find_current_files
+from lifegen.pipeline.outputs import install_draft
 
 Status = Literal["rendered", "unchanged", "stale", "failed"]
 
@@ -33,7 +33,7 @@ _LARGEST_TINY_PATTERN = 12  # cells
 
 
 @dataclass(frozen=True)
-class Options:
+class BatchOptions:
     """Holds the command-line options that say how to run a batch."""
 
     workers: int
@@ -65,7 +65,9 @@ def report_failure(source: Source, error: object) -> Report:
     return Report(source, "failed", outcome=Outcome(str(error)))
 
 
-def find_stale_targets(config: Config, targets: Sequence[Target], options: Options) -> list[Target]:
+def find_stale_targets(
+    config: Config, targets: Sequence[Target], options: BatchOptions
+) -> list[Target]:
     """Return the targets that need rendering.
 
     An upgrade of lifegen is a reason to render again, but not to fail a check.
@@ -75,12 +77,12 @@ def find_stale_targets(config: Config, targets: Sequence[Target], options: Optio
     return [
         target
         for target in targets
-        if not current_files(config, target, of_any_version=options.check)
+        if not find_current_files(config, target, of_any_version=options.check)
     ]
 
 
 def report_unchanged(
-    source: Source, config: Config, targets: Sequence[Target], options: Options
+    source: Source, config: Config, targets: Sequence[Target], options: BatchOptions
 ) -> Report:
     """Return the report on a source whose targets are all up to date."""
     paths = [target.path for target in targets]
@@ -90,10 +92,10 @@ def report_unchanged(
 
 def is_by_another_version(config: Config, targets: Sequence[Target]) -> bool:
     """Return whether another version of lifegen wrote any of these, which have passed a check."""
-    return not all(current_files(config, target) for target in targets)
+    return not all(find_current_files(config, target) for target in targets)
 
 
-def render_all(sources: Sequence[Source], options: Options, pool: Pool) -> Reports:
+def render_all(sources: Sequence[Source], options: BatchOptions, pool: Pool) -> Reports:
     """Render the outputs that each source's config asks for."""
     jobs = []
     owners: dict[str, Source] = {}
@@ -112,7 +114,7 @@ def render_all(sources: Sequence[Source], options: Options, pool: Pool) -> Repor
 
 
 def _claim_targets(
-    source: Source, owners: dict[str, Source], inputs: Inputs
+    source: Source, owners: dict[str, Source], inputs: InputFiles
 ) -> tuple[Config, list[Target]]:
     """Return a source's config and targets, and record in `owners` that their paths are taken.
 
@@ -122,7 +124,7 @@ def _claim_targets(
         raise LifegenError(source.error)
     targets = targets_of(source.config, source.stem)
     for target in targets:
-        inputs.protect(target.existing_files())
+        inputs.refuse_to_overwrite(target.find_existing_files())
         owner = owners.setdefault(normalise_case(target.path.resolve()), source)
         if owner is not source:
             raise LifegenError(f"{target.path} is already the output of {owner.label}")
@@ -130,7 +132,7 @@ def _claim_targets(
 
 
 def run_jobs(
-    jobs: Sequence[tuple[Source, Job]], options: Options, pool: Pool, install_files: Installer
+    jobs: Sequence[tuple[Source, Job]], options: BatchOptions, pool: Pool, install_files: Installer
 ) -> Reports:
     """Run jobs, and put each one's files in place as soon as it is done.
 
@@ -166,12 +168,12 @@ def _priority_of(config: Config) -> tuple[bool, int]:
     Long jobs go first, so that none is left running alone at the end. They are the large patterns,
     and the tiny ones, which may be methuselahs that run for ages.
     """
-    cells = builder_of(config).weight
+    cells = builder_of(config).estimated_population
     return cells <= _LARGEST_TINY_PATTERN, cells
 
 
 def _dispatch(
-    jobs: list[Job], options: Options, pool: Pool
+    jobs: list[Job], options: BatchOptions, pool: Pool
 ) -> Generator[tuple[int, Outcome, Path], None, None]:
     """Run jobs on the cluster or in the pool, and yield each one's index, outcome and folder."""
     if options.scheduler:
@@ -201,12 +203,12 @@ def _move_into_place(scratch_target: Target, target: Target) -> list[Path]:
     It goes by way of a draft beside the target, since the scratch folder may be on another file
     system, and such a move is not atomic.
     """
-    with draft_of(target.path) as draft, reporting_write_errors(target.path):
+    with reserve_draft(target.path) as draft, reporting_write_errors(target.path):
         if target.is_sequence:
             draft.mkdir()
-            frames = takewhile(Path.exists, map(scratch_target.numbered, count()))
+            frames = takewhile(Path.exists, map(scratch_target.path_of_frame, count()))
             for number, frame in enumerate(frames):
                 shutil.move(frame, draft / str(number))
         else:
             shutil.move(scratch_target.path, draft)
-        return install(draft, target)
+        return install_draft(draft, target)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifegen.base.errors import InputError, Problem
-from lifegen.base.files import Inputs, expand_path, is_file, is_folder, make_name_readable
+from lifegen.base.files import InputFiles, expand_path, is_file, is_folder, make_name_readable
 from lifegen.batch.folders import NOT_A_SOURCE, walk_folder
 from lifegen.batch.pool import Pool
 from lifegen.batch.stems import make_distinct
@@ -71,7 +71,7 @@ class SearchResult(NamedTuple):
     skipped: dict[Path, str]  # with the reason
 
 
-def find(
+def find_sources(
     arguments: Sequence[str | FileContents],
     is_output: Callable[[Path], bool] = lambda _: False,
     earlier_items: Collection[str] = (),
@@ -147,12 +147,12 @@ def request_whole_catalogue() -> SearchResult:
     """
     requests = [
         Request(classic.key, {"colony": {"name": classic.key}, "tags": [classic.family]})
-        for classic in catalogue.classics()
+        for classic in catalogue.load_classics()
     ]
     return SearchResult(requests, {})
 
 
-def load_all(
+def load_sources(
     requests: Sequence[Request],
     overrides: Sequence[LocatedDict],
     pool: Pool | None = None,
@@ -205,9 +205,9 @@ def _may_be_dropped(request: Request) -> bool:
     return all(tree.get(key) is None for key in ("colony", "scenes", "panels"))
 
 
-def inputs_of(sources: Sequence[Source]) -> Inputs:
+def inputs_of(sources: Sequence[Source]) -> InputFiles:
     """Return every file that the sources read, so that no output is written over one."""
-    return Inputs(path for source in sources for path in source.inputs)
+    return InputFiles(path for source in sources for path in source.inputs)
 
 
 def _load_source(request: Request, overrides: Sequence[LocatedDict], wants_still: bool) -> Source:

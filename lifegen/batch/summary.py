@@ -9,22 +9,22 @@ from itertools import filterfalse
 from typing import Any
 
 from lifegen.analysis.identity import identify
-from lifegen.analysis.words import in_words
+from lifegen.analysis.words import describe_identity
 from lifegen.batch.cues import write_cues
 from lifegen.config.loaded import builder_of, panels_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.style import Style
-from lifegen.draw.colours import css_colour, is_dark
+from lifegen.draw.colours import is_dark, to_css_colour
 from lifegen.life.colony import Colony, rule_of
 from lifegen.life.simulation import Simulation
 from lifegen.patterns import macrocell, rle
-from lifegen.patterns.comments import without_scripts
-from lifegen.patterns.saved import with_markings
-from lifegen.pipeline.facts import colony_facts
+from lifegen.patterns.comments import remove_scripts
+from lifegen.patterns.conversion import restore_markings
+from lifegen.pipeline.facts import gather_colony_facts
 from lifegen.pipeline.fingerprint import describe_colony
 from lifegen.plan.model import Plan
-from lifegen.rules import names
-from lifegen.rules.transitions import Counting
+from lifegen.rules.names import name_rule
+from lifegen.rules.transitions import CountingTransition
 
 _MOST_CELLS_AS_RLE = 2_000_000
 _LONGEST_DESCRIPTION = 400  # characters
@@ -38,7 +38,7 @@ def summarise(config: Config, video: Plan) -> dict[str, Any]:
     colony = config.colony
     as_rle = _fits_rle(colony)
     prose = config.description or _extract_prose(colony)
-    facts = colony_facts(config.name, Simulation.of(colony, config.engine, config.memory))
+    facts = gather_colony_facts(config.name, Simulation.of(colony, config.engine, config.memory))
     patterns = _count_patterns(config)
     return {
         "facts": facts | {"description": config.description or _shorten(prose)},
@@ -49,7 +49,7 @@ def summarise(config: Config, video: Plan) -> dict[str, Any]:
         "alt": write_alt_text(config),
         **_describe_background(config.style),
         "cues": write_cues(video),
-        "pattern": rle.write(with_markings(colony)) if as_rle else macrocell.write(colony),
+        "pattern": rle.write(restore_markings(colony)) if as_rle else macrocell.write(colony),
         "suffix": "rle" if as_rle else "mc",
     }
 
@@ -69,16 +69,7 @@ def _count_patterns(config: Config) -> int:
 def _find_range(colony: Colony) -> int:
     """Return how many cells away a cell's neighbours can be."""
     transition = rule_of(colony).transition
-    return transition.neighbourhood.reach if isinstance(transition, Counting) else 1
-
-
-def name_rule(rule: str) -> str:
-    """Return a rule's name, such as `Brian's Brain` for `/2/3`, or else its notation."""
-    notation, colon, topology = rule.partition(":")
-    for known in (*names.LIFE_LIKE, *names.OTHERS):
-        if known.notation == notation:
-            return known.names[0] + colon + topology
-    return rule
+    return transition.neighbourhood.reach if isinstance(transition, CountingTransition) else 1
 
 
 def _describe_background(style: Style) -> dict[str, Any]:
@@ -88,7 +79,7 @@ def _describe_background(style: Style) -> dict[str, Any]:
     """
     if style.is_opaque:
         is_plain = style.color_by == "none" and (style.color, style.background) == _DEFAULT_COLOURS
-        return {"background": css_colour(style.background), "is_plain": is_plain}
+        return {"background": to_css_colour(style.background), "is_plain": is_plain}
     is_for_dark_pages = is_dark(style)
     return {
         "background": "#10141b" if is_for_dark_pages else "#fff",
@@ -105,13 +96,13 @@ def write_alt_text(config: Config) -> str:
     cells = "1 cell" if population == 1 else f"{population:,} cells"
     rule = name_rule(str(config.rule))
     world = "Conway's Game of Life" if config.rule == "B3/S23" else f"the rule {rule}"
-    return f"{config.name}: {in_words(identify(config.colony))}, from {cells}, in {world}"
+    return f"{config.name}: {describe_identity(identify(config.colony))}, from {cells}, in {world}"
 
 
 def _extract_prose(colony: Colony) -> str:
     """Return the pattern file's comments as one line, without bare links or LifeViewer scripts."""
     lines = filterfalse(_BARE_LINK.fullmatch, colony.comments)
-    return " ".join(without_scripts(" ".join(lines)).split())
+    return " ".join(remove_scripts(" ".join(lines)).split())
 
 
 def _shorten(text: str) -> str:

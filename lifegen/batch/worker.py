@@ -25,7 +25,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-from lifegen.base.cores import IGNORE_CTRL_C, python_running
+from lifegen.base.cores import IGNORE_CTRL_C, make_python_command
 from lifegen.base.units import format_bytes
 
 Answer = TypeVar("Answer")
@@ -98,7 +98,7 @@ class Worker:
             if self._is_closed:
                 return None
             if not self._process or self._process.poll() is not None:
-                command = [*python_running(serve_tasks), str(os.getpid()), self._scratch]
+                command = [*make_python_command(serve_tasks), str(os.getpid()), self._scratch]
                 env = _MALLOC_SETTINGS | os.environ | {"NUMBA_NUM_THREADS": str(self._threads)}
                 self._process = Popen(
                     command, stdin=PIPE, stdout=PIPE, env=env, creationflags=IGNORE_CTRL_C

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lifegen.cli.console import read_standard_input
 from lifegen.config.assets.patterns import FileContents
-from lifegen.config.load.overrides import from_assignment
+from lifegen.config.load.overrides import override_from_assignment
 from lifegen.config.yaml.tree import LocatedDict
 
 
@@ -16,6 +16,6 @@ def read_sources(arguments: Sequence[str]) -> list[str | FileContents]:
     return [piped if argument == "-" else argument for argument in arguments]
 
 
-def overrides_in(assignments: Sequence[str]) -> list[LocatedDict]:
+def parse_overrides(assignments: Sequence[str]) -> list[LocatedDict]:
     """Turn each `KEY=VALUE` into a tree of keys to lay over a config."""
-    return [from_assignment(assignment) for assignment in assignments]
+    return [override_from_assignment(assignment) for assignment in assignments]

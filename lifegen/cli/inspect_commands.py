@@ -9,10 +9,10 @@ from collections import deque
 from pathlib import Path
 from typing import Any
 
-from lifegen.base.errors import InputError, Problem, RenderError, error_location, printable
-from lifegen.base.files import Inputs, expand_path
-from lifegen.batch.sources import Source, find, load_all
-from lifegen.cli.arguments import overrides_in, read_sources
+from lifegen.base.errors import InputError, Problem, RenderError, error_location, make_printable
+from lifegen.base.files import InputFiles, expand_path
+from lifegen.batch.sources import Source, find_sources, load_sources
+from lifegen.cli.arguments import parse_overrides, read_sources
 from lifegen.cli.console import (
     enable_log_messages,
     print_file_contents,
@@ -22,7 +22,7 @@ from lifegen.cli.console import (
     print_table,
     progress_bar,
 )
-from lifegen.config.checks import check_claims, notes_on, warnings_on
+from lifegen.config.checks import check_claims, list_notes, list_warnings
 from lifegen.config.load import loader
 from lifegen.config.loaded import origin_of
 from lifegen.config.schema import values
@@ -30,8 +30,8 @@ from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import validate_as
 from lifegen.config.targets import targets_of
 from lifegen.patterns import rle
-from lifegen.patterns.files import write_pattern, writer_for
-from lifegen.pipeline.facts import choose_simulation, colony_facts, film_facts
+from lifegen.patterns.files import choose_writer, write_pattern
+from lifegen.pipeline.facts import choose_simulation, gather_colony_facts, gather_film_facts
 
 
 def info(source: str, assignments: list[str], at: str | None, as_json: bool) -> None:
@@ -40,9 +40,9 @@ def info(source: str, assignments: list[str], at: str | None, as_json: bool) -> 
     with progress_bar():
         generation = None if at is None else _parse_generation(at, "--at")
         name, simulation = choose_simulation(config)
-        facts = colony_facts(name, simulation, generation)
+        facts = gather_colony_facts(name, simulation, generation)
         if config.scenes:
-            facts |= film_facts(config)
+            facts |= gather_film_facts(config)
     if as_json:
         print_result(json.dumps(facts))
         return
@@ -68,17 +68,17 @@ def _format_fact(key: str, value: Any) -> str:
         return f"x {x0}…{x1}, y {y0}…{y1} ({x1 - x0 + 1}×{y1 - y0 + 1})"
     if isinstance(value, float):  # Only times are floats.
         return f"{round(value, 2):g} s"
-    return "" if value is None else printable(str(value))
+    return "" if value is None else make_printable(str(value))
 
 
 def evolve(source: str, assignments: list[str], generations: str, path: Path | None) -> None:
     """Run a source's colony, and write the result to a pattern file or else print it as RLE."""
     if path:
-        writer_for(path)  # The error for a bad suffix should not wait for a long run.
+        choose_writer(path)  # The error for a bad suffix should not wait for a long run.
     config = _load_config(source, assignments)
     generation = _parse_generation(generations, "-n")
     if path:
-        Inputs(origin_of(config).inputs).protect([expand_path(path)])
+        InputFiles(origin_of(config).inputs).refuse_to_overwrite([expand_path(path)])
     with progress_bar():
         _, simulation = choose_simulation(config)
         colony = simulation.universe_at(generation).colony()
@@ -96,8 +96,8 @@ def validate(arguments: list[str], assignments: list[str]) -> None:
     """
     problems: list[Problem | str] = []
     false_claims = []
-    requests = find(read_sources(arguments)).requests
-    sources = deque(load_all(requests, overrides_in(assignments)))
+    requests = find_sources(read_sources(arguments)).requests
+    sources = deque(load_sources(requests, parse_overrides(assignments)))
     while sources:
         source = sources.popleft()  # so that one source's cells are held at a time
         try:
@@ -122,7 +122,7 @@ def _validate_source(source: Source) -> None:
     with progress_bar():
         check_claims(config)
         if config.scenes:  # Some scenes' lengths are known only from their runs.
-            film_facts(config)
+            gather_film_facts(config)
     for remark in _list_remarks(config):
         print_message(f"{source.label}: {remark}")
     print_path(f"{source.label}: ok")
@@ -132,7 +132,7 @@ def _load_config(argument: str, assignments: list[str]) -> Config:
     """Load one source, and print any notes and warnings about it."""
     enable_log_messages()
     [source] = read_sources([argument])
-    config = loader.load_without_name_checks(source, overrides_in(assignments))
+    config = loader.load_without_name_checks(source, parse_overrides(assignments))
     for remark in _list_remarks(config):
         print_message(remark)
     return config
@@ -140,7 +140,7 @@ def _load_config(argument: str, assignments: list[str]) -> Config:
 
 def _list_remarks(config: Config) -> list[str]:
     """Return the notes and warnings about a config, as lines to print."""
-    return [*notes_on(config), *(f"warning: {warning}" for warning in warnings_on(config))]
+    return [*list_notes(config), *(f"warning: {warning}" for warning in list_warnings(config))]
 
 
 def _parse_generation(text: str, option: str) -> int:

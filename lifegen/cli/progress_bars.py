@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich import progress
 from rich.console import Console, RenderableType
 
-from lifegen.base.progress import GENERATIONS, Progress, listen_to
+from lifegen.base.progress import GENERATION_LISTENER, Progress, listen_to
 
 _LONG_WAIT = 0.5  # seconds
 
@@ -50,5 +50,5 @@ def show_bars(label: str, unit: str) -> Iterator[Progress]:
     )
     task = bars.add_task(label, total=None, visible=bool(label), unit=unit)
     bars.add_task("Running", visible=False, unit="generations")
-    with bars, listen_to(GENERATIONS, bars.note_generations):
+    with bars, listen_to(GENERATION_LISTENER, bars.note_generations):
         yield lambda done, total: bars.update(task, completed=done, total=total)

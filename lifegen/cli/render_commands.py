@@ -21,21 +21,21 @@ from lifegen.base.units import parse_bytes
 from lifegen.batch import runs
 from lifegen.batch.missing import refuse_missing
 from lifegen.batch.pool import Pool
-from lifegen.batch.runs import Options, Report, Reports
+from lifegen.batch.runs import BatchOptions, Report, Reports
 from lifegen.batch.sources import (
     Request,
     explain_skipped_files,
-    find,
-    load_all,
+    find_sources,
+    load_sources,
     request_whole_catalogue,
 )
 from lifegen.batch.worker import Allowance
 from lifegen.cli import FAILED
-from lifegen.cli.arguments import overrides_in, read_sources
+from lifegen.cli.arguments import parse_overrides, read_sources
 from lifegen.cli.console import enable_log_messages, print_message, print_path, progress_bar
 from lifegen.config.load import loader
-from lifegen.config.load.overrides import from_paths
-from lifegen.config.schema.output import names_folder
+from lifegen.config.load.overrides import override_from_paths
+from lifegen.config.schema.output import is_folder_path
 from lifegen.config.targets import targets_of
 from lifegen.config.yaml.tree import LocatedDict
 
@@ -52,11 +52,11 @@ def build_options(
     force: bool,
     check: bool,
     scheduler: str | None = None,
-) -> Options:
+) -> BatchOptions:
     """Gather the options that `render` and `gallery` share. `--check` overrules `--force`."""
     with error_location("--memory"):
         allowance = Allowance(timeout, parse_bytes(memory))
-    return Options(
+    return BatchOptions(
         workers=jobs or count_cores(),
         allowance=allowance,
         scheduler=scheduler,
@@ -66,17 +66,21 @@ def build_options(
 
 
 def render(
-    arguments: list[str], paths: list[str], assignments: list[str], options: Options, quiet: bool
+    arguments: list[str],
+    paths: list[str],
+    assignments: list[str],
+    options: BatchOptions,
+    quiet: bool,
 ) -> int:
     """Render each source's outputs, or else the `paths` that `-o` gives."""
-    overrides = [*overrides_in(assignments), from_paths(paths)]
+    overrides = [*parse_overrides(assignments), override_from_paths(paths)]
     if len(arguments) == 1 and not is_folder(arguments[0]):
         return _render_one(read_sources(arguments)[0], overrides, options, quiet)
     started = time.monotonic()
-    requests = find(read_sources(arguments)).requests
+    requests = find_sources(read_sources(arguments)).requests
     with _create_pool(requests, options) as pool:
-        sources = load_all(requests, overrides, pool)
-        if len(sources) > 1 and not all(map(names_folder, paths)):
+        sources = load_sources(requests, overrides, pool)
+        if len(sources) > 1 and not all(map(is_folder_path, paths)):
             raise InputError("with several sources, -o must name a folder, as in -o videos/")
         pending = runs.render_all(sources, options, pool)
         reports = _collect_reports(pending, len(sources), quiet, lists_paths=True)
@@ -84,19 +88,23 @@ def render(
 
 
 def render_and_watch(
-    arguments: list[str], paths: list[str], assignments: list[str], options: Options, quiet: bool
+    arguments: list[str],
+    paths: list[str],
+    assignments: list[str],
+    options: BatchOptions,
+    quiet: bool,
 ) -> int:
     """Render one source whenever it changes. Only an exception, such as Ctrl-C, ends this."""
     from lifegen.cli.watch import render_on_every_change
 
     if len(arguments) > 1 or is_folder(arguments[0]) or arguments == ["-"] or options.check:
         raise InputError("--watch takes one config or pattern file, and no --check")
-    overrides = [*overrides_in(assignments), from_paths(paths)]
+    overrides = [*parse_overrides(assignments), override_from_paths(paths)]
     render_on_every_change(partial(_render_one, arguments[0], overrides, options, quiet), quiet)
 
 
 def _render_one(
-    source: object, overrides: Sequence[LocatedDict], options: Options, quiet: bool
+    source: object, overrides: Sequence[LocatedDict], options: BatchOptions, quiet: bool
 ) -> int:
     """Render a source's stale outputs in this process, and return the exit status."""
     config = loader.load_without_name_checks(source, overrides)
@@ -116,9 +124,9 @@ def _render_one(
     if not quiet:
         enable_log_messages()
     with progress_bar(config.name, "frames", quiet) as progress:
-        from lifegen.pipeline.steps import produce  # It loads matplotlib, which is slow.
+        from lifegen.pipeline.steps import produce_outputs  # It loads matplotlib, which is slow.
 
-        result = produce(config, stale, progress).result
+        result = produce_outputs(config, stale, progress).result
     if not quiet:
         _print_notes(result.notes)
     for warning in result.warnings:
@@ -134,7 +142,7 @@ def gallery(
     folder: Path,
     title: str,
     assignments: list[str],
-    options: Options,
+    options: BatchOptions,
     quiet: bool,
 ) -> int:
     """Build a gallery in `folder`. With no sources, it shows the whole catalogue."""
@@ -143,14 +151,16 @@ def gallery(
 
     started = time.monotonic()
     folder = expand_path(folder)
-    overrides = overrides_in(assignments)
+    overrides = parse_overrides(assignments)
     earlier_stems = read_item_stems(folder)
     if arguments:
-        found = find(read_sources(arguments), partial(is_gallery_output, folder), earlier_stems)
+        found = find_sources(
+            read_sources(arguments), partial(is_gallery_output, folder), earlier_stems
+        )
     else:
         found = request_whole_catalogue()
     with _create_pool(found.requests, options) as pool:
-        sources = load_all(found.requests, overrides, pool, wants_stills=True)
+        sources = load_sources(found.requests, overrides, pool, wants_stills=True)
         refuse_missing(found.requests, sources)
         if not quiet:
             for path, reason in explain_skipped_files(found, sources).items():
@@ -166,7 +176,7 @@ def gallery(
     return FAILED if options.check and pages else status
 
 
-def _create_pool(requests: Sequence[Request], options: Options) -> Pool:
+def _create_pool(requests: Sequence[Request], options: BatchOptions) -> Pool:
     return Pool(min(options.workers, len(requests)), options.allowance)
 
 

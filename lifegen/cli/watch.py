@@ -13,7 +13,7 @@ from typing import NoReturn
 import watchfiles
 
 from lifegen.base.errors import InputError, LifegenError
-from lifegen.base.progress import CANCELLATION, INPUTS, listen_to
+from lifegen.base.progress import CANCELLATION_CHECK, INPUT_LISTENER, listen_to
 from lifegen.cli import report_error
 from lifegen.cli.console import print_message
 
@@ -74,7 +74,10 @@ def render_on_every_change(render: Callable[[], object], quiet: bool) -> NoRetur
 def _render_once(render: Callable[[], object]) -> _WatchedFiles:
     """Render once and return the inputs, or raise `_InputChanged` if one is saved meanwhile."""
     inputs = _WatchedFiles()
-    with listen_to(INPUTS, inputs.add), listen_to(CANCELLATION, inputs.raise_if_changed):
+    with (
+        listen_to(INPUT_LISTENER, inputs.add),
+        listen_to(CANCELLATION_CHECK, inputs.raise_if_changed),
+    ):
         try:
             render()
         except (LifegenError, MemoryError) as error:

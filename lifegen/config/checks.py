@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from lifegen.analysis.identity import GROWING, identify
-from lifegen.analysis.words import in_words
+from lifegen.analysis.identity import GROWING_KINDS, identify
+from lifegen.analysis.words import describe_identity
 from lifegen.base.errors import Place, Problem, RenderError
 from lifegen.config.loaded import builder_of, origin_of, panels_of, scenes_of
 from lifegen.config.schema.model import Config
@@ -18,7 +18,7 @@ from lifegen.config.schema.style import CAPTION_FIELD
 from lifegen.life.colony import Colony, PatternMetadata
 
 
-def notes_on(config: Config) -> list[str]:
+def list_notes(config: Config) -> list[str]:
     """Return notes on whatever in the config looks as if it has an effect, but has none."""
     notes = []
     if any(metadata.has_script for metadata in _list_metadata(config)):
@@ -34,7 +34,7 @@ def notes_on(config: Config) -> list[str]:
     return notes
 
 
-def warnings_on(config: Config) -> list[str]:
+def list_warnings(config: Config) -> list[str]:
     """Return warnings about patterns that may not have been read as the user meant."""
     warnings = [
         f"{config.name}: {metadata.warning}"
@@ -89,9 +89,11 @@ def check_expected(expect: Expect, colony: Colony, place_of: Callable[..., Place
     if claims.keys() - truths.keys():  # Every other claim needs the colony to be run.
         identity = identify(colony)
         truths |= {key: getattr(identity, key) for key in ("kind", "period", "displacement")}
-        if identity.kind in GROWING and claims.get("kind") == "unknown":  # as 1.0.0 called them
+        if (
+            identity.kind in GROWING_KINDS and claims.get("kind") == "unknown"
+        ):  # as 1.0.0 called them
             truths["kind"] = "unknown"
-        aside = f" (this is {in_words(identity)})"
+        aside = f" (this is {describe_identity(identity)})"
     problems = []
     for key, claim in claims.items():
         if claim != truths[key]:

@@ -23,7 +23,7 @@ from lifegen.config.yaml.tree import LocatedDict
 from lifegen.life.colony import Colony, body_of
 from lifegen.life.quadtree import Quadtree
 from lifegen.patterns import macrocell, rle
-from lifegen.patterns.saved import with_markings
+from lifegen.patterns.conversion import restore_markings
 
 _CLIP_STARTER = """\
 # A lifegen config. Render it with `lifegen render`; `lifegen schema` describes every key.
@@ -85,7 +85,7 @@ scenes:
 """
 
 
-def write_starter(colony: Any, is_film: bool = False) -> str:
+def make_starter_config(colony: Any, is_film: bool = False) -> str:
     """Return the text of a commented config that shows this colony, for a new user to edit."""
     colony_yaml = dump_yaml({"colony": colony})
     if is_film:
@@ -93,7 +93,7 @@ def write_starter(colony: Any, is_film: bool = False) -> str:
     return _CLIP_STARTER.format(colony=colony_yaml)
 
 
-def write_standalone(config: Config, colony: str) -> str:
+def make_standalone_config(config: Config, colony: str) -> str:
     """Return a config as YAML that needs no other file, and is otherwise as it was typed.
 
     `colony` takes the place of a clip's `colony` key. It is the colony's text, or for a large one,
@@ -200,4 +200,4 @@ def _format_colony(colony: Colony) -> str:
     """Return a colony as RLE, or in Golly's macrocell format if it is held as a quadtree."""
     if isinstance(body_of(colony), Quadtree):
         return macrocell.write(colony)
-    return rle.write(with_markings(colony))
+    return rle.write(restore_markings(colony))

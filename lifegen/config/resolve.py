@@ -39,7 +39,7 @@ def profile_of(config: Config, target: Target) -> OutputProfile:
     # A still of a clip with a given length, like a poster, is one of the animation's frames.
     is_from_animation = target.is_poster or pace_of(config).has_length
     styles = [config.style, *(panel.style for panel in config.panels)]
-    has_text = any(style.has_text_around for style in styles)
+    has_text = any(style.has_text_outside_plot for style in styles)
     return OutputProfile(
         is_still=target.is_still and not is_from_animation,
         is_video=target.format.is_video and has_text and isinstance(config.output.pixels, int),

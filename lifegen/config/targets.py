@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from lifegen.base.errors import InputError, Problem, error_location
-from lifegen.base.files import Inputs, refuse_case_clashes
+from lifegen.base.files import InputFiles, refuse_case_clashes
 from lifegen.config.loaded import origin_of, scenes_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
@@ -23,9 +23,9 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
         targets += _make_dark_twins(config, targets)
     refuse_case_clashes([*config.output.path, *(target.path for target in targets)])
     _check_transparency(config, targets)
-    inputs = Inputs(origin_of(config).inputs)
+    inputs = InputFiles(origin_of(config).inputs)
     for target in targets:
-        inputs.protect(target.existing_files())
+        inputs.refuse_to_overwrite(target.find_existing_files())
     # The planner finds the true length later. This catches what is plain without it.
     least_frames = None if config.scenes else pace_of(config).frames(config.output.fps or USUAL_FPS)
     check_length(config, least_frames or 1, config.output.fps or Fraction(1), targets)

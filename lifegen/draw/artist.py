@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_hex
 
-from lifegen.base.errors import InputError, quoted
+from lifegen.base.errors import InputError, quote_value
 from lifegen.config.schema import values
 from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.config.schema.section import validate_as
@@ -33,10 +33,10 @@ _FONT_SIZE = 10 / 72  # inches
 _LINE_WIDTH = 0.5 / 72
 
 
-def style_to_suit(axes: object) -> dict[str, str]:
+def choose_blending_style(axes: object) -> dict[str, str]:
     """Return the theme and the background that blend in with the caller's Axes."""
     if not isinstance(axes, Axes):
-        raise InputError(f"expected a matplotlib Axes to draw into, not {quoted(axes)}")
+        raise InputError(f"expected a matplotlib Axes to draw into, not {quote_value(axes)}")
     background = to_hex(axes.get_facecolor(), keep_alpha=True)
     if is_transparent(rgba(background)):
         background = to_hex(axes.figure.get_facecolor(), keep_alpha=True)

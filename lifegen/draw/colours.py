@@ -63,7 +63,7 @@ def pack_colours(colours: NDArray[np.floating]) -> NDArray[np.uint32]:
     return np.rint(255 * colours).astype(np.uint8).view(np.uint32)[:, 0]
 
 
-def css_colour(colour: str) -> str:
+def to_css_colour(colour: str) -> str:
     """Return a colour of a style as `#rrggbbaa`."""
     return colors.to_hex(rgba(colour), keep_alpha=True)
 

@@ -100,5 +100,5 @@ def _outline_panel_arrow(arrow: PanelArrow, body_style: TextStyle) -> list[Path]
         else:  # It goes above.
             left = x - number_style.width_of(number) / 2 - 0.08 * em
             baseline = y + 0.45 * em
-        paths.append(typesetting.line(number, left, baseline, number_style))
+        paths.append(typesetting.outline_line(number, left, baseline, number_style))
     return paths

@@ -174,5 +174,5 @@ def _make_caption_painter(
     else:
         peak = _ASSUMED_GROWTH * panel.source.seed.population
     longest = format_caption(panel.timeline.last, peak)
-    _, fitted_style = typesetting.fitted(longest, box, text_style)
+    _, fitted_style = typesetting.fit_text(longest, box, text_style)
     return TextPainter(format_caption, box, fitted_style, colour)

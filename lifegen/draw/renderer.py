@@ -61,10 +61,12 @@ class FrameRenderer:
         self._figure.draw(self._sampler.sample_ending(scene - 1))
         return self._figure.pixels.copy()
 
-    def _write_vectors(self, frame: Frame, path: Path, suffix: str, stamp: str) -> None:
+    def _write_vectors(self, frame: Frame, path: Path, suffix: str, fingerprint: str) -> None:
         """Write a frame as SVG or PDF. A PDF of an opaque scene has no transparency at all."""
         figure = self._figure
         if suffix == "pdf" and self._plan.scenes[frame.scene].style.is_opaque:
             figure = SceneFigure(self._plan, is_flattened=True)
         figure.show(frame)
-        vectors.save_figure(figure.figure, path, suffix, stamp, has_print_size=bool(self._plan.dpi))
+        vectors.save_figure(
+            figure.figure, path, suffix, fingerprint, has_print_size=bool(self._plan.dpi)
+        )

@@ -14,43 +14,45 @@ from matplotlib.figure import Figure
 _GENERATED_ID = re.compile(r'(?:(?<=id=")|(?<=#))(?:m|p|image|Im_image)[0-9a-f]{10}(?=[")])')
 
 
-def save_figure(figure: Figure, path: Path, suffix: str, stamp: str, has_print_size: bool) -> None:
+def save_figure(
+    figure: Figure, path: Path, suffix: str, fingerprint: str, has_print_size: bool
+) -> None:
     """Write a figure as "svg" or "pdf", and leave it ready to draw with Agg again.
 
-    `stamp` is the output's fingerprint, which goes in the metadata. With `has_print_size`, an SVG
-    gives its size in points, and otherwise in pixels.
+    The fingerprint goes in the metadata. With `has_print_size`, an SVG gives its size in points,
+    and otherwise in pixels.
     """
     canvas = figure.canvas
     dpi = figure.dpi
     try:
         if suffix == "svg":
-            _save_svg(figure, path, stamp, has_print_size)
+            _save_svg(figure, path, fingerprint, has_print_size)
         else:
-            _save_pdf(figure, path, stamp)
+            _save_pdf(figure, path, fingerprint)
     finally:
         figure.set_canvas(canvas)
         figure.set_dpi(dpi)
 
 
-def _save_pdf(figure: Figure, path: Path, stamp: str) -> None:
+def _save_pdf(figure: Figure, path: Path, fingerprint: str) -> None:
     from matplotlib.backends.backend_pdf import FigureCanvasPdf
 
-    metadata = {"Creator": stamp, "CreationDate": None}
+    metadata = {"Creator": fingerprint, "CreationDate": None}
     FigureCanvasPdf(figure).print_pdf(path, metadata=metadata)  # type: ignore[no-untyped-call]
 
 
-def _save_svg(figure: Figure, path: Path, stamp: str, has_print_size: bool) -> None:
+def _save_svg(figure: Figure, path: Path, fingerprint: str, has_print_size: bool) -> None:
     from matplotlib.backends.backend_svg import FigureCanvasSVG
 
     with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
         raw = Path(folder, "figure.svg")
-        metadata = {"Creator": stamp, "Date": None}
+        metadata = {"Creator": fingerprint, "Date": None}
         FigureCanvasSVG(figure).print_svg(raw, metadata=metadata)  # type: ignore[no-untyped-call]
         svg = _embed_images(raw.read_text("utf-8"), raw.parent)
     if not has_print_size:
         # Drop "pt" from the width and the height. A browser would show a point as 4/3 of a pixel.
         svg = re.sub(r'(="[\d.]+)pt"', r'\1"', svg, count=2)
-    path.write_bytes(_renumber_ids(svg, salt=stamp[-6:]).encode())
+    path.write_bytes(_renumber_ids(svg, salt=fingerprint[-6:]).encode())
 
 
 def _embed_images(svg: str, folder: Path) -> str:

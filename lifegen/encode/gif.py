@@ -11,7 +11,7 @@ import tempfile
 
 import numpy as np
 
-from lifegen.base.cores import count_cores, python_running
+from lifegen.base.cores import count_cores, make_python_command
 from lifegen.base.rendered import RenderedFrame
 from lifegen.encode import gif_blocks
 from lifegen.encode.arrays import find_true_indices, pack_pixels
@@ -46,7 +46,7 @@ class GifEncoder(Encoder):
         self._coder_process = None
         if area * encoding.frames >= _WORTH_A_PROCESS and count_cores() > 1:
             arguments = [encoding.width, encoding.height, int(encoding.is_opaque)]
-            command = [*python_running(run_coder_process), *arguments]
+            command = [*make_python_command(run_coder_process), *arguments]
             self._coder_process = Program("the GIF coder", command, self._frames_file)
 
     def add(self, frame: RenderedFrame) -> None:

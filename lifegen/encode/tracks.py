@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
-from lifegen.base.errors import printable
+from lifegen.base.errors import make_printable
 from lifegen.encode.encoder import Encoding, Soundtrack
 
 _FADE = Fraction(1)  # seconds
@@ -51,7 +51,7 @@ def _chapter_list(encoding: Encoding, seconds: Fraction) -> str:
     ends = [*(begins for begins, _ in encoding.chapters), seconds][1:]
     for (begins, title), end in zip(encoding.chapters, ends, strict=True):
         # A space keeps a final backslash from joining the next line on.
-        escaped = re.sub(r"[=;#\\]", r"\\\g<0>", printable(title)) + " " * title.endswith("\\")
+        escaped = re.sub(r"[=;#\\]", r"\\\g<0>", make_printable(title)) + " " * title.endswith("\\")
         lines += ["[CHAPTER]", "TIMEBASE=1/1000", f"START={round(1000 * begins)}"]
         lines += [f"END={round(1000 * end)}", f"title={escaped}"]
     return "\n".join([*lines, ""])

@@ -12,14 +12,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import BinaryIO, ClassVar
 
-from lifegen.base.errors import printable
-from lifegen.base.files import draft_of
+from lifegen.base.errors import make_printable
+from lifegen.base.files import reserve_draft
 from lifegen.base.rendered import RenderedFrame
 from lifegen.encode.encoder import Encoder, Encoding
 from lifegen.encode.ffmpeg import start_ffmpeg
 from lifegen.encode.timing import VideoTiming
 from lifegen.encode.tracks import joining
-from lifegen.encode.yuv import Planes
+from lifegen.encode.yuv import YuvFrame
 
 # The pixels are sRGB. Tagged with BT.709's own transfer curve, Safari would show them lighter.
 _COLOUR_TAGS = [
@@ -73,7 +73,7 @@ class VideoEncoder(Encoder):
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
         hidden_colour = None if encoding.is_opaque else encoding.foreground
-        self._yuv = Planes(encoding.width, encoding.height, hidden_colour, encoding.frames)
+        self._yuv = YuvFrame(encoding.width, encoding.height, hidden_colour, encoding.frames)
         self._timing = VideoTiming(encoding.fps, encoding.is_self_paced, encoding.is_loop)
         arguments = [*self._make_input_arguments(), *self._make_video_arguments()]
         if encoding.width * encoding.height <= _LARGEST_SINGLE_THREADED:
@@ -126,7 +126,7 @@ class VideoEncoder(Encoder):
 
     def _add_tracks(self, encoding: Encoding) -> None:
         """Replace the silent video with one that has its sound, its chapters and its repeats."""
-        with draft_of(encoding.path) as silent, tempfile.TemporaryDirectory() as folder:
+        with reserve_draft(encoding.path) as silent, tempfile.TemporaryDirectory() as folder:
             encoding.path.replace(silent)
             seconds = self._timing.duration
             sound_codec = self._make_sound_arguments()
@@ -144,7 +144,7 @@ class VideoEncoder(Encoder):
 
 def _shorten_title(title: str) -> str:
     """Cut a chapter's title to MP4's limit between characters. ffmpeg would cut inside one."""
-    return printable(title).encode()[:_MP4_TITLE_BYTES].decode(errors="ignore")
+    return make_printable(title).encode()[:_MP4_TITLE_BYTES].decode(errors="ignore")
 
 
 class Mp4Encoder(VideoEncoder):

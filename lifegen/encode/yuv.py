@@ -51,7 +51,7 @@ _BLOCKS_IN_A_BUSY_FILM = 8_000_000
 _FEWEST_FRAMES_TO_AVERAGE = 8
 
 
-class Planes:
+class YuvFrame:
     """Holds a video's latest frame in `data`, as ffmpeg's `yuv420p`, padded to an even size.
 
     If `hidden_colour` is given, the format is `yuva420p`, which adds a plane of alpha, and fully

@@ -13,22 +13,22 @@ from contextlib import closing
 from pathlib import Path
 
 from lifegen.base.errors import RenderError
-from lifegen.base.files import reporting_write_errors, write_whole
+from lifegen.base.files import reporting_write_errors, write_atomically
 from lifegen.base.formats import FORMATS
 from lifegen.batch import runs
 from lifegen.batch.jobs import Job, Outcome
 from lifegen.batch.pool import Pool
-from lifegen.batch.runs import Options, Report, Reports
+from lifegen.batch.runs import BatchOptions, Report, Reports
 from lifegen.batch.sources import Source, inputs_of, path_key_of
 from lifegen.batch.stems import make_url_safe
-from lifegen.config.export import write_standalone
+from lifegen.config.export import make_standalone_config
 from lifegen.config.loaded import builder_of, is_opaque, origin_of, with_default_size
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.gallery import pages, records
 from lifegen.gallery.records import Record
 from lifegen.gallery.rule_files import RuleFiles
-from lifegen.pipeline.fingerprint import stamp_for, stamp_of, without_version
+from lifegen.pipeline.fingerprint import make_fingerprint, make_output_fingerprint, strip_version
 
 MEDIA_FOLDER = "media"
 DEFAULT_SIZE = (480, 360)  # pixels, in the shape of a card in the page
@@ -58,7 +58,7 @@ class Gallery:
         self,
         folder: Path,
         sources: Sequence[Source],
-        options: Options,
+        options: BatchOptions,
         earlier_stems: Mapping[str, str],
     ) -> None:
         """`earlier_stems` is what `index.read_item_stems` found in this folder."""
@@ -139,9 +139,9 @@ class Gallery:
     def _is_record_current(self, record: Record, config: Config) -> bool:
         """Return whether a record was made from this config. A check ignores lifegen's version."""
         found = record.get("stamp", "")
-        wanted = _stamp_of_item(config)
+        wanted = _fingerprint_of_item(config)
         if self._options.check:
-            return without_version(found) == without_version(wanted)
+            return strip_version(found) == strip_version(wanted)
         return found == wanted and not records.is_outdated(record)
 
     def _has_texts(self, source: Source, record: Record) -> bool:
@@ -168,7 +168,7 @@ class Gallery:
         changed = [path for path, data in files.items() if self._must_write(path, data)]
         obsolete = self._find_own_files(record_path, excluding=files)
         for path in changed:
-            write_whole(path, files[path])
+            write_atomically(path, files[path])
         _remove_files(obsolete)
         self._records[source.stem] = record
         return changed
@@ -177,17 +177,17 @@ class Gallery:
         self, source: Source, config: Config, summary: Record, files: dict[Path, bytes]
     ) -> Record:
         """Add an item's pattern file and config to `files`, and return the record of them all."""
-        stamp = _stamp_of_item(config)
+        fingerprint = _fingerprint_of_item(config)
         pattern = summary["pattern"]
         pattern_path = self._path_of(source, summary["suffix"])
         inline_pattern = pattern if len(pattern) <= _LONGEST_INLINE_PATTERN else None
-        config_text = write_standalone(config, inline_pattern or pattern_path.name)
+        config_text = make_standalone_config(config, inline_pattern or pattern_path.name)
         first_line, _, rest = pattern.partition("\n")
-        files[pattern_path] = f"{first_line}\n#C {stamp}\n{rest}".encode()
-        files[self._path_of(source, "yaml")] = f"{config_text}# {stamp}\n".encode()
+        files[pattern_path] = f"{first_line}\n#C {fingerprint}\n{rest}".encode()
+        files[self._path_of(source, "yaml")] = f"{config_text}# {fingerprint}\n".encode()
         width, height = _PNG_SIZE.unpack_from(files[self._path_of(source, "png")])
         return {
-            "stamp": stamp,  # It must come first, for `records.is_written_by_gallery`.
+            "stamp": fingerprint,  # It must come first, for `records.is_written_by_gallery`.
             "format": records.FORMAT,
             "is_still": bool(source.still),
             "tags": list(config.tags),
@@ -285,10 +285,12 @@ def _remove_files(paths: Sequence[Path]) -> None:
             path.unlink()
 
 
-def _stamp_of_item(config: Config) -> str:
+def _fingerprint_of_item(config: Config) -> str:
     """Return the fingerprint of all that decides an item's record, pattern file and config."""
     origin = origin_of(config)
     keys_as_typed = origin.tree.without("colony"), origin.themed_style
-    video_stamp = without_version(stamp_for(config, Target(Path(), FORMATS["mp4"])))
+    video_fingerprint = strip_version(
+        make_output_fingerprint(config, Target(Path(), FORMATS["mp4"]))
+    )
     descriptions = config.name, config.description, builder_of(config).metadata
-    return stamp_of(video_stamp, descriptions, json.dumps(keys_as_typed, default=str))
+    return make_fingerprint(video_fingerprint, descriptions, json.dumps(keys_as_typed, default=str))

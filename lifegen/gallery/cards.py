@@ -5,8 +5,8 @@ A card is one item's tile in the page. `pages.py` passes the cards to the templa
 
 from typing import Any
 
-from lifegen.batch.summary import name_rule
 from lifegen.gallery.records import Record
+from lifegen.rules.names import name_rule
 
 SEVERAL_PATTERNS = "several patterns"  # the kind of a figure or film whose panels differ
 _REPEATING_KINDS = ("oscillator", "spaceship", "gun", "puffer", "rake")

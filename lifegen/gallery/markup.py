@@ -4,7 +4,7 @@ import re
 
 from markupsafe import Markup
 
-from lifegen.base.errors import printable
+from lifegen.base.errors import make_printable
 
 _MARKDOWN_SYNTAX = re.compile(r"""[\\`*_{}\[\]<>#!|&~$@"]|:(?=//)|(?<=www)\.""")
 # Brackets belong to an address only in pairs, and a sentence's punctuation never ends one.
@@ -16,7 +16,9 @@ _ANCHOR = Markup('<a href="{}" target="_blank" rel="noopener noreferrer nofollow
 
 def escape_markdown(text: object) -> str:
     """Escape text so that it stays text in Markdown, in a table cell and in an HTML attribute."""
-    return _MARKDOWN_SYNTAX.sub(lambda found: f"&#{ord(found[0])};", printable(str(text))).strip()
+    return _MARKDOWN_SYNTAX.sub(
+        lambda found: f"&#{ord(found[0])};", make_printable(str(text))
+    ).strip()
 
 
 def link_addresses(text: str) -> Markup:

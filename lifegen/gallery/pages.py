@@ -15,12 +15,17 @@ from typing import Any
 import jinja2
 
 from lifegen.base.errors import InputError
-from lifegen.base.files import Inputs, write_whole
+from lifegen.base.files import InputFiles, write_atomically
 from lifegen.base.version import __version__
 from lifegen.batch.sources import Source
 from lifegen.batch.stems import make_url_safe
 from lifegen.gallery import cards, markup, records
-from lifegen.pipeline.fingerprint import as_stamped, file_holds, stamp_of, without_version
+from lifegen.pipeline.fingerprint import (
+    adopt_version_from_file,
+    file_contains,
+    make_fingerprint,
+    strip_version,
+)
 
 FORMAT_VERSION = 1  # of `gallery.json`
 # The text in each page which shows that lifegen wrote it:
@@ -86,14 +91,14 @@ class Entry:
         return card | {"id": make_url_safe(self.source.stem), "is_kept": self.has_failed}
 
 
-def check_ownership(folder: Path, inputs: Inputs) -> None:
+def check_ownership(folder: Path, inputs: InputFiles) -> None:
     """Refuse to write over a page that someone else made."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; a gallery needs a folder")
-    inputs.protect(folder / name for name in _SIGNATURES)
+    inputs.refuse_to_overwrite(folder / name for name in _SIGNATURES)
     for name, signature in _SIGNATURES.items():
         path = folder / name
-        if path.is_file() and path.stat().st_size and not file_holds(path, signature):
+        if path.is_file() and path.stat().st_size and not file_contains(path, signature):
             raise InputError(
                 f"{path} was not written by lifegen; move it, or choose another folder"
             )
@@ -106,7 +111,7 @@ def render_pages(folder: Path, entries: Sequence[Entry], title: str) -> dict[Pat
     counts = Counter(card["kind"] for card in shown)
     context = {
         "title": title,
-        "stamp": _stamp_of_pages(entries, title),
+        "stamp": _fingerprint_of_pages(entries, title),
         "cards": shown,
         "kinds": [(kind, _HEADING_OF_KIND[kind], count) for kind, count in counts.items()],
         "tags": sorted({tag for card in shown for tag in card["tags"]}),
@@ -146,23 +151,27 @@ def find_stale(folder: Path, entries: Sequence[Entry], title: str) -> list[Path]
     Another version of lifegen writes other pages from the same entries, and that fails no check.
     Such pages need only be there.
     """
-    stamp = _stamp_of_pages(entries, title)
+    fingerprint = _fingerprint_of_pages(entries, title)
     page = folder / "index.html"
     has_outdated_records = any(records.is_outdated(entry.record or {}) for entry in entries)
-    is_by_another_version = as_stamped(page, stamp) != stamp
-    if is_by_another_version or (has_outdated_records and file_holds(page, stamp)):
+    is_by_another_version = adopt_version_from_file(page, fingerprint) != fingerprint
+    if is_by_another_version or (has_outdated_records and file_contains(page, fingerprint)):
         return [
-            folder / name for name in FILE_NAMES if not file_holds(folder / name, _SIGNATURES[name])
+            folder / name
+            for name in FILE_NAMES
+            if not file_contains(folder / name, _SIGNATURES[name])
         ]
     texts = render_pages(folder, entries, title)
     return [path for path, text in texts.items() if not _is_current(path, text)]
 
 
-def _stamp_of_pages(entries: Sequence[Entry], title: str) -> str:
+def _fingerprint_of_pages(entries: Sequence[Entry], title: str) -> str:
     """Return the fingerprint of the title and the items, which goes into `index.html`."""
-    stamps = [without_version(entry.record["stamp"]) if entry.record else None for entry in entries]
+    fingerprints = [
+        strip_version(entry.record["stamp"]) if entry.record else None for entry in entries
+    ]
     sources = [(entry.source.label, entry.source.stem, entry.source.tags) for entry in entries]
-    return stamp_of(title, sources, stamps)
+    return make_fingerprint(title, sources, fingerprints)
 
 
 def _is_current(path: Path, text: str) -> bool:
@@ -181,4 +190,4 @@ def write_if_changed(path: Path, text: str) -> None:
     """Write a page, unless it already has this text. It then keeps its modification time."""
     data = text.encode(errors="replace")
     if not (path.is_file() and path.read_bytes() == data):
-        write_whole(path, data)
+        write_atomically(path, data)

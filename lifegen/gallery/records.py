@@ -2,7 +2,7 @@
 
 A record holds the item's facts, so that the pages can be written without running its pattern again.
 It also holds a digest of each of the item's files, which shows that the gallery wrote them and so
-may replace them. A stamp is the fingerprint that lifegen puts inside every file that it writes.
+may replace them. A record's "stamp" is a fingerprint, as lifegen puts in every file it writes.
 """
 
 import hashlib
@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from lifegen.pipeline.fingerprint import is_stamped
+from lifegen.pipeline.fingerprint import has_fingerprint
 
 SUFFIXES = ("png", "gif", "mp4", "webm", "rle", "mc", "yaml")  # of an item's other files
 FORMAT = 2  # An item whose record has another format is rendered again, but passes a check.
@@ -65,7 +65,7 @@ def is_written_by_gallery(path: Path) -> bool:
     record = read(path.with_suffix(".json"))
     if record:
         return path.suffix == ".json" or is_unchanged(path, record)
-    # Without a sound record, go by the stamps. Only a gallery puts one on a record or a config.
-    has_stamped_record = is_stamped(path.with_suffix(".json"), after='{"stamp": "')
-    is_item = has_stamped_record or is_stamped(path.with_suffix(".yaml"), after="\n# ")
-    return is_item and (path.suffix == ".json" or is_stamped(path))
+    # Without a sound record, go by fingerprints. Only a gallery puts one in a record or a config.
+    has_stamped_record = has_fingerprint(path.with_suffix(".json"), after='{"stamp": "')
+    is_item = has_stamped_record or has_fingerprint(path.with_suffix(".yaml"), after="\n# ")
+    return is_item and (path.suffix == ".json" or has_fingerprint(path))

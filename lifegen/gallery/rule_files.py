@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lifegen.base.errors import RenderError
-from lifegen.base.files import Inputs, write_whole
+from lifegen.base.files import InputFiles, write_atomically
 from lifegen.batch.sources import Source
 from lifegen.config.loaded import panels_of
 from lifegen.config.schema.model import Config
@@ -23,7 +23,7 @@ def _list_rule_files(config: Config) -> dict[str, bytes]:
     }
 
 
-def _find_own_copies(media: Path, inputs: Inputs) -> set[Path]:
+def _find_own_copies(media: Path, inputs: InputFiles) -> set[Path]:
     """Return the rule files in the media folder that the gallery wrote.
 
     Items share them, so one is the gallery's own if any item's record has its digest.
@@ -40,7 +40,7 @@ def _find_own_copies(media: Path, inputs: Inputs) -> set[Path]:
 class RuleFiles:
     """Keeps the rule files in a gallery's media folder in step with its sources."""
 
-    def __init__(self, media: Path, sources: Sequence[Source], inputs: Inputs) -> None:
+    def __init__(self, media: Path, sources: Sequence[Source], inputs: InputFiles) -> None:
         self._media = media
         self._wanted: dict[str, bytes] = {}  # If two sources use one name, the first has it.
         for source in sources:
@@ -62,7 +62,7 @@ class RuleFiles:
                 continue
             if path.exists() and path not in self._own:
                 raise RenderError(f"{path} was not written by this gallery; move it")
-            write_whole(path, data)
+            write_atomically(path, data)
         return {name: _digest_of(data) for name, data in _list_rule_files(config).items()}
 
     def _has_copy(self, name: str, data: bytes) -> bool:

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, quoted
+from lifegen.base.errors import InputError, quote_value
 from lifegen.base.geometry import Box, Cell, Counts, Ints, Window, bounding_box
 from lifegen.rules.topology import Topology
 from lifegen.rules.transitions import States
@@ -43,7 +43,7 @@ class Cells:
     def of(cells: Iterable[Any]) -> "Cells":
         """Return a user's cells, given as (x, y) pairs that may repeat, or as rows of 0 and 1."""
         if isinstance(cells, str | bytes) or not np.iterable(cells):
-            raise InputError(f"expected cells such as [(0, 0), (1, 0)], not {quoted(cells)}")
+            raise InputError(f"expected cells such as [(0, 0), (1, 0)], not {quote_value(cells)}")
         items = cells if isinstance(cells, np.ndarray) else list(cells)
         if len(items) and _is_row(items[0]):
             return Cells.of_grid(_parse_grid(items))
@@ -79,7 +79,9 @@ class Cells:
         ys = np.concatenate([part.ys for part in pieces])
         has_states = any(part.has_states for part in pieces)
         states = np.concatenate([part.states for part in pieces]) if has_states else None
-        return Cells.distinct(xs, ys, states).inverted(any(part.is_inverted for part in pieces))
+        return Cells.distinct(xs, ys, states).with_inversion(
+            any(part.is_inverted for part in pieces)
+        )
 
     @property
     def states(self) -> States:
@@ -94,13 +96,13 @@ class Cells:
         """Return the same states at new coordinates, given one for each cell."""
         return Cells(xs, ys, self._states, self.is_inverted)
 
-    def inverted(self, is_inverted: bool) -> "Cells":
+    def with_inversion(self, is_inverted: bool) -> "Cells":
         """Return the same list of cells, marked as lying on a live background or a dead one."""
         if is_inverted == self.is_inverted:
             return self
         return Cells(self.xs, self.ys, self._states, is_inverted)
 
-    def in_states(self, states: States | int | None) -> "Cells":
+    def with_states(self, states: States | int | None) -> "Cells":
         """Return the same cells with a state each, one state for all, or state 1 if given None."""
         given = np.full(self.population, states, np.uint8) if isinstance(states, int) else states
         return Cells(self.xs, self.ys, given, self.is_inverted)
@@ -127,7 +129,7 @@ class Cells:
             digest.update(b"inverted")
         return digest.hexdigest()
 
-    def listed(self) -> "Cells":
+    def to_cells(self) -> "Cells":
         """Return itself, so that a caller need not know whether it has `Cells` or a `Quadtree`."""
         return self
 
@@ -141,20 +143,20 @@ class Cells:
         return Cells(self.xs[chosen], self.ys[chosen], states, self.is_inverted)
 
     def within(self, box: Box) -> "Cells":
-        return self.where(box.covers(self.xs, self.ys))
+        return self.where(box.contains_cells(self.xs, self.ys))
 
-    def ghosts(self, topology: Topology, reach: int = 1) -> "Cells":
+    def find_ghosts(self, topology: Topology, reach: int = 1) -> "Cells":
         """Return copies of the cells near a grid's edges, placed beyond the edges joined to those.
 
         With these *ghosts* added, one generation on the plane is right for a torus or the like.
         """
-        numbers, xs, ys = topology.ghosts(self.xs, self.ys, reach)
+        numbers, xs, ys = topology.find_ghosts(self.xs, self.ys, reach)
         return self.where(numbers).at(xs, ys)
 
     def with_ghosts(self, topology: Topology | None, reach: int = 1) -> "Cells":
         if not topology:
             return self
-        ghosts = self.ghosts(topology, reach)
+        ghosts = self.find_ghosts(topology, reach)
         states = None if self._states is None else np.append(self._states, ghosts.states)
         xs = np.append(self.xs, ghosts.xs)
         ys = np.append(self.ys, ghosts.ys)
@@ -172,7 +174,7 @@ class Cells:
 
     def count(self, window: Window) -> Counts:
         """Return how many cells lie in each block of the window."""
-        grid = window.blank()
+        grid = window.make_empty_grid()
         visible = self.within(window.cells)
         if visible.population:
             np.add.at(grid.reshape(-1), visible._find_block_indices(window), grid.dtype.type(1))
@@ -180,7 +182,7 @@ class Cells:
 
     def states_in(self, window: Window) -> States:
         """Return the commonest state in each block of the window. The lowest state wins a tie."""
-        grid = np.zeros(window.blank().shape, np.uint8)
+        grid = np.zeros(window.make_empty_grid().shape, np.uint8)
         visible = self.within(window.cells)
         if visible.population:
             # Count each pair of a block and a state, with the state packed into the lowest byte.
@@ -254,7 +256,7 @@ def _parse_grid(rows: Any) -> NDArray[Any]:
     with suppress(InputError):
         return parse_state_grid(rows, 2)
     wanted = "a cell is two whole numbers, (x, y), and a grid is equal rows of 0 and 1"
-    raise InputError(f"{wanted}, not {quoted(rows[:3])}")
+    raise InputError(f"{wanted}, not {quote_value(rows[:3])}")
 
 
 def parse_state_grid(rows: Any, states: int) -> NDArray[Any]:
@@ -263,7 +265,9 @@ def parse_state_grid(rows: Any, states: int) -> NDArray[Any]:
         grid = np.asarray(rows)
         if grid.ndim == 2 and grid.dtype.kind in "biuf" and np.isin(grid, range(states)).all():
             return grid
-    raise InputError(f"expected equal rows of states from 0 to {states - 1}, not {quoted(rows)}")
+    raise InputError(
+        f"expected equal rows of states from 0 to {states - 1}, not {quote_value(rows)}"
+    )
 
 
 def parse_cell(cell: Any) -> Cell:
@@ -274,7 +278,7 @@ def parse_cell(cell: Any) -> Cell:
             return int(x), int(y)
     except (TypeError, ValueError):
         pass
-    raise InputError(f"a cell is two whole numbers, (x, y), not {quoted(cell)}")
+    raise InputError(f"a cell is two whole numbers, (x, y), not {quote_value(cell)}")
 
 
 def check_reach(reach: float) -> None:

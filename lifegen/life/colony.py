@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifegen.base import HOOKS, limits
-from lifegen.base.errors import InputError, LifegenError, quoted
+from lifegen.base.errors import InputError, LifegenError, quote_value
 from lifegen.base.geometry import Box, Cell, Window
 from lifegen.life.cells import Cells, parse_cell, parse_state_grid
 from lifegen.life.quadtree import Quadtree
@@ -65,9 +65,9 @@ class Colony:
 
     def __init__(self, cells: Iterable[Cell] = (), rule: str | None = None) -> None:
         if isinstance(cells, Colony):
-            self._set_parts(cells._body, Rule.given(rule or cells._rule), cells._metadata)
+            self._set_parts(cells._body, Rule.from_user(rule or cells._rule), cells._metadata)
         else:
-            self._set_parts(Cells.of(cells), Rule.given(rule or CONWAY), PatternMetadata())
+            self._set_parts(Cells.of(cells), Rule.from_user(rule or CONWAY), PatternMetadata())
 
     def _set_parts(self, body: Body, rule: Rule, metadata: PatternMetadata) -> None:
         body = _conform_to_rule(rule, body) if isinstance(body, Cells) else body
@@ -82,9 +82,9 @@ class Colony:
         >>> Colony.from_array([[1, 1], [1, 1]])
         Colony([(0, 0), (1, 0), (0, -1), (1, -1)])
         """
-        chosen = Rule.given(rule or CONWAY)
+        chosen = Rule.from_user(rule or CONWAY)
         cells = Cells.of_grid(parse_state_grid(grid, chosen.transition.states))
-        return colony_of(fitted(cells, chosen.topology), chosen)
+        return colony_of(centre_on_grid(cells, chosen.topology), chosen)
 
     def to_array(self) -> States:
         """Return the states within the colony's bounds as a grid, with the top row first.
@@ -97,7 +97,7 @@ class Colony:
         if box.width * box.height > limits.ARRAY_AREA:
             size = f"{box.width:,}×{box.height:,} cells"
             raise InputError(f"an array of {size} is past the limit of {limits.ARRAY_AREA:,}")
-        cells = self._body.listed()
+        cells = self._body.to_cells()
         grid = np.zeros((box.height, box.width), np.uint8)
         grid[box.y1 - cells.ys, cells.xs - box.x0] = cells.states
         return grid
@@ -139,7 +139,7 @@ class Colony:
         return self.population > 0
 
     def __iter__(self) -> Iterator[Cell]:
-        return iter(self._body.listed().in_reading_order())
+        return iter(self._body.to_cells().in_reading_order())
 
     def state(self, cell: Cell) -> int:
         """Return the state of one cell. The background's state is 0.
@@ -214,7 +214,7 @@ def as_colony(cells: Colony | Iterable[Cell]) -> Colony:
     The article that this package grew from uses plain lists, so public functions accept them.
     """
     if isinstance(cells, str):
-        raise InputError(f"expected a Colony, not the text {quoted(cells)}; try parse_pattern")
+        raise InputError(f"expected a Colony, not the text {quote_value(cells)}; try parse_pattern")
     return cells if isinstance(cells, Colony) else Colony(cells)
 
 
@@ -227,37 +227,37 @@ def _conform_to_rule(rule: Rule, cells: Cells) -> Cells:
     """Check that the rule has the cells' states, and clear their inversion if it cannot blink."""
     if cells.has_states and (highest := cells.states.max()) >= rule.transition.states:
         raise InputError(f"the colony has cells in state {highest}, which the rule {rule} lacks")
-    return cells if rule.transition.inverse else cells.inverted(False)
+    return cells if rule.transition.inverse else cells.with_inversion(False)
 
 
 def fits_on(grid: Topology, box: Box) -> bool:
     """Return whether a box fits on a grid, either as it lies or once wrapped round a torus."""
     grid_box = grid.box
     is_small_enough = box.width <= grid_box.width and box.height <= grid_box.height
-    return grid_box.holds(box) or (grid.wraps and grid.is_plain and is_small_enough)
+    return grid_box.contains(box) or (grid.wraps and grid.is_plane_or_torus and is_small_enough)
 
 
 def _wrap_onto_grid(body: Body, grid: Topology) -> Body:
     """Return the cells with any that lie outside a torus wrapped onto it, if they can fit."""
-    if not (box := body.box) or grid.box.holds(box):
+    if not (box := body.box) or grid.box.contains(box):
         return body
     if not fits_on(grid, box):
         raise InputError(f"the cells ({box}) do not fit on the grid {grid} ({grid.box})")
-    cells = body.listed()
-    return cells.at(*grid.wrapped(cells.xs, cells.ys))
+    cells = body.to_cells()
+    return cells.at(*grid.wrap_position(cells.xs, cells.ys))
 
 
-def fitted(body: Body, grid: Topology | None) -> Body:
+def centre_on_grid(body: Body, grid: Topology | None) -> Body:
     """Return the cells centred on a bounded grid if any lie outside it, or else as they are."""
-    shift = shift_onto(grid, body)
-    return body.listed().moved(*shift) if any(shift) else body
+    shift = find_centring_shift(grid, body)
+    return body.to_cells().moved(*shift) if any(shift) else body
 
 
-def shift_onto(grid: Topology | None, body: Body) -> Cell:
+def find_centring_shift(grid: Topology | None, body: Body) -> Cell:
     """Return the shift that centres a pattern on a grid, or (0, 0) if it lies within the grid.
 
     This is for patterns that were drawn with no grid in mind.
     """
-    if not grid or not (box := body.box) or grid.box.holds(box):
+    if not grid or not (box := body.box) or grid.box.contains(box):
         return 0, 0
     return -(box.width // 2) - box.x0, box.height // 2 - box.y1

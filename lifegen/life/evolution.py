@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from numbers import Integral
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, quoted
+from lifegen.base.errors import InputError, quote_value
 from lifegen.base.geometry import Box, Cell
 from lifegen.base.units import parse_bytes
 from lifegen.life.cells import Cells, parse_cell
@@ -25,10 +25,10 @@ def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:
     colony = as_colony(colony)
     rule = rule_of(colony)
     x, y = parse_cell(cell)
-    if rule.topology and rule.topology.wraps and rule.topology.is_plain:
-        x, y = rule.topology.wrapped(x, y)
+    if rule.topology and rule.topology.wraps and rule.topology.is_plane_or_torus:
+        x, y = rule.topology.wrap_position(x, y)
     is_live = rule.transition.is_live(find_states_around(Universe(colony), Box(x, x, y, y)))
-    return int(rule.transition.neighbourhood.sums(is_live).item())
+    return int(rule.transition.neighbourhood.count_neighbours(is_live).item())
 
 
 def colony_area(colony: Colony | Iterable[Cell]) -> frozenset[Cell]:
@@ -40,7 +40,7 @@ def colony_area(colony: Colony | Iterable[Cell]) -> frozenset[Cell]:
     colony = as_colony(colony)
     rule = rule_of(colony)
     neighbourhood = rule.transition.neighbourhood
-    cells = body_of(colony).listed().with_ghosts(rule.topology, neighbourhood.reach)
+    cells = body_of(colony).to_cells().with_ghosts(rule.topology, neighbourhood.reach)
     live = cells.where(rule.transition.is_live(cells.states))
     neighbours = [live.at(live.xs + dx, live.ys + dy) for dx, dy in neighbourhood.offsets]
     area = Cells.union([cells, *neighbours])
@@ -74,7 +74,7 @@ def evolve(
     """
     if not isinstance(n, Integral) or not 0 <= n <= limits.GENERATION:
         raise InputError(
-            f"expected from 0 to {limits.GENERATION:.0e} whole generations, not {quoted(n)}"
+            f"expected from 0 to {limits.GENERATION:.0e} whole generations, not {quote_value(n)}"
         )
     universe = Universe(as_colony(colony), engine, parse_bytes(memory))
     universe.go_to(int(n))

@@ -19,11 +19,11 @@ def find_states_around(universe: Universe, box: Box) -> States:
     reach = rule.transition.neighbourhood.reach
     window = Window(box.grown(reach))
     if rule.topology:
-        return universe.body().listed().with_ghosts(rule.topology, reach).states_in(window)
+        return universe.body().to_cells().with_ghosts(rule.topology, reach).states_in(window)
     return universe.states_in(window)
 
 
-def neighbour_counts(universe: Universe, box: Box) -> NDArray[np.int32]:
+def count_neighbours_in(universe: Universe, box: Box) -> NDArray[np.int32]:
     """Return the number of live neighbours of each cell in a box, lowest row first.
 
     A cell gets `OUTSIDE` if it is off the grid, or is empty and has no live neighbours.
@@ -32,10 +32,12 @@ def neighbour_counts(universe: Universe, box: Box) -> NDArray[np.int32]:
     transition = rule.transition
     neighbourhood = transition.neighbourhood
     states = find_states_around(universe, box)
-    counts: NDArray[np.int32] = neighbourhood.sums(transition.is_live(states)).astype(np.int32)
-    is_in_area = (counts > 0) | (neighbourhood.inside(states) > 0)
+    counts: NDArray[np.int32] = neighbourhood.count_neighbours(transition.is_live(states)).astype(
+        np.int32
+    )
+    is_in_area = (counts > 0) | (neighbourhood.strip_border(states) > 0)
     if rule.topology and is_in_area.any():
         rows, columns = np.ogrid[: box.height, : box.width]
-        is_in_area &= rule.topology.box.covers(columns + box.x0, rows + box.y0)
+        is_in_area &= rule.topology.box.contains_cells(columns + box.x0, rows + box.y0)
     counts[~is_in_area] = OUTSIDE
     return counts

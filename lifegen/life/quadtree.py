@@ -3,7 +3,7 @@
 Macrocell files are read into this form, and HashLife works in it. `cells.py` has the usual form.
 
 A node of level n is a square of side 2**n with four quadrants: south-west, south-east, north-west,
-north-east. At level `LEAF` each quadrant is an 8×8 bitmap, with the cell (x, y) in bit
+north-east. At level `LEAF_LEVEL` each quadrant is an 8×8 bitmap, with the cell (x, y) in bit
 8y + x. Above that level, each is the number of another node. Node 0 is the empty square of any
 level, and the root is centred on the origin.
 """
@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells, check_count, check_reach
 
-LEAF = 4  # the level of the smallest nodes, which are 16 cells wide
+LEAF_LEVEL = 4  # the level of the smallest nodes, which are 16 cells wide
 _LARGEST_COUNT = 1e37  # so that a block's count fits in a float32
 # For each of the four quadrants, 1 if it is on that side.
 _EAST = np.array([0, 1, 0, 1])
@@ -44,9 +44,9 @@ class Quadtree:
     def of(cells: "Cells | Quadtree") -> "Quadtree":
         """Return the canonical tree for a set of cells, so that equal sets get equal arrays."""
         if isinstance(cells, Quadtree):
-            return cells.standard()
+            return cells.to_canonical()
         reach = cells.box.reach if cells.box else 0
-        level = max(LEAF + 1, reach.bit_length() + 1)
+        level = max(LEAF_LEVEL + 1, reach.bit_length() + 1)
         half_side = 1 << (level - 1)
         xs = cells.xs + half_side
         ys = cells.ys + half_side
@@ -55,12 +55,12 @@ class Quadtree:
         xs = xs >> 3
         ys = ys >> 3
         builder = _TreeBuilder()
-        for _ in range(LEAF, level + 1):
+        for _ in range(LEAF_LEVEL, level + 1):
             xs, ys, quadrants = group_in_fours(xs, ys, values)
             values = builder.add_level(quadrants)
-        return builder.build(values).standard()
+        return builder.build(values).to_canonical()
 
-    def standard(self) -> "Quadtree":
+    def to_canonical(self) -> "Quadtree":
         """Return a copy with no unused or repeated nodes, and with the smallest possible root."""
         return self._rebuild()._trim_root()
 
@@ -69,7 +69,7 @@ class Quadtree:
         if self.populations[self.root] < 2**53:
             return int(self.populations[self.root])
         # A float is no longer exact, so the sums are done again in Python's integers.
-        leaves, *higher = self.levels()
+        leaves, *higher = self.list_levels()
         exact = np.zeros(len(self.populations), object)
         exact[leaves] = self.populations[leaves].astype(np.int64).tolist()
         for nodes in higher:
@@ -87,17 +87,17 @@ class Quadtree:
     @cached_property
     def digest(self) -> str:
         """A hash that is the same for any two trees with the same cells."""
-        return hashlib.sha256(self.standard().quadrants.astype("<i8").data).hexdigest()
+        return hashlib.sha256(self.to_canonical().quadrants.astype("<i8").data).hexdigest()
 
-    def levels(self) -> list[Ints]:
+    def list_levels(self) -> list[Ints]:
         """Return the numbers of the nodes in use at each level, from the leaves up."""
         levels = [np.array([self.root] if self.root else [], np.int64)]
-        for _ in range(LEAF, self.level):
+        for _ in range(LEAF_LEVEL, self.level):
             below = np.unique(self.quadrants[levels[-1]])
             levels.append(below[below != 0])
         return levels[::-1]
 
-    def listed(self) -> Cells:
+    def to_cells(self) -> Cells:
         """Return all the cells as a list, or raise `InputError` if they are too many or too far."""
         box = self.box or Box(0, 0, 0, 0)
         check_count(self.population)
@@ -110,7 +110,7 @@ class Quadtree:
 
     def count(self, window: Window) -> Counts:
         """Return how many cells lie in each block, visiting only the nodes within the window."""
-        grid = window.blank()
+        grid = window.make_empty_grid()
         columns, rows, counts = self._find_blocks(window)
         np.add.at(grid.reshape(-1), rows * grid.shape[1] + columns, counts.astype(grid.dtype))
         return grid
@@ -124,7 +124,7 @@ class Quadtree:
         The tree is descended a level at a time. A block may be listed many times, in parts.
         """
         box = window.cells
-        stop = max(window.shift, LEAF - 1)
+        stop = max(window.shift, LEAF_LEVEL - 1)
         # The root's quadrants meet at the origin, so each also lies in one block of any size.
         level = max(self.level - 1, stop)
         nodes = self.quadrants[self.root]
@@ -141,7 +141,7 @@ class Quadtree:
             xs, ys, nodes = _keep_visible(
                 xs.ravel(), ys.ravel(), self.quadrants[nodes].ravel(), blocks
             )
-        if window.shift >= LEAF:
+        if window.shift >= LEAF_LEVEL:
             return xs, ys, np.minimum(self.populations[nodes], _LARGEST_COUNT)
         return _split_bitmaps(xs, ys, nodes, window)
 
@@ -150,7 +150,7 @@ class Quadtree:
         is_outer = (_NORTH if axis else _EAST) == is_high
         position = -(1 << (self.level - 1))
         nodes = np.array([self.root])
-        for level in range(self.level - 1, LEAF - 2, -1):
+        for level in range(self.level - 1, LEAF_LEVEL - 2, -1):
             quadrants = self.quadrants[nodes]
             has_outer_cells = bool(quadrants[:, is_outer].any())
             nodes = np.unique(quadrants[:, is_outer if has_outer_cells else ~is_outer])
@@ -165,7 +165,7 @@ class Quadtree:
         """Return a copy with the nodes in use renumbered in a fixed order, and repeats merged."""
         builder = _TreeBuilder()
         new_numbers = np.zeros(len(self.quadrants), np.int64)
-        for height, nodes in enumerate(self.levels()):
+        for height, nodes in enumerate(self.list_levels()):
             quadrants = self.quadrants[nodes]
             new_numbers[nodes] = builder.add_level(new_numbers[quadrants] if height else quadrants)
         return builder.build(new_numbers[[self.root]])
@@ -174,7 +174,7 @@ class Quadtree:
         """Return the tree with its root cut down to the smallest centre that holds every cell."""
         top = self.quadrants[self.root]
         level = self.level
-        while level > LEAF + 1:
+        while level > LEAF_LEVEL + 1:
             inner = self.quadrants[top, [3, 2, 1, 0]]  # the four that meet at the centre
             if np.count_nonzero(self.quadrants[top]) > np.count_nonzero(inner):
                 break
@@ -197,7 +197,7 @@ class _TreeBuilder:
         """Add the next level's nodes, given their quadrants, and return the number of each."""
         numbers = np.zeros(len(quadrants), np.int64)
         occupied = quadrants.any(axis=1)
-        distinct, inverse = distinct_rows(quadrants[occupied])
+        distinct, inverse = find_distinct_rows(quadrants[occupied])
         numbers[occupied] = len(self._weights) + inverse
         if len(self._quadrants) == 1:  # These are leaves.
             populations = np.bitwise_count(distinct.view(np.uint64)).sum(axis=1, dtype=np.float64)
@@ -209,11 +209,11 @@ class _TreeBuilder:
 
     def build(self, top: Ints) -> Quadtree:
         """Return the tree. `top` holds the root's number, or is empty if there are no cells."""
-        level = LEAF + len(self._quadrants) - 2
+        level = LEAF_LEVEL + len(self._quadrants) - 2
         return Quadtree(np.vstack(self._quadrants), self._weights, int(top.sum()), level)
 
 
-def distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
+def find_distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
     """Return the distinct rows, and for each given row its index among those.
 
     This does the job of `np.unique(axis=0, return_inverse=True)`, several times faster.
@@ -232,7 +232,7 @@ def group_in_fours(xs: Ints, ys: Ints, values: Ints) -> tuple[Ints, Ints, Ints]:
 
     Return the x, the y and the four quadrants of each. Values at the same position are added.
     """
-    parents, parent_indices = distinct_rows(np.stack([xs >> 1, ys >> 1], axis=1))
+    parents, parent_indices = find_distinct_rows(np.stack([xs >> 1, ys >> 1], axis=1))
     quadrants = np.zeros((len(parents), 4), np.int64)
     np.add.at(quadrants.reshape(-1), parent_indices * 4 + (ys & 1) * 2 + (xs & 1), values)
     return parents[:, 0], parents[:, 1], quadrants

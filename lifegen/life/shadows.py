@@ -41,7 +41,7 @@ def colour_parts(
         raise InputError(cause)
     latest_first = parts[::-1]
     winners_first = sorted(latest_first, key=lambda part: part[0] is None)
-    numbered = (cells.in_states(colours.index(colour) + 1) for colour, cells in winners_first)
+    numbered = (cells.with_states(colours.index(colour) + 1) for colour, cells in winners_first)
     return replace(segment, part_colours=colours, coloured_cells=Cells.union(numbered))
 
 
@@ -69,42 +69,42 @@ def _make_shadow(
 
 def _cells_handed_over(before: Simulation, segment: Segment) -> Cells:
     """Return the cells that the earlier shadow has reached as this segment begins."""
-    return before.universe_at(segment.first_generation).body().listed()
+    return before.universe_at(segment.first_generation).body().to_cells()
 
 
 def _make_coloured_colony(segment: Segment, before: Simulation | None) -> Colony:
     rule = rule_of(segment.colony)
-    cells = body_of(segment.colony).listed().in_reading_order()
+    cells = body_of(segment.colony).to_cells().in_reading_order()
     inherited = NO_CELLS
     old_transition = rule_of(before.latest.colony).transition if before else None
     if before and isinstance(old_transition, PartColours) and old_transition.colour_count > 1:
         inherited = _cells_handed_over(before, segment)
-        inherited = inherited.in_states(
+        inherited = inherited.with_states(
             old_transition.colour_of_state.take(inherited.states) + np.uint8(1)
         )
     # The first of these to have a cell gives its colour. Any cell left over has colour 0.
-    coloured = Cells.union([segment.coloured_cells, inherited, cells.in_states(None)]) & cells
+    coloured = Cells.union([segment.coloured_cells, inherited, cells.with_states(None)]) & cells
     colour_numbers = coloured.in_reading_order().states - np.uint8(1)
     transition = PartColours(rule.transition, len(segment.part_colours))
     states = transition.combine(cells.states, colour_numbers)
-    return colony_of(cells.in_states(states), rule.overlaid(transition))
+    return colony_of(cells.with_states(states), rule.with_overlay(transition))
 
 
 def _make_history_colony(segment: Segment, before: Simulation | None) -> Colony:
     rule = rule_of(segment.colony)
     if rule.has_walls:  # It runs as LifeHistory already.
         return segment.colony
-    cells = body_of(segment.colony).listed()
+    cells = body_of(segment.colony).to_cells()
     past = _cells_handed_over(before, segment) if before else NO_CELLS
     if (states := rule.transition.states) > 2:
-        whole = Cells.union([cells, past.in_states(states)])
-        return colony_of(whole, rule.overlaid(HistoryWithStates(rule.transition)))
+        whole = Cells.union([cells, past.with_states(states)])
+        return colony_of(whole, rule.with_overlay(HistoryWithStates(rule.transition)))
     if before and not isinstance(rule_of(before.latest.colony).transition, History):
-        past = past.in_states(ONCE_ALIVE)
+        past = past.with_states(ONCE_ALIVE)
     marked = Cells.union([metadata_of(segment.colony).markings or NO_CELLS, past])
     if rule.topology:
         marked = marked.within(rule.topology.box)
     # LifeHistory's odd states are alive. A mark is kept only if it agrees with the live cells.
     agrees = marked.shared_with(cells) == (marked.states % 2 == 1)
-    whole = Cells.union([marked.where(agrees), cells, marked.in_states(ONCE_ALIVE)])
-    return colony_of(whole, rule.overlaid(History(rule.transition)))
+    whole = Cells.union([marked.where(agrees), cells, marked.with_states(ONCE_ALIVE)])
+    return colony_of(whole, rule.with_overlay(History(rule.transition)))

@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, RenderError, did_you_mean, quoted
+from lifegen.base.errors import InputError, RenderError, did_you_mean, quote_value
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.base.progress import report_generations, stop_if_cancelled
 from lifegen.base.units import format_bytes
@@ -53,7 +53,7 @@ class Universe:
     ) -> None:
         if engine not in ENGINES:
             hint = did_you_mean(str(engine), ENGINES, f"choose from {', '.join(ENGINES)}")
-            raise InputError(f"unknown engine {quoted(engine)}{hint}")
+            raise InputError(f"unknown engine {quote_value(engine)}{hint}")
         self.generation = first_generation
         self._first_generation = first_generation
         self.rule = rule_of(colony)
@@ -133,7 +133,7 @@ class Universe:
                     finder = None
         report_generations(jump, jump)
 
-    def census(self, generation: int) -> Ints:
+    def record_populations(self, generation: int) -> Ints:
         """Run on to a generation, and return the population after each step on the way."""
         stints = [np.empty(0, np.int64)]
 

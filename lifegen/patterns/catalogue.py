@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from lifegen.base.errors import nearest
+from lifegen.base.errors import find_close_match
 from lifegen.life.colony import Colony, PatternMetadata, colony_of
 from lifegen.patterns import runs
 from lifegen.rules.rule import CONWAY, Rule
@@ -51,12 +51,12 @@ class Classic:
         rule = Rule(self.rule)
         author = self.credit if self.finder or self.inventor else None  # A year alone is no author.
         metadata = PatternMetadata(self.name, author, comments=(self.about,))
-        cells = runs.cells_in(self.rle, 0, runs.Alphabet(rule.transition.states))
+        cells = runs.decode_runs(self.rle, 0, runs.Alphabet(rule.transition.states))
         return colony_of(cells, rule, metadata)
 
 
 @cache
-def classics() -> tuple[Classic, ...]:
+def load_classics() -> tuple[Classic, ...]:
     """Return every entry of the catalogue, in the order of its file."""
     families = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     entries = []
@@ -69,7 +69,7 @@ def classics() -> tuple[Classic, ...]:
 def _index_by_name() -> dict[str, Classic]:
     """Return the classics by the normalised forms of their keys, names and aliases."""
     index = {}
-    for classic in classics():
+    for classic in load_classics():
         for name in (classic.key, classic.name, *classic.aliases):
             index[_normalise_name(name)] = classic
     return index
@@ -86,11 +86,11 @@ def find(name: str) -> Classic | None:
     return _index_by_name().get(_normalise_name(name))
 
 
-def suggestion(name: str) -> str:
+def suggest_name(name: str) -> str:
     """Return the end of a message about an unknown name, such as `; did you mean 'glider'?`."""
     wanted = _normalise_name(name)
     known = _index_by_name()
-    match = nearest(wanted, known)
+    match = find_close_match(wanted, known)
     if not match and len(wanted) > 2:
         match = next((longer_name for longer_name in known if wanted in longer_name), None)
     if match:

@@ -10,8 +10,8 @@ LifeViewer is the pattern viewer of LifeWiki and the forums. lifegen does not ru
 import re
 from collections.abc import Iterable, Iterator
 
-from lifegen.base.errors import InputError, printable
-from lifegen.base.files import error_at
+from lifegen.base.errors import InputError, make_printable
+from lifegen.base.files import make_error_at
 from lifegen.life.colony import PatternMetadata
 from lifegen.rules.rule import Rule, RuleContext
 
@@ -41,7 +41,7 @@ def find_content_start(text: str, start: int = 0) -> int:
 def check_for_failed_formulas(text: str) -> None:
     """Refuse a row that starts with a spreadsheet's `#DIV/0!`, which would pass for a comment."""
     if failed := _FAILED_FORMULA.search(text):
-        raise error_at(text, failed.start(), f"expected a number, not {failed[0]}")
+        raise make_error_at(text, failed.start(), f"expected a number, not {failed[0]}")
 
 
 def has_script(text: str) -> bool:
@@ -53,7 +53,7 @@ def has_script(text: str) -> bool:
     return "#" in before or "!" in before
 
 
-def without_scripts(comments: str) -> str:
+def remove_scripts(comments: str) -> str:
     """Return the text of comments without their LifeViewer scripts."""
     return _SCRIPT.sub("", comments)
 
@@ -96,7 +96,7 @@ def format_comments(
         (author_tag or f"{prefix}Author: ", metadata.author),
         *((prefix, comment) for comment in metadata.comments),
     ]
-    return "".join(f"{tag}{printable(text[:_LONGEST_LINE])}\n" for tag, text in lines if text)
+    return "".join(f"{tag}{make_printable(text[:_LONGEST_LINE])}\n" for tag, text in lines if text)
 
 
 def parse_rule_at(text: str, offset: int, spelling: str, rules: RuleContext) -> Rule:
@@ -106,4 +106,4 @@ def parse_rule_at(text: str, offset: int, spelling: str, rules: RuleContext) -> 
     except InputError as error:
         if error.problems[0].place.file:  # The mistake is in a rule file.
             raise
-        raise error_at(text, offset, str(error)) from None
+        raise make_error_at(text, offset, str(error)) from None

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain
 
 from lifegen.base.errors import InputError
-from lifegen.base.files import error_at
+from lifegen.base.files import make_error_at
 from lifegen.life.colony import Colony
 from lifegen.patterns import apgcode, grid, life1, lists, macrocell, mcell, pastes, rle, tables
 from lifegen.patterns.comments import find_content_start
@@ -54,7 +54,7 @@ def make_no_pattern_error(text: str) -> InputError:
         cause = "this is a web page; save the raw pattern file instead"
     else:
         cause = "expected RLE, a grid, a list of cells, macrocell, MCell, Life 1.05 or an apgcode"
-    return error_at(text, find_content_start(text), f"no pattern here: {cause}")
+    return make_error_at(text, find_content_start(text), f"no pattern here: {cause}")
 
 
 def _list_guessed_formats(rules: RuleContext) -> Formats:

@@ -11,8 +11,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, error_location, quoted
-from lifegen.base.files import decode, expand_path, normalise_text, read_bytes, write_whole
+from lifegen.base.errors import InputError, error_location, quote_value
+from lifegen.base.files import (
+    decode_text,
+    expand_path,
+    normalise_text,
+    read_bytes,
+    write_atomically,
+)
 from lifegen.base.geometry import Cell
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, metadata_of, rule_of
 from lifegen.patterns import detection, life1, macrocell, pastes, picture, plaintext, rle
@@ -40,7 +46,7 @@ def read_pattern(path: str | os.PathLike[str]) -> Colony:
     """
     path = _as_path(path)
     with error_location(str(path)):
-        colony = colony_in(read_bytes(path, limits.PATTERN_BYTES), RuleContext(path.parent))
+        colony = parse_colony(read_bytes(path, limits.PATTERN_BYTES), RuleContext(path.parent))
     _issue_any_warning(colony)
     return colony
 
@@ -52,7 +58,7 @@ def parse_pattern(text: str | bytes) -> Colony:
 
         glider = parse_pattern("bo$2bo$3o!")
     """
-    colony = colony_in(text)
+    colony = parse_colony(text)
     _issue_any_warning(colony)
     return colony
 
@@ -63,14 +69,14 @@ def _issue_any_warning(colony: Colony) -> None:
         warnings.warn(warning, stacklevel=3)
 
 
-def colony_in(text: str | bytes, rules: RuleContext = NO_CONTEXT) -> Colony:
+def parse_colony(text: str | bytes, rules: RuleContext = NO_CONTEXT) -> Colony:
     """Return the colony in some text or bytes. Any warning is only noted in its metadata."""
     if isinstance(text, bytes) and picture.recognises(text):
         return picture.read(text)
     if isinstance(text, bytes):
-        return _parse_text(decode(text, limits.PATTERN_BYTES), rules)
+        return _parse_text(decode_text(text, limits.PATTERN_BYTES), rules)
     if not isinstance(text, str):
-        raise InputError(f"expected the text of a pattern, not {quoted(text)}")
+        raise InputError(f"expected the text of a pattern, not {quote_value(text)}")
     return _parse_text(normalise_text(text), rules)
 
 
@@ -99,15 +105,15 @@ def write_pattern(colony: Colony | Iterable[Cell], path: str | os.PathLike[str])
         write_pattern(colony, "gun.rle")
     """
     path = _as_path(path)
-    write = writer_for(path)
+    write = choose_writer(path)
     with error_location(str(path)):
         data = write(as_colony(colony)).encode()
     if path.suffix.lower() == ".gz":
         data = gzip.compress(data, compresslevel=6, mtime=0)
-    write_whole(path, data)
+    write_atomically(path, data)
 
 
-def writer_for(path: Path) -> Callable[[Colony], str]:
+def choose_writer(path: Path) -> Callable[[Colony], str]:
     """Return the function that writes the format that a path's suffix asks for."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix not in _WRITERS:
@@ -118,5 +124,5 @@ def writer_for(path: Path) -> Callable[[Colony], str]:
 def _as_path(path: object) -> Path:
     """Return a user's argument as a path with `~` expanded, or refuse it."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise InputError(f"expected a path, not {quoted(path)}")
+        raise InputError(f"expected a path, not {quote_value(path)}")
     return expand_path(path)

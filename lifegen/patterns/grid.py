@@ -17,10 +17,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifegen.base.errors import InputError
-from lifegen.base.files import error_at
+from lifegen.base.files import make_error_at
 from lifegen.life.cells import Cells, check_count
-from lifegen.life.colony import Colony, fitted
+from lifegen.life.colony import Colony, centre_on_grid
 from lifegen.patterns.comments import check_for_failed_formulas, make_metadata, parse_rule_at
+from lifegen.patterns.conversion import make_colony
 from lifegen.patterns.damaged_rows import RowShape
 from lifegen.patterns.grid_comments import find_comments, remove_comments
 from lifegen.patterns.grid_symbols import (
@@ -31,7 +32,6 @@ from lifegen.patterns.grid_symbols import (
     SAMPLE_SIZE,
     SEPARATORS,
 )
-from lifegen.patterns.saved import make_colony
 from lifegen.rules.rule import CONWAY, RuleContext
 
 _PLAINTEXT_ALIVE = set("O*oX")  # `.cells` files mix these freely
@@ -83,7 +83,7 @@ def read(text: str, rules: RuleContext) -> Colony:
             break
     metadata = make_metadata(comment[1] for comment in comments if not _RULE.match(comment[0]))
     cells = _GridReader(text, comments).read_cells()
-    return make_colony(fitted(cells, rule.topology), rule, metadata)
+    return make_colony(centre_on_grid(cells, rule.topology), rule, metadata)
 
 
 def is_row(text: str) -> bool:
@@ -91,7 +91,7 @@ def is_row(text: str) -> bool:
     return bool(ROW.fullmatch(text))
 
 
-def from_rows(rows: list[str]) -> Cells:
+def read_rows(rows: list[str]) -> Cells:
     """Return the cells of a grid that is given as a list of rows, such as `[".O.", "OOO"]`."""
     if rows and not (all(is_row(row) for row in rows if row) or _has_two_symbols(rows)):
         raise InputError("no pattern here: expected rows such as .O.")
@@ -202,8 +202,8 @@ class _GridReader:
         compiled = re.compile(regex)
         for line in self._find_row_lines():
             if found := compiled.search(self._text, line.start(), line.end()):
-                return error_at(self._text, found.start(), cause)
-        return error_at(self._text, self._start, cause)
+                return make_error_at(self._text, found.start(), cause)
+        return make_error_at(self._text, self._start, cause)
 
     def _choose_live_symbols(self, symbols: set[str]) -> set[str]:
         """Return those of the grid's symbols that are alive, or refuse a grid that is unclear."""
@@ -270,7 +270,7 @@ class _GridReader:
         for width, line in zip(widths, self._find_row_lines(), strict=False):
             if width != widths[0]:
                 cause = f"this row has {width} cells, but the first has {widths[0]}"
-                raise error_at(self._text, line.start(), cause)
+                raise make_error_at(self._text, line.start(), cause)
 
     def _check_size(self, rows: str) -> None:
         """Refuse a grid that is larger than its first line says.
@@ -285,7 +285,7 @@ class _GridReader:
         shorter, longer = sorted([width, height])
         if shorter > min(stated) or (longer > max(stated) and len(stated) == 2):
             cause = f"this looks like a size, but the grid is {width}×{height}"
-            raise error_at(self._text, self._size_line.start(), cause)
+            raise make_error_at(self._text, self._size_line.start(), cause)
 
 
 def _remove_commas(rows: str) -> str:

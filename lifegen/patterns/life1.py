@@ -16,7 +16,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lifegen.base.files import error_at
+from lifegen.base.files import make_error_at
 from lifegen.life.cells import Cells, check_reach
 from lifegen.life.colony import Colony, metadata_of
 from lifegen.patterns import grid
@@ -27,7 +27,7 @@ from lifegen.patterns.comments import (
     parse_rule_at,
     read_tagged_metadata,
 )
-from lifegen.patterns.saved import list_two_state_cells, make_colony
+from lifegen.patterns.conversion import list_two_state_cells, make_colony
 from lifegen.patterns.tables import parse_pairs
 from lifegen.rules.rule import CONWAY, RuleContext
 
@@ -67,7 +67,7 @@ def read(text: str, rules: RuleContext) -> Colony:
     """Return the colony in any of the three formats."""
     if include := _INCLUDE.search(text):
         cause = "Xlife's #B blocks and #I includes are not supported; save it from Xlife as RLE"
-        raise error_at(text, include.start(), cause)
+        raise make_error_at(text, include.start(), cause)
     rule = CONWAY
     for line in find_tagged_lines(text):
         if line["tag"] in ("R", "U") and not _BLOCK_START.match(line[0]):
@@ -84,7 +84,7 @@ def _read_blocks(text: str) -> Iterator[Cells]:
     for piece in _PIECE.finditer(text):
         if piece["mistake"]:
             cause = "expected a row of . and *, two whole numbers, or `#P x y`"
-            raise error_at(text, piece.start(), cause)
+            raise make_error_at(text, piece.start(), cause)
         if piece["tag"]:
             are_pairs_relative = piece["tag"] == "R" and bool(piece["x"])
         if piece["x"]:

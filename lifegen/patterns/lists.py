@@ -11,8 +11,8 @@ import json
 import re
 from typing import Any
 
-from lifegen.base.errors import InputError, quoted
-from lifegen.base.files import error_at
+from lifegen.base.errors import InputError, quote_value
+from lifegen.base.files import make_error_at
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, colony_of
 from lifegen.patterns import grid
@@ -61,10 +61,12 @@ def _read_brackets(text: str, start: int) -> Cells:
     valid_part = (_MATRIX if is_matrix else _PAIRS).match(text, start)
     if valid_part and valid_part.end() < len(text):
         cause = f"{NOT_A_CELL}, and a row of a grid has only 0 and 1" if is_matrix else NOT_A_CELL
-        raise error_at(text, valid_part.end(), cause)
+        raise make_error_at(text, valid_part.end(), cause)
     for opening, closing in [("(", ")"), ("[", "]"), ("{", "}")]:
         if text.count(opening, start) != text.count(closing, start):
-            raise error_at(text, len(text.rstrip()), "the list of cells has unbalanced brackets")
+            raise make_error_at(
+                text, len(text.rstrip()), "the list of cells has unbalanced brackets"
+            )
     return _read_matrix(text, start) if is_matrix else parse_pairs(text[start:])
 
 
@@ -85,7 +87,7 @@ def _read_matrix(text: str, start: int) -> Cells:
         rows.append(re.sub(r"\.0*|[\s,]+", "", digits))  # `1.0, 0.0` becomes `10`.
         if len(rows[-1]) != len(rows[0]):
             cause = f"this row has {len(rows[-1])} cells, but the first has {len(rows[0])}"
-            raise error_at(text, row.start(), cause)
+            raise make_error_at(text, row.start(), cause)
     return grid.find_live_cells("\n".join(rows), alive="1")
 
 
@@ -93,7 +95,7 @@ def _decode_json(text: str, start: int) -> Any:
     try:
         return json.loads(text[start:])
     except json.JSONDecodeError as error:
-        raise error_at(text, start + error.pos, f"not valid JSON: {error.msg}") from None
+        raise make_error_at(text, start + error.pos, f"not valid JSON: {error.msg}") from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or has too long a number") from None
 
@@ -122,7 +124,7 @@ def _may_be_cells(items: list[Any]) -> bool:
 
 def _read_json_cells(items: list[Any]) -> Cells:
     if all(isinstance(item, str) for item in items):
-        return grid.from_rows(items)
+        return grid.read_rows(items)
     if all(isinstance(item, dict) for item in items):
         return Cells.of((item.get("x"), item.get("y")) for item in items if _is_alive(item))
     return Cells.of(items)
@@ -134,12 +136,14 @@ def _is_alive(cell: dict[str, Any]) -> bool:
     It is alive unless it says otherwise. A `false` under an unknown key is refused as unclear.
     """
     if "x" not in cell or "y" not in cell:
-        raise InputError(f"a cell needs an x and a y, which {quoted(cell)} lacks")
+        raise InputError(f"a cell needs an x and a y, which {quote_value(cell)} lacks")
     for key, value in cell.items():
         is_state_key = key.lower() in STATE_NAMES
         state = parse_state(str(value))
         if is_state_key and state is not None:
             return state
         if is_state_key or value is False:
-            raise InputError(f'it is unclear whether {quoted(cell)} is alive; use "alive": true')
+            raise InputError(
+                f'it is unclear whether {quote_value(cell)} is alive; use "alive": true'
+            )
     return True

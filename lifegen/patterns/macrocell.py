@@ -19,11 +19,11 @@ from itertools import islice
 import numpy as np
 
 from lifegen.base.errors import InputError
-from lifegen.base.files import error_at
+from lifegen.base.files import make_error_at
 from lifegen.base.version import __version__
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, metadata_of, rule_of
-from lifegen.life.quadtree import LEAF, Quadtree
+from lifegen.life.quadtree import LEAF_LEVEL, Quadtree
 from lifegen.patterns import macrocell_states
 from lifegen.patterns.comments import (
     find_content_start,
@@ -32,11 +32,11 @@ from lifegen.patterns.comments import (
     parse_rule_at,
     read_tagged_metadata,
 )
+from lifegen.patterns.conversion import choose_generation_to_save, count_file_states, make_colony
 from lifegen.patterns.macrocell_states import NODE, MultiStateNodeReader, check_node
-from lifegen.patterns.saved import choose_generation_to_save, count_file_states, make_colony
 from lifegen.rules.rule import RuleContext
 
-_PICTURE_LEVEL = LEAF - 1  # A leaf of `Quadtree` is made of four of the file's 8×8 pictures.
+_PICTURE_LEVEL = LEAF_LEVEL - 1  # A leaf of `Quadtree` is made of four of the file's 8×8 pictures.
 _CONTENT_LINE = re.compile(r"(?m)^[ \t]*+([^#\s][^\n]*)")  # neither blank nor a comment
 _PICTURE = re.compile(r"(?:[.*]{0,8}+\$){0,8}+(?:[.*]{0,8}+)")  # `.*$..*$***$`
 _GENERATION = re.compile(r"-?\d{1,80}\s*")  # the `100` of `#G 100`
@@ -82,7 +82,7 @@ def read(text: str, rules: RuleContext) -> Colony:
         try:
             nodes.add_line(line[1].rstrip())
         except InputError as error:
-            raise error_at(text, line.start(1), str(error)) from None
+            raise make_error_at(text, line.start(1), str(error)) from None
     metadata = read_tagged_metadata(text)._replace(generation=generation)
     return make_colony(nodes.build_body(), rule, metadata, spelling)
 
@@ -108,7 +108,7 @@ class _NodeReader:
         self._values.append(int.from_bytes(row_bytes.ljust(8, b"\0"), "big", signed=True))
 
     def _add_node(self, level: int, nw: int, ne: int, sw: int, se: int) -> None:
-        if level < LEAF:
+        if level < LEAF_LEVEL:
             raise InputError("in a file of 8×8 pictures, the lowest level is 4")
         check_node(level, (nw, ne, sw, se), self._levels)
         quadrants = [self._values[child] for child in (sw, se, nw, ne)]
@@ -120,9 +120,9 @@ class _NodeReader:
         """Return the last node, centred on the origin: as a quadtree, or as cells if it is tiny."""
         level = self._levels[-1]
         root = self._values[-1]
-        if level > LEAF:
-            return Quadtree(np.array(self._quadrants), np.empty(0), root, level).standard()
-        if level == LEAF:
+        if level > LEAF_LEVEL:
+            return Quadtree(np.array(self._quadrants), np.empty(0), root, level).to_canonical()
+        if level == LEAF_LEVEL:
             corners = [(-8, -8), (0, -8), (-8, 0), (0, 0)]
             bitmaps = self._quadrants[root]
         else:
@@ -138,10 +138,10 @@ def write(colony: Colony) -> str:
     """Return a colony as macrocell, of the multi-state kind unless its rule is a plain one."""
     rule = rule_of(colony)
     body = body_of(colony)
-    if rule.is_plain:
+    if rule.is_binary_3x3:
         lines = _format_nodes(Quadtree.of(body))
     else:
-        lines = macrocell_states.format_nodes(body.listed())
+        lines = macrocell_states.format_nodes(body.to_cells())
     header = f"[M2] (lifegen {__version__})\n#R {rule}\n"
     generation = choose_generation_to_save(colony)
     if generation is not None:
@@ -152,14 +152,16 @@ def write(colony: Colony) -> str:
 
 def _format_nodes(tree: Quadtree) -> list[str]:
     """Return a line for each distinct picture, and then for each node from the lowest level up."""
-    levels = tree.levels()
+    levels = tree.list_levels()
     bitmaps = np.unique(np.append(tree.quadrants[levels[0]], 0))
     bitmaps = bitmaps[bitmaps != 0]
     lines = [_format_picture(bitmap) for bitmap in bitmaps.tolist()]
-    for level, nodes in enumerate(levels, LEAF):
+    for level, nodes in enumerate(levels, LEAF_LEVEL):
         quadrants = tree.quadrants[nodes][:, _FILE_ORDER]
         # A standard tree numbers its nodes level by level, as the file must after its pictures.
-        numbers = bitmaps.searchsorted(quadrants) + 1 if level == LEAF else quadrants + len(bitmaps)
+        numbers = (
+            bitmaps.searchsorted(quadrants) + 1 if level == LEAF_LEVEL else quadrants + len(bitmaps)
+        )
         children = np.where(quadrants != 0, numbers, 0).tolist()
         lines += [f"{level} {nw} {ne} {sw} {se}" for nw, ne, sw, se in children]
     return lines

@@ -19,7 +19,7 @@ import numpy as np
 from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.life.cells import Cells, check_count, check_reach
-from lifegen.life.quadtree import distinct_rows, group_in_fours
+from lifegen.life.quadtree import find_distinct_rows, group_in_fours
 
 NODE = re.compile(r"([0-9]{1,9})" + r"[ \t]++([0-9]{1,12})" * 4)  # `2 0 0 0 1`
 # For each quadrant in the file's order, 1 if it is in that half of its square.
@@ -96,7 +96,7 @@ def format_nodes(cells: Cells) -> list[str]:
     lines: list[str] = []
     for level in range(1, root_level + 1):
         xs, ys, quadrants = group_in_fours(xs, ys, values)
-        nodes, indexes = distinct_rows(quadrants)
+        nodes, indexes = find_distinct_rows(quadrants)
         values = indexes + len(lines) + 1
         lines += [f"{level} {nw} {ne} {sw} {se}" for sw, se, nw, ne in nodes.tolist()]
     return lines

@@ -14,12 +14,12 @@ Every line has a tag. The cells follow `#L`, in runs like those of RLE (see `run
 import re
 
 from lifegen.base.errors import error_location
-from lifegen.base.files import error_at, place_in
+from lifegen.base.files import locate_offset, make_error_at
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony
 from lifegen.patterns import runs
 from lifegen.patterns.comments import make_metadata, parse_rule_at
-from lifegen.patterns.saved import make_colony
+from lifegen.patterns.conversion import make_colony
 from lifegen.rules.rule import CONWAY, Rule, RuleContext
 from lifegen.rules.topology import parse_topology
 
@@ -42,7 +42,7 @@ def read(text: str, rules: RuleContext) -> Colony:
         _check_line(line, has_rule_for_golly="GOLLY" in last_by_tag)
     rule = _read_rule(last_by_tag, rules)
     only_runs = _LINE.sub(_keep_only_runs, text)
-    cells = runs.cells_in(only_runs, 0, runs.Alphabet(rule.transition.states, _STATE_PREFIXES))
+    cells = runs.decode_runs(only_runs, 0, runs.Alphabet(rule.transition.states, _STATE_PREFIXES))
     metadata = make_metadata(line["rest"] for line in lines if line["tag"] == "D")
     return make_colony(_centre_on_board(cells, rule), rule, metadata)
 
@@ -67,7 +67,7 @@ def _check_line(line: re.Match[str], has_rule_for_golly: bool) -> None:
         cause = "MCell's diversities are not supported"
     else:
         return
-    raise error_at(line.string, line.start(), cause)
+    raise make_error_at(line.string, line.start(), cause)
 
 
 def _read_rule(last_by_tag: dict[str, re.Match[str]], rules: RuleContext) -> Rule:
@@ -80,7 +80,7 @@ def _read_rule(last_by_tag: dict[str, re.Match[str]], rules: RuleContext) -> Rul
     wraps = "WRAP" in last_by_tag and last_by_tag["WRAP"]["rest"].strip() == "1"
     kind = "T" if wraps else "P"  # a torus or a plane
     sides = board["rest"].replace("x", ",")
-    with error_location(line=place_in(board.string, board.start()).line):
+    with error_location(line=locate_offset(board.string, board.start()).line):
         return rule.with_topology(parse_topology(kind + sides))
 
 

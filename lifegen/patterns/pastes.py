@@ -12,7 +12,7 @@ The part that is returned stays on the same lines, so that errors give the right
 import re
 from collections.abc import Iterator
 
-from lifegen.base.files import error_at
+from lifegen.base.files import make_error_at
 
 _MOST_PROSE = 20_000  # characters before the pattern
 _LONGEST_REMARK = 500  # before runs that have no header, and so could be part of anything
@@ -71,7 +71,7 @@ def check_rule_in_prose(text: str, pattern: str, rule: str) -> None:
     for named in _RULE_NOTATION.finditer(text, 0, _MOST_PROSE):
         if named[0].upper() != rule:
             cause = f"it is unclear whether the pattern is for {named[0]}; give it a `rule =` line"
-            raise error_at(text, named.start(), cause)
+            raise make_error_at(text, named.start(), cause)
 
 
 def _blank_prose_before(text: str, offset: int) -> str:

@@ -14,7 +14,7 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.life.colony import Colony, metadata_of
 from lifegen.patterns.comments import format_comments
-from lifegen.patterns.saved import list_two_state_cells
+from lifegen.patterns.conversion import list_two_state_cells
 from lifegen.rules.rule import CONWAY
 
 

@@ -24,8 +24,8 @@ from lifegen.patterns.comments import (
     make_metadata,
     parse_rule_at,
 )
+from lifegen.patterns.conversion import choose_generation_to_save, count_file_states, make_colony
 from lifegen.patterns.runs_writer import encode_runs
-from lifegen.patterns.saved import choose_generation_to_save, count_file_states, make_colony
 from lifegen.rules.rule import CONWAY, RuleContext
 from lifegen.rules.topology import Topology
 
@@ -106,7 +106,7 @@ def read(text: str, rules: RuleContext) -> Colony:
         rule = rules.default
     alphabet = runs.Alphabet(count_file_states(rule, spelling))
     corner = _find_top_left(comments, header, rule.topology)
-    cells = runs.cells_in(text, body_start, alphabet, corner)
+    cells = runs.decode_runs(text, body_start, alphabet, corner)
     with error_location(line=runs.find_first_line_number(text, body_start)):
         return make_colony(cells, rule, _read_metadata(comments), spelling)
 
@@ -185,7 +185,7 @@ def _fits_side(length: int, side: int) -> bool:
 
 def write(colony: Colony) -> str:
     """Return a colony as RLE, with its position and any generation in a `#CXRLE` line."""
-    cells = body_of(colony).listed().in_reading_order()
+    cells = body_of(colony).to_cells().in_reading_order()
     box = cells.box or _EMPTY_BOX
     position = f"#CXRLE Pos={box.x0},{-box.y1}"  # Golly heeds this only on the first line.
     generation = choose_generation_to_save(colony)

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.errors import InputError, error_location
-from lifegen.base.files import error_at, place_in
+from lifegen.base.files import locate_offset, make_error_at
 from lifegen.base.geometry import Box, Cell, Ints, bounding_box
 from lifegen.life.cells import Cells, check_count, check_reach
 from lifegen.rules.transitions import States
@@ -75,7 +75,7 @@ class _UnknownSymbolError(Exception):
     """Stops the quick decoder, which cannot say where in the text the symbol is."""
 
 
-def cells_in(text: str, start: int, alphabet: Alphabet, corner: Cell = (0, 0)) -> Cells:
+def decode_runs(text: str, start: int, alphabet: Alphabet, corner: Cell = (0, 0)) -> Cells:
     """Return the cells of the runs from `start` to the final `!`, or to the end of the text.
 
     `corner` is the column and the row, counted downwards, at which the first run starts.
@@ -93,7 +93,7 @@ def find_first_line_number(text: str, body_start: int) -> int:
     """Return the number of a body's first line. `body_start` may be the line break before it."""
     if text.startswith("\n", body_start):
         body_start += 1
-    return place_in(text, body_start).line
+    return locate_offset(text, body_start).line
 
 
 def _extract_body(text: str, start: int) -> tuple[str, int]:
@@ -115,17 +115,19 @@ def _extract_body(text: str, start: int) -> tuple[str, int]:
 def _locate_unknown_symbol(text: str, start: int, end: int, alphabet: Alphabet) -> InputError:
     """Return an error that points at the first unknown symbol of a body that has one."""
     state_table = _make_state_table(alphabet)
-    # A comment line, to be skipped, or in the group a symbol that may be unknown: `pA`, `C` or `?`.
-    suspects = re.compile(rf"{_COMMENT_LINE}|([{alphabet.prefixes}][ \t\n]*+[A-X]|[^0-9bo$. \t\n])")
-    matches = (match for match in suspects.finditer(text, start, end) if match[1])
-    symbols = ((match.start(), re.sub("[ \t\n]", "", match[1])) for match in matches)
+    # A comment may stand even between the two letters of a state. Blanks keep the offsets true.
+    without_comments = re.sub(_COMMENT_LINE, lambda comment: " " * len(comment[0]), text)
+    # This matches a symbol that may be unknown: `pA`, `C` or `?`.
+    suspects = re.compile(rf"[{alphabet.prefixes}][ \t\n]*+[A-X]|[^0-9bo$. \t\n]")
+    matches = suspects.finditer(without_comments, start, end)
+    symbols = ((match.start(), re.sub("[ \t\n]", "", match[0])) for match in matches)
     unknown = ((at, symbol) for at, symbol in symbols if state_table[code_of(symbol)] == _UNKNOWN)
     offset, symbol = next(unknown)
     if symbol[-1] not in _CAPITALS:
         cause = f"unexpected {symbol!r} in RLE, which has only counts, states, $ and a final !"
     else:
         cause = f"{symbol!r} is a state of a multi-state rule, and this one has {alphabet.states}"
-    return error_at(text, offset, cause)
+    return make_error_at(text, offset, cause)
 
 
 class _LiveRuns(NamedTuple):

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegen.base.errors import quoted
-from lifegen.base.files import error_at
+from lifegen.base.errors import quote_value
+from lifegen.base.files import make_error_at
 from lifegen.base.geometry import Cell
 from lifegen.life.cells import Cells, check_reach
 from lifegen.life.colony import Colony, colony_of
@@ -180,7 +180,7 @@ def _read_row(line: re.Match[str], names: list[str]) -> dict[str, str]:
     if len(names) == 2:
         fields = list(filter(None, fields))
     if any(fields[len(names) :]):
-        raise error_at(line.string, line.start(), NOT_A_CELL)
+        raise make_error_at(line.string, line.start(), NOT_A_CELL)
     return dict(zip(names, fields, strict=False))
 
 
@@ -189,24 +189,28 @@ def _check_column(name: str, lines: list[re.Match[str]], words: list[str], is_st
     states = [parse_state(word) for word in words]
     if is_state and None in states:
         row = states.index(None)
-        cause = f"expected 0 or 1 in the column {name!r}, not {quoted(words[row])}"
+        cause = f"expected 0 or 1 in the column {name!r}, not {quote_value(words[row])}"
     elif name in _TIME_NAMES and len(set(words)) > 1:
         row = next(row for row, word in enumerate(words) if word != words[0])
         cause = f"the column {name!r} changes here; keep the rows of one generation"
     elif not is_state and set(states) == {True, False}:
         row = states.index(False)
-        cause = f"it is unclear whether {quoted(name)} says which cells live; if so, call it alive"
+        cause = (
+            f"it is unclear whether {quote_value(name)} says which cells live; if so, call it alive"
+        )
     else:
         return
-    raise error_at(lines[row].string, lines[row].start(), cause)
+    raise make_error_at(lines[row].string, lines[row].start(), cause)
 
 
 def _parse_position(line: re.Match[str], fields: list[str]) -> Cell:
     """Return two fields of a line as whole numbers."""
     numbers = [Decimal(field) for field in fields if _NUMBER.fullmatch(field)]
     if len(numbers) != 2 or any(number != int(number) for number in numbers):
-        raise error_at(line.string, line.start(), NOT_A_CELL)
+        raise make_error_at(line.string, line.start(), NOT_A_CELL)
     # If both end in `.000`, that is only how the numbers were formatted.
     if fields[0].endswith(".000") != fields[1].endswith(".000"):
-        raise error_at(line.string, line.start(), "write thousands without a point, as in 1000")
+        raise make_error_at(
+            line.string, line.start(), "write thousands without a point, as in 1000"
+        )
     return int(numbers[0]), int(numbers[1])

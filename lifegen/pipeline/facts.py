@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from lifegen.analysis.identity import identify
-from lifegen.analysis.words import speed_of
+from lifegen.analysis.words import describe_speed
 from lifegen.config.schema.model import Config
 from lifegen.life.colony import Colony
 from lifegen.life.simulation import Simulation
@@ -28,7 +28,7 @@ def choose_simulation(config: Config) -> tuple[str, Simulation]:
     return panel.name, panel.source.simulation
 
 
-def colony_facts(name: str, simulation: Simulation, at: int | None = None) -> dict[str, Any]:
+def gather_colony_facts(name: str, simulation: Simulation, at: int | None = None) -> dict[str, Any]:
     """Return the name, rule, population and bounds of a simulation at generation `at`.
 
     Without `at`, describe the start of the latest segment, which is the stretch since the cells or
@@ -53,12 +53,12 @@ def colony_facts(name: str, simulation: Simulation, at: int | None = None) -> di
         "kind": identity.kind,
         "period": identity.period,
         "displacement": list(identity.displacement) if identity.displacement else None,
-        "speed": speed_of(identity),
+        "speed": describe_speed(identity),
         "settles_at": identity.settles_at,
     }
 
 
-def film_facts(config: Config) -> dict[str, Any]:
+def gather_film_facts(config: Config) -> dict[str, Any]:
     """Return a film's duration and those of its scenes. Times are in seconds, with any `hold`."""
     plan = plan_config(config.model_copy(update={"scene": None}))
     cuts = [*map(plan.time_of_scene, range(len(plan.scenes))), plan.duration]

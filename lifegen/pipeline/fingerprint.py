@@ -46,17 +46,17 @@ _UNHASHED_KEYS = {
 }
 
 
-def stamp_of(*values: object) -> str:
+def make_fingerprint(*values: object) -> str:
     """Return the fingerprint of these values, for this version of lifegen."""
     return _PREFIX + _hash(values)[:_CONFIG_DIGITS] + _hash(__version__)[:_VERSION_DIGITS]
 
 
-def without_version(fingerprint: str) -> str:
+def strip_version(fingerprint: str) -> str:
     """Return the part of a fingerprint that is the same in every release."""
     return fingerprint[:-_VERSION_DIGITS]
 
 
-def stamp_for(config: Config, target: Target) -> str:
+def make_output_fingerprint(config: Config, target: Target) -> str:
     """Return an output's fingerprint. No path goes into it, so it holds on another machine."""
     if target.is_dark:
         config = dark_twin(config)
@@ -65,7 +65,7 @@ def stamp_for(config: Config, target: Target) -> str:
     keys = dict(_list_hashed_keys(config))
     if not target.format.is_video:
         keys.pop("output.audio", None)
-    return stamp_of(
+    return make_fingerprint(
         describe_colony(builder_of(config)),
         config.name if shows_name else None,
         keys,
@@ -76,7 +76,7 @@ def stamp_for(config: Config, target: Target) -> str:
 
 def describe_colony(builder: ColonyBuilder) -> str:
     """Return all that decides a colony's cells, without building them."""
-    return serialise([builder.rule.description, *map(describe_part, builder.parts)])
+    return serialise([builder.rule.definition, *map(describe_part, builder.parts)])
 
 
 def _describe_scene_or_panel(loaded: LoadedScene | LoadedPanel, shows_name: bool) -> object:
@@ -89,7 +89,7 @@ def _describe_scene_or_panel(loaded: LoadedScene | LoadedPanel, shows_name: bool
     added_parts = [describe_part(part) for part in keys.add]
     listed_panels = loaded.listed_panels if isinstance(loaded, LoadedScene) else ()
     panels = [_describe_scene_or_panel(panel, shows_name) for panel in listed_panels]
-    rule = keys.rule.description if keys.rule else None
+    rule = keys.rule.definition if keys.rule else None
     # In a scene, `auto` differs from leaving a key out.
     given_keys = sorted(keys.model_fields_set - _UNHASHED_KEYS)
     return colony, added_parts, panels, rule, keys.name, given_keys, list(_list_hashed_keys(keys))
@@ -115,7 +115,7 @@ def _hash(value: object) -> str:
     return hashlib.sha256(serialise(value).encode()).hexdigest()
 
 
-def current_files(config: Config, target: Target, of_any_version: bool = False) -> list[Path]:
+def find_current_files(config: Config, target: Target, of_any_version: bool = False) -> list[Path]:
     """Return a target's files if all are there and up to date, and otherwise an empty list.
 
     With `of_any_version`, it does not matter which release of lifegen wrote them.
@@ -123,28 +123,28 @@ def current_files(config: Config, target: Target, of_any_version: bool = False) 
     if of_any_version:
         fingerprint = _find_fingerprint_of_any_version(config, target)
     else:
-        fingerprint = stamp_for(config, target)
+        fingerprint = make_output_fingerprint(config, target)
     ending = target.format.last_bytes or fingerprint.encode()
     if not target.is_sequence:
-        is_current = target.path.is_file() and file_holds(target.path, fingerprint, ending)
+        is_current = target.path.is_file() and file_contains(target.path, fingerprint, ending)
         return [target.path] if is_current else []
     # In the last file of a sequence, the word "last" follows the fingerprint.
     for number in count():
-        if file_holds(target.numbered(number), f"{fingerprint} last", ending):
-            return [target.numbered(frame) for frame in range(number + 1)]
-        if not file_holds(target.numbered(number), fingerprint, ending):
+        if file_contains(target.path_of_frame(number), f"{fingerprint} last", ending):
+            return [target.path_of_frame(frame) for frame in range(number + 1)]
+        if not file_contains(target.path_of_frame(number), fingerprint, ending):
             break
     return []
 
 
 def _find_fingerprint_of_any_version(config: Config, target: Target) -> str:
     """Return the fingerprint that the release which wrote a target's file would give it now."""
-    first_file = target.numbered(0) if target.is_sequence else target.path
-    fingerprint = stamp_for(config, target)
+    first_file = target.path_of_frame(0) if target.is_sequence else target.path
+    fingerprint = make_output_fingerprint(config, target)
     older = _make_fingerprint_of_1_1_0(config, target)
-    if older and file_holds(first_file, older):
+    if older and file_contains(first_file, older):
         return older
-    return as_stamped(first_file, fingerprint)
+    return adopt_version_from_file(first_file, fingerprint)
 
 
 def _make_fingerprint_of_1_1_0(config: Config, target: Target) -> str | None:
@@ -158,16 +158,16 @@ def _make_fingerprint_of_1_1_0(config: Config, target: Target) -> str | None:
     twin = details_of(dark_twin(config)).as_in_1_1_0
     if not twin:
         return None
-    fingerprint = stamp_for(twin, target._replace(is_dark=False))
-    return without_version(fingerprint) + _hash("1.1.0")[:_VERSION_DIGITS]
+    fingerprint = make_output_fingerprint(twin, target._replace(is_dark=False))
+    return strip_version(fingerprint) + _hash("1.1.0")[:_VERSION_DIGITS]
 
 
-def as_stamped(path: Path, fingerprint: str) -> str:
+def adopt_version_from_file(path: Path, fingerprint: str) -> str:
     """Return the fingerprint in a file if it differs from this one only in its version.
 
     Otherwise return this one unchanged.
     """
-    pattern = f"{without_version(fingerprint)}[0-9a-f]{{{_VERSION_DIGITS}}}".encode()
+    pattern = f"{strip_version(fingerprint)}[0-9a-f]{{{_VERSION_DIGITS}}}".encode()
     with suppress(OSError, ValueError), _map_file(path) as data:
         found: list[bytes] = re.findall(pattern, data)
         if found:
@@ -175,7 +175,7 @@ def as_stamped(path: Path, fingerprint: str) -> str:
     return fingerprint
 
 
-def file_holds(path: Path, text: str, ending: bytes = b"") -> bool:
+def file_contains(path: Path, text: str, ending: bytes = b"") -> bool:
     """Return whether a file contains this text, and has the ending that shows it to be whole."""
     try:
         with _map_file(path) as data:
@@ -185,7 +185,7 @@ def file_holds(path: Path, text: str, ending: bytes = b"") -> bool:
         return False
 
 
-def is_stamped(path: Path, after: str = "") -> bool:
+def has_fingerprint(path: Path, after: str = "") -> bool:
     """Return whether a file contains any fingerprint of lifegen's, straight after this text."""
     digits = _CONFIG_DIGITS + _VERSION_DIGITS
     pattern = f"{re.escape(after)}{_PREFIX}[0-9a-f]{{{digits}}}".encode()

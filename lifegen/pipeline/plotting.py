@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 from lifegen.base.errors import InputError
 from lifegen.config.checks import check_claims
 from lifegen.config.load import loader
-from lifegen.config.load.overrides import from_keywords
+from lifegen.config.load.overrides import override_from_keywords
 from lifegen.config.loaded import origin_of
 from lifegen.config.resolve import profile_of_still
 from lifegen.config.yaml.tree import LocatedDict
-from lifegen.draw.artist import PlottedColony, style_to_suit
+from lifegen.draw.artist import PlottedColony, choose_blending_style
 from lifegen.pipeline.planning import plan_config
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def plot_colony(source: object, axes: "Axes", settings: LocatedDict) -> PlottedColony:
     """Add a colony to an Axes. Unless its style gives a background, it blends in with the Axes."""
-    blending_style = style_to_suit(axes)
+    blending_style = choose_blending_style(axes)
     config = loader.load(source, [settings])
     if config.scenes or config.panels:
         raise InputError("`plot` draws one colony, so it takes no `scenes` or `panels`")
@@ -26,7 +26,7 @@ def plot_colony(source: object, axes: "Axes", settings: LocatedDict) -> PlottedC
     given_style = origin_of(config).tree.get("style") or ()
     has_background = "theme" in given_style or "background" in given_style
     if not has_background:
-        config = loader.load(config, [from_keywords(blending_style)])
+        config = loader.load(config, [override_from_keywords(blending_style)])
     (panel,) = plan_config(config, profile_of_still(config)).panels
     artist = PlottedColony(panel, has_background)
     artist.add_to(axes, config.plot_range)

@@ -12,7 +12,7 @@ _SHOWN_FORMATS = sorted(
     (format for format in FORMATS.values() if format.media_type.startswith(("image", "video"))),
     key=lambda format: format.medium.value,
 )
-PLAYBACK = "autoplay controls loop muted playsinline"  # of an HTML <video>
+VIDEO_ATTRIBUTES = "autoplay controls loop muted playsinline"  # of an HTML <video>
 _LARGEST_INLINE = 50_000_000  # bytes; a larger file is named, not shown
 
 
@@ -45,4 +45,4 @@ class Result:
         name = html.escape(self._name)
         if media_type.startswith("image"):
             return f'<img {attributes} alt="{name}">'
-        return f'<video {attributes} aria-label="{name}" {PLAYBACK}></video>'
+        return f'<video {attributes} aria-label="{name}" {VIDEO_ATTRIBUTES}></video>'

@@ -9,10 +9,10 @@ from contextlib import ExitStack
 from functools import partial
 from typing import NamedTuple
 
-from lifegen.base.files import draft_of
+from lifegen.base.files import reserve_draft
 from lifegen.base.progress import Progress
 from lifegen.base.rendered import Pixels
-from lifegen.config.checks import check_claims, notes_on, warnings_on
+from lifegen.config.checks import check_claims, list_notes, list_warnings
 from lifegen.config.loaded import dark_twin
 from lifegen.config.resolve import OutputProfile, profile_of
 from lifegen.config.schema.model import Config
@@ -20,8 +20,8 @@ from lifegen.config.schema.output import Target
 from lifegen.config.targets import check_length
 from lifegen.draw.renderer import FrameRenderer
 from lifegen.pipeline import budget
-from lifegen.pipeline.fingerprint import stamp_for
-from lifegen.pipeline.outputs import install
+from lifegen.pipeline.fingerprint import make_output_fingerprint
+from lifegen.pipeline.outputs import install_draft
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import Draft, record_drafts
 from lifegen.pipeline.result import Result
@@ -36,19 +36,19 @@ class Production(NamedTuple):
     plans: dict[Target, Plan]
 
 
-def produce(
+def produce_outputs(
     config: Config, targets: Sequence[Target], progress: Progress | None = None
 ) -> Production:
     """Write every target. If one fails, none is written."""
     check_claims(config)
-    notes = notes_on(config) + note_silent_targets(config, targets)
-    warnings = warnings_on(config)
+    notes = list_notes(config) + note_silent_targets(config, targets)
+    warnings = list_warnings(config)
     plans = {}
     with ExitStack() as cleanup:
         drafts = []
         for target in targets:
-            draft_path = cleanup.enter_context(draft_of(target.path))
-            drafts.append(Draft(target, draft_path, stamp_for(config, target)))
+            draft_path = cleanup.enter_context(reserve_draft(target.path))
+            drafts.append(Draft(target, draft_path, make_output_fingerprint(config, target)))
         for (profile, is_dark), group in _group_by_plan(config, drafts).items():
             themed = dark_twin(config) if is_dark else config
             plan = plan_config(themed, profile)
@@ -61,7 +61,7 @@ def produce(
                 fitted = budget.fit_to_budget(config.output, draft, plan, record_again)
                 plans[draft.target] = fitted.plan
                 notes += fitted.notes
-        paths = [path for draft in drafts for path in install(draft.path, draft.target)]
+        paths = [path for draft in drafts for path in install_draft(draft.path, draft.target)]
     result = Result(paths, _remove_repeats(notes), _remove_repeats(warnings), config.name)
     return Production(result, plans)
 

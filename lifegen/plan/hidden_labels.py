@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lifegen.base.errors import quoted
+from lifegen.base.errors import quote_value
 from lifegen.base.geometry import Box
-from lifegen.config.schema.labels import Label, box_at
+from lifegen.config.schema.labels import Label, box_around
 from lifegen.plan.model import Panel, Plan
 
 _FRAMES_TO_SEARCH = 100  # for each label
@@ -52,7 +52,7 @@ def _frames_when_due(label: Label, panel: Panel) -> list[int]:
 def _is_in_view(label: Label, panel: Panel, frame: int) -> bool:
     view = panel.view_at(frame)
     dx, dy = label.drift(panel.timeline.generation(frame))
-    places: list[Box | None] = [label.marked, label.at and box_at(label.at)]
+    places: list[Box | None] = [label.marked_box, label.at and box_around(label.at)]
     return any(
         view.rect_around((x0 + dx, x1 + dx), (y0 + dy, y1 + dy), panel.layout.plot)
         for x0, x1, y0, y1 in filter(None, places)
@@ -75,4 +75,6 @@ def _describe_out_of_view(labels: Sequence[Label]) -> Iterator[str]:
 
 
 def _name_of(label: Label) -> str:
-    return f"the label {quoted(label.text)}" if label.text else f"the label at {label.marked}"
+    return (
+        f"the label {quote_value(label.text)}" if label.text else f"the label at {label.marked_box}"
+    )

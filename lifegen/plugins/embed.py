@@ -14,18 +14,22 @@ from string import Template
 from typing import NamedTuple
 
 from lifegen.base.errors import InputError, LifegenError, Place
-from lifegen.base.files import write_whole
+from lifegen.base.files import write_atomically
 from lifegen.base.formats import FORMATS
 from lifegen.batch.stems import make_url_safe
 from lifegen.config.load import loader
-from lifegen.config.load.sources import Snippet, tree_in
+from lifegen.config.load.sources import Snippet, parse_snippet
 from lifegen.config.loaded import dark_twin, is_opaque, origin_of, with_default_size
 from lifegen.config.schema import values
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.yaml.tree import LocatedDict, LocatedText, nest_value
-from lifegen.pipeline.fingerprint import current_files, stamp_for, stamp_of
-from lifegen.pipeline.result import PLAYBACK
+from lifegen.pipeline.fingerprint import (
+    find_current_files,
+    make_fingerprint,
+    make_output_fingerprint,
+)
+from lifegen.pipeline.result import VIDEO_ATTRIBUTES
 
 SITE_FOLDER = "_lifegen"  # where the pictures go in the built site
 DEFAULT_SIZE = 480  # pixels
@@ -124,7 +128,7 @@ class Illustration:
                 common | {"src": picture, "poster": still, "aria-label": alt}
             )
             image = common | {"class": f"lifegen-still {classes}".strip(), "src": still, "alt": alt}
-            return f"<video {video} {PLAYBACK}></video><img {_format_attributes(image)}>"
+            return f"<video {video} {VIDEO_ATTRIBUTES}></video><img {_format_attributes(image)}>"
         still_source = _format_attributes(
             {"media": "(prefers-reduced-motion: reduce), print", "srcset": still}
         )
@@ -152,7 +156,7 @@ def render_block(block: Snippet, cache: Path, **given: str | None) -> Illustrati
 
 
 def _render_block(block: Snippet, cache: Path, given: dict[str, str | None]) -> Illustration:
-    tree = tree_in(block)
+    tree = parse_snippet(block)
     for key, value in given.items():
         if value is not None:
             tree.put(key, LocatedText(value).at(Place(block.file, block.first_line), block.folder))
@@ -164,7 +168,7 @@ def _render_block(block: Snippet, cache: Path, given: dict[str, str | None]) -> 
     config = loader.load_without_name_checks(source, [overrides, dark])
     configs = [config, dark_twin(config)] if config.output.dark else [config]
     entries = [_render_cached(themed, cache) for themed in configs]
-    alt = entries[0].alt if tree.get("alt") is None else values.text(tree["alt"])
+    alt = entries[0].alt if tree.get("alt") is None else values.parse_text(tree["alt"])
     inputs: list[Path] = []
     warnings: list[str] = []
     for themed, entry in zip(configs, entries, strict=True):
@@ -188,18 +192,20 @@ def _render_cached(config: Config, cache: Path) -> _CacheEntry:
     else:
         still = _make_cache_target(config, cache, "png", is_poster=not picture.format.is_still)
     variant = Variant(picture.path, still.path)
-    notes_path = cache / f"{_shorten_stamp(stamp_of(picture.path.name, config.name))}.json"
+    notes_path = (
+        cache / f"{_shorten_fingerprint(make_fingerprint(picture.path.name, config.name))}.json"
+    )
     with suppress(OSError, ValueError):
-        if current_files(config, picture) and current_files(config, still):
+        if find_current_files(config, picture) and find_current_files(config, still):
             notes = json.loads(notes_path.read_bytes())
             return _CacheEntry(variant, notes["alt"], notes["warnings"])
     # Imported here, so that a build that finds everything in the cache never loads matplotlib.
     from lifegen.batch.summary import write_alt_text
-    from lifegen.pipeline.steps import produce
+    from lifegen.pipeline.steps import produce_outputs
 
-    result = produce(config, list(dict.fromkeys([picture, still]))).result
+    result = produce_outputs(config, list(dict.fromkeys([picture, still]))).result
     alt = write_alt_text(config)
-    write_whole(notes_path, json.dumps({"alt": alt, "warnings": result.warnings}).encode())
+    write_atomically(notes_path, json.dumps({"alt": alt, "warnings": result.warnings}).encode())
     return _CacheEntry(variant, alt, result.warnings)
 
 
@@ -210,11 +216,11 @@ def _make_cache_target(config: Config, cache: Path, format: str, is_poster: bool
     """
     if format == "pdf" or (format == "mp4" and not is_opaque(config)):
         raise InputError(f"a page cannot show this as {format}; use gif, webp, apng or webm")
-    stamp = stamp_for(config, Target(Path(), FORMATS[format], is_poster))
-    name = f"{make_url_safe(origin_of(config).stem)}-{_shorten_stamp(stamp)}.{format}"
+    fingerprint = make_output_fingerprint(config, Target(Path(), FORMATS[format], is_poster))
+    name = f"{make_url_safe(origin_of(config).stem)}-{_shorten_fingerprint(fingerprint)}.{format}"
     return Target(cache / name, FORMATS[format], is_poster)
 
 
-def _shorten_stamp(stamp: str) -> str:
+def _shorten_fingerprint(fingerprint: str) -> str:
     """Return the end of a fingerprint, which depends on both the config and lifegen's version."""
-    return stamp[-16:]
+    return fingerprint[-16:]

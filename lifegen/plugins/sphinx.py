@@ -22,7 +22,7 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.files import make_relative, write_whole
+from lifegen.base.files import make_relative, write_atomically
 from lifegen.base.version import __version__
 from lifegen.config.load.sources import Snippet
 from lifegen.plugins.embed import SITE_FOLDER, STYLESHEET, Illustration, Placement, render_block
@@ -158,7 +158,7 @@ def _publish_as_html(app: Sphinx, node: _Illustrated, docname: str) -> nodes.raw
 
 def _write_stylesheet(app: Sphinx) -> None:
     if app.builder.format == "html":
-        write_whole(Path(app.outdir, "_static", "lifegen.css"), STYLESHEET.encode())
+        write_atomically(Path(app.outdir, "_static", "lifegen.css"), STYLESHEET.encode())
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

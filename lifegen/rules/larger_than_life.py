@@ -16,7 +16,7 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.rules.neighbourhoods import Neighbourhood, make_neighbourhood
 from lifegen.rules.notation import NamedTransition, parse_state_count
-from lifegen.rules.transitions import Counting, group_into_spans
+from lifegen.rules.transitions import CountingTransition, group_into_spans
 
 _NUMBER = r"\d{1,9}"
 _SHAPE = r"(?:,N(?P<shape>[MNC]))?"
@@ -67,7 +67,7 @@ def _read_golly_notation(match: re.Match[str]) -> NamedTransition:
     name = f"R{reach},C{states if states > 2 else 0},M{middle},{counts},N{shape}"
     # A transition never counts the cell itself, which under M1 adds 1 to a live cell's count.
     survival = range(max(0, survival.start - middle), survival.stop - middle)
-    return NamedTransition(name, Counting((birth,), (survival,), neighbourhood, states))
+    return NamedTransition(name, CountingTransition((birth,), (survival,), neighbourhood, states))
 
 
 def _read_hrot_notation(match: re.Match[str]) -> NamedTransition:
@@ -78,7 +78,7 @@ def _read_hrot_notation(match: re.Match[str]) -> NamedTransition:
     birth = _parse_spans(match["birth"], neighbourhood.size)
     states = _read_state_count(match["states"])
     name = f"R{reach},C{states},S{_format_spans(survival)},B{_format_spans(birth)},N{shape}"
-    return NamedTransition(name, Counting(birth, survival, neighbourhood, states))
+    return NamedTransition(name, CountingTransition(birth, survival, neighbourhood, states))
 
 
 def _parse_spans(text: str, largest_count: int) -> tuple[range, ...]:

@@ -20,7 +20,7 @@ def _entry(names: str, notation: str, about: str) -> NamedRule:
 
 
 # These names win over a rule file of the same name.
-LIFE_LIKE = (
+LIFE_LIKE_RULES = (
     _entry("Life, Conway, Conway's Life, Game of Life", "B3/S23", "John Conway's rule"),
     _entry("HighLife", "B36/S23", "Much like Life, with a small replicator"),
     _entry("Seeds", "B2/S", "No cell survives, and nearly everything explodes"),
@@ -39,7 +39,7 @@ LIFE_LIKE = (
     _entry("Pedestrian Life", "B38/S23", "Like Life, with natural oblique ships"),
 )
 # A rule file of the same name wins over these.
-OTHERS = (
+OTHER_RULES = (
     _entry("AntiLife", "B0123478/S01234678", "Life with alive and dead exchanged"),
     _entry("tlife", "B3/S2-i34q", "The T-tetromino is a ship"),
     _entry("Just Friends", "B2-a/S12", "Two parents, who must not touch"),
@@ -64,6 +64,15 @@ def find(name: str, among: tuple[NamedRule, ...]) -> NamedRule | None:
         return None
     wanted = _normalise_name(name)
     return next((rule for rule in among if wanted in map(_normalise_name, rule.names)), None)
+
+
+def name_rule(rule: str) -> str:
+    """Return a rule's name, such as `Brian's Brain` for `/2/3`, or else its notation."""
+    notation, colon, topology = rule.partition(":")
+    for known in (*LIFE_LIKE_RULES, *OTHER_RULES):
+        if known.notation == notation:
+            return known.names[0] + colon + topology
+    return rule
 
 
 def _normalise_name(name: str) -> str:

@@ -44,22 +44,22 @@ class Neighbourhood:
             offsets += [(dx, dy) for dx in range(first, last + 1) if dx or dy]
         return offsets
 
-    def inside(self, padded: NDArray[Any]) -> NDArray[Any]:
+    def strip_border(self, padded: NDArray[Any]) -> NDArray[Any]:
         """Return a view of padded grids without their border."""
         return padded[..., self.reach : -self.reach, self.reach : -self.reach]
 
-    def sums(self, padded: NDArray[np.bool_]) -> NDArray[Any]:
+    def count_neighbours(self, padded: NDArray[np.bool_]) -> NDArray[Any]:
         """Return, for each cell inside the border, how many of its neighbours are true."""
         ones = padded.view(np.uint8)
         reach = self.reach
-        height, width = self.inside(padded).shape[-2:]
+        height, width = self.strip_border(padded).shape[-2:]
         if reach == 1:
             shifted = (ones[..., 1 + dy :, 1 + dx :] for dx, dy in self.offsets)
             return np.asarray(sum(grid[..., :height, :width] for grid in shifted))
         # With the sum of all the cells to the left of each place, a span costs one subtraction.
         sums_to_left = np.zeros((*ones.shape[:-1], ones.shape[-1] + 1), np.int32)
         np.cumsum(ones, axis=-1, out=sums_to_left[..., 1:])
-        total = -self.inside(ones).astype(np.int32)  # The spans include the cell itself.
+        total = -self.strip_border(ones).astype(np.int32)  # The spans include the cell itself.
         if self.is_square:  # Running sums both ways cost the same for any reach.
             span_sums = sums_to_left[..., 2 * reach + 1 :] - sums_to_left[..., :width]
             sums_up_to_row = np.cumsum(span_sums, axis=-2, dtype=np.int32)

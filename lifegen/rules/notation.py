@@ -28,8 +28,8 @@ from lifegen.rules.transitions import (
     BLOCK_COUNT,
     CENTRE_BIT,
     READING_ORDER,
-    Counting,
-    Lookup,
+    CountingTransition,
+    LookupTransition,
     Transition,
     group_into_spans,
 )
@@ -126,7 +126,7 @@ def _read_counts(birth_text: str, survival_text: str, shape: str, states: int) -
         table = _make_hensel_table(birth, survival)
     transition = _make_lookup(table, neighbourhood, states)  # This also refuses a misplaced B0.
     if is_totalistic and states > 2:
-        transition = Counting(
+        transition = CountingTransition(
             group_into_spans(birth), group_into_spans(survival), neighbourhood, states
         )
     return NamedTransition(name + shape.upper(), transition)
@@ -168,7 +168,7 @@ def _make_hensel_table(birth: Conditions, survival: Conditions) -> bytes:
 def _make_lookup(table: bytes, neighbourhood: Neighbourhood, states: int) -> Transition:
     if table[0] and states > 2:
         raise InputError("a Generations rule cannot have B0")
-    return Lookup.from_table(table, neighbourhood, states)
+    return LookupTransition.from_table(table, neighbourhood, states)
 
 
 def _read_map(digits: str, states: int) -> NamedTransition:

@@ -42,8 +42,8 @@ class Overlay(Transition):
         return replace(self, inner=self.inner.inverse) if self.inner.inverse else None
 
     @property
-    def fills(self) -> bool:
-        return self.inner.fills
+    def fills_empty_space(self) -> bool:
+        return self.inner.fills_empty_space
 
     def is_live(self, grid: States) -> NDArray[np.bool_]:
         return self.inner.is_live(self.inner_states.take(grid))
@@ -62,11 +62,11 @@ class History(Overlay):
         return np.append(self.inner_states[:WALL], WALL).astype(np.uint8)
 
     def apply(self, padded: States) -> States:
-        old = self.neighbourhood.inside(padded)
+        old = self.neighbourhood.strip_border(padded)
         lives = self.inner.apply(self.inner_states.take(padded))
         is_wall = padded == WALL
         if is_wall.any():
-            is_beside_wall = self.neighbourhood.sums(is_wall) > 0
+            is_beside_wall = self.neighbourhood.count_neighbours(is_wall) > 0
             lives &= ~(old & is_beside_wall)  # Bit 0 of `old` is set if the cell was alive.
         new: States = _NEXT_STATE.take(2 * old + lives)
         return new
@@ -86,7 +86,7 @@ class HistoryWithStates(Overlay):
 
     def apply(self, padded: States) -> States:
         new = self.inner.apply(self.inner_states.take(padded))
-        was_ever_used = self.neighbourhood.inside(padded) != 0
+        was_ever_used = self.neighbourhood.strip_border(padded) != 0
         new[(new == 0) & was_ever_used] = self.inner.states
         return new
 
@@ -123,17 +123,17 @@ class PartColours(Overlay):
         states = self.inner_states.take(padded)
         colours = self.colour_of_state.take(padded)
         inherited = self._find_commonest_colours(colours, self.inner.is_live(states))
-        was_empty = self.neighbourhood.inside(states) == 0
-        new_colours = np.where(was_empty, inherited, self.neighbourhood.inside(colours))
+        was_empty = self.neighbourhood.strip_border(states) == 0
+        new_colours = np.where(was_empty, inherited, self.neighbourhood.strip_border(colours))
         return self.combine(self.inner.apply(states), new_colours)
 
     def _find_commonest_colours(self, colours: States, is_live: NDArray[np.bool_]) -> States:
         """Return, for each cell inside the border, the commonest colour of its live neighbours."""
-        commonest = np.zeros_like(self.neighbourhood.inside(colours))
+        commonest = np.zeros_like(self.neighbourhood.strip_border(colours))
         highest_counts = 0
         colours_in_use = np.flatnonzero(np.bincount(colours[is_live])).tolist()
         for colour in colours_in_use:
-            counts = self.neighbourhood.sums(is_live & (colours == colour))
+            counts = self.neighbourhood.count_neighbours(is_live & (colours == colour))
             commonest[counts > highest_counts] = colour
             highest_counts = np.maximum(highest_counts, counts)
         return commonest

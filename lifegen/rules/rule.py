@@ -12,7 +12,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lifegen.base.errors import InputError, quoted
+from lifegen.base.errors import InputError, quote_value
 from lifegen.base.files import expand_path
 from lifegen.rules import files, larger_than_life, names, notation, search, unsupported
 from lifegen.rules.files import RuleFile
@@ -20,7 +20,7 @@ from lifegen.rules.names import NamedRule
 from lifegen.rules.notation import NamedTransition
 from lifegen.rules.overlays import History
 from lifegen.rules.topology import Topology, parse_topology
-from lifegen.rules.transitions import Counting, Lookup, Transition
+from lifegen.rules.transitions import CountingTransition, LookupTransition, Transition
 
 _LONGEST_SPELLING = 1000
 # The path of a rule file, and perhaps a grid: `rules/Langtons-Loops.rule:T100,100`.
@@ -45,7 +45,7 @@ class Rule(str):
         return NO_CONTEXT.parse(spelling)
 
     @staticmethod
-    def given(spelling: Any, folder: Path | None = None) -> "Rule":
+    def from_user(spelling: Any, folder: Path | None = None) -> "Rule":
         """Return the rule that a user gives, which may be the path of a file, from `folder`.
 
         A pattern file may not give a path, so its rule goes through `RuleContext.parse` instead.
@@ -70,11 +70,11 @@ class Rule(str):
 
     def with_topology(self, topology: Topology | None) -> "Rule":
         """Return the same rule on another grid, or with None on the unbounded plane."""
-        if isinstance(self.transition, Counting):
+        if isinstance(self.transition, CountingTransition):
             topology = _adapt_topology(self.transition, topology)
         return _make_rule(self.name, self.transition, topology, self.file)
 
-    def overlaid(self, transition: Transition) -> "Rule":
+    def with_overlay(self, transition: Transition) -> "Rule":
         """Return a rule with the same spelling that runs an overlay, which has extra states."""
         return _make_rule(self.name, transition, self.topology, self.file)
 
@@ -91,18 +91,18 @@ class Rule(str):
         return _make_rule(f"{name}History", History(self.transition), self.topology, self.file)
 
     @property
-    def is_plain(self) -> bool:
+    def is_binary_3x3(self) -> bool:
         """Whether it is a two-state rule on the 3×3 block that is run from a lookup table."""
-        return isinstance(self.transition, Lookup) and self.transition.states == 2
+        return isinstance(self.transition, LookupTransition) and self.transition.states == 2
 
     @property
-    def description(self) -> tuple[str, RuleFile | None]:
+    def definition(self) -> tuple[str, RuleFile | None]:
         """The spelling and the file. Both are needed, since two rule files can have one name."""
         return str(self), self.file
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Rule):
-            return self.description == other.description
+            return self.definition == other.definition
         return str.__eq__(self, other)
 
     def __ne__(self, other: object) -> bool:
@@ -125,7 +125,7 @@ class RuleContext(NamedTuple):
     def parse(self, spelling: object) -> Rule:
         """Return the rule with this spelling. The expected rule is found with no search."""
         if not isinstance(spelling, str) or len(spelling) > _LONGEST_SPELLING:
-            raise InputError(f"expected a rule such as B3/S23, not {quoted(spelling)}")
+            raise InputError(f"expected a rule such as B3/S23, not {quote_value(spelling)}")
         name, _, suffix = spelling.strip().partition(":")
         with _report_as_unsupported(spelling):
             return _find_rule(name.strip(), self).with_topology(parse_topology(suffix))
@@ -150,7 +150,7 @@ def _report_as_unsupported(spelling: str) -> Iterator[None]:
     except InputError as error:
         if error.problems[0].place.file:  # The mistake is in a rule file.
             raise
-        raise InputError(f"unsupported rule {quoted(spelling)}: {error}") from None
+        raise InputError(f"unsupported rule {quote_value(spelling)}: {error}") from None
 
 
 def _make_rule(
@@ -172,15 +172,15 @@ def _find_rule(name: str, context: RuleContext) -> Rule:
     folder, expected = context
     if expected and expected.file and expected.name == name:
         return expected
-    if parsed := _parse_notation(name, names.LIFE_LIKE):
+    if parsed := _parse_notation(name, names.LIFE_LIKE_RULES):
         return _make_rule(parsed.name, parsed.transition)
     if file := search.find_rule_file(name, folder):
         return _make_rule(name, file.tree, file=file)
-    known = names.find(name, names.OTHERS)
+    known = names.find(name, names.OTHER_RULES)
     if known and known.notation == "WireWorld":
         file = files.read(Path(__file__).with_name("wireworld.rule").read_bytes())
         return _make_rule(known.notation, file.tree, file=file)
-    if parsed := _parse_notation(name, names.OTHERS):
+    if parsed := _parse_notation(name, names.OTHER_RULES):
         return _make_rule(parsed.name, parsed.transition)
     # These come last, so that they never hide a `.rule` file or a rule that is built in.
     if parsed := _parse_notation(notation.expand_shorthand(name), named_rules=()):
@@ -207,17 +207,17 @@ def _parse_notation(name: str, named_rules: tuple[NamedRule, ...]) -> NamedTrans
     return parsed
 
 
-def _adapt_topology(transition: Counting, topology: Topology | None) -> Topology | None:
+def _adapt_topology(transition: CountingTransition, topology: Topology | None) -> Topology | None:
     """Return the grid that Golly would use for Larger than Life, or refuse one that it cannot.
 
     A bounded side is widened to at least twice the neighbourhood's reach.
     """
-    if transition.fills and not (topology and topology.width and topology.height):
+    if transition.fills_empty_space and not (topology and topology.width and topology.height):
         raise InputError("with birth on 0 neighbours it needs a bounded grid, such as :T100,100")
     reach = transition.neighbourhood.reach
     if not topology or reach == 1:
         return topology
-    if not topology.is_plain:
+    if not topology.is_plane_or_torus:
         raise InputError("Larger than Life runs only on a plane or an unshifted torus")
     width = max(topology.width, 2 * reach) if topology.width else 0
     height = max(topology.height, 2 * reach) if topology.height else 0

@@ -21,7 +21,7 @@ from itertools import product
 from typing import NamedTuple
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, did_you_mean, error_location, quoted
+from lifegen.base.errors import InputError, did_you_mean, error_location, quote_value
 from lifegen.rules import matching, permuting
 from lifegen.rules.matching import StateMasks
 from lifegen.rules.neighbourhoods import (
@@ -84,19 +84,19 @@ def _check_descriptors(descriptors: dict[str, str]) -> None:
     """Check the descriptors that have been read so far."""
     states = descriptors.get("n_states", "2")
     if not _NUMBER.fullmatch(states):
-        raise InputError(f"n_states: expected a number, not {quoted(states)}")
+        raise InputError(f"n_states: expected a number, not {quote_value(states)}")
     parse_state_count(states)
     if "neighborhood" not in descriptors:
         return
     name = descriptors["neighborhood"]
     if name.lower() not in _LAYOUTS:
         hint = "; use Moore, vonNeumann, hexagonal or oneDimensional"
-        raise InputError(f"unknown neighborhood {quoted(name)}{hint}")
+        raise InputError(f"unknown neighborhood {quote_value(name)}{hint}")
     known = ["none", "permute", *_LAYOUTS[name.lower()].symmetries.split()]
     symmetries = descriptors.get("symmetries", "none")
     if symmetries not in known:
         hint = did_you_mean(symmetries, known, f"use {', '.join(known)}")
-        raise InputError(f"{name} has no symmetries {quoted(symmetries)}{hint}")
+        raise InputError(f"{name} has no symmetries {quote_value(symmetries)}{hint}")
 
 
 class _Table:
@@ -125,7 +125,7 @@ class _Table:
 
     def _add_variable(self, name: str, words: list[str]) -> None:
         if not words:
-            raise InputError(f"the variable {quoted(name)} has no states")
+            raise InputError(f"the variable {quote_value(name)} has no states")
         states = (state for word in words for state in self._states_of(word))
         self._variables[name] = list(dict.fromkeys(states))
 
@@ -134,7 +134,7 @@ class _Table:
         if word in self._variables:
             return self._variables[word]
         if not _NUMBER.fullmatch(word):
-            raise InputError(f"{quoted(word)} is neither a state nor a variable defined above")
+            raise InputError(f"{quote_value(word)} is neither a state nor a variable defined above")
         if int(word) >= self._states:
             raise InputError(f"there is no state {word}, as n_states is {self._states}")
         return [int(word)]
@@ -153,7 +153,7 @@ class _Table:
         *inputs, output = words
         states = {word: self._states_of(word) for word in words}
         if len(states[output]) > 1 and output not in inputs:
-            raise InputError(f"the result {quoted(output)} must also be one of the inputs")
+            raise InputError(f"the result {quote_value(output)} must also be one of the inputs")
         bound = sorted((word for word, uses in Counter(words).items() if uses > 1), reverse=True)
         # Each combination is counted in advance, so that a huge line is refused before any work.
         self._count_transitions(math.prod(len(states[word]) for word in bound))

@@ -46,7 +46,7 @@ class Topology(NamedTuple):
         return self.kind != "P"
 
     @property
-    def is_plain(self) -> bool:
+    def is_plane_or_torus(self) -> bool:
         """Whether it is a plane, or a torus with no shift."""
         return self.kind in "PT" and not self.shift
 
@@ -62,23 +62,25 @@ class Topology(NamedTuple):
         y0, y1 = (top - self.height + 1, top) if self.height else (-far, far)
         return Box(x0, x1, y0, y1)
 
-    def wrapped(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
+    def wrap_position(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
         """Return the position within an unshifted torus that any position stands for."""
         box = self.box
         return (x - box.x0) % box.width + box.x0, (y - box.y0) % box.height + box.y0
 
-    def ghosts(self, xs: Ints, ys: Ints, reach: int) -> tuple[Ints, Ints, Ints]:
+    def find_ghosts(self, xs: Ints, ys: Ints, reach: int) -> tuple[Ints, Ints, Ints]:
         """Return the ghosts of these cells that lie within `reach` outside the grid.
 
         The result is three arrays: the index of the cell that each ghost copies, its x and its y.
         """
         box = self.box
-        near_edge = np.flatnonzero(~box.grown(-reach).covers(xs, ys))
+        near_edge = np.flatnonzero(~box.grown(-reach).contains_cells(xs, ys))
         empty = near_edge[:0]
         found = [(empty, empty, empty)]
         for columns, rows in self._list_copies(xs[near_edge] - box.x0, box.y1 - ys[near_edge]):
             copy_xs, copy_ys = columns + box.x0, box.y1 - rows
-            is_ghost = box.grown(reach).covers(copy_xs, copy_ys) & ~box.covers(copy_xs, copy_ys)
+            is_ghost = box.grown(reach).contains_cells(copy_xs, copy_ys) & ~box.contains_cells(
+                copy_xs, copy_ys
+            )
             found.append((near_edge[is_ghost], copy_xs[is_ghost], copy_ys[is_ghost]))
         indexes, ghost_xs, ghost_ys = map(np.concatenate, zip(*found, strict=True))
         return indexes, ghost_xs, ghost_ys
@@ -189,7 +191,7 @@ def _check_grid(grid: Topology, is_twisted: bool, changes_both_pairs: bool) -> N
         raise InputError("only one pair of edges can be twisted or shifted")
     if (is_twisted and grid.kind != "K") or (grid.shift and grid.kind not in "TK"):
         raise InputError("only a Klein bottle takes a *, and only that and a torus take a shift")
-    if not (grid.is_plain or (grid.width and grid.height)):
+    if not (grid.is_plane_or_torus or (grid.width and grid.height)):
         raise InputError("only a plane or an unshifted torus can have a side of 0")
     if grid.kind == "S" and grid.width != grid.height:
         raise InputError("a sphere has one size")

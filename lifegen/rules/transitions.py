@@ -54,18 +54,18 @@ class Transition:
         return None
 
     @property
-    def fills(self) -> bool:
+    def fills_empty_space(self) -> bool:
         """Whether cells are born in empty space, so that the whole grid must be stepped."""
         return False
 
-    def phase(self, is_inverted: bool) -> "Transition":
+    def for_phase(self, is_inverted: bool) -> "Transition":
         """Return the transition for one generation. In an inverted one, the background is alive."""
         if is_inverted and self.inverse:
             return self.inverse
         return self
 
 
-class Decaying(Transition):
+class DecayingTransition(Transition):
     """Runs a rule of births and survivals, which subclasses decide. Only state 1 is alive.
 
     With more than two states, as in Generations rules, a cell that fails to survive passes through
@@ -87,14 +87,14 @@ class Decaying(Transition):
         lives = self.find_births_and_survivals(self.is_live(padded))
         if self.states == 2:
             return lives.view(np.uint8)
-        old = self.neighbourhood.inside(padded)
+        old = self.neighbourhood.strip_border(padded)
         has_higher_state = (old > 0) & (old < self.states - 1)
         decayed = (old + np.uint8(1)) * has_higher_state  # The mask sends all the others to 0.
         return np.where(lives & (old <= 1), np.uint8(1), decayed)
 
 
 @dataclass(frozen=True)
-class Lookup(Decaying):
+class LookupTransition(DecayingTransition):
     """Runs any rule on the 3×3 block by looking the block up in a table."""
 
     table: bytes  # for each index of a block (see `READING_ORDER`), 1 if its centre will be alive
@@ -103,28 +103,28 @@ class Lookup(Decaying):
     inverted_table: bytes | None = None  # for every other generation, if the background blinks
 
     @staticmethod
-    def from_table(table: bytes, neighbourhood: Neighbourhood, states: int) -> "Lookup":
+    def from_table(table: bytes, neighbourhood: Neighbourhood, states: int) -> "LookupTransition":
         """Return the transition for a table, which may have B0: birth with no live neighbours.
 
         B0 would fill the plane. So, as in Golly, it is emulated with tables that keep only the
         cells that differ from the background.
         """
         if not table[0]:
-            return Lookup(table, neighbourhood, states)
+            return LookupTransition(table, neighbourhood, states)
         # Flipping a table's entries inverts its output, and reversing them inverts its input.
         flipped = bytes(1 - entry for entry in table)
         if table[-1]:  # The background is alive for ever.
-            return Lookup(flipped[::-1], neighbourhood, states)
-        return Lookup(flipped, neighbourhood, states, inverted_table=table[::-1])
+            return LookupTransition(flipped[::-1], neighbourhood, states)
+        return LookupTransition(flipped, neighbourhood, states, inverted_table=table[::-1])
 
     @cached_property
-    def inverse(self) -> "Lookup | None":
+    def inverse(self) -> "LookupTransition | None":
         if not self.inverted_table:
             return None
         return replace(self, table=self.inverted_table, inverted_table=self.table)
 
     @cached_property
-    def masks(self) -> tuple[int, int] | None:
+    def count_masks(self) -> tuple[int, int] | None:
         """The counts for birth and for survival, each with bit n set for n live neighbours.
 
         It is None if more than the count of the eight neighbours matters, or the background blinks.
@@ -152,7 +152,7 @@ class Lookup(Decaying):
 
 
 @dataclass(frozen=True)
-class Counting(Decaying):
+class CountingTransition(DecayingTransition):
     """Runs Generations and Larger than Life, in which only the count of live neighbours matters."""
 
     birth: tuple[range, ...]  # spans of counts, which never include the cell itself
@@ -161,12 +161,12 @@ class Counting(Decaying):
     states: int
 
     @property
-    def fills(self) -> bool:
+    def fills_empty_space(self) -> bool:
         return any(0 in span for span in self.birth)
 
     def find_births_and_survivals(self, is_live: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        counts = self.neighbourhood.sums(is_live)
-        was_live = self.neighbourhood.inside(is_live)
+        counts = self.neighbourhood.count_neighbours(is_live)
+        was_live = self.neighbourhood.strip_border(is_live)
         lives = np.zeros_like(was_live)
         for spans, is_candidate in [(self.birth, ~was_live), (self.survival, was_live)]:
             for span in spans:

@@ -18,7 +18,7 @@ import re
 
 import numpy as np
 
-from lifegen.base.errors import InputError, error_location, quoted
+from lifegen.base.errors import InputError, error_location, quote_value
 from lifegen.rules.neighbourhoods import MOORE, VON_NEUMANN, compass_offsets
 from lifegen.rules.notation import parse_state_count
 from lifegen.rules.sections import Line
@@ -76,7 +76,7 @@ def _read_node(line: str, states: int, earlier_levels: list[int]) -> tuple[int, 
     """Return a node's level and entries, after checking what each entry refers to."""
     words = line.split()
     if len(words) != states + 1 or not _NODE_LINE.fullmatch(line):
-        raise InputError(f"expected a level and {states} numbers, not {quoted(line)}")
+        raise InputError(f"expected a level and {states} numbers, not {quote_value(line)}")
     level, *entries = map(int, words)
     for entry in set(entries):
         if level == 1:

@@ -31,7 +31,7 @@ class Tree(Transition):
     states: int
 
     def apply(self, padded: States) -> States:
-        height, width = self.neighbourhood.inside(padded).shape[-2:]
+        height, width = self.neighbourhood.strip_border(padded).shape[-2:]
         entries = self.nodes.ravel()
         reached = np.array(len(self.nodes) - 1, np.int32)  # Every cell starts at the root.
         for dx, dy in self.order:
@@ -53,7 +53,7 @@ def can_tabulate(transition: Transition) -> bool:
 
 
 @lru_cache(maxsize=8)
-def tabulated(transition: Transition) -> Tree:
+def tabulate(transition: Transition) -> Tree:
     """Return the same rule as a tree, by applying it to every 3×3 block that it can tell apart."""
     if isinstance(transition, Tree):
         return transition

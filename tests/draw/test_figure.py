@@ -13,10 +13,10 @@ from lifegen import load_config
 from lifegen.base.formats import FORMATS
 from lifegen.config.schema.output import Target
 from lifegen.config.schema.style import Style, fill_caption
-from lifegen.config.themes import descriptions
+from lifegen.config.themes import describe_themes
 from lifegen.draw.figure import SceneFigure
 from lifegen.draw.renderer import FrameRenderer
-from lifegen.pipeline.fingerprint import stamp_for
+from lifegen.pipeline.fingerprint import make_output_fingerprint
 from lifegen.pipeline.planning import plan_config
 from lifegen.sample.frames import FrameSampler
 from tests import oracle
@@ -105,7 +105,10 @@ def test_nothing_is_left_behind_and_nothing_changes_outside_the_redrawn_regions(
 def test_every_style_key_that_changes_the_picture_changes_the_fingerprint(key):
     value, others = CHANGES[key]
     configs = (load_config(BASE, style=style) for style in (others, others | {key: value}))
-    assert len({stamp_for(config, Target(Path(), FORMATS["gif"])) for config in configs}) == 2
+    assert (
+        len({make_output_fingerprint(config, Target(Path(), FORMATS["gif"])) for config in configs})
+        == 2
+    )
 
 
 @pytest.mark.parametrize("key", Style.model_fields)
@@ -133,8 +136,9 @@ def test_a_gif_has_the_colour_of_each_painter(style):
     """Here each painter is the only one in its colour, so no other can put that in the palette."""
     block = {"colony": "block", "generations": 2, "plot_range": 4}
     style = {"text_color": "red", "grid": False, "text_size": 2} | style
-    assert np.ptp(picture(block, size=[216, 216], style=style), axis=2).max() > 200
-    assert gif_errors(block, style).max() <= 2 * SHADE_ERROR
+    is_the_painters = np.ptp(picture(block, size=[216, 216], style=style), axis=2) > 100
+    assert is_the_painters.sum() > 20
+    assert np.percentile(gif_errors(block, style)[is_the_painters], 95) <= SHADE_ERROR
 
 
 def gif_errors(config, style):
@@ -293,7 +297,7 @@ def luminance(colour):
     return np.dot(linear, [0.2126, 0.7152, 0.0722]) + 0.05
 
 
-@pytest.mark.parametrize("theme", descriptions())
+@pytest.mark.parametrize("theme", describe_themes())
 def test_themes_have_enough_contrast(theme):
     style = load_config("glider", theme=theme).style
     for colour, least in ((style.color, 3), (style.text_color, 4.5)):

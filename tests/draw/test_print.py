@@ -132,4 +132,4 @@ def test_a_dark_twin(dark, theme):
 def test_a_stills_graph_shows_the_run_up_to_it():
     config = load_config({"colony": sorted(oracle.ARTICLE)}, start=150, graph=True)
     (panel,) = plan_config(config, OutputProfile(is_still=True)).panels
-    assert panel.census == tuple(enumerate(map(len, oracle.history(oracle.ARTICLE, 151))))
+    assert panel.populations == tuple(enumerate(map(len, oracle.history(oracle.ARTICLE, 151))))

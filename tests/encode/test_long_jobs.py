@@ -15,7 +15,7 @@ from tests.helpers import files_under, write
 @pytest.fixture
 def with_helper(monkeypatch):
     monkeypatch.setattr(gif, "_WORTH_A_PROCESS", 0)
-    monkeypatch.setattr(gif, "cores", lambda: 2)
+    monkeypatch.setattr(gif, "count_cores", lambda: 2)
 
 
 @pytest.mark.parametrize("background", ["white", "transparent"])
@@ -30,7 +30,7 @@ def test_a_gif_is_the_same_from_a_second_process(background, request):
 
 @pytest.mark.usefixtures("with_helper")
 def test_losing_that_process_leaves_the_earlier_file(monkeypatch):
-    monkeypatch.setattr(gif, "python_running", lambda _: [sys.executable, "-c", "exit(3)"])
+    monkeypatch.setattr(gif, "make_python_command", lambda _: [sys.executable, "-c", "exit(3)"])
     write("a.gif", "earlier")
     with pytest.raises(lifegen.LifegenError, match=r"cannot write a\.gif: the GIF coder .* 3"):
         lifegen.render("gosper-gun", "a.gif", size=64)
@@ -41,7 +41,7 @@ def test_losing_that_process_leaves_the_earlier_file(monkeypatch):
 @pytest.mark.parametrize("hidden", [None, (1.0, 0.5, 0.0, 1.0)])
 def test_colours_convert_alike_in_numpy_and_in_the_kernel(width, height, hidden):
     random = np.random.default_rng(width)
-    plain, compiled = (yuv.Planes(width, height, hidden, frames=20) for _ in range(2))
+    plain, compiled = (yuv.YuvFrame(width, height, hidden, frames=20) for _ in range(2))
     plain._is_worth_compiling = lambda: False
     pixels = np.zeros((height, width, 4), np.uint8)
     region = Region(0, height, 0, width)

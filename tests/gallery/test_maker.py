@@ -11,7 +11,7 @@ from PIL import Image
 import lifegen
 from lifegen.base.formats import FORMATS
 from lifegen.config.schema.output import Target
-from lifegen.pipeline.fingerprint import stamp_for, without_version
+from lifegen.pipeline.fingerprint import make_output_fingerprint, strip_version
 from tests import oracle
 from tests.gallery.helpers import SMALL, contents, items
 from tests.helpers import ENVIRONMENT, ROOT, bare, cells_in, cli, stored_frames, write
@@ -83,8 +83,8 @@ def test_stamps_stay_the_same_from_release_to_release():
     """If this changes, every user's `--check` fails after an upgrade."""
     configs = sorted((ROOT / "tests/released/configs").glob("[!_]*.yaml"))
     stamps = {
-        path.name: without_version(
-            stamp_for(lifegen.load_config(path), Target(Path(), FORMATS["gif"]))
+        path.name: strip_version(
+            make_output_fingerprint(lifegen.load_config(path), Target(Path(), FORMATS["gif"]))
         )
         for path in configs
     }

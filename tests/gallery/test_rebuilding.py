@@ -10,10 +10,10 @@ from PIL import Image
 
 import lifegen
 from lifegen.batch.pool import Pool
-from lifegen.batch.runs import Options
-from lifegen.batch.sources import find, load_all
+from lifegen.batch.runs import BatchOptions
+from lifegen.batch.sources import find_sources, load_sources
 from lifegen.batch.worker import Allowance
-from lifegen.cli.arguments import overrides_in
+from lifegen.cli.arguments import parse_overrides
 from lifegen.gallery import records
 from lifegen.gallery.build import Gallery
 from tests.helpers import cli, files_under, stored_frames, write
@@ -123,8 +123,8 @@ def test_a_still_figure_is_the_picture_that_render_gives():
 
 def test_a_figure_that_release_1_1_animated_passes_a_check_and_is_rebuilt(monkeypatch):
     figure = write("con.yaml", "{colony: blinker, output: {format: pdf}}")
-    sources = load_all(find([str(figure)]).requests, overrides_in(SMALL[1:]))
-    options = Options(1, Allowance(600, 2**32))
+    sources = load_sources(find_sources([str(figure)]).requests, parse_overrides(SMALL[1:]))
+    options = BatchOptions(1, Allowance(600, 2**32))
     with monkeypatch.context() as release, Pool(1, options.allowance) as pool:
         release.setattr(records, "FORMAT", None)
         release.setattr("lifegen.gallery.build._DEVICE_NAME", re.compile("(?!)()"))

@@ -3,7 +3,7 @@
 import pytest
 
 import lifegen
-from lifegen.analysis.words import speed_of
+from lifegen.analysis.words import describe_speed
 from lifegen.patterns import catalogue
 from tests import oracle
 
@@ -78,15 +78,15 @@ def colony(name):
 
 
 def test_every_classic_is_checked_and_described():
-    assert {c.key for c in catalogue.classics()} == {
+    assert {c.key for c in catalogue.load_classics()} == {
         *PERIODS,
         *SPEEDS,
         *LIFESPANS,
         *PUFFERS,
         "replicator",
     }
-    assert len(catalogue.classics()) >= 40
-    assert all(classic.about.endswith(".") for classic in catalogue.classics())
+    assert len(catalogue.load_classics()) >= 40
+    assert all(classic.about.endswith(".") for classic in catalogue.load_classics())
 
 
 @pytest.mark.parametrize("name", PERIODS)
@@ -98,7 +98,7 @@ def test_periods(name):
 @pytest.mark.parametrize("name", SPEEDS)
 def test_speeds(name):
     found, cells = lifegen.identify(colony(name)), set(colony(name))
-    assert (found.period, speed_of(found)) == SPEEDS[name]
+    assert (found.period, describe_speed(found)) == SPEEDS[name]
     is_life = colony(name).rule == "B3/S23"
     later = (
         oracle.run(cells, found.period) if is_life else lifegen.evolve(colony(name), found.period)

@@ -174,3 +174,8 @@ def test_mangled_text_gives_a_colony_or_a_lifegen_error(text, edits):
     except LifegenError as error:
         outcome = str(error)
     assert isinstance(outcome, lifegen.Colony) or outcome.strip()
+
+
+def test_a_bad_state_that_a_comment_splits_is_located():
+    with pytest.raises(LifegenError, match="line 2: 'yA' is a state of a multi-state rule"):
+        parse_pattern("x=1,y=1\ny\n#c\nA!")

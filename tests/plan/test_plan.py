@@ -68,7 +68,7 @@ def test_escaping_gliders_widen_all_but_not_auto():
         plan_panel("r-pentomino", plot_range=mode, size=720) for mode in ("auto", "all")
     )
     (x0, x1), (y0, y1) = lifegen.evolve(colony_of(action), everything.timeline.last).bounds
-    assert cells_in_view(everything, views_of(everything)[0]).holds(
+    assert cells_in_view(everything, views_of(everything)[0]).contains(
         type(cells_in_view(action, views_of(action)[0]))(x0, x1, y0, y1)
     )
     assert 109 <= cells_in_view(action, views_of(action)[-1]).width < 200

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lifegen
-from lifegen.config.themes import descriptions
+from lifegen.config.themes import describe_themes
 from tests.helpers import bare, colours_in, picture, played, write
 from tests.rules.helpers import soup_under
 
@@ -20,7 +20,7 @@ def test_every_cell_has_its_states_colour(rule):
         assert colours_in(frame, -15, 15) == {cell: COLOURS[later.state(cell)] for cell in later}
 
 
-@pytest.mark.parametrize("theme", descriptions())
+@pytest.mark.parametrize("theme", describe_themes())
 @pytest.mark.parametrize("rule", ["345/2/4", "WireWorld"])
 def test_states_differ_from_each_other_and_from_the_background(rule, theme):
     config = bare(lifegen.Colony.from_array([[1, 2, 3]], rule), 0, 3, 0, 0, 20, generations=1)

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import ValidationInfo
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, printable
+from lifegen.base.errors import InputError, make_printable
 from lifegen.config.assets.files import read_input_file
 from lifegen.config.schema import values
 
@@ -52,7 +52,7 @@ def _find_sound_fault(path: Path) -> str | None:
     complaint = result.stderr.decode(errors="replace").strip()
     if not complaint or "matches no streams" in complaint:
         return "it has none"
-    return printable(complaint.rpartition(": ")[2])
+    return make_printable(complaint.rpartition(": ")[2])
 
 
 SoundFile = Annotated[Sound, values.parsed_by(_read_sound, str)]

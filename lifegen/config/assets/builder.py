@@ -15,7 +15,14 @@ from lifegen.base.geometry import Cell
 from lifegen.config.assets.patterns import Pattern
 from lifegen.config.schema.parts import Part, Soup
 from lifegen.life.cells import Cells, check_count
-from lifegen.life.colony import Body, Colony, PatternMetadata, body_of, colony_of, shift_onto
+from lifegen.life.colony import (
+    Body,
+    Colony,
+    PatternMetadata,
+    body_of,
+    colony_of,
+    find_centring_shift,
+)
 from lifegen.life.evolution import evolve
 from lifegen.rules.rule import CONWAY, Rule
 
@@ -41,14 +48,14 @@ class ColonyBuilder:
             if len(self.parts) == 1:
                 body = next(bodies)  # It may be a quadtree with too many cells to list.
             else:
-                body = Cells.union(body.listed() for body in bodies)
+                body = Cells.union(body.to_cells() for body in bodies)
             metadata = self.metadata._replace(markings=self._place_markings())
             return colony_of(body, self.rule, metadata)
 
-    def coloured(self) -> list[tuple[str | None, Cells]]:
+    def build_coloured_parts(self) -> list[tuple[str | None, Cells]]:
         """Return each part's colour, if it has one, and its cells."""
         colonies = (colony_of(self._build_part(part), self.rule) for part in self.parts)
-        cells = (body_of(colony).listed() for colony in colonies)
+        cells = (body_of(colony).to_cells() for colony in colonies)
         return list(zip(self.colours, cells, strict=True))
 
     @property
@@ -76,7 +83,7 @@ class ColonyBuilder:
         )
 
     @property
-    def weight(self) -> int:
+    def estimated_population(self) -> int:
         """A rough count of the cells, without building them."""
         return sum(part.pattern.population for part in self.parts)
 
@@ -92,11 +99,11 @@ class ColonyBuilder:
         body = body_of(pattern.colony) if isinstance(pattern, Pattern) else _make_soup(pattern)
         shift = self._find_centring_shift(part, body)
         if any(shift):
-            body = body.listed().moved(*shift)
+            body = body.to_cells().moved(*shift)
         if part.advance:
             body = body_of(evolve(colony_of(body, self.rule), part.advance, memory=self.memory))
         if part.flip or part.rotate or part.at:
-            return _transform_cells(body.listed(), part)
+            return _transform_cells(body.to_cells(), part)
         return body
 
     def _place_markings(self) -> Cells | None:
@@ -118,7 +125,7 @@ class ColonyBuilder:
         A part with `cells` or `at` has coordinates that the user chose, and is not shifted.
         """
         is_placed = part.cells is not None or part.at is not None
-        return (0, 0) if is_placed else shift_onto(self.rule.topology, body)
+        return (0, 0) if is_placed else find_centring_shift(self.rule.topology, body)
 
 
 def _transform_cells(cells: Cells, part: Part) -> Cells:

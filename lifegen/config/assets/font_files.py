@@ -42,7 +42,7 @@ def _read_font(value: Any, info: ValidationInfo) -> str | FontFile:
     if not isinstance(value, str | os.PathLike) or not str(value).strip():
         raise values.wrong_value_error(value, "a font's family or file")
     if not is_font_path(value):
-        family = values.text(str(value))
+        family = values.parse_text(str(value))
         if info.context:
             info.context.unchecked_names.append(FontName(family, place_of(value)))
         return family

@@ -15,7 +15,7 @@ import numpy as np
 from pydantic import ValidationInfo
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Problem, error_location, quoted
+from lifegen.base.errors import InputError, Problem, error_location, quote_value
 from lifegen.base.files import is_file, read_bytes
 from lifegen.config.assets.files import find_input_file, record_input_file
 from lifegen.config.schema import values
@@ -24,7 +24,7 @@ from lifegen.config.schema.values import CellPosition, expecting
 from lifegen.config.yaml.tree import folder_of, input_error_at, path_of, place_of
 from lifegen.life.colony import Colony, body_of, colony_of, metadata_of, rule_of
 from lifegen.patterns import catalogue, grid
-from lifegen.patterns.files import SUFFIXES, colony_in, is_pattern
+from lifegen.patterns.files import SUFFIXES, is_pattern, parse_colony
 from lifegen.rules.files import SUFFIXES as RULE_SUFFIXES
 from lifegen.rules.rule import Rule, RuleContext
 
@@ -63,10 +63,10 @@ class Pattern:
 
 def parse_pattern_text(text: str | bytes, rules: RuleContext) -> Pattern:
     """Read a pattern from its text, which may name its rule."""
-    colony = colony_in(text, rules)
+    colony = parse_colony(text, rules)
     # It may be read again on a machine that does not have its rule's file.
     with_its_rule = RuleContext(expected=rule_of(colony))
-    return Pattern(partial(colony_in, text, with_its_rule), colony)
+    return Pattern(partial(parse_colony, text, with_its_rule), colony)
 
 
 def _expected_rule_of(info: ValidationInfo | None) -> Rule | None:
@@ -84,7 +84,7 @@ def read_cells(value: Any, info: ValidationInfo | None) -> Pattern:
         return Pattern(partial(Colony, Colony(value)))
     items = list(value)
     if are_text_rows(items):
-        return Pattern(partial(Colony, colony_of(grid.from_rows(items))))
+        return Pattern(partial(Colony, colony_of(grid.read_rows(items))))
     is_grid = bool(items) and _is_row_of_states(items[0])
     kind = list[list[_State]] if is_grid else list[CellPosition]
     return Pattern(partial(Colony, Colony(validate_as(kind, items))))
@@ -121,12 +121,12 @@ def _as_state(value: Any) -> bool | None:
 _State = Annotated[bool, expecting("0 or 1 in a row of a grid", _as_state)]
 
 
-def read_name(value: Any) -> Pattern:
+def read_catalogue_pattern(value: Any) -> Pattern:
     """Look up a pattern by its name in the catalogue."""
-    name = values.text(value)
+    name = values.parse_text(value)
     entry = catalogue.find(name)
     if not entry:
-        message = f"no pattern is called {quoted(name)}{catalogue.suggestion(name)}"
+        message = f"no pattern is called {quote_value(name)}{catalogue.suggest_name(name)}"
         raise input_error_at(value, message)
     return Pattern(entry.colony)
 
@@ -155,10 +155,10 @@ def read_pattern_file(value: Any, info: ValidationInfo) -> FileContents:
 
 def read_rule(value: Any, info: ValidationInfo) -> Rule:
     """Read a rule's notation, name or file."""
-    spelling = value if isinstance(value, Rule | os.PathLike) else values.text(value)
+    spelling = value if isinstance(value, Rule | os.PathLike) else values.parse_text(value)
     if str(spelling).lower().endswith(RULE_SUFFIXES):
         find_input_file(value)  # only for its message, if the file is missing
-    rule = Rule.given(spelling, folder_of(value))
+    rule = Rule.from_user(spelling, folder_of(value))
     record_rule_file(rule, info)
     return rule
 

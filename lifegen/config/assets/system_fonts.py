@@ -14,7 +14,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifegen.base.errors import Place, Problem, did_you_mean, quoted
+from lifegen.base.errors import Place, Problem, did_you_mean, quote_value
 
 if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font
@@ -69,7 +69,9 @@ class FontName:
         hint = did_you_mean(self.name, families, "give a font file, or a family such as serif")
         if not has_matplotlib_3_11():
             hint += " (only the first font in a .ttc file is found before matplotlib 3.11)"
-        return Problem(f"style.font: no font {quoted(self.name)} is installed{hint}", self.place)
+        return Problem(
+            f"style.font: no font {quote_value(self.name)} is installed{hint}", self.place
+        )
 
 
 def find_family(name: str, is_bold: bool) -> InstalledFont | None:

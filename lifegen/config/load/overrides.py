@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Place, quoted
+from lifegen.base.errors import InputError, Place, quote_value
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Output
 from lifegen.config.schema.style import Style
@@ -27,12 +27,12 @@ _PROSE_KEYS = ("title", "caption", "card", "subtitle", "scene", "name", "descrip
 _SECTIONS: dict[str, type[Style | Output]] = {"style": Style, "output": Output}
 
 
-def from_assignment(assignment: str) -> LocatedDict:
+def override_from_assignment(assignment: str) -> LocatedDict:
     """Parse the argument of a `--set`, such as `style.color=teal`. The value is YAML."""
     dotted, equals, typed = assignment.partition("=")
     path = dotted.strip().split(".")
     if not equals or not all(path) or len(path) > limits.CONFIG_DEPTH:
-        raise InputError(f"--set takes key.path=VALUE, not {quoted(assignment)}")
+        raise InputError(f"--set takes key.path=VALUE, not {quote_value(assignment)}")
     label = f"--set {dotted}"
     value = _parse_value(typed, label, is_prose=path[-1] in _PROSE_KEYS)
     return nest_value(path, value, Place(label))
@@ -53,7 +53,7 @@ def _parse_value(typed: str, label: str, is_prose: bool) -> Any:
     return value
 
 
-def from_keywords(keywords: Mapping[str, Any]) -> LocatedDict:
+def override_from_keywords(keywords: Mapping[str, Any]) -> LocatedDict:
     """Convert Python keywords, where `fps=10` is short for `output={"fps": 10}`."""
     tree = LocatedDict()
     for key, value in as_tree(keywords).items():
@@ -63,7 +63,7 @@ def from_keywords(keywords: Mapping[str, Any]) -> LocatedDict:
     return tree
 
 
-def from_paths(paths: Any) -> LocatedDict:
+def override_from_paths(paths: Any) -> LocatedDict:
     """Return an override of `output.path`, or an empty one if no paths are given."""
     if paths is None or paths == []:
         return LocatedDict()

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Problem, did_you_mean, error_location, quoted
+from lifegen.base.errors import InputError, Problem, did_you_mean, error_location, quote_value
 from lifegen.config.load.panels import add_panels, all_have_colonies, list_panel_trees, make_builder
 from lifegen.config.load.sources import TreeReader
 from lifegen.config.loaded import LoadedScene
@@ -213,7 +213,7 @@ def find_selected_scene(scenes: Sequence[LoadedScene], tree: LocatedDict) -> int
     """Return the number, from 1, of the scene that the `scene` key picks by number or by name."""
     if not tree.has_value("scene"):
         return None
-    wanted = values.text(tree["scene"])
+    wanted = values.parse_text(tree["scene"])
     typed_number = values.as_number(wanted)
     if typed_number is not None and typed_number in range(1, len(scenes) + 1):
         return int(typed_number)
@@ -223,8 +223,8 @@ def find_selected_scene(scenes: Sequence[LoadedScene], tree: LocatedDict) -> int
         return matches[0]
     if matches:
         first, second = matches[:2]
-        cause = f"scenes {first} and {second} are both called {quoted(wanted)}; give a number"
+        cause = f"scenes {first} and {second} are both called {quote_value(wanted)}; give a number"
     else:
         hint = did_you_mean(wanted, filter(None, names), f"they are numbered 1 to {len(scenes)}")
-        cause = f"there is no scene {quoted(wanted)}{hint}"
+        cause = f"there is no scene {quote_value(wanted)}{hint}"
     raise input_error_at(tree["scene"], cause)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem, error_location
-from lifegen.base.files import decode, normalise_text, read_text
+from lifegen.base.files import decode_text, normalise_text, read_text
 from lifegen.config import themes
 from lifegen.config.assets.files import find_input_file
 from lifegen.config.assets.patterns import FileContents, form_of
@@ -144,7 +144,7 @@ class TreeReader:
         if picture.recognises(contents.data):
             return nest_value(["colony"], contents)
         with error_location(contents.name):
-            text = decode(contents.data, limits.PATTERN_BYTES)
+            text = decode_text(contents.data, limits.PATTERN_BYTES)
         if _looks_like_config(text):
             return self.apply_extends(self._parse(text, contents.name, Path(), _CONFIG_EXAMPLE))
         colony = text.strip() if catalogue.find(text) else contents
@@ -182,7 +182,7 @@ def _looks_like_config(text: str) -> bool:
     return bool(_ANY_KEY.search(text)) and not is_pattern(text)
 
 
-def tree_in(snippet: Snippet) -> LocatedDict:
+def parse_snippet(snippet: Snippet) -> LocatedDict:
     """Parse a snippet into a tree, which is empty if the snippet is."""
     text = normalise_text(snippet.text)
     tree, problems = parse_yaml(text, snippet.file, snippet.folder, snippet.first_line)

@@ -16,7 +16,7 @@ from typing import Annotated, Any
 from pydantic import ValidationInfo
 
 from lifegen.base import limits
-from lifegen.base.errors import Place, Problem, did_you_mean, quoted
+from lifegen.base.errors import Place, Problem, did_you_mean, quote_value
 from lifegen.config.schema import values
 from lifegen.config.yaml.tree import input_error_at, place_of
 
@@ -50,7 +50,7 @@ class ColourName:
             return None
         kind, example = ("colormap", "viridis") if self.is_colormap else ("colour", '"#5e81b5"')
         hint = did_you_mean(self.name, known, f"try one such as {example}")
-        return Problem(f"{self.key}: unknown {kind} {quoted(self.name)}{hint}", self.place)
+        return Problem(f"{self.key}: unknown {kind} {quote_value(self.name)}{hint}", self.place)
 
 
 def is_transparent_word(value: Any) -> bool:
@@ -111,7 +111,7 @@ def _parse_state_colours(value: Any, info: ValidationInfo) -> tuple[tuple[int, s
         state = values.as_number(typed)
         if state is None or state not in range(1, limits.STATES):
             wanted = f"a state from 1 to {limits.STATES - 1}"
-            message = f"expected {wanted}, not {quoted(typed)}; 0 is the `background`"
+            message = f"expected {wanted}, not {quote_value(typed)}; 0 is the `background`"
             raise input_error_at(value, message)
         states.append(int(state))
     colours = [_parse_colour(typed, info) for typed in value.values()]

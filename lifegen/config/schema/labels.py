@@ -52,7 +52,7 @@ def _parse_cells(value: Any) -> Cells:
     if has_two_items and all(values.as_number(item) is not None for item in value):
         value = [value]
     pattern = patterns.read_cells(value, info=None)
-    return body_of(pattern.colony).listed()
+    return body_of(pattern.colony).to_cells()
 
 
 class Label(Section):
@@ -93,7 +93,7 @@ class Label(Section):
             raise InputError("a label's `text` needs a place: give `at`, `arrow`, `box` or `cells`")
         return self
 
-    def is_due(self, generation: int) -> bool:
+    def is_shown_at(self, generation: int) -> bool:
         return self.first <= generation and (self.last is None or generation <= self.last)
 
     def drift(self, generation: Fraction | int) -> Point:
@@ -110,20 +110,20 @@ class Label(Section):
         return (x0, x1), (y0, y1)
 
     @property
-    def marked(self) -> Box | None:
+    def marked_box(self) -> Box | None:
         """The bounding box of its `cells`, its `box` and its arrow's tip, before any drift."""
         boxes: list[Box | None] = []
         if self.cells:
             boxes.append(self.cells.box)
         if self.arrow:
-            boxes.append(box_at(self.arrow))
+            boxes.append(box_around(self.arrow))
         if self.box:
             (x0, x1), (y0, y1) = self.box
-            boxes += [box_at((x0, y0)), box_at((x1, y1))]
+            boxes += [box_around((x0, y0)), box_around((x1, y1))]
         return bounding_box(*boxes)
 
 
-def box_at(point: Point) -> Box:
+def box_around(point: Point) -> Box:
     """Return the smallest box with whole coordinates that contains a point."""
     x, y = point
     return Box(math.floor(x), math.ceil(x), math.floor(y), math.ceil(y))

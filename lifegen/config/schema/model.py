@@ -22,7 +22,7 @@ class Config(Settings):
     scenes: Annotated[tuple[Scene, ...], values.parsed_by(lambda _: (), list[Scene])] = key(
         (), "A list of scenes, which make a film."
     )
-    scene: Annotated[int | None, values.parsed_by(values.text, int | str)] = key(
+    scene: Annotated[int | None, values.parsed_by(values.parse_text, int | str)] = key(
         None, "Render only this scene: its number, from 1, or its name."
     )
     poster: values.OrAuto[values.Generation] = key(
@@ -46,7 +46,7 @@ class Config(Settings):
     __str__ = __repr__
 
 
-def json_schema() -> dict[str, Any]:
+def make_json_schema() -> dict[str, Any]:
     """Return the JSON Schema that `lifegen schema` prints."""
     schema = Config.model_json_schema()
     schema["anyOf"] = [{"required": [name]} for name in ("colony", "scenes", "panels", "extends")]

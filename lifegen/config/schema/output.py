@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 from pydantic import model_validator
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, did_you_mean, quoted
+from lifegen.base.errors import InputError, did_you_mean, quote_value
 from lifegen.base.files import expand_path, is_folder
 from lifegen.base.formats import FORMATS, OutputFormat
 from lifegen.config.assets.audio import SoundFile
@@ -47,12 +47,12 @@ class Target(NamedTuple):
         """Return this target with `-ending` added to its file's name, before the suffix."""
         return self._replace(path=self.path.with_stem(f"{self.path.stem}-{ending}"))
 
-    def numbered(self, frame: int) -> Path:
+    def path_of_frame(self, frame: int) -> Path:
         """Return the path of one frame of a sequence."""
         name = _FRAME_NUMBER.sub(lambda placeholder: placeholder[0] % frame, self.path.name)
         return self.path.with_name(name)
 
-    def existing_files(self) -> list[Path]:
+    def find_existing_files(self) -> list[Path]:
         """Return the files that writing this target could replace."""
         if not self.is_sequence:
             return [self.path]
@@ -65,7 +65,7 @@ def format_of(path: Path) -> str:
     return path.suffix[1:].lower()
 
 
-def names_folder(path: str) -> bool:
+def is_folder_path(path: str) -> bool:
     """Return whether an output path ends in a slash, or has no suffix and is a folder."""
     return path.endswith(("/", os.sep)) or (not Path(path).suffix and is_folder(path))
 
@@ -74,11 +74,11 @@ def _parse_path(value: Any) -> Path:
     if not isinstance(value, str | os.PathLike) or not str(value).strip() or "\0" in str(value):
         raise values.wrong_value_error(value, "a path")
     path = expand_path(os.fspath(value))
-    if names_folder(str(value)):
+    if is_folder_path(str(value)):
         return path / _ANY_STEM
     if path.name in ("", "..") or (path.suffix and format_of(path) not in FORMATS):
         hint = did_you_mean(format_of(path), FORMATS, f"use one of {', '.join(FORMATS)}")
-        message = f"the suffix of {quoted(str(value))} is not a known format{hint}"
+        message = f"the suffix of {quote_value(str(value))} is not a known format{hint}"
         raise input_error_at(value, message)
     if path.suffix and FORMATS[format_of(path)].is_vector and _FRAME_NUMBER.search(path.name):
         raise input_error_at(value, "only PNG can be written as a numbered sequence")

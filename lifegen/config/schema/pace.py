@@ -96,7 +96,7 @@ def _mean_of(speed: Speed) -> Fraction:
     return (last - first) / Fraction(growth) if abs(growth) > 1e-9 else first
 
 
-def frames_in(seconds: Fraction, fps: Fraction) -> int:
+def count_frames(seconds: Fraction, fps: Fraction) -> int:
     """Return how many frames last this long, which is at least one."""
     return max(1, round(seconds * fps))
 
@@ -136,11 +136,11 @@ class Pace(NamedTuple):
     def frames(self, fps: Fraction) -> int | None:
         """Return the number of frames, or None if that depends on what the planner chooses."""
         if self.duration:
-            return frames_in(self.duration, fps)
+            return count_frames(self.duration, fps)
         if not self.generations:
             return None
         if self.speed:
-            return frames_in(self.generations / _mean_of(self.speed), fps)
+            return count_frames(self.generations / _mean_of(self.speed), fps)
         return -(-self.generations // (self.step or 1))  # rounded up
 
     def final_speed(self, fps: Fraction) -> Fraction | None:

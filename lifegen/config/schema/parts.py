@@ -85,7 +85,7 @@ class Part(Section):
     cells: Annotated[Pattern | None, values.parsed_by(patterns.read_cells, patterns.CellList)] = (
         key(None, "A list of `[x, y]`, or the rows of a grid.")
     )
-    name: Annotated[Pattern | None, values.parsed_by(patterns.read_name, str)] = key(
+    name: Annotated[Pattern | None, values.parsed_by(patterns.read_catalogue_pattern, str)] = key(
         None, "A pattern in the catalogue."
     )
     file: Annotated[FileContents | None, values.parsed_by(patterns.read_pattern_file, str)] = key(

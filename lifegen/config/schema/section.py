@@ -13,7 +13,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from lifegen.base.errors import InputError, Problem, nearest, quoted
+from lifegen.base.errors import InputError, Problem, find_close_match, quote_value
 from lifegen.config.assets.system_fonts import FontName
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import ColourName
@@ -123,14 +123,14 @@ def _explain_unknown_key(kind: Any, path: tuple[Any, ...]) -> str:
     keys_by_prefix = dict(_list_sections(kind))
     own_prefix = "".join(f"{parent}." for parent in parents if isinstance(parent, str))
     siblings = keys_by_prefix.get(own_prefix, [])
-    message = f"unknown key {quoted(own_prefix + str(unknown))}"
+    message = f"unknown key {quote_value(own_prefix + str(unknown))}"
     outermost_first = sorted(keys_by_prefix.items(), key=lambda section: section[0].count("."))
     for prefix, names in outermost_first:
         if unknown in names:
             where = f"under '{prefix.removesuffix('.')}'" if prefix else "at the top level"
             return f"{message}; it belongs {where}, as '{prefix}{unknown}'"
     for prefix, names in [(own_prefix, siblings), *outermost_first]:
-        if match := nearest(str(unknown), names):
+        if match := find_close_match(str(unknown), names):
             suggestion = match if prefix == own_prefix else prefix + match
             return f"{message}; did you mean '{suggestion}'?"
     return f"{message}; the keys here are {', '.join(siblings)}"

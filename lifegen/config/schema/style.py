@@ -14,7 +14,7 @@ from lifegen.config.schema.labels import Label
 from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.values import Choice, DrawnText, Flag, OneOrMore, OrAuto, between
 
-OLD_AGE = 32  # generations after which a cell's colour stops changing
+OLDEST_COLOURED_AGE = 32  # generations after which a cell's colour stops changing
 # Matches `{name}`, `{population:,}` or `{generation:04d}`. The groups are the name and the format.
 CAPTION_FIELD = re.compile(r"\{(generation|population|name|rule)(?::(,|0?\d{1,2},?)d?)?\}")
 
@@ -139,11 +139,11 @@ class Style(Section):
     @property
     def lookback(self) -> int:
         """The number of earlier generations that the colours of one frame depend on."""
-        for_color_by = {"change": 1, "age": OLD_AGE}.get(self.color_by, 0)
+        for_color_by = {"change": 1, "age": OLDEST_COLOURED_AGE}.get(self.color_by, 0)
         return max(self.trail, for_color_by)
 
     @property
-    def has_text_around(self) -> bool:
+    def has_text_outside_plot(self) -> bool:
         """Whether any text is drawn outside the plot."""
         return bool(self.title or self.caption or self.ticks or self.graph)
 

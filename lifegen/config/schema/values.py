@@ -20,7 +20,7 @@ import pydantic
 from pydantic import BeforeValidator, Field, GetPydanticSchema, StrictBool, WrapValidator
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, did_you_mean, quoted
+from lifegen.base.errors import InputError, did_you_mean, quote_value
 from lifegen.base.units import parse_bytes
 from lifegen.config.yaml.tree import input_error_at
 
@@ -42,7 +42,7 @@ def wrong_value_error(value: Any, wanted: str, hint: str = "") -> InputError:
     """Return the error "expected `wanted`, not `value`", which points at the value."""
     if isinstance(value, Mapping):
         return input_error_at(value, f"expected {wanted}, not a mapping")
-    shown = "nothing" if value is None else quoted(value)
+    shown = "nothing" if value is None else quote_value(value)
     return input_error_at(value, f"expected {wanted}, not {shown}{hint}")
 
 
@@ -89,7 +89,7 @@ def is_list(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
-def text(value: Any) -> str:
+def parse_text(value: Any) -> str:
     """Return a string or a number as stripped text, with `?` for what UTF-8 cannot encode."""
     if isinstance(value, Mapping):
         message = "expected text; put it in quotes if it starts with { or has a colon"
@@ -100,7 +100,7 @@ def text(value: Any) -> str:
 
 
 def _parse_drawn_text(value: Any) -> str:
-    words = text(value)
+    words = parse_text(value)
     if len(words) > limits.TEXT_LENGTH:
         raise input_error_at(value, f"text to draw is limited to {limits.TEXT_LENGTH} characters")
     return words
@@ -257,7 +257,7 @@ OneOrMore = Annotated[tuple[Item, ...], _replace_type(_make_one_or_more_type)]
 OrAuto = Annotated[Item | None, or_word("auto")]
 
 Flag = Annotated[StrictBool, expecting("true or false", as_boolean)]
-PlainText = Annotated[str, parsed_by(text, str | float)]
+PlainText = Annotated[str, parsed_by(parse_text, str | float)]
 DrawnText = Annotated[str, parsed_by(_parse_drawn_text, str | float)]  # of limited length
 Bytes = Annotated[int, parsed_by(parse_bytes, str | int)]  # such as `500KB`
 Generation = Annotated[int, between(0, limits.GENERATION)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lifegen.base import limits
-from lifegen.base.errors import did_you_mean, quoted
+from lifegen.base.errors import did_you_mean, quote_value
 from lifegen.base.files import is_file
 from lifegen.config.assets.files import find_input_file
 from lifegen.config.schema import values
@@ -31,7 +31,7 @@ _DEPENDENTS = {"background": ("text_color", "grid_color"), "color": ("color_by",
 
 
 @cache
-def descriptions() -> dict[str, str]:
+def describe_themes() -> dict[str, str]:
     """Return each built-in theme's name and the comment that opens its file, the default first."""
     files = sorted(_FOLDER.glob("*.yaml"), key=lambda path: (path.stem != _DEFAULT, path.stem))
     return {path.stem: _read_opening_comment(path) for path in files}
@@ -53,13 +53,13 @@ def find_built_in_name(theme: Any) -> str | None:
     """Return the name of the built-in theme that a `style.theme` value means, or else None."""
     name = values.word_of(theme).replace("-", "").replace(" ", "")
     name = _ALIASES.get(name, name)
-    return name if name in descriptions() else None
+    return name if name in describe_themes() else None
 
 
 def is_from_built_in_theme(key: str, value: object) -> bool:
     """Return whether a style's value is one that a built-in theme gives, and so not the user's."""
     default = Style.model_fields[key].default
-    for name in descriptions():
+    for name in describe_themes():
         theme_value = _read_built_in(name).get(key, default)
         if isinstance(theme_value, list):
             theme_value = tuple(theme_value)
@@ -96,8 +96,8 @@ def _check_theme_file(theme: Any, depth: int) -> None:
         raise values.wrong_value_error(theme, "a theme's name or file for style.theme")
     path = path_of(theme)
     if not (path.suffix or is_file(path)):
-        hint = did_you_mean(str(theme), descriptions(), f"use {', '.join(descriptions())}")
-        raise input_error_at(theme, f"style.theme: unknown theme {quoted(theme)}{hint}")
+        hint = did_you_mean(str(theme), describe_themes(), f"use {', '.join(describe_themes())}")
+        raise input_error_at(theme, f"style.theme: unknown theme {quote_value(theme)}{hint}")
     if depth > limits.CONFIG_DEPTH:
         raise input_error_at(theme, "style.theme: these theme files form a cycle")
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Place, Problem, quoted
+from lifegen.base.errors import InputError, Place, Problem, quote_value
 from lifegen.config.yaml.merge import merge_trees
 from lifegen.config.yaml.syntax_errors import SourceText, explain_syntax_error
 from lifegen.config.yaml.tree import LocatedDict, LocatedList, LocatedText, normalise_key, place_of
@@ -105,7 +105,7 @@ class _TreeBuilder:
         self._check_depth(event, depth)
         if event.tag and not _HARMLESS_TAG.fullmatch(event.tag):
             tag = event.tag.replace("tag:yaml.org,2002:", "!!")
-            message = f"the YAML tag {quoted(tag)} is not allowed; quote plain text"
+            message = f"the YAML tag {quote_value(tag)} is not allowed; quote plain text"
             raise self._error_at(event, message)
         count_before = self._value_count
         deepest_before = self._deepest

@@ -97,9 +97,13 @@ class CurvePainter(Painter):
         text_style = self._text_style
         cap_height = typesetting.CAP_HEIGHT * text_style.size
         left = box.right + _Y_LABEL_GAP * text_style.size
-        yield typesetting.line(_format_count(self._peak), left, box.top - cap_height, text_style)
-        yield typesetting.line("Population", left, (box.top + box.y - cap_height) / 2, text_style)
-        yield typesetting.line("0", left, box.y, text_style)
+        yield typesetting.outline_line(
+            _format_count(self._peak), left, box.top - cap_height, text_style
+        )
+        yield typesetting.outline_line(
+            "Population", left, (box.top + box.y - cap_height) / 2, text_style
+        )
+        yield typesetting.outline_line("0", left, box.y, text_style)
 
     def _outline_x_labels(self) -> Iterator[Path]:
         """Yield the three labels below the graph, shrunk if any is over a third of its width."""
@@ -114,7 +118,7 @@ class CurvePainter(Painter):
         baseline = box.y - self.dot_radius - 1.15 * text_style.size
         for align, label in labels.items():
             left = box.x + align * (box.width - text_style.width_of(label))
-            yield typesetting.line(label, left, baseline, text_style)
+            yield typesetting.outline_line(label, left, baseline, text_style)
 
 
 def _format_count(count: int) -> str:

@@ -159,7 +159,7 @@ class TickPainter(Painter):
             surface.fill(tick, self.colour)
             half_width = self.text_style.width_of(label) / 2
             if self.panel_area.x + half_width <= x <= self.panel_area.right - half_width:
-                text = typesetting.line(label, x - half_width, baseline, self.text_style)
+                text = typesetting.outline_line(label, x - half_width, baseline, self.text_style)
                 surface.fill(text, self.colour)
 
     def _paint_y_axis(self, surface: Surface, view: View) -> None:
@@ -181,7 +181,7 @@ class TickPainter(Painter):
             surface.fill(tick, self.colour)
             left = label_right - text_style.width_of(label)
             baseline = y - typesetting.CAP_HEIGHT * text_style.size / 2
-            surface.fill(typesetting.line(label, left, baseline, text_style), self.colour)
+            surface.fill(typesetting.outline_line(label, left, baseline, text_style), self.colour)
 
     def _place_tick(self, centre: float, frame_end: int) -> int:
         """Return the first pixel of a tick's width, so that it does not pass the frame's end."""

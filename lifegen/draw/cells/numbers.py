@@ -101,7 +101,9 @@ class NumberPainter(Painter):
             digits = str(count)
             shrink = min(1, _DIGITS_AT_FULL_SIZE / len(digits))
             text_style = typesetting.TextStyle(font_size * shrink, self.font)
-            text = typesetting.centre_outline(typesetting.line(digits, 0, 0, text_style), *centre)
+            text = typesetting.centre_outline(
+                typesetting.outline_line(digits, 0, 0, text_style), *centre
+            )
             marker = surface.unmirror_text(text, centre)
             colour = self._choose_text_colour(self.colormap.colours[colour_index])
             points = corners[shown_keys == key]

@@ -15,7 +15,7 @@ from matplotlib import colors
 from numpy.typing import NDArray
 
 from lifegen.base.rendered import RGBA
-from lifegen.config.schema.style import OLD_AGE, Style
+from lifegen.config.schema.style import OLDEST_COLOURED_AGE, Style
 from lifegen.config.themes import is_from_built_in_theme
 from lifegen.draw.colours import Colours, composite, rgba, scale_opacity
 from lifegen.plan.sources.base import StateInfo
@@ -40,8 +40,8 @@ def choose_live_colours(style: Style, info: StateInfo) -> list[RGBA]:
         newborn = style.born_color if style.color_by == "change" else style.color
         return [rgba(newborn)] + lookback * [rgba(style.color)]
     # Most cells die young, so the early ages get most of the colours.
-    ages = np.minimum(np.arange(lookback + 1), OLD_AGE)
-    places = np.round(np.log1p(ages) / np.log1p(OLD_AGE) * _AGE_STEPS) / _AGE_STEPS
+    ages = np.minimum(np.arange(lookback + 1), OLDEST_COLOURED_AGE)
+    places = np.round(np.log1p(ages) / np.log1p(OLDEST_COLOURED_AGE) * _AGE_STEPS) / _AGE_STEPS
     return _sample_colormap(_load_colormap(style.colormap), places)
 
 

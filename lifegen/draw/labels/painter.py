@@ -49,7 +49,9 @@ class LabelPainter(Painter):
         return entries
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        due = tuple(styled for styled in self._labels if styled.label.is_due(raster.generation))
+        due = tuple(
+            styled for styled in self._labels if styled.label.is_shown_at(raster.generation)
+        )
         # If no label drifts, the generation does not matter, and the last layout can be reused.
         generation = raster.generation + Fraction(raster.tween) if self._has_drift else Fraction(0)
         shapes, texts = self._lay_out_cached(surface.plot, raster.view, due, generation)
@@ -99,7 +101,7 @@ class TintPainter(Painter):
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         for styled in self._labels:
-            if styled.label.is_due(raster.generation):
+            if styled.label.is_shown_at(raster.generation):
                 placed = PlacedLabel(styled, surface.plot, raster.view.snapped(), raster.generation)
                 for shape in placed.make_highlight_tint():
                     surface.fill(*shape)

@@ -275,7 +275,7 @@ def _measure_distance_to_edge(box: Rect, direction: Floats) -> float:
 def _fit_label_text(text: str, text_style: TextStyle, plot: Rect) -> tuple[list[str], TextStyle]:
     """Wrap and shrink a text, to most of the plot's width and a third of its height at most."""
     largest = Rect(0, 0, max(1, round(_WIDEST_TEXT * plot.width)), max(1, plot.height // 3))
-    return typesetting.fitted(text, largest, text_style)
+    return typesetting.fit_text(text, largest, text_style)
 
 
 def _measure_text_box(text: str, text_style: TextStyle, plot: Rect) -> Size:

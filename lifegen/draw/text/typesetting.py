@@ -1,6 +1,6 @@
 """Measures and wraps text, and turns it into outlines: paths that a painter fills.
 
-`TextStyle.width_of`, `wrap_text` and `fitted` only measure, so they need no figure or `Surface`.
+`TextStyle.width_of`, `wrap_text` and `fit_text` only measure, so they need no figure or `Surface`.
 """
 
 from functools import lru_cache
@@ -65,7 +65,7 @@ def count_lines(sample: TextSample, size: float, width: float) -> int:
     return len(wrap_text(sample.text, width, TextStyle(size, sample.font, sample.is_bold)))
 
 
-def fitted(text: str, box: Rect, style: TextStyle) -> tuple[list[str], TextStyle]:
+def fit_text(text: str, box: Rect, style: TextStyle) -> tuple[list[str], TextStyle]:
     """Wrap a text, shrinking it until it fits in a box. Return its lines and their style."""
     style = style.with_language_of(text)
     while True:
@@ -78,8 +78,8 @@ def fitted(text: str, box: Rect, style: TextStyle) -> tuple[list[str], TextStyle
 
 
 def fit_balanced_text(text: str, box: Rect, style: TextStyle) -> tuple[list[str], TextStyle]:
-    """Do as `fitted` does, but make the lines nearly equal, so that no word is left alone."""
-    lines, style = fitted(text, box, style)
+    """Do as `fit_text` does, but make the lines nearly equal, so that no word is left alone."""
+    lines, style = fit_text(text, box, style)
     for percent in range(50, 100, 2):
         narrower = wrap_text(text, box.width * percent / 100, style)
         if len(narrower) == len(lines):
@@ -87,7 +87,7 @@ def fit_balanced_text(text: str, box: Rect, style: TextStyle) -> tuple[list[str]
     return lines, style
 
 
-def line(text: str, x: float, baseline: float, style: TextStyle) -> Path:
+def outline_line(text: str, x: float, baseline: float, style: TextStyle) -> Path:
     """Return the outline of one line of text, which starts at the pixel nearest (x, baseline)."""
     vertices = [np.empty((0, 2))]
     codes = [np.empty(0, np.uint8)]
@@ -109,13 +109,13 @@ def outline_lines(lines: list[str], style: TextStyle, box: Rect) -> list[Path]:
     for number, text in enumerate(lines):
         spare_width = box.width - style.width_of(text) if style.align else 0
         left = box.x + style.align * spare_width
-        paths.append(line(text, left, first_baseline - number * line_height, style))
+        paths.append(outline_line(text, left, first_baseline - number * line_height, style))
     return paths
 
 
 def outline_paragraph(text: str, box: Rect, style: TextStyle) -> list[Path]:
     """Return the outline of each line of a text, once it is wrapped and shrunk to fit in a box."""
-    lines, style = fitted(text, box, style)
+    lines, style = fit_text(text, box, style)
     return outline_lines(lines, style, box)
 
 

@@ -168,7 +168,7 @@ class EngineChooser:
         return max(cost_so_far, cost_to_come) >= cost_of_leaving
 
     def _estimate_sparse_cost(self, generations: int, population: int) -> float:
-        if not self.rule.is_plain:
+        if not self.rule.is_binary_3x3:
             return generations * (_STATES_STEP_COST + _STATES_CELL_COST * population)
         if not population:
             return 0.0

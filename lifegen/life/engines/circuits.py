@@ -21,7 +21,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.rules.transitions import READING_ORDER, Lookup, Transition
+from lifegen.rules.transitions import READING_ORDER, LookupTransition, Transition
 
 SIGNAL_LENGTH = 72  # room for 64 rows, and one above and below
 WEST, MIDDLE, EAST, ZEROS, ONES, RESULT, _FIRST_GATE = range(0, 7 * SIGNAL_LENGTH, SIGNAL_LENGTH)
@@ -43,15 +43,15 @@ class Gate(NamedTuple):
 class Program(NamedTuple):
     """Holds a two-state rule as the kernels take it: masks if only counts matter, or else gates."""
 
-    masks: tuple[int, int]  # for birth and for survival, with bit n set for n neighbours
+    count_masks: tuple[int, int]  # for birth and for survival, with bit n set for n neighbours
     gates: NDArray[np.int64]  # indexed by the generation's parity, the gate, and a field of `Gate`
 
 
 def make_program(transition: Transition, is_inverted: bool = False) -> Program:
     """Return the program for a rule. `is_inverted` says that the background starts alive."""
-    assert isinstance(transition, Lookup)
-    if transition.masks:
-        return Program(transition.masks, np.empty((2, 0, len(Gate._fields)), np.int64))
+    assert isinstance(transition, LookupTransition)
+    if transition.count_masks:
+        return Program(transition.count_masks, np.empty((2, 0, len(Gate._fields)), np.int64))
     tables = [transition.table, transition.inverted_table or transition.table]
     if is_inverted:
         tables.reverse()

@@ -18,7 +18,7 @@ from lifegen.life.engines import Engine
 from lifegen.life.engines.sparse import SparseEngine
 from lifegen.life.engines.states.engine import StateEngine
 from lifegen.rules.rule import Rule
-from lifegen.rules.transitions import Counting
+from lifegen.rules.transitions import CountingTransition
 from lifegen.rules.trees import can_tabulate
 
 SPARSE = "sparse"
@@ -32,7 +32,7 @@ _STATE_TILES_MODULE = "lifegen.life.engines.states.compiled"
 
 def fits_in_bits(rule: Rule) -> bool:
     """Return whether a rule's tiles can have a bit for each cell, rather than a byte."""
-    return rule.is_plain and (not rule.topology or rule.topology.is_plain)
+    return rule.is_binary_3x3 and (not rule.topology or rule.topology.is_plane_or_torus)
 
 
 def can_leap(rule: Rule) -> bool:
@@ -40,14 +40,14 @@ def can_leap(rule: Rule) -> bool:
 
     Its quadtree has no edges to join, and cannot tell odd generations from even.
     """
-    return rule.is_plain and not (rule.topology or rule.transition.inverse)
+    return rule.is_binary_3x3 and not (rule.topology or rule.transition.inverse)
 
 
 def list_engines_for(rule: Rule) -> list[str]:
     """Return the names of the engines that can run a rule, the cheapest to start first."""
     if can_leap(rule):
         return [SPARSE, TILES, HASHLIFE]
-    has_kernel = isinstance(rule.transition, Counting) or can_tabulate(rule.transition)
+    has_kernel = isinstance(rule.transition, CountingTransition) or can_tabulate(rule.transition)
     return [SPARSE, TILES] if has_kernel else [SPARSE]
 
 
@@ -59,7 +59,7 @@ def is_tile_engine_loaded(rule: Rule) -> bool:
 
 def start_numpy_engine(cells: Cells, rule: Rule, memory: int) -> SparseEngine | StateEngine:
     """Return the engine that runs a rule without Numba."""
-    if rule.is_plain:
+    if rule.is_binary_3x3:
         return SparseEngine(cells, rule, memory)
     return StateEngine(cells, rule, memory)
 
@@ -67,7 +67,7 @@ def start_numpy_engine(cells: Cells, rule: Rule, memory: int) -> SparseEngine | 
 def start_engine(name: str, body: Body, rule: Rule, memory: int) -> Engine:
     """Return a new engine that holds these cells, and may use `memory` bytes."""
     if name == SPARSE:
-        return start_numpy_engine(body.listed(), rule, memory)
+        return start_numpy_engine(body.to_cells(), rule, memory)
     if name == HASHLIFE:
         from lifegen.life.engines.hashlife.engine import HashLifeEngine
 
@@ -75,7 +75,7 @@ def start_engine(name: str, body: Body, rule: Rule, memory: int) -> Engine:
     if fits_in_bits(rule):
         from lifegen.life.engines.tiles.engine import TileEngine
 
-        return TileEngine(body.listed(), rule, memory)
+        return TileEngine(body.to_cells(), rule, memory)
     from lifegen.life.engines.states.compiled import CompiledStateEngine
 
-    return CompiledStateEngine(body.listed(), rule, memory)
+    return CompiledStateEngine(body.to_cells(), rule, memory)

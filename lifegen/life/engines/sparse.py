@@ -22,7 +22,7 @@ from lifegen.base.geometry import Ints
 from lifegen.life.cells import Cells
 from lifegen.life.engines import OutgrownError
 from lifegen.rules.rule import Rule
-from lifegen.rules.transitions import READING_ORDER, Lookup, Transition
+from lifegen.rules.transitions import READING_ORDER, LookupTransition, Transition
 
 _X_SHIFT = 4
 _Y_SHIFT = 33
@@ -88,14 +88,14 @@ class SparseEngine:
         # a second table.
         self._background_blinks = bool(rule.transition.inverse)
         self._tables = {
-            is_inverted: _make_table(rule.transition.phase(is_inverted))
+            is_inverted: _make_table(rule.transition.for_phase(is_inverted))
             for is_inverted in (False, True)
         }
 
     def advance(self, generations: int) -> int:
         if self.view.population:
             return len(self.advance_and_count(generations))
-        self.view = self.view.inverted(self._is_inverted_after(self.view, generations))
+        self.view = self.view.with_inversion(self._is_inverted_after(self.view, generations))
         return generations
 
     def _is_inverted_after(self, cells: Cells, generations: int) -> bool:
@@ -117,7 +117,9 @@ class SparseEngine:
         """Return the cells after at most this many generations, and the population of each."""
         box = cells.box
         if not box:
-            return cells.inverted(self._is_inverted_after(cells, generations)), [0] * generations
+            return cells.with_inversion(self._is_inverted_after(cells, generations)), [
+                0
+            ] * generations
         x_packer = _AxisPacker(cells.xs, box.x0, box.x1)
         y_packer = _AxisPacker(cells.ys, box.y0, box.y1)
         keys = (y_packer.pack(cells.ys) << _Y_SHIFT) | (x_packer.pack(cells.xs) << _X_SHIFT)
@@ -142,10 +144,10 @@ def _make_table(transition: Transition) -> NDArray[np.bool_]:
 
     It is the rule's full table, or if only counts matter, one indexed by 2 × votes + alive.
     """
-    assert isinstance(transition, Lookup)
-    if not transition.masks:
+    assert isinstance(transition, LookupTransition)
+    if not transition.count_masks:
         return np.frombuffer(transition.table, bool)
-    birth, survival = transition.masks
+    birth, survival = transition.count_masks
     survival <<= 1  # A live cell also has its own vote.
     table = []
     for votes in range(10):

@@ -93,7 +93,7 @@ def _find_reaction_boxes(
         return colony_boxes
     boxes = []
     for colony, reaction in zip(colony_boxes, _fill_gaps(traced, colony_boxes[0]), strict=True):
-        has_drawn_together = colony.side <= WIDEST_REACTION and colony.holds(reaction)
+        has_drawn_together = colony.side <= WIDEST_REACTION and colony.contains(reaction)
         margin = max(0, _CLOSEST_VIEW - reaction.side) // 2
         boxes.append(colony if has_drawn_together else reaction.grown(margin))
     return boxes

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lifegen.base.geometry import Box, bounding_box
-from lifegen.config.schema.labels import Label, box_at
+from lifegen.config.schema.labels import Label, box_around
 from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.plan.camera.autoframe import frame_story
 from lifegen.plan.camera.view import HALF
@@ -72,8 +72,8 @@ def include_labels(
     whole = target.boxes.get(0)
     for label in labels:
         appears = max(timeline.start, label.first)
-        if label.marked and appears <= timeline.last and label.is_due(appears):
-            box = label.marked.union(box_at(label.at)) if label.at else label.marked
+        if label.marked_box and appears <= timeline.last and label.is_shown_at(appears):
+            box = label.marked_box.union(box_around(label.at)) if label.at else label.marked_box
             # By the time that the label appears, both it and the camera may have moved.
             dx, dy = label.drift(appears)
             dx -= target.velocity[0] * (appears - timeline.start)

@@ -157,7 +157,9 @@ class PanelGrid:
 
     def _choose_outer_margins(self, font: float) -> None:
         request = self.request
-        has_text = any(style.has_text_around for style in [request.style, *request.context.styles])
+        has_text = any(
+            style.has_text_outside_plot for style in [request.style, *request.context.styles]
+        )
         margin = round(request.style.margin * min(self.picture))
         if has_text:
             margin = max(margin, round(0.6 * font))

@@ -52,8 +52,8 @@ def _choose_generations(label: Label, timeline: Timeline) -> set[int]:
 
 
 def _surroundings(label: Label) -> Box:
-    assert label.marked
-    return label.marked.grown(_NEAR)
+    assert label.marked_box
+    return label.marked_box.grown(_NEAR)
 
 
 def _find_cells_near(label: Label, snapshot: Snapshot, generation: int) -> Cells:

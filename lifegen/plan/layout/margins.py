@@ -36,7 +36,7 @@ class Margins:
         self.line = self._metrics.line
         self.font = self._metrics.font * float(max(style.text_size for style in context.styles))
         self.gap = round(0.5 * self.font)  # between the plot and a band of text, and between bands
-        self.has_text = any(style.has_text_around for style in context.styles)
+        self.has_text = any(style.has_text_outside_plot for style in context.styles)
         self.has_fixed_text_layout = context.has_fixed_text_layout and not self._is_in_grid
         self._choose_outer_margins()
         self._choose_bands()

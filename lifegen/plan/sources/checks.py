@@ -15,7 +15,9 @@ def warn_of_touching_parts(added: ColonyBuilder, live: Cells, generation: int) -
     """Return a warning for each part of a scene's `add` that lands on or beside a live cell."""
     live = live.with_ghosts(added.rule.topology)
     warnings = []
-    for number, (part, (_, cells)) in enumerate(zip(added.parts, added.coloured(), strict=True), 1):
+    for number, (part, (_, cells)) in enumerate(
+        zip(added.parts, added.build_coloured_parts(), strict=True), 1
+    ):
         if contact := _describe_contact(cells, live):
             name = f" ({part.title})" if part.title else ""
             warnings.append(

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from lifegen.base.geometry import Box, Cell
-from lifegen.base.units import next_multiple
+from lifegen.base.units import round_up_to_multiple
 
 Velocity: TypeAlias = tuple[Fraction, Fraction]  # cells a generation, along x and y
 
@@ -46,7 +46,7 @@ class Hints:
     def time_to_cross(self, box: Box) -> int:
         """Return the generations, in whole periods, in which its stream or trail spans a box."""
         speed = max(map(abs, self.velocity)) or self.stream_speed
-        return next_multiple(math.ceil(box.side / speed), self.period or 1)
+        return round_up_to_multiple(math.ceil(box.side / speed), self.period or 1)
 
 
 NOTHING_KNOWN = Hints(is_open_ended=True)

@@ -12,14 +12,14 @@ from lifegen.analysis.identity import (
     LONGEST_RUN,
     MOST_CELLS,
     Kind,
+    front_of,
     identify_within,
-    nose_of,
-    slowest_speed,
+    stream_speed_of,
 )
-from lifegen.analysis.words import in_words
+from lifegen.analysis.words import describe_identity
 from lifegen.base.geometry import Box, Counts, Window
 from lifegen.life.colony import body_of, rule_of
-from lifegen.life.neighbours import neighbour_counts
+from lifegen.life.neighbours import count_neighbours_in
 from lifegen.life.quadtree import Quadtree
 from lifegen.life.shadows import shadow_with_colours, shadow_with_history
 from lifegen.life.simulation import Simulation, SimulationReader
@@ -28,7 +28,7 @@ from lifegen.plan.sources.base import FrameSource, Reader, Seed, Snapshot, State
 from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
 from lifegen.rules.overlays import ONCE_ALIVE, History, PartColours
 from lifegen.rules.rule import Rule
-from lifegen.rules.transitions import Decaying, States
+from lifegen.rules.transitions import DecayingTransition, States
 
 _HINTS_BY_KIND: dict[Kind, Hints] = {
     "empty": Hints(repeats_in_place=True),
@@ -68,7 +68,7 @@ class LifeSnapshot(Snapshot):
         return self._universe.states_in(window) if has_states else None
 
     def neighbour_counts(self, box: Box) -> NDArray[np.int32]:
-        return neighbour_counts(self._universe, box)
+        return count_neighbours_in(self._universe, box)
 
     def box_within(self, box: Box) -> Box | None:
         return self._universe.body().within(box).box
@@ -136,7 +136,7 @@ class LifeSource(FrameSource):
         return StateInfo(
             total=rule.transition.states,
             colours=rule.file.colours if rule.file else None,
-            is_decaying=isinstance(rule.transition, Decaying),
+            is_decaying=isinstance(rule.transition, DecayingTransition),
             is_life_history=rule.has_walls,
         )
 
@@ -158,12 +158,12 @@ class LifeSource(FrameSource):
         settles_at = identity.settles_at
         return replace(
             _HINTS_BY_KIND[identity.kind],
-            description=in_words(identity),
+            description=describe_identity(identity),
             period=identity.period,
             displacement=identity.displacement or (0, 0),
             settles_at=None if settles_at is None else segment.first_generation + settles_at,
-            stream_speed=slowest_speed(identity),
-            front=nose_of(identity),
+            stream_speed=stream_speed_of(identity),
+            front=front_of(identity),
         )
 
     def find_stream_period(self, first: int, last: int) -> int | None:

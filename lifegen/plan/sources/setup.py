@@ -71,8 +71,8 @@ def _change_colony(
     place = spec.place_of("add" if spec.added_parts else "rule")
     with error_location(place.file, place.line):
         if spec.added_parts:
-            warnings = warn_of_touching_parts(added, cells.listed(), generation)
-            cells = Cells.union([body_of(added.colony).listed(), cells.listed()])
+            warnings = warn_of_touching_parts(added, cells.to_cells(), generation)
+            cells = Cells.union([body_of(added.colony).to_cells(), cells.to_cells()])
         markings = metadata_of(added.colony).markings
         metadata = metadata_of(simulation.latest.colony)._replace(markings=markings)
         segment = Segment(colony_of(cells, rule, metadata), generation)
@@ -87,4 +87,4 @@ def _add_colours(
         return segment
     place = spec.place_of("colony")
     with error_location(place.file, place.line):
-        return colour_parts(segment, earlier_colours, parts.coloured())
+        return colour_parts(segment, earlier_colours, parts.build_coloured_parts())

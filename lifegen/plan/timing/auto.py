@@ -8,7 +8,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from lifegen.base.units import next_multiple
+from lifegen.base.units import round_up_to_multiple
 from lifegen.config.schema.pace import USUAL_FPS, Pace
 from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.plan.camera.autoframe import is_spread_out
@@ -88,7 +88,7 @@ def _plan_loop(request: TimingRequest, hints: Hints) -> Timeline:
     start = request.start
     if start is None:  # Ages, trails and history must be complete by the first frame.
         lookback = max(request.lookback, period if request.has_history else 0)
-        start = next_multiple((hints.settles_at or 0) + lookback, period)
+        start = round_up_to_multiple((hints.settles_at or 0) + lookback, period)
     may_add_frames = not given_step and (request.resamples or not request.fps)
     if request.camera_tracks(hints) and frames <= _LONGEST_GLIDING_PERIOD and may_add_frames:
         # At a frame a generation, a grid that slides by half a cell only seems to flicker.
@@ -150,7 +150,7 @@ def _choose_story_step(length: int) -> int:
     if least > 32:  # HashLife is quickest with a power of two.
         return 1 << (least - 1).bit_length()
     # An even step keeps blinkers still, and a multiple of 4 keeps gliders in one phase.
-    return least if least <= 2 else next_multiple(least, 4)
+    return least if least <= 2 else round_up_to_multiple(least, 4)
 
 
 def _choose_story_length(request: TimingRequest, hints: Hints, source: FrameSource) -> int:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from lifegen.config.schema.pace import Pace, frames_in
+from lifegen.config.schema.pace import Pace, count_frames
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.hints import Hints
 from lifegen.plan.timing.timeline import Timeline
@@ -45,7 +45,7 @@ def resample(natural: Timeline, pace: Pace, fps: Fraction) -> Timeline:
         seconds = natural.frames / natural.fps
         looping_time = pace.duration or _USUAL_LOOPING_TIME
         plays = max(1, round(looping_time / seconds)) if natural.is_loop else 1
-        frames = frames_in(pace.duration or plays * seconds, fps)
+        frames = count_frames(pace.duration or plays * seconds, fps)
         wanted = Pace(plays * length, duration=frames / fps)
     timeline = timeline_from_pace(natural.start, wanted, fps)
     if not (natural.is_loop or pace.speed) and 1 < timeline.frames < length:

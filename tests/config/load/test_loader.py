@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import lifegen
 from lifegen import LifegenError, load_config
 from lifegen.config.load import loader
-from lifegen.config.load.overrides import from_assignment
-from lifegen.config.schema.model import json_schema
+from lifegen.config.load.overrides import override_from_assignment
+from lifegen.config.schema.model import make_json_schema
 from tests.helpers import ROOT, write
 
 
@@ -138,7 +138,7 @@ def test_a_mistake_in_a_base_file_names_that_file():
 
 def test_overrides():
     typed = ["style.color=#00f", "style.caption={generation}: x", "colony={text: 2o!}", "start=7"]
-    config = loader.load({"colony": {"name": "glider"}}, [*map(from_assignment, typed)])
+    config = loader.load({"colony": {"name": "glider"}}, [*map(override_from_assignment, typed)])
     assert (config.style.color, config.style.caption) == ("#0000ff", "{generation}: x")
     again = load_config(config, fps=3, style={"trail": 1})
     assert (len(again.colony), again.start, again.output.fps, again.style.trail) == (2, 7, 3, 1)
@@ -151,7 +151,7 @@ def test_overrides():
 def test_shipped_configs_load_and_fit_the_schema(path):
     assert load_config(path).name
     jsonschema.validate(
-        yaml.safe_load(path.read_text("utf-8")), json.loads(json.dumps(json_schema()))
+        yaml.safe_load(path.read_text("utf-8")), json.loads(json.dumps(make_json_schema()))
     )
 
 
@@ -160,7 +160,7 @@ def test_shipped_configs_load_and_fit_the_schema(path):
 )
 def test_the_schema_rejects_mistakes(bad):
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(bad, json_schema())
+        jsonschema.validate(bad, make_json_schema())
 
 
 SAMPLE = """\

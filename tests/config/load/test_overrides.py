@@ -4,7 +4,7 @@ import pytest
 
 import lifegen
 from lifegen.config.load.loader import load
-from lifegen.config.load.overrides import from_assignment
+from lifegen.config.load.overrides import override_from_assignment
 from tests import oracle
 from tests.helpers import write
 
@@ -21,7 +21,7 @@ style:
 
 
 def with_set(assignment):
-    return load(write("a.yaml", CONFIG), [from_assignment(assignment)])
+    return load(write("a.yaml", CONFIG), [override_from_assignment(assignment)])
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_a_files_markings_move_with_it_and_stay_where_they_are():
 def test_a_loop_with_history_closes(name):
     (panel,) = plan_config(lifegen.load_config(name, history=True)).panels
     first, after = sample_panel(panel, [0, panel.timeline.frames])
-    assert np.array_equal(first.marks, after.marks)
+    assert np.array_equal(first.history, after.history)
 
 
 def test_fate_shows_what_happens_next():

@@ -31,7 +31,7 @@ def captioned(text, **keys):
 
 def shapes_in(text, face=FACE):
     """Return the width and height of each contour in a line, from left to right."""
-    path = typesetting.line(text, 0, 0, face)
+    path = typesetting.outline_line(text, 0, 0, face)
     contours = sorted(path.to_polygons(), key=lambda points: points[:, 0].min())
     return [size for points in contours for size in np.ptp(points, axis=0).tolist()]
 
@@ -68,7 +68,7 @@ def test_a_chosen_font_wins_over_the_language():
 @needs_3_11
 @pytest.mark.parametrize("between", ["12", "\n"])
 def test_the_language_holds_across_numbers_and_lines(between):
-    lines, face = typesetting.fitted(f"直{between}细", Rect(0, 0, 500, 500), FACE)
+    lines, face = typesetting.fit_text(f"直{between}细", Rect(0, 0, 500, 500), FACE)
     chinese, japanese = (
         shapes_in("直", TextStyle(40, f"Noto Sans CJK {each}")) for each in ("SC", "JP")
     )

@@ -99,7 +99,7 @@ def test_a_long_run_that_wakes_and_prunes_tiles(engine):
 @pytest.mark.parametrize("engine", ENGINES)
 def test_census(engine):
     universe = Universe(Colony(oracle.ARTICLE), engine)
-    populations = [*universe.census(7), *universe.census(120)]
+    populations = [*universe.record_populations(7), *universe.record_populations(120)]
     assert populations == [len(cells) for cells in oracle.history(oracle.ARTICLE, 121)[1:]]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import lifegen
-from lifegen.analysis.ships import as_ship
+from lifegen.analysis.ships import recognise_ship
 from lifegen.life.cells import Cells
 from lifegen.pipeline.planning import plan_config
 from lifegen.rules.rule import Rule
@@ -52,14 +52,14 @@ def test_the_camera_moves_in_on_a_reaction_in_a_wide_layout():
     parts = [{"name": "glider", "at": [-300, 300]}, {"name": "eater", "at": [4, -4]}]
     panel = plan_panel({"colony": parts}, size=720)
     first, *_, last = (cells_in_view(panel, view) for view in views_of(panel))
-    assert first.holds(type(first)(-300, 7, -7, 300))
-    assert last.holds(type(last)(4, 7, -7, -4))
+    assert first.contains(type(first)(-300, 7, -7, 300))
+    assert last.contains(type(last)(4, 7, -7, -4))
     assert last.side < first.side / 2
 
 
 def test_the_camera_can_examine_a_reaction_that_is_over_half_as_tall_as_a_bounded_grid():
     line = Cells.of((120, y) for y in range(-4, 5))
-    assert as_ship(line, Rule("B3/S23:P300,10")) is None
+    assert recognise_ship(line, Rule("B3/S23:P300,10")) is None
 
 
 @pytest.mark.parametrize(

@@ -105,8 +105,10 @@ def test_a_label_for_the_whole_film_need_not_show_in_every_scene():
 @pytest.mark.parametrize("rule", ["R3,C0,M0,S5..12,B7..9,NC", "B2/S"])
 def test_identifying_for_a_short_render_runs_few_generations(rule, monkeypatch):
     reached = []
-    census = Universe.census
-    monkeypatch.setattr(Universe, "census", lambda self, n: reached.append(n) or census(self, n))
+    census = Universe.record_populations
+    monkeypatch.setattr(
+        Universe, "record_populations", lambda self, n: reached.append(n) or census(self, n)
+    )
     render({"colony": {"soup": {"size": 8, "seed": 72}}, "rule": rule, "generations": 3})
     assert 0 < max(reached) < 800  # The colony grows as fast as it can.
 

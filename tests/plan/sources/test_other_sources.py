@@ -65,5 +65,5 @@ def test_its_cells_reach_the_file():
 def test_an_automatic_camera_keeps_it_in_view(plot_range):
     panel = plan_panel("block", generations=40, plot_range=plot_range, graph=True)
     for generation, view in enumerate(views_of(panel)):
-        assert cells_in_view(panel, view).holds(BarSnapshot(generation).box)
+        assert cells_in_view(panel, view).contains(BarSnapshot(generation).box)
     assert panel.populations[-1] == (39, 40)

@@ -18,7 +18,7 @@ from lifegen.life.engines import OutgrownError
 from lifegen.life.engines.bitwise import make_scratch
 from lifegen.life.engines.circuits import make_program
 from lifegen.life.engines.hashlife import kernels
-from lifegen.life.quadtree import LEAF, Quadtree
+from lifegen.life.quadtree import LEAF_LEVEL, Quadtree
 from lifegen.rules.rule import Rule
 
 _BYTES_PER_NODE = 90  # with its population, its slots, and what garbage collection needs
@@ -59,8 +59,8 @@ class HashLifeEngine:
         self._nodes = np.zeros(count, kernels.NODE)
         self._quadrants[:] = tree.quadrants
         self._nodes["full"] = self._nodes["jump"] = kernels.UNKNOWN
-        for height, nodes in enumerate(tree.levels()):
-            self._nodes["level"][nodes] = LEAF + height
+        for height, nodes in enumerate(tree.list_levels()):
+            self._nodes["level"][nodes] = LEAF_LEVEL + height
         self._resize(max(_LEAST_CAPACITY, 2 * count))
 
     @property
@@ -98,7 +98,7 @@ class HashLifeEngine:
     def _trim(self) -> None:
         """Replace the root with its centre for as long as that holds all the cells."""
         self._ensure_spare_nodes()
-        while self._level > LEAF + 1:
+        while self._level > LEAF_LEVEL + 1:
             grandchildren = self._quadrants[self._quadrants[self._root]]
             inner = grandchildren[[0, 1, 2, 3], [3, 2, 1, 0]]  # the four that meet at the centre
             if np.count_nonzero(grandchildren) > np.count_nonzero(inner):
@@ -192,4 +192,4 @@ class HashLifeEngine:
         return Quadtree(self._quadrants, self._populations, self._root, self._level)
 
     def snapshot(self) -> Quadtree:
-        return self.view.standard()
+        return self.view.to_canonical()

@@ -37,7 +37,7 @@ import numpy as np
 from lifegen.base.compiling import inlined, kernel
 from lifegen.life.engines import bitwise, circuits
 from lifegen.life.engines.bitwise import ONE, add_three, count_ones, prefetch, scramble
-from lifegen.life.quadtree import LEAF
+from lifegen.life.quadtree import LEAF_LEVEL
 
 UNKNOWN = -1  # in a node's `full` or `jump`, when it has no such future
 STAY, PARTIAL, FULL = range(3)  # spans: a square is not advanced, or is advanced to that future
@@ -87,7 +87,7 @@ _SOUTH_WEST_BY_TURN = np.array([0, 1, 2, 4, 5, 6, 8, 9, 10, 16, 17, 19, 20, _SEC
 
 @inlined
 def _hash(level: int, sw: int, se: int, nw: int, ne: int) -> Any:
-    if level == LEAF:  # A product alone would lose the top rows of a bitmap.
+    if level == LEAF_LEVEL:  # A product alone would lose the top rows of a bitmap.
         sw, se, nw = scramble(sw), scramble(se), scramble(nw)
     return scramble(sw * 0x2545F4914F6CDD1D + se * 0x3779B97F4A7C15 + nw * 0x5851F42D4C957F2D + ne)
 
@@ -351,14 +351,14 @@ def run(
         elif turn == _SECOND_ROUND:
             _join_squares(state, nodes, slots, frame, (9, 10, 11, 12))
         number = _find_unknown_future(state, nodes, frame, span, end)
-        if number and level - 2 > LEAF:  # Work out its future in the frame below.
+        if number and level - 2 > LEAF_LEVEL:  # Work out its future in the frame below.
             state.level = level - 1
             start_frame(nodes, stack[level - 1], number, span)
         elif number:  # Its quadrants are leaves, so its cells are stepped directly.
             generations = 8 if span == FULL else last_three_bits
             leaves = _quadrants_for_turn(frame, frame[_FRAME_TURN])
             centre = _run_leaves(nodes, leaves, generations, program, scratch)
-            future = _join(state, nodes, slots, LEAF, centre)
+            future = _join(state, nodes, slots, LEAF_LEVEL, centre)
             _remember_future(state, nodes[number], span, future)
             _finish_turn(frame, future)
     return PAUSED, 0
@@ -389,7 +389,7 @@ def mark_reachable(nodes: Any, is_kept: Any, pending: Any, count: int, with_futu
         partial = np.int64(node.partial) if with_futures and node.jump != UNKNOWN else 0
         for i, number in enumerate((full, partial, node.sw, node.se, node.nw, node.ne)):
             # The first two are always nodes, but a leaf's quadrants are bitmaps.
-            if (i < 2 or node.level > LEAF) and number > 0 and not is_kept[number]:
+            if (i < 2 or node.level > LEAF_LEVEL) and number > 0 and not is_kept[number]:
                 is_kept[number] = True
                 pending[count] = number
                 count += 1
@@ -402,7 +402,7 @@ def compact_nodes(nodes: Any, is_kept: Any, new_numbers: Any) -> None:
         if not is_kept[number]:
             continue
         node = nodes[number]
-        if node.level > LEAF:
+        if node.level > LEAF_LEVEL:
             node.sw, node.se = new_numbers[node.sw], new_numbers[node.se]
             node.nw, node.ne = new_numbers[node.nw], new_numbers[node.ne]
         if node.full != UNKNOWN and is_kept[node.full]:
@@ -429,7 +429,7 @@ def count_populations(nodes: Any, populations: Any, number: int, pending: Any) -
         total = 0.0
         missing = 0
         for quadrant in (node.sw, node.se, node.nw, node.ne):
-            if node.level == LEAF:
+            if node.level == LEAF_LEVEL:
                 total += count_ones(quadrant)
             elif quadrant and not populations[quadrant]:
                 missing = quadrant

@@ -17,8 +17,8 @@ from lifegen.life.engines.bitwise import THREADS
 from lifegen.life.engines.states import kernels
 from lifegen.life.engines.states.engine import StateEngine, Tiles, WakeFlags
 from lifegen.rules.rule import Rule
-from lifegen.rules.transitions import Counting, Transition
-from lifegen.rules.trees import tabulated
+from lifegen.rules.transitions import CountingTransition, Transition
+from lifegen.rules.trees import tabulate
 
 _CELLS_FOR_A_THREAD = 400_000  # Fewer are stepped sooner than another thread wakes up.
 _CELLS_AT_ONCE = 50_000_000  # in one call to a kernel, so that Ctrl-C can get through
@@ -47,7 +47,7 @@ class CompiledStateEngine(StateEngine):
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
         super().__init__(cells, rule, memory)
         self._rules = {
-            is_inverted: _compile_rule(rule.transition.phase(is_inverted))
+            is_inverted: _compile_rule(rule.transition.for_phase(is_inverted))
             for is_inverted in (False, True)
         }
         self._border_words = math.ceil(self._reach / kernels.CELLS_PER_WORD)
@@ -102,8 +102,8 @@ class CompiledStateEngine(StateEngine):
 
 def _compile_rule(transition: Transition) -> _CompiledRule:
     """Choose the kernel for a transition, and convert the transition for it."""
-    if not isinstance(transition, Counting):
-        tree = tabulated(transition)
+    if not isinstance(transition, CountingTransition):
+        tree = tabulate(transition)
         rule = tree.nodes.ravel().view(np.uint32), np.array(tree.order), np.uint32(tree.states)
         return _CompiledRule(kernels.step_tree, rule, np.dtype(np.uint32))
     neighbourhood = transition.neighbourhood

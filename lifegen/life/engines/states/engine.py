@@ -41,7 +41,9 @@ class StateEngine:
         self._reach = rule.transition.neighbourhood.reach
         self.view = TileStore(_choose_tile_shift(cells, self._reach, memory), memory)
         self.view.write(self.view.find_or_add_tiles_for(cells), cells, cells.states)
-        if rule.transition.fills and rule.topology:  # Cells can be born anywhere on the grid.
+        if (
+            rule.transition.fills_empty_space and rule.topology
+        ):  # Cells can be born anywhere on the grid.
             self.view.cover(rule.topology.box)
         # The tiles of the latest step, and for each of them the neighbours that it wakes.
         self._stepped = self.view.list_tiles()
@@ -115,8 +117,8 @@ class StateEngine:
         tiles = view.list_tiles()
         inner = topology.box.grown(-self._reach)
         x0, x1, y0, y1 = view.edges_of(tiles)
-        rim = tiles[~(inner.covers(x0, y0) & inner.covers(x1, y1))]
-        ghosts = view.list_cells(rim).ghosts(topology, self._reach)
+        rim = tiles[~(inner.contains_cells(x0, y0) & inner.contains_cells(x1, y1))]
+        ghosts = view.list_cells(rim).find_ghosts(topology, self._reach)
         if not _are_equal(ghosts, self._ghosts[view.parity]):
             awake = self._add_tiles_near_ghosts(awake, ghosts, self._ghosts[view.parity])
         self._ghosts[view.parity] = ghosts
@@ -157,7 +159,7 @@ class StateEngine:
     def _step_batch(self, tiles: Tiles) -> WakeFlags:
         view = self.view
         padded = _pad_tiles(view.current, view.links[tiles], self._reach)
-        new = self._transition.phase(self._is_inverted).apply(padded)
+        new = self._transition.for_phase(self._is_inverted).apply(padded)
         if self._topology:  # Clear the cells that lie beyond the grid.
             left, right, low, high = self._find_grid_limits(tiles).T[..., None]
             offsets = np.arange(view.side)
@@ -169,7 +171,7 @@ class StateEngine:
         return flags
 
     def snapshot(self) -> Cells:
-        return self.view.list_cells(self.view.list_tiles()).inverted(self._is_inverted)
+        return self.view.list_cells(self.view.list_tiles()).with_inversion(self._is_inverted)
 
 
 def _choose_tile_shift(cells: Cells, reach: int, memory: int) -> int:

@@ -198,7 +198,7 @@ class TileEngine:
 
     def count(self, window: Window) -> Counts:
         box = window.cells
-        grid = window.blank()
+        grid = window.make_empty_grid()
         if box.reach >= 2**61:  # beyond the kernel's arithmetic
             return self.snapshot().count(window)
         lefts, bottoms = self._find_corners()
@@ -217,7 +217,7 @@ class TileEngine:
 
     def snapshot(self) -> Cells:
         is_inverted = bool(self._state["parity"] == self._inverted_parity)
-        return _list_cells(self._rows, *self._find_corners()).inverted(is_inverted)
+        return _list_cells(self._rows, *self._find_corners()).with_inversion(is_inverted)
 
 
 def _list_cells(rows: NDArray[np.uint64], lefts: Ints, bottoms: Ints) -> Cells:

@@ -49,7 +49,7 @@ def make_colony(body: Body, rule: Rule, metadata: PatternMetadata, spelling: str
         body = inside
         metadata = metadata._replace(warning=warning)
     if rule.transition.inverse and _is_odd(metadata.generation):
-        body = body.listed().inverted(True)
+        body = body.to_cells().with_inversion(True)
     if isinstance(body, Cells) and count_file_states(rule, spelling) > rule.transition.states:
         return _separate_markings(body, rule, metadata, spelling)
     return colony_of(body, rule, metadata)
@@ -71,10 +71,10 @@ def _separate_markings(
         return colony_of(cells, rule.with_walls(), metadata)
     markings = cells.where((states >= ONCE_ALIVE) & (states <= FIRST_ALIVE))
     metadata = metadata._replace(markings=markings if markings.population else None)
-    return colony_of(cells.where(states % 2 == 1).in_states(None), rule, metadata)
+    return colony_of(cells.where(states % 2 == 1).with_states(None), rule, metadata)
 
 
-def with_markings(colony: Colony) -> Colony:
+def restore_markings(colony: Colony) -> Colony:
     """Return a colony in LifeHistory's states, ready to be saved, if its file had any marks."""
     markings = metadata_of(colony).markings
     rule = rule_of(colony)
@@ -82,7 +82,7 @@ def with_markings(colony: Colony) -> Colony:
         return colony
     if rule.topology:
         markings = markings.within(rule.topology.box)
-    cells = body_of(colony).listed()
+    cells = body_of(colony).to_cells()
     # A mark is kept only if it still says rightly whether its cell is alive.
     is_current = markings.shared_with(cells) == (markings.states % 2 == 1)
     marked_cells = Cells.union([markings.where(is_current), cells])
@@ -101,7 +101,7 @@ def list_two_state_cells(colony: Colony) -> Cells:
     """Return the cells for a format that can only say where cells are, or refuse the colony."""
     if not is_binary(body_of(colony)):
         raise InputError("this format cannot hold states or a B0 rule's phase; use .rle or .mc")
-    return body_of(colony).listed()
+    return body_of(colony).to_cells()
 
 
 def _is_odd(generation: int | None) -> bool:
