@@ -1,4 +1,7 @@
-"""Finds out where the action is in a running colony, for automatic cameras and timing."""
+"""Finds out where the action is in a running colony, for automatic cameras and timing.
+
+The planner reaches it through `LifeSource`, in `plan/sources/life.py`.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -1,4 +1,7 @@
-"""Writes down which generation a video shows at each moment, for the player in a gallery's page."""
+"""Writes down which generation a video shows at each moment, for the player in a gallery's page.
+
+`summary.py` calls `write_cues`, and the result goes into the item's record.
+"""
 
 from dataclasses import astuple, dataclass
 from itertools import groupby

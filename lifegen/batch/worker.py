@@ -5,6 +5,8 @@ standard input, and its answer is pickled back on standard output.
 
 The standard library's pools would not do: such a pool cannot stop one task, and breaks for good
 when a worker is killed. A plain subprocess can also be started from inside a Dask worker.
+
+`pool.py` keeps a worker for each core, and `cluster.py` keeps them on Dask's machines.
 """
 
 import gc
@@ -87,7 +89,7 @@ class Worker:
                 self._stop()
                 return TaskFailure(cause)
         answer: Answer | TaskFailure | None = reply.result()
-        if answer is None:
+        if answer is None:  # The child has died. No task returns None.
             status = self._stop()
             return TaskFailure(_describe_exit(status))
         return answer

@@ -2,6 +2,8 @@
 
 Typer's own expansion is turned off, because it also replaces variables, and in every argument.
 That would turn the RLE `3o$$3o!` into `3o$3o!`.
+
+`app.py` applies it to the command line before a command runs.
 """
 
 import glob

@@ -1,6 +1,8 @@
 """Turns a loaded `Config` into the `FilmSpec` that the planner works from.
 
 This is the one place that tells a clip from a film, and a still from an animation.
+
+`pipeline/planning.py` calls `resolve_spec` before each plan is made.
 """
 
 from dataclasses import replace

@@ -2,6 +2,9 @@
 
 The loader uses `FilmClock` to report mistakes in timing without running anything. The planner uses
 it again with what the runs reveal, such as the length of an automatic loop.
+
+A scene's `Pace` is its `generations`, `speed`, `duration` and `step`. A scene *carries on* if it
+has no colony of its own, and so continues the cells and the speed of the scene before.
 """
 
 from dataclasses import dataclass
@@ -24,10 +27,10 @@ class SceneTiming:
 
     own: Pace  # the scene's own keys
     inherited: Pace | None  # the top level's; None if it has mistakes
-    carries_on: bool
+    carries_on: bool  # whether it continues the colony of the scene before
     takes_speed: bool  # whether the scene before sets its speed, if its own keys leave that open
-    fade: Fraction  # seconds
-    move: Fraction | None  # seconds, or None for the default
+    fade: Fraction  # seconds of cross-fade
+    move: Fraction | None  # seconds of camera movement, or None for the default
     tree: LocatedDict  # the scene as typed, for messages
 
     def problem(self, key: str, cause: str) -> Problem:
@@ -72,7 +75,8 @@ class FilmClock:
         self.fps = fps
         self.problems: list[Problem] = []
         self._frames = 0
-        # The latest speed, and after a pause the one before it too. None means that it is unknown.
+        # The latest speed comes first. After a pause, the speed before the pause is kept too, for a
+        # scene that gives `generations` and so cannot be paused. None means that it is unknown.
         self._speeds: list[Fraction] | None = []
 
     @property
@@ -82,8 +86,9 @@ class FilmClock:
     def pace_for(self, timing: SceneTiming) -> Pace:
         """Return the next scene's pace.
 
-        Its own keys win. The speed that it carries on fills in what is missing, and then the top
-        level does. If those are unknown, a pace that they could still change is returned empty.
+        The scene's own keys win. Missing keys come from the speed of the scene before, and then
+        from the top level. Either of those may be unknown, after a mistake or before anything has
+        run. The result is then an empty `Pace`, unless the scene's own keys already fix its length.
         """
         pace = timing.own
         if timing.inherited is None or (timing.carries_on and self._speeds is None):

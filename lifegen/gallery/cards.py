@@ -45,7 +45,10 @@ def build_card(record: Record, files: dict[str, str], tags: list[str]) -> dict[s
 
 
 def _choose_downloads(card: dict[str, Any]) -> dict[str, str]:
-    """Return the files to offer, by suffix. A still has no video, and several patterns no RLE."""
+    """Return the files to offer, by suffix.
+
+    A still offers no animations. An item with several patterns offers no pattern file.
+    """
     hidden = ["gif", "mp4", "webm"] if card["is_still"] else []
     if card["kind"] == SEVERAL_PATTERNS:
         hidden.append(card["suffix"])
@@ -59,7 +62,11 @@ def _format_credit(author: str) -> str:
 
 
 def _format_speed(facts: dict[str, Any], rule_range: int) -> str:
-    """Return a ship's speed. Beyond range 1, `c` is several cells, so the cells are spelled out."""
+    """Return a ship's speed, such as `c/4 diagonal`.
+
+    In a rule with a range above 1, the speed of light `c` is several cells a generation. That would
+    mislead, so the speed is then given in cells and generations.
+    """
     if rule_range == 1:
         return str(facts["speed"])
     lesser, greater = sorted(map(abs, facts["displacement"]))

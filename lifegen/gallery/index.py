@@ -1,4 +1,7 @@
-"""Reads the `gallery.json` of the last build, to learn which files belong to which source."""
+"""Reads the `gallery.json` of the last build, to learn which files belong to which source.
+
+The `gallery` command, in `cli/render_commands.py`, uses it.
+"""
 
 import json
 from contextlib import suppress

@@ -1,4 +1,7 @@
-"""Defines the Jinja filters that make users' text safe in a gallery's README and HTML."""
+"""Defines the Jinja filters that make users' text safe in a gallery's README and HTML.
+
+`pages.py` registers them with the templates.
+"""
 
 import re
 

@@ -1,4 +1,7 @@
-"""Copies Golly `.rule` files into a gallery's media folder, beside the patterns that need them."""
+"""Copies Golly `.rule` files into a gallery's media folder, beside the patterns that need them.
+
+`build.py` calls it once the items are rendered.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path

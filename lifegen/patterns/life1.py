@@ -9,6 +9,8 @@
 
 Life 1.05 has blocks of rows, each after the position of its top left corner. Life 1.06 has a pair
 of numbers for each cell. Xlife may mix the two, and has no header. In all of them, y is down.
+
+`detection.py` picks the reader, and `files.py` the writer.
 """
 
 import re

@@ -5,6 +5,8 @@ cells = [(0, 0), (1, 0), (2, 0)]                   pairs of x and y, with y up
 {"name": "Domino", "cells": [[0, 0], [1, 0]]}      JSON, which may also give a rule
 [{"x": 0, "y": 0}, {"x": 1, "y": 0}]
 [".O.", "..O", "OOO"]
+
+`detection.py` picks this reader when a text looks like such a list.
 """
 
 import json

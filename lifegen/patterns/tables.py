@@ -7,6 +7,8 @@
                  2,0,1              | 0   | 2   |
 
 Two columns with no names are x and y. y counts upwards, but a column named `row` downwards.
+
+`detection.py` picks this reader when a text looks like such a table.
 """
 
 import math

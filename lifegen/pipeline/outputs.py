@@ -1,4 +1,7 @@
-"""Moves a finished draft, the temporary file that an output is written to, into its place."""
+"""Moves a finished draft, the temporary file that an output is written to, into its place.
+
+`steps.py` calls it after a render, and `batch/runs.py` after a worker's job.
+"""
 
 from itertools import count, takewhile
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""Adapts the colours that a user chose for a light page to the twin that `output.dark` writes."""
+"""Adapts the colours that a user chose for a light page to the twin that `output.dark` writes.
+
+`planner.py` applies it to each finished scene of such a twin.
+"""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,7 @@
-"""Finds the labels that a plan never shows, and tells the user about them."""
+"""Finds the labels that a plan never shows, and tells the user about them.
+
+`planner.py` calls `report_hidden_labels` on the finished plan.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence

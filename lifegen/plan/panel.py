@@ -1,4 +1,7 @@
-"""Turns a filled-in `PanelDraft` into the frozen `Panel` of a plan. It is the last pass."""
+"""Turns a filled-in `PanelDraft` into the frozen `Panel` of a plan. It is the last pass.
+
+`scene.py` calls `finish_panel`.
+"""
 
 from lifegen.config.schema.style import Style
 from lifegen.plan.camera.cameras import BEGINNING

@@ -1,4 +1,7 @@
-"""Turns a `FilmSpec` into a `Plan`: each scene in turn, and then the film as a whole."""
+"""Turns a `FilmSpec` into a `Plan`: each scene in turn, and then the film as a whole.
+
+`pipeline/planning.py` calls `plan_film`.
+"""
 
 from dataclasses import replace
 

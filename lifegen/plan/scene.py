@@ -1,4 +1,7 @@
-"""Plans one scene with cells, as a list of passes over a `SceneDraft`."""
+"""Plans one scene with cells, as a list of passes over a `SceneDraft`.
+
+`planner.py` calls `plan_panels`. A pass is a function that fills in more of the draft.
+"""
 
 from lifegen.config.schema.pace import Pace
 from lifegen.config.specs import PanelSpec
@@ -11,14 +14,14 @@ from lifegen.plan.sources.checks import check_reachable
 from lifegen.plan.sources.setup import set_up_source
 from lifegen.plan.timing.request import TimingRequest, find_needed_hints
 from lifegen.plan.timing.speeds import warn_of_strobe
-from lifegen.plan.timing.sync import choose_timelines, stop_tracking_ships_that_part
+from lifegen.plan.timing.sync import choose_timelines, stop_tracking_diverging_ships
 from lifegen.plan.timing.timeline import Timeline
 
 
 def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
     """Fill in a scene's draft, and return its finished panels."""
     set_up_panels(scene, pace)
-    stop_tracking_ships_that_part(scene)
+    stop_tracking_diverging_ships(scene)
     choose_timelines(scene)
     check_timelines(scene)
     choose_framings(scene)

@@ -2,6 +2,8 @@
 
 Golly draws an icon in each cell when it is zoomed in. lifegen draws only the cell's colour.
 The icons are written in XPM, a format for pictures in which each row is a quoted string.
+
+`files.py` calls it while it reads a rule file.
 """
 
 import re

@@ -1,4 +1,7 @@
-"""Splits the text of a Golly rule file into its sections, such as `@TABLE` and `@COLORS`."""
+"""Splits the text of a Golly rule file into its sections, such as `@TABLE` and `@COLORS`.
+
+`files.py` calls it, and hands each section to its own reader.
+"""
 
 import re
 from typing import NamedTuple

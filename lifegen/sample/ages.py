@@ -1,4 +1,7 @@
-"""Works out how long ago each cell in view last changed, which gives both ages and trails."""
+"""Works out how long ago each cell in view last changed, which gives both ages and trails.
+
+`rasters.py` keeps an `AgeTracker` for each panel.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias

@@ -1,4 +1,7 @@
-"""Gives what any frame of a plan shows, as a `Frame` with a raster for each panel."""
+"""Gives what any frame of a plan shows, as a `Frame` with a raster for each panel.
+
+`draw/renderer.py` asks a `FrameSampler` for each frame that it draws.
+"""
 
 from collections import deque
 from collections.abc import Iterable, Iterator

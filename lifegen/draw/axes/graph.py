@@ -1,4 +1,7 @@
-"""Draws `style.graph`: a curve of the population, and a cursor at the generation that is shown."""
+"""Draws `style.graph`: a curve of the population, and a cursor at the generation that is shown.
+
+`draw/painters.py` adds these painters to a panel.
+"""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,7 @@
-"""Defines the painters of a panel's background, grid lines, frame and ticks."""
+"""Defines the painters of a panel's background, grid lines, frame and ticks.
+
+`draw/painters.py` adds those that a panel's style asks for.
+"""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""Defines `TextPainter`, which draws a panel's title or its caption."""
+"""Defines `TextPainter`, which draws a panel's title or its caption.
+
+`draw/painters.py` makes one for each.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

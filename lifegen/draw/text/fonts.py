@@ -4,6 +4,8 @@ Laying text out takes matplotlib longer than drawing all the cells. So each digi
 between digits, is laid out once, and a caption that changes on every frame is pieced together from
 those. In a line with right-to-left text, the order of the pieces depends on all of them. Such a
 line is laid out whole, with a placeholder for each number, and only then cut into pieces.
+
+`typesetting.py` calls `lay_out_line`.
 """
 
 import re
@@ -32,7 +34,7 @@ from lifegen.config.assets.system_fonts import (
     open_font,
     rank_fonts,
 )
-from lifegen.draw.text import scripts
+from lifegen.draw.text import writing_systems
 
 Font: TypeAlias = str | FontFile | None  # as a style gives it
 Source: TypeAlias = InstalledFont | FontFile  # where one font is read from
@@ -51,7 +53,7 @@ class FontChoice(NamedTuple):
 
     font: Font
     is_bold: bool
-    language: str | None  # as `scripts.detect_language` gives it
+    language: str | None  # as `writing_systems.detect_language` gives it
 
 
 class Outline(NamedTuple):
@@ -80,8 +82,8 @@ class _Shaper(NamedTuple):
 
 def lay_out_line(text: str, choice: FontChoice) -> list[Outline]:
     """Return the outlines that make up a line, from left to right."""
-    text = scripts.clean_for_drawing(text)
-    if scripts.has_right_to_left(text) and has_matplotlib_3_11():
+    text = writing_systems.clean_for_drawing(text)
+    if writing_systems.has_right_to_left(text) and has_matplotlib_3_11():
         return _lay_out_bidirectional(text, choice)
     return _lay_out_left_to_right(text, choice)
 
@@ -106,7 +108,9 @@ def _lay_out_runs(text: str, choice: FontChoice) -> list[Outline]:
 def _split_by_font(text: str, choice: FontChoice) -> Iterator[tuple[Source | None, str]]:
     """Yield each run of text with its font. A joiner stays with the letter before it."""
     font_of = _match_letters_to_fonts(_strip_invisible(text), choice)
-    clusters = re.findall(f"(?!{scripts.INVISIBLE.pattern}).{scripts.INVISIBLE.pattern}*", text)
+    clusters = re.findall(
+        f"(?!{writing_systems.INVISIBLE.pattern}).{writing_systems.INVISIBLE.pattern}*", text
+    )
     for source, run in groupby(clusters, key=lambda cluster: font_of[cluster[0]]):
         yield source, "".join(run)
 
@@ -184,7 +188,7 @@ def _find_fonts_for(text: str, choice: FontChoice) -> Iterator[Source]:
 
 
 def _strip_invisible(text: str) -> str:
-    return scripts.INVISIBLE.sub("", text)
+    return writing_systems.INVISIBLE.sub("", text)
 
 
 def _find_missing(text: str, choice: FontChoice) -> list[str]:
@@ -196,8 +200,8 @@ def _find_missing(text: str, choice: FontChoice) -> list[str]:
 
 def warn_about_text(text: str, font: Font) -> str | None:
     """Return a warning if the installed fonts or matplotlib cannot draw this text properly."""
-    text = scripts.clean_for_drawing(text)
-    choice = FontChoice(font, is_bold=False, language=scripts.detect_language(text))
+    text = writing_systems.clean_for_drawing(text)
+    choice = FontChoice(font, is_bold=False, language=writing_systems.detect_language(text))
     with _LOCK:
         complaints = [_describe_missing(text, choice), _describe_old_matplotlib(text, choice)]
     return "; ".join(filter(None, complaints)) or None
@@ -214,7 +218,7 @@ def _describe_missing(text: str, choice: FontChoice) -> str | None:
 def _describe_old_matplotlib(text: str, choice: FontChoice) -> str | None:
     if has_matplotlib_3_11():
         return None
-    if scripts.needs_shaping(text):
+    if writing_systems.needs_shaping(text):
         return (
             "letters are drawn unjoined and from left to right, "
             f"as shaping Arabic, Hebrew and Indic scripts {_UPGRADE}"
@@ -229,7 +233,7 @@ def _describe_old_matplotlib(text: str, choice: FontChoice) -> str | None:
 
 def _may_have_better_font(text: str, choice: FontChoice) -> bool:
     """Return whether Han characters fall back on a collection's font for another language."""
-    han = scripts.HAN.search(text)
+    han = writing_systems.HAN.search(text)
     if not (han and choice.language):
         return False
     source = _match_letters_to_fonts(han[0], choice)[han[0]]

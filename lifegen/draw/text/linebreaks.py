@@ -1,11 +1,14 @@
-"""Breaks a paragraph into lines, given a function that measures text."""
+"""Breaks a paragraph into lines, given a function that measures text.
+
+`typesetting.py` calls `break_paragraph` to wrap titles, captions and labels.
+"""
 
 import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from lifegen.draw.text.scripts import find_direction_mark, has_right_to_left
+from lifegen.draw.text.writing_systems import find_direction_mark, has_right_to_left
 
 _SOFT_HYPHEN = "\u00ad"
 _LONGEST_WORD = 40  # characters; a longer one may be cut

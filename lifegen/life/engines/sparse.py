@@ -10,6 +10,8 @@ Sorting brings the votes for each cell together, and those decide whether it liv
 The low four bits of a vote say where it came from. If the rule only counts neighbours, they are 1
 in a cell's vote for itself and 0 otherwise. For any other rule they say which bit the voter sets
 in the index to the rule's table, which has an entry for each of the 512 possible 3×3 blocks.
+
+`registry.py` lists it among the engines that a `Universe` can choose.
 """
 
 import math
@@ -35,39 +37,40 @@ _NEIGHBOUR_OFFSETS = np.array([[-(dy << _Y_SHIFT) - (dx << _X_SHIFT)] for dx, dy
 _TABLE_VOTES = _NEIGHBOUR_OFFSETS + np.arange(8, -1, -1)[:, None]
 _COUNTED_VOTES = np.where(_NEIGHBOUR_OFFSETS == 0, 1, _NEIGHBOUR_OFFSETS)
 
-_LONGEST_STINT = 256  # generations that one packing of coordinates into keys is good for
-_STINT_WORK = 1_000_000  # cells stepped before control returns to the caller
+_GENERATIONS_PER_PACKING = 256  # After this many, the coordinates are packed into keys again.
+_CELLS_PER_CALL = 1_000_000  # cells stepped before control returns to the caller
 _BYTES_PER_CELL = 250
 
 
 class _AxisPacker:
-    """Fits the coordinates on one axis into 29 bits, with room to grow for a stint.
+    """Fits the coordinates on one axis into 29 bits, with room for the colony to grow.
 
-    If the colony is very wide, the gaps that no stint can cross are narrowed. A coordinate is
-    packed by subtracting the offset for the last of `_starts` that is not above it.
+    A packing lasts for `_GENERATIONS_PER_PACKING`. If the colony is very wide, any gap that its
+    cells cannot cross in that time is narrowed. A coordinate is packed by subtracting the offset
+    for the last of `_starts` that is not above it.
     """
 
     def __init__(self, coordinates: Ints, low: int, high: int) -> None:
-        first_offset = low - _LONGEST_STINT - 1
+        first_offset = low - _GENERATIONS_PER_PACKING - 1
         if high - low < _AXIS_SIZE // 2:
             self._starts = np.array([low])
             self._offsets = np.array([first_offset])
             return
         occupied = np.unique(coordinates)
-        widest_gap = 2 * _LONGEST_STINT + 3
+        widest_gap = 2 * _GENERATIONS_PER_PACKING + 3
         excess_gaps = np.maximum(np.diff(occupied, prepend=low) - widest_gap, 0)
         self._starts = occupied
         self._offsets = first_offset + np.cumsum(excess_gaps)
-        if high - int(self._offsets[-1]) + _LONGEST_STINT >= _AXIS_SIZE - 1:
+        if high - int(self._offsets[-1]) + _GENERATIONS_PER_PACKING >= _AXIS_SIZE - 1:
             raise OutgrownError
 
     def pack(self, coordinates: Ints) -> Ints:
         return coordinates - self._find_offsets(coordinates, self._starts)
 
     def unpack(self, packed: Ints) -> Ints:
-        """Return true coordinates for packed ones, which may have spread for up to a stint."""
+        """Return true coordinates for packed ones, which may have spread since the packing."""
         packed_starts = self._starts - self._offsets
-        return packed + self._find_offsets(packed + _LONGEST_STINT, packed_starts)
+        return packed + self._find_offsets(packed + _GENERATIONS_PER_PACKING, packed_starts)
 
     def _find_offsets(self, values: Ints, starts: Ints) -> Ints:
         if len(starts) == 1:
@@ -76,7 +79,7 @@ class _AxisPacker:
 
 
 class SparseEngine:
-    """Implements `Engine` by packing the cells into keys at the start of every stint."""
+    """Implements `Engine` by packing the cells into keys at the start of every call."""
 
     deadline = math.inf  # Only HashLife uses it.
 
@@ -106,7 +109,9 @@ class SparseEngine:
         if self.view.population * _BYTES_PER_CELL > self._memory:
             raise OutgrownError
         if not self._topology:
-            self.view, populations = self._run(self.view, min(generations, _LONGEST_STINT))
+            self.view, populations = self._run(
+                self.view, min(generations, _GENERATIONS_PER_PACKING)
+            )
             return np.array(populations)
         # A bounded grid's edges must be joined and trimmed in every generation.
         untrimmed, _ = self._run(self.view.with_ghosts(self._topology), 1)
@@ -117,14 +122,13 @@ class SparseEngine:
         """Return the cells after at most this many generations, and the population of each."""
         box = cells.box
         if not box:
-            return cells.with_inversion(self._is_inverted_after(cells, generations)), [
-                0
-            ] * generations
+            is_inverted = self._is_inverted_after(cells, generations)
+            return cells.with_inversion(is_inverted), [0] * generations
         x_packer = _AxisPacker(cells.xs, box.x0, box.x1)
         y_packer = _AxisPacker(cells.ys, box.y0, box.y1)
         keys = (y_packer.pack(cells.ys) << _Y_SHIFT) | (x_packer.pack(cells.xs) << _X_SHIFT)
         populations: list[int] = []
-        work_left = min(_STINT_WORK, self._memory // _BYTES_PER_CELL)
+        work_left = min(_CELLS_PER_CALL, self._memory // _BYTES_PER_CELL)
         while len(populations) < generations and work_left >= 0:
             keys = _step(keys, self._tables[self._is_inverted_after(cells, len(populations))])
             populations.append(len(keys))

@@ -2,6 +2,8 @@
 
 The run is a story, with a beginning and an end. The camera stays still if one view shows all of it
 well enough. Otherwise it follows the colony, or in a wide layout moves in on the reactions.
+
+`targets.py` calls `frame_story`.
 """
 
 import statistics

@@ -1,4 +1,7 @@
-"""Fits a view around a box of cells, with a margin and a scale that look right."""
+"""Fits a view around a box of cells, with a margin and a scale that look right.
+
+`framing.py` calls `fit_view` for every automatic view that does not zoom.
+"""
 
 import math
 from fractions import Fraction

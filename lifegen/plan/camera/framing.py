@@ -1,6 +1,8 @@
 """Turns what a plot must show into a `Framing`: a shape for the plot, and a camera to fill it.
 
 This takes two steps, because the layout needs the shape and the camera needs the layout.
+
+`passes.py` calls `choose_framing` before the layout, and `make_camera` after it.
 """
 
 from collections.abc import Callable

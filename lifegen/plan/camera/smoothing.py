@@ -2,6 +2,8 @@
 
 A path is a centre and a zoom for each of a series of frames. The zoom is the logarithm of the cells
 to a pixel, so a larger zoom is a wider view.
+
+`framing.py` calls one of the two `follow_` functions.
 """
 
 from typing import Literal

@@ -1,4 +1,7 @@
-"""Makes the camera of a panel that carries on from the scene before, so that nothing jumps."""
+"""Makes the camera of a panel that carries on from the scene before, so that nothing jumps.
+
+`passes.py` calls it while it makes a scene's cameras.
+"""
 
 from fractions import Fraction
 

@@ -1,4 +1,7 @@
-"""Works out how much room the title, caption, graph, ticks and frame take around one plot."""
+"""Works out how much room the title, caption, graph, ticks and frame take around one plot.
+
+`panel.py` and `grid.py` give the plot whatever room is left.
+"""
 
 import math
 from collections.abc import Collection

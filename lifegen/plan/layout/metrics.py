@@ -1,4 +1,7 @@
-"""Chooses the size of text and the thickness of lines for a picture."""
+"""Chooses the size of text and the thickness of lines for a picture.
+
+`margins.py` and `grid.py` call `choose_metrics`, and the painters get the result in a `Layout`.
+"""
 
 import math
 from fractions import Fraction
@@ -11,6 +14,15 @@ TICK_SCALE = 0.8  # the same for the numbers on axes
 SAFE_MARGIN = 0.05  # the share of each side that video players and screens may cover
 _PRINTED_FONT = 9 / 72  # inches
 _PRINTED_LINE = 0.4 / 72
+_LONGEST_SIDE = 1.7  # times the shorter; a longer picture does not get larger text
+_LEAST_FONT = 10.0  # pixels, unless the picture is tiny
+_SIDE_PER_LINE_PIXEL = 900
+
+# The size of body text, as shares of the picture's side:
+_USUAL_SHARE = 0.03
+_LARGEST_SHARE = 0.06
+_LEAST_PRINTED_SHARE = 0.016
+_LARGEST_PRINTED_SHARE = 0.1
 
 
 class Metrics(NamedTuple):
@@ -28,9 +40,9 @@ def choose_metrics(
     On paper, text has the size of a book's captions, unless the picture is tiny or a poster.
     """
     width, height = picture
-    side = max(least_side, min(math.sqrt(width * height), 1.7 * min(picture)))
+    side = max(least_side, min(math.sqrt(width * height), _LONGEST_SIDE * min(picture)))
     if not dpi:
-        font = max(side * 0.03, min(10.0, side * 0.06))
-        return Metrics(font, max(1, round(side / 900)))
-    font = max(side * 0.016, min(_PRINTED_FONT * dpi, side * 0.1))
+        font = max(side * _USUAL_SHARE, min(_LEAST_FONT, side * _LARGEST_SHARE))
+        return Metrics(font, max(1, round(side / _SIDE_PER_LINE_PIXEL)))
+    font = max(side * _LEAST_PRINTED_SHARE, min(_PRINTED_FONT * dpi, side * _LARGEST_PRINTED_SHARE))
     return Metrics(font, max(1, round(font * _PRINTED_LINE / _PRINTED_FONT)))

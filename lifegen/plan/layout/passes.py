@@ -1,4 +1,8 @@
-"""Holds the layout passes of the planner: the size of the picture, and the places of panels."""
+"""Holds the layout passes of the planner: the size of the picture, and the places of panels.
+
+`plan/planner.py` calls `choose_picture_size` once, and `plan/scene.py` calls `lay_out_panels` for
+each scene.
+"""
 
 import math
 from dataclasses import replace

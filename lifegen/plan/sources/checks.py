@@ -1,4 +1,7 @@
-"""Checks that a panel's source can give what its spec asks for, before anything is drawn."""
+"""Checks that a panel's source can give what its spec asks for, before anything is drawn.
+
+`setup.py` and `plan/scene.py` call these checks.
+"""
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem

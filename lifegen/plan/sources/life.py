@@ -1,4 +1,7 @@
-"""Defines `LifeSource`, the `FrameSource` that gets its cells by running a `Simulation`."""
+"""Defines `LifeSource`, the `FrameSource` that gets its cells by running a `Simulation`.
+
+`setup.py` makes one for each panel that shows a colony.
+"""
 
 import math
 from collections.abc import Sequence

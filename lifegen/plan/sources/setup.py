@@ -1,4 +1,7 @@
-"""Sets up the source of a panel's cells: a new colony, or the one that the scene before left."""
+"""Sets up the source of a panel's cells: a new colony, or the one that the scene before left.
+
+The first pass of `plan/scene.py` calls `set_up_source`.
+"""
 
 from dataclasses import replace
 from typing import NamedTuple

@@ -2,6 +2,8 @@
 
 A colony that repeats gets a loop of one period. Any other gets a story: a run with a beginning and
 an end. Whatever the config gives always wins.
+
+`sync.py` calls `choose_timeline` for each panel of a scene.
 """
 
 import math

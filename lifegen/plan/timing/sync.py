@@ -1,4 +1,8 @@
-"""Gives the panels of a scene one timeline, since they play in step. Only their starts differ."""
+"""Gives the panels of a scene one timeline, since they play in step. Only their starts differ.
+
+`plan/scene.py` runs the two public functions in the order in which they stand here, once each panel
+has its source and before any has a camera.
+"""
 
 import math
 from dataclasses import replace
@@ -12,7 +16,7 @@ from lifegen.plan.timing.timeline import Timeline
 _LONGEST_JOINT_PERIOD = 1000
 
 
-def stop_tracking_ships_that_part(scene: SceneDraft) -> None:
+def stop_tracking_diverging_ships(scene: SceneDraft) -> None:
     """Show the whole paths of ships, if panels share a view that cannot keep pace with them all."""
     automatic = [panel for panel in scene.panels if panel.request.plot_range in ("auto", "follow")]
     if not scene.spec.arrangement.share or len(set(map(_camera_velocity, automatic))) <= 1:
@@ -29,7 +33,8 @@ def _camera_velocity(panel: PanelDraft) -> Velocity:
 def choose_timelines(scene: SceneDraft) -> None:
     """Set `scene.lead` to the panel that sets the pace, and give every panel its `timeline`.
 
-    The lead is the panel with the longest story. If all the panels loop, it has the longest loop.
+    The lead is the panel that would run for the most generations by itself. A panel that loops
+    leads only if all the panels loop.
     """
     for panel in scene.panels:
         panel.timeline = choose_timeline(panel.request, panel.hints, panel.source)
@@ -48,7 +53,7 @@ def choose_timelines(scene: SceneDraft) -> None:
 
 
 def _extend_to_joint_period(scene: SceneDraft) -> Timeline:
-    """Return the lead's timeline, lengthened if it is a loop until all the panels loop in it."""
+    """Return the lead's timeline. A loop is lengthened to a multiple of every panel's period."""
     lead = scene.lead
     period = math.lcm(*(panel.hints.period or 1 for panel in scene.panels))
     if not lead.timeline.is_loop or period == (lead.hints.period or 1):
