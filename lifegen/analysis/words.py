@@ -1,4 +1,8 @@
-"""Describes an `Identity` in the words of the Life community, for messages and summaries."""
+"""Describes an `Identity` in the words of the Life community, for messages and summaries.
+
+`batch/summary.py` uses it for `lifegen info`, `pipeline/facts.py` for the gallery's cards, and
+`config/checks.py` and `plan/sources/life.py` for messages.
+"""
 
 from fractions import Fraction
 
@@ -11,7 +15,8 @@ def describe_speed(identity: Identity) -> str | None:
         return None
     lesser, greater = sorted(map(abs, identity.displacement))
     light_distance = (identity.period or 1) * light_speed_of(identity)  # cells in one period
-    if lesser not in (0, greater):
+    is_oblique = lesser not in (0, greater)  # It moves neither straight nor at 45 degrees.
+    if is_oblique:
         return f"({greater},{lesser})c/{light_distance} oblique"
     speed = Fraction(greater, light_distance)
     numerator = str(speed.numerator) if speed.numerator > 1 else ""

@@ -51,7 +51,7 @@ class Report:
     status: Status
     paths: list[Path] = field(default_factory=list)  # those written or stale; all, if unchanged
     outcome: Outcome = field(default_factory=Outcome)
-    is_by_another_version: bool = False
+    is_by_another_version: bool = False  # Its files passed a check, but are from another version.
 
 
 Reports = Generator[Report, None, None]
@@ -91,7 +91,10 @@ def report_unchanged(
 
 
 def is_by_another_version(config: Config, targets: Sequence[Target]) -> bool:
-    """Return whether another version of lifegen wrote any of these, which have passed a check."""
+    """Return whether another version of lifegen wrote any of these files.
+
+    The caller has found that they all match their config, so only the version can differ.
+    """
     return not all(find_current_files(config, target) for target in targets)
 
 
@@ -138,7 +141,9 @@ def run_jobs(
 
     With `--check` nothing is run, and every job is reported as stale.
     """
-    if options.check or not jobs:
+    if not jobs:
+        return
+    if options.check:
         for source, job in jobs:
             yield Report(source, "stale", [target.path for target in job.targets])
         return

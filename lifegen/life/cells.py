@@ -284,7 +284,12 @@ def parse_cell(cell: Any) -> Cell:
 def check_reach(reach: float) -> None:
     """Raise `InputError` if a coordinate this far from the origin is beyond the limit."""
     if reach > limits.COORDINATE:
-        raise InputError(f"a cell lies beyond the limit of ±{limits.COORDINATE:.0e} on coordinates")
+        raise make_reach_error()
+
+
+def make_reach_error() -> InputError:
+    """Return the error for a cell that is too far from the origin."""
+    return InputError(f"a cell lies beyond the limit of ±{limits.COORDINATE:.0e} on coordinates")
 
 
 def check_count(population: float) -> None:

@@ -1,7 +1,10 @@
 """Makes shadow simulations, which track what a plain one forgets: colours of parts, and history.
 
 A shadow has the same live cells as its simulation, under a rule from `rules/overlays.py` that keeps
-the extra information in further states. It is run only if the style needs it.
+the extra information in further states. `plan/sources/life.py` runs one if the style needs it.
+
+A simulation is a list of *segments*: a new one begins wherever a scene changes the cells or the
+rule. A *part* is one of the patterns that a config's colony is made of.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,7 +33,7 @@ def colour_parts(
     earlier_colours: Sequence[str | None],
     parts: Sequence[tuple[str | None, Cells]],
 ) -> Segment:
-    """Return a segment that knows the colours and cells of the parts that join as it begins.
+    """Return a copy of a segment, with the colours and cells of the parts that it adds.
 
     Where parts overlap, a coloured one wins over a plain one, and a later one over an earlier.
     """
@@ -51,7 +54,7 @@ def shadow_with_colours(simulation: Simulation) -> Simulation:
 
 
 def shadow_with_history(simulation: Simulation) -> Simulation:
-    """Return the shadow in which every cell that has been alive stays in a state of its own."""
+    """Return the shadow in which a cell that has died is marked as once alive, for ever."""
     return _make_shadow(simulation, _make_history_colony, _HISTORY_SHADOWS)
 
 
@@ -92,7 +95,7 @@ def _make_coloured_colony(segment: Segment, before: Simulation | None) -> Colony
 
 def _make_history_colony(segment: Segment, before: Simulation | None) -> Colony:
     rule = rule_of(segment.colony)
-    if rule.has_walls:  # It runs as LifeHistory already.
+    if rule.has_walls:  # Only LifeHistory has walls, and that already marks dead cells.
         return segment.colony
     cells = body_of(segment.colony).to_cells()
     past = _cells_handed_over(before, segment) if before else NO_CELLS

@@ -33,7 +33,7 @@ def read(text: str, rules: RuleContext) -> Colony:
     code, kind, number, strips = match.groups()
     cells = _decode_strips(strips)
     if kind == "s" and cells.population != int(number):
-        raise InputError(f"the apgcode says {number} cells but spells {cells.population}")
+        raise InputError(f"the apgcode says {number} cells but encodes {cells.population}")
     return colony_of(cells, metadata=PatternMetadata(name=code[:_LONGEST_NAME]))
 
 

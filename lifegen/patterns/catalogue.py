@@ -1,6 +1,9 @@
 """Looks up the classic patterns that ship with lifegen, such as `glider`, in `catalogue.toml`.
 
-Each entry there has a family and a key, and then the other fields of `Classic`:
+`config/assets/patterns.py` calls `find` for a colony that is given by name, and the command
+`lifegen patterns` lists `load_classics`.
+
+Each entry in the file has a family and a key, and then the other fields of `Classic`:
 
     ["still life".block]
     name = "Block"
@@ -19,7 +22,8 @@ from lifegen.life.colony import Colony, PatternMetadata, colony_of
 from lifegen.patterns import runs
 from lifegen.rules.rule import CONWAY, Rule
 
-_TOO_LONG_FOR_A_NAME = 80  # characters; callers also try whole patterns as names
+# `find` is also given whole patterns, which can be megabytes long. They are not worth normalising.
+_TOO_LONG_FOR_A_NAME = 80  # characters
 # What does not count in a name: `the ` at its start, spaces, underscores, apostrophes and hyphens.
 _IGNORED_IN_NAMES = re.compile(r"^the\s|[\s_'’-]")
 
@@ -34,7 +38,8 @@ class Classic:
     about: str
     rle: str  # runs with no header
     finder: str | None = None
-    inventor: str | None = None  # of its rule, for an object that turns up by itself
+    # Who invented the rule. This is the credit for an object that is too common to have a finder.
+    inventor: str | None = None
     year: int | None = None
     rule: str = CONWAY
     aliases: tuple[str, ...] = ()

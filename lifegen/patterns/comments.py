@@ -38,14 +38,14 @@ def find_content_start(text: str, start: int = 0) -> int:
     return match.end() if match else start
 
 
-def check_for_failed_formulas(text: str) -> None:
+def reject_spreadsheet_errors(text: str) -> None:
     """Refuse a row that starts with a spreadsheet's `#DIV/0!`, which would pass for a comment."""
     if failed := _FAILED_FORMULA.search(text):
         raise make_error_at(text, failed.start(), f"expected a number, not {failed[0]}")
 
 
 def has_script(text: str) -> bool:
-    """Return whether a LifeViewer script stands in a comment, or after the final `!` of RLE."""
+    """Return whether a LifeViewer script is in a comment, or after the final `!` of RLE."""
     script = _SCRIPT_START.search(text)
     if not script:
         return False
@@ -99,10 +99,10 @@ def format_comments(
     return "".join(f"{tag}{make_printable(text[:_LONGEST_LINE])}\n" for tag, text in lines if text)
 
 
-def parse_rule_at(text: str, offset: int, spelling: str, rules: RuleContext) -> Rule:
-    """Return the rule that a file names. An error points at `offset`, where the spelling stands."""
+def parse_rule_at(text: str, offset: int, rule_text: str, rules: RuleContext) -> Rule:
+    """Parse `rule_text`, which is at `offset` in a file's `text`, so that an error has a line."""
     try:
-        return rules.parse(spelling.strip())
+        return rules.parse(rule_text.strip())
     except InputError as error:
         if error.problems[0].place.file:  # The mistake is in a rule file.
             raise

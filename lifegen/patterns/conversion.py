@@ -28,20 +28,20 @@ _HISTORY_STATES = WALL + 1
 _SUPER_STATES = 26
 
 
-def count_file_states(rule: Rule, spelling: str) -> int:
+def count_file_states(rule: Rule, rule_text: str) -> int:
     """Return how many states a file may use.
 
-    `spelling` is the rule as the file has it, since `rule` has lost any `History` or `Super`.
+    `rule_text` is the rule as the file has it, since `rule` has lost any `History` or `Super`.
     """
     if rule.transition.states > 2 or rule.file:
         return rule.transition.states
-    if "super" in spelling.lower():
+    if "super" in rule_text.lower():
         return _SUPER_STATES
-    return _HISTORY_STATES if "history" in spelling.lower() else 2
+    return _HISTORY_STATES if "history" in rule_text.lower() else 2
 
 
-def make_colony(body: Body, rule: Rule, metadata: PatternMetadata, spelling: str = "") -> Colony:
-    """Return the colony for what a file holds. Formats that can hold marks give `spelling`."""
+def make_colony(body: Body, rule: Rule, metadata: PatternMetadata, rule_text: str = "") -> Colony:
+    """Return the colony for what a file holds. Formats that can hold marks give `rule_text`."""
     if rule.topology and body.box and not fits_on(rule.topology, body.box):
         inside = body.within(rule.topology.box)
         lost = f"{body.population - inside.population:,} of its {body.population:,} cells"
@@ -50,13 +50,13 @@ def make_colony(body: Body, rule: Rule, metadata: PatternMetadata, spelling: str
         metadata = metadata._replace(warning=warning)
     if rule.transition.inverse and _is_odd(metadata.generation):
         body = body.to_cells().with_inversion(True)
-    if isinstance(body, Cells) and count_file_states(rule, spelling) > rule.transition.states:
-        return _separate_markings(body, rule, metadata, spelling)
+    if isinstance(body, Cells) and count_file_states(rule, rule_text) > rule.transition.states:
+        return _separate_markings(body, rule, metadata, rule_text)
     return colony_of(body, rule, metadata)
 
 
 def _separate_markings(
-    cells: Cells, rule: Rule, metadata: PatternMetadata, spelling: str
+    cells: Cells, rule: Rule, metadata: PatternMetadata, rule_text: str
 ) -> Colony:
     """Return the colony of a History or Super file, with its marks moved to the metadata.
 
@@ -64,7 +64,7 @@ def _separate_markings(
     """
     states = cells.states
     if WALL in states:
-        if count_file_states(rule, spelling) == _SUPER_STATES:
+        if count_file_states(rule, rule_text) == _SUPER_STATES:
             raise InputError(
                 "state 6 (F) is a wall, which lifegen runs under History but not Super"
             )

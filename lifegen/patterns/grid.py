@@ -20,7 +20,7 @@ from lifegen.base.errors import InputError
 from lifegen.base.files import make_error_at
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.colony import Colony, centre_on_grid
-from lifegen.patterns.comments import check_for_failed_formulas, make_metadata, parse_rule_at
+from lifegen.patterns.comments import make_metadata, parse_rule_at, reject_spreadsheet_errors
 from lifegen.patterns.conversion import make_colony
 from lifegen.patterns.damaged_rows import RowShape
 from lifegen.patterns.grid_comments import find_comments, remove_comments
@@ -74,7 +74,7 @@ def recognises(text: str) -> bool:
 
 def read(text: str, rules: RuleContext) -> Colony:
     """Return the colony that a grid draws, under the rule of its first `!Rule:` comment if any."""
-    check_for_failed_formulas(text)
+    reject_spreadsheet_errors(text)
     comments = find_comments(text)
     rule = CONWAY
     for comment in comments:
@@ -186,7 +186,7 @@ class _GridReader:
         has_dead_symbol = bool(symbols - alive) or alive == {"1"}
         rows = self._remove_separators(has_dead_symbol)
         if "0" in symbols and alive <= {"1"}:
-            # A matrix spells out its dead rows, so a blank line is none.
+            # A matrix writes a dead row as zeros, so a blank line is not a row.
             rows = re.sub(r"(?m)^ *\n", "", rows)
             self._check_rectangle(rows)
         self._check_size(rows)

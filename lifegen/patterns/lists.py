@@ -22,7 +22,7 @@ from lifegen.patterns.comments import find_content_start, make_metadata
 from lifegen.patterns.tables import NOT_A_CELL, STATE_NAMES, WHOLE_NUMBER, parse_pairs, parse_state
 from lifegen.rules.rule import CONWAY, RuleContext
 
-# What may stand before the first bracket: `cells = `, `glider := ` or `a = np.array`.
+# What may come before the first bracket: `cells = `, `glider := ` or `a = np.array`.
 _ASSIGNMENT = r"\s*+(?:\w++\s*+:?=\s*+)?(?:(?:np\.|numpy\.)?array(?=\())?"
 # The same, if brackets follow and then a number, a boolean or a closing bracket: `cells = [(0`.
 _LIST_START = re.compile(rf"(?i){_ASSIGNMENT}(?=[\[({{][\s\[({{]*+(?:[-+\d\])}}]|true|false))")

@@ -65,26 +65,28 @@ def recognises(text: str) -> bool:
 def read(text: str, rules: RuleContext) -> Colony:
     """Return the colony in a macrocell file of either kind."""
     rule = rules.default
-    spelling = ""
+    rule_text = ""
     generation = None
     for line in find_tagged_lines(text):
         if line["tag"] == "R":
-            spelling = line["rest"]
-            rule = parse_rule_at(text, line.start("rest"), spelling, rules)
+            rule_text = line["rest"]
+            rule = parse_rule_at(text, line.start("rest"), rule_text, rules)
         elif line["tag"] == "G" and _GENERATION.fullmatch(line["rest"]):
             generation = int(line["rest"])
     content_lines = _CONTENT_LINE.finditer(text, find_content_start(text))
     node_lines = list(islice(content_lines, 1, None))  # The first is `[M2]`.
     # Only the multi-state kind has nodes of level 1.
     has_states = bool(node_lines) and node_lines[0][1].startswith(("1 ", "1\t"))
-    nodes = MultiStateNodeReader(count_file_states(rule, spelling)) if has_states else _NodeReader()
+    nodes = (
+        MultiStateNodeReader(count_file_states(rule, rule_text)) if has_states else _NodeReader()
+    )
     for line in node_lines:
         try:
             nodes.add_line(line[1].rstrip())
         except InputError as error:
             raise make_error_at(text, line.start(1), str(error)) from None
     metadata = read_tagged_metadata(text)._replace(generation=generation)
-    return make_colony(nodes.build_body(), rule, metadata, spelling)
+    return make_colony(nodes.build_body(), rule, metadata, rule_text)
 
 
 class _NodeReader:

@@ -50,7 +50,7 @@ def read(data: bytes, width: int | None = None, invert: bool = False) -> Colony:
 
 def _decode_pixels(data: bytes) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
     """Return the lightness of each pixel of the first frame, and whether it is opaque."""
-    import imageio.v3 as imageio  # Most colonies are not pictures.
+    import imageio.v3 as imageio  # It is slow to import, and few colonies are pictures.
 
     try:
         header = imageio.improps(data, index=0, plugin="pillow")
@@ -78,8 +78,8 @@ def _is_zeros_and_ones(pixels: NDArray[np.uint8]) -> bool:
 def _scale_to_bytes(greys: NDArray[Any]) -> NDArray[np.uint8]:
     """Scale grey values of more than 8 bits, or floats, to run from 0 to 255.
 
-    A file does not say how much of its type's range it uses. So white is taken to be the largest
-    number with as many bits as the brightest pixel: 1 for floats up to 1, and 4,095 for 12 bits.
+    A file does not say how much of its type's range it uses. So white is guessed from the brightest
+    pixel: it is the next number of the form 2**bits - 1, such as 1, 4,095 or 65,535.
     """
     values = np.nan_to_num(greys.astype(np.float32), copy=False, posinf=0, neginf=0)
     bits = max(1, int(values.max()).bit_length())

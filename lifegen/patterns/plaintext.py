@@ -22,7 +22,7 @@ def write(colony: Colony) -> str:
     """Return a colony as plaintext, which keeps its shape but not its position."""
     cells = list_two_state_cells(colony).at_origin()
     comments = format_comments(metadata_of(colony), "!")
-    # Golly knows the format by a first line that starts with `!`, so there is always a comment.
+    # Golly detects the format by a first line that starts with `!`, so there is always a comment.
     if colony.rule != CONWAY or not comments:
         comments += f"!Rule: {colony.rule}\n"
     box = cells.box

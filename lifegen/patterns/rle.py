@@ -59,7 +59,7 @@ _EMPTY_BOX = Box(0, -1, 1, 0)  # Its width and height are 0, and its top left co
 
 
 class _RuleSpelling(NamedTuple):
-    """Holds a rule as a file spells it, and where it stands in the file."""
+    """Holds a rule as it is written in a file, and its offset there."""
 
     offset: int
     text: str
@@ -98,17 +98,17 @@ def read(text: str, rules: RuleContext) -> Colony:
     header = _HEADER.match(text, start)
     body_start = _find_body_start(text, header) if header else start
     comments = list(find_tagged_lines(text[:body_start]))
-    if found := _find_rule_spelling(text, header, comments, body_start):
-        spelling = found.text
-        rule = parse_rule_at(text, found.offset, spelling, rules)
+    if found := _find_rule_text(text, header, comments, body_start):
+        rule_text = found.text
+        rule = parse_rule_at(text, found.offset, rule_text, rules)
     else:
-        spelling = ""
+        rule_text = ""
         rule = rules.default
-    alphabet = runs.Alphabet(count_file_states(rule, spelling))
+    alphabet = runs.Alphabet(count_file_states(rule, rule_text))
     corner = _find_top_left(comments, header, rule.topology)
     cells = runs.decode_runs(text, body_start, alphabet, corner)
     with error_location(line=runs.find_first_line_number(text, body_start)):
-        return make_colony(cells, rule, _read_metadata(comments), spelling)
+        return make_colony(cells, rule, _read_metadata(comments), rule_text)
 
 
 def _find_body_start(text: str, header: re.Match[str]) -> int:
@@ -119,7 +119,7 @@ def _find_body_start(text: str, header: re.Match[str]) -> int:
     return space.start() if space else header.end()
 
 
-def _find_rule_spelling(
+def _find_rule_text(
     text: str, header: re.Match[str] | None, comments: list[re.Match[str]], body_start: int
 ) -> _RuleSpelling | None:
     """Return the rule in the header, or else on a line of its own, or else in the last `#r`."""

@@ -1,5 +1,7 @@
 """Reads the runs that make the body of an RLE or MCell file. `runs_writer.py` writes them.
 
+`rle.py`, `mcell.py` and `catalogue.py` call `decode_runs`. These are two bodies:
+
     bo$2bo$3o!        two states: `b` is dead and `o` is alive
     .A$2.B$3pA!       more states: `.` is 0, `A` to `X` are 1 to 24, `pA` is 25, and so on
 
@@ -8,7 +10,6 @@ A body can be many megabytes long, so it is decoded with NumPy, a chunk at a tim
 is a number called its code: the byte of its letter, plus 256 times the byte of any prefix.
 """
 
-import math
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -21,7 +22,7 @@ from numpy.typing import NDArray
 from lifegen.base.errors import InputError, error_location
 from lifegen.base.files import locate_offset, make_error_at
 from lifegen.base.geometry import Box, Cell, Ints, bounding_box
-from lifegen.life.cells import Cells, check_count, check_reach
+from lifegen.life.cells import Cells, check_count, check_reach, make_reach_error
 from lifegen.rules.transitions import States
 
 Codes = NDArray[Any]  # of 8 bits, or of 16 if there may be prefixes
@@ -32,8 +33,8 @@ _DIGITS = b"0123456789"
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWX"
 _CHUNK_SIZE = 1 << 18  # bytes decoded at a time, to stay in the processor's cache
 _MOST_DIGITS = 19  # in a count that fits in 64 bits
-# A distance between two cells may be twice the limit on coordinates. Dividing it by this before it
-# is checked lets every valid one through, and still stops any that could overflow 64 bits.
+# Counts are distances, and two valid cells can be twice the limit on coordinates apart. So a count
+# is refused only if it is over three times the limit, which is still safely within 64 bits.
 _DISTANCE_MARGIN = 3
 _SAFE_ROW_WIDTH = 1e17  # Rows that cannot be wider than this are not measured one by one.
 
@@ -43,7 +44,7 @@ _UNKNOWN = -2
 
 
 class Alphabet(NamedTuple):
-    """Says how many states a body may use, and how those above 24 are spelled."""
+    """Says how many states a body may use, and how those above 24 are written."""
 
     states: int
     prefixes: str = "pqrstuvwxy"  # consecutive letters, one for each further 24 states
@@ -115,7 +116,7 @@ def _extract_body(text: str, start: int) -> tuple[str, int]:
 def _locate_unknown_symbol(text: str, start: int, end: int, alphabet: Alphabet) -> InputError:
     """Return an error that points at the first unknown symbol of a body that has one."""
     state_table = _make_state_table(alphabet)
-    # A comment may stand even between the two letters of a state. Blanks keep the offsets true.
+    # A comment may come even between the two letters of a state. Blanks keep the offsets true.
     without_comments = re.sub(_COMMENT_LINE, lambda comment: " " * len(comment[0]), text)
     # This matches a symbol that may be unknown: `pA`, `C` or `?`.
     suspects = re.compile(rf"[{alphabet.prefixes}][ \t\n]*+[A-X]|[^0-9bo$. \t\n]")
@@ -195,8 +196,8 @@ def _decode_live_runs(symbols: bytes, alphabet: Alphabet) -> Iterator[_LiveRuns]
         states = _make_state_table(alphabet).take(codes)
         if states.min() == _UNKNOWN:
             raise _UnknownSymbolError
-        row_ends = np.flatnonzero(states == _ROW_END)  # indexes of runs, as are these:
-        live = np.flatnonzero(states > 0)
+        row_ends = np.flatnonzero(states == _ROW_END)  # the indexes of the runs of `$`
+        live = np.flatnonzero(states > 0)  # the indexes of the runs of live cells
         row_steps = counts[row_ends]
         counts[row_ends] = 0  # Now `counts` holds only widths.
         _check_extent(counts, row_ends, column, last_row=row + row_steps.sum(dtype=float))
@@ -237,7 +238,7 @@ def _split_into_chunks(symbols: bytes) -> Iterator[bytes]:
             end += 1
         chunk = symbols[start:end].rstrip(_DIGITS)
         if not chunk:  # One count fills the whole chunk.
-            check_reach(math.inf)
+            raise make_reach_error()
         yield chunk
         start += len(chunk)
 
@@ -273,7 +274,7 @@ def _read_counts(codes: Codes) -> tuple[Codes, Ints]:
     power = 1
     while len(unfinished):
         if power == _MOST_DIGITS:
-            check_reach(math.inf)
+            raise make_reach_error()
         digit = digits[symbol_indexes[unfinished] - 1 - power].astype(np.int64)
         check_reach(float(digit.max()) * 10.0**power / _DISTANCE_MARGIN)
         counts[unfinished] += digit * 10**power

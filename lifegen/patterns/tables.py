@@ -11,7 +11,6 @@ Two columns with no names are x and y. y counts upwards, but a column named `row
 `detection.py` picks this reader when a text looks like such a table.
 """
 
-import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
@@ -22,9 +21,9 @@ import numpy as np
 from lifegen.base.errors import quote_value
 from lifegen.base.files import make_error_at
 from lifegen.base.geometry import Cell
-from lifegen.life.cells import Cells, check_reach
+from lifegen.life.cells import Cells, check_reach, make_reach_error
 from lifegen.life.colony import Colony, colony_of
-from lifegen.patterns.comments import check_for_failed_formulas, find_content_start, make_metadata
+from lifegen.patterns.comments import find_content_start, make_metadata, reject_spreadsheet_errors
 from lifegen.rules.rule import RuleContext
 
 
@@ -61,8 +60,8 @@ _KNOWN_AXES = [_X_AND_Y, _Axes("col", "row", -1), _Axes("column", "row", -1)]
 
 _NUMBER = re.compile(r"[+-]?[0-9]{1,40}(?:\.[0-9]{0,40})?(?:[eE][+-]?[0-9]{1,2})?")  # `-1.5e+03`
 _DELIMITER = re.compile(r"[,;\t|]")
-_PADDING = r"""[ \t,;|"']*+"""  # what may stand at either end of a row
-_GAP = r"""[ \t,;|"']++"""  # what stands between two numbers
+_PADDING = r"""[ \t,;|"']*+"""  # what may be at either end of a row
+_GAP = r"""[ \t,;|"']++"""  # what is between two numbers
 # A line of two or more numbers and nothing else: `1,0,1` or `| 0 | 2.5 |`.
 _ROW_OF_NUMBERS = re.compile(
     rf"(?m)^{_PADDING}(?>{_NUMBER.pattern})(?:{_GAP}(?>{_NUMBER.pattern}))++{_PADDING}$"
@@ -90,7 +89,7 @@ def recognises(text: str) -> bool:
 def read(text: str, rules: RuleContext) -> Colony:
     """Return the colony in a table, with any title as its comments. A table names no rule."""
     text = text.replace("−", "-")  # a typeset minus sign
-    check_for_failed_formulas(text)
+    reject_spreadsheet_errors(text)
     start = find_content_start(text)
     heading = _find_heading(text[: start + _HEADING_SIZE], start)
     assert heading
@@ -112,7 +111,7 @@ def parse_pairs(text: str) -> Cells:
     for chunk in _CHUNK.finditer(text):
         words = _INTEGER_PART.findall(chunk[0])
         if max(map(len, words), default=0) > _LONGEST_NUMBER:
-            check_reach(math.inf)
+            raise make_reach_error()
         numbers = list(map(int, words))
         check_reach(max(map(abs, numbers), default=0))
         chunks.append(np.array(numbers, np.int64))
@@ -134,7 +133,7 @@ def _find_axes(names: list[str]) -> _Axes | None:
 
 
 def _find_heading(text: str, start: int) -> _Heading | None:
-    """Return what stands above the numbers, which may be nothing, or None if this is no table."""
+    """Return the text above the numbers, which may be nothing, or None if this is no table."""
     title: list[str] = []
     has_numbers = bool(_ROW_OF_NUMBERS.search(text, start))
     for line in _CONTENT_LINE.finditer(text, start):

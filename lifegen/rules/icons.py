@@ -36,7 +36,8 @@ def read_icons(text: str) -> list[Icon]:
 def separate_colours(colours: dict[int, str], icons: list[Icon]) -> dict[int, str]:
     """Return each state's colour, with a new one wherever two icons would have the same colour.
 
-    The lowest state of a colour keeps it, and so do the others that have that state's icon.
+    Golly tells such states apart by their icons, which lifegen does not draw. Of the states that
+    share a colour, the lowest keeps it, and so does any other with the same icon as that one.
     """
     if not icons:
         return colours

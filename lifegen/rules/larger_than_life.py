@@ -39,7 +39,7 @@ _HROT = re.compile(
 
 
 def read(text: str) -> NamedTransition | None:
-    """Return the rule that a text spells, or None if it is not meant as Larger than Life."""
+    """Return the rule that a text describes, or None if it is not meant as Larger than Life."""
     text = text.upper()
     if match := _EVANS.fullmatch(text):
         reach, b_min, b_max, s_min, s_max = match.groups()

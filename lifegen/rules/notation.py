@@ -75,7 +75,7 @@ class NamedTransition(NamedTuple):
 
 
 def read(text: str) -> NamedTransition | None:
-    """Return the rule that a text spells, or None if it is in none of these notations."""
+    """Return the rule that a text describes, or None if it is in none of these notations."""
     if match := _MAP.fullmatch(text):
         return _read_map(match[1], parse_state_count(match[2]))
     for rule_form in _RULE_FORMS:

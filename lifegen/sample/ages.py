@@ -40,7 +40,11 @@ class AgeTracker:
         self._watched: list[_WatchedWindow] = []
 
     def observe(self, snapshot: Snapshot, generation: int, windows: Iterable[Window]) -> None:
-        """Take in a generation. After a gap, or in a new place, everything counts as old."""
+        """Update the ages in these windows, by comparing a generation with the one before it.
+
+        Where there is nothing to compare with, because a generation was skipped or the place was
+        not being watched, cells get the greatest age.
+        """
         if generation != self.generation + 1:
             self.forget()
         self.generation = generation
@@ -48,7 +52,8 @@ class AgeTracker:
 
     def _watch(self, snapshot: Snapshot, window: Window) -> _WatchedWindow:
         counts = snapshot.count(window)
-        states = None if window.shift else snapshot.states(window)
+        is_zoomed_out = window.shift > 0  # Blocks of several cells have no state.
+        states = None if is_zoomed_out else snapshot.states(window)
         compared = counts if states is None else states
         ages = np.full(counts.shape, self.depth, np.uint8)
         if self.generation == 0:
@@ -58,7 +63,9 @@ class AgeTracker:
                 here = _slices_of(window, shared)
                 there = _slices_of(old.window, shared)
                 is_unchanged = compared[here] == old.compared[there]
-                np.minimum(ages[here], (old.ages[there] + 1) * is_unchanged, out=ages[here])
+                # Multiplying by False resets an age to 0, and is faster than `np.where`.
+                new_ages = (old.ages[there] + 1) * is_unchanged
+                np.minimum(ages[here], new_ages, out=ages[here])
         return _WatchedWindow(window, counts, compared, ages)
 
     def recall(self, window: Window) -> tuple[Counts, Ages]:

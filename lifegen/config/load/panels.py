@@ -140,7 +140,7 @@ def _read_panel(
 ) -> LoadedPanel:
     """Merge a panel's own keys over its scene's, and validate them."""
     has_colony = own_tree.has_value("colony")
-    # The scene's title stands once, above all the panels.
+    # The scene's title is drawn once, above all the panels.
     no_title = nest_value(["style", "title"], None)
     inherited = merge_trees(scene.tree.only(*_INHERITED_KEYS), no_title)
     inherited.place = own_tree.place

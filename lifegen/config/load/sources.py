@@ -44,7 +44,7 @@ _ANY_KEY = re.compile(r"(?m)^[a-z_]++:")
 
 @dataclass(frozen=True)
 class Snippet:
-    """Holds YAML that stands inside another document, such as a code block in Markdown."""
+    """Holds YAML that is inside another document, such as a code block in Markdown."""
 
     text: str
     file: str  # the document, for messages

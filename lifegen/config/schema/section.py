@@ -66,7 +66,7 @@ class Section(BaseModel):
 
     @classmethod
     def key_names(cls) -> dict[str, Any]:
-        """Return the keys as users spell them, with their types."""
+        """Return the keys as users type them, with their types."""
         return {info.alias or name: info.annotation for name, info in cls.model_fields.items()}
 
 

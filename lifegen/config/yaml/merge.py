@@ -1,10 +1,14 @@
 """Merges one tree of settings over another.
 
 All inheritance in a config works this way: `--set` over the config, the config over the file that
-it extends, a scene over the top level, and a style over its theme.
+it extends, a scene over the top level, and a style over its theme. The modules in `config/load/`
+call `merge_trees` for each of those.
 
-A colony is a list of *parts*, each a pattern and where to put it. They need two rules of their own,
-so that `--set colony.2.rotate=90` and `--set colony.name=acorn` do what they appear to.
+A colony is a list of *parts*, each a pattern and where to put it. Parts have two special rules:
+
+- A part that is a bare value, such as `glider`, becomes a mapping when it is given a key. So
+  `--set colony.2.rotate=90` turns the second part, and does not replace it.
+- A new way of giving the pattern replaces the old one. So `--set colony.name=acorn` drops `cells`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -81,8 +85,13 @@ def _merge_into_item(list_key: str, item: Any, change: Any) -> Any:
     if isinstance(item, Mapping):
         item = as_tree(item)
     sets_keys = isinstance(change, LocatedDict) and not _has_numeric_keys(change)
-    if not (sets_keys and list_key in _LISTS_OF_PARTS):
-        return _merge_values(f"{list_key}.N", item, change)
-    if not isinstance(item, LocatedDict):
-        item = nest_value([BARE_PART], item, place_of(item))
-    return _merge_values("colony", item, change)
+    if sets_keys and list_key in _LISTS_OF_PARTS:
+        return _merge_into_part(item, change)
+    return _merge_values(f"{list_key}.N", item, change)
+
+
+def _merge_into_part(part: Any, change: LocatedDict) -> Any:
+    """Return one part of a colony, with the keys of `change` set on it."""
+    if not isinstance(part, LocatedDict):
+        part = nest_value([BARE_PART], part, place_of(part))
+    return _merge_values("colony", part, change)

@@ -90,7 +90,7 @@ def input_error_at(value: object, message: str) -> InputError:
 
 
 def normalise_key(key: object) -> str:
-    """Return a key as the models spell it, so that `Text-Colour` means `text_color`."""
+    """Return a key as it is named in the models, so that `Text-Colour` means `text_color`."""
     return str(key).strip().lower().replace("-", "_").replace("colour", "color")
 
 

@@ -75,8 +75,8 @@ class EngineChooser:
     def choose_first_engine(self, body: Body) -> str:
         """Return the engine for cells that have not been stepped yet."""
         if isinstance(body, Quadtree) and can_leap(self.rule):
-            is_too_far_to_list = body.box and body.box.reach > limits.COORDINATE
-            if is_too_far_to_list or body.population > _MOST_CELLS_TO_LIST:
+            coordinates_may_overflow = body.box and body.box.reach > limits.COORDINATE
+            if coordinates_may_overflow or body.population > _MOST_CELLS_TO_LIST:
                 return HASHLIFE
         return SPARSE
 

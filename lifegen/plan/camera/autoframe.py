@@ -1,7 +1,8 @@
 """Decides what to look at in each frame when both the length and the view are automatic.
 
 The run is a story, with a beginning and an end. The camera stays still if one view shows all of it
-well enough. Otherwise it follows the colony, or in a wide layout moves in on the reactions.
+well enough. Otherwise it follows the colony, or in a wide layout moves in on the reactions. A
+*reaction* is a place where cells are changing, other than by oscillating.
 
 `targets.py` calls `frame_story`.
 """
@@ -17,7 +18,8 @@ from lifegen.plan.sources.hints import Hints
 from lifegen.plan.timing.timeline import Timeline
 
 _SAMPLES = 120  # frames that are looked at
-_LONGEST_PERIOD_AT_REST = 200  # A machine with a longer period is at work all over.
+# A pattern with a longer period than this is a machine, and all of it is worth watching.
+_LONGEST_PERIOD_AT_REST = 200
 # In cells across:
 _SMALL_VIEW = 56  # Anything in such a view is large enough to see.
 _WIDE_VIEW = 200  # In a wider view, cells are specks.
@@ -86,11 +88,14 @@ def _fill_gaps(boxes: Sequence[Box | None], first: Box) -> list[Box]:
 def _find_reaction_boxes(
     colony_boxes: list[Box], hints: Hints, generations: list[int], source: FrameSource
 ) -> list[Box]:
-    """Return a box for each generation around the reactions that lead up to the last one."""
-    is_too_far_to_list = any(box.reach > 2**60 for box in colony_boxes)
-    traced = (
-        None if is_too_far_to_list else source.find_last_reaction(generations, hints.period or 1)
-    )
+    """Return, for each generation, a box around the cells that will take part in the last reaction.
+
+    If those cells cannot be traced, return the boxes around the whole colony.
+    """
+    coordinates_may_overflow = any(box.reach > 2**60 for box in colony_boxes)
+    if coordinates_may_overflow:
+        return colony_boxes
+    traced = source.find_last_reaction(generations, hints.period or 1)
     if not traced:
         return colony_boxes
     boxes = []

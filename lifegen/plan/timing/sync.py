@@ -1,7 +1,7 @@
 """Gives the panels of a scene one timeline, since they play in step. Only their starts differ.
 
-`plan/scene.py` runs the two public functions in the order in which they stand here, once each panel
-has its source and before any has a camera.
+`plan/scene.py` runs the two public functions in the order in which they appear here, once each
+panel has its source and before any has a camera.
 """
 
 import math
