@@ -125,7 +125,7 @@ def stored_frames(path):
 
 
 def video_frames(path, alpha=False):
-    decoder = ["-c:v", "libvpx-vp9"] if alpha else []
+    decoder = ["-c:v", "libvpx-vp9"] if alpha and Path(path).suffix == ".webm" else []
     exact = ["-sws_flags", "accurate_rnd+full_chroma_int"]
     reader = imageio_ffmpeg.read_frames(
         str(Path(path).resolve()),
@@ -141,7 +141,7 @@ def video_frames(path, alpha=False):
 
 def played(path, fps=25, alpha=False):
     """What a viewer sees at each tick, in any animated format."""
-    if Path(path).suffix in (".mp4", ".webm"):
+    if Path(path).suffix in (".mp4", ".webm", ".mov"):
         yield from video_frames(path, alpha)
         return
     for frame, milliseconds in stored_frames(path):
@@ -149,7 +149,7 @@ def played(path, fps=25, alpha=False):
 
 
 def seconds_of(path):
-    if Path(path).suffix in (".mp4", ".webm"):
+    if Path(path).suffix in (".mp4", ".webm", ".mov"):
         reader = imageio_ffmpeg.read_frames(str(path))
         fps = next(reader)["fps"]
         return sum(1 for _ in reader) / fps

@@ -14,6 +14,7 @@ class Medium(Enum):
     VIDEO = auto()  # frames at a fixed rate, with sound and chapters
     IMAGE = auto()  # one frame, as pixels
     VECTOR = auto()  # one frame, as shapes
+    SUBTITLES = auto()  # timed words, and no picture
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,8 @@ class OutputFormat:
     last_bytes: bytes | None = None
     has_alpha: bool = True
     fastest_fps: int | None = None  # Browsers play a frame of 10 ms or less as if it were 100 ms.
-    sound_kbps: int | None = None  # the usual bitrate of its sound
+    sound_kbps: int | None = None  # the usual bitrate of its sound, if that is compressed
+    is_for_editing: bool = False  # If so, its quality is fixed, and browsers cannot play it.
 
     @property
     def is_video(self) -> bool:
@@ -38,6 +40,15 @@ class OutputFormat:
     @property
     def is_vector(self) -> bool:
         return self.medium is Medium.VECTOR
+
+    @property
+    def is_subtitles(self) -> bool:
+        return self.medium is Medium.SUBTITLES
+
+    @property
+    def is_for_browsers(self) -> bool:
+        """Whether a web page can show it, in an <img> or a <video> element."""
+        return self.media_type.startswith(("image", "video")) and not self.is_for_editing
 
     @property
     def is_still(self) -> bool:
@@ -78,5 +89,8 @@ _ALL = [
     OutputFormat(
         "pdf", Medium.VECTOR, "application/pdf", "vectors.VectorEncoder", last_bytes=b"%%EOF"
     ),
+    OutputFormat("mov", Medium.VIDEO, "video/quicktime", "prores.MovEncoder", is_for_editing=True),
+    OutputFormat("srt", Medium.SUBTITLES, "application/x-subrip", "subtitles.SubtitleEncoder"),
+    OutputFormat("vtt", Medium.SUBTITLES, "text/vtt", "subtitles.SubtitleEncoder"),
 ]
 FORMATS = {format.suffix: format for format in _ALL}

@@ -30,15 +30,25 @@ SMALLEST_PICTURE_SIDE = 8
 FRAMES = 1_000_000
 SCENES = 1000
 SECONDS = 1_000_000  # in a `duration`
-AUDIO_BYTES = 500_000_000
 VIDEO_FRAMES = 5_000_000  # with those that `hold` and `loop` add
 FPS = (0.01, 240)  # the least and the most
 HOLD_SECONDS = 3600
 PLAYS = 1000
+REMOVED_BOXES = 1000  # in a scene
+TIMED_TEXTS = 1000  # in a list of titles or captions
 TRAIL = 250  # generations
 PANELS = 100  # in a scene
 LABELS = 10_000  # in a style
 FONT_BYTES = 100_000_000
 TEXT_LENGTH = 500  # characters in a title, caption, card or label
+
+# Sound and subtitles
+AUDIO_BYTES = 500_000_000  # in one file
+TRACKS = 100  # in `output.audio`
+VOICES = 500  # in a film
+VOLUME = 100  # a factor on a track's loudness
+SUBTITLE_BYTES = 10_000_000  # in one file
+CUES = 50_000  # in one file
+SPEECH_LENGTH = 20_000  # characters in a scene's `says`
 
 DEFAULT_MEMORY = 1_000_000_000  # bytes that an engine may use, unless the `memory` key is given

@@ -18,6 +18,7 @@ from typing import Any
 from lifegen.base.errors import InputError, RenderError
 from lifegen.base.version import __version__
 from lifegen.batch.jobs import Job, Outcome, outcome_of, run_job
+from lifegen.batch.packing import PackedJob, pack_job, unpack_job
 from lifegen.batch.worker import Allowance, Worker
 
 _CONNECT_SECONDS = 4
@@ -29,7 +30,7 @@ _idle_workers: queue.SimpleQueue[Worker] = queue.SimpleQueue()
 
 
 def _run_dask_task(
-    job: Job, allowance: Allowance, version: str
+    packed: PackedJob, allowance: Allowance, version: str
 ) -> tuple[Outcome, dict[str, bytes]]:
     """Run a job, and return its outcome and the contents of its files by their scratch paths.
 
@@ -43,8 +44,11 @@ def _run_dask_task(
         worker = Worker()
         atexit.register(worker.close)
     try:
-        with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
-            task = partial(run_job, job, Path(folder))
+        with (
+            tempfile.TemporaryDirectory(prefix="lifegen-") as inputs,
+            tempfile.TemporaryDirectory(prefix="lifegen-") as folder,
+        ):
+            task = partial(run_job, unpack_job(packed, Path(inputs)), Path(folder))
             outcome = outcome_of(worker.call(task, allowance, _make_is_wanted()))
             if outcome.error:
                 return outcome, {}
@@ -76,7 +80,8 @@ def run_on_cluster(
         while True:
             room = _JOBS_PER_THREAD * _count_threads(client, address) - len(running)
             for index, job in islice(waiting, max(0, room)):
-                future = client.submit(_run_dask_task, job, allowance, __version__, pure=False)
+                packed = pack_job(job)
+                future = client.submit(_run_dask_task, packed, allowance, __version__, pure=False)
                 running[future] = index
             if not running:
                 return

@@ -14,10 +14,11 @@ from lifegen.config.load.panels import make_builder
 from lifegen.config.load.sources import TreeReader
 from lifegen.config.loaded import LoadedScene, origin_of, scenes_of
 from lifegen.config.schema.model import Config
-from lifegen.config.schema.pace import Pace
+from lifegen.config.schema.pace import USUAL_FPS, Pace
 from lifegen.config.schema.parts import Part, Soup
 from lifegen.config.schema.settings import Scene
 from lifegen.config.themes import find_built_in_name
+from lifegen.config.timing import timing_of
 from lifegen.config.yaml.dump import dump_yaml
 from lifegen.config.yaml.tree import LocatedDict
 from lifegen.life.colony import Colony, body_of
@@ -111,8 +112,22 @@ def make_standalone_config(config: Config, colony: str) -> str:
 def _export_film(config: Config) -> dict[str, Any]:
     # Each scene's tree already holds all that it inherits from the top level, except for the pace.
     top_tree = origin_of(config).tree.only("description", "tags", "scene", "poster", *Pace._fields)
-    scenes = [_export_scene(scene, scene.tree, with_colony=True) for scene in scenes_of(config)]
-    return {**top_tree, "scenes": scenes}
+    return {**top_tree, "scenes": [_export_film_scene(each, config) for each in scenes_of(config)]}
+
+
+def _export_film_scene(scene: LoadedScene, config: Config) -> dict[str, Any]:
+    """Return a scene without its recording and its subtitle file, but of the same length."""
+    exported = _export_scene(scene, scene.tree, with_colony=True)
+    if not isinstance(scene.keys.says, str):
+        exported.pop("says", None)
+    if exported.pop("voice", None):
+        pace = timing_of(scene, config).own_pace(config.output.fps or USUAL_FPS)
+        if pace.duration and not scene.keys.duration:
+            exported["duration"] = float(pace.duration)
+        if scene.keys.step and not pace.step:
+            del exported["step"]
+            exported["speed"] = str(pace.speed)
+    return exported
 
 
 def _export_clip(config: Config, colony: str) -> dict[str, Any]:
@@ -133,7 +148,7 @@ def _export_output(config: Config) -> dict[str, Any]:
         exported["size"] = config.output.size
     typed = origin_of(config).tree.get("output")
     if isinstance(typed, LocatedDict):
-        exported |= typed.without("path", "audio", "dark")
+        exported |= typed.without("path", "audio", "subtitles", "dark")
     exported["format"] = "gif"
     return exported
 

@@ -131,6 +131,14 @@ def is_opaque(config: Config) -> bool:
     return all(scene.keys.style.is_opaque for scene in scenes_of(config))
 
 
+def has_sound(config: Config) -> bool:
+    return bool(config.output.audio) or any(scene.voice for scene in config.scenes)
+
+
+def has_subtitles(config: Config) -> bool:
+    return bool(config.output.subtitles) or any(scene.says for scene in config.scenes)
+
+
 def without_cells(config: Config) -> Config:
     """Free a config's cells, so that a batch can hold thousands of configs at once.
 

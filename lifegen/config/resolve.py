@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifegen.base import limits
-from lifegen.base.formats import FORMATS
-from lifegen.config.loaded import LoadedPanel, LoadedScene, origin_of, scenes_of
+from lifegen.base.formats import FORMATS, Medium
+from lifegen.config.loaded import LoadedPanel, LoadedScene, has_subtitles, origin_of, scenes_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.schema.pace import USUAL_FPS, Pace
 from lifegen.config.schema.settings import pace_of
 from lifegen.config.schema.size import PictureSize
-from lifegen.config.specs import CLIP, FILM, CardSpec, FilmSpec, PanelSpec, SceneSpec
+from lifegen.config.specs import CLIP, FILM, CardSpec, FilmSpec, Narration, PanelSpec, SceneSpec
 from lifegen.config.timing import timing_of
 
 
@@ -27,6 +27,7 @@ class OutputProfile(NamedTuple):
     is_still: bool = False  # A clip is then a single frame, framed for itself.
     is_video: bool = False  # Text then keeps to a safe margin.
     poster: int | None = None  # the generation that a clip's single frame shows
+    burns_subtitles: bool = False  # whether they are drawn into the picture
 
 
 ANIMATION = OutputProfile()
@@ -34,6 +35,20 @@ ANIMATION = OutputProfile()
 
 def profile_of(config: Config, target: Target) -> OutputProfile:
     """Return a target's profile, leaving out whatever makes no difference to this config."""
+    profile = _choose_framing_profile(config, target)
+    return profile._replace(burns_subtitles=_burns_subtitles(config, target))
+
+
+def _burns_subtitles(config: Config, target: Target) -> bool:
+    """Return whether a target has subtitles drawn into its picture."""
+    if target.is_poster or not has_subtitles(config):
+        return False
+    has_no_track_for_them = target.format.medium is Medium.ANIMATION or target.is_sequence
+    return config.output.burn_subtitles or has_no_track_for_them
+
+
+def _choose_framing_profile(config: Config, target: Target) -> OutputProfile:
+    """Return the part of a target's profile that decides its timing and its layout."""
     if config.scenes:
         return OutputProfile(is_still=target.is_still)
     if target.is_poster and config.poster is not None:
@@ -74,6 +89,9 @@ def resolve_spec(config: Config, profile: OutputProfile = ANIMATION, scale: floa
         has_fixed_text_layout=profile.is_video or (isinstance(size, tuple) and not dpi),
         is_self_paced=not (config.output.fps or pace.is_timed or pace.has_length),
         is_dark_twin=origin_of(config).is_dark_twin,
+        tracks=config.output.tracks,
+        subtitles=config.output.subtitles or (),
+        burns_subtitles=profile.burns_subtitles,
     )
     if not config.scenes:
         return replace(clip, scenes=(_resolve_only_scene(config, profile),))
@@ -113,7 +131,8 @@ def _resolve_film_scene(config: Config, index: int) -> SceneSpec | CardSpec:
     keys = loaded.keys
     if keys.card is not None:
         timing = timing_of(loaded, config)
-        return CardSpec(keys.name, keys.style, timing, keys.card, keys.subtitle or "")
+        narration = Narration(keys.voice, keys.says)
+        return CardSpec(keys.name, keys.style, timing, narration, keys.card, keys.subtitle or "")
     return replace(
         _resolve_scene(config, loaded, is_named=bool(origin_of(config).tree.get("name"))),
         is_continued=any(scene.carries_on and scene.keys.start is None for scene in following),
@@ -132,6 +151,7 @@ def _resolve_scene(config: Config, loaded: LoadedScene, is_named: bool) -> Scene
         name=loaded.keys.name,
         style=loaded.keys.style,
         timing=timing_of(loaded, config),
+        narration=Narration(loaded.keys.voice, loaded.keys.says),
         panels=tuple(panels),
         arrangement=loaded.keys.layout,
         is_grid=bool(loaded.listed_panels),
@@ -147,6 +167,7 @@ def _resolve_panel(panel: LoadedPanel, name: str | None) -> PanelSpec:
         name=name,
         builder=panel.builder,
         added_parts=keys.add,
+        removed_boxes=keys.remove,
         rule=keys.rule,
         engine=keys.engine,
         memory=keys.memory,

@@ -8,12 +8,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from lifegen.base.errors import Place
+from lifegen.base.geometry import Box
+from lifegen.base.subtitles import Cue
+from lifegen.config.assets.audio import Sound
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.schema.parts import Part
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.settings import Arrangement, Expect
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
+from lifegen.config.schema.tracks import Track
 from lifegen.config.timing import SceneTiming
 from lifegen.config.yaml.tree import LocatedDict, locate
 from lifegen.rules.rule import Rule
@@ -26,6 +30,7 @@ class PanelSpec:
     name: str | None  # None stands for the pattern's own name, or else the film's
     builder: ColonyBuilder | None  # None if it carries on from the scene before
     added_parts: tuple[Part, ...]
+    removed_boxes: tuple[Box, ...]
     rule: Rule | None
     engine: str
     memory: int
@@ -40,12 +45,21 @@ class PanelSpec:
 
 
 @dataclass(frozen=True)
+class Narration:
+    """Holds what is spoken in one scene."""
+
+    voice: Sound | None = None
+    says: str | tuple[Cue, ...] | None = None  # Cues are timed from the start of the scene.
+
+
+@dataclass(frozen=True)
 class SceneSpec:
     """Describes a stretch of time in which one or more panels play in step."""
 
     name: str | None
     style: Style
     timing: SceneTiming
+    narration: Narration
     panels: tuple[PanelSpec, ...]
     arrangement: Arrangement
     is_grid: bool  # whether it lists `panels`, and so has a title above them and gaps between
@@ -64,6 +78,7 @@ class CardSpec:
     name: str | None
     style: Style
     timing: SceneTiming
+    narration: Narration
     text: str
     subtitle: str
 
@@ -117,3 +132,6 @@ class FilmSpec:
     has_fixed_text_layout: bool
     is_self_paced: bool  # whether lifegen chooses both the length and the frame rate
     is_dark_twin: bool
+    tracks: tuple[Track, ...]
+    subtitles: tuple[Cue, ...]  # besides those of the scenes
+    burns_subtitles: bool  # whether they are drawn into the picture

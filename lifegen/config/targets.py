@@ -35,9 +35,10 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
 def _make_dark_twins(config: Config, targets: list[Target]) -> list[Target]:
     """Return the dark twin of each target, and refuse one that would replace another output."""
     origin = origin_of(config)
-    twins = [target.with_ending("dark")._replace(is_dark=True) for target in targets]
+    pictures = [target for target in targets if not target.format.is_subtitles]
+    twins = [target.with_ending("dark")._replace(is_dark=True) for target in pictures]
     taken = {target.path.absolute() for target in targets}
-    for target, twin in zip(targets, twins, strict=True):
+    for target, twin in zip(pictures, twins, strict=True):
         if twin.path.absolute() in taken:
             message = f"{twin.path} is both an output and the dark twin of {target.path}"
             with error_location(origin.source):
@@ -66,7 +67,9 @@ def _check_transparency(config: Config, targets: list[Target]) -> None:
     opaque_formats = [target.format for target in targets if not target.format.has_alpha]
     if clear and opaque_formats:
         name = opaque_formats[0].suffix.upper()
-        message = f"{name} cannot have a transparent background; write gif, webm, webp, apng or png"
+        message = (
+            f"{name} cannot have a transparent background; write gif, webm, webp, apng, mov or png"
+        )
         with error_location(origin_of(config).source):
             raise InputError(Problem(message, locate(clear[0].tree, ["style", "background"])))
 

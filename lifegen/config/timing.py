@@ -19,6 +19,7 @@ from lifegen.config.yaml.tree import LocatedDict, locate
 
 _READING_SPEED = 15  # characters a second
 _TIME_TO_LOOK = Fraction(3, 2)  # seconds that a card lasts beyond its reading
+_PAUSE_AFTER_VOICE = Fraction(1, 2)  # seconds
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,20 @@ class SceneTiming:
 
     own: Pace  # the scene's own keys
     inherited: Pace | None  # the top level's; None if it has mistakes
+    voice_duration: Fraction | None  # the seconds that its recording asks for, if it has one
     carries_on: bool  # whether it continues the colony of the scene before
     takes_speed: bool  # whether the scene before sets its speed, if its own keys leave that open
     fade: Fraction  # seconds of cross-fade
     move: Fraction | None  # seconds of camera movement, or None for the default
     tree: LocatedDict  # the scene as typed, for messages
+
+    def own_pace(self, fps: Fraction) -> Pace:
+        """Return the scene's own keys, with its voice's duration unless they fix a length."""
+        own = self.own
+        if not self.voice_duration or own.duration or own.is_settled:
+            return own
+        speed = own.step * fps if own.step else own.speed  # `step` cannot go with a duration.
+        return Pace(own.generations, speed, self.voice_duration)
 
     def problem(self, key: str, cause: str) -> Problem:
         return Problem(f"{key}: {cause}", locate(self.tree, [key]))
@@ -41,8 +51,9 @@ def timing_of(scene: LoadedScene, top: Settings | None) -> SceneTiming:
     """Collect a scene's timing from its own keys and the top level's."""
     keys = scene.keys
     given = keys.model_fields_set
+    voice_duration = keys.voice.seconds + _PAUSE_AFTER_VOICE if keys.voice else None
     if scene.is_card:
-        own = Pace(duration=keys.duration or _reading_time(keys))
+        own = Pace(duration=keys.duration or voice_duration or _reading_time(keys))
         inherited: Pace | None = Pace()
     else:
         own = pace_of(keys)
@@ -52,6 +63,7 @@ def timing_of(scene: LoadedScene, top: Settings | None) -> SceneTiming:
     return SceneTiming(
         own=own,
         inherited=inherited,
+        voice_duration=voice_duration,
         carries_on=scene.carries_on,
         takes_speed=scene.carries_on and "speed" not in given,
         fade=keys.fade,
@@ -90,7 +102,7 @@ class FilmClock:
         from the top level. Either of those may be unknown, after a mistake or before anything has
         run. The result is then an empty `Pace`, unless the scene's own keys already fix its length.
         """
-        pace = timing.own
+        pace = timing.own_pace(self.fps)
         if timing.inherited is None or (timing.carries_on and self._speeds is None):
             is_final = pace.duration or pace.is_settled or pace.speed == 0
             return pace if is_final else Pace()

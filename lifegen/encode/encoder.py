@@ -9,16 +9,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
 
 from lifegen.base.formats import OutputFormat
 from lifegen.base.rendered import RGBA, RenderedFrame
-
-
-class Soundtrack(NamedTuple):
-    data: bytes
-    suffix: str
-    start: Fraction  # seconds into it
+from lifegen.base.subtitles import Cue
+from lifegen.plan.model import Soundtrack
 
 
 @dataclass(frozen=True)
@@ -31,6 +26,7 @@ class Encoding:
     height: int
     frames: int
     fps: Fraction
+    duration: Fraction  # the seconds of one play
     plays: int  # 0 is for ever
     is_opaque: bool
     is_flat_graphics: bool  # nothing faint or fine moves
@@ -38,7 +34,8 @@ class Encoding:
     foreground: RGBA  # the main colour of what is drawn
     chapters: Sequence[tuple[Fraction, str]] = ()  # when each begins, and its title
     opening_title: str = ""  # for what comes before the first chapter
-    sound: Soundtrack | None = None
+    soundtrack: Soundtrack | None = None
+    cues: Sequence[Cue] = ()  # the subtitles of one play, unless they are drawn into the picture
     dpi: Fraction | None = None  # if the picture has a size on paper
     is_sequence: bool = False  # whether each frame is a file of its own
     is_loop: bool = False  # whether the last frame leads back into the first

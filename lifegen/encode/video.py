@@ -1,24 +1,29 @@
 """Defines the encoders of MP4 (H.264) and WebM (VP9) video, which pipe raw frames to ffmpeg.
 
-A first run of ffmpeg encodes one silent play. If there is sound, or there are chapters or repeats,
-a second run adds them without encoding the picture again.
+A first run of ffmpeg encodes one silent play. A second run adds any sound, subtitles, chapters and
+repeats, without encoding the picture again.
 """
 
 import os
 import tempfile
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import BinaryIO, ClassVar
+from typing import BinaryIO, ClassVar, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifegen.base.errors import make_printable
 from lifegen.base.files import reserve_draft
-from lifegen.base.rendered import RenderedFrame
+from lifegen.base.geometry import Region
+from lifegen.base.rendered import Pixels, RenderedFrame
 from lifegen.encode.encoder import Encoder, Encoding
 from lifegen.encode.ffmpeg import start_ffmpeg
+from lifegen.encode.muxing import make_muxing_arguments
 from lifegen.encode.timing import VideoTiming
-from lifegen.encode.tracks import joining
 from lifegen.encode.yuv import YuvFrame
 
 # The pixels are sRGB. Tagged with BT.709's own transfer curve, Safari would show them lighter.
@@ -29,7 +34,6 @@ _COLOUR_TAGS = [
 _BIT_EXACT = ["-fflags", "+bitexact", "-flags", "+bitexact"]  # The same frames give the same file.
 _LARGEST_SINGLE_THREADED = 200_000  # pixels; up to here, threads cost more work than they share out
 _LARGEST_RATE_DENOMINATOR = 1001  # as in NTSC's 30000/1001 fps
-_LEAST_STEREO_KBPS = 32  # Below it, one clear channel sounds better than two muffled ones.
 
 _MP4_TITLE_BYTES = 255
 _MP4_BOX_HEADER_BYTES = 8  # a box's size and its type
@@ -64,6 +68,18 @@ def make_h264_arguments(is_flat_graphics: bool, crf_offset: int = 0) -> list[obj
     return ["-c:v", "libx264", "-preset", "veryfast", *quality, "-x264-params", parameters]
 
 
+class RawFrame(Protocol):
+    """Describes the buffer that holds the latest frame as ffmpeg reads it, with even sides."""
+
+    pixel_format: str  # ffmpeg's name for it
+    width: int
+    height: int
+    data: NDArray[np.uint8]
+
+    def update(self, pixels: Pixels, redrawn: Sequence[Region]) -> None:
+        """Bring `data` up to date with a frame that differs from the last only in `redrawn`."""
+
+
 class VideoEncoder(Encoder):
     """Writes a video through ffmpeg. A subclass chooses the container and the codecs."""
 
@@ -72,31 +88,30 @@ class VideoEncoder(Encoder):
 
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
-        hidden_colour = None if encoding.is_opaque else encoding.foreground
-        self._yuv = YuvFrame(encoding.width, encoding.height, hidden_colour, encoding.frames)
+        self._raw_frame = self._make_raw_frame()
         self._timing = VideoTiming(encoding.fps, encoding.is_self_paced, encoding.is_loop)
         arguments = [*self._make_input_arguments(), *self._make_video_arguments()]
         if encoding.width * encoding.height <= _LARGEST_SINGLE_THREADED:
             arguments += ["-threads", 1, "-filter_threads", 1]
         self._ffmpeg = start_ffmpeg([*arguments, *_COLOUR_TAGS, *self._make_output_arguments()])
 
+    def _make_raw_frame(self) -> RawFrame:
+        encoding = self.encoding
+        hidden_colour = None if encoding.is_opaque else encoding.foreground
+        return YuvFrame(encoding.width, encoding.height, hidden_colour, encoding.frames)
+
     def _make_input_arguments(self) -> list[object]:
         """Return the arguments that describe the raw frames on ffmpeg's standard input."""
-        pixel_format = "yuv420p" if self.encoding.is_opaque else "yuva420p"
-        size = f"{self._yuv.width}x{self._yuv.height}"
+        pixel_format = self._raw_frame.pixel_format
+        size = f"{self._raw_frame.width}x{self._raw_frame.height}"
         rate = self._timing.rate.limit_denominator(_LARGEST_RATE_DENOMINATOR)
         raw_video = ["-f", "rawvideo", "-pix_fmt", pixel_format, "-s", size, "-r", rate]
-        return [*raw_video, *_COLOUR_TAGS, "-i", "-"]
+        colour_tags = _COLOUR_TAGS if pixel_format.startswith("yuv") else []
+        return [*raw_video, *colour_tags, "-i", "-"]
 
     def _make_video_arguments(self) -> list[object]:
         """Return the arguments that choose the video codec and its quality."""
         raise NotImplementedError
-
-    def _make_sound_arguments(self) -> list[str]:
-        kbps = self.encoding.sound_kbps or self.encoding.format.sound_kbps
-        assert kbps
-        channels = ["-ac", "1"] if kbps < _LEAST_STEREO_KBPS else []
-        return ["-c:a", self.SOUND_CODEC, "-b:a", f"{kbps}k", *channels]
 
     def _make_output_arguments(self) -> list[object]:
         comment = ["-metadata", f"comment={self.encoding.fingerprint}"]
@@ -106,31 +121,32 @@ class VideoEncoder(Encoder):
 
     def add(self, frame: RenderedFrame) -> None:
         if frame.redrawn:
-            self._yuv.update(frame.pixels, frame.redrawn)
+            self._raw_frame.update(frame.pixels, frame.redrawn)
         self._send_frame(copies=self._timing.count_copies(frame.duration))
 
     def _send_frame(self, copies: int) -> None:
         for _ in range(copies):
-            self._ffmpeg.write(self._yuv.data)
+            self._ffmpeg.write(self._raw_frame.data)
 
     def finish(self) -> None:
         self._send_frame(copies=self._timing.extra_copies)
         self._ffmpeg.finish()
         # A video cannot play for ever, so an endless loop is repeated only until it is long enough.
         encoding = replace(self.encoding, plays=self.encoding.plays or self._timing.least_plays)
-        if encoding.plays > 1 or encoding.sound or encoding.chapters:
+        if encoding.plays > 1 or encoding.soundtrack or encoding.cues or encoding.chapters:
             self._add_tracks(encoding)
         # The fingerprint also ends the file, so that one that is cut short is seen to be stale.
         with encoding.path.open("r+b") as file:
             self._append_padding(file, encoding.fingerprint.encode())
 
     def _add_tracks(self, encoding: Encoding) -> None:
-        """Replace the silent video with one that has its sound, its chapters and its repeats."""
+        """Replace the silent video with one that has its sound, subtitles, chapters and repeats."""
         with reserve_draft(encoding.path) as silent, tempfile.TemporaryDirectory() as folder:
             encoding.path.replace(silent)
             seconds = self._timing.duration
-            sound_codec = self._make_sound_arguments()
-            arguments = joining(silent, encoding, seconds, sound_codec, Path(folder))
+            arguments = make_muxing_arguments(
+                silent, encoding, seconds, self.SOUND_CODEC, Path(folder)
+            )
             with closing(start_ffmpeg([*arguments, *self._make_output_arguments()])) as ffmpeg:
                 ffmpeg.finish()
 

@@ -59,6 +59,7 @@ class YuvFrame:
     """
 
     def __init__(self, width: int, height: int, hidden_colour: RGBA | None, frames: int) -> None:
+        self.pixel_format = "yuva420p" if hidden_colour else "yuv420p"
         self.width = width + width % 2
         self.height = height + height % 2
         area = self.width * self.height

@@ -74,7 +74,7 @@ def fit_to_budget(
     smallest = size
     while size > budget:
         options = _propose_picture_reductions(reduction, _AIM * budget / size, draft, plan)
-        if output.audio and draft.target.format.is_video:
+        if plan.soundtrack and draft.target.format.is_video:
             options = _add_sound_reductions(options, reduction, budget, draft)
         best_option = next(options, None)
         if not best_option:
@@ -110,10 +110,11 @@ def _propose_picture_reductions(
     current: QualityReduction, share: float, draft: Draft, plan: Plan
 ) -> Iterator[QualityReduction]:
     """Yield the next things to try, best first, to shrink a file to `share` of its size."""
-    if draft.target.format.is_vector:
+    format = draft.target.format
+    if format.is_vector or format.is_subtitles:
         return
-    if draft.target.format.is_video:
-        if current.crf_offset < _LARGEST_CRF_OFFSET:
+    if format.is_video:
+        if current.crf_offset < _LARGEST_CRF_OFFSET and not format.is_for_editing:
             step = max(_LEAST_CRF_STEP, math.ceil(-_CRF_TO_HALVE_SIZE * math.log2(share)))
             yield current._replace(crf_offset=min(_LARGEST_CRF_OFFSET, current.crf_offset + step))
     elif current.gradient_steps is None:

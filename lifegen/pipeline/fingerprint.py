@@ -16,6 +16,10 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from lifegen.base import limits
+from lifegen.base.errors import LifegenError
+from lifegen.base.files import normalise_text, read_text
+from lifegen.base.subtitles import format_cues, repeat_cues
 from lifegen.base.version import __version__
 from lifegen.config.assets.builder import ColonyBuilder, describe_part
 from lifegen.config.loaded import (
@@ -120,6 +124,8 @@ def find_current_files(config: Config, target: Target, of_any_version: bool = Fa
 
     With `of_any_version`, it does not matter which release of lifegen wrote them.
     """
+    if target.format.is_subtitles:
+        return [target.path] if _has_current_subtitles(config, target) else []
     if of_any_version:
         fingerprint = _find_fingerprint_of_any_version(config, target)
     else:
@@ -135,6 +141,21 @@ def find_current_files(config: Config, target: Target, of_any_version: bool = Fa
         if not file_contains(target.path_of_frame(number), fingerprint, ending):
             break
     return []
+
+
+def _has_current_subtitles(config: Config, target: Target) -> bool:
+    """Return whether a file has the config's cues. SRT has no place to keep a fingerprint."""
+    if not target.path.is_file():
+        return False
+    from lifegen.pipeline.planning import plan_config  # Other outputs are checked without it.
+
+    try:
+        plan = plan_config(config)
+        written = read_text(target.path, limits.PATTERN_BYTES)
+    except LifegenError:  # Rendering will report it.
+        return False
+    cues = repeat_cues(plan.cues, max(1, config.output.plays), plan.duration)
+    return written == normalise_text(format_cues(cues, target.format.suffix))
 
 
 def _find_fingerprint_of_any_version(config: Config, target: Target) -> str:

@@ -14,7 +14,7 @@ from lifegen.config.schema.output import Output, Target
 from lifegen.draw.colours import rgba
 from lifegen.draw.renderer import FrameRenderer
 from lifegen.draw.text.fonts import warn_about_text
-from lifegen.encode.encoder import Encoder, Encoding, Soundtrack, start_encoder
+from lifegen.encode.encoder import Encoder, Encoding, start_encoder
 from lifegen.plan.model import Plan
 
 
@@ -35,14 +35,15 @@ def record_drafts(
 ) -> list[str]:
     """Write each draft from one pass over the plan, and return any warnings."""
     renderer = FrameRenderer(plan)
-    numbers = _choose_frames(plan, [draft.target for draft in drafts])
+    wanted_frames = {draft.target: _choose_frames(plan, draft.target) for draft in drafts}
+    numbers = _join_ranges(list(wanted_frames.values()))
     shows_cells: dict[int, bool] = {}  # by the index of each scene that was drawn
     with ExitStack() as cleanup:
         encoders = {draft.target: _open_encoder(draft, plan, output, cleanup) for draft in drafts}
         for done, number in enumerate(numbers, 1):
             frame = renderer.render(number)
             for target, encoder in encoders.items():
-                if not target.is_still or number == _frame_of_still(plan, target):
+                if number in wanted_frames[target]:
                     with reporting_write_errors(target.path):
                         encoder.add(frame)
             scene, _ = plan.locate(number)
@@ -62,19 +63,24 @@ def record_drafts(
         *(_explain_empty_scene(plan, scene) for scene in empty_scenes),
         *_warn_of_missing_letters(plan),
         *_warn_of_slowed_playback(plan, drafts),
+        *_warn_of_empty_subtitles(plan, drafts),
     ]
 
 
-def _frame_of_still(plan: Plan, target: Target) -> int:
-    """Return the number of the one frame that a still target shows."""
-    return plan.poster if target.is_poster else plan.still
-
-
-def _choose_frames(plan: Plan, targets: list[Target]) -> Sequence[int]:
-    """Return the numbers of the frames that any of these targets needs."""
-    if all(target.is_still for target in targets):
-        return sorted({_frame_of_still(plan, target) for target in targets})
+def _choose_frames(plan: Plan, target: Target) -> range:
+    """Return the numbers of the frames that a target needs: all of them, one, or none."""
+    if target.format.is_subtitles:
+        return range(0)
+    if target.is_still:
+        number = plan.poster if target.is_poster else plan.still
+        return range(number, number + 1)
     return range(plan.frames)
+
+
+def _join_ranges(ranges: list[range]) -> Sequence[int]:
+    """Return all the frames that several targets need, in order."""
+    longest = max(ranges, key=len)
+    return longest if len(longest) > 1 else sorted(set().union(*ranges))
 
 
 def _open_encoder(draft: Draft, plan: Plan, output: Output, cleanup: ExitStack) -> Encoder:
@@ -87,7 +93,7 @@ def _open_encoder(draft: Draft, plan: Plan, output: Output, cleanup: ExitStack) 
 
 
 def _make_encoding(draft: Draft, plan: Plan, output: Output) -> Encoding:
-    audio = output.audio
+    has_own_cues = draft.target.format.is_subtitles or not plan.burns_subtitles
     first_scene, _ = plan.locate(0)
     return Encoding(
         path=draft.path,
@@ -97,6 +103,7 @@ def _make_encoding(draft: Draft, plan: Plan, output: Output) -> Encoding:
         height=plan.height,
         frames=plan.frames,
         fps=plan.fps,
+        duration=plan.duration,
         plays=output.plays,
         is_opaque=plan.is_opaque,
         is_flat_graphics=plan.is_flat_graphics,
@@ -104,7 +111,8 @@ def _make_encoding(draft: Draft, plan: Plan, output: Output) -> Encoding:
         foreground=rgba(plan.scenes[-1].style.color),
         chapters=plan.chapters(),
         opening_title=plan.scenes[first_scene].heading,
-        sound=Soundtrack(audio.data, audio.suffix, -plan.time_of_scene(0)) if audio else None,
+        soundtrack=plan.soundtrack,
+        cues=plan.cues if has_own_cues else (),
         dpi=plan.dpi,
         is_loop=plan.is_loop,
         is_self_paced=plan.is_self_paced,
@@ -148,3 +156,9 @@ def _warn_of_slowed_playback(plan: Plan, drafts: Sequence[Draft]) -> Iterator[st
                 f"{draft.target.path}: browsers cannot play this format above {fastest} fps, "
                 f"so it plays every frame at {fastest} fps and lasts longer"
             )
+
+
+def _warn_of_empty_subtitles(plan: Plan, drafts: Sequence[Draft]) -> Iterator[str]:
+    for draft in drafts:
+        if draft.target.format.is_subtitles and not plan.cues:
+            yield f"{draft.target.path} has no subtitles; give a scene `says`, or output.subtitles"

@@ -9,7 +9,7 @@ from lifegen.base.formats import FORMATS
 
 # The formats that a notebook can show, in the order that it prefers them.
 _SHOWN_FORMATS = sorted(
-    (format for format in FORMATS.values() if format.media_type.startswith(("image", "video"))),
+    (format for format in FORMATS.values() if format.is_for_browsers),
     key=lambda format: format.medium.value,
 )
 VIDEO_ATTRIBUTES = "autoplay controls loop muted playsinline"  # of an HTML <video>

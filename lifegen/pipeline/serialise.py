@@ -15,6 +15,7 @@ from lifegen.config.schema.labels import Label
 from lifegen.config.schema.plot_range import AxisLimits, Keyframe
 from lifegen.config.schema.section import Section
 from lifegen.config.schema.size import PaperSize
+from lifegen.config.schema.tracks import Track
 from lifegen.life.cells import Cells
 from lifegen.life.colony import PatternMetadata
 from lifegen.rules.files import RuleFile
@@ -36,6 +37,7 @@ _RECORDS: dict[type, _Record] = {
     PaperSize: _Record("Paper", "inches"),
     FontFile: _Record("FontFile", "digest"),
     Sound: _Record("Sound", "digest"),
+    Track: _Record("Track", "file"),
     RuleFile: _Record("RuleFile", "digest"),
     PatternMetadata: _Record(
         "Credits", "name author comments generation has_script warning markings"

@@ -1,11 +1,14 @@
-"""Tells the user when `output.audio` is left out, or is much longer or shorter than its video."""
+"""Tells the user when sound is left out, or when a lone file does not match its video's length.
 
-import tempfile
+`steps.py` adds these notes to its result.
+"""
+
 from collections.abc import Sequence
 from fractions import Fraction
-from pathlib import Path
 
+from lifegen.base.errors import InputError
 from lifegen.config.assets.audio import Sound
+from lifegen.config.loaded import has_sound
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.encode.ffmpeg import measure_sound
@@ -19,23 +22,32 @@ _SLACK_SHARE = Fraction(1, 10)  # of the video
 
 def note_silent_targets(config: Config, targets: Sequence[Target]) -> list[str]:
     """Return a note for each target whose format cannot hold the config's sound."""
-    if not config.output.audio:
+    if not has_sound(config):
         return []
-    silent = (target for target in targets if not (target.format.is_video or target.is_poster))
-    return [f"{t.path} has no sound: only MP4 and WebM can hold output.audio" for t in silent]
+    what = "output.audio" if config.output.audio else "a `voice`"
+    return [
+        f"{target.path} has no sound: only MP4, MOV and WebM can hold {what}"
+        for target in targets
+        if not (target.format.is_video or target.format.is_subtitles or target.is_poster)
+    ]
 
 
 def compare_sound_length(config: Config, plan: Plan, draft: Draft) -> list[str]:
-    """Return a note if much of the sound was cut from this finished draft, or silence added."""
-    if not config.output.audio or not draft.target.format.is_video:
+    """Return a note if much of the sound was cut from this finished draft, or silence added.
+
+    That is only for a lone file. Tracks and voices are placed on purpose, and may well leave gaps.
+    """
+    audio = config.output.audio
+    has_voices = plan.soundtrack and plan.soundtrack.voices
+    if not isinstance(audio, Sound) or has_voices or not draft.target.format.is_video:
         return []
     try:
         # The draft's own sound was fitted to its whole length, with every hold and repeat.
         video = measure_sound(draft.path).seconds
-        sound = _measure_seconds(config.output.audio)
-    except OSError:  # Damage in the part that was cut is no reason to lose the video.
+        sound = audio.seconds
+    except (OSError, InputError):  # Damage in the part that was cut is no reason to lose the video.
         return []
-    skipped = -plan.time_of_scene(0)  # A chosen scene has the sound from its place in the film.
+    skipped = plan.start_in_film  # A chosen scene has the sound from its place in the film.
     spare = sound - skipped - video
     if abs(spare) <= max(_SLACK_SECONDS, _SLACK_SHARE * video):
         return []
@@ -50,13 +62,6 @@ def compare_sound_length(config: Config, plan: Plan, draft: Draft) -> list[str]:
     if config.scene is not None:  # The rest of the sound may belong to later scenes.
         return []
     return [f"{lengths}, so the last {_format_seconds(spare)} of the sound are cut"]
-
-
-def _measure_seconds(sound: Sound) -> Fraction:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"sound{sound.suffix}")
-        path.write_bytes(sound.data)
-        return measure_sound(path).seconds
 
 
 def _format_seconds(seconds: Fraction) -> str:

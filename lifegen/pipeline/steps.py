@@ -69,7 +69,7 @@ def produce_outputs(
 def render_frames(config: Config) -> Iterator[Pixels]:
     """Yield every frame as RGB, or as RGBA if the background is transparent."""
     check_claims(config)
-    plan = plan_config(config)
+    plan = plan_config(config, OutputProfile(burns_subtitles=config.output.burn_subtitles))
     renderer = FrameRenderer(plan)
     channels = 3 if plan.is_opaque else 4
     for number in range(plan.frames):

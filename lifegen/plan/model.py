@@ -11,8 +11,11 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
+from lifegen.base.subtitles import Cue
+from lifegen.config.assets.audio import Sound
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.style import Style
+from lifegen.config.schema.tracks import Track
 from lifegen.life.cells import Cells
 from lifegen.plan.camera.cameras import Camera, LinearCamera, Moment
 from lifegen.plan.camera.view import View
@@ -121,6 +124,27 @@ class Scene:
         return self.name or (self.card.text if self.card else self.panels[0].name)
 
 
+class Voice(NamedTuple):
+    """Holds a scene's recording, and the second of the film at which it starts."""
+
+    sound: Sound
+    start: Fraction
+
+    @property
+    def end(self) -> Fraction:
+        return self.start + self.sound.seconds
+
+
+class Soundtrack(NamedTuple):
+    """Holds all the sound of a film, and says which stretch of it one output has."""
+
+    tracks: tuple[Track, ...]
+    voices: tuple[Voice, ...]  # in order
+    # Both are 0, unless the output is one scene of the film.
+    seconds_before: Fraction
+    seconds_after: Fraction
+
+
 @dataclass(frozen=True)
 class Plan:
     """Holds everything needed to draw any frame of one output.
@@ -139,6 +163,9 @@ class Plan:
     is_self_paced: bool  # whether lifegen chose both its length and its frame rate
     still: int = 0  # the frame that a still shows
     poster: int = 0  # the frame that best stands for the whole
+    soundtrack: Soundtrack | None = None
+    cues: tuple[Cue, ...] = ()  # its subtitles, in order, timed from its first frame
+    burns_subtitles: bool = False  # whether they are drawn into the picture
     notes: tuple[str, ...] = ()  # what was chosen for the user
     warnings: tuple[str, ...] = ()
 
@@ -167,9 +194,11 @@ class Plan:
 
     @property
     def is_flat_graphics(self) -> bool:
-        """Whether every panel is flat graphics, and there are no cards or fades."""
+        """Whether every panel is flat graphics, and there are no cards, fades or subtitles."""
         has_cards_or_fades = any(scene.card or scene.fade for scene in self.scenes)
-        return not has_cards_or_fades and all(panel.is_flat_graphics for panel in self.panels)
+        if has_cards_or_fades or self.burns_subtitles:
+            return False
+        return all(panel.is_flat_graphics for panel in self.panels)
 
     def locate(self, frame: int) -> tuple[int, int]:
         """Return the index of the scene that holds a frame, and the frame's number within it."""
@@ -199,6 +228,16 @@ class Plan:
     def time_of_scene(self, index: int) -> Fraction:
         """Return the second at which a scene begins. It is negative before the output's start."""
         return self.time_of(Fraction(self.starts[index] - self.played.start, self.played.step))
+
+    @property
+    def start_in_film(self) -> Fraction:
+        """The seconds of the film that come before this output."""
+        return self.played.start / (self.fps * self.played.step)
+
+    def film_time_of_scene(self, index: int) -> Fraction:
+        """Return the second of the whole film at which a scene begins, or the one before ends."""
+        seconds = self.starts[index] / (self.fps * self.played.step)
+        return seconds + (self.hold[0] if index > 0 else 0)
 
     def chapters(self) -> list[tuple[Fraction, str]]:
         """Return the starting time and the name of each played scene that has a name."""

@@ -17,6 +17,8 @@ from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.metrics import choose_metrics
 from lifegen.plan.layout.passes import choose_picture_size
 from lifegen.plan.model import Card, Panel, Plan, Scene
+from lifegen.plan.narration.sound import add_soundtrack, has_sound
+from lifegen.plan.narration.subtitles import add_subtitles
 from lifegen.plan.scene import plan_panels
 from lifegen.plan.timing.timeline import NO_HOLD
 
@@ -30,6 +32,9 @@ def plan_film(film: FilmSpec, count_lines: LineCounter) -> Plan:
         scenes = tuple(map(brighten_scene, scenes))
     plan = _join_scenes(film, scenes)
     plan = replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings))
+    plan = add_soundtrack(film, plan)
+    plan = add_subtitles(film, plan)
+    plan = _drop_scenes_after_selected(film, plan)
     plan = _choose_still_and_poster(film, plan)
     shows_whole_run = not film.is_still and film.selected_scene is None
     return report_hidden_labels(plan) if shows_whole_run else plan
@@ -48,9 +53,9 @@ class _ScenePlanner:
         self.warnings: list[str] = []
 
     def plan_scenes(self) -> tuple[Scene, ...]:
-        """Plan the scenes in order. If `scene` selects one, stop after it."""
+        """Plan the scenes in order, as far as they matter to the output."""
         scenes = []
-        for index, spec in enumerate(self._film.scenes):
+        for index, spec in enumerate(self._film.scenes[: _count_scenes_to_plan(self._film)]):
             if isinstance(spec, CardSpec):
                 scene = self._plan_card(spec)
             else:
@@ -59,7 +64,7 @@ class _ScenePlanner:
             self._clock.add_frames(spec.timing, scene.frames)
             fade = 0 if self._film.is_still else round(spec.timing.fade * self._clock.fps)
             scenes.append(replace(scene, fade=fade))
-            if self._clock.is_past_limit or index == self._film.selected_scene:
+            if self._clock.is_past_limit:
                 break
         if self._clock.problems:
             raise InputError(*self._clock.problems)
@@ -85,10 +90,30 @@ class _ScenePlanner:
         return Scene(spec.name, timeline.frames, spec.style, draft.page, panels)
 
 
+def _count_scenes_to_plan(film: FilmSpec) -> int:
+    """Return how many scenes, from the first, have an effect on those that are played."""
+    if film.selected_scene is None:
+        return len(film.scenes)
+    if has_sound(film):  # Music fades out at the film's end, and goes quiet before a voice.
+        return len(film.scenes)
+    # The next scene decides whether text fades out or stays.
+    return film.selected_scene + 2
+
+
+def _drop_scenes_after_selected(film: FilmSpec, plan: Plan) -> Plan:
+    if film.selected_scene is None:
+        return plan
+    return replace(plan, scenes=plan.scenes[: film.selected_scene + 1])
+
+
 def _join_scenes(film: FilmSpec, scenes: tuple[Scene, ...]) -> Plan:
     """Return the plan that plays these scenes. What the spec leaves open comes from the first."""
     timeline = scenes[0].panels[0].timeline if scenes[0].panels else None
     lengths = [scene.frames for scene in scenes]
+    played = range(sum(lengths))
+    if film.selected_scene is not None:
+        start = sum(lengths[: film.selected_scene])
+        played = range(start, start + lengths[film.selected_scene])
     return Plan(
         width=scenes[0].page.width,
         height=scenes[0].page.height,
@@ -96,7 +121,7 @@ def _join_scenes(film: FilmSpec, scenes: tuple[Scene, ...]) -> Plan:
         hold=film.hold or (timeline.hold if timeline else NO_HOLD),
         is_loop=film.conventions.may_loop and bool(timeline and timeline.is_loop),
         scenes=scenes,
-        played=range(sum(lengths[: film.selected_scene or 0]), sum(lengths)),
+        played=played,
         dpi=film.dpi,
         is_self_paced=film.is_self_paced,
     )

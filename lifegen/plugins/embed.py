@@ -214,7 +214,7 @@ def _make_cache_target(config: Config, cache: Path, format: str, is_poster: bool
 
     Its name has its fingerprint, so that no browser shows an old picture from its own cache.
     """
-    if format == "pdf" or (format == "mp4" and not is_opaque(config)):
+    if not FORMATS[format].is_for_browsers or (format == "mp4" and not is_opaque(config)):
         raise InputError(f"a page cannot show this as {format}; use gif, webp, apng or webm")
     fingerprint = make_output_fingerprint(config, Target(Path(), FORMATS[format], is_poster))
     name = f"{make_url_safe(origin_of(config).stem)}-{_shorten_fingerprint(fingerprint)}.{format}"

@@ -1,7 +1,6 @@
-"""Sound and chapters."""
+"""A lone sound file, and chapters."""
 
 import re
-import subprocess
 import wave
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pytest
 import lifegen
 from lifegen import LifegenError
 from tests.helpers import cli, run, seconds_of, write
+from tests.sound import ffmpeg
 
 RATE = 8000
 FILM = """\
@@ -29,11 +29,6 @@ def tone(seconds, loudness=9000):
     with wave.open("tone.wav", "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes(samples.astype("<i2").tobytes())
-
-
-def ffmpeg(path, *output):
-    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", path, *map(str, output), "-"]
-    return subprocess.run(command, capture_output=True, check=True).stdout
 
 
 def loudness_in(path):

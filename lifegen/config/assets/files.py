@@ -41,8 +41,12 @@ def record_input_file(value: Any, info: ValidationInfo) -> Path:
 
 
 def read_input_file(value: Any, info: ValidationInfo, limit: int) -> tuple[Path, bytes]:
-    """Return the path and contents of a font or a sound, which may have up to `limit` bytes."""
+    """Return the path and contents of an input file, which may have up to `limit` bytes."""
     path = record_input_file(value, info)
+    refuse_large_file(path, limit)
+    return path, read_bytes(path, limit)
+
+
+def refuse_large_file(path: Path, limit: int) -> None:
     if path.stat().st_size > limit:
         raise InputError(f"{path} is larger than the limit of {limit // 10**6} MB")
-    return path, read_bytes(path, limit)

@@ -23,7 +23,7 @@ from lifegen.config.yaml.tree import (
 )
 
 # The keys whose values are words for people, in which a colon or a comma is not YAML.
-_PROSE_KEYS = ("title", "caption", "card", "subtitle", "scene", "name", "description")
+_PROSE_KEYS = ("title", "caption", "card", "subtitle", "says", "scene", "name", "description")
 _SECTIONS: dict[str, type[Style | Output]] = {"style": Style, "output": Output}
 
 

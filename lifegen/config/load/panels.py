@@ -148,6 +148,8 @@ def _read_panel(
     keys: Scene = validate_as(Scene, reader.apply_theme(tree), reader.context)
     # The scene's patterns have been read already, so they are shared and not read again.
     keys = keys.model_copy(update={"add": scene.keys.add})
+    if scene.keys.remove:  # Setting it when it is empty would change released fingerprints.
+        keys = keys.model_copy(update={"remove": scene.keys.remove})
     if not has_colony:
         keys = keys.model_copy(update={"parts": scene.keys.parts})
     needs_own_builder = has_colony or (scene.builder and own_tree.has_value("rule"))

@@ -31,6 +31,7 @@ _INHERITED_BY_NEW_COLONY = ("rule", "start", "plot_range", "panels")
 _NOT_FOR_CARDS = (
     "colony",
     "add",
+    "remove",
     "generations",
     "speed",
     "step",
@@ -57,6 +58,7 @@ def read_scenes(
             place = locate(tree, [fault.key])
             reader.problems.append(Problem(f"{fault.key}: {fault.cause}", place))
     reader.problems += _find_timing_problems(scenes, top_level)
+    reader.problems += _check_voice_count(scenes)
     return tuple(scene for scene in scenes if scene)
 
 
@@ -207,6 +209,15 @@ def _find_timing_problems(
         if not scene.is_card:
             clock.end_at_speed(timing, pace.final_speed(clock.fps))
     return clock.problems
+
+
+def _check_voice_count(scenes: Sequence[LoadedScene | None]) -> list[Problem]:
+    """Return a problem that points at the first voice beyond the limit, if there is one."""
+    spoken = [scene for scene in scenes if scene and scene.keys.voice]
+    if len(spoken) <= limits.VOICES:
+        return []
+    cause = f"voice: there are {len(spoken):,} in the film, and the limit is {limits.VOICES:,}"
+    return [Problem(cause, locate(spoken[limits.VOICES].tree, ["voice"]))]
 
 
 def find_selected_scene(scenes: Sequence[LoadedScene], tree: LocatedDict) -> int | None:

@@ -14,8 +14,9 @@ from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, bounding_box
 from lifegen.config.assets import patterns
 from lifegen.config.schema import values
+from lifegen.config.schema.boxes import LabelBox
 from lifegen.config.schema.colours import Colour
-from lifegen.config.schema.section import Section, key, validate_as
+from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.values import (
     CellPosition,
     Coordinate,
@@ -24,26 +25,14 @@ from lifegen.config.schema.values import (
     between,
     parsed_by,
 )
-from lifegen.config.yaml.tree import input_error_at
 from lifegen.life.cells import Cells
 from lifegen.life.colony import body_of
 
 Point = tuple[Fraction, Fraction]
 
 _Place = Annotated[tuple[Coordinate, Coordinate], as_pair("a place [x, y]")]
-_Span = Annotated[tuple[Coordinate, Coordinate], as_pair("the first and last cell, [low, high]")]
-_Spans = Annotated[tuple[_Span, _Span], as_pair("[[x0, x1], [y0, y1]]")]
 # The shorthand changes no value. It only tells editors that text such as `1/4` is allowed.
 _Drift = Annotated[Fraction, between(-500, 500), values.with_shorthand(lambda ratio: ratio, str)]
-
-
-def _parse_box(value: Any) -> tuple[Point, Point]:
-    x_span, y_span = validate_as(_Spans, value)
-    for low, high in (x_span, y_span):
-        if high < low:
-            span = f"from {float(low):g} to {float(high):g}"
-            raise input_error_at(value, f"the box {span} is reversed; it is [[x0, x1], [y0, y1]]")
-    return x_span, y_span
 
 
 def _parse_cells(value: Any) -> Cells:
@@ -63,9 +52,7 @@ class Label(Section):
         None, "Where the words are centred, `[x, y]`. Default: beside what the label marks."
     )
     arrow: _Place | None = key(None, "An arrow to this place, from `at` or from the words.")
-    box: Annotated[tuple[Point, Point] | None, parsed_by(_parse_box, _Spans)] = key(
-        None, "An outline around the cells `[[x0, x1], [y0, y1]]`, inclusive."
-    )
+    box: LabelBox = key(None, "An outline around the cells `[[x0, x1], [y0, y1]]`, inclusive.")
     cells: Annotated[
         Cells | None, parsed_by(_parse_cells, str | CellPosition | patterns.CellList)
     ] = key(None, "Cells to highlight.")

@@ -13,10 +13,12 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, quote_value
 from lifegen.base.files import expand_path, is_folder
 from lifegen.base.formats import FORMATS, OutputFormat
-from lifegen.config.assets.audio import SoundFile
+from lifegen.config.assets.audio import Sound
+from lifegen.config.assets.subtitles import SubtitleFile
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.size import ALLOWED_SIDES, PaperSize, PictureSize, Size, is_allowed_side
+from lifegen.config.schema.tracks import Audio, Track
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
 from lifegen.config.yaml.tree import input_error_at
 
@@ -135,8 +137,16 @@ class Output(Section):
         "a run whose length was chosen for you and that does not loop.",
         "auto",
     )
-    audio: SoundFile | None = key(
-        None, "Sound for MP4 and WebM: any file that ffmpeg reads, relative to the config."
+    audio: Audio | None = key(
+        None,
+        "Sound for MP4, MOV and WebM: any file that ffmpeg reads, relative to the config, or a "
+        "list of tracks.",
+    )
+    subtitles: SubtitleFile | None = key(
+        None, "An SRT or WebVTT file, timed from the film's start. Its cues join those of `says`."
+    )
+    burn_subtitles: Flag = key(
+        False, "Draw the subtitles into the picture, even where the format has a track for them."
     )
     max_size: Bytes | None = key(None, "A budget for each file, such as `500KB`.")
     dark: Annotated[str | None, values.parsed_by(_parse_dark_theme, bool | str)] = key(
@@ -160,6 +170,13 @@ class Output(Section):
     def inches(self) -> Fraction | None:
         """The longer side, if the size is one on paper."""
         return max(self.size.inches) if isinstance(self.size, PaperSize) else None
+
+    @property
+    def tracks(self) -> tuple[Track, ...]:
+        """The tracks of `audio`, even if it names only a file."""
+        if isinstance(self.audio, Sound):
+            return (Track.model_construct(file=self.audio),)
+        return self.audio or ()
 
     @property
     def plays(self) -> int:

@@ -11,8 +11,11 @@ from pydantic import Field, model_validator
 from lifegen.analysis.identity import Kind
 from lifegen.base import limits
 from lifegen.base.errors import InputError
+from lifegen.config.assets.audio import MeasuredSoundFile
 from lifegen.config.assets.patterns import read_rule
+from lifegen.config.assets.subtitles import Speech
 from lifegen.config.schema import values
+from lifegen.config.schema.boxes import CellBoxes
 from lifegen.config.schema.pace import Duration, Pace, Seconds, SpeedOrRamp
 from lifegen.config.schema.parts import Parts
 from lifegen.config.schema.plot_range import PlotRange
@@ -120,6 +123,18 @@ class Scene(Settings):
         None, "Seconds in which the camera eases to this `plot_range`. `0` cuts.", 1.5
     )
     add: Parts = key((), "Parts, as for `colony`, joined to the running colony as it begins.")
+    remove: CellBoxes = key(
+        (), "A box `[[x0, x1], [y0, y1]]` or a list of boxes, cleared as it begins, before `add`."
+    )
+    voice: MeasuredSoundFile | None = key(
+        None,
+        "A recording that starts with the scene. Without a length of its own, the scene lasts as "
+        "long as the recording and half a second more.",
+    )
+    says: Speech | None = key(
+        None,
+        "The words spoken, for subtitles: text, or an SRT or WebVTT file timed from its start.",
+    )
 
     @model_validator(mode="after")
     def _check_card(self) -> Self:

@@ -24,6 +24,7 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
+from lifegen.base import writing_systems
 from lifegen.config.assets.font_files import FontFile
 from lifegen.config.assets.system_fonts import (
     USUAL_FAMILY,
@@ -34,7 +35,6 @@ from lifegen.config.assets.system_fonts import (
     open_font,
     rank_fonts,
 )
-from lifegen.draw.text import writing_systems
 
 Font: TypeAlias = str | FontFile | None  # as a style gives it
 Source: TypeAlias = InstalledFont | FontFile  # where one font is read from

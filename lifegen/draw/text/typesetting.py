@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.path import Path
 
+from lifegen.base.linebreaks import break_paragraph
+from lifegen.base.writing_systems import detect_language
 from lifegen.draw.canvas.paths import make_path, move_path
 from lifegen.draw.text.fonts import Font, FontChoice, Outline, lay_out_line
-from lifegen.draw.text.linebreaks import break_paragraph
-from lifegen.draw.text.writing_systems import detect_language
 from lifegen.plan.layout.context import TextSample
 from lifegen.plan.layout.metrics import LINE_HEIGHT
 from lifegen.plan.layout.rect import Rect

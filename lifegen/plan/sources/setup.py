@@ -6,12 +6,14 @@ The first pass of `plan/scene.py` calls `set_up_source`.
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from lifegen.base.errors import error_location
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.checks import check_expected
 from lifegen.config.specs import PanelSpec
 from lifegen.life.cells import Cells
-from lifegen.life.colony import body_of, colony_of, metadata_of, rule_of
+from lifegen.life.colony import Body, body_of, colony_of, metadata_of, rule_of
 from lifegen.life.shadows import colour_parts
 from lifegen.life.simulation import Segment, Simulation
 from lifegen.plan.model import Panel
@@ -39,7 +41,7 @@ def set_up_source(spec: PanelSpec, previous: Panel | None) -> SourceSetup:
         simulation = _begin(spec)
     warnings: list[str] = []
     rule = _choose_rule(spec, simulation)
-    if spec.added_parts or rule != simulation.latest.colony.rule:
+    if spec.added_parts or spec.removed_boxes or rule != simulation.latest.colony.rule:
         simulation, warnings = _change_colony(spec, simulation, rule, start or 0)
     check_expected(spec.expect, simulation.latest.colony, spec.place_of)
     check_spare_state(spec, simulation)
@@ -67,20 +69,37 @@ def _choose_rule(spec: PanelSpec, simulation: Simulation) -> Rule:
 def _change_colony(
     spec: PanelSpec, simulation: Simulation, rule: Rule, generation: int
 ) -> tuple[Simulation, list[str]]:
-    """Add a scene's parts at a generation, under this rule. Return any warnings too."""
+    """Apply a scene's `remove`, `add` and rule at a generation. Return any warnings too."""
     cells = simulation.universe_at(generation).body()
     added = ColonyBuilder(spec.added_parts, rule, spec.memory, "")
-    warnings = []
+    warnings: list[str] = []
+    if spec.removed_boxes:
+        cells, warnings = _clear_boxes(spec, cells, generation)
     place = spec.place_of("add" if spec.added_parts else "rule")
     with error_location(place.file, place.line):
         if spec.added_parts:
-            warnings = warn_of_touching_parts(added, cells.to_cells(), generation)
+            warnings += warn_of_touching_parts(added, cells.to_cells(), generation)
             cells = Cells.union([body_of(added.colony).to_cells(), cells.to_cells()])
         markings = metadata_of(added.colony).markings
         metadata = metadata_of(simulation.latest.colony)._replace(markings=markings)
         segment = Segment(colony_of(cells, rule, metadata), generation)
         segment = _add_colours(spec, segment, simulation.latest.part_colours, added)
     return simulation.followed_by(segment), warnings
+
+
+def _clear_boxes(spec: PanelSpec, body: Body, generation: int) -> tuple[Cells, list[str]]:
+    """Return the cells outside the boxes of `remove`, and a warning for each box that is empty."""
+    place = spec.place_of("remove")
+    with error_location(place.file, place.line):
+        cells = body.to_cells()
+    is_removed = np.zeros(cells.population, bool)
+    warnings = []
+    for box in spec.removed_boxes:
+        is_inside = box.contains_cells(cells.xs, cells.ys)
+        is_removed |= is_inside
+        if not is_inside.any():
+            warnings.append(f"`remove` finds no live cell in {box} at generation {generation:,}")
+    return cells.where(~is_removed), warnings
 
 
 def _add_colours(

@@ -1,6 +1,7 @@
 """Breaks a paragraph into lines, given a function that measures text.
 
-`typesetting.py` calls `break_paragraph` to wrap titles, captions and labels.
+`draw/text/typesetting.py` calls `break_paragraph` to wrap titles, captions and labels, and
+`plan/narration/sentences.py` uses `split_words` to cut speech into subtitles.
 """
 
 import re
@@ -8,7 +9,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from lifegen.draw.text.writing_systems import find_direction_mark, has_right_to_left
+from lifegen.base.writing_systems import find_direction_mark, has_right_to_left
 
 _SOFT_HYPHEN = "\u00ad"
 _LONGEST_WORD = 40  # characters; a longer one may be cut
@@ -28,7 +29,7 @@ def break_paragraph(text: str, width: float, measure: Callable[[str], float]) ->
         return [text]
     lines = [""]
     used = 0.0
-    for word in _split_words(text):
+    for word in split_words(text):
         used += measure(word)
         hyphen = measure("-") if word.endswith(_SOFT_HYPHEN) else 0
         if lines[-1] and used + hyphen > width:
@@ -47,7 +48,7 @@ def _show_final_hyphen(line: str) -> str:
     return line[:-1] + "-" if line.endswith(_SOFT_HYPHEN) else line
 
 
-def _split_words(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     """Split a text wherever a line may break. Each word keeps the spaces before it.
 
     Scripts that put spaces between words break only there, which keeps "B3/S23" and

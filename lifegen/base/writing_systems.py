@@ -1,6 +1,6 @@
 """Tells from a text's characters how it must be set: its language, direction and shaping.
 
-Nothing here opens a font. `fonts.py` and `linebreaks.py` act on the answers.
+Nothing here opens a font. `draw/text/fonts.py` and `linebreaks.py` act on the answers.
 """
 
 import re

@@ -1,0 +1,193 @@
+"""Defines `Cue`, and converts cues to and from the text of SRT and WebVTT files with pysubs2.
+
+A cue is one subtitle: some words, and when they are shown. Its text is plain, with no markup.
+`config/assets/subtitles.py` calls `parse_cues`, and the encoders call `format_cues`.
+
+pysubs2 skips what it cannot read without a word, so this module finds the mistakes first. It also
+takes some plain text for markup or for times, so such text is shielded while pysubs2 has it.
+"""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from lifegen.base import limits
+from lifegen.base.errors import InputError, Place, Problem
+
+WORD_JOINER = "\u2060"  # It is invisible, but keeps a player from reading text as something else.
+
+_SHIELD = "\0"  # No text has this, so it can be put anywhere and taken out again.
+_TIME = r"(?:\d{1,2}:)?[0-5]?\d:[0-5]\d[.,]\d{1,3}"  # `00:01:02,500` or `01:02.500`
+_TIMES_LINE = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(?:\s.*)?", re.ASCII)
+# A line that was meant to give times: `0:01 -> 0:02`, or `00:00:01,000` with no end.
+_BROKEN_TIMES_LINE = re.compile(r"\s*-?\d+:\w+.*->|\s*\d+:\d\d:\d\d[.,]\d\d\d[\s>:,.\d-]*$")
+_OTHER_VTT_BLOCK = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)\b")
+# The tags that players act on: `<i>`, `<font color=red>` and `{\an8}` in SRT, and any in WebVTT.
+_SRT_TAG = re.compile(r"</?(?:[bius]|font(?:\s[^<>]*)?)>|\{\\[a-z][^{}]*\}", re.IGNORECASE)
+_VTT_TAG = re.compile(r"</?[a-z\d][^<>]*>", re.IGNORECASE)
+_COLON_IN_TIME = re.compile(r"(?<=\d):(?=\d+:\d+[.,]\d)|(?<=\d):(?=\d+[.,]\d+\s*--)")
+_EXAMPLE = "such as 00:00:01,000 --> 00:00:03,500"
+
+
+class Cue(NamedTuple):
+    """Holds one subtitle. It is shown from `start` until just before `end`, both in seconds."""
+
+    start: Fraction
+    end: Fraction
+    text: str
+
+    def moved(self, seconds: Fraction) -> "Cue":
+        return Cue(self.start + seconds, self.end + seconds, self.text)
+
+
+class _TypedCue(NamedTuple):
+    """Holds one cue as it is in a file."""
+
+    place: Place  # of its times
+    times: tuple[str, ...]
+    lines: list[str]
+
+
+def parse_cues(text: str) -> list[Cue]:
+    """Return the cues in the text of an SRT or a WebVTT file, without their markup."""
+    import pysubs2
+
+    is_vtt = text.lstrip().startswith("WEBVTT")
+    typed_cues = list(_find_cues(text, is_vtt))
+    if len(typed_cues) > limits.CUES:
+        raise InputError(f"it has {len(typed_cues):,} cues, and the limit is {limits.CUES:,}")
+    checked_text = "".join(map(_rewrite_for_pysubs2, typed_cues))
+    events = pysubs2.SSAFile.from_string(checked_text, format_="srt", keep_html_tags=True)
+    cues = []
+    for typed, event in zip(typed_cues, events, strict=True):
+        if event.end < event.start:
+            raise InputError(Problem("this cue ends before it begins", typed.place))
+        words = _remove_markup(event.text.replace(r"\N", "\n").replace(_SHIELD, ""), is_vtt)
+        if len(words) > limits.TEXT_LENGTH:
+            cause = f"a cue is limited to {limits.TEXT_LENGTH} characters"
+            raise InputError(Problem(cause, typed.place))
+        if words and event.start < event.end:
+            cues.append(Cue(Fraction(event.start, 1000), Fraction(event.end, 1000), words))
+    return cues
+
+
+def _find_cues(text: str, is_vtt: bool) -> Iterator[_TypedCue]:
+    """Yield each cue of a file, or raise an InputError at the first line that is out of place."""
+    cue = None
+    for block in _split_into_blocks(text):
+        has_times = any(_TIMES_LINE.fullmatch(place.excerpt) for place in block)
+        if is_vtt and _OTHER_VTT_BLOCK.match(block[0].excerpt) and not has_times:
+            continue
+        # In SRT, players let a cue's words go on after a blank line.
+        may_be_words = cue is not None and not is_vtt and not block[0].excerpt.strip().isdecimal()
+        for place, following in zip(block, [*block[1:], None], strict=True):
+            if times := _TIMES_LINE.fullmatch(place.excerpt):
+                if cue:
+                    yield cue
+                cue = _TypedCue(place, times.groups(), [])
+                may_be_words = True
+            elif _BROKEN_TIMES_LINE.match(place.excerpt):
+                raise InputError(Problem(f"expected a cue's times, {_EXAMPLE}", place))
+            elif following and _names_next_cue(place, following, may_be_words):
+                continue
+            elif cue and may_be_words:
+                cue.lines.append(place.excerpt)
+            elif not (
+                is_vtt and has_times
+            ):  # Those lines are a header with no blank line after it.
+                culprit = following if following and place.excerpt.strip().isdecimal() else place
+                raise InputError(Problem(f"expected a cue's times, {_EXAMPLE}", culprit))
+    if cue:
+        yield cue
+
+
+def _split_into_blocks(text: str) -> Iterator[list[Place]]:
+    """Yield each run of lines that are not blank. A line is a `Place`, which holds its text."""
+    block: list[Place] = []
+    for number, line in enumerate([*text.split("\n"), ""], 1):
+        if line.strip():
+            block.append(Place(line=number, column=1, excerpt=line))
+        elif block:
+            yield block
+            block = []
+
+
+def _names_next_cue(line: Place, following: Place, may_be_words: bool) -> bool:
+    """Return whether a line is the number, or in WebVTT the name, that comes before cue's times."""
+    is_before_times = bool(_TIMES_LINE.fullmatch(following.excerpt))
+    return is_before_times and (line.excerpt.strip().isdecimal() or not may_be_words)
+
+
+def _rewrite_for_pysubs2(cue: _TypedCue) -> str:
+    """Return a cue as SRT, with hours in both its times and its words shielded."""
+    start, end = (time if time.count(":") == 2 else f"0:{time}" for time in cue.times)
+    words = "\n".join(cue.lines)
+    return f"{start} --> {end}\n{_shield(words)}\n\n"
+
+
+def _shield(words: str) -> str:
+    """Break up what pysubs2 would take for an escape, a time or the number of the next cue."""
+    return re.sub(r"[\\:]", rf"\g<0>{_SHIELD}", words) + _SHIELD
+
+
+def _remove_markup(words: str, is_vtt: bool) -> str:
+    plain = html.unescape(_VTT_TAG.sub("", words)) if is_vtt else _SRT_TAG.sub("", words)
+    return tidy_lines(plain)
+
+
+def tidy_lines(words: str) -> str:
+    """Return text with no blank line, which would end a cue, and with no control characters."""
+    lines = (re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line).strip() for line in words.splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def format_cues(cues: Iterable[Cue], suffix: str) -> str:
+    """Return the text of an `srt` or a `vtt` file."""
+    import pysubs2
+
+    file = pysubs2.SSAFile()
+    for cue in cues:
+        words = _COLON_IN_TIME.sub(f":{WORD_JOINER}", cue.text)
+        if suffix == "vtt":
+            words = html.escape(words, quote=False)
+        start, end = round(1000 * cue.start), round(1000 * cue.end)
+        file.append(pysubs2.SSAEvent(start, end, text=_shield(words)))
+    return file.to_string(suffix, keep_ssa_tags=True).replace(_SHIELD, "")
+
+
+def repeat_cues(cues: Iterable[Cue], plays: int, seconds: Fraction) -> list[Cue]:
+    """Return the cues of a film that lasts so many seconds, for several plays one after another."""
+    one_play = list(cues)
+    return [cue.moved(play * seconds) for play in range(plays) for cue in one_play]
+
+
+def merge_overlapping_cues(cues: Iterable[Cue], most_at_once: int = 3) -> list[Cue]:
+    """Return cues that follow one another. Where several were shown, one has all their lines.
+
+    Of more than `most_at_once`, those that began last are kept.
+    """
+    waiting = sorted(cues, key=lambda cue: cue.start)[::-1]
+    times = sorted({time for cue in waiting for time in (cue.start, cue.end)})
+    shown: list[Cue] = []
+    merged = []
+    for start, end in pairwise(times):
+        while waiting and waiting[-1].start <= start:
+            shown.append(waiting.pop())
+        latest = _take_latest(shown, start, most_at_once)
+        if latest:
+            merged.append(Cue(start, end, "\n".join(cue.text for cue in latest)))
+    return merged
+
+
+def _take_latest(begun: list[Cue], time: Fraction, count: int) -> list[Cue]:
+    """Return the last few cues of a list that have not ended, and drop any ended ones passed."""
+    latest: list[Cue] = []
+    while begun and len(latest) < count:
+        cue = begun.pop()
+        if cue.end > time:
+            latest.insert(0, cue)
+    begun += latest
+    return latest

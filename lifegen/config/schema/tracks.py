@@ -1,0 +1,62 @@
+"""Defines `Track`, the model of one entry in `output.audio`, and parses that key."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Any, Self
+
+from pydantic import ValidationInfo, model_validator
+
+from lifegen.base import limits
+from lifegen.base.errors import InputError
+from lifegen.config.assets.audio import Sound, SoundFile, read_sound
+from lifegen.config.schema import values
+from lifegen.config.schema.pace import Seconds
+from lifegen.config.schema.section import Section, key, validate_as
+from lifegen.config.yaml.tree import LocatedList, nest_value, place_of
+
+
+class Track(Section):
+    """One sound file, and how it is mixed into the film. A file's name alone is a track too."""
+
+    file: SoundFile = key(..., "Any file that ffmpeg reads, relative to the config.")
+    at: Seconds = key(Fraction(0), "When it starts in the film.", 0)
+    skip: Seconds = key(Fraction(0), "How much of the file's start to leave out.", 0)
+    volume: Annotated[Fraction, values.between(0, limits.VOLUME)] = key(
+        Fraction(1), "A factor on its loudness.", 1
+    )
+    loop: values.Flag = key(False, "Repeat it, without what is skipped, to the end of the film.")
+    fade: Seconds | None = key(
+        None, "Seconds of fade at both ends. Default: only in the last second of the film."
+    )
+    duck: values.Flag = key(False, "Go down to a quarter of its loudness under a `voice`.")
+
+    @model_validator(mode="after")
+    def _check_skip(self) -> Self:
+        if self.skip and self.skip >= self.file.seconds:
+            raise InputError(
+                f"`skip` ({float(self.skip):g} s) leaves nothing of {self.file.path.name}, "
+                f"which lasts {float(self.file.seconds):g} s"
+            )
+        return self
+
+
+_Tracks = Annotated[tuple[Track, ...], values.at_most(limits.TRACKS)]
+
+
+def _parse_audio(value: Any, info: ValidationInfo) -> Sound | tuple[Track, ...]:
+    """Parse one track or a list. A lone file stays a `Sound`, as fingerprints have it so."""
+    if not (isinstance(value, Mapping) or values.is_list(value)):
+        return read_sound(value, info)
+    items = value if values.is_list(value) else [value]
+    trees = LocatedList(map(_expand_file_name, items), place_of(value))
+    tracks: tuple[Track, ...] = validate_as(_Tracks, trees, info.context)
+    return tracks
+
+
+def _expand_file_name(item: Any) -> Any:
+    return item if isinstance(item, Mapping) else nest_value(["file"], item, place_of(item))
+
+
+Audio = Annotated[
+    Sound | tuple[Track, ...], values.parsed_by(_parse_audio, str | Track | list[str | Track])
+]

@@ -1,0 +1,51 @@
+"""Works out when each scene's `voice` starts, and warns of any that is longer than its scene.
+
+`plan/planner.py` calls `add_soundtrack`, and `encode/mixing.py` mixes the result.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from lifegen.config.specs import FilmSpec
+from lifegen.plan.model import Plan, Soundtrack, Voice
+
+_LEAST_OVERRUN = Fraction(1, 20)  # seconds; a scene's length is rounded to frames
+
+
+def has_sound(film: FilmSpec) -> bool:
+    return bool(film.tracks) or any(scene.narration.voice for scene in film.scenes)
+
+
+def add_soundtrack(film: FilmSpec, plan: Plan) -> Plan:
+    """Return the plan with its soundtrack, if it has one. Every scene must have been planned."""
+    if not has_sound(film):
+        return plan
+    voices = [
+        Voice(spec.narration.voice, plan.film_time_of_scene(index))
+        for index, spec in enumerate(film.scenes)
+        if spec.narration.voice
+    ]
+    seconds_after = (plan.starts[-1] - plan.played.stop) / plan.fps
+    return replace(
+        plan,
+        soundtrack=Soundtrack(film.tracks, tuple(voices), plan.start_in_film, seconds_after),
+        warnings=(*plan.warnings, *_warn_of_overruns(film, plan)),
+    )
+
+
+def _warn_of_overruns(film: FilmSpec, plan: Plan) -> Iterator[str]:
+    for index, spec in enumerate(film.scenes):
+        voice = spec.narration.voice
+        if not voice or film.selected_scene not in (None, index):
+            continue
+        seconds = plan.film_time_of_scene(index + 1) - plan.film_time_of_scene(index)
+        is_last = index + 1 == len(film.scenes)
+        if is_last:
+            seconds += plan.hold[1]
+        if voice.seconds - seconds >= _LEAST_OVERRUN:
+            result = "it is cut off where the film ends" if is_last else "it plays on into the next"
+            yield (
+                f"scene {index + 1}: its voice, {voice.path.name}, lasts "
+                f"{float(voice.seconds):,.1f} s and the scene {float(seconds):,.1f} s, so {result}"
+            )
