@@ -1,128 +1,169 @@
-# A whole explainer video. docs/films.md goes through it.
+# A whole explainer video, with subtitles. docs/films.md goes through it.
+# To narrate it, record each `says` and name the file as that scene's `voice`.
 name: The Game of Life, explained
 tags: [film]
 
 style:
-  theme: dark
-  marker: rounded
+  theme: cinema
 
 output:
+  format: [mp4, srt]
   size: 1080p
   fps: 30
 
 scenes:
   - card: Conway's Game of Life
     subtitle: Four rules and no player
-    duration: 3.5
-    fade: 0.7
+    says: This is Conway's Game of Life. It has four rules, and no player.
+    duration: 4.5
 
+  # Each rule is one scene of two generations: the count, and then what comes of it.
   - name: The four rules
     colony: [[0, 0], [1, 0]]
-    plot_range: [[-4, 4], [-2.5, 2.5]]
-    generations: 2
-    duration: 5
-    fade: 0.6
+    says: Each cell counts its live neighbours. With fewer than two, it dies.
+    <<: &rule
+      plot_range: [[-4, 4], [-2.9, 2.9]]
+      generations: 2
+      duration: 6
+      fade: 0.4
     style:
-      <<: &counted
-        numbers: neighbours
-        tween: 0.3
-        labels: {box: [[0, 0], [0, 0]], color: "#ffb454", size: 1.5}
       title: 1. Loneliness
-      caption: A cell with fewer than two live neighbours dies.
-  - colony: [[0, 0], [1, 0], [0, 1], [1, 1]]
-    plot_range: [[-4, 4], [-2.5, 2.5]]
-    generations: 2
-    duration: 4
-    fade: 0.4
+      tween: 0.25
+      labels:
+        - &cell {box: [[0, 0], [0, 0]], dim: 0.5, color: &gold "#ffd166", from: 0.6s, fade: 0.6}
+        - &count {text: 1, at: [0, 0], size: 1.8, color: *gold, from: 1.1s, to: 2.4s, fade: 0.2}
+      caption:
+        - {text: This cell has only one live neighbour…, to: 0}
+        - {text: …so it dies., from: 1}
+  - colony: [[-1, 0], [0, 0], [1, 0]]
+    says: With two or three, it lives on, whatever happens around it.
+    <<: *rule
     style:
-      <<: *counted
       title: 2. Survival
-      caption: A cell with two or three lives on.
+      tween: 0.25
+      labels: [*cell, {<<: *count, text: 2}]
+      caption:
+        - {text: This cell has two…, to: 0}
+        - {text: …so it lives on., from: 1}
   - colony: [[0, 0], [-1, 0], [1, 0], [0, -1], [0, 1]]
-    plot_range: [[-4, 4], [-2.5, 2.5]]
-    generations: 2
-    duration: 5
-    fade: 0.4
+    says: With more than three, it is crowded out.
+    <<: *rule
     style:
-      <<: *counted
       title: 3. Crowding
-      caption: A cell with more than three dies.
+      tween: 0.25
+      labels: [*cell, {<<: *count, text: 4}]
+      caption:
+        - {text: This cell has four…, to: 0}
+        - {text: …so it dies., from: 1}
   - colony: [[-1, 0], [-1, 1], [0, 1]]
-    plot_range: [[-4, 4], [-2.5, 2.5]]
-    generations: 2
-    duration: 5
-    fade: 0.4
+    says: And an empty place with exactly three comes alive.
+    <<: *rule
     style:
-      <<: *counted
       title: 4. Birth
-      caption: An empty place with exactly three comes alive.
+      tween: 0.25
+      labels: [*cell, {<<: *count, text: 3}]
+      caption:
+        - {text: This empty place has exactly three…, to: 0}
+        - {text: …so a cell is born., from: 1}
 
   - name: The glider
     colony: glider
-    plot_range: [[-2, 7], [-6.5, 1.5]]
-    generations: 13
-    speed: 1.5
-    fade: 0.6
-    style:
+    says: These five cells are a glider. Watch it for four generations.
+    plot_range: [[-4, 7], [-5.5, 2.5]]
+    generations: 4
+    speed: 0.8
+    fade: 0.4
+    style: &glider
       title: The glider
-      caption: Every four generations it is itself again, one cell further on.
-      tween: 0.5
-      labels: {at: [5, 0], arrow: [8, -3], color: "#ffb454", size: 1.5}
+      caption: Generation {generation} of 4
+      tween: 0.4
+      labels:
+        - &start {box: [[0, 2], [-2, 0]], text: start, at: [-2, -1], color: *gold}
+  - says: It has its first shape again, one cell further on.
+    speed: 0
+    duration: 3.5
+    style:
+      <<: *glider
+      labels:
+        - *start
+        - {box: [[1, 3], [-3, -1]], text: the same shape, at: [5.3, -2], from: 0.3s, fade: 0.8}
+  - says: And so it glides for ever.
+    speed: [1.5, 12]
+    duration: 3.5
+    plot_range: [[-6, 14], [-12, 4]]
+    move: 2.5
+    style:
+      <<: *glider
+      caption: Generation {generation}
 
   - name: Eight cells
     colony: [[0, 0], [1, 0], [2, 0], [2, 1], [1, 2], [4, -1], [4, -2], [4, -3]]
-    plot_range: [[-8, 13], [-7, 5]]
-    generations: 12
+    says: Here a glider meets three more cells. Their colours show their age.
+    plot_range: [[-8, 13], [-10, 11]]
+    generations: 18
     speed: 4
-    fade: 0.6
+    fade: 0.4
     style: &eight
       title: A glider meets a blinker
       caption: "Generation {generation} · {population} cells"
       color_by: age
+      legend: true
       tween: 0.5
-  - generations: 400
+  - says: Eight cells become hundreds. The only way to know what they will do is to watch.
+    generations: 400
     speed: [4, 120]
-    plot_range: [[-30, 45], [-42, 48]]
-    move: 8
+    plot_range: follow
     style: *eight
 
   - name: The gun
     colony: gosper-gun
-    plot_range: [[-6, 42], [-21, 3]]
+    says: In 1970, Bill Gosper found a gun. It fires a glider every 30 generations.
+    plot_range: [[-6, 42], [-22, 7]]
     generations: 60
-    speed: 12
-    fade: 0.6
-    style:
+    speed: 11
+    fade: 0.4
+    style: &gun
       title: Gosper's gun
       caption: It fires a glider every 30 generations.
-  - duration: 2
+  - says: Can anything stop them?
+    duration: 2
     speed: 0
-    plot_range: [[18, 50], [-29, -9]]
-    style: &eater
-      title: The eater
-      caption: Seven cells in their path swallow each one, and heal.
+    plot_range: [[16, 52], [-32, -8]]
+    style: *gun
   - add: [{name: eater, at: [36, -22]}]
+    says: Seven cells are enough.
+    duration: 2.5
+    speed: 0
+    fade: 0.8                # The picture is otherwise the same, so only the eater fades in.
+    style:
+      title: {text: The eater, from: 0.8s}
+      labels: {box: [[35, 40], [-26, -21]], color: *gold, from: 0.6s, fade: 0.7}
+  - says: The eater swallows each glider, and heals before the next arrives.
     duration: 6
     speed: 15
     style:
-      <<: *eater
-      labels: {text: eater, at: [46, -19], arrow: [38, -24], color: "#ffb454"}
+      title: The eater
+      caption: It swallows each glider, and heals.
+      labels: {box: [[35, 40], [-26, -21]], color: *gold, to: 1.2s}
 
   - name: Growth without end
     colony: {name: puffer-2, rotate: -90}
+    says: Some patterns never stop growing.
     generations: 40
     speed: 15
-    plot_range: [[-14, 30], [-21, 4]]
-    fade: 0.6
+    plot_range: [[-14, 30], [-25, 8]]
+    fade: 0.4
     style: &puffer
       title: Some patterns grow for ever
       caption: "Generation {generation:,} · {population:,} cells"
-  - generations: 3000
+  - says: This one is called a puffer. It leaves a trail that gets longer for as long as you let it run.
+    generations: 3000
     speed: [15, 900]
     plot_range: follow
     style: *puffer
 
   - card: No one is playing
     subtitle: The first generation decides all the rest
-    duration: 4
-    fade: 1
+    says: No one is playing. The first generation decides all the rest.
+    duration: 4.5
+    fade: 0.8

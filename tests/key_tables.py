@@ -15,7 +15,9 @@ _HEADINGS = {
     "Keyframe": "A keyframe of `plot_range`",
     "Style": "`style`",
     "Label": "A label in `style.labels`",
+    "TimedText": "An entry in a list of titles or captions",
     "Output": "`output`",
+    "Track": "A track in `output.audio`",
     "Expect": "`expect`",
 }
 

@@ -11,6 +11,7 @@ import traceback
 from pathlib import Path
 
 import lifegen
+from tests.sound import write_tones
 
 LIFE_PATTERNS = ["glider", "block", "blinker", "r-pentomino", "pulsar", "gosper-gun", "lwss", "o!"]
 OTHER_PATTERNS = [
@@ -26,7 +27,18 @@ RULES = [
     *("R2,C0,M1,S5..9,B7..8,NM", "R3,C4,M0,S5..12,B7..9,NC", "R2,C2,S3-4,B3,NN"),
 ]
 GRIDS = [":T40,40", ":P44,40", ":T0,40", ":K40*,40", ":C40,40", ":S40", ":T40+3,40"]
-THEMES = ["light", "dark", "article", "print", "neon", "ember", "blueprint", "phosphor"]
+THEMES = [
+    "light",
+    "dark",
+    "article",
+    "print",
+    "neon",
+    "ember",
+    "blueprint",
+    "phosphor",
+    "cinema",
+    "cinema",
+]
 COLOURS = ["black", "red", "#2f7ed8", "#ff000080", "white", "C1"]
 TEXTS = [
     "A",
@@ -34,12 +46,14 @@ TEXTS = [
     "{generation:,} · {population} · {name} · {rule}",
     "two\nlines",
     "דור 1",
+    r"$x^2 + \frac{1}{2}$ costs $5",
 ]
-FORMATS = ["gif", "gif", "png", "png", "apng", "webp", "svg", "pdf", "mp4", "webm"]
+FORMATS = ["gif", "gif", "png", "png", "apng", "webp", "svg", "pdf", "mp4", "webm", "mov", "srt"]
 
 
 class ConfigMaker:
-    def __init__(self, seed):
+    def __init__(self, seed, sound="tone.wav"):
+        self.sound = sound
         self.random = random.Random(seed)
 
     def pick(self, *choices):
@@ -67,7 +81,7 @@ class ConfigMaker:
         soup = {"size": self.pick(4, 12), "seed": self.random.randrange(100)}
         form = self.pick({"name": self.pick(*LIFE_PATTERNS[:-1])}, {"soup": soup})
         placing = self.some(0.25, advance=[1, 7], flip=["x", "y"], rotate=[90, 180])
-        return form | placing | self.some(0.5, at=self.point, color=COLOURS)
+        return form | placing | self.some(0.5, at=self.point, color=COLOURS, label=TEXTS)
 
     def colony(self):
         parts = self.several(self.part, 3)
@@ -89,8 +103,17 @@ class ConfigMaker:
             {"box": self.box()} | self.some(0.5, text=TEXTS),
             {"cells": self.several(self.point, 4)} | self.some(0.5, text=TEXTS),
         )
-        timing = self.some(0.3, **{"from": [1, 3], "to": [3, 50], "track": [["1/4", "-1/4"]]})
-        return mark | timing | self.some(0.3, color=COLOURS, size=[0.5, 3])
+        if "box" in mark or "cells" in mark:
+            mark |= self.some(0.4, dim=[0.5, 1])
+        extras = self.some(0.3, color=COLOURS, size=[0.5, 3], track=[["1/4", "-1/4"]])
+        return mark | self.span() | extras
+
+    def span(self):
+        return self.some(0.3, **{"from": [1, 3, "0.1s"], "to": [3, 50, "0.3s"], "fade": [0.1, 5]})
+
+    def text_or_list(self):
+        entries = self.several(lambda: {"text": self.pick(*TEXTS)} | self.span(), 3)
+        return self.pick(self.pick(*TEXTS), self.pick(*TEXTS), entries)
 
     def style(self):
         colouring = self.some(
@@ -101,7 +124,7 @@ class ConfigMaker:
             history=[True],
             tween=[0.5, 1],
             labels=lambda: self.several(self.label, 3),
-            caption=TEXTS,
+            caption=self.text_or_list,
         )
         return colouring | self.some(
             0.1,
@@ -117,7 +140,11 @@ class ConfigMaker:
             ticks=[True],
             grid=[False, {"x": [0, 5], "y": [0]}],
             margin=[0.1],
-            title=TEXTS,
+            title=self.text_or_list,
+            text_fade=[0.2],
+            overlay=[True],
+            math=[True],
+            legend=[True],
             graph=[True],
             numbers=["neighbours"],
             text_size=[0.5, 2],
@@ -147,10 +174,17 @@ class ConfigMaker:
     def scene(self):
         card = {"card": self.pick(*TEXTS), "duration": 0.3} | self.some(0.5, subtitle=TEXTS)
         shot = self.shot() | self.some(0.3, colony=self.colony, add=self.part, move=[0, 0.1])
-        return self.pick(card, shot, shot, shot) | self.some(0.3, fade=[0.1], name=["One", "Two"])
+        shot |= self.some(0.2, remove=self.box)
+        extras = self.some(0.3, fade=[0.1], name=["One", "Two"], says=TEXTS, voice=[self.sound])
+        return self.pick(card, shot, shot, shot) | extras
+
+    def track(self):
+        keys = {"at": [0.2, 9], "skip": [0.1], "loop": [True], "fade": [0, 1], "duck": [True]}
+        return {"file": self.sound} | self.some(0.4, **keys)
 
     def output(self):
         extras = self.some(0.12, dark=[True], loop=[False, 2], hold=[0.2], max_size=["3KB"])
+        extras |= self.some(0.15, audio=lambda: self.several(self.track, 2), burn_subtitles=[True])
         size = self.pick(120, 161, [160, 90], [91, 160], "1cm")
         return {"format": self.pick(*FORMATS), "size": size, "fps": 10} | extras
 
@@ -168,8 +202,10 @@ class ConfigMaker:
 
 def render_seed(seed, folder):
     """Render a seed's config into a folder. Return the result, or None if it was refused."""
+    sound = Path(folder, "tone.wav")
+    write_tones(sound, (440, 0.35))
     try:
-        return lifegen.render(ConfigMaker(seed).config(), Path(folder, "picture"))
+        return lifegen.render(ConfigMaker(seed, str(sound)).config(), Path(folder, "picture"))
     except lifegen.LifegenError:
         return None
 

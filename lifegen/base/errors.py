@@ -92,6 +92,8 @@ def error_location(file: str = "", line: int = 0) -> Iterator[None]:
 
 def _fill_in_place(problem: Problem, file: str, line: int) -> Problem:
     place = problem.place
+    if file and place.file not in ("", file):  # This line is in another file than the problem is.
+        return problem
     return replace(problem, place=replace(place, file=place.file or file, line=place.line or line))
 
 

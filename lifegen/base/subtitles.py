@@ -23,12 +23,13 @@ _SHIELD = "\0"  # No text has this, so it can be put anywhere and taken out agai
 _TIME = r"(?:\d{1,2}:)?[0-5]?\d:[0-5]\d[.,]\d{1,3}"  # `00:01:02,500` or `01:02.500`
 _TIMES_LINE = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(?:\s.*)?", re.ASCII)
 # A line that was meant to give times: `0:01 -> 0:02`, or `00:00:01,000` with no end.
-_BROKEN_TIMES_LINE = re.compile(r"\s*-?\d+:\w+.*->|\s*\d+:\d\d:\d\d[.,]\d\d\d[\s>:,.\d-]*$")
+_BROKEN_TIMES_LINE = re.compile(
+    r"\s*-?\d+:[\w:,.]+\s*-*>\s*\d|\s*\d+:\d\d:\d\d[.,]\d\d\d[\s>:,.\d-]*$"
+)
 _OTHER_VTT_BLOCK = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)\b")
 # The tags that players act on: `<i>`, `<font color=red>` and `{\an8}` in SRT, and any in WebVTT.
 _SRT_TAG = re.compile(r"</?(?:[bius]|font(?:\s[^<>]*)?)>|\{\\[a-z][^{}]*\}", re.IGNORECASE)
 _VTT_TAG = re.compile(r"</?[a-z\d][^<>]*>", re.IGNORECASE)
-_COLON_IN_TIME = re.compile(r"(?<=\d):(?=\d+:\d+[.,]\d)|(?<=\d):(?=\d+[.,]\d+\s*--)")
 _EXAMPLE = "such as 00:00:01,000 --> 00:00:03,500"
 
 
@@ -150,12 +151,19 @@ def format_cues(cues: Iterable[Cue], suffix: str) -> str:
 
     file = pysubs2.SSAFile()
     for cue in cues:
-        words = _COLON_IN_TIME.sub(f":{WORD_JOINER}", cue.text)
+        words = "\n".join(map(_disguise_times, cue.text.split("\n")))
         if suffix == "vtt":
             words = html.escape(words, quote=False)
         start, end = round(1000 * cue.start), round(1000 * cue.end)
         file.append(pysubs2.SSAEvent(start, end, text=_shield(words)))
     return file.to_string(suffix, keep_ssa_tags=True).replace(_SHIELD, "")
+
+
+def _disguise_times(line: str) -> str:
+    """Return a line of words, changed invisibly if a reader could take it for a cue's times."""
+    if _BROKEN_TIMES_LINE.match(line) or len(re.findall(_TIME, line)) > 1:
+        return line.replace(":", f":{WORD_JOINER}")
+    return line
 
 
 def repeat_cues(cues: Iterable[Cue], plays: int, seconds: Fraction) -> list[Cue]:

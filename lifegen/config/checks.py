@@ -25,9 +25,9 @@ def list_notes(config: Config) -> list[str]:
         notes.append(f"{config.name} has a LifeViewer script, which lifegen does not run")
     styles = [scene.keys.style for scene in scenes_of(config)]
     styles += [panel.keys.style for panel in panels_of(config)]
-    texts = []
+    texts: list[str | None] = []
     for style in styles:
-        texts.append(style.title)
+        texts += [title.text for title in style.titles]
         texts += [label.text for label in style.labels]
     if field := CAPTION_FIELD.search("\n".join(filter(None, texts))):
         notes.append(f"{field[0]} stays as typed in a title or label; only a caption fills it in")

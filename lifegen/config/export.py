@@ -6,6 +6,7 @@ it, so that a visitor can render it.
 """
 
 import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 from lifegen.config.assets.builder import ColonyBuilder
@@ -136,9 +137,12 @@ def _export_clip(config: Config, colony: str) -> dict[str, Any]:
     if not config.panels:
         tree = tree.without("rule")  # The colony's text has it.
     exported: dict[str, Any] = {"colony": colony} if config.parts else {}
-    # One text cannot hold the colours of parts, so a colony that has any is written part by part.
-    has_coloured_parts = any(part.color for part in config.parts)
-    return exported | _export_scene(scene, tree, with_colony=has_coloured_parts)
+    return exported | _export_scene(scene, tree, with_colony=_must_keep_apart(config.parts))
+
+
+def _must_keep_apart(parts: Iterable[Part]) -> bool:
+    """Return whether any part has a colour or a label, which one text for them all would lose."""
+    return any(part.color or part.label for part in parts)
 
 
 def _export_output(config: Config) -> dict[str, Any]:
@@ -192,8 +196,8 @@ def _export_style(tree: LocatedDict) -> LocatedDict:
 
 
 def _export_colony(builder: ColonyBuilder) -> dict[str, Any]:
-    """Return a colony as one text, or as a list of parts if any part has a colour."""
-    if not any(builder.colours):
+    """Return a colony as one text, or as a list of parts if they must be kept apart."""
+    if not _must_keep_apart(builder.parts):
         return {"colony": _format_colony(builder.colony)}
     return {"colony": [_export_part(part) for part in builder.parts], "rule": str(builder.rule)}
 
@@ -205,7 +209,7 @@ def _export_part(part: Part) -> dict[str, Any]:
         exported["soup"] = dict(pattern) | {"density": str(pattern.density)}
     else:
         exported["text"] = _format_colony(pattern.colony)
-    for name in ("advance", "flip", "rotate", "at", "color"):
+    for name in ("advance", "flip", "rotate", "at", "color", "label"):
         if value := getattr(part, name):
             exported[name] = value
     return exported

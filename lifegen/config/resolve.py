@@ -11,7 +11,14 @@ from typing import NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.formats import FORMATS, Medium
-from lifegen.config.loaded import LoadedPanel, LoadedScene, has_subtitles, origin_of, scenes_of
+from lifegen.config.loaded import (
+    LoadedPanel,
+    LoadedScene,
+    has_subtitles,
+    origin_of,
+    panels_of,
+    scenes_of,
+)
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.schema.pace import USUAL_FPS, Pace
@@ -28,6 +35,7 @@ class OutputProfile(NamedTuple):
     is_video: bool = False  # Text then keeps to a safe margin.
     poster: int | None = None  # the generation that a clip's single frame shows
     burns_subtitles: bool = False  # whether they are drawn into the picture
+    skips_text_fades: bool = False  # so that a still or a poster has no half-faded text
 
 
 ANIMATION = OutputProfile()
@@ -36,12 +44,21 @@ ANIMATION = OutputProfile()
 def profile_of(config: Config, target: Target) -> OutputProfile:
     """Return a target's profile, leaving out whatever makes no difference to this config."""
     profile = _choose_framing_profile(config, target)
-    return profile._replace(burns_subtitles=_burns_subtitles(config, target))
+    return profile._replace(
+        burns_subtitles=_burns_subtitles(config, target),
+        skips_text_fades=target.is_still and _has_text_fades(config),
+    )
+
+
+def _has_text_fades(config: Config) -> bool:
+    styles = [scene.keys.style for scene in scenes_of(config)]
+    styles += [panel.keys.style for panel in panels_of(config)]
+    return any(style.has_fades for style in styles)
 
 
 def _burns_subtitles(config: Config, target: Target) -> bool:
     """Return whether a target has subtitles drawn into its picture."""
-    if target.is_poster or not has_subtitles(config):
+    if target.is_poster or target.format.is_vector or not has_subtitles(config):
         return False
     has_no_track_for_them = target.format.medium is Medium.ANIMATION or target.is_sequence
     return config.output.burn_subtitles or has_no_track_for_them
@@ -86,6 +103,7 @@ def resolve_spec(config: Config, profile: OutputProfile = ANIMATION, scale: floa
         hold=config.output.hold,
         poster=None,
         is_still=profile.is_still,
+        fades_text=_has_text_fades(config) and not profile.skips_text_fades,
         has_fixed_text_layout=profile.is_video or (isinstance(size, tuple) and not dpi),
         is_self_paced=not (config.output.fps or pace.is_timed or pace.has_length),
         is_dark_twin=origin_of(config).is_dark_twin,

@@ -40,7 +40,7 @@ class PanelSpec:
     expect: Expect
     tree: LocatedDict  # as typed, for messages
 
-    def place_of(self, *path: str) -> Place:
+    def place_of(self, *path: str | int) -> Place:
         return locate(self.tree, path)
 
 
@@ -67,7 +67,7 @@ class SceneSpec:
     is_continued: bool  # whether the next scene begins with the next generation
     message_prefix: str  # such as "scene 2: "
 
-    def place_of(self, *path: str) -> Place:
+    def place_of(self, *path: str | int) -> Place:
         return locate(self.timing.tree, path)
 
 
@@ -127,7 +127,8 @@ class FilmSpec:
     fps: Fraction | None
     hold: tuple[Fraction, Fraction] | None  # extra seconds on the first and last frames
     poster: int | None  # the generation whose frame stands for the whole
-    is_still: bool  # A still has no fades, and need not show every label.
+    is_still: bool  # A still has no cross-fades, and need not show every label.
+    fades_text: bool  # whether any text or label may fade in or out
     # Whether titles and captions keep to the picture's edges. Otherwise they sit beside the plot.
     has_fixed_text_layout: bool
     is_self_paced: bool  # whether lifegen chooses both the length and the frame rate

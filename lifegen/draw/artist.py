@@ -24,8 +24,9 @@ from lifegen.draw.canvas.painter import PainterStack
 from lifegen.draw.canvas.surface import AxisDirections, dpi_of
 from lifegen.draw.colours import is_transparent, lightness_of, rgba
 from lifegen.draw.painters import make_plot_painters
+from lifegen.plan.annotations.model import Annotations, ShownLabel
 from lifegen.plan.camera.view import HALF, View
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.rect import Insets, Rect
 from lifegen.plan.model import Panel
 from lifegen.sample.rasters import PanelSampler, RasterRequest
 
@@ -55,7 +56,7 @@ class PlottedColony(ColonyArtist):
 
     def __init__(self, panel: Panel, has_background: bool) -> None:
         super().__init__(PainterStack([]))
-        self._panel = replace(panel, may_move=True, label_inset=0)
+        self._panel = replace(panel, may_move=True, label_insets=Insets())
         background = BackgroundPainter(rgba(panel.style.background))
         self._background_painters = [background] if has_background else []
         self._generation = panel.timeline.start
@@ -106,17 +107,24 @@ class PlottedColony(ColonyArtist):
         if request != self._request:
             if self._request and request.window != self._request.window:
                 self._sampler.forget_ages()
-            self.raster = self._sampler.sample([request])
+            self.raster = replace(self._sampler.sample([request]), annotations=self._annotate())
             self._request = request
         super().draw(renderer, dirty)
         self.stale = False
+
+    def _annotate(self) -> Annotations:
+        """Return the labels that are due at the present generation."""
+        labels = enumerate(self._panel.labels)
+        due = (ShownLabel(n) for n, label in labels if label.is_shown_at(self._generation))
+        return Annotations(labels=tuple(due))
 
     def _update_painters(self, dpi: float) -> None:
         """Make new painters if the resolution has changed, as their sizes are in pixels."""
         if dpi != self._dpi:
             font_size = _FONT_SIZE * dpi * float(self._panel.style.text_size)
             line_width = max(1, round(_LINE_WIDTH * dpi))
-            painters = make_plot_painters(self._panel, font_size, line_width)
+            background = rgba(self._panel.style.background)
+            painters = make_plot_painters(self._panel, font_size, line_width, background)
             self.painter = PainterStack([*self._background_painters, *painters])
             self._dpi = dpi
 

@@ -15,6 +15,7 @@ from lifegen.draw.canvas.artists import PageArtist
 from lifegen.draw.canvas.blit import PanelBlitter
 from lifegen.draw.colours import composite, rgba
 from lifegen.draw.page import make_page_shapes
+from lifegen.plan.annotations.model import ShownText
 from lifegen.plan.model import Plan, Scene
 from lifegen.sample.frames import Frame
 
@@ -41,6 +42,7 @@ class SceneFigure:
         self.figure.add_artist(self._page)
         self.gradients: tuple[Gradient, ...] = ()
         self._scene: int | None = None
+        self._heading: ShownText | None = None
         self._blitters: list[PanelBlitter] = []
         self._has_backdrop = False
 
@@ -51,25 +53,34 @@ class SceneFigure:
 
     def show(self, frame: Frame) -> None:
         """Give the artists a frame's contents, without drawing them."""
+        scene = self._plan.scenes[frame.scene]
         if frame.scene != self._scene:
-            self._set_up(self._plan.scenes[frame.scene])
+            self._set_up(scene)
             self._scene = frame.scene
+        if frame.heading != self._heading:
+            self._show_heading(scene, frame.heading)
         for blitter, raster in zip(self._blitters, frame.rasters, strict=True):
             blitter.show(raster)
+
+    def _show_heading(self, scene: Scene, heading: ShownText | None) -> None:
+        """Change the text outside the panels. It is part of the backdrop, as it seldom changes."""
+        self._page.shapes = make_page_shapes(scene, heading)
+        self._heading = heading
+        self._has_backdrop = False
 
     def draw(self, frame: Frame) -> list[Region]:
         """Draw a frame, and return the regions that may differ from the frame before."""
         self.show(frame)
-        is_new_scene = not self._has_backdrop
-        if is_new_scene:
+        is_all_new = not self._has_backdrop
+        if is_all_new:
             self._draw_backdrop()
         redrawn = []
         for blitter, raster in zip(self._blitters, frame.rasters, strict=True):
             redrawn += blitter.redraw(self._canvas.renderer, raster)
-        return [Region(0, self._plan.height, 0, self._plan.width)] if is_new_scene else redrawn
+        return [Region(0, self._plan.height, 0, self._plan.width)] if is_all_new else redrawn
 
     def _draw_backdrop(self) -> None:
-        """Draw all that never changes in this scene, and have each panel keep a copy."""
+        """Draw all that stays the same from frame to frame, and have each panel keep a copy."""
         for blitter in self._blitters:
             blitter.hide_changing_layers()
         self._canvas.draw()
@@ -85,7 +96,8 @@ class SceneFigure:
         patch.set(facecolor=background, edgecolor=background, linewidth=0, antialiased=False)
         patch.set(path_effects=[], sketch_params=None)
         self._page.matte = background if self._is_flattened else None
-        self._page.shapes = make_page_shapes(scene, self._plan.width, self._plan.height)
+        # A heading is shown in full for now, so that its colours are among the gradients.
+        self._show_heading(scene, ShownText(scene.headings[0].text) if scene.headings else None)
         for blitter in self._blitters:
             for layer in blitter.layers:
                 layer.remove()
@@ -96,7 +108,6 @@ class SceneFigure:
             PanelBlitter(axes, panel, background, self._is_flattened) for axes, panel in pairs
         ]
         self.gradients = self._collect_gradients(scene, background)
-        self._has_backdrop = False
 
     def _collect_gradients(self, scene: Scene, background: RGBA) -> tuple[Gradient, ...]:
         """Return every colour that the scene's painters declare, each with its background."""

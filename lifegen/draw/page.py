@@ -11,6 +11,7 @@ from lifegen.draw.colours import Colours, scale_opacity
 from lifegen.draw.text import typesetting
 from lifegen.draw.text.captions import alignment_of
 from lifegen.draw.text.typesetting import CENTRED, TextStyle
+from lifegen.plan.annotations.model import ShownText
 from lifegen.plan.layout.grid import PanelArrow
 from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE, TITLE_SCALE
 from lifegen.plan.layout.rect import Rect
@@ -23,22 +24,25 @@ _SUBTITLE_OPACITY = 0.8
 _CARD_MARGIN = 0.08  # the share of the picture's width that is blank at each side
 
 
-def make_page_shapes(scene: Scene, width: int, height: int) -> list[FilledPath]:
-    """Return all that a scene shows outside its panels, in a picture of this size."""
+def make_page_shapes(scene: Scene, heading: ShownText | None) -> list[FilledPath]:
+    """Return all that a scene shows outside its panels, in a frame that has this heading."""
     style = scene.style
     size = scene.page.metrics.font * float(style.text_size)
-    body_style = TextStyle(size, style.font, align=CENTRED)
+    body_style = TextStyle(size, style.font, align=CENTRED, has_math=style.math)
     colour = Colours.of(style).text
+    heading_colour = scale_opacity(colour, heading.opacity if heading else 0)
     if scene.card:
-        return _make_card_shapes(scene.card, body_style, colour, Rect(0, 0, width, height))
-    paths = []
+        picture = Rect(0, 0, scene.page.width, scene.page.height)
+        return _make_card_shapes(scene.card, body_style, heading_colour, picture)
+    shapes = []
     for arrow in scene.page.arrows:
-        paths += _outline_panel_arrow(arrow, body_style)
-    if style.title and scene.page.title:
+        shapes += [FilledPath(path, colour) for path in _outline_panel_arrow(arrow, body_style)]
+    if heading and scene.page.title:
         align = alignment_of(style, default=CENTRED)
         title_style = body_style.scaled(TITLE_SCALE)._replace(is_bold=True, align=align)
-        paths += typesetting.outline_paragraph(style.title, scene.page.title, title_style)
-    return [FilledPath(path, colour) for path in paths]
+        lines = typesetting.outline_paragraph(heading.text, scene.page.title, title_style)
+        shapes += [FilledPath(line, heading_colour) for line in lines]
+    return shapes
 
 
 def _make_card_shapes(

@@ -3,11 +3,11 @@
 To draw something new in a panel, write a `Painter` and add it here.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
-from lifegen.config.schema.style import Style, fill_caption
+from lifegen.config.schema.style import Style
 from lifegen.draw.axes.graph import CursorPainter, CurvePainter
 from lifegen.draw.axes.painters import (
     BackgroundPainter,
@@ -17,26 +17,26 @@ from lifegen.draw.axes.painters import (
     GridPainter,
     TickPainter,
 )
-from lifegen.draw.canvas.painter import Painter
+from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.cells.colormap import CellColormap
 from lifegen.draw.cells.numbers import NumberPainter
 from lifegen.draw.cells.painter import ROUNDNESS, CellPainter
 from lifegen.draw.cells.transform import FULL_GRID_SCALE
-from lifegen.draw.colours import Colours, rgba, scale_opacity
+from lifegen.draw.colours import Colours, composite, rgba, scale_opacity
+from lifegen.draw.labels.dimming import DimPainter
 from lifegen.draw.labels.painter import LabelPainter, TintPainter
 from lifegen.draw.labels.shapes import StyledLabel
-from lifegen.draw.text import typesetting
-from lifegen.draw.text.captions import TextPainter, alignment_of
+from lifegen.draw.legend.entries import list_legend_entries
+from lifegen.draw.legend.painter import LegendPainter
+from lifegen.draw.text.captions import CaptionPainter, TitlePainter, alignment_of
+from lifegen.draw.text.scrim import ScrimPainter
 from lifegen.draw.text.typesetting import CENTRED, FLUSH_LEFT, TextStyle
 from lifegen.plan.camera.view import HALF
-from lifegen.plan.layout.metrics import TICK_SCALE, TITLE_SCALE
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.metrics import TICK_SCALE
 from lifegen.plan.model import Panel
 
 _LABEL_SCALE = 0.9  # the size of a label's text over that of body text
 _BOUNDS_OPACITY = 0.45
-_LONGEST_NAME = 200  # characters of a pattern's name that a caption shows
-_ASSUMED_GROWTH = 100  # the peak population over the first, if the plan has not counted it
 
 
 def make_panel_painters(
@@ -49,43 +49,73 @@ def make_panel_painters(
     style = panel.style
     layout = panel.layout
     colours = Colours.of(style)
-    body_style = TextStyle(
-        layout.font,
-        style.font,
-        align=alignment_of(style, default=CENTRED if layout.is_in_grid else FLUSH_LEFT),
-        is_top_aligned=layout.has_fixed_text_layout or layout.is_in_grid,
-    )
-    curve = None
+    background = composite(colours.background, scene_background)
     if colours.background != scene_background:
         yield BackgroundPainter(colours.background, layout.area)
     if style.frame:
         yield FramePainter(colours.text, layout.line)
     elif style.grid is True and layout.is_in_grid and _is_aligned_with_grid_lines(panel):
         yield GridEdgePainter(colours.grid, layout.line)
-    if style.title and layout.title:
-        title_scale = 1 if layout.is_in_grid else TITLE_SCALE
-        title_style = body_style.scaled(title_scale)._replace(is_bold=True)
-        yield TextPainter(style.title, layout.title, title_style, colours.text)
-    if style.graph and layout.graph:
-        curve = CurvePainter(panel.populations, layout.graph, body_style, layout.line, colours)
-        yield curve
+    bands = list(_make_band_painters(panel))
+    if layout.scrims:  # Then they lie on the cells, and must be drawn again whenever those are.
+        for painter in bands:
+            painter.changes = Changes.EVERY_FRAME
+    yield from (painter for painter in bands if painter.changes is Changes.NEVER)
     if style.ticks:
         yield TickPainter(
             colour=colours.text,
-            text_style=body_style.scaled(TICK_SCALE),
+            text_style=_choose_body_style(panel).scaled(TICK_SCALE),
             line_width=layout.line,
             frame_width=layout.line if style.frame else 0,
             panel_area=layout.area,
         )
-    yield from make_plot_painters(panel, layout.font, layout.line, is_flattened)
-    if style.caption and layout.caption:
-        yield _make_caption_painter(panel, style.caption, layout.caption, body_style, colours.text)
-    if curve:
+    yield from make_plot_painters(
+        panel, layout.font, layout.line, background, layout.scrims, is_flattened
+    )
+    yield from (painter for painter in bands if painter.changes is not Changes.NEVER)
+
+
+def _make_band_painters(panel: Panel) -> Iterator[Painter]:
+    """Yield the painters of the title, the graph, the legend and the caption."""
+    style = panel.style
+    layout = panel.layout
+    colours = Colours.of(style)
+    body_style = _choose_body_style(panel)
+    if panel.titles and layout.title:
+        title_style = body_style._replace(size=layout.title_font, is_bold=True)
+        is_steady = panel.titles[0].span.is_steady_for(panel.timeline.frames)
+        changes = Changes.NEVER if is_steady else Changes.EVERY_FRAME
+        yield TitlePainter(layout.title, title_style, colours.text, changes)
+    if style.legend and layout.legend:
+        legend_style = body_style.scaled(TICK_SCALE)
+        yield LegendPainter(list_legend_entries(panel), layout.legend, legend_style, colours.text)
+    if panel.captions and layout.caption:
+        yield CaptionPainter(panel, layout.caption, body_style, colours.text)
+    if style.graph and layout.graph:
+        curve = CurvePainter(panel.populations, layout.graph, body_style, layout.line, colours)
+        yield curve
         yield CursorPainter(curve, colours.text)
 
 
+def _choose_body_style(panel: Panel) -> TextStyle:
+    style = panel.style
+    layout = panel.layout
+    return TextStyle(
+        layout.font,
+        style.font,
+        align=alignment_of(style, default=CENTRED if layout.is_in_grid else FLUSH_LEFT),
+        is_top_aligned=layout.has_fixed_text_layout or layout.is_in_grid,
+        has_math=style.math,
+    )
+
+
 def make_plot_painters(
-    panel: Panel, font_size: float, line_width: int, is_flattened: bool = False
+    panel: Panel,
+    font_size: float,
+    line_width: int,
+    background: RGBA,
+    scrims: Sequence[range] = (),
+    is_flattened: bool = False,
 ) -> Iterator[Painter]:
     """Yield the painters of the plot's contents, from the bottom up.
 
@@ -120,8 +150,12 @@ def make_plot_painters(
             line_width=line_width,
             grid_width=grid_width,
         )
+    if scrims:
+        yield ScrimPainter(scrims, font_size, background, colormap)
+    if any(label.dim for label in style.labels):
+        yield DimPainter(labels, background, colormap)
     if labels:
-        yield LabelPainter(labels, colours, panel.label_inset, has_tints=not is_flattened)
+        yield LabelPainter(labels, colours, panel.label_insets, has_tints=not is_flattened)
 
 
 def _make_line_painters(panel: Panel, line_width: int) -> Iterator[Painter]:
@@ -134,13 +168,15 @@ def _make_line_painters(panel: Panel, line_width: int) -> Iterator[Painter]:
 
 
 def _style_labels(panel: Panel, font_size: float) -> list[StyledLabel]:
-    """Return a panel's labels, each with its text style, its colour and the cells to avoid."""
+    """Return a panel's labels, each with its text style and its colour."""
     style = panel.style
-    usual_style = TextStyle(_LABEL_SCALE * font_size, style.font, align=CENTRED)
+    usual_style = TextStyle(
+        _LABEL_SCALE * font_size, style.font, align=CENTRED, has_math=style.math
+    )
     labels = []
-    for label, obstacles in zip(style.labels, panel.label_obstacles, strict=True):
-        text_style = usual_style.scaled(float(label.size))
-        labels.append(StyledLabel(label, obstacles, text_style, _colour_of(label, style)))
+    for planned in panel.labels:
+        text_style = usual_style.scaled(float(planned.label.size))
+        labels.append(StyledLabel(planned, text_style, _colour_of(planned.label, style)))
     return labels
 
 
@@ -155,24 +191,3 @@ def _colour_of(label: Label, style: Style) -> RGBA:
     if label.color:
         return rgba(label.color)
     return rgba(style.born_color) if label.cells else Colours.of(style).text
-
-
-def _make_caption_painter(
-    panel: Panel, template: str, box: Rect, text_style: TextStyle, colour: RGBA
-) -> TextPainter:
-    """Return the painter of a caption.
-
-    Its size suits the longest that the caption is likely to get, so it does not keep shrinking.
-    """
-
-    def format_caption(generation: int, population: int) -> str:
-        fields = {"name": panel.name[:_LONGEST_NAME], "rule": panel.source.rule_name}
-        return fill_caption(template, generation=generation, population=population, **fields)
-
-    if panel.populations:
-        peak = max(population for _, population in panel.populations)
-    else:
-        peak = _ASSUMED_GROWTH * panel.source.seed.population
-    longest = format_caption(panel.timeline.last, peak)
-    _, fitted_style = typesetting.fit_text(longest, box, text_style)
-    return TextPainter(format_caption, box, fitted_style, colour)

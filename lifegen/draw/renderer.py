@@ -14,6 +14,7 @@ from lifegen.draw import vectors
 from lifegen.draw.colours import rgba
 from lifegen.draw.fades import cross_fade
 from lifegen.draw.figure import SceneFigure
+from lifegen.draw.subtitles import SubtitleBurner
 from lifegen.plan.model import Plan
 from lifegen.sample.frames import Frame, FrameSampler
 
@@ -25,6 +26,7 @@ class FrameRenderer:
         self._plan = plan
         self._sampler = FrameSampler(plan)
         self._figure = SceneFigure(plan)
+        self._burner = SubtitleBurner(plan) if plan.burns_subtitles else None
         self._was_faded = False
         self._fade_sources: dict[int, Pixels] = {}  # by the index of the scene that fades in
 
@@ -41,12 +43,16 @@ class FrameRenderer:
         if frame.fade or self._was_faded:
             redrawn = [Region(0, plan.height, 0, plan.width)]
         self._was_faded = bool(frame.fade)
+        gradients = self._figure.gradients
+        if self._burner:
+            pixels, redrawn = self._burner.burn(pixels, redrawn, frame.scene, plan.time_of(number))
+            gradients += self._burner.list_gradients(frame.scene)
         return RenderedFrame(
             number=number,
             time=plan.time_of(number),
             duration=plan.duration_of(number),
             pixels=pixels,
-            gradients=None if frame.fade else self._figure.gradients,
+            gradients=None if frame.fade else gradients,
             redrawn=redrawn,
             shows_cells=lambda: any(raster.counts.any() for raster in frame.rasters),
             write_vectors=partial(self._write_vectors, frame),
@@ -62,9 +68,11 @@ class FrameRenderer:
         return self._figure.pixels.copy()
 
     def _write_vectors(self, frame: Frame, path: Path, suffix: str, fingerprint: str) -> None:
-        """Write a frame as SVG or PDF. A PDF of an opaque scene has no transparency at all."""
+        """Write a frame as SVG or PDF. A PDF has no transparency, unless the scene needs it."""
         figure = self._figure
-        if suffix == "pdf" and self._plan.scenes[frame.scene].style.is_opaque:
+        scene = self._plan.scenes[frame.scene]
+        dims_cells = any(panel.dims_cells for panel in scene.panels)
+        if suffix == "pdf" and scene.style.is_opaque and not dims_cells:
             figure = SceneFigure(self._plan, is_flattened=True)
         figure.show(frame)
         vectors.save_figure(

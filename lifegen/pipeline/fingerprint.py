@@ -64,7 +64,7 @@ def make_output_fingerprint(config: Config, target: Target) -> str:
     """Return an output's fingerprint. No path goes into it, so it holds on another machine."""
     if target.is_dark:
         config = dark_twin(config)
-    shows_name = any("{name" in (panel.keys.style.caption or "") for panel in panels_of(config))
+    shows_name = any(panel.keys.style.shows_name for panel in panels_of(config))
     scenes_or_panels = scenes_of(config) if config.scenes else scenes_of(config)[0].listed_panels
     keys = dict(_list_hashed_keys(config))
     if not target.format.is_video:

@@ -140,12 +140,15 @@ def _explain_empty_scene(plan: Plan, scene: int) -> str:
 def _warn_of_missing_letters(plan: Plan) -> Iterator[str]:
     """Yield a warning for each text that cannot be drawn properly."""
     for scene in plan.scenes:
-        card_text = "".join(scene.card or ())
-        texts = [(scene.style, card_text or scene.style.title or "")]
+        texts = [(scene.style, heading.text) for heading in scene.headings]
         texts += [(panel.style, panel.text) for panel in scene.panels]
         for style, text in texts:
             if warning := warn_about_text(text, style.font):
                 yield warning
+    if plan.burns_subtitles:
+        words = " ".join(cue.text for cue in plan.cues)
+        if warning := warn_about_text(words, plan.scenes[-1].style.font):
+            yield warning
 
 
 def _warn_of_slowed_playback(plan: Plan, drafts: Sequence[Draft]) -> Iterator[str]:

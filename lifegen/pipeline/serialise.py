@@ -15,6 +15,7 @@ from lifegen.config.schema.labels import Label
 from lifegen.config.schema.plot_range import AxisLimits, Keyframe
 from lifegen.config.schema.section import Section
 from lifegen.config.schema.size import PaperSize
+from lifegen.config.schema.spans import SceneTime, TimedText
 from lifegen.config.schema.tracks import Track
 from lifegen.life.cells import Cells
 from lifegen.life.colony import PatternMetadata
@@ -38,6 +39,8 @@ _RECORDS: dict[type, _Record] = {
     FontFile: _Record("FontFile", "digest"),
     Sound: _Record("Sound", "digest"),
     Track: _Record("Track", "file"),
+    TimedText: _Record("TimedText", "text"),
+    SceneTime: _Record("SceneTime", "seconds"),
     RuleFile: _Record("RuleFile", "digest"),
     PatternMetadata: _Record(
         "Credits", "name author comments generation has_script warning markings"

@@ -23,7 +23,16 @@ def brighten_scene(scene: Scene) -> Scene:
 def _brighten_panel(panel: Panel) -> Panel:
     background = panel.style.background
     colours = tuple(colour and brighten_for(background, colour) for colour in panel.part_colours)
-    return replace(panel, style=_brighten_style(panel.style), part_colours=colours)
+    part_labels = tuple(
+        label._replace(colour=label.colour and brighten_for(background, label.colour))
+        for label in panel.part_labels
+    )
+    style = _brighten_style(panel.style)
+    labels = tuple(
+        replace(planned, label=label)
+        for planned, label in zip(panel.labels, style.labels, strict=True)
+    )
+    return replace(panel, style=style, part_colours=colours, part_labels=part_labels, labels=labels)
 
 
 def _brighten_style(style: Style) -> Style:

@@ -4,10 +4,12 @@ Each field below the first few is set by the pass that is named beside it.
 """
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.specs import FilmSpec, PanelSpec, SceneSpec
+from lifegen.plan.annotations.spans import SpanFinder
 from lifegen.plan.camera.cameras import Camera
 from lifegen.plan.camera.framing import Framing
 from lifegen.plan.layout.context import LayoutContext
@@ -46,6 +48,7 @@ class SceneDraft:
     size: PictureSize
     context: LayoutContext
     previous_panels: tuple[Panel, ...]  # those of the last scene that had any
+    is_first: bool  # whether it opens the film
 
     panels: list[PanelDraft] = field(default_factory=list)  # set_up_panels
     lead: PanelDraft = field(init=False)  # choose_timelines; the panel that sets the pace
@@ -61,3 +64,9 @@ class SceneDraft:
     def name_of(self, panel: PanelDraft) -> str:
         """Return what captions and notes call one of its panels."""
         return panel.spec.name or panel.source.name or self.film.name
+
+    def make_span_finder(self, panel: PanelDraft) -> SpanFinder:
+        """Return what finds the frames of a panel's labels and texts, once it has a timeline."""
+        first_hold, _ = self.film.hold or panel.timeline.hold
+        hold = first_hold if self.is_first else Fraction(0)
+        return SpanFinder(panel.timeline, hold, panel.spec.place_of)

@@ -16,11 +16,18 @@ from lifegen.config.assets.audio import Sound
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.style import Style
 from lifegen.config.schema.tracks import Track
-from lifegen.life.cells import Cells
+from lifegen.plan.annotations.model import (
+    Annotations,
+    PlannedLabel,
+    PlannedText,
+    find_shown_labels,
+    find_shown_text,
+)
 from lifegen.plan.camera.cameras import Camera, LinearCamera, Moment
 from lifegen.plan.camera.view import View
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.panel import Layout
+from lifegen.plan.layout.rect import Insets
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.timing.timeline import Timeline
 
@@ -28,6 +35,13 @@ PopulationSeries: TypeAlias = tuple[tuple[int, int], ...]  # generations and the
 
 _LONGEST_STRIDE = 6
 _LONGEST_TWEENED_STEP = Fraction(1, 2)  # A generation must last two frames for a tween to show.
+
+
+class PartLabel(NamedTuple):
+    """Holds what a legend calls one part of a colony, and its colour. None is the style's."""
+
+    text: str
+    colour: str | None
 
 
 @dataclass(frozen=True)
@@ -41,13 +55,16 @@ class Panel:
     source: FrameSource
     style: Style
     part_colours: tuple[str | None, ...]  # those of the source, as they are to be drawn
+    part_labels: tuple[PartLabel, ...]  # for the legend
     plot_range: PlotRange  # as the config gave it, for a scene that carries on from this one
     timeline: Timeline
     layout: Layout
     camera: Camera
     populations: PopulationSeries  # for the graph, if the style has one
-    label_obstacles: tuple[Cells, ...]  # for each label, the cells that it should not cover
-    label_inset: int  # pixels that the words of labels keep from the plot's sides
+    labels: tuple[PlannedLabel, ...]
+    label_insets: Insets  # the pixels that the words of labels keep from the plot's edges
+    titles: tuple[PlannedText, ...]  # one after another
+    captions: tuple[PlannedText, ...]
     may_move: bool  # whether the view changes, here or in the scenes that it is one shot with
     is_continued: bool  # whether the generation after its last is seen next
     poster: int  # the frame that best stands for it
@@ -56,6 +73,13 @@ class Panel:
         if isinstance(self.camera, LinearCamera) and self.camera.is_still:
             return self.camera.first  # This saves the arithmetic on fractions below.
         return self.camera.view_at(Moment(frame / self.timeline.fps, self.timeline.elapsed(frame)))
+
+    def annotations_at(self, frame: int) -> Annotations:
+        return Annotations(
+            labels=find_shown_labels(self.labels, frame),
+            title=find_shown_text(self.titles, frame),
+            caption=find_shown_text(self.captions, frame),
+        )
 
     def tween_at(self, frame: int) -> float:
         """Return how far, from 0 to 1, a frame's cells have turned into the next generation."""
@@ -71,8 +95,14 @@ class Panel:
     @property
     def text(self) -> str:
         """All of the user's text that it draws, for checking that the fonts have its letters."""
-        shows_name = "{name" in (self.style.caption or "")
-        return self.style.all_text + (self.name if shows_name else "")
+        name = self.name if self.style.shows_name else ""
+        legend = [label.text for label in self.part_labels] if self.style.legend else []
+        return "".join([self.style.all_text, name, *legend])
+
+    @property
+    def dims_cells(self) -> bool:
+        """Whether some cells may be faded, by a label's `dim` or by the scrim under text."""
+        return bool(self.layout.scrims) or any(label.dim for label in self.style.labels)
 
     @property
     def needs_next_generation(self) -> bool:
@@ -94,7 +124,8 @@ class Panel:
         has_fine_detail = style.grid or style.caption or style.tween or style.numbers != "none"
         has_tints = style.lookback or style.history or style.color_by == "fate"
         has_states = self.source.state_info.total > 2
-        if self.may_move or has_fine_detail or has_tints or has_states:
+        has_fades = style.has_fades or self.dims_cells
+        if self.may_move or has_fine_detail or has_tints or has_states or has_fades:
             return False
         return self.view_at(0).scale >= 4
 
@@ -116,6 +147,7 @@ class Scene:
     page: Page
     panels: tuple[Panel, ...] = ()
     card: Card | None = None
+    headings: tuple[PlannedText, ...] = ()  # the text of its card, or the titles over its panels
     fade: int = 0  # the frames of its cross-fade from the picture before
 
     @property

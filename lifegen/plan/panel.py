@@ -4,11 +4,13 @@
 """
 
 from lifegen.config.schema.style import Style
+from lifegen.plan.annotations.obstacles import add_obstacles
 from lifegen.plan.camera.cameras import BEGINNING
 from lifegen.plan.drafts import PanelDraft, SceneDraft
-from lifegen.plan.layout.label_obstacles import find_obstacles
 from lifegen.plan.layout.metrics import SAFE_MARGIN
-from lifegen.plan.model import Panel, PopulationSeries
+from lifegen.plan.layout.panel import Layout
+from lifegen.plan.layout.rect import Insets
+from lifegen.plan.model import Panel, PartLabel, PopulationSeries
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.timing.timeline import Timeline
 
@@ -21,23 +23,45 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
     timeline = draft.timeline
     conventions = scene.film.conventions
     is_in_sequence = len(scene.context.styles) > len(scene.panels)
-    unsafe_width = round(SAFE_MARGIN * draft.layout.width) - draft.layout.plot.x
+    spans = scene.make_span_finder(draft)
     return Panel(
         name=scene.name_of(draft),
         source=source,
         style=_apply_only_part_colour(style, source),
         part_colours=source.part_colours,
+        part_labels=_list_part_labels(draft),
         plot_range=draft.plot_range,
         timeline=timeline,
         layout=draft.layout,
         camera=draft.camera,
         populations=_count_populations(timeline, source) if style.graph else (),
-        label_obstacles=find_obstacles(style.labels, timeline, source),
-        label_inset=max(0, unsafe_width) if conventions.insets_labels else 0,
+        labels=add_obstacles(spans.plan_labels(style), timeline, source),
+        label_insets=_choose_label_insets(draft.layout, conventions.insets_labels),
+        titles=spans.plan_texts(style.titles, "title"),
+        captions=spans.plan_texts(style.captions, "caption"),
         may_move=is_in_sequence or not draft.camera.is_still,
         is_continued=scene.spec.is_continued or (conventions.may_loop and timeline.is_loop),
         poster=_choose_poster_frame(draft),
     )
+
+
+def _choose_label_insets(layout: Layout, keeps_to_safe_area: bool) -> Insets:
+    """Return insets that keep labels clear of overlaid text, and of what players may cover."""
+    if layout.overlay_insets:
+        return layout.overlay_insets
+    unsafe_width = round(SAFE_MARGIN * layout.width) - layout.plot.x
+    return Insets(sides=max(0, unsafe_width) if keeps_to_safe_area else 0)
+
+
+def _list_part_labels(draft: PanelDraft) -> tuple[PartLabel, ...]:
+    """Return the parts with a colour or a label, including those of the scenes it carries on."""
+    labels = list(draft.previous.part_labels if draft.previous else ())
+    own_parts = draft.spec.builder.parts if draft.spec.builder else ()
+    for part in [*own_parts, *draft.spec.added_parts]:
+        is_new_colour = part.color and all(label.colour != part.color for label in labels)
+        if part.label or is_new_colour:
+            labels.append(PartLabel(part.label or f"part {len(labels) + 1}", part.color))
+    return tuple(dict.fromkeys(labels))
 
 
 def _apply_only_part_colour(style: Style, source: FrameSource) -> Style:

@@ -9,17 +9,19 @@ from lifegen.base.errors import InputError, error_location
 from lifegen.config.schema.pace import USUAL_FPS
 from lifegen.config.specs import CardSpec, FilmSpec, SceneSpec
 from lifegen.config.timing import FilmClock
+from lifegen.plan.annotations.fades import add_fades
+from lifegen.plan.annotations.hidden_labels import report_hidden_labels
+from lifegen.plan.annotations.model import PlannedText, Span
 from lifegen.plan.dark import brighten_scene
 from lifegen.plan.drafts import SceneDraft
-from lifegen.plan.hidden_labels import report_hidden_labels
-from lifegen.plan.layout.context import LayoutContext, LineCounter, make_contexts
+from lifegen.plan.layout.context import LineCounter, make_contexts
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.metrics import choose_metrics
 from lifegen.plan.layout.passes import choose_picture_size
 from lifegen.plan.model import Card, Panel, Plan, Scene
 from lifegen.plan.narration.sound import add_soundtrack, has_sound
 from lifegen.plan.narration.subtitles import add_subtitles
-from lifegen.plan.scene import plan_panels
+from lifegen.plan.scene import plan_headings, plan_panels
 from lifegen.plan.timing.timeline import NO_HOLD
 
 
@@ -32,6 +34,8 @@ def plan_film(film: FilmSpec, count_lines: LineCounter) -> Plan:
         scenes = tuple(map(brighten_scene, scenes))
     plan = _join_scenes(film, scenes)
     plan = replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings))
+    if film.fades_text:
+        plan = add_fades(plan, len(film.scenes))
     plan = add_soundtrack(film, plan)
     plan = add_subtitles(film, plan)
     plan = _drop_scenes_after_selected(film, plan)
@@ -59,8 +63,7 @@ class _ScenePlanner:
             if isinstance(spec, CardSpec):
                 scene = self._plan_card(spec)
             else:
-                is_played = self._film.selected_scene in (None, index)
-                scene = self._plan_cells(spec, self._contexts[index], is_played)
+                scene = self._plan_cells(spec, index)
             self._clock.add_frames(spec.timing, scene.frames)
             fade = 0 if self._film.is_still else round(spec.timing.fade * self._clock.fps)
             scenes.append(replace(scene, fade=fade))
@@ -74,20 +77,26 @@ class _ScenePlanner:
         assert isinstance(self._size, tuple)
         frames = self._clock.pace_for(spec.timing).frames(self._clock.fps) or 1
         page = Page(*self._size, choose_metrics(self._size, self._film.dpi))
-        return Scene(spec.name, frames, spec.style, page, card=Card(spec.text, spec.subtitle))
+        card = Card(spec.text, spec.subtitle)
+        heading = PlannedText("\n".join(card), Span(range(frames), is_open_ended=True))
+        return Scene(spec.name, frames, spec.style, page, card=card, headings=(heading,))
 
-    def _plan_cells(self, spec: SceneSpec, context: LayoutContext | None, is_played: bool) -> Scene:
+    def _plan_cells(self, spec: SceneSpec, index: int) -> Scene:
+        context = self._contexts[index]
         assert context
-        draft = SceneDraft(self._film, spec, self._size, context, self._previous_panels)
+        draft = SceneDraft(
+            self._film, spec, self._size, context, self._previous_panels, is_first=index == 0
+        )
         pace = self._clock.pace_for(spec.timing)
         panels = self._previous_panels = plan_panels(draft, pace)
         timeline = panels[0].timeline
         automatic_speed = timeline.step_at(timeline.frames) * timeline.fps
         self._clock.end_at_speed(spec.timing, pace.final_speed(timeline.fps) or automatic_speed)
-        if is_played:
+        if self._film.selected_scene in (None, index):
             self.notes += [spec.message_prefix + note for note in draft.notes]
             self.warnings += [spec.message_prefix + warning for warning in draft.warnings]
-        return Scene(spec.name, timeline.frames, spec.style, draft.page, panels)
+        headings = plan_headings(draft)
+        return Scene(spec.name, timeline.frames, spec.style, draft.page, panels, headings=headings)
 
 
 def _count_scenes_to_plan(film: FilmSpec) -> int:
@@ -96,8 +105,9 @@ def _count_scenes_to_plan(film: FilmSpec) -> int:
         return len(film.scenes)
     if has_sound(film):  # Music fades out at the film's end, and goes quiet before a voice.
         return len(film.scenes)
-    # The next scene decides whether text fades out or stays.
-    return film.selected_scene + 2
+    if film.fades_text:  # The next scene decides whether text fades out or stays.
+        return film.selected_scene + 2
+    return film.selected_scene + 1
 
 
 def _drop_scenes_after_selected(film: FilmSpec, plan: Plan) -> Plan:

@@ -1,10 +1,14 @@
 """Plans one scene with cells, as a list of passes over a `SceneDraft`.
 
-`planner.py` calls `plan_panels`. A pass is a function that fills in more of the draft.
+`planner.py` calls `plan_panels` and then `plan_headings`. A pass is a function that fills in
+more of the draft.
 """
+
+from dataclasses import replace
 
 from lifegen.config.schema.pace import Pace
 from lifegen.config.specs import PanelSpec
+from lifegen.plan.annotations.model import PlannedText
 from lifegen.plan.camera.passes import choose_framings, delay_loops, make_cameras
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.passes import lay_out_panels
@@ -31,6 +35,14 @@ def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
     panels = tuple(finish_panel(scene, panel) for panel in scene.panels)
     write_messages(scene)
     return panels
+
+
+def plan_headings(scene: SceneDraft) -> tuple[PlannedText, ...]:
+    """Return the titles over a grid of panels. A generation in their times is the first panel's."""
+    if not scene.spec.is_grid:
+        return ()
+    spans = replace(scene.make_span_finder(scene.panels[0]), place_of=scene.spec.place_of)
+    return spans.plan_texts(scene.spec.style.titles, "title")
 
 
 def set_up_panels(scene: SceneDraft, pace: Pace) -> None:

@@ -4,10 +4,12 @@
 """
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from lifegen.plan.annotations.model import ShownText, find_shown_text, unless_fading
 from lifegen.plan.model import Panel, Plan
 from lifegen.sample.rasters import PanelSampler, Raster, RasterRequest
 
@@ -17,6 +19,7 @@ class Frame(NamedTuple):
 
     scene: int  # its index in the plan
     rasters: tuple[Raster, ...]  # one for each of the scene's panels
+    heading: ShownText | None  # the text of a card, or the title over a grid of panels
     fade: float = 0.0  # the share of the picture before the scene that still shows
 
 
@@ -38,23 +41,33 @@ class FrameSampler:
         self._expected = None  # If a stream fails, it cannot be used again.
         rasters = tuple(next(stream) for stream in self._streams)
         self._expected = index, frame + stride
-        return Frame(index, rasters, fade=max(0.0, 1 - (frame + 1) / (scene.fade + 1)))
+        heading = find_shown_text(scene.headings, frame)
+        return Frame(index, rasters, heading, fade=max(0.0, 1 - (frame + 1) / (scene.fade + 1)))
 
     def sample_ending(self, index: int) -> Frame:
-        """Return the last frame of a scene, for the next to fade from. It need not be played."""
+        """Return the last frame of a scene, for the next to fade from. It need not be played.
+
+        Whatever was fading out is gone from it, so that no trace of it lies under the next title.
+        """
         scene = self._plan.scenes[index]
-        last = [scene.frames - 1]
-        return Frame(index, tuple(next(sample_panel(panel, last)) for panel in scene.panels))
+        last = scene.frames - 1
+        rasters = [next(sample_panel(panel, range(last, last + 1))) for panel in scene.panels]
+        cleared = (replace(each, annotations=each.annotations.without_fading()) for each in rasters)
+        return Frame(index, tuple(cleared), unless_fading(find_shown_text(scene.headings, last)))
 
 
-def sample_panel(panel: Panel, frames: Iterable[int]) -> Iterator[Raster]:
+def sample_panel(panel: Panel, frames: Sequence[int]) -> Iterator[Raster]:
     """Yield a panel's raster for each of these frames of its scene."""
     sampler = PanelSampler(panel)
     last_request = None
-    for requests in _look_ahead(_make_requests(panel, frames), panel.style.lookback):
+    upcoming = _look_ahead(_make_requests(panel, frames), panel.style.lookback)
+    for frame, requests in zip(frames, upcoming, strict=True):
         if requests[0] != last_request:
             last_request = requests[0]
             raster = sampler.sample(requests)
+        annotations = panel.annotations_at(frame)
+        if annotations != raster.annotations:
+            raster = replace(raster, annotations=annotations)
         yield raster
 
 

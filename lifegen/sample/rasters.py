@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Counts, Window
+from lifegen.plan.annotations.model import Annotations
 from lifegen.plan.camera.view import View
 from lifegen.plan.model import Panel
 from lifegen.plan.sources.base import FrameSource, Reader
@@ -19,6 +20,7 @@ from lifegen.rules.transitions import States
 from lifegen.sample.ages import Ages, AgeTracker
 
 _SMALLEST_NUMBERED_CELL = 8  # pixels
+_NO_ANNOTATIONS = Annotations()
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,7 @@ class Raster:
     neighbours: NDArray[np.int32] | None = None  # for `style.numbers`
     next: "Raster | None" = None  # the same view a generation later
     tween: float = 0.0  # how far the cells have turned into those of `next`, from 0 to 1
+    annotations: Annotations = _NO_ANNOTATIONS
 
 
 class RasterRequest(NamedTuple):

@@ -63,6 +63,10 @@ CHANGES = {
     "text_size": (1.5, {"title": "A"}),
     "align": ("right", {"title": "A"}),
     "labels": ([{"text": "a", "at": [0, 0]}], {}),
+    "text_fade": (0.08, {"title": "A", "labels": [{"box": [[-2, 2], [-2, 2]], "dim": 0.5}]}),
+    "overlay": (True, {"title": "A", "caption": "{generation}"}),
+    "math": (True, {"title": "$x^2$"}),
+    "legend": (True, {"color_by": "age"}),
 }
 
 
@@ -125,6 +129,7 @@ def test_a_gif_is_close_to_the_drawn_frame_under_every_style_key(key):
         {"ticks": True},
         {"frame": True},
         {"graph": True},
+        {"legend": True},
         {"numbers": "neighbours"},
         {"labels": [{"text": "here", "at": [-2, 2]}]},
         {"labels": [{"box": [[-3, -2], [2, 3]], "color": "lime"}]},

@@ -218,3 +218,30 @@ def align():
     assert left[1] < 25
     assert centre[0] < 70 < centre[1]
     assert right[0] > 115
+
+
+@check
+def text_fade():
+    half_faded = draw(title="H", text_color="red", text_fade=0.04)
+    assert half_faded[:30, :, 1].min() > 120 > draw(title="H", text_color="red")[:30, :, 1].min()
+
+
+@check
+def overlay():
+    assert where(draw({(0, 0)}, title="H", text_color="red", overlay=True), BLACK) == (
+        60,
+        80,
+        60,
+        80,
+    )
+
+
+@check
+def math():
+    plain, formula = (text_box(title="$HH$", math=is_on) for is_on in (False, True))
+    assert formula[1] - formula[0] < 0.7 * (plain[1] - plain[0])
+
+
+@check
+def legend():
+    assert where(draw(set(), legend=True, color="blue", text_color="red"), BLUE)[2] > 105

@@ -177,7 +177,8 @@ def describe_part(part: Part) -> tuple[object, ...]:
     markings = pattern.metadata.markings if isinstance(pattern, Pattern) else None
     may_be_centred = part.cells is None
     placing = part.advance, part.flip, part.rotate, part.at
-    return cells, may_be_centred, *placing, part.color, markings
+    label = [part.label] if part.label else []  # Released fingerprints have no place for it.
+    return cells, may_be_centred, *placing, part.color, markings, *label
 
 
 def _make_soup(soup: Soup) -> Cells:

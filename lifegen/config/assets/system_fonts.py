@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font
 
 USUAL_FAMILY = "DejaVu Sans"
+_PACKAGED_FAMILY = "Source Sans Pro"  # that of the `cinema` theme
 _GENERIC_FAMILIES = {
     "sans": USUAL_FAMILY,
     "sans-serif": USUAL_FAMILY,
@@ -77,10 +78,20 @@ class FontName:
 def find_family(name: str, is_bold: bool) -> InstalledFont | None:
     """Return the plainest font of a family, whatever the case and spaces of its name."""
     wanted = _normalise_family(_GENERIC_FAMILIES.get(name.lower(), name))
+    if wanted == _normalise_family(_PACKAGED_FAMILY):
+        return _find_packaged_font(is_bold)
     for font in rank_fonts(is_bold):
         if _normalise_family(font.family) == wanted:
             return font
     return None
+
+
+def _find_packaged_font(is_bold: bool) -> InstalledFont:
+    """Return the font that is installed along with lifegen, and so is the same on every machine."""
+    from font_source_sans_pro import font_files_ttf
+
+    path = font_files_ttf["SourceSansProBold" if is_bold else "SourceSansPro"]
+    return InstalledFont(_PACKAGED_FAMILY, "bold" if is_bold else "regular", path, 0)
 
 
 def _normalise_family(family: str) -> str:

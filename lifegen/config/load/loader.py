@@ -12,6 +12,7 @@ from typing import Any
 from lifegen.base.errors import InputError, error_location
 from lifegen.base.files import make_name_readable
 from lifegen.config.assets.builder import ColonyBuilder
+from lifegen.config.load.formulas import list_formulas
 from lifegen.config.load.panels import make_builder
 from lifegen.config.load.scenes import find_selected_scene, read_scenes
 from lifegen.config.load.sources import TreeReader
@@ -44,7 +45,7 @@ def load(source: Any, overrides: Sequence[LocatedDict] = ()) -> Config:
 
 
 def load_without_name_checks(source: Any, overrides: Sequence[LocatedDict] = ()) -> Config:
-    """Load like `load`, but leave the names of colours and fonts for the planner to check.
+    """Load like `load`, but leave colours, fonts and formulas for the planner to check.
 
     That check imports matplotlib, which an output that is up to date does not need. If the config
     has other mistakes, the names are checked here after all, so that one error lists everything.
@@ -78,7 +79,7 @@ def load_without_name_checks(source: Any, overrides: Sequence[LocatedDict] = ())
 
 
 def check_names(config: Config) -> None:
-    """Raise an InputError if the config names a colour, colormap or font that does not exist."""
+    """Raise an InputError if the config has an unknown colour or font, or a bad formula."""
     if problems := origin_of(config).context.find_unknown_names():
         raise InputError(*problems)
 
@@ -91,6 +92,7 @@ def _build_config(reader: TreeReader, origin: Origin) -> Config | None:
     with reader.collect_problems():
         top_level = validate_as(Config, themed_tree, reader.context)
     scenes = read_scenes(reader, tree, top_level, origin.source)
+    reader.context.unchecked_names += list_formulas(scenes)
     if reader.problems or not top_level:
         return None
     builder = _choose_main_builder(top_level, scenes, origin)

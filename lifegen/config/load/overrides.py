@@ -3,6 +3,7 @@
 They come from `--set` and `-o` on the command line, and from the arguments of the Python API.
 """
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,8 @@ from lifegen.config.yaml.tree import (
 
 # The keys whose values are words for people, in which a colon or a comma is not YAML.
 _PROSE_KEYS = ("title", "caption", "card", "subtitle", "says", "scene", "name", "description")
+# The start of a list of titles or captions, such as `[{text: Hello, to: 2s}]`, which is YAML.
+_TIMED_TEXTS = re.compile(r"""\[?\s*\{\s*["']?(text|from|to|fade)["']?\s*:""")
 _SECTIONS: dict[str, type[Style | Output]] = {"style": Style, "output": Output}
 
 
@@ -34,7 +37,8 @@ def override_from_assignment(assignment: str) -> LocatedDict:
     if not equals or not all(path) or len(path) > limits.CONFIG_DEPTH:
         raise InputError(f"--set takes key.path=VALUE, not {quote_value(assignment)}")
     label = f"--set {dotted}"
-    value = _parse_value(typed, label, is_prose=path[-1] in _PROSE_KEYS)
+    is_prose = path[-1] in _PROSE_KEYS and not _TIMED_TEXTS.match(typed)
+    value = _parse_value(typed, label, is_prose)
     return nest_value(path, value, Place(label))
 
 

@@ -16,7 +16,9 @@ from lifegen.config.assets import patterns
 from lifegen.config.schema import values
 from lifegen.config.schema.boxes import LabelBox
 from lifegen.config.schema.colours import Colour
+from lifegen.config.schema.pace import Seconds
 from lifegen.config.schema.section import Section, key
+from lifegen.config.schema.spans import Instant, check_order
 from lifegen.config.schema.values import (
     CellPosition,
     Coordinate,
@@ -60,33 +62,40 @@ class Label(Section):
     size: Annotated[Fraction, between(0.1, 10)] = key(
         Fraction(1), "A factor on its words and lines.", 1
     )
-    first: values.Generation = key(0, "The first generation to show it.", alias="from")
-    last: values.Generation | None = key(
-        None, "The last generation to show it. Default: no end.", alias="to"
+    first: Instant = key(
+        0,
+        "The first generation to show it, or with a unit, as in `2s`, a time in the scene.",
+        alias="from",
+    )
+    last: Instant | None = key(
+        None,
+        "The last generation to show it, or the first time without it. Default: no end.",
+        alias="to",
     )
     track: Annotated[tuple[_Drift, _Drift], as_pair("cells a generation, [dx, dy]")] = key(
         (Fraction(0), Fraction(0)),
         "Cells a generation by which it drifts, counted from `from`, such as `[1/4, -1/4]`.",
         [0, 0],
     )
+    fade: Seconds | None = key(
+        None,
+        "Seconds in which it appears and disappears. An arrow or a box draws itself on. "
+        "Default: `style.text_fade`.",
+    )
+    dim: Annotated[Fraction, between(0, 1)] = key(
+        Fraction(0), "How far all but its `box` or `cells` fades into the background.", 0
+    )
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
-        if self.last is not None and self.last < self.first:
-            raise InputError(f"'to' ({self.last}) is before 'from' ({self.first})")
+        check_order(self.first, self.last)
+        if self.dim and not (self.box or self.cells):
+            raise InputError("`dim` needs a `box` or `cells`, to say what stays bright")
         if self.text is None and not (self.box or self.cells or (self.arrow and self.at)):
             raise InputError("a label needs `text`, `box` or `cells`, or an `arrow` from `at`")
         if not (self.at or self.arrow or self.box or self.cells):
             raise InputError("a label's `text` needs a place: give `at`, `arrow`, `box` or `cells`")
         return self
-
-    def is_shown_at(self, generation: int) -> bool:
-        return self.first <= generation and (self.last is None or generation <= self.last)
-
-    def drift(self, generation: Fraction | int) -> Point:
-        """Return how far `track` has moved the label by this generation, in cells."""
-        elapsed = generation - self.first
-        return self.track[0] * elapsed, self.track[1] * elapsed
 
     @property
     def outline(self) -> tuple[Point, Point] | None:

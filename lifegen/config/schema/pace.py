@@ -26,7 +26,7 @@ _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,5}):([0-5]\d(?:\.\d{1,9})?)", re.A)  
 _RAMP_TOLERANCE = Fraction(1, 100)
 
 
-def _as_seconds(value: Any) -> Fraction | None:
+def as_seconds(value: Any) -> Fraction | None:
     """Return the seconds in a time such as `4`, `250ms` or `1:30`, or None if it is no time."""
     word = values.word_of(value)[: values.LONGEST_MATCHED_TEXT]
     if clock := _CLOCK.fullmatch(word):
@@ -40,7 +40,7 @@ def _as_seconds(value: Any) -> Fraction | None:
 
 
 def _parse_seconds(value: Any) -> Fraction:
-    seconds = _as_seconds(value)
+    seconds = as_seconds(value)
     if seconds is None or not 0 <= seconds <= limits.SECONDS:
         raise values.wrong_value_error(
             value, f"up to {limits.SECONDS:,} seconds, such as 4, 4s or 1:30"

@@ -104,6 +104,7 @@ class Part(Section):
     rotate: _Rotation = key(0, "Degrees anticlockwise about the origin, a multiple of 90.")
     at: CellPosition | None = key(None, "Move by `[dx, dy]`.")
     color: Colour | None = key(None, "Its cells' colour, which those born of them inherit.")
+    label: values.DrawnText | None = key(None, "What `style.legend` calls it.")
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:

@@ -14,6 +14,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from lifegen.base.errors import InputError, Problem, find_close_match, quote_value
+from lifegen.config.assets.formulas import Formula
 from lifegen.config.assets.system_fonts import FontName
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import ColourName
@@ -39,11 +40,11 @@ class ValidationContext:
 
     inputs: list[Path] = field(default_factory=list)  # every file that was read
     # Checking these needs matplotlib, which is slow to import, so that is left until later.
-    unchecked_names: list[ColourName | FontName] = field(default_factory=list)
+    unchecked_names: list[ColourName | FontName | Formula] = field(default_factory=list)
     rule: Rule | None = None  # while a colony is read, the rule that the config gives for it
 
     def find_unknown_names(self) -> list[Problem]:
-        """Look up the colours, colormaps and fonts, and return a problem for each unknown one."""
+        """Check the colours, colormaps, fonts and formulas, and return their problems."""
         problems = [name.find_problem() for name in dict.fromkeys(self.unchecked_names)]
         return [problem for problem in problems if problem]
 

@@ -11,8 +11,10 @@ from lifegen.config.assets.font_files import Font
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colormap, Colour, StateColours, is_opaque
 from lifegen.config.schema.labels import Label
+from lifegen.config.schema.pace import Seconds
 from lifegen.config.schema.section import Section, key
-from lifegen.config.schema.values import Choice, DrawnText, Flag, OneOrMore, OrAuto, between
+from lifegen.config.schema.spans import TextOrList, TimedText, as_timed_texts
+from lifegen.config.schema.values import Choice, Flag, OneOrMore, OrAuto, between
 
 OLDEST_COLOURED_AGE = 32  # generations after which a cell's colour stops changing
 # Matches `{name}`, `{population:,}` or `{generation:04d}`. The groups are the name and the format.
@@ -46,16 +48,19 @@ _Grid = Annotated[
 ]
 
 
-def fill_caption(caption: str, **fields: str | int) -> str:
+def fill_caption(caption: str, has_math: bool = False, **fields: str | int) -> str:
     """Return a caption with its fields, such as `{generation}`, filled in.
 
-    A number may have `:,` or a width, as in Python. Any other braces stay as typed.
+    A number may have `:,` or a width, as in Python. Any other braces stay as typed. With
+    `has_math`, a dollar sign in a name is escaped, so that it starts no formula.
     """
 
     def fill(match: re.Match[str]) -> str:
         name, number_format = match.groups()
         value = fields[name]
-        return format(value, number_format or "") if isinstance(value, int) else value
+        if isinstance(value, int):
+            return format(value, number_format or "")
+        return value.replace("$", r"\$") if has_math else value
 
     return CAPTION_FIELD.sub(fill, caption)
 
@@ -96,10 +101,13 @@ class Style(Section):
     margin: Annotated[Fraction, between(0, 0.4)] = key(
         Fraction(0), "Space around everything, as a fraction of the picture's shorter side.", 0
     )
-    title: DrawnText | None = key(None, "Text above the plot, drawn as typed.")
-    caption: DrawnText | None = key(
+    title: TextOrList | None = key(
+        None, "Text above the plot, drawn as typed, or a list of `{text, from, to}`."
+    )
+    caption: TextOrList | None = key(
         None,
-        "Text below the plot. It fills in `{generation}`, `{population}`, `{name}` and `{rule}`.",
+        "Text below the plot, or a list as for `title`. It fills in `{generation}`, "
+        "`{population}`, `{name}` and `{rule}`.",
     )
     color_by: Choice[Literal["none", "age", "change", "fate"]] = key(
         "none",
@@ -131,6 +139,40 @@ class Style(Section):
     align: OrAuto[_Align] = key(
         None, "Of the title and caption: `left`, `center` or `right`. Panels are centred.", "auto"
     )
+    text_fade: Seconds = key(
+        Fraction(0), "Seconds in which titles, captions, cards and labels appear and disappear.", 0
+    )
+    overlay: Flag = key(
+        False,
+        "Fill the picture with the plot, and draw the text over it. It does nothing with "
+        "`panels`, `ticks`, `frame`, `margin` or `aspect`.",
+    )
+    math: Flag = key(False, "Set text between dollar signs with matplotlib's mathtext.")
+    legend: Flag = key(False, "Draw a key to the colours under the plot.")
+
+    @property
+    def titles(self) -> tuple[TimedText, ...]:
+        return as_timed_texts(self.title)
+
+    @property
+    def captions(self) -> tuple[TimedText, ...]:
+        return as_timed_texts(self.caption)
+
+    @property
+    def shows_name(self) -> bool:
+        """Whether a caption has the field `{name}`."""
+        return any("{name" in caption.text for caption in self.captions)
+
+    @property
+    def has_fades(self) -> bool:
+        """Whether any text or label may fade in or out."""
+        entries: list[TimedText | Label] = [*self.titles, *self.captions, *self.labels]
+        return bool(self.text_fade) or any(entry.fade for entry in entries)
+
+    @property
+    def can_overlay(self) -> bool:
+        """Whether it has `overlay`, and nothing that needs room around the plot."""
+        return self.overlay and not (self.ticks or self.frame or self.margin or self.aspect)
 
     @property
     def is_opaque(self) -> bool:
@@ -145,10 +187,10 @@ class Style(Section):
     @property
     def has_text_outside_plot(self) -> bool:
         """Whether any text is drawn outside the plot."""
-        return bool(self.title or self.caption or self.ticks or self.graph)
+        return bool(self.title or self.caption or self.ticks or self.graph or self.legend)
 
     @property
     def all_text(self) -> str:
         """The title, the caption and the words of the labels, run together."""
-        texts = [self.title, self.caption, *(label.text for label in self.labels)]
-        return "".join(filter(None, texts))
+        entries: list[TimedText | Label] = [*self.titles, *self.captions, *self.labels]
+        return "".join(entry.text or "" for entry in entries)

@@ -99,7 +99,7 @@ def parse_text(value: Any) -> str:
     return str(value).strip().encode(errors="replace").decode()
 
 
-def _parse_drawn_text(value: Any) -> str:
+def parse_drawn_text(value: Any) -> str:
     words = parse_text(value)
     if len(words) > limits.TEXT_LENGTH:
         raise input_error_at(value, f"text to draw is limited to {limits.TEXT_LENGTH} characters")
@@ -258,7 +258,7 @@ OrAuto = Annotated[Item | None, or_word("auto")]
 
 Flag = Annotated[StrictBool, expecting("true or false", as_boolean)]
 PlainText = Annotated[str, parsed_by(parse_text, str | float)]
-DrawnText = Annotated[str, parsed_by(_parse_drawn_text, str | float)]  # of limited length
+DrawnText = Annotated[str, parsed_by(parse_drawn_text, str | float)]  # of limited length
 Bytes = Annotated[int, parsed_by(parse_bytes, str | int)]  # such as `500KB`
 Generation = Annotated[int, between(0, limits.GENERATION)]
 Count = Annotated[int, between(1, limits.GENERATION)]

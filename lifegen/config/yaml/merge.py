@@ -29,7 +29,9 @@ PART_FORMS = frozenset({"cells", "name", "file", "text", "soup"})
 BARE_PART = "(pattern)"
 _LISTS_OF_PARTS = ("colony", "add")
 # These keys take either one item or a list.
-_ONE_OR_MORE = (*_LISTS_OF_PARTS, "labels", "path", "format", "tags", "audio")
+_ONE_OR_MORE = (*_LISTS_OF_PARTS, "labels", "title", "caption", "path", "format", "tags", "audio")
+# In these lists, an item that is not a mapping is short for one with just this key.
+_KEY_OF_BARE_ITEM = {"audio": "file", "title": "text", "caption": "text"}
 _MOST_DIGITS = 8  # in the number of a list's item
 
 
@@ -86,8 +88,8 @@ def _merge_into_item(list_key: str, item: Any, change: Any) -> Any:
     if isinstance(item, Mapping):
         item = as_tree(item)
     sets_keys = isinstance(change, LocatedDict) and not _has_numeric_keys(change)
-    if sets_keys and list_key == "audio" and not isinstance(item, LocatedDict):
-        item = nest_value(["file"], item, place_of(item))  # A file's name alone is a track.
+    if sets_keys and list_key in _KEY_OF_BARE_ITEM and not isinstance(item, LocatedDict):
+        item = nest_value([_KEY_OF_BARE_ITEM[list_key]], item, place_of(item))
     if sets_keys and list_key in _LISTS_OF_PARTS:
         return _merge_into_part(item, change)
     return _merge_values(f"{list_key}.N", item, change)

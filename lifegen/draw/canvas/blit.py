@@ -84,6 +84,7 @@ class PanelBlitter:
     def save_backdrop(self, renderer: Any) -> None:
         """Copy the panel's area of the canvas, and make the hidden layers visible again."""
         self._backdrop = _SavedPixels(renderer, self._area)
+        self._last_raster = None  # It is no longer on the canvas.
         for layer in self.layers:
             layer.set_visible(True)
 

@@ -62,6 +62,21 @@ def make_border(inner: Rect, thickness: int) -> Path:
     )
 
 
+def make_partial_border(inner: Rect, thickness: int, share: float) -> Path:
+    """Return the first share of a border, as if drawn clockwise from its top left corner."""
+    outer = inner.grown(thickness)
+    # Each side has the corner at its start, but not the one at its end.
+    lengths = np.array(2 * [outer.width - thickness, outer.height - thickness])
+    starts = np.cumsum(lengths) - lengths
+    top, right, bottom, left = np.clip(share * lengths.sum() - starts, 0, lengths)
+    return make_rectangles(
+        x0=[outer.x, inner.right, outer.right - bottom, outer.x],
+        y0=[inner.top, outer.top - right, outer.y, outer.y],
+        x1=[outer.x + top, outer.right, outer.right, inner.x],
+        y1=[outer.top, outer.top, inner.y, outer.y + left],
+    )
+
+
 def make_rounded_rectangle(x: float, y: float, width: float, height: float, radius: float) -> Path:
     """Return a rectangle, from its lower left corner, whose corners are arcs of this radius."""
     left, right = x + radius, x + width - radius

@@ -22,6 +22,7 @@ from lifegen.draw.canvas.paths import (
     make_path,
     make_rectangles,
 )
+from lifegen.draw.canvas.veil import Mask, fade_pixels, make_veil_image
 from lifegen.draw.colours import composite
 from lifegen.plan.layout.rect import Rect
 
@@ -101,14 +102,25 @@ class Surface:
                 draw(marker, points[first : first + count], self._flatten(colour))
                 first += count
 
-    def draw_image(self, pixels: NDArray[np.uint8]) -> None:
-        """Draw RGBA pixels, bottom row first, from the plot's lower left corner."""
+    def draw_image(self, pixels: NDArray[np.uint8], rise: int = 0) -> None:
+        """Draw RGBA pixels, bottom row first, from `rise` pixels above the plot's lower left."""
         if self._matte:
             pixels = _flatten_image(pixels, self._matte)
         x_direction, y_direction = self._directions
         mirrored = pixels[::y_direction, ::x_direction]
-        self._renderer.draw_image(self._context, self._plot_bbox.x0, self._plot_bbox.y0, mirrored)
+        y = self._plot_bbox.y0 + rise / self._renderer.get_image_magnification()
+        self._renderer.draw_image(self._context, self._plot_bbox.x0, y, mirrored)
         self._mark_dirty(self.plot.x, self.plot.y, self.plot.right, self.plot.top)
+
+    def draw_veil(self, area: Rect, mask: Mask, background: RGBA) -> None:
+        """Fade what has been drawn into the background, in some whole rows of the plot."""
+        if not self._dirty:
+            image = make_veil_image(mask, area.width, background)
+            self.draw_image(image, rise=area.y - self.plot.y)
+            return
+        picture = np.asarray(self._renderer.buffer_rgba())  # type: ignore[attr-defined]
+        fade_pixels(picture[area.to_region(len(picture)).slices], mask, background)
+        self._mark_dirty(area.x, area.y, area.right, area.top)
 
     def draw_grid(self, xs: Floats, ys: Floats, thickness: int, colour: RGBA) -> None:
         """Draw lines right across the plot, which are no darker where they cross.
@@ -171,6 +183,11 @@ class Surface:
         return context
 
 
+def make_canvas(width: int, height: int) -> Any:
+    """Return an Agg renderer of its own, whose pixels start transparent."""
+    return RendererAgg(width, height, _POINTS_PER_INCH)  # type: ignore[no-untyped-call]
+
+
 def dpi_of(renderer: Any) -> float:
     """Return the pixels to an inch, even for a renderer that counts in points."""
     return float(renderer.points_to_pixels(_POINTS_PER_INCH) * renderer.get_image_magnification())
@@ -208,7 +225,7 @@ def _measure_marker_correction() -> Transform:
     The shift is not documented. So this draws a square that should land in the middle of a tiny
     canvas, and sees where it does land.
     """
-    renderer: Any = RendererAgg(4, 4, 72)  # type: ignore[no-untyped-call]
+    renderer = make_canvas(4, 4)
     square = make_rectangles(0, 0, 2, 2)
     point = make_path(np.ones((1, 2)))
     black = (0, 0, 0, 1)

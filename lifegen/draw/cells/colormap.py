@@ -21,6 +21,7 @@ ColourIndices = NDArray[Any]  # unsigned indices into `CellColormap.colours`
 # The shades of a live cell's colour that a GIF's palette keeps:
 _SHADES_FOR_TINY_CELLS = 16
 _SHADES_FOR_EDGES = 6
+_SHADES_FOR_FADES = 18
 
 
 class CellColormap:
@@ -57,6 +58,13 @@ class CellColormap:
         self.palette_entries = [
             PaletteEntry(colour, shades if colour in strong_colours else 1)
             for colour in self.colours[1:]
+        ]
+
+        # These are for a painter that fades cells into the background.
+        self.faded_palette_entries = [
+            PaletteEntry(colour, _SHADES_FOR_FADES)
+            for colour in self.colours[1:]
+            if colour in strong_colours
         ]
 
         self._by_age = self._make_table(dead + live)

@@ -1,8 +1,9 @@
 """Defines `LabelPainter`, which draws all of a panel's labels, so that their texts keep apart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.canvas.paths import FilledPath, make_rounded_rectangle
@@ -10,16 +11,23 @@ from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.colours import Colours, PaletteEntry, composite, scale_opacity
 from lifegen.draw.labels.placement import OccupancyMap, centre_of
 from lifegen.draw.labels.shapes import PlacedLabel, StyledLabel
+from lifegen.plan.annotations.model import ShownLabel
 from lifegen.plan.camera.view import View
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.rect import Insets, Rect
 from lifegen.sample.rasters import Raster
 
 _BACKING_OPACITY = 0.85  # of the background's colour, behind text and around arrows
 _TEXT_BOX_ROUNDNESS = 0.22  # a corner's radius over the shorter side
 
 
+class _BoxedText(NamedTuple):
+    box: Rect
+    text: FilledPath
+    opacity: float
+
+
 class LabelPainter(Painter):
-    """Draws a panel's labels. Their text keeps `inset` pixels from the plot's sides.
+    """Draws a panel's labels. Their text keeps `insets` from the plot's edges.
 
     Without `has_tints`, the fill of highlighted cells is left to a `TintPainter`.
     """
@@ -28,11 +36,11 @@ class LabelPainter(Painter):
     is_clipped = True
 
     def __init__(
-        self, labels: Sequence[StyledLabel], colours: Colours, inset: int, has_tints: bool
+        self, labels: Sequence[StyledLabel], colours: Colours, insets: Insets, has_tints: bool
     ) -> None:
         self._labels = labels
         self._colours = colours
-        self._inset = inset
+        self._insets = insets
         self._has_tints = has_tints
         self._backing_colour = scale_opacity(colours.background, _BACKING_OPACITY)
         self._has_drift = any(any(styled.label.track) for styled in labels)
@@ -49,41 +57,48 @@ class LabelPainter(Painter):
         return entries
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        due = tuple(
-            styled for styled in self._labels if styled.label.is_shown_at(raster.generation)
-        )
         # If no label drifts, the generation does not matter, and the last layout can be reused.
         generation = raster.generation + Fraction(raster.tween) if self._has_drift else Fraction(0)
-        shapes, texts = self._lay_out_cached(surface.plot, raster.view, due, generation)
+        shown = raster.annotations.labels
+        shapes, texts = self._lay_out_cached(surface.plot, raster.view, shown, generation)
         for shape in shapes:
             surface.fill(*shape)
-        for box, text in texts:
+        for box, text, opacity in texts:
             radius = _TEXT_BOX_ROUNDNESS * min(box.height, box.width)
-            surface.fill(make_rounded_rectangle(*box, radius), self._backing_colour)
-            surface.fill(surface.unmirror_text(text.path, centre_of(box)), text.colour)
+            backing_colour = scale_opacity(self._backing_colour, opacity)
+            surface.fill(make_rounded_rectangle(*box, radius), backing_colour)
+            outline = surface.unmirror_text(text.path, centre_of(box))
+            surface.fill(outline, scale_opacity(text.colour, opacity))
 
     def _lay_out(
-        self, plot: Rect, view: View, labels: tuple[StyledLabel, ...], generation: Fraction
-    ) -> tuple[list[FilledPath], list[tuple[Rect, FilledPath]]]:
-        """Return the labels' highlights, boxes and arrows, and then each text with its box.
+        self, plot: Rect, view: View, labels: tuple[ShownLabel, ...], generation: Fraction
+    ) -> tuple[list[FilledPath], list[_BoxedText]]:
+        """Return the labels' highlights, boxes and arrows, and then their texts.
 
         Earlier labels have the first choice of place.
         """
-        inset = min(self._inset, plot.width // 4)
-        occupancy = OccupancyMap(plot._replace(x=plot.x + inset, width=plot.width - 2 * inset))
-        shapes: list[FilledPath] = []
+        occupancy = OccupancyMap(self._insets.shrink(plot))
+        shapes = []
         texts = []
-        for styled in labels:
-            placed = PlacedLabel(styled, plot, view.snapped(), generation)
+        for shown in labels:
+            placed = PlacedLabel(self._labels[shown.number], plot, view.snapped(), generation)
             text_box = placed.reserve_text_box(occupancy)
-            if self._has_tints:
-                shapes += placed.make_highlight_tint()
-            shapes += placed.make_highlight_border()
-            shapes += placed.make_box()
-            shapes += placed.make_arrow(text_box, self._backing_colour)
+            for path, colour in self._make_shapes(placed, text_box, shown.appearance):
+                shapes.append(FilledPath(path, scale_opacity(colour, shown.opacity)))
             if text_box:
-                texts.append((text_box, placed.make_text(text_box)))
+                texts.append(_BoxedText(text_box, placed.make_text(text_box), shown.opacity))
         return shapes, texts
+
+    def _make_shapes(
+        self, placed: PlacedLabel, text_box: Rect | None, appearance: float
+    ) -> Iterator[FilledPath]:
+        """Yield all of a label but its text. As it appears, its box and its arrow are drawn on."""
+        share_drawn = 1 - (1 - appearance) ** 2  # The pen slows down as it arrives.
+        if self._has_tints:
+            yield from placed.make_highlight_tint()
+        yield from placed.make_highlight_border()
+        yield from placed.make_box(share_drawn)
+        yield from placed.make_arrow(text_box, self._backing_colour, share_drawn)
 
 
 class TintPainter(Painter):
@@ -100,8 +115,8 @@ class TintPainter(Painter):
         return [PaletteEntry(styled.tint, shades=1) for styled in self._labels]
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        for styled in self._labels:
-            if styled.label.is_shown_at(raster.generation):
-                placed = PlacedLabel(styled, surface.plot, raster.view.snapped(), raster.generation)
-                for shape in placed.make_highlight_tint():
-                    surface.fill(*shape)
+        for shown in raster.annotations.labels:
+            styled = self._labels[shown.number]
+            placed = PlacedLabel(styled, surface.plot, raster.view.snapped(), raster.generation)
+            for shape in placed.make_highlight_tint():
+                surface.fill(*shape)

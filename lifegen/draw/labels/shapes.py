@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 import numpy as np
+from matplotlib.path import Path
 
 from lifegen.base.geometry import Cell
 from lifegen.base.rendered import RGBA
@@ -23,6 +24,7 @@ from lifegen.draw.labels.placement import OccupancyMap, Size
 from lifegen.draw.text import typesetting
 from lifegen.draw.text.typesetting import TextStyle
 from lifegen.life.cells import NO_CELLS, Cells
+from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.camera.view import FAR, View
 from lifegen.plan.layout.metrics import LINE_HEIGHT
 from lifegen.plan.layout.rect import Rect
@@ -40,10 +42,13 @@ _LONGEST_SETBACK = 4  # cells by which an arrow stops short, to keep off the obs
 class StyledLabel:
     """Holds a label, and all that is needed to draw it in any frame."""
 
-    label: Label
-    obstacles: Cells  # with the label's drift subtracted
+    planned: PlannedLabel
     text_style: TextStyle
     colour: RGBA
+
+    @property
+    def label(self) -> Label:
+        return self.planned.label
 
     @property
     def line_width(self) -> float:
@@ -75,9 +80,9 @@ class PlacedLabel:
         self._label = styled.label
         self._plot = plot
         self._view = view
-        self._drift = styled.label.drift(generation)
+        self._drift = styled.planned.drift(generation)
         # A highlight stays on whole cells.
-        self._highlight_drift = list(map(math.floor, styled.label.drift(math.floor(generation))))
+        self._highlight_drift = list(map(math.floor, styled.planned.drift(math.floor(generation))))
 
     def make_highlight_tint(self) -> Iterator[FilledPath]:
         """Yield the translucent fill of the highlighted cells."""
@@ -98,12 +103,22 @@ class PlacedLabel:
             half_size = half_line + half_cell * np.equal(direction, 0)
             yield _fill_rectangles(edge_centres, half_size, self._styled.colour)
 
-    def make_box(self) -> Iterator[FilledPath]:
-        """Yield the line around the label's `box`."""
+    def outline_marked_area(self) -> Iterator[Path]:
+        """Yield paths that cover the label's `box` and its `cells`."""
+        yield from (tint.path for tint in self.make_highlight_tint())
+        if self._label.box and (rect := self._marked_rect):
+            yield paths.make_rectangles(rect.x, rect.y, rect.right, rect.top)
+
+    def make_box(self, share: float) -> Iterator[FilledPath]:
+        """Yield the line around the label's `box`, or this share of it."""
         if self._label.box and self._marked_rect:
             line_width = round(self._styled.line_width)
             inner = self._marked_rect.grown(-(line_width // 3))
-            yield FilledPath(paths.make_border(inner, line_width), self._styled.colour)
+            if share < 1:
+                border = paths.make_partial_border(inner, line_width, share)
+            else:
+                border = paths.make_border(inner, line_width)
+            yield FilledPath(border, self._styled.colour)
 
     def reserve_text_box(self, occupancy: OccupancyMap) -> Rect | None:
         """Choose and take a place for the text, or return None if no text is to be shown.
@@ -147,8 +162,13 @@ class PlacedLabel:
             text = typesetting.centre_outline(text, *centre)
         return FilledPath(text, self._styled.colour)
 
-    def make_arrow(self, text_box: Rect | None, halo_colour: RGBA) -> Iterator[FilledPath]:
-        """Yield a halo and then the arrow, which starts at the text's box or else at `at`."""
+    def make_arrow(
+        self, text_box: Rect | None, halo_colour: RGBA, share: float
+    ) -> Iterator[FilledPath]:
+        """Yield a halo and then the arrow, which starts at the text's box or else at `at`.
+
+        It reaches this share of the way to its target.
+        """
         label = self._label
         if not label.arrow:
             return
@@ -166,6 +186,7 @@ class PlacedLabel:
         start = _measure_distance_to_edge(text_box, direction) if text_box else 0
         spare_length = length - start - _SHORTEST_ARROW * line_width
         end = length - max(0.0, min(self._measure_setback(target, direction), spare_length))
+        end -= (1 - share) * (end - start)
         if end - start >= 2 * line_width:
             tail = tuple(origin + direction * start)
             tip = tuple(origin + direction * end)
@@ -239,7 +260,7 @@ class PlacedLabel:
 
     @cached_property
     def _obstacle_centres(self) -> Floats:
-        return self._find_visible_centres(self._styled.obstacles, *self._drift)
+        return self._find_visible_centres(self._styled.planned.obstacles, *self._drift)
 
     @cached_property
     def _marked_rect(self) -> Rect | None:

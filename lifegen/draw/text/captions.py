@@ -1,26 +1,31 @@
-"""Defines `TextPainter`, which draws a panel's title or its caption.
+"""Defines the painters of a panel's title and of its caption.
 
-`draw/painters.py` makes one for each.
+`draw/painters.py` makes them. Each raster says which text is shown, and how far it has faded.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from lifegen.base.rendered import RGBA
-from lifegen.config.schema.style import Style
+from lifegen.config.schema.style import Style, fill_caption
 from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.canvas.surface import Surface
+from lifegen.draw.colours import scale_opacity
 from lifegen.draw.text.typesetting import (
     CENTRED,
     FLUSH_LEFT,
     FLUSH_RIGHT,
     TextStyle,
+    fit_text,
     outline_paragraph,
 )
 from lifegen.plan.layout.rect import Rect
+from lifegen.plan.model import Panel
 from lifegen.sample.rasters import Raster
 
 _ALIGNMENTS = {"left": FLUSH_LEFT, "center": CENTRED, "right": FLUSH_RIGHT}
+_LONGEST_NAME = 200  # characters of a pattern's name that a caption shows
+_ASSUMED_GROWTH = 100  # the peak population over the first, if the plan has not counted it
 
 
 def alignment_of(style: Style, default: float) -> float:
@@ -29,21 +34,56 @@ def alignment_of(style: Style, default: float) -> float:
 
 
 @dataclass
-class TextPainter(Painter):
-    """Draws text, wrapped and shrunk to fit a box.
+class TitlePainter(Painter):
+    """Draws the frame's title, wrapped and shrunk to fit a box."""
 
-    A title's text is a string. A caption's is a function of the generation and the population.
-    """
-
-    text: str | Callable[[int, int], str]
     box: Rect
     text_style: TextStyle
     colour: RGBA
-
-    def __post_init__(self) -> None:
-        self.changes = Changes.EVERY_FRAME if callable(self.text) else Changes.NEVER
+    changes: Changes = Changes.EVERY_FRAME
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        text = self.text(raster.generation, raster.population) if callable(self.text) else self.text
-        for line in outline_paragraph(text, self.box, self.text_style):
-            surface.fill(line, self.colour)
+        if title := raster.annotations.title:
+            for line in outline_paragraph(title.text, self.box, self.text_style):
+                surface.fill(line, scale_opacity(self.colour, title.opacity))
+
+
+class CaptionPainter(Painter):
+    """Draws the frame's caption with its fields filled in, wrapped and shrunk to fit a box."""
+
+    changes = Changes.EVERY_FRAME
+
+    def __init__(self, panel: Panel, box: Rect, text_style: TextStyle, colour: RGBA) -> None:
+        self._panel = panel
+        self._box = box
+        self._text_style = text_style
+        self.colour = colour
+        self._fit_style_cached = cache(self._fit_style)
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        if caption := raster.annotations.caption:
+            text = self._fill(caption.text, raster.generation, raster.population)
+            for line in outline_paragraph(text, self._box, self._fit_style_cached(caption.text)):
+                surface.fill(line, scale_opacity(self.colour, caption.opacity))
+
+    def _fill(self, template: str, generation: int, population: int) -> str:
+        panel = self._panel
+        return fill_caption(
+            template,
+            has_math=panel.style.math,
+            generation=generation,
+            population=population,
+            name=panel.name[:_LONGEST_NAME],
+            rule=panel.source.rule_name,
+        )
+
+    def _fit_style(self, template: str) -> TextStyle:
+        """Return a style that suits the longest that a caption may get, so it need not shrink."""
+        panel = self._panel
+        if panel.populations:
+            peak = max(population for _, population in panel.populations)
+        else:
+            peak = _ASSUMED_GROWTH * panel.source.seed.population
+        longest = self._fill(template, panel.timeline.last, peak)
+        _, fitted_style = fit_text(longest, self._box, self._text_style)
+        return fitted_style

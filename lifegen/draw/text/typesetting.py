@@ -13,6 +13,7 @@ from lifegen.base.linebreaks import break_paragraph
 from lifegen.base.writing_systems import detect_language
 from lifegen.draw.canvas.paths import make_path, move_path
 from lifegen.draw.text.fonts import Font, FontChoice, Outline, lay_out_line
+from lifegen.draw.text.maths import break_around_formulas, lay_out_with_formulas
 from lifegen.plan.layout.context import TextSample
 from lifegen.plan.layout.metrics import LINE_HEIGHT
 from lifegen.plan.layout.rect import Rect
@@ -31,6 +32,7 @@ class TextStyle(NamedTuple):
     align: float = FLUSH_LEFT  # the share of a line's spare width that goes to its left
     is_top_aligned: bool = False  # as opposed to centred between top and bottom
     language: str | None = None  # None leaves it to be detected in each text
+    has_math: bool = False  # whether text between dollar signs is a formula
 
     def scaled(self, factor: float) -> "TextStyle":
         return self._replace(size=self.size * factor)
@@ -43,7 +45,8 @@ class TextStyle(NamedTuple):
     def lay_out(self, text: str) -> list[Outline]:
         """Return the pieces of one line of text, from left to right, measured in ems."""
         language = self.language or detect_language(text)
-        return lay_out_line(text, FontChoice(self.font, self.is_bold, language))
+        choice = FontChoice(self.font, self.is_bold, language)
+        return lay_out_with_formulas(text, choice) if self.has_math else lay_out_line(text, choice)
 
     def width_of(self, text: str) -> float:
         """Return the width of one line of text, in the units of `size`."""
@@ -53,16 +56,18 @@ class TextStyle(NamedTuple):
 def wrap_text(text: str, width: float, style: TextStyle) -> list[str]:
     """Break a text into lines at its newlines, and wherever else it would be wider than `width`."""
     measure = style.with_language_of(text).width_of
+    break_lines = break_around_formulas if style.has_math else break_paragraph
     lines = []
     for paragraph in text.split("\n"):
-        lines += break_paragraph(paragraph, width, measure)
+        lines += break_lines(paragraph, width, measure)
     return lines
 
 
 @lru_cache(maxsize=1024)
 def count_lines(sample: TextSample, size: float, width: float) -> int:
     """Return how many lines a text takes. This is how the planner measures titles and captions."""
-    return len(wrap_text(sample.text, width, TextStyle(size, sample.font, sample.is_bold)))
+    style = TextStyle(size, sample.font, sample.is_bold, has_math=sample.has_math)
+    return len(wrap_text(sample.text, width, style))
 
 
 def fit_text(text: str, box: Rect, style: TextStyle) -> tuple[list[str], TextStyle]:

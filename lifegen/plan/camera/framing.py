@@ -110,7 +110,9 @@ def _frame_still_box(target: CameraTarget) -> Framing:
         box = grid
 
     def make_camera(layout: Layout) -> Camera:
-        return LinearCamera(fit_view(box, layout.plot, has_margin=not fills_grid))
+        if fills_grid:
+            return LinearCamera(fit_view(box, layout.plot, has_margin=False))
+        return LinearCamera(_fit_in_focus(box, layout))
 
     return Framing(_shape_around(box), box.reach + box.side // 2, make_camera)
 
@@ -120,7 +122,7 @@ def _frame_ship(ship: CameraTarget, timeline: Timeline) -> Framing:
     box = ship.boxes[0]
 
     def make_camera(layout: Layout) -> Camera:
-        return LinearCamera(fit_view(box, layout.plot).moved(*ship.offset), ship.velocity)
+        return LinearCamera(_fit_in_focus(box, layout).moved(*ship.offset), ship.velocity)
 
     travelled = int((timeline.last - timeline.start) * max(map(abs, ship.velocity)))
     return Framing(_shape_around(box), box.reach + box.side + travelled, make_camera)
@@ -130,10 +132,10 @@ def _frame_changing_box(target: CameraTarget, timeline: Timeline) -> Framing:
     follow = smoothing.follow_closely if target.keeps_close else smoothing.follow_gently
 
     def make_camera(layout: Layout) -> Camera:
-        camera = follow(timeline, target.boxes, layout.plot)
+        camera = replace(follow(timeline, target.boxes, layout.focus), plot=layout.plot)
         if not target.overview:
             return camera
-        first = fit_view(target.overview, layout.plot).snapped()
+        first = _fit_in_focus(target.overview, layout).snapped()
         seconds = min(_MOVE_IN_TIME, timeline.frames / timeline.fps / 2)
         return TransitionCamera(first, first, timeline.fps, seconds, camera)
 
@@ -144,6 +146,11 @@ def _frame_changing_box(target: CameraTarget, timeline: Timeline) -> Framing:
     tallest = max(box.height for box in boxes)
     shape = _shape_around(Box(1, widest, 1, tallest))
     return Framing(shape, max(box.reach + box.side for box in boxes), make_camera)
+
+
+def _fit_in_focus(box: Box, layout: Layout) -> View:
+    """Return a view of the whole plot, in which a box fits the part that no text covers."""
+    return fit_view(box, layout.focus).recentred(layout.focus, layout.plot)
 
 
 def _shape_around(box: Box) -> Shape:

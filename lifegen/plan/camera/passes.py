@@ -12,7 +12,7 @@ from lifegen.plan.drafts import PanelDraft, SceneDraft
 def choose_framings(scene: SceneDraft) -> None:
     """Give each panel its `framing`, unless it keeps the camera of the scene before."""
     framed = [panel for panel in scene.panels if not _keeps_camera(scene, panel)]
-    subjects = [_find_subject(panel) for panel in framed]
+    subjects = [_find_subject(scene, panel) for panel in framed]
     automatic = [subject for subject in subjects if isinstance(subject, CameraTarget)]
     is_shared = automatic and scene.spec.arrangement.share
     shared = targets.merge_targets(automatic) if is_shared else None
@@ -34,7 +34,7 @@ def _keeps_camera(scene: SceneDraft, panel: PanelDraft) -> bool:
     return not (isinstance(plot_range, list) or is_still_following)
 
 
-def _find_subject(panel: PanelDraft) -> Subject:
+def _find_subject(scene: SceneDraft, panel: PanelDraft) -> Subject:
     plot_range = panel.request.plot_range
     if not isinstance(plot_range, str):
         return plot_range
@@ -42,7 +42,8 @@ def _find_subject(panel: PanelDraft) -> Subject:
     if panel.request.has_history and panel.timeline.is_frozen:  # A still shows all of its past.
         source = source.with_history() or source
     target = targets.find_target(panel.request, panel.hints, panel.timeline, source)
-    return targets.include_labels(target, panel.spec.style.labels, panel.timeline)
+    labels = scene.make_span_finder(panel).plan_labels(panel.spec.style)
+    return targets.include_labels(target, labels, panel.timeline)
 
 
 def make_cameras(scene: SceneDraft) -> None:

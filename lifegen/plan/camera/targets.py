@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lifegen.base.geometry import Box, bounding_box
-from lifegen.config.schema.labels import Label, box_around
+from lifegen.config.schema.labels import box_around
 from lifegen.config.schema.plot_range import AxisLimits
+from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.camera.autoframe import frame_story
 from lifegen.plan.camera.view import HALF
 from lifegen.plan.sources.base import FrameSource
@@ -67,18 +68,19 @@ def still_target(box: Box | None, source: FrameSource) -> CameraTarget:
 
 
 def include_labels(
-    target: CameraTarget, labels: Sequence[Label], timeline: Timeline
+    target: CameraTarget, labels: Sequence[PlannedLabel], timeline: Timeline
 ) -> CameraTarget:
     """Widen a target of one box for arrows, boxes and highlights. Words alone do not widen it."""
     if len(target.boxes) > 1:
         return target
     whole = target.boxes.get(0)
-    for label in labels:
-        appears = max(timeline.start, label.first)
-        if label.marked_box and appears <= timeline.last and label.is_shown_at(appears):
+    for planned in labels:
+        label = planned.label
+        appears = max(timeline.start, planned.first_generation)
+        if label.marked_box and appears <= timeline.last and planned.is_shown_at(appears):
             box = label.marked_box.union(box_around(label.at)) if label.at else label.marked_box
             # By the time that the label appears, both it and the camera may have moved.
-            dx, dy = label.drift(appears)
+            dx, dy = planned.drift(appears)
             dx -= target.velocity[0] * (appears - timeline.start)
             dy -= target.velocity[1] * (appears - timeline.start)
             whole = bounding_box(whole, box.moved(round(dx), round(dy)))

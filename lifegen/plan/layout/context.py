@@ -20,6 +20,7 @@ class TextSample(NamedTuple):
     text: str
     font: str | FontFile | None
     is_bold: bool
+    has_math: bool
 
 
 class LineCounter(Protocol):
@@ -71,15 +72,14 @@ def make_context(
     film: FilmSpec, panels: Sequence[PanelSpec], count_lines: LineCounter
 ) -> LayoutContext:
     """Return a context that has room for all of these panels."""
-    titles = set()
+    titles: set[TextSample] = set()
     captions = set()
     for panel in panels:
         style = panel.style
-        if style.title:
-            titles.add(TextSample(style.title, style.font, is_bold=True))
-        if style.caption:
-            text = _fill_with_typical_values(style.caption, panel, film)
-            captions.add(TextSample(text, style.font, is_bold=False))
+        titles.update(sample_titles(style))
+        for caption in style.captions:
+            text = _fill_with_typical_values(caption.text, panel, film)
+            captions.add(TextSample(text, style.font, is_bold=False, has_math=style.math))
     return LayoutContext(
         styles=[panel.style for panel in panels],
         titles=frozenset(titles),
@@ -88,6 +88,13 @@ def make_context(
         dpi=film.dpi,
         count_lines=count_lines,
     )
+
+
+def sample_titles(style: Style) -> list[TextSample]:
+    return [
+        TextSample(title.text, style.font, is_bold=True, has_math=style.math)
+        for title in style.titles
+    ]
 
 
 def _group_into_sequences(scenes: Sequence[SceneSpec]) -> list[list[SceneSpec]]:
@@ -111,6 +118,7 @@ def _fill_with_typical_values(caption: str, panel: PanelSpec, film: FilmSpec) ->
     builder = panel.builder
     return fill_caption(
         caption,
+        has_math=panel.style.math,
         generation=_TYPICAL_NUMBER,
         population=_TYPICAL_NUMBER,
         name=panel.name or (builder and builder.metadata.name) or film.name,

@@ -13,14 +13,16 @@ from lifegen.base.errors import InputError
 from lifegen.config.schema.settings import Arrangement
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
-from lifegen.plan.layout.context import LayoutContext, TextSample
+from lifegen.plan.layout.context import LayoutContext, sample_titles
 from lifegen.plan.layout.margins import Margins
 from lifegen.plan.layout.metrics import (
     LINE_HEIGHT,
+    PHONE_BOTTOM,
     SAFE_MARGIN,
     TITLE_SCALE,
     Metrics,
     choose_metrics,
+    is_portrait,
 )
 from lifegen.plan.layout.panel import Layout, Shape, place_plot
 from lifegen.plan.layout.rect import Rect
@@ -167,14 +169,18 @@ class PanelGrid:
         if has_text and request.context.has_fixed_text_layout:
             self._margin_x = max(margin, math.ceil(SAFE_MARGIN * self.picture[0]))
             self._margin_y = max(margin, math.ceil(SAFE_MARGIN * self.picture[1]))
+            if request.style.overlay and is_portrait(self.picture):
+                self._margin_y = max(margin, math.ceil(PHONE_BOTTOM * self.picture[1]))
 
     def _choose_title_height(self, font: float) -> None:
         style = self.request.style
         self._title = self._title_and_gap = 0
         if style.title:
-            sample = TextSample(style.title, style.font, is_bold=True)
             width = self.picture[0] - 2 * self._margin_x
-            lines = self.request.context.lines_for(sample, TITLE_SCALE * font, width)
+            lines = max(
+                self.request.context.lines_for(sample, TITLE_SCALE * font, width)
+                for sample in sample_titles(style)
+            )
             self._title = round(lines * LINE_HEIGHT * TITLE_SCALE * font)
             self._title_and_gap = self._title + round(0.5 * font)
 

@@ -10,8 +10,13 @@ from typing import NamedTuple
 LINE_HEIGHT = 1.35  # ems
 DIGIT_WIDTH = 0.64  # ems
 TITLE_SCALE = 1.25  # a title's size over that of body text
-TICK_SCALE = 0.8  # the same for the numbers on axes
+OVERLAID_TITLE_SCALE = 1.5
+TICK_SCALE = 0.8  # the same for the numbers on axes, and for a legend
 SAFE_MARGIN = 0.05  # the share of each side that video players and screens may cover
+# The shares of a portrait picture's height that phones' players cover with their controls:
+PHONE_TOP = 0.12
+PHONE_BOTTOM = 0.2
+_LEAST_PORTRAIT = 1.2  # a picture's height over its width
 _PRINTED_FONT = 9 / 72  # inches
 _PRINTED_LINE = 0.4 / 72
 _LONGEST_SIDE = 1.7  # times the shorter; a longer picture does not get larger text
@@ -30,6 +35,11 @@ class Metrics(NamedTuple):
 
     font: float  # the size of body text
     line: int  # the thickness of thin lines
+
+
+def is_portrait(picture: tuple[int, int]) -> bool:
+    width, height = picture
+    return height >= _LEAST_PORTRAIT * width
 
 
 def choose_metrics(

@@ -1,4 +1,4 @@
-"""Places one plot, with its title, caption and graph, in a picture or in a panel of one."""
+"""Places one plot, with its title, caption, legend and graph, in a picture or in a panel of one."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,10 +9,12 @@ from lifegen.base.errors import InputError
 from lifegen.config.schema.size import PictureSize
 from lifegen.plan.layout.context import LayoutContext
 from lifegen.plan.layout.margins import Margins
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.rect import Insets, Rect
 
 _ROUNDS_TO_SETTLE = 4
 _NARROW_PLOT = 0.7  # of the picture's width; text is not squeezed to line up with a narrower one
+_CLEAR_OF_TEXT = 0.75  # the share of overlaid text's room that automatic views keep the colony from
+_LEAST_FOCUS = 0.4  # of the plot's height
 
 
 class Shape(NamedTuple):
@@ -33,13 +35,39 @@ class Layout:
     plot: Rect
     title: Rect | None
     caption: Rect | None
+    legend: Rect | None
     graph: Rect | None
     scale: Fraction  # pixels for each unit of the plot's shape, before rounding
     font: float  # the size of body text
+    title_font: float
     line: int  # the thickness of thin lines
     fills_room: bool  # The plot takes all the room that there is, whatever its shape.
     has_fixed_text_layout: bool  # Text keeps to the picture's edges, and not to the plot's.
     is_in_grid: bool = False
+    overlay_insets: Insets | None = None  # if text is drawn over the plot, the room that it takes
+
+    @property
+    def lower_bands(self) -> list[Rect]:
+        """The places of what goes under the plot, or over its foot, from the bottom up."""
+        return [band for band in (self.caption, self.legend, self.graph) if band]
+
+    @property
+    def scrims(self) -> list[range]:
+        """The rows of the picture in which cells are faded, for the sake of the text over them."""
+        if not self.overlay_insets:
+            return []
+        stacks = [[self.title] if self.title else [], self.lower_bands]
+        return [range(bands[0].y, bands[-1].top) for bands in stacks if bands]
+
+    @property
+    def focus(self) -> Rect:
+        """The middle of the plot, into which an automatic view fits the colony."""
+        plot = self.plot
+        if not (self.overlay_insets and self.scrims):
+            return plot
+        inset = _CLEAR_OF_TEXT * max(self.overlay_insets.top, self.overlay_insets.bottom)
+        rows = round(min(inset, (1 - _LEAST_FOCUS) * plot.height / 2))
+        return Insets(top=rows, bottom=rows).shrink(plot)
 
     def placed_in_grid(self, x: int, y: int, picture: tuple[int, int]) -> "Layout":
         """Return the layout moved to a place in a larger picture."""
@@ -51,6 +79,7 @@ class Layout:
             plot=self.plot.moved(x, y),
             title=self.title and self.title.moved(x, y),
             caption=self.caption and self.caption.moved(x, y),
+            legend=self.legend and self.legend.moved(x, y),
             graph=self.graph and self.graph.moved(x, y),
             is_in_grid=True,
         )
@@ -93,20 +122,24 @@ def place_plot(area: tuple[int, int], margins: Margins, shape: Shape) -> Layout:
     width, height = area
     room_width = width - margins.horizontal
     room_height = height - margins.vertical
-    if min(room_width, room_height) < 1:
+    height_between_bands = height - margins.top - margins.bottom
+    if min(room_width, height_between_bands) < 1:
         raise InputError(
             f"a picture of {width}×{height} leaves no room for the plot; "
             "raise output.size, or drop some of the margin and text"
         )
     scale = min(room_width / shape.width, room_height / shape.height)
-    plot_width = room_width if shape.is_flexible else max(1, round(shape.width * scale))
-    plot_height = room_height if shape.is_flexible else max(1, round(shape.height * scale))
-    x = min(max((width - plot_width) // 2, margins.left), width - margins.right - plot_width)
-    y = min(max((height - plot_height) // 2, margins.bottom), height - margins.top - plot_height)
-    plot = Rect(x, y, plot_width, plot_height)
+    if margins.is_overlaid:
+        plot = Rect(0, 0, width, height)
+    elif shape.is_flexible:
+        plot = _centre_plot((room_width, room_height), area, margins)
+    else:
+        size = max(1, round(shape.width * scale)), max(1, round(shape.height * scale))
+        plot = _centre_plot(size, area, margins)
     # Fixed text is placed as if the plot were as tall as can be, and too narrow to line up with.
-    anchor = Rect(0, margins.bottom, 0, room_height) if margins.has_fixed_text_layout else plot
-    title, caption, graph = _place_bands(width, margins, anchor)
+    tallest = Rect(0, margins.bottom, 0, height_between_bands)
+    anchor = tallest if margins.has_fixed_text_layout else plot
+    title, graph, legend, caption = _place_bands(width, margins, anchor)
     return Layout(
         width=width,
         height=height,
@@ -114,21 +147,36 @@ def place_plot(area: tuple[int, int], margins: Margins, shape: Shape) -> Layout:
         plot=plot,
         title=title,
         caption=caption,
+        legend=legend,
         graph=graph,
         scale=scale,
         font=margins.font,
+        title_font=margins.title_font,
         line=margins.line,
-        fills_room=shape.is_flexible,
+        fills_room=shape.is_flexible or margins.is_overlaid,
         has_fixed_text_layout=margins.has_fixed_text_layout,
+        overlay_insets=_measure_overlaid_text(margins) if margins.is_overlaid else None,
     )
 
 
-def _place_bands(
-    width: int, margins: Margins, plot: Rect
-) -> tuple[Rect | None, Rect | None, Rect | None]:
-    """Return the places of the title, the caption and the graph, lined up with the plot."""
-    left = margins.text_inset_x
-    right = width - margins.text_inset_x
+def _centre_plot(size: tuple[int, int], area: tuple[int, int], margins: Margins) -> Rect:
+    """Return a plot of this size, as near to the middle of an area as its margins let it be."""
+    width, height = size
+    x = min(max((area[0] - width) // 2, margins.left), area[0] - margins.right - width)
+    y = min(max((area[1] - height) // 2, margins.bottom), area[1] - margins.top - height)
+    return Rect(x, y, width, height)
+
+
+def _measure_overlaid_text(margins: Margins) -> Insets:
+    """Return the room at each edge that text takes, or that it would keep clear of."""
+    sides, top, bottom = margins.text_insets
+    return Insets(sides, max(top, margins.top), max(bottom, margins.bottom))
+
+
+def _place_bands(width: int, margins: Margins, plot: Rect) -> list[Rect | None]:
+    """Return the places of the title, graph, legend and caption, lined up with the plot."""
+    left = margins.text_insets.sides
+    right = width - margins.text_insets.sides
     if plot.width >= _NARROW_PLOT * width:
         left = max(left, plot.x - margins.border)
         right = min(right, plot.right + margins.border)
@@ -136,9 +184,10 @@ def _place_bands(
     def band(y: int, height: int) -> Rect | None:
         return Rect(left, y, max(1, right - left), height) if height else None
 
-    graph_y = plot.y - margins.border - margins.ticks_below
-    if margins.graph:
-        graph_y -= margins.gap + margins.graph
-    title = band(plot.top + margins.border + margins.gap, margins.title)
-    caption = band(graph_y - margins.gap - margins.caption, margins.caption)
-    return title, caption, band(graph_y, margins.graph)
+    bands = [band(plot.top + margins.border + margins.gap, margins.title)]
+    y = plot.y - margins.border - margins.ticks_below
+    for height in (margins.graph, margins.legend, margins.caption):
+        if height:
+            y -= margins.gap + height
+        bands.append(band(y, height))
+    return bands

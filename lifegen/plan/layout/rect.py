@@ -30,3 +30,17 @@ class Rect(NamedTuple):
     def to_region(self, picture_height: int) -> Region:
         """Return the same pixels as rows and columns of an array, whose top row is first."""
         return Region(picture_height - self.top, picture_height - self.y, self.x, self.right)
+
+
+class Insets(NamedTuple):
+    """Holds distances in pixels from the edges of a rectangle, inwards."""
+
+    sides: int = 0
+    top: int = 0
+    bottom: int = 0
+
+    def shrink(self, rect: Rect) -> Rect:
+        """Return what is left of a rectangle, which is at least half its width, and one row."""
+        sides = min(self.sides, rect.width // 4)
+        height = max(1, rect.height - self.top - self.bottom)
+        return Rect(rect.x + sides, rect.y + self.bottom, rect.width - 2 * sides, height)

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from lifegen.base.subtitles import Cue
 from lifegen.config.specs import FilmSpec
+from lifegen.plan.layout.metrics import is_portrait
 from lifegen.plan.model import Plan
 from lifegen.plan.narration.sentences import spread_words
 
@@ -39,7 +40,7 @@ def add_subtitles(film: FilmSpec, plan: Plan) -> Plan:
 
 def _list_spoken_cues(film: FilmSpec, plan: Plan) -> Iterator[Cue]:
     """Yield the cues of every planned scene's `says`, timed from the start of the film."""
-    line_width = _PORTRAIT_LINE_WIDTH if plan.height > plan.width else _LINE_WIDTH
+    line_width = _PORTRAIT_LINE_WIDTH if is_portrait((plan.width, plan.height)) else _LINE_WIDTH
     for index, spec in enumerate(film.scenes[: len(plan.scenes)]):
         voice, says = spec.narration.voice, spec.narration.says
         start = plan.film_time_of_scene(index)

@@ -1,15 +1,15 @@
 """Finds the labels that a plan never shows, and tells the user about them.
 
-`planner.py` calls `report_hidden_labels` on the finished plan.
+`plan/planner.py` calls `report_hidden_labels` on the finished plan.
 """
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lifegen.base.errors import quote_value
 from lifegen.base.geometry import Box
 from lifegen.config.schema.labels import Label, box_around
+from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.model import Panel, Plan
 
 _FRAMES_TO_SEARCH = 100  # for each label
@@ -32,29 +32,26 @@ def _find_hidden_labels(panels: Sequence[Panel]) -> tuple[list[Label], list[Labe
     due = set()
     seen = set()
     for panel in panels:
-        for label in panel.style.labels:
+        for planned in panel.labels:
+            label = planned.label
             labels[label] = None
-            frames = _frames_when_due(label, panel) if label not in seen else ()
+            frames = _sample_frames(planned.span.frames) if label not in seen else ()
             if frames:
                 due.add(label)
-            if any(_is_in_view(label, panel, frame) for frame in frames):
+            if any(_is_in_view(planned, panel, frame) for frame in frames):
                 seen.add(label)
     never_due = [label for label in labels if label not in due]
     return never_due, [label for label in labels if label in due and label not in seen]
 
 
-def _frames_when_due(label: Label, panel: Panel) -> list[int]:
-    """Return a sample of the frames between the label's `from` and `to`."""
-    frames = range(panel.timeline.frames)
-    if label.last is not None:
-        frames = frames[: bisect_right(frames, label.last, key=panel.timeline.generation)]
-    frames = frames[bisect_left(frames, label.first, key=panel.timeline.generation) :]
+def _sample_frames(frames: range) -> list[int]:
     return [*frames[:: 1 + len(frames) // _FRAMES_TO_SEARCH], *frames[-1:]]
 
 
-def _is_in_view(label: Label, panel: Panel, frame: int) -> bool:
+def _is_in_view(planned: PlannedLabel, panel: Panel, frame: int) -> bool:
+    label = planned.label
     view = panel.view_at(frame)
-    dx, dy = label.drift(panel.timeline.generation(frame))
+    dx, dy = planned.drift(panel.timeline.generation(frame))
     places: list[Box | None] = [label.marked_box, label.at and box_around(label.at)]
     return any(
         view.rect_around((x0 + dx, x1 + dx), (y0 + dy, y1 + dy), panel.layout.plot)
@@ -71,7 +68,8 @@ def _describe_out_of_view(labels: Sequence[Label]) -> Iterator[str]:
     for label in labels[:_MOST_LABELS_TO_NAME]:
         hint = ""
         if any(label.track):
-            hint = f"; its `track` counts from generation {label.first:,}, which `from` sets"
+            start = f"generation {label.first:,}" if isinstance(label.first, int) else label.first
+            hint = f"; its `track` counts from {start}, which `from` sets"
         yield f"{_name_of(label)} is never in view{hint}"
     if len(labels) > _MOST_LABELS_TO_NAME:
         yield f"{len(labels) - _MOST_LABELS_TO_NAME:,} more labels are never in view"

@@ -1,0 +1,74 @@
+"""Defines `DimPainter`, which fades all of a plot but what its labels with `dim` mark.
+
+`draw/painters.py` puts it above the cells and below the labels.
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+
+from lifegen.base.rendered import RGBA
+from lifegen.draw.canvas.painter import Changes, Painter
+from lifegen.draw.canvas.paths import move_path
+from lifegen.draw.canvas.surface import Surface, make_canvas
+from lifegen.draw.canvas.veil import Mask
+from lifegen.draw.cells.colormap import CellColormap
+from lifegen.draw.colours import PaletteEntry, scale_opacity
+from lifegen.draw.labels.shapes import PlacedLabel, StyledLabel
+from lifegen.plan.annotations.model import ShownLabel
+from lifegen.plan.camera.view import View
+from lifegen.plan.layout.rect import Rect
+from lifegen.sample.rasters import Raster
+
+
+class DimPainter(Painter):
+    """Dims the plot by the strongest `dim` that is shown, and leaves every such label bright."""
+
+    changes = Changes.EVERY_FRAME
+    is_clipped = True
+
+    def __init__(
+        self, labels: Sequence[StyledLabel], background: RGBA, colormap: CellColormap
+    ) -> None:
+        self._labels = labels
+        self._background = background
+        self._colormap = colormap
+        self._has_drift = any(styled.label.dim and any(styled.label.track) for styled in labels)
+        self._make_mask_cached = lru_cache(maxsize=1)(self._make_mask)
+
+    @property
+    def palette_entries(self) -> list[PaletteEntry]:
+        """Each cell's colour when it is dimmed, and the shades that it goes through on the way."""
+        strongest = max(float(styled.label.dim) for styled in self._labels)
+        dimmed = [scale_opacity(colour, 1 - strongest) for colour in self._colormap.colours[1:]]
+        return [*self._colormap.faded_palette_entries, *(PaletteEntry(c, 1) for c in dimmed)]
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        dimming = tuple(
+            shown for shown in raster.annotations.labels if self._labels[shown.number].label.dim
+        )
+        if dimming:
+            generation = raster.generation + Fraction(raster.tween) if self._has_drift else 0
+            mask = self._make_mask_cached(surface.plot, raster.view, dimming, generation)
+            surface.draw_veil(surface.plot, mask, self._background)
+
+    def _make_mask(
+        self, plot: Rect, view: View, dimming: tuple[ShownLabel, ...], generation: Fraction | int
+    ) -> Mask:
+        """Return how far to fade each pixel. The bright areas are drawn on a spare canvas."""
+        strength = max(each.opacity * self._labels[each.number].label.dim for each in dimming)
+        most_opaque = max(shown.opacity for shown in dimming)
+        canvas = make_canvas(plot.width, plot.height)
+        surface = Surface(canvas, plot, is_clipped=False)
+        for shown in dimming:
+            placed = PlacedLabel(self._labels[shown.number], plot, view.snapped(), generation)
+            # As one label gives way to another, its area dims while the other's brightens.
+            brightness = shown.opacity / most_opaque
+            for path in placed.outline_marked_area():
+                surface.fill(move_path(path, -plot.x, -plot.y), (0, 0, 0, brightness))
+        surface.close()
+        fade_by_brightness = np.linspace(255 * strength, 0, 256).round().astype(np.uint8)
+        mask: Mask = fade_by_brightness.take(np.asarray(canvas.buffer_rgba())[..., 3])
+        return mask

@@ -1,0 +1,1 @@
+"""Draws `style.legend`, the key to a panel's colours."""

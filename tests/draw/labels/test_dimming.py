@@ -1,0 +1,70 @@
+"""A label's `dim`."""
+
+import numpy as np
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+import lifegen
+from tests.helpers import bare, colours_in, needs_poppler, picture, played, run
+
+LEFT = {(-4, 0), (-3, 0), (-4, 1), (-3, 1)}
+RIGHT = {(x + 7, y) for x, y in LEFT}
+AROUND_LEFT = {"box": [[-5, -2], [-1, 2]], "dim": 0.6}
+DIMMED = dict.fromkeys(LEFT, 0) | dict.fromkeys(RIGHT, 153)
+
+
+def blocks(*labels, style=(), **settings):
+    settings = {"generations": 10} | settings
+    return bare(LEFT | RIGHT, -6, 6, -3, 3, 10, {"labels": list(labels), **dict(style)}, **settings)
+
+
+def greys_in(frame):
+    return {cell: colour[0] for cell, colour in colours_in(frame, -6, 3, 10).items()}
+
+
+def test_all_but_the_box_fades_into_the_background():
+    assert greys_in(picture(blocks(AROUND_LEFT))) == DIMMED
+    lifegen.render(blocks(AROUND_LEFT), "a.gif")
+    assert greys_in(next(played("a.gif"))) == DIMMED
+
+
+def test_highlighted_cells_stay_bright():
+    greys = greys_in(picture(blocks({"cells": [[-4, 0], [4, 1]], "dim": 1, "color": "black"})))
+    assert greys == {(-4, 0): 0, (4, 1): 0}
+
+
+def test_two_labels_do_not_dim_each_other():
+    one_cell = {"box": [[3, 3], [0, 0]], "dim": 0.2}
+    assert greys_in(picture(blocks(AROUND_LEFT, one_cell))) == DIMMED | {(3, 0): 0}
+
+
+def test_the_dimming_fades_with_its_label_and_leaves_nothing_behind():
+    label = AROUND_LEFT | {"from": 1, "to": 7, "fade": 0.08}
+    frames = list(lifegen.frames(blocks(label, style={"grid": True})))
+    assert [greys_in(frame)[3, 0] for frame in frames] == [0, 51, 102, 153, 153, 153, 102, 51, 0, 0]
+    assert np.array_equal(frames[0], frames[-1])
+
+
+def test_on_a_transparent_background_cells_lose_opacity():
+    frame = picture(blocks(AROUND_LEFT, style={"background": "transparent", "color": "red"}))
+    assert frame[35, 95].tolist() == [255, 0, 0, 102]
+    assert (frame[35, 25, 3], frame[5, 125, 3]) == (255, 0)
+
+
+@needs_poppler
+def test_a_pdf_is_dimmed_too():
+    lifegen.render(blocks(AROUND_LEFT), "a.pdf")
+    run("pdftoppm", "-r", 72, "-png", "-singlefile", "a.pdf", "page")
+    assert greys_in(np.array(Image.open("page.png"))) == pytest.approx(DIMMED, abs=2)
+
+
+def test_a_plot_in_the_users_axes_is_dimmed_too():
+    figure = Figure((1.3, 0.7), dpi=100)
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.set_axis_off()
+    lifegen.plot(blocks(AROUND_LEFT), axes)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    assert greys_in(np.asarray(canvas.buffer_rgba())) == pytest.approx(DIMMED, abs=2)
