@@ -202,12 +202,13 @@ class ConfigMaker:
 
 def render_seed(seed, folder):
     """Render a seed's config into a folder. Return the result, or None if it was refused."""
-    sound = Path(folder, "tone.wav")
-    write_tones(sound, (440, 0.35))
-    try:
-        return lifegen.render(ConfigMaker(seed, str(sound)).config(), Path(folder, "picture"))
-    except lifegen.LifegenError:
-        return None
+    with tempfile.TemporaryDirectory() as inputs:
+        sound = Path(inputs, "tone.wav")
+        write_tones(sound, (440, 0.35))
+        try:
+            return lifegen.render(ConfigMaker(seed, str(sound)).config(), Path(folder, "picture"))
+        except lifegen.LifegenError:
+            return None
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from lifegen.config.themes import describe_themes
 from tests.helpers import LIFEGEN, ROOT, run, write
 from tests.key_tables import key_reference
 from tests.plugins.helpers import mkdocs, sphinx
+from tests.sound import write_tones
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -36,6 +37,8 @@ def test_examples_run(page):
         assert "warning" not in run(*command, *arguments).stderr
     exec("\n".join(blocks(page, "python")), {})
     for config in blocks(page, "yaml"):
+        for sound in re.findall(r"\w+\.(?:wav|mp3)", config):
+            write_tones(sound, (440, 2))
         assert lifegen.render(write("example.yaml", config), "example.png").warnings == []
 
 
@@ -48,7 +51,7 @@ def test_the_docs_tools_examples_build(build, language):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / file
         assert target.exists()
         if anchor:

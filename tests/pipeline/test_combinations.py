@@ -15,6 +15,7 @@ def test_a_random_config_renders_or_is_refused_and_leaves_nothing_else(group):
         result = render_seed(seed, str(seed))
         paths = result.paths if result else []
         assert files_under(str(seed)) == sorted(path.name for path in paths), f"seed {seed}"
-        assert all(path.stat().st_size for path in paths), f"seed {seed}"
+        pictures = [path for path in paths if path.suffix != ".srt"]  # That may have no cues.
+        assert all(path.stat().st_size for path in pictures), f"seed {seed}"
         rendered += bool(result)
     assert rendered > SEEDS_IN_A_GROUP / 2  # Otherwise little would have been tested.

@@ -60,8 +60,9 @@ def _parse(text: str, font_set: str) -> SetFormula:
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path
 
-    font = FontProperties(["DejaVu Sans"], "normal", "normal", "normal", "normal", size=1)
-    font.set_math_fontfamily(font_set)
+    font = FontProperties(
+        family=["DejaVu Sans"], style="normal", weight="normal", size=1, math_fontfamily=font_set
+    )
     try:
         with _LOCK:
             vertices, codes = text_to_path.get_text_path(font, text, ismath=True)

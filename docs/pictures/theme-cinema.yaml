@@ -1,0 +1,3 @@
+extends: _theme.yaml
+style: {theme: cinema}
+output: {path: docs/pictures/theme-cinema.png, size: [320, 250]}
