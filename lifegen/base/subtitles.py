@@ -5,13 +5,14 @@ A cue is one subtitle: some words, and when they are shown. Its text is plain, w
 
 pysubs2 skips what it cannot read without a word, so this module finds the mistakes first. It also
 takes some plain text for markup or for times, so such text is shielded while pysubs2 has it.
+It is imported late, as most renders have no subtitles and it is slow to load.
 """
 
 import html
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import dropwhile, pairwise, zip_longest
 from typing import NamedTuple
 
 from lifegen.base import limits
@@ -22,15 +23,14 @@ WORD_JOINER = "\u2060"  # It is invisible, but keeps a player from reading text 
 _SHIELD = "\0"  # No text has this, so it can be put anywhere and taken out again.
 _TIME = r"(?:\d{1,2}:)?[0-5]?\d:[0-5]\d[.,]\d{1,3}"  # `00:01:02,500` or `01:02.500`
 _TIMES_LINE = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(?:\s.*)?", re.ASCII)
-# A line that was meant to give times: `0:01 -> 0:02`, or `00:00:01,000` with no end.
+# A line that was meant to give times: `0:01 -> 0:02`, `0:01 → 0:02`, or `00:00:01,000` with no end.
 _BROKEN_TIMES_LINE = re.compile(
-    r"\s*-?\d+:[\w:,.]+\s*-*>\s*\d|\s*\d+:\d\d:\d\d[.,]\d\d\d[\s>:,.\d-]*$"
+    r"\s*-?\d+:[\w:,.]+\s*(?:[-\u2013\u2014]+>|→)\s*\d|\s*\d+:\d\d:\d\d[.,]\d\d\d[\s>:,.\d\u2013\u2014-]*$"
 )
 _OTHER_VTT_BLOCK = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)\b")
 # The tags that players act on: `<i>`, `<font color=red>` and `{\an8}` in SRT, and any in WebVTT.
 _SRT_TAG = re.compile(r"</?(?:[bius]|font(?:\s[^<>]*)?)>|\{\\[a-z][^{}]*\}", re.IGNORECASE)
 _VTT_TAG = re.compile(r"</?[a-z\d][^<>]*>", re.IGNORECASE)
-_EXAMPLE = "such as 00:00:01,000 --> 00:00:03,500"
 
 
 class Cue(NamedTuple):
@@ -44,7 +44,7 @@ class Cue(NamedTuple):
         return Cue(self.start + seconds, self.end + seconds, self.text)
 
 
-class _TypedCue(NamedTuple):
+class _RawCue(NamedTuple):
     """Holds one cue as it is in a file."""
 
     place: Place  # of its times
@@ -57,52 +57,65 @@ def parse_cues(text: str) -> list[Cue]:
     import pysubs2
 
     is_vtt = text.lstrip().startswith("WEBVTT")
-    typed_cues = list(_find_cues(text, is_vtt))
-    if len(typed_cues) > limits.CUES:
-        raise InputError(f"it has {len(typed_cues):,} cues, and the limit is {limits.CUES:,}")
-    checked_text = "".join(map(_rewrite_for_pysubs2, typed_cues))
+    raw_cues = _find_cues(text, is_vtt)
+    if len(raw_cues) > limits.CUES:
+        raise InputError(f"it has {len(raw_cues):,} cues, and the limit is {limits.CUES:,}")
+    checked_text = "".join(map(_rewrite_for_pysubs2, raw_cues))
     events = pysubs2.SSAFile.from_string(checked_text, format_="srt", keep_html_tags=True)
     cues = []
-    for typed, event in zip(typed_cues, events, strict=True):
+    for raw, event in zip(raw_cues, events, strict=True):
         if event.end < event.start:
-            raise InputError(Problem("this cue ends before it begins", typed.place))
+            raise InputError(Problem("this cue ends before it begins", raw.place))
         words = _remove_markup(event.text.replace(r"\N", "\n").replace(_SHIELD, ""), is_vtt)
         if len(words) > limits.TEXT_LENGTH:
             cause = f"a cue is limited to {limits.TEXT_LENGTH} characters"
-            raise InputError(Problem(cause, typed.place))
+            raise InputError(Problem(cause, raw.place))
         if words and event.start < event.end:
             cues.append(Cue(Fraction(event.start, 1000), Fraction(event.end, 1000), words))
     return cues
 
 
-def _find_cues(text: str, is_vtt: bool) -> Iterator[_TypedCue]:
-    """Yield each cue of a file, or raise an InputError at the first line that is out of place."""
-    cue = None
+def _find_cues(text: str, is_vtt: bool) -> list[_RawCue]:
+    """Return the cues of a file, or raise an InputError at the first line that is out of place."""
+    cues: list[_RawCue] = []
     for block in _split_into_blocks(text):
-        has_times = any(_TIMES_LINE.fullmatch(place.excerpt) for place in block)
-        if is_vtt and _OTHER_VTT_BLOCK.match(block[0].excerpt) and not has_times:
-            continue
+        if is_vtt:
+            block = _skip_vtt_preamble(block)
         # In SRT, players let a cue's words go on after a blank line.
-        may_be_words = cue is not None and not is_vtt and not block[0].excerpt.strip().isdecimal()
-        for place, following in zip(block, [*block[1:], None], strict=True):
-            if times := _TIMES_LINE.fullmatch(place.excerpt):
-                if cue:
-                    yield cue
-                cue = _TypedCue(place, times.groups(), [])
-                may_be_words = True
-            elif _BROKEN_TIMES_LINE.match(place.excerpt):
-                raise InputError(Problem(f"expected a cue's times, {_EXAMPLE}", place))
-            elif following and _names_next_cue(place, following, may_be_words):
-                continue
-            elif cue and may_be_words:
-                cue.lines.append(place.excerpt)
-            elif not (
-                is_vtt and has_times
-            ):  # Those lines are a header with no blank line after it.
-                culprit = following if following and place.excerpt.strip().isdecimal() else place
-                raise InputError(Problem(f"expected a cue's times, {_EXAMPLE}", culprit))
-    if cue:
-        yield cue
+        is_in_words = bool(cues) and not is_vtt and not _is_number(block[0])
+        for line, following in zip_longest(block, block[1:]):
+            if times := _TIMES_LINE.fullmatch(line.excerpt):
+                cues.append(_RawCue(line, times.groups(), []))
+                is_in_words = True
+            elif _BROKEN_TIMES_LINE.match(line.excerpt):
+                raise _missing_times_error(line)
+            elif following and _has_times(following) and (_is_number(line) or not is_in_words):
+                continue  # This is the next cue's number, or in WebVTT its name.
+            elif is_in_words:
+                cues[-1].lines.append(line.excerpt)
+            else:
+                raise _missing_times_error(following if following and _is_number(line) else line)
+    return cues
+
+
+def _skip_vtt_preamble(block: list[Place]) -> list[Place]:
+    """Return a block without its header, note or style. A cue may follow with no blank line."""
+    if not _OTHER_VTT_BLOCK.match(block[0].excerpt):
+        return block
+    return list(dropwhile(lambda line: not _has_times(line), block))
+
+
+def _has_times(line: Place) -> bool:
+    return bool(_TIMES_LINE.fullmatch(line.excerpt))
+
+
+def _is_number(line: Place) -> bool:
+    return line.excerpt.strip().isdecimal()
+
+
+def _missing_times_error(line: Place) -> InputError:
+    example = "00:00:01,000 --> 00:00:03,500"
+    return InputError(Problem(f"expected a cue's times, such as {example}", line))
 
 
 def _split_into_blocks(text: str) -> Iterator[list[Place]]:
@@ -116,13 +129,7 @@ def _split_into_blocks(text: str) -> Iterator[list[Place]]:
             block = []
 
 
-def _names_next_cue(line: Place, following: Place, may_be_words: bool) -> bool:
-    """Return whether a line is the number, or in WebVTT the name, that comes before cue's times."""
-    is_before_times = bool(_TIMES_LINE.fullmatch(following.excerpt))
-    return is_before_times and (line.excerpt.strip().isdecimal() or not may_be_words)
-
-
-def _rewrite_for_pysubs2(cue: _TypedCue) -> str:
+def _rewrite_for_pysubs2(cue: _RawCue) -> str:
     """Return a cue as SRT, with hours in both its times and its words shielded."""
     start, end = (time if time.count(":") == 2 else f"0:{time}" for time in cue.times)
     words = "\n".join(cue.lines)
@@ -191,7 +198,10 @@ def merge_overlapping_cues(cues: Iterable[Cue], most_at_once: int = 3) -> list[C
 
 
 def _take_latest(begun: list[Cue], time: Fraction, count: int) -> list[Cue]:
-    """Return the last few cues of a list that have not ended, and drop any ended ones passed."""
+    """Return the last few cues of `begun` that have not ended.
+
+    Ended cues that it meets are removed from `begun`, so that none is looked at twice.
+    """
     latest: list[Cue] = []
     while begun and len(latest) < count:
         cue = begun.pop()

@@ -107,8 +107,10 @@ class FilmClock:
             is_final = pace.duration or pace.is_settled or pace.speed == 0
             return pace if is_final else Pace()
         if timing.takes_speed:
+            may_stay_paused = bool(timing.own.duration)  # A voice's duration does not count.
             for speed in self._speeds or []:
-                pace = pace.filled_from(Pace(speed=speed))
+                if speed or may_stay_paused:
+                    pace = pace.filled_from(Pace(speed=speed))
         return pace.filled_from(timing.inherited)
 
     def add_frames(self, timing: SceneTiming, frames: int) -> None:

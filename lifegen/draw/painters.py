@@ -3,7 +3,7 @@
 To draw something new in a panel, write a `Painter` and add it here.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
@@ -31,6 +31,7 @@ from lifegen.draw.legend.painter import LegendPainter
 from lifegen.draw.text.captions import CaptionPainter, TitlePainter, alignment_of
 from lifegen.draw.text.scrim import ScrimPainter
 from lifegen.draw.text.typesetting import CENTRED, FLUSH_LEFT, TextStyle
+from lifegen.plan.annotations.model import PlannedText
 from lifegen.plan.camera.view import HALF
 from lifegen.plan.layout.metrics import TICK_SCALE
 from lifegen.plan.model import Panel
@@ -57,7 +58,7 @@ def make_panel_painters(
     elif style.grid is True and layout.is_in_grid and _is_aligned_with_grid_lines(panel):
         yield GridEdgePainter(colours.grid, layout.line)
     bands = list(_make_band_painters(panel))
-    if layout.scrims:  # Then they lie on the cells, and must be drawn again whenever those are.
+    if panel.has_scrims:  # Then they lie on the cells, and must be drawn again whenever those are.
         for painter in bands:
             painter.changes = Changes.EVERY_FRAME
     yield from (painter for painter in bands if painter.changes is Changes.NEVER)
@@ -70,7 +71,7 @@ def make_panel_painters(
             panel_area=layout.area,
         )
     yield from make_plot_painters(
-        panel, layout.font, layout.line, background, layout.scrims, is_flattened
+        panel, layout.font, layout.line, background, panel.has_scrims, is_flattened
     )
     yield from (painter for painter in bands if painter.changes is not Changes.NEVER)
 
@@ -83,18 +84,26 @@ def _make_band_painters(panel: Panel) -> Iterator[Painter]:
     body_style = _choose_body_style(panel)
     if panel.titles and layout.title:
         title_style = body_style._replace(size=layout.title_font, is_bold=True)
-        is_steady = panel.titles[0].span.is_steady_for(panel.timeline.frames)
-        changes = Changes.NEVER if is_steady else Changes.EVERY_FRAME
+        changes = _choose_changes(panel.titles[0], panel)
         yield TitlePainter(layout.title, title_style, colours.text, changes)
     if style.legend and layout.legend:
         legend_style = body_style.scaled(TICK_SCALE)
-        yield LegendPainter(list_legend_entries(panel), layout.legend, legend_style, colours.text)
+        legend = LegendPainter(
+            list_legend_entries(panel), layout.legend, legend_style, colours.text
+        )
+        legend.changes = _choose_changes(panel.legends[0], panel)
+        yield legend
     if panel.captions and layout.caption:
         yield CaptionPainter(panel, layout.caption, body_style, colours.text)
     if style.graph and layout.graph:
         curve = CurvePainter(panel.populations, layout.graph, body_style, layout.line, colours)
         yield curve
         yield CursorPainter(curve, colours.text)
+
+
+def _choose_changes(first_text: PlannedText, panel: Panel) -> Changes:
+    is_steady = first_text.span.is_steady_for(panel.timeline.frames)
+    return Changes.NEVER if is_steady else Changes.EVERY_FRAME
 
 
 def _choose_body_style(panel: Panel) -> TextStyle:
@@ -114,7 +123,7 @@ def make_plot_painters(
     font_size: float,
     line_width: int,
     background: RGBA,
-    scrims: Sequence[range] = (),
+    has_scrims: bool = False,
     is_flattened: bool = False,
 ) -> Iterator[Painter]:
     """Yield the painters of the plot's contents, from the bottom up.
@@ -150,8 +159,8 @@ def make_plot_painters(
             line_width=line_width,
             grid_width=grid_width,
         )
-    if scrims:
-        yield ScrimPainter(scrims, font_size, background, colormap)
+    if has_scrims:
+        yield ScrimPainter(panel.layout, bool(style.graph), background, colormap)
     if any(label.dim for label in style.labels):
         yield DimPainter(labels, background, colormap)
     if labels:

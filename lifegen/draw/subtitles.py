@@ -1,7 +1,7 @@
 """Defines `SubtitleBurner`, which draws a plan's subtitles into its frames, as a player would.
 
-`FrameRenderer` calls it last, so a subtitle stays whole through a cross-fade. The layout takes no
-account of subtitles, so a film looks the same with them as without.
+`FrameRenderer` calls it last, so a subtitle stays whole through a cross-fade. The layout keeps no
+room for subtitles: they lie over whatever is there. As everywhere in a layout, y counts upwards.
 """
 
 from bisect import bisect_right
@@ -32,7 +32,8 @@ from lifegen.plan.model import Plan, Scene
 
 _TEXT_COLOUR = (1.0, 1.0, 1.0, 1.0)
 _BOX_COLOUR = (0.0, 0.0, 0.0, 0.78)
-# Subtitles follow `style.text_size` between these factors.
+# Subtitles follow `style.text_size` only between these factors. Smaller ones cannot be read on a
+# phone, and larger ones would hide too much.
 _LEAST_SCALE = 1.2
 _MOST_SCALE = 1.4
 _PADDING = 0.4  # ems at each side of the words
@@ -55,27 +56,32 @@ class SubtitleBurner:
         self._canvas = make_canvas(plan.width, plan.height)
         self._pixels: Pixels = np.asarray(self._canvas.buffer_rgba())
         self._shown: _Subtitle | None = None
+        # A cue keeps the same `_Subtitle` while it lasts, so `burn` can compare them with `is`.
         self._lay_out_cached = lru_cache(maxsize=1)(self._lay_out)
 
-    def list_gradients(self, scene: int) -> tuple[Gradient, ...]:
+    def list_gradients(self, scene_index: int) -> tuple[Gradient, ...]:
         """Return the colours of subtitles in a scene, for a GIF's palette."""
-        background = rgba(self._plan.scenes[scene].style.background)
+        background = rgba(self._plan.scenes[scene_index].style.background)
         box = composite(_BOX_COLOUR, background)
         return Gradient(background, _BOX_COLOUR, 2), Gradient(box, _TEXT_COLOUR, 8)
 
     def burn(
-        self, pixels: Pixels, redrawn: Sequence[Region], scene: int, time: Fraction
+        self, pixels: Pixels, redrawn: Sequence[Region], scene_index: int, time: Fraction
     ) -> tuple[Pixels, list[Region]]:
-        """Return a frame with its subtitle, and where that differs from the one returned before."""
+        """Return a frame with its subtitle, and where that differs from the one returned before.
+
+        `redrawn` says where `pixels` differ from those of the call before.
+        """
         text = self._find_text(time)
-        subtitle = self._lay_out_cached(text, scene) if text else None
+        subtitle = self._lay_out_cached(text, scene_index) if text else None
         if not redrawn and subtitle is self._shown:
             return self._pixels, []
         changed = [*redrawn, *(each.region for each in (self._shown, subtitle) if each)]
         for region in changed:
             self._pixels[region.slices] = pixels[region.slices]
         if subtitle:
-            surface = Surface(self._canvas, Rect(0, 0, 0, 0), is_clipped=False)
+            picture = Rect(0, 0, self._plan.width, self._plan.height)
+            surface = Surface(self._canvas, picture, is_clipped=False)
             for shape in subtitle.shapes:
                 surface.fill(*shape)
             surface.close()
@@ -114,7 +120,7 @@ def _find_lowest_free_row(scene: Scene, gap: int) -> int:
     """Return the height that is clear of players' controls, and of the scene's own captions."""
     picture = scene.page.width, scene.page.height
     safe_row = round((PHONE_BOTTOM if is_portrait(picture) else SAFE_MARGIN) * picture[1])
-    bands = scene.panels[-1].layout.lower_bands if scene.panels else []
+    bands = scene.panels[-1].lower_bands if scene.panels else []
     return max(safe_row, bands[-1].top + gap) if bands else safe_row
 
 

@@ -5,6 +5,9 @@ those of the whole film, of which the video may be one scene.
 
 ffmpeg's own way to repeat sound keeps all of it in memory. So whatever repeats is first written to
 a temporary file, which the graph then reads over and over.
+
+A track that *ducks* goes quieter under a voice. It is multiplied by an *envelope*: a sound file,
+made by `ducking.py`, whose samples are the factor on its loudness at each moment.
 """
 
 from collections.abc import Sequence
@@ -24,6 +27,7 @@ from lifegen.plan.model import Soundtrack, Voice
 _RATE = 48_000  # samples a second
 _RENUMBER = "asetpts=N/SR/TB"  # makes timestamps count from 0, with no gaps
 _CLOSING_FADE = Fraction(1)  # seconds at the end of the film, for a track with no `fade`
+_MOST_CLOSING_SHARE = Fraction(1, 4)  # of a very short film, for that fade
 # The ceiling leaves room for the overshoot of lossy codecs. `latency` undoes the limiter's delay.
 _LIMITER = "alimiter=limit=0.85:level=0:latency=1"
 _MONO_TO_STEREO = "pan=stereo|c0=c0|c1=c0"  # ffmpeg's own conversion would lose 3 dB.
@@ -40,7 +44,7 @@ class Mixer:
         self, soundtrack: Soundtrack, seconds: Fraction, plays: int, scratch: Path
     ) -> None:
         self._soundtrack = soundtrack
-        self._seconds = seconds
+        self._seconds_per_play = seconds
         self._plays = plays
         self._scratch = scratch
         self._file_numbers = count()
@@ -68,7 +72,7 @@ class Mixer:
         ducking: list[Stream] = []
         for track in self._soundtrack.tracks:
             if stream := self._play_track(track):
-                is_ducked = track.duck and self._soundtrack.voices
+                is_ducked = track.duck and bool(self._soundtrack.voices)
                 (ducking if is_ducked else steady).append(stream)
         if not ducking:
             return steady
@@ -78,7 +82,9 @@ class Mixer:
     def _play_track(self, track: Track) -> Stream | None:
         """Return a track as it is heard from the video's start, or None if it is not heard."""
         length = self._film_end - track.at
-        if not track.loop and (track.fade or self._start):  # Otherwise it need not be measured.
+        # Asking for a file's length decodes all of it. The length matters only to place a fade at
+        # the file's end, or to see whether the file is over before the video starts.
+        if not track.loop and (track.fade or self._start):
             length = min(length, track.file.seconds - track.skip)
         if track.at >= self._end or track.at + length <= self._start:
             return None
@@ -92,7 +98,7 @@ class Mixer:
         """Return the filters that fade a track, which plays for `length` seconds."""
         if track.fade is None:
             until_film_ends = self._film_end - track.at
-            seconds = min(_CLOSING_FADE, self._film_end / 4, until_film_ends)
+            seconds = min(_CLOSING_FADE, _MOST_CLOSING_SHARE * self._film_end, until_film_ends)
             return _make_fade("out", until_film_ends - seconds, seconds)
         seconds = min(track.fade, length / 2)
         return [
@@ -102,19 +108,21 @@ class Mixer:
 
     def _open_envelope(self) -> Stream:
         path = self._name_scratch_file("wav")
-        write_envelope(path, self._soundtrack.voices, self._start, self._seconds, self._plays)
+        write_envelope(
+            path, self._soundtrack.voices, self._start, self._seconds_per_play, self._plays
+        )
         return self._convert(open_sound_file(path), is_stereo=False)
 
     def _mix_voices(self) -> list[Stream]:
         """Return streams that add up to all the voices, in every play."""
-        end_of_play = self._start + self._seconds
+        end_of_play = self._start + self._seconds_per_play
         heard = [
             v for v in self._soundtrack.voices if v.start < end_of_play and v.end > self._start
         ]
         lanes = [self._join_voices(lane) for lane in _sort_into_lanes(heard)]
         if self._plays == 1 or not lanes:
             return lanes
-        return [self._repeat(self._mix(lanes, self._seconds))]
+        return [self._repeat(self._mix(lanes, self._seconds_per_play))]
 
     def _join_voices(self, voices: Sequence[Voice]) -> Stream:
         """Return voices that do not overlap as one stream, with silence between them."""
@@ -138,7 +146,7 @@ class Mixer:
         return total.then(*_fit(_to_samples(seconds)))
 
     def _repeat(self, stream: Stream) -> Stream:
-        """Return a stream that plays this one over and over."""
+        """Run ffmpeg now to write a stream to a file, and return one that plays it endlessly."""
         path = self._name_scratch_file("wav")
         graph = make_graph_arguments(stream, self._name_scratch_file("txt"))
         output = ["-c:a", "pcm_f32le", "-rf64", "auto", f"file:{path}"]
@@ -165,7 +173,7 @@ class Mixer:
 
 
 def _sort_into_lanes(voices: Sequence[Voice]) -> list[list[Voice]]:
-    """Group voices into as few lists as can be, so that no two in a list overlap.
+    """Group voices, given in order of their starts, into as few lists as have no overlaps.
 
     Most films need one. Mixing each voice on its own would cost the film's whole length for each.
     """

@@ -164,4 +164,4 @@ def _warn_of_slowed_playback(plan: Plan, drafts: Sequence[Draft]) -> Iterator[st
 def _warn_of_empty_subtitles(plan: Plan, drafts: Sequence[Draft]) -> Iterator[str]:
     for draft in drafts:
         if draft.target.format.is_subtitles and not plan.cues:
-            yield f"{draft.target.path} has no subtitles; give a scene `says`, or output.subtitles"
+            yield f"{draft.target.path} is empty, as no `says` or output.subtitles has a cue in it"

@@ -29,6 +29,20 @@ def note_silent_targets(config: Config, targets: Sequence[Target]) -> list[str]:
         f"{target.path} has no sound: only MP4, MOV and WebM can hold {what}"
         for target in targets
         if not (target.format.is_video or target.format.is_subtitles or target.is_poster)
+        and not (target.is_still and config.scenes)  # Nobody expects a still of a film to speak.
+    ]
+
+
+def note_late_tracks(config: Config, plan: Plan) -> list[str]:
+    """Return a note for each track that would start only after the whole film, with its repeats."""
+    if not config.scenes or config.scene is not None:  # A clip may be repeated to fill a video.
+        return []
+    end = plan.duration * max(1, config.output.plays)
+    return [
+        f"output.audio: {track.file.path.name} is never heard, as it starts at "
+        f"{_format_seconds(track.at)} and the film ends at {_format_seconds(end)}"
+        for track in config.output.tracks
+        if track.at >= end
     ]
 
 

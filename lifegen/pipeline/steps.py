@@ -25,7 +25,7 @@ from lifegen.pipeline.outputs import install_draft
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import Draft, record_drafts
 from lifegen.pipeline.result import Result
-from lifegen.pipeline.sound_notes import compare_sound_length, note_silent_targets
+from lifegen.pipeline.sound_notes import compare_sound_length, note_late_tracks, note_silent_targets
 from lifegen.plan.model import Plan
 
 
@@ -53,7 +53,7 @@ def produce_outputs(
             themed = dark_twin(config) if is_dark else config
             plan = plan_config(themed, profile)
             check_length(config, plan.frames, plan.fps, [draft.target for draft in group])
-            notes += plan.notes
+            notes += [*plan.notes, *note_late_tracks(config, plan)]
             warnings += record_drafts(plan, group, config.output, progress)
             for draft in group:
                 notes += compare_sound_length(config, plan, draft)

@@ -27,7 +27,7 @@ from lifegen.plan.camera.cameras import Camera, LinearCamera, Moment
 from lifegen.plan.camera.view import View
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.panel import Layout
-from lifegen.plan.layout.rect import Insets
+from lifegen.plan.layout.rect import Insets, Rect
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.timing.timeline import Timeline
 
@@ -65,6 +65,7 @@ class Panel:
     label_insets: Insets  # the pixels that the words of labels keep from the plot's edges
     titles: tuple[PlannedText, ...]  # one after another
     captions: tuple[PlannedText, ...]
+    legends: tuple[PlannedText, ...]  # one for the whole scene, if the style has a legend
     may_move: bool  # whether the view changes, here or in the scenes that it is one shot with
     is_continued: bool  # whether the generation after its last is seen next
     poster: int  # the frame that best stands for it
@@ -79,6 +80,7 @@ class Panel:
             labels=find_shown_labels(self.labels, frame),
             title=find_shown_text(self.titles, frame),
             caption=find_shown_text(self.captions, frame),
+            legend=find_shown_text(self.legends, frame),
         )
 
     def tween_at(self, frame: int) -> float:
@@ -102,7 +104,23 @@ class Panel:
     @property
     def dims_cells(self) -> bool:
         """Whether some cells may be faded, by a label's `dim` or by the scrim under text."""
-        return bool(self.layout.scrims) or any(label.dim for label in self.style.labels)
+        return self.has_scrims or any(label.dim for label in self.style.labels)
+
+    @property
+    def has_scrims(self) -> bool:
+        """Whether it draws text or a graph over its cells."""
+        return bool(self.layout.overlay_insets and (self.titles or self.lower_bands))
+
+    @property
+    def lower_bands(self) -> list[Rect]:
+        """The places of its caption, legend and graph. Its layout may have room for more."""
+        layout = self.layout
+        bands = [
+            layout.caption if self.captions else None,
+            layout.legend if self.legends else None,
+            layout.graph if self.style.graph else None,
+        ]
+        return list(filter(None, bands))
 
     @property
     def needs_next_generation(self) -> bool:

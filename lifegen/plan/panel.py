@@ -3,6 +3,7 @@
 `scene.py` calls `finish_panel`.
 """
 
+from lifegen.config.schema.spans import TimedText
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.obstacles import add_obstacles
 from lifegen.plan.camera.cameras import BEGINNING
@@ -39,6 +40,7 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         label_insets=_choose_label_insets(draft.layout, conventions.insets_labels),
         titles=spans.plan_texts(style.titles, "title"),
         captions=spans.plan_texts(style.captions, "caption"),
+        legends=spans.plan_texts([TimedText(text="legend")] if style.legend else [], "legend"),
         may_move=is_in_sequence or not draft.camera.is_still,
         is_continued=scene.spec.is_continued or (conventions.may_loop and timeline.is_loop),
         poster=_choose_poster_frame(draft),

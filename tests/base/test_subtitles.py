@@ -85,8 +85,10 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(text):
         (SRT.replace("Two", 200 * "Two"), 2, "a cue is limited to 500 characters"),
         (VTT + "\nstray words\n", 18, "expected a cue's times"),
         (VTT.replace("00:01.000 -->", "1 -->"), 10, "expected a cue's times"),
+        (SRT.replace("2\n00:01:02,500 -->", "00:01:02,500 →"), 6, "expected a cue's times"),
+        (VTT.replace("intro\n", "stray words\nintro\n"), 10, "expected a cue's times"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_broken_file_is_refused_at_its_line(text, line, cause):
     with pytest.raises(InputError, match=f"^line {line}: {cause}"):
@@ -106,6 +108,7 @@ def test_the_files_written_are_plain_srt_and_webvtt():
 def test_any_words_come_back_as_they_were(suffix, seed):
     choose = random.Random(seed).choices
     pieces = [r"C:\New\h", "{x}", "7", "a --> b", "&amp;", "<3", "<p>", "Жизнь", "NOTE", "12:30"]
+    pieces += ["3:1 > 2:1"]
     pieces += ["00:00:01,000 --> 00:00:02,000", "00:01.000 --> 00:02.000", "0:00:01.5"]
     cues = [
         Cue(n, n + 1, "\n".join(" ".join(choose(pieces, k=1 + n % 2)) for _ in range(2)))
@@ -127,3 +130,7 @@ def test_merged_cues_show_the_latest_three_at_each_moment(seed):
         due = [cue.text for cue in cues if cue.start <= time < cue.end]
         shown = [cue.text for cue in merged if cue.start <= time < cue.end]
         assert shown == (["\n".join(due[-3:])] if due else [])
+
+
+def test_words_that_compare_ratios_are_not_taken_for_times():
+    assert parse_cues(SRT.replace("a < b & c", "3:1 > 2:1"))[1].text == "3:1 > 2:1"

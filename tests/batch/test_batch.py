@@ -14,6 +14,7 @@ import pytest
 
 import lifegen
 from tests.helpers import ENVIRONMENT, cli, files_under, needs_posix, run, start_cli, write
+from tests.sound import write_tones
 
 SMALL = ("--set", "output.size=48")
 ENDLESS = "colony: glider\ngenerations: 900000\nplot_range: 9"
@@ -241,7 +242,10 @@ def test_dask_survives_a_lost_worker_and_writes_the_same_bytes_as_the_pool(clust
             f"in/{n}.yaml",
             f"colony: row.rle\nstart: {n}\ngenerations: 300\nstyle: {{theme: theme.yaml}}",
         )
-    write("in/film.yaml", "scenes: [{colony: row.rle, generations: 9}, {card: End, fade: 0.2}]")
+    write_tones("in/a.wav", (440, 0.5))
+    write("in/a.srt", "1\n00:00:00,000 --> 00:00:00,500\nThe end\n")
+    card = "{card: End, fade: 0.2, voice: a.wav, says: a.srt}"
+    write("in/film.yaml", f"scenes: [{{colony: row.rle, generations: 9}}, {card}]")
     with start_cli("gallery", "in", "-o", "dask", "--scheduler", address, *SMALL) as build:
         kill_all(wait_for(lambda: next(filter(encoding_under, workers), None)))
         assert build.wait(120) == 0, build.stderr.read()

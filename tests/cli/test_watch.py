@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import cells_in, cli, files_under, played, start_cli, write
+from tests.sound import write_tones
 
 CONFIG = """\
 colony: a.cells
@@ -45,6 +46,24 @@ def test_each_save_is_rendered_and_a_mistake_does_not_end_the_watch():
         "a.yaml",
         "b.cells",
     ]
+
+
+def test_recordings_and_subtitle_files_are_watched():
+    def write_cue(words):
+        write("saved", f"1\n00:00:00,000 --> 00:00:09,000\n{words}\n").replace("in.srt")
+
+    write_tones("a.wav", (440, 1))
+    write_cue("One")
+    config = write("a.yaml", "scenes: [{card: A, voice: a.wav, says: in.srt}]")
+    with start_cli("render", config, "-oa.srt", "--watch", "--set", "output.fps=10") as process:
+        until_it_watches(process)
+        write_cue("Two")
+        until_it_watches(process)
+        assert "00:00:01,500\nTwo" in Path("a.srt").read_text()
+        write_tones("saved", (440, 2))
+        Path("saved").replace("a.wav")
+        until_it_watches(process)
+        assert "00:00:02,500\nTwo" in Path("a.srt").read_text()
 
 
 ENDLESS = {

@@ -218,3 +218,22 @@ def test_a_mistake_is_reported_with_its_line(old, new, message):
     with pytest.raises(LifegenError, match=message):
         lifegen.render(write("a.yaml", FILM.replace(old, new)), "a.mp4")
     assert not Path("a.mp4").exists()
+
+
+def test_a_scene_with_only_a_voice_plays_again_after_a_pause():
+    scenes = [{"speed": 4, "duration": 1}, {"speed": 0, "duration": 1}, {"voice": "first.wav"}]
+    last_panel = plan_source({"colony": "glider", "scenes": scenes}).panels[-1]
+    assert (last_panel.timeline.start, last_panel.timeline.last) == (4, 11)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"duck": True}, "never ducks, as no scene has a `voice`"),
+        ({"volume": 40}, "is 40 times as loud; for 40%, write 0.4"),
+        ({"at": 5}, "is never heard, as it starts at 5.0 s and the film ends at 4.0 s"),
+    ],
+)
+def test_a_track_that_is_probably_a_mistake_gets_a_message(keys, message):
+    result = render(audio=[{"file": "music.wav", **keys}])
+    assert [*result.notes, *result.warnings] == [f"output.audio: music.wav {message}"]

@@ -69,7 +69,7 @@ def _parse(text: str, font_set: str) -> SetFormula:
             width, _, _ = text_to_path.get_text_width_height_descent(text, font, ismath=True)
     except (ValueError, RecursionError) as error:
         cause = _PARSER_NOISE.sub("", str(error).strip().rpartition("\n")[2])
-        message = f"the formula {quote_value(text)} cannot be set: {make_printable(cause)}"
-        raise InputError(message) from None
+        typed = quote_value(text).replace("\\\\", "\\")
+        raise InputError(f"the formula {typed} cannot be set: {make_printable(cause)}") from None
     in_ems = np.reshape(np.asarray(vertices, float), (-1, 2)) / text_to_path.FONT_SCALE
     return SetFormula(in_ems, np.asarray(codes, np.uint8), float(width))

@@ -27,6 +27,9 @@ def _read_subtitle_file(value: Any, info: ValidationInfo) -> tuple[Cue, ...]:
 def _read_speech(value: Any, info: ValidationInfo) -> str | tuple[Cue, ...]:
     """Return the cues of the file that a value names, or else the value as words."""
     if _names_a_file(value):
+        if os.fspath(value).lower().endswith(".txt"):
+            cause = "a plain text file has no times; type its words here, or use SRT or WebVTT"
+            raise input_error_at(value, cause)
         return _read_subtitle_file(value, info)
     words = values.parse_text(value)
     if len(words) > limits.SPEECH_LENGTH:

@@ -50,6 +50,10 @@ def _parse_size(value: Any) -> PictureSize | PaperSize:
     word = values.word_of(value)[: values.LONGEST_MATCHED_TEXT].removesuffix("px").strip()
     if word in _PRESETS:
         return _PRESETS[word]
+    if re.fullmatch(r"\d+p", word):
+        raise values.wrong_value_error(
+            value, f"one of {', '.join(_PRESETS)}, or a size like 320x180"
+        )
     typed = re.split(r"\s*[x×]\s*", word) if word else value
     sides = list(typed) if values.is_list(typed) else [typed]
     size = None

@@ -1,6 +1,7 @@
 """Defines `DimPainter`, which fades all of a plot but what its labels with `dim` mark.
 
-`draw/painters.py` puts it above the cells and below the labels.
+`draw/painters.py` puts it above the cells and below the labels. It makes a mask that says how far
+to fade each pixel, and `Surface.draw_veil` blends the pixels with the background by that much.
 """
 
 from collections.abc import Sequence
@@ -35,14 +36,15 @@ class DimPainter(Painter):
         self._labels = labels
         self._background = background
         self._colormap = colormap
-        self._has_drift = any(styled.label.dim and any(styled.label.track) for styled in labels)
+        self._has_moving_label = any(each.label.dim and any(each.label.track) for each in labels)
         self._make_mask_cached = lru_cache(maxsize=1)(self._make_mask)
 
     @property
     def palette_entries(self) -> list[PaletteEntry]:
         """Each cell's colour when it is dimmed, and the shades that it goes through on the way."""
         strongest = max(float(styled.label.dim) for styled in self._labels)
-        dimmed = [scale_opacity(colour, 1 - strongest) for colour in self._colormap.colours[1:]]
+        _empty, *cell_colours = self._colormap.colours
+        dimmed = [scale_opacity(colour, 1 - strongest) for colour in cell_colours]
         return [*self._colormap.faded_palette_entries, *(PaletteEntry(c, 1) for c in dimmed)]
 
     def paint(self, surface: Surface, raster: Raster) -> None:
@@ -50,7 +52,8 @@ class DimPainter(Painter):
             shown for shown in raster.annotations.labels if self._labels[shown.number].label.dim
         )
         if dimming:
-            generation = raster.generation + Fraction(raster.tween) if self._has_drift else 0
+            # If no label moves, the generation does not matter, and the last mask can be reused.
+            generation = raster.generation + Fraction(raster.tween) if self._has_moving_label else 0
             mask = self._make_mask_cached(surface.plot, raster.view, dimming, generation)
             surface.draw_veil(surface.plot, mask, self._background)
 
@@ -58,17 +61,19 @@ class DimPainter(Painter):
         self, plot: Rect, view: View, dimming: tuple[ShownLabel, ...], generation: Fraction | int
     ) -> Mask:
         """Return how far to fade each pixel. The bright areas are drawn on a spare canvas."""
-        strength = max(each.opacity * self._labels[each.number].label.dim for each in dimming)
-        most_opaque = max(shown.opacity for shown in dimming)
+        strength = max(each.dimming * self._labels[each.number].label.dim for each in dimming)
+        greatest_share = max(shown.dimming for shown in dimming)  # It is above 0 for any label.
         canvas = make_canvas(plot.width, plot.height)
         surface = Surface(canvas, plot, is_clipped=False)
         for shown in dimming:
             placed = PlacedLabel(self._labels[shown.number], plot, view.snapped(), generation)
-            # As one label gives way to another, its area dims while the other's brightens.
-            brightness = shown.opacity / most_opaque
+            # This is 1 while a label fades along with the dimming. If the dimming stays, for the
+            # sake of another label, this one's area fades into it.
+            brightness = min(1.0, shown.opacity / greatest_share)
             for path in placed.outline_marked_area():
                 surface.fill(move_path(path, -plot.x, -plot.y), (0, 0, 0, brightness))
         surface.close()
+        # The canvas's alpha now holds each pixel's brightness, which this table turns into a fade.
         fade_by_brightness = np.linspace(255 * strength, 0, 256).round().astype(np.uint8)
         mask: Mask = fade_by_brightness.take(np.asarray(canvas.buffer_rgba())[..., 3])
         return mask

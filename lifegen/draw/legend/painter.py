@@ -9,7 +9,7 @@ from lifegen.base.rendered import RGBA
 from lifegen.draw.canvas.painter import Painter
 from lifegen.draw.canvas.paths import FilledPath, make_rectangles, make_rounded_rectangle
 from lifegen.draw.canvas.surface import Surface
-from lifegen.draw.colours import PaletteEntry
+from lifegen.draw.colours import PaletteEntry, scale_opacity
 from lifegen.draw.legend.entries import LegendEntry
 from lifegen.draw.text.typesetting import CAP_HEIGHT, TextStyle, outline_line
 from lifegen.plan.layout.metrics import LINE_HEIGHT
@@ -44,8 +44,9 @@ class LegendPainter(Painter):
         return [*super().palette_entries, *(PaletteEntry(colour, 1) for colour in swatches)]
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        for shape in self._shapes:
-            surface.fill(*shape)
+        if legend := raster.annotations.legend:
+            for path, colour in self._shapes:
+                surface.fill(path, scale_opacity(colour, legend.opacity))
 
     @cached_property
     def _shapes(self) -> list[FilledPath]:

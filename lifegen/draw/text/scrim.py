@@ -4,35 +4,41 @@ A scrim is a video editor's word for such a soft shade. `draw/painters.py` adds 
 `style.overlay`.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from lifegen.base.rendered import RGBA
 from lifegen.draw.canvas.painter import Changes, Painter
+from lifegen.draw.canvas.paths import Floats
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.canvas.veil import Mask
 from lifegen.draw.cells.colormap import CellColormap
 from lifegen.draw.colours import PaletteEntry
+from lifegen.plan.annotations.model import ShownText
+from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
 _STRENGTH = 0.72  # how far cells fade, right under the text
 _FALLOFF = 1.9  # ems over which they come back
 
+# The place of each text, and the share of `_STRENGTH` that its scrim has in one frame.
+_Bands = tuple[tuple[Rect, float], ...]
+
 
 class ScrimPainter(Painter):
-    """Fades the cells in some rows of the picture, and less and less on either side of those."""
+    """Fades the rows of cells under each text that a frame shows, and less and less beside them."""
 
     changes = Changes.EVERY_FRAME
     is_clipped = True
 
     def __init__(
-        self, bands: Sequence[range], font_size: float, background: RGBA, colormap: CellColormap
+        self, layout: Layout, has_graph: bool, background: RGBA, colormap: CellColormap
     ) -> None:
-        self._bands = tuple(bands)
-        self._falloff = max(1, round(_FALLOFF * font_size))
+        self._layout = layout
+        self._graph = ShownText("") if has_graph else None  # A graph never fades.
+        self._falloff = max(1, round(_FALLOFF * layout.font))
         self._background = background
         self._colormap = colormap
 
@@ -41,19 +47,39 @@ class ScrimPainter(Painter):
         return self._colormap.faded_palette_entries
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        for band in self._bands:
-            area, mask = _make_scrim(band, self._falloff, surface.plot)
+        layout = self._layout
+        shown = raster.annotations
+        pairs = [
+            (layout.title, shown.title),
+            (layout.caption, shown.caption),
+            (layout.legend, shown.legend),
+            (layout.graph, self._graph),
+        ]
+        bands = tuple((place, text.dimming) for place, text in pairs if place and text)
+        for area, mask in _make_scrims(bands, self._falloff, surface.plot):
             surface.draw_veil(area, mask, self._background)
 
 
 @lru_cache(maxsize=8)
-def _make_scrim(band: range, falloff: int, plot: Rect) -> tuple[Rect, Mask]:
-    """Return the rows of the plot that a band's scrim covers, and how far each is faded."""
+def _make_scrims(bands: _Bands, falloff: int, plot: Rect) -> list[tuple[Rect, Mask]]:
+    """Return each stretch of rows that some scrim covers, and how far each of its rows is faded."""
+    shares = np.zeros(plot.height)
+    for place, dimming in bands:
+        np.maximum(shares, dimming * _shade_rows(place, falloff, plot), out=shares)
+    strengths = np.rint(255 * _STRENGTH * shares).astype(np.uint8)
+    edges = np.flatnonzero(np.diff(strengths > 0, prepend=False, append=False))
+    return [
+        (Rect(plot.x, plot.y + low, plot.width, high - low), strengths[low:high][::-1, None])
+        for low, high in edges.reshape(-1, 2).tolist()
+    ]
+
+
+def _shade_rows(text: Rect, falloff: int, plot: Rect) -> Floats:
+    """Return a share for each row of the plot, lowest first: 1 under a text, and 0 far from it."""
     # Near the plot's edge there is no room for the cells to come back, so the scrim runs on to it.
-    bottom = band.start if band.start - falloff > plot.y else plot.y
-    top = band.stop if band.stop + falloff < plot.top else plot.top
-    rows = np.arange(max(plot.y, bottom - falloff), min(plot.top, top + falloff))[::-1]
-    distance = np.maximum(bottom - rows, rows - (top - 1)).clip(0) / falloff
-    strength = _STRENGTH * (1 + np.cos(np.pi * distance)) / 2
-    mask = np.rint(255 * strength).astype(np.uint8)[:, None]
-    return Rect(plot.x, int(rows[-1]), plot.width, len(rows)), mask
+    bottom = text.y if text.y - falloff > plot.y else plot.y
+    top = text.top if text.top + falloff < plot.top else plot.top
+    rows = np.arange(plot.y, plot.top)
+    distance = np.maximum(bottom - rows, rows - (top - 1)) / falloff
+    shares: Floats = (1 + np.cos(np.pi * distance.clip(0, 1))) / 2
+    return shares

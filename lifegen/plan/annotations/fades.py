@@ -1,29 +1,33 @@
-"""Gives a plan's labels, titles, captions and cards their fades.
+"""Gives a plan's labels, titles, captions, legends and cards their fades.
 
 `plan/planner.py` calls `add_fades` once the scenes are planned, since a fade at either end of a
-scene depends on its neighbour. What looks the same on both sides of a cut does not fade there.
+scene depends on its neighbour. What the frames on both sides of a join show alike does not fade.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeVar
+
+import numpy as np
 
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.model import PlannedLabel, PlannedText
 from lifegen.plan.model import Plan, Scene
 
 _Item = TypeVar("_Item", PlannedLabel, PlannedText)
-# Where in a scene some annotations are: a field of `Scene` or `Panel`, and the panel's index.
+# Says where in a scene some annotations are: a field of `Scene` or `Panel`, and the panel's index.
 _Slot = tuple[str, int]
-_Looks = set[tuple[_Slot, object]]
+# Holds what one frame shows. In each slot, it maps each annotation's `look` to its `dim`.
+_Shown = Mapping[_Slot, Mapping[object, float]]
 
-_HEADINGS: _Slot = ("headings", 0)
-_PANEL_FIELDS = ("labels", "titles", "captions")
+_HEADINGS: _Slot = ("headings", 0)  # a card's text, or the titles over a grid of panels
+_PANEL_FIELDS = ("labels", "titles", "captions", "legends")
 
 
 def add_fades(plan: Plan, scenes_in_film: int) -> Plan:
     """Return the plan with its fades. It may have fewer scenes than the whole film has."""
+    is_first_frame_dwelt_on = plan.is_loop or plan.hold[0] > 0 or plan.frames == 1
     scenes = []
     for index, scene in enumerate(plan.scenes):
         before = plan.scenes[index - 1] if index else None
@@ -31,25 +35,23 @@ def add_fades(plan: Plan, scenes_in_film: int) -> Plan:
         fader = _SceneFader(
             scene=scene,
             fps=plan.fps,
-            shown_before=_list_looks(before, before.frames - 1) if before else set(),
-            shown_after=_list_looks(after, 0) if after else set(),
-            opens_whole=index == 0 and (plan.is_loop or plan.hold[0] > 0 or plan.frames == 1),
+            shown_before=_list_shown(before, before.frames - 1) if before else {},
+            shown_after=_list_shown(after, 0) if after else {},
+            ends_in_cross_fade=bool(after and after.fade),
+            skips_opening_fade=index == 0 and is_first_frame_dwelt_on,
             ends_film=index + 1 == scenes_in_film,
         )
         scenes.append(fader.add_fades())
     return replace(plan, scenes=tuple(scenes))
 
 
-def _list_looks(scene: Scene, frame: int) -> _Looks:
-    """Return what a frame shows: the slot and the look of each annotation."""
+def _list_shown(scene: Scene, frame: int) -> _Shown:
     slots: dict[_Slot, Sequence[PlannedLabel | PlannedText]] = {_HEADINGS: scene.headings}
     for index, panel in enumerate(scene.panels):
         slots |= {(field, index): getattr(panel, field) for field in _PANEL_FIELDS}
     return {
-        (slot, item.look)
+        slot: {item.look: item.dim for item in items if frame in item.span.frames}
         for slot, items in slots.items()
-        for item in items
-        if frame in item.span.frames
     }
 
 
@@ -59,10 +61,11 @@ class _SceneFader:
 
     scene: Scene
     fps: Fraction
-    shown_before: _Looks  # in the frame before the scene
-    shown_after: _Looks
-    # Whether its first frame is held or comes round again, so the style's fade-in would be a flaw.
-    opens_whole: bool
+    shown_before: _Shown  # in the frame before the scene
+    shown_after: _Shown  # in the frame after it
+    ends_in_cross_fade: bool
+    # Whether `text_fade` is left out at its start, as its first frame is held or comes round again.
+    skips_opening_fade: bool
     ends_film: bool
 
     def add_fades(self) -> Scene:
@@ -78,21 +81,45 @@ class _SceneFader:
         return replace(scene, panels=tuple(panels), headings=headings)
 
     def _fade_all(self, items: Sequence[_Item], slot: _Slot, style: Style) -> tuple[_Item, ...]:
-        return tuple(self._fade(item, slot, style) for item in items)
+        return self._join_dimming([self._fade(item, slot, style) for item in items], slot)
 
     def _fade(self, item: _Item, slot: _Slot, style: Style) -> _Item:
         span = item.span
         seconds = style.text_fade if item.fade is None else item.fade
         fade_in = fade_out = round(seconds * self.fps)
         if span.frames.start == 0:
-            is_there_already = (slot, item.look) in self.shown_before
-            if is_there_already or (self.opens_whole and item.fade is None):
+            is_there_already = item.look in self.shown_before.get(slot, {})
+            if is_there_already or (self.skips_opening_fade and item.fade is None):
                 fade_in = 0
         if span.frames.stop == self.scene.frames:
-            stays = (slot, item.look) in self.shown_after
+            stays = item.look in self.shown_after.get(slot, {})
             if stays or (self.ends_film and span.is_open_ended):
                 fade_out = 0
-        # However short its time, it is whole for at least one frame.
-        most = max(0, len(span.frames) - 1) // (2 if fade_in and fade_out else 1)
-        faded = span._replace(fade_in=min(fade_in, most), fade_out=min(fade_out, most))
-        return replace(item, span=faded)
+        # However short its time, it is shown in full for at least one frame.
+        longest_fade = max(0, len(span.frames) - 1) // (2 if fade_in and fade_out else 1)
+        span = span._replace(
+            fade_in=min(fade_in, longest_fade), fade_out=min(fade_out, longest_fade)
+        )
+        return replace(item, span=span)
+
+    def _join_dimming(self, items: Sequence[_Item], slot: _Slot) -> tuple[_Item, ...]:
+        """Return the items, each knowing how dim the cells are just before it and just after."""
+        # The strongest `dim` in each frame. The two extra entries are the frame after the scene,
+        # and at index -1, the frame before it. A cross-fade drops whatever was fading out.
+        dims = np.zeros(self.scene.frames + 2)
+        if not self.ends_in_cross_fade:
+            dims[-2] = max(self.shown_after.get(slot, {}).values(), default=0)
+        if not self.scene.fade:
+            dims[-1] = max(self.shown_before.get(slot, {}).values(), default=0)
+        for item in items:
+            during = dims[item.span.frames.start : item.span.frames.stop]
+            np.maximum(during, item.dim, out=during)
+
+        def join(item: _Item) -> _Item:
+            frames = item.span.frames
+            before, after = np.minimum(dims[[frames.start - 1, frames.stop]] / item.dim, 1).tolist()
+            return replace(
+                item, span=item.span._replace(dimming_before=before, dimming_after=after)
+            )
+
+        return tuple(join(item) if item.dim and item.span.frames else item for item in items)

@@ -1,4 +1,4 @@
-"""Finds the labels that a plan never shows, and tells the user about them.
+"""Finds the labels, titles and captions that a plan never shows, and tells the user about them.
 
 `plan/planner.py` calls `report_hidden_labels` on the finished plan.
 """
@@ -21,7 +21,7 @@ def report_hidden_labels(plan: Plan) -> Plan:
     never_due, out_of_view = _find_hidden_labels(plan.panels)
     return replace(
         plan,
-        notes=(*plan.notes, *_describe_never_due(never_due)),
+        notes=(*plan.notes, *_describe_never_due(never_due), *_describe_hidden_texts(plan)),
         warnings=(*plan.warnings, *_describe_out_of_view(out_of_view)),
     )
 
@@ -62,6 +62,14 @@ def _is_in_view(planned: PlannedLabel, panel: Panel, frame: int) -> bool:
 def _describe_never_due(labels: Sequence[Label]) -> Iterator[str]:
     for label in labels[:_MOST_LABELS_TO_NAME]:
         yield f"{_name_of(label)} is never shown, as no frame is between its `from` and `to`"
+
+
+def _describe_hidden_texts(plan: Plan) -> Iterator[str]:
+    given = [entry for panel in plan.panels for entry in panel.style.titles + panel.style.captions]
+    shown = {text.text for panel in plan.panels for text in panel.titles + panel.captions}
+    hidden = dict.fromkeys(entry.text for entry in given if entry.text not in shown)
+    for text in list(hidden)[:_MOST_LABELS_TO_NAME]:
+        yield f"the text {quote_value(text)} is never shown; check its `from` and `to`"
 
 
 def _describe_out_of_view(labels: Sequence[Label]) -> Iterator[str]:

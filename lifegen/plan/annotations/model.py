@@ -1,7 +1,10 @@
-"""Defines how a plan holds its annotations, which are its labels, titles and captions.
+"""Defines how a plan holds its annotations: its labels, titles, captions and legends.
 
 A `PlannedLabel` or a `PlannedText` is for a whole scene. `Annotations` says which of them one frame
 shows, and goes to the painters in that frame's `Raster`.
+
+Some annotations dim cells: a label with `dim`, and overlaid text by its scrim. The dimming fades
+with the annotation, except where the next one takes over, so that the cells do not flash between.
 """
 
 from collections.abc import Iterable, Sequence
@@ -20,6 +23,9 @@ class Span(NamedTuple):
     is_open_ended: bool  # whether it would go on if the scene were longer
     fade_in: int = 0  # frames
     fade_out: int = 0
+    # The shares of its dimming that others supply, just before it and just after it.
+    dimming_before: float = 0.0
+    dimming_after: float = 0.0
 
     def is_steady_for(self, frames: int) -> bool:
         """Return whether it is shown in full throughout a scene of so many frames."""
@@ -30,12 +36,22 @@ class Span(NamedTuple):
         return min(1.0, (frame - self.frames.start + 1) / (self.fade_in + 1))
 
     def opacity_at(self, frame: int) -> float:
-        return min(self.appearance_at(frame), (self.frames.stop - frame) / (self.fade_out + 1))
+        return min(self.appearance_at(frame), self._remainder_at(frame))
+
+    def dimming_at(self, frame: int) -> float:
+        """Return the share of its full dimming that one of its frames has."""
+        rising = 1 - (1 - self.dimming_before) * (1 - self.appearance_at(frame))
+        falling = 1 - (1 - self.dimming_after) * (1 - self._remainder_at(frame))
+        return min(rising, falling)
+
+    def _remainder_at(self, frame: int) -> float:
+        """Return how much of it the fade-out has left in one of its frames, from 1 to above 0."""
+        return min(1.0, (self.frames.stop - frame) / (self.fade_out + 1))
 
 
 @dataclass(frozen=True)
 class PlannedText:
-    """Holds a title, a caption or a card's text, for one stretch of a scene."""
+    """Holds a title, a caption or a card's text for one stretch of a scene, or times a legend."""
 
     text: str
     span: Span
@@ -45,6 +61,11 @@ class PlannedText:
     def look(self) -> object:
         """A value that is equal for two that look alike, so that one can carry on as the other."""
         return self.text
+
+    @property
+    def dim(self) -> float:
+        """The strength of its dimming, to compare with its neighbours'. All scrims are alike."""
+        return 1.0
 
 
 @dataclass(frozen=True)
@@ -60,6 +81,10 @@ class PlannedLabel:
     @property
     def fade(self) -> Fraction | None:
         return self.label.fade
+
+    @property
+    def dim(self) -> float:
+        return float(self.label.dim)
 
     @property
     def look(self) -> object:
@@ -78,26 +103,33 @@ class PlannedLabel:
 
 
 class ShownText(NamedTuple):
+    """Says how one frame shows a `PlannedText`."""
+
     text: str
     opacity: float = 1.0
+    dimming: float = 1.0  # the share of its scrim's full strength
 
 
 class ShownLabel(NamedTuple):
+    """Says how one frame shows a `PlannedLabel`."""
+
     number: int  # its index among the panel's labels
     opacity: float = 1.0
     appearance: float = 1.0  # how far its fade-in has got, and so how much of it is drawn on
+    dimming: float = 1.0  # the share of its `dim` that applies
 
 
 class Annotations(NamedTuple):
-    """Holds the labels, the title and the caption that a panel shows in one frame."""
+    """Holds the labels, the title, the caption and the legend that a panel shows in one frame."""
 
     labels: tuple[ShownLabel, ...] = ()
     title: ShownText | None = None
     caption: ShownText | None = None
+    legend: ShownText | None = None  # It has no text of its own.
 
     def without_fading(self) -> "Annotations":
         labels = tuple(label for label in self.labels if label.opacity == 1)
-        return Annotations(labels, unless_fading(self.title), unless_fading(self.caption))
+        return Annotations(labels, *map(unless_fading, [self.title, self.caption, self.legend]))
 
 
 def unless_fading(text: ShownText | None) -> ShownText | None:
@@ -107,14 +139,17 @@ def unless_fading(text: ShownText | None) -> ShownText | None:
 def find_shown_text(texts: Iterable[PlannedText], frame: int) -> ShownText | None:
     """Return the one of a panel's titles, or of its captions, that a frame shows."""
     for planned in texts:
-        if frame in planned.span.frames:
-            return ShownText(planned.text, planned.span.opacity_at(frame))
+        span = planned.span
+        if frame in span.frames:
+            return ShownText(planned.text, span.opacity_at(frame), span.dimming_at(frame))
     return None
 
 
 def find_shown_labels(labels: Sequence[PlannedLabel], frame: int) -> tuple[ShownLabel, ...]:
     return tuple(
-        ShownLabel(number, planned.span.opacity_at(frame), planned.span.appearance_at(frame))
-        for number, planned in enumerate(labels)
-        if frame in planned.span.frames
+        ShownLabel(
+            number, span.opacity_at(frame), span.appearance_at(frame), span.dimming_at(frame)
+        )
+        for number, span in enumerate(planned.span for planned in labels)
+        if frame in span.frames
     )

@@ -1,6 +1,7 @@
 """Defines `SpanFinder`, which turns the `from` and `to` of labels and texts into frames.
 
 `SceneDraft` makes one for each panel that has its timeline. `fades.py` adds the fades afterwards.
+In the code, `from` and `to` are called `first` and `last`. Each is a generation or a `SceneTime`.
 """
 
 import math
@@ -38,6 +39,7 @@ class SpanFinder:
         )
 
     def _plan_label(self, label: Label, span: Span) -> PlannedLabel:
+        """Return a label with its generations. If it has no frames, those are an empty range."""
         timeline = self.timeline
         if isinstance(label.first, int):
             first = label.first
@@ -86,13 +88,14 @@ class SpanFinder:
             return bisect_left(range(timeline.frames), first, key=timeline.generation)
         if not first.seconds:
             return 0
+        # A time during the hold falls within frame 0, which began before it. So frame 1 is next.
         return max(1, math.ceil((first.seconds - self.first_hold) * timeline.fps))
 
     def _find_stop(self, last: int | SceneTime | None) -> int:
-        """Return the first frame after a `to`. It is beyond the scene's end if `to` is."""
+        """Return the first frame after a `to`. If `to` is past the scene, it is over `frames`."""
         timeline = self.timeline
         if isinstance(last, SceneTime):
-            return self._find_start(last)
+            return self._find_start(last)  # A time is the first moment without the entry.
         if last is None or last > timeline.last:
             return timeline.frames + 1
         return bisect_right(range(timeline.frames), last, key=timeline.generation)

@@ -47,23 +47,10 @@ class Layout:
     overlay_insets: Insets | None = None  # if text is drawn over the plot, the room that it takes
 
     @property
-    def lower_bands(self) -> list[Rect]:
-        """The places of what goes under the plot, or over its foot, from the bottom up."""
-        return [band for band in (self.caption, self.legend, self.graph) if band]
-
-    @property
-    def scrims(self) -> list[range]:
-        """The rows of the picture in which cells are faded, for the sake of the text over them."""
-        if not self.overlay_insets:
-            return []
-        stacks = [[self.title] if self.title else [], self.lower_bands]
-        return [range(bands[0].y, bands[-1].top) for bands in stacks if bands]
-
-    @property
     def focus(self) -> Rect:
         """The middle of the plot, into which an automatic view fits the colony."""
         plot = self.plot
-        if not (self.overlay_insets and self.scrims):
+        if not (self.overlay_insets and any([self.title, self.caption, self.legend, self.graph])):
             return plot
         inset = _CLEAR_OF_TEXT * max(self.overlay_insets.top, self.overlay_insets.bottom)
         rows = round(min(inset, (1 - _LEAST_FOCUS) * plot.height / 2))

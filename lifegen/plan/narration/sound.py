@@ -1,4 +1,4 @@
-"""Works out when each scene's `voice` starts, and warns of any that is longer than its scene.
+"""Works out when each scene's `voice` starts, and warns of sound that may be a mistake.
 
 `plan/planner.py` calls `add_soundtrack`, and `encode/mixing.py` mixes the result.
 """
@@ -11,6 +11,7 @@ from lifegen.config.specs import FilmSpec
 from lifegen.plan.model import Plan, Soundtrack, Voice
 
 _LEAST_OVERRUN = Fraction(1, 20)  # seconds; a scene's length is rounded to frames
+_SUSPICIOUS_VOLUME = 20  # From here up, a `volume` is more likely to be meant as a percentage.
 
 
 def has_sound(film: FilmSpec) -> bool:
@@ -30,7 +31,7 @@ def add_soundtrack(film: FilmSpec, plan: Plan) -> Plan:
     return replace(
         plan,
         soundtrack=Soundtrack(film.tracks, tuple(voices), plan.start_in_film, seconds_after),
-        warnings=(*plan.warnings, *_warn_of_overruns(film, plan)),
+        warnings=(*plan.warnings, *_warn_of_overruns(film, plan), *_check_tracks(film)),
     )
 
 
@@ -49,3 +50,14 @@ def _warn_of_overruns(film: FilmSpec, plan: Plan) -> Iterator[str]:
                 f"scene {index + 1}: its voice, {voice.path.name}, lasts "
                 f"{float(voice.seconds):,.1f} s and the scene {float(seconds):,.1f} s, so {result}"
             )
+
+
+def _check_tracks(film: FilmSpec) -> Iterator[str]:
+    has_voices = any(scene.narration.voice for scene in film.scenes)
+    for track in film.tracks:
+        name = f"output.audio: {track.file.path.name}"
+        if track.duck and not has_voices:
+            yield f"{name} never ducks, as no scene has a `voice`"
+        if track.volume >= _SUSPICIOUS_VOLUME:
+            volume = float(track.volume)
+            yield f"{name} is {volume:g} times as loud; for {volume:g}%, write {volume / 100:g}"

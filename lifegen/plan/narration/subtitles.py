@@ -29,7 +29,7 @@ def add_subtitles(film: FilmSpec, plan: Plan) -> Plan:
     late = sum(cue.start >= end for cue in in_output)
     if late and film.selected_scene is None:
         cues = "1 subtitle is" if late == 1 else f"{late:,} subtitles are"
-        warnings.append(f"{cues} left out, as the film ends before then, at {float(end):,.1f} s")
+        warnings.append(f"{cues} left out, for starting after the film ends at {float(end):,.1f} s")
     return replace(
         plan,
         cues=tuple(cue for cue in clipped if cue.end - cue.start >= _SHORTEST_CUE),

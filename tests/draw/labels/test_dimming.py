@@ -68,3 +68,15 @@ def test_a_plot_in_the_users_axes_is_dimmed_too():
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
     assert greys_in(np.asarray(canvas.buffer_rgba())) == pytest.approx(DIMMED, abs=2)
+
+
+@pytest.mark.parametrize("is_across_a_cut", [False, True])
+def test_the_dimming_is_held_while_one_label_gives_way_to_the_next(is_across_a_cut):
+    first, second = ({"cells": [cell], "dim": 0.6, "color": "black"} for cell in [(-4, 0), (4, 1)])
+    config = blocks(first | {"to": 9}, second | {"from": 10}, generations=20)
+    if is_across_a_cut:
+        scenes = [{"generations": 10, "style": {"labels": [label]}} for label in (first, second)]
+        config = blocks(scenes=scenes)
+    greys = list(map(greys_in, lifegen.frames(config, text_fade=0.08)))
+    assert [frame[3, 0] for frame in greys] == [51, 102] + 18 * [153]
+    assert greys[7][-4, 0] == 0 < greys[8][-4, 0] < greys[9][-4, 0] < greys[10][-4, 0] == 153

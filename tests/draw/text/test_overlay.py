@@ -75,3 +75,14 @@ def test_the_themes_font_is_always_there_and_has_tabular_figures(is_bold):
     style = TextStyle(100, font, is_bold)
     assert len({style.width_of(digit) for digit in "0123456789"}) == 1
     assert style.width_of("Life") < 0.95 * TextStyle(100, None, is_bold).width_of("Life")
+
+
+def test_a_scrim_comes_and_goes_with_its_text_and_stays_between_two_captions():
+    captions = [{"text": "A", "from": 2, "to": 7}, {"text": "B", "from": 8, "to": 13}]
+    scenes = [{"generations": 16, "style": {"caption": captions}}, {"generations": 2}]
+    settings = {"theme": "cinema", "marker": "square", "color": "white", "text_fade": 0.08}
+    film = {"colony": FULL, "rule": "B/S012345678", "scenes": scenes}
+    frames = lifegen.frames(film, plot_range=9, size=[320, 180], fps=25, grid=False, **settings)
+    foot = [int(frame[-12, -1, 1]) for frame in frames]
+    assert foot[:2] == [255, 255] and foot[14:] == 4 * [255]
+    assert foot[2] > foot[3] > foot[4] and set(foot[4:12]) == {foot[4]}

@@ -195,3 +195,9 @@ def test_a_mistake_is_reported_with_its_line(style, message):
     write("a.yaml", f"colony: glider\nduration: 4\nspeed: 10\nstyle:\n  {style}\n")
     with pytest.raises(LifegenError, match=f"^a.yaml:5:.*{message}"):
         lifegen.render("a.yaml", "a.gif")
+
+
+def test_a_caption_that_is_never_shown_gets_a_note():
+    captions = [{"text": "Now"}, {"text": "Later", "from": "9s"}]
+    plan = plan_source("glider", generations=8, caption=captions)
+    assert plan.notes == ("the text 'Later' is never shown; check its `from` and `to`",)
