@@ -235,5 +235,5 @@ def test_a_scene_with_only_a_voice_plays_again_after_a_pause():
     ],
 )
 def test_a_track_that_is_probably_a_mistake_gets_a_message(keys, message):
-    result = render(audio=[{"file": "music.wav", **keys}])
+    result = render({"duration": 4, "speed": 1}, audio=[{"file": "music.wav", **keys}])
     assert [*result.notes, *result.warnings] == [f"output.audio: music.wav {message}"]

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -28,7 +29,8 @@ from tests.planning import (
 )
 def test_the_frame_after_the_last_is_the_first(name, style):
     plan = plan_source(name, style=style, size=240)
-    first, *between, after = render_frames(plan, range(plan.frames + 1))
+    longer = replace(plan, scenes=(replace(plan.scenes[0], frames=plan.frames + 1),))
+    first, *between, after = render_frames(longer, range(plan.frames + 1))
     assert np.array_equal(first, after)
     assert not any(np.array_equal(first, frame) for frame in between)
 

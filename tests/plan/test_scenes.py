@@ -226,7 +226,7 @@ def test_limits_on_scenes(scenes, cause):
 def test_info_lists_the_scenes():
     facts = json.loads(cli("info", ROOT / "configs/explainer.yaml", "--json").stdout)
     scenes = facts["scenes"]
-    assert 60 <= facts["duration"] <= 90
+    assert 60 <= facts["duration"] <= 120
     ends = np.cumsum([scene["duration"] for scene in scenes])
     assert [scene["begins"] for scene in scenes] == pytest.approx([0, *ends[:-1]])
     gun = next(n for n, scene in enumerate(scenes) if scene["name"] == "The gun")

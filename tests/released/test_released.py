@@ -36,7 +36,7 @@ def test_a_soup_has_the_same_cells(release):
     ("name", "frames", "shape"),
     [
         ("configs/starter.yaml", 30, (88, 120)),
-        ("configs/zoom.yaml", 400, (92, 120)),
+        ("configs/zoom.yaml", 400, (82, 120)),  # Its caption measures one line.
         ("configs/gun-and-eater.yaml", 60, (82, 120)),
         ("configs/article-as-printed.yaml", 12, (120, 98)),
         ("configs/themed.yaml", 60, (82, 120)),

@@ -122,7 +122,7 @@ def test_no_arrow_leaves_the_end_of_a_row():
     (scene,) = plan_config(config).scenes
     areas = [panel.layout.area for panel in scene.panels]
     gaps = [(areas[n].right, areas[n + 1].x) for n in (0, 1, 3)]
-    assert [(link.room.x, link.room.right) for link in scene.page.links] == gaps
+    assert [(arrow.room.x, arrow.room.right) for arrow in scene.page.arrows] == gaps
 
 
 def test_sparse_cells_only_grow_denser_as_the_camera_draws_back():

@@ -164,7 +164,7 @@ def test_cues_that_are_never_shown_and_an_empty_file_get_warnings():
     write("late.srt", "1\n00:09:00,000 --> 00:09:01,000\nLate\n")
     assert lifegen.render("glider", "a.srt", duration=2, subtitles="late.srt").warnings == [
         "1 subtitle is left out, for starting after the film ends at 2.0 s",
-        "a.srt has no subtitles; give a scene `says`, or output.subtitles",
+        "a.srt is empty, as no `says` or output.subtitles has a cue in it",
     ]
 
 
