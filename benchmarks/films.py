@@ -31,7 +31,8 @@ def write_film(path: Path, scenes: list[dict[str, object]], size: str) -> Path:
 
 
 def time_explainer(folder: Path) -> None:
-    length = json.loads(measure_cost([*LIFEGEN, "info", EXPLAINER, "--json"]).output)["duration"]
+    printed = measure_cost([*LIFEGEN, "info", EXPLAINER, "--json"]).output
+    length = json.loads(printed.splitlines()[-1])["duration"]  # Messages may come before it.
     took = measure_cost(make_render_command(EXPLAINER, folder / "a.mp4"))
     print_heading("The explainer lasts", "Renders in", "Share", "Peak memory")
     share = f"{took.seconds / length:.2f}"

@@ -6,6 +6,7 @@ from .api import plot as plot
 from .api import render as render
 from .base.errors import LifegenError as LifegenError
 from .base.version import __version__ as __version__
+from .census.objects import objects as objects
 from .life.colony import Colony as Colony
 from .life.evolution import colony_area as colony_area
 from .life.evolution import count_neighbours as count_neighbours

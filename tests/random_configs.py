@@ -105,7 +105,7 @@ class ConfigMaker:
         )
         if "box" in mark or "cells" in mark:
             mark |= self.some(0.4, dim=[0.5, 1])
-        extras = self.some(0.3, color=COLOURS, size=[0.5, 3], track=[["1/4", "-1/4"]])
+        extras = self.some(0.3, color=COLOURS, size=[0.5, 3], track=[["1/4", "-1/4"], "auto"])
         return mark | self.span() | extras
 
     def span(self):
@@ -145,6 +145,7 @@ class ConfigMaker:
             overlay=[True],
             math=[True],
             legend=[True],
+            names=[True],
             graph=[True],
             numbers=["neighbours"],
             text_size=[0.5, 2],

@@ -16,15 +16,13 @@ MOST_CELLS_IN_SHIPS = 8000  # Any more are not examined to see whether they are 
 
 _FORMATION_SHIFT = 3  # A formation's blocks are 2 ** this times as wide as a clump's.
 _NEXT_ROW = 1 << 32  # A block's key is its row times this, plus its column.
-# What to add to a block's key to reach the blocks to its east, north-west, north and north-east.
-_LATER_NEIGHBOURS = np.array([[1], [_NEXT_ROW - 1], [_NEXT_ROW], [_NEXT_ROW + 1]])
 
 
 class Clumps:
     """Holds a colony's cells, grouped by touching blocks that are 2**shift cells wide."""
 
     def __init__(self, cells: Cells, shift: int) -> None:
-        labels = _label_clumps(cells, shift)
+        labels = label_clumps(cells, shift)
         order = np.argsort(labels, kind="stable")
         self._cells = cells.where(order)
         # Where each clump starts among the cells, and then where the last one ends.
@@ -69,7 +67,7 @@ def expand_to_clumps(cells: Cells, some: Cells, rule: Rule) -> Cells:
     """
     if not 0 < some.population <= MOST_CELLS_IN_SHIPS:
         return some
-    labels = _label_clumps(cells, _choose_block_shift(rule))
+    labels = label_clumps(cells, _choose_block_shift(rule))
     return cells.where(np.isin(labels, labels[cells.shared_with(some)]))
 
 
@@ -78,33 +76,42 @@ def _choose_block_shift(rule: Rule) -> int:
     return (2 * rule.transition.neighbourhood.reach).bit_length()
 
 
-def _label_clumps(cells: Cells, shift: int) -> Ints:
-    """Return a number for each cell, which it shares with the rest of its clump."""
-    columns = _compress_coordinates(cells.xs >> shift)
-    rows = _compress_coordinates(cells.ys >> shift)
+def label_clumps(cells: Cells, shift: int, reach: int = 1) -> Ints:
+    """Return a number for each cell, which it shares with the rest of its clump.
+
+    Blocks are 2**shift cells wide. With a `reach` of 2, one empty block does not part two others.
+    """
+    columns = _compress_coordinates(cells.xs >> shift, reach)
+    rows = _compress_coordinates(cells.ys >> shift, reach)
     blocks, block_of_cell = np.unique(rows * _NEXT_ROW + columns, return_inverse=True)
-    wanted = blocks + _LATER_NEIGHBOURS
+    # Each pair of blocks is found once, from the block with the lower key.
+    steps = range(-reach, reach + 1)
+    offsets = np.array([dy * _NEXT_ROW + dx for dy in steps for dx in steps])
+    wanted = blocks + offsets[offsets > 0, None]
     found = blocks.searchsorted(wanted).clip(max=len(blocks) - 1)
     is_occupied = blocks[found] == wanted
-    # The two blocks in each pair that touch.
-    firsts = np.nonzero(is_occupied)[1]
-    seconds = found[is_occupied]
+    labels = label_components(len(blocks), np.nonzero(is_occupied)[1], found[is_occupied])
+    return labels[block_of_cell]
+
+
+def label_components(count: int, firsts: Ints, seconds: Ints) -> Ints:
+    """Return the lowest number that each number below `count` is linked to, by chains of pairs."""
     # This is union-find on whole arrays: point each higher label at a lower one that it touches,
     # and then follow the pointers to their ends.
-    labels = np.arange(len(blocks))
+    labels = np.arange(count)
     while (labels[firsts] != labels[seconds]).any():
         pairs = labels[firsts], labels[seconds]
         np.minimum.at(labels, np.maximum(*pairs), np.minimum(*pairs))
         while (labels[labels] != labels).any():
             labels = labels[labels]
-    return labels[block_of_cell]
+    return labels
 
 
-def _compress_coordinates(values: Ints) -> Ints:
-    """Return numbers of at most 31 bits, in the same order, and adjacent where the values are."""
+def _compress_coordinates(values: Ints, reach: int) -> Ints:
+    """Return numbers of at most 31 bits, in the same order, with the same gaps up to `reach`."""
     if not len(values) or np.ptp(values) < 2**30:
         return values - values[:1] + 2**30
     distinct, inverse = np.unique(values, return_inverse=True)
     gaps = np.diff(distinct, prepend=distinct[:1] - 1)
-    compressed: Ints = np.cumsum(np.minimum(gaps, 2))[inverse]
+    compressed: Ints = np.cumsum(np.minimum(gaps, reach + 1))[inverse]
     return compressed

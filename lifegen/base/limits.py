@@ -18,6 +18,9 @@ GRID_SIDE = 2_000_000_000  # of a bounded grid, as in Golly
 SOUP_AREA = 2**27
 ARRAY_AREA = 10**9  # for `Colony.to_array`
 PATTERN_BYTES = 128_000_000  # after gunzip
+CENSUS_CELLS = 2_000_000  # in a colony that is split into objects
+OBJECT_SIZE = 10_000  # cells, and cells across; anything larger has the kind `unknown`
+OBJECT_PERIOD = 256  # likewise
 
 # Configs
 CONFIG_BYTES = 4_000_000

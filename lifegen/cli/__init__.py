@@ -19,7 +19,7 @@ from lifegen.cli.console import print_message
 
 # Each command's work is imported on first use, so that `--help` is quick.
 __getattr__, _, _ = lazy_loader.attach(
-    __name__, ["inspect_commands", "reference", "render_commands"]
+    __name__, ["inspect_commands", "preview_command", "reference", "render_commands"]
 )
 
 # Exit statuses:

@@ -1,8 +1,9 @@
 """Declares the commands and their options, as a Typer app that `cli.main` runs.
 
 Each command's docstring is its `--help` text, and a parameter's name is its flag unless the
-`Option` gives one. The work is done in `render_commands.py`, `inspect_commands.py` and
-`reference.py`. They are reached as attributes of `cli`, which imports each on first use.
+`Option` gives one. The work is done in `render_commands.py`, `inspect_commands.py`,
+`preview_command.py` and `reference.py`. They are reached as attributes of `cli`, which imports each
+on first use.
 """
 
 from pathlib import Path
@@ -72,6 +73,8 @@ _SCENE_TO_READ = Option(metavar="N|NAME", help="Use the colony of this scene of 
 _WATCH = Option(
     "--watch", help="Render again whenever the source or a file that it names is saved."
 )
+_PORT_HELP = "The port to listen on. [default: any free one]"
+_PORT = Option(min=0, max=65535, metavar="N", show_default=False, help=_PORT_HELP)
 _SCHEDULER = Option(metavar="ADDRESS", help="Render on this Dask scheduler's workers.")
 
 _SET_HELP = "Override a key, as in style.theme=dark. Repeatable."
@@ -131,6 +134,17 @@ def render(
 
 
 @app.command()
+def preview(
+    source: Source,
+    port: Annotated[int, _PORT] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    sets: Sets = None,
+) -> None:
+    """Show a source in the browser, and follow every change that is saved."""
+    cli.preview_command.preview(source, sets or [], port, opens_browser=not no_browser)
+
+
+@app.command()
 def gallery(
     output: Annotated[Path, Option("-o", "--output", metavar="DIR", help="The site's folder.")],
     sources: Annotated[list[str] | None, _GALLERY_SOURCES] = None,
@@ -166,9 +180,11 @@ def info(
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     sets: Sets = None,
     scene: Annotated[str | None, _SCENE_TO_READ] = None,
+    objects: Annotated[bool, Option("--objects", help="Count its separate objects.")] = False,
 ) -> None:
     """Say what a pattern is: its size, kind, period and speed."""
-    cli.inspect_commands.info(source, _collect_assignments(sets, scene), at, as_json)
+    assignments = _collect_assignments(sets, scene)
+    cli.inspect_commands.info(source, assignments, at, as_json=as_json, lists_objects=objects)
 
 
 @app.command()

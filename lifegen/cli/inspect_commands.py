@@ -5,13 +5,14 @@ Each takes `assignments`, which are the `KEY=VALUE` texts of `--set`.
 """
 
 import json
-from collections import deque
+from collections import Counter, deque
 from pathlib import Path
 from typing import Any
 
 from lifegen.base.errors import InputError, Problem, RenderError, error_location, make_printable
 from lifegen.base.files import InputFiles, expand_path
 from lifegen.batch.sources import Source, find_sources, load_sources
+from lifegen.census.objects import LifeObject, objects
 from lifegen.cli.arguments import parse_overrides, read_sources
 from lifegen.cli.console import (
     enable_log_messages,
@@ -31,10 +32,17 @@ from lifegen.config.schema.section import validate_as
 from lifegen.config.targets import targets_of
 from lifegen.patterns import rle
 from lifegen.patterns.files import choose_writer, write_pattern
-from lifegen.pipeline.facts import choose_simulation, gather_colony_facts, gather_film_facts
+from lifegen.pipeline.facts import (
+    choose_simulation,
+    gather_colony_facts,
+    gather_film_facts,
+    gather_object_facts,
+)
 
 
-def info(source: str, assignments: list[str], at: str | None, as_json: bool) -> None:
+def info(
+    source: str, assignments: list[str], at: str | None, *, as_json: bool, lists_objects: bool
+) -> None:
     """Print the facts about a source's colony and, for a film, a table of its scenes."""
     config = _load_config(source, assignments)
     with progress_bar():
@@ -43,7 +51,12 @@ def info(source: str, assignments: list[str], at: str | None, as_json: bool) -> 
         facts = gather_colony_facts(name, simulation, generation)
         if config.scenes:
             facts |= gather_film_facts(config)
+        found = (
+            objects(simulation.universe_at(facts["generation"]).colony()) if lists_objects else []
+        )
     if as_json:
+        if lists_objects:
+            facts["objects"] = [gather_object_facts(each) for each in found]
         print_result(json.dumps(facts))
         return
     scenes = facts.pop("scenes", None)
@@ -52,6 +65,19 @@ def info(source: str, assignments: list[str], at: str | None, as_json: bool) -> 
             print_result(f"{key + ':':<14}{_format_fact(key, value)}")
     if scenes:
         _print_scenes(scenes)
+    if lists_objects:
+        _print_objects(found)
+
+
+def _print_objects(found: list[LifeObject]) -> None:
+    """Print how many there are of each object, the commonest first."""
+    print_result(f"{'objects:':<14}{len(found)}")
+    counts = Counter((each.name, each.kind, each.period, each.apgcode) for each in found)
+    rows = []
+    for facts, count in counts.most_common():
+        rows.append([str(count), *("" if fact is None else str(fact) for fact in facts)])
+    if rows:
+        print_table(["count", "name", "kind", "period", "apgcode"], rows)
 
 
 def _print_scenes(scenes: list[dict[str, Any]]) -> None:

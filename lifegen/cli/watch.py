@@ -1,4 +1,4 @@
-"""Runs the loop of `lifegen render --watch`, which renders again whenever an input is saved.
+"""Runs the loops of `render --watch` and `preview`, which start again whenever an input is saved.
 
 A render reports each file that it reads, or looks for in vain, to a listener. Those files are then
 watched, both during the rest of the render and after it.
@@ -69,6 +69,15 @@ def render_on_every_change(render: Callable[[], object], quiet: bool) -> NoRetur
             files = "file" if count == 1 else "files"
             print_message(f"watching {count} {files}; Ctrl-C stops")
         _wait_for_change(inputs)
+
+
+def run_on_every_change(load: Callable[[], object]) -> NoReturn:
+    """Do as `render_on_every_change` does, but silently, and even if there is no file to watch."""
+    while True:
+        try:
+            _wait_for_change(_render_once(load))
+        except _InputChanged:
+            time.sleep(_DEBOUNCE_MS / 1000)
 
 
 def _render_once(render: Callable[[], object]) -> _WatchedFiles:

@@ -24,6 +24,7 @@ from lifegen.draw.cells.painter import ROUNDNESS, CellPainter
 from lifegen.draw.cells.transform import FULL_GRID_SCALE
 from lifegen.draw.colours import Colours, composite, rgba, scale_opacity
 from lifegen.draw.labels.dimming import DimPainter
+from lifegen.draw.labels.names import NamePainter
 from lifegen.draw.labels.painter import LabelPainter, TintPainter
 from lifegen.draw.labels.shapes import StyledLabel
 from lifegen.draw.legend.entries import list_legend_entries
@@ -37,6 +38,7 @@ from lifegen.plan.layout.metrics import TICK_SCALE
 from lifegen.plan.model import Panel
 
 _LABEL_SCALE = 0.9  # the size of a label's text over that of body text
+_NAME_SCALE = 0.7  # likewise, for the names of objects
 _BOUNDS_OPACITY = 0.45
 
 
@@ -161,6 +163,9 @@ def make_plot_painters(
         )
     if has_scrims:
         yield ScrimPainter(panel.layout, bool(style.graph), background, colormap)
+    if style.names:
+        name_style = TextStyle(_NAME_SCALE * font_size, style.font, align=CENTRED)
+        yield NamePainter(name_style, colours.text, panel.label_insets)
     if any(label.dim for label in style.labels):
         yield DimPainter(labels, background, colormap)
     if labels:

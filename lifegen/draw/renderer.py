@@ -1,6 +1,6 @@
 """Defines `FrameRenderer`, which draws frame n of a plan.
 
-Everything that needs pictures gets them here: the encoders, and `lifegen.frames`.
+Everything that needs pictures gets them here: the encoders, `lifegen.frames` and the preview.
 """
 
 from functools import partial
@@ -22,6 +22,8 @@ from lifegen.sample.frames import Frame, FrameSampler
 class FrameRenderer:
     """Draws any frame of a plan. Any order works, but one frame after another is quickest."""
 
+    contents: Frame  # of the frame that was rendered last
+
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._sampler = FrameSampler(plan)
@@ -33,7 +35,7 @@ class FrameRenderer:
     def render(self, number: int) -> RenderedFrame:
         """Return a frame. The next call overwrites its pixels."""
         plan = self._plan
-        frame = self._sampler.sample(number)
+        frame = self.contents = self._sampler.sample(number)
         if frame.fade and frame.scene not in self._fade_sources:
             self._fade_sources = {frame.scene: self._draw_picture_before(frame.scene)}
         redrawn = self._figure.draw(frame)

@@ -59,7 +59,7 @@ class PngEncoder(Encoder):
     def _write_still(self, path: Path, frame: RenderedFrame, comment: str) -> None:
         pixels = self._palettes.reduce_colours(frame)
         channels = pixels[..., :3] if self.encoding.is_opaque else pixels
-        path.write_bytes(_make_png(channels, comment, self.encoding.dpi))
+        path.write_bytes(make_png(channels, comment, self.encoding.dpi))
 
 
 class SequenceEncoder(PngEncoder):
@@ -99,7 +99,7 @@ class ApngEncoder(PatchEncoder):
         return _SIGNATURE + _make_chunk(b"IHDR", header) + _make_chunk(b"acTL", animation_control)
 
     def write_patch(self, patch: Patch, ticks: int) -> None:
-        image_data = b"".join(_read_image_data(_make_png(patch.pixels, comment="")))
+        image_data = b"".join(_read_image_data(make_png(patch.pixels, comment="")))
         for delay in split_delay(ticks, _LONGEST_DELAY):
             self._write_numbered_chunk(b"fcTL", _make_frame_control(patch, delay))
             if self._frames_written:
@@ -122,7 +122,7 @@ class ApngEncoder(PatchEncoder):
         self.file.close()
 
 
-def _make_png(pixels: Pixels, comment: str, dpi: Fraction | None = None) -> bytes:
+def make_png(pixels: Pixels, comment: str, dpi: Fraction | None = None) -> bytes:
     """Return the bytes of a whole PNG file."""
     text = PngInfo()
     text.add_text("Comment", comment)

@@ -9,10 +9,12 @@ from contextlib import suppress
 from typing import IO, Any
 
 from lifegen.base.cores import IGNORE_CTRL_C
+from lifegen.base.progress import stop_if_cancelled
 
 _PIPE_SIZE = 1 << 20
 _LINES_QUOTED = 4
 _TIMEOUT = 5  # seconds to wait for a program that is stopping
+_SECONDS_BETWEEN_CHECKS = 0.1
 
 
 class Program:
@@ -57,6 +59,9 @@ class Program:
         """End the program's input, wait for it to exit, and raise an OSError if it failed."""
         with suppress(OSError):  # Then it has stopped, and its status says so.
             self._input.close()
+        while self._reader.is_alive():  # It ends when the program does.
+            stop_if_cancelled()
+            self._reader.join(_SECONDS_BETWEEN_CHECKS)
         # Some versions of ffmpeg exit with 0 after failing to write the end of the file.
         if self._process.wait() or "Error" in self._collect_messages():
             raise self._make_error()

@@ -5,13 +5,11 @@ A simulation is plain data. To run it, ask it for a `Universe` or a `SimulationR
 
 from bisect import bisect_right
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 from lifegen.life.cells import NO_CELLS, Cells
-from lifegen.life.colony import Body, Colony
+from lifegen.life.checkpoints import CHECKPOINTS, ProgressSaver
+from lifegen.life.colony import Colony
 from lifegen.life.universe import Universe
-
-_MOST_CELLS_IN_A_CHECKPOINT = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +24,6 @@ class Segment:
     part_colours: tuple[str | None, ...] = (None,)  # of all parts so far; None is the style's
     # The cells that joined as it began. Each one's state is its index in `part_colours`, plus 1.
     coloured_cells: Cells = NO_CELLS
-
-
-# For each segment in use, the generation at which its latest universe began, and the cells there.
-# Each scene of a film can then begin near where the one before did, and not at generation 0.
-_CHECKPOINTS: WeakKeyDictionary[Segment, tuple[int, Body]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -71,12 +64,12 @@ class Simulation:
         segment = self.segment_at(generation)
         first = segment.first_generation
         universe = Universe(segment.colony, self.engine, self.memory, horizon, first)
-        saved_at, saved_cells = _CHECKPOINTS.get(segment, (first, None))
-        if saved_cells and saved_at <= generation:
-            universe.resume(saved_cells, saved_at)
+        if checkpoint := CHECKPOINTS.find(segment, generation):
+            universe.resume(checkpoint.body, checkpoint.generation)
+        if CHECKPOINTS.allowance:
+            universe.after_stint = ProgressSaver(segment)
         universe.go_to(generation)
-        if generation > first and universe.population <= _MOST_CELLS_IN_A_CHECKPOINT:
-            _CHECKPOINTS[segment] = generation, universe.body()
+        CHECKPOINTS.save_start(segment, universe)
         return universe
 
 

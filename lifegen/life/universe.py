@@ -71,6 +71,8 @@ class Universe:
         # Whatever holds the cells now. No engine is started until the first step, so that
         # generation 0 needs no compiled code.
         self._holder: Engine | Body = body_of(colony)
+        # This is told of each stint of `go_to`, and of the seconds that it took.
+        self.after_stint: Callable[[Universe, float], None] | None = None
 
     @property
     def _view(self) -> CellView:
@@ -124,7 +126,10 @@ class Universe:
             stop = (
                 min(generation, finder.next_check_after(self.generation)) if finder else generation
             )
+            started = time.perf_counter()
             self._run_stint(_advance, jump=jump, stop=stop, horizon=horizon)
+            if self.after_stint:
+                self.after_stint(self, time.perf_counter() - started)
             if finder and self.generation == stop:
                 period = finder.check_for_cycle(self)
                 if period:

@@ -42,6 +42,7 @@ class Classic:
     inventor: str | None = None
     year: int | None = None
     rule: str = CONWAY
+    period: int | None = None  # It is given for a gun, as only a long run would show it.
     aliases: tuple[str, ...] = ()
 
     @property

@@ -5,6 +5,7 @@ from typing import Any
 
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import describe_speed
+from lifegen.census.objects import LifeObject
 from lifegen.config.schema.model import Config
 from lifegen.life.colony import Colony
 from lifegen.life.simulation import Simulation
@@ -56,6 +57,12 @@ def gather_colony_facts(name: str, simulation: Simulation, at: int | None = None
         "speed": describe_speed(identity),
         "settles_at": identity.settles_at,
     }
+
+
+def gather_object_facts(found: LifeObject) -> dict[str, Any]:
+    """Return all of an object's fields but its colony."""
+    names = "name", "apgcode", "kind", "period", "displacement", "bounds"
+    return {name: getattr(found, name) for name in names}
 
 
 def gather_film_facts(config: Config) -> dict[str, Any]:

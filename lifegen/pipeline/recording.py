@@ -61,7 +61,7 @@ def record_drafts(
     return [
         *plan.warnings,
         *(_explain_empty_scene(plan, scene) for scene in empty_scenes),
-        *_warn_of_missing_letters(plan),
+        *warn_of_missing_letters(plan),
         *_warn_of_slowed_playback(plan, drafts),
         *_warn_of_empty_subtitles(plan, drafts),
     ]
@@ -137,7 +137,7 @@ def _explain_empty_scene(plan: Plan, scene: int) -> str:
     return f"{where}the colony is empty: there are no live cells at generation {start:,}"
 
 
-def _warn_of_missing_letters(plan: Plan) -> Iterator[str]:
+def warn_of_missing_letters(plan: Plan) -> Iterator[str]:
     """Yield a warning for each text that cannot be drawn properly."""
     for scene in plan.scenes:
         texts = [(scene.style, heading.text) for heading in scene.headings]

@@ -61,6 +61,7 @@ class Panel:
     layout: Layout
     camera: Camera
     populations: PopulationSeries  # for the graph, if the style has one
+    counts_population: bool  # in every frame, which takes time
     labels: tuple[PlannedLabel, ...]
     label_insets: Insets  # the pixels that the words of labels keep from the plot's edges
     titles: tuple[PlannedText, ...]  # one after another
@@ -143,7 +144,7 @@ class Panel:
         has_tints = style.lookback or style.history or style.color_by == "fate"
         has_states = self.source.state_info.total > 2
         has_fades = style.has_fades or self.dims_cells
-        if self.may_move or has_fine_detail or has_tints or has_states or has_fades:
+        if self.may_move or style.names or has_fine_detail or has_tints or has_states or has_fades:
             return False
         return self.view_at(0).scale >= 4
 

@@ -6,6 +6,7 @@
 from lifegen.config.schema.spans import TimedText
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.obstacles import add_obstacles
+from lifegen.plan.annotations.tracking import track_objects
 from lifegen.plan.camera.cameras import BEGINNING
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.metrics import SAFE_MARGIN
@@ -25,6 +26,7 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
     conventions = scene.film.conventions
     is_in_sequence = len(scene.context.styles) > len(scene.panels)
     spans = scene.make_span_finder(draft)
+    labels = track_objects(spans.plan_labels(style), draft, scene.warnings)
     return Panel(
         name=scene.name_of(draft),
         source=source,
@@ -36,7 +38,8 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         layout=draft.layout,
         camera=draft.camera,
         populations=_count_populations(timeline, source) if style.graph else (),
-        labels=add_obstacles(spans.plan_labels(style), timeline, source),
+        counts_population=bool(style.caption or style.graph),
+        labels=add_obstacles(labels, timeline, source),
         label_insets=_choose_label_insets(draft.layout, conventions.insets_labels),
         titles=spans.plan_texts(style.titles, "title"),
         captions=spans.plan_texts(style.captions, "caption"),

@@ -7,11 +7,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from lifegen.plan.annotations.model import ShownText, find_shown_text, unless_fading
 from lifegen.plan.model import Panel, Plan
 from lifegen.sample.rasters import PanelSampler, Raster, RasterRequest
+
+_MOST_FRAMES_TO_SKIP = 6  # When the preview drops a few frames, reading on is quicker than seeking.
 
 
 class Frame(NamedTuple):
@@ -35,14 +38,22 @@ class FrameSampler:
         index, frame = self._plan.locate(number)
         scene = self._plan.scenes[index]
         stride = self._plan.played.step
-        if (index, frame) != self._expected:
+        skipped = self._count_skipped(index, frame)
+        if skipped is None:
             rest = range(frame, scene.frames, stride)
             self._streams = [sample_panel(panel, rest) for panel in scene.panels]
         self._expected = None  # If a stream fails, it cannot be used again.
-        rasters = tuple(next(stream) for stream in self._streams)
+        rasters = tuple(next(islice(stream, skipped, None)) for stream in self._streams)
         self._expected = index, frame + stride
         heading = find_shown_text(scene.headings, frame)
         return Frame(index, rasters, heading, fade=max(0.0, 1 - (frame + 1) / (scene.fade + 1)))
+
+    def _count_skipped(self, index: int, frame: int) -> int | None:
+        """Return how many frames of the streams come before this one, or None to start afresh."""
+        if not self._expected or self._expected[0] != index:
+            return None
+        skipped = (frame - self._expected[1]) // self._plan.played.step
+        return skipped if 0 <= skipped <= _MOST_FRAMES_TO_SKIP else None
 
     def sample_ending(self, index: int) -> Frame:
         """Return the last frame of a scene, for the next to fade from. It need not be played.

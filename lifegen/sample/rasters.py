@@ -12,14 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Counts, Window
+from lifegen.census.nearest import SURROUNDINGS
+from lifegen.census.search import Sighting, take_census
 from lifegen.plan.annotations.model import Annotations
 from lifegen.plan.camera.view import View
 from lifegen.plan.model import Panel
-from lifegen.plan.sources.base import FrameSource, Reader
+from lifegen.plan.sources.base import FrameSource, Reader, Snapshot
 from lifegen.rules.transitions import States
 from lifegen.sample.ages import Ages, AgeTracker
 
 _SMALLEST_NUMBERED_CELL = 8  # pixels
+_SMALLEST_NAMED_CELL = 2
 _NO_ANNOTATIONS = Annotations()
 
 
@@ -32,7 +35,7 @@ class Raster:
     """
 
     generation: int
-    population: int  # 0 unless a caption or a graph shows it
+    population: int  # 0 unless the panel `counts_population`
     view: View
     window: Window
     counts: Counts  # the live cells in the block
@@ -41,6 +44,7 @@ class Raster:
     part_colours: States | None = None  # its commonest index into `Panel.part_colours`
     history: States | None = None  # its commonest LifeHistory state
     neighbours: NDArray[np.int32] | None = None  # for `style.numbers`
+    objects: Sequence[Sighting] = ()  # for `style.names`
     next: "Raster | None" = None  # the same view a generation later
     tween: float = 0.0  # how far the cells have turned into those of `next`, from 0 to 1
     annotations: Annotations = _NO_ANNOTATIONS
@@ -88,6 +92,7 @@ class _GenerationSampler:
         source = panel.source
         last = panel.timeline.last
         self._style = panel.style
+        self._counts_population = panel.counts_population
         self._read = source.open_reader(last)
         self._read_colours = _open_if_any(source.with_part_colours(), last)
         history = source.with_history() if panel.style.history else None
@@ -102,7 +107,7 @@ class _GenerationSampler:
         is_numbered = style.numbers != "none" and view.scale >= _SMALLEST_NUMBERED_CELL
         return Raster(
             generation=generation,
-            population=snapshot.population if style.caption or style.graph else 0,
+            population=snapshot.population if self._counts_population else 0,
             view=view,
             window=window,
             counts=snapshot.count(window) if counts is None else counts,
@@ -111,6 +116,7 @@ class _GenerationSampler:
             part_colours=_states_from(self._read_colours, generation, window),
             history=_states_from(self._read_history, generation, window),
             neighbours=snapshot.neighbour_counts(window.cells) if is_numbered else None,
+            objects=_find_objects_in_view(snapshot, view, window) if style.names else (),
         )
 
     def _track_ages(self, requests: Sequence[RasterRequest]) -> tuple[Counts, Ages]:
@@ -124,6 +130,14 @@ class _GenerationSampler:
             windows = [request.window for request in requests if request.generation <= reach]
             tracker.observe(self._read(generation), generation, windows)
         return tracker.recall(requests[0].window)
+
+
+def _find_objects_in_view(snapshot: Snapshot, view: View, window: Window) -> Sequence[Sighting]:
+    """Return the objects in and around a view, unless they are too small to name."""
+    if view.scale < _SMALLEST_NAMED_CELL:
+        return ()
+    colony = snapshot.colony_within(window.cells.grown(SURROUNDINGS))
+    return take_census(colony, is_quick=True) if colony else ()
 
 
 def _open_if_any(source: FrameSource | None, last_generation: int) -> Reader | None:

@@ -67,6 +67,7 @@ CHANGES = {
     "overlay": (True, {"title": "A", "caption": "{generation}"}),
     "math": (True, {"title": "$x^2$"}),
     "legend": (True, {"color_by": "age"}),
+    "names": (True, {}),
 }
 
 
@@ -130,6 +131,7 @@ def test_a_gif_is_close_to_the_drawn_frame_under_every_style_key(key):
         {"frame": True},
         {"graph": True},
         {"legend": True},
+        {"names": True},
         {"numbers": "neighbours"},
         {"labels": [{"text": "here", "at": [-2, 2]}]},
         {"labels": [{"box": [[-3, -2], [2, 3]], "color": "lime"}]},

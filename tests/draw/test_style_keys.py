@@ -245,3 +245,9 @@ def math():
 @check
 def legend():
     assert where(draw(set(), legend=True, color="blue", text_color="red"), BLUE)[2] > 105
+
+
+@check
+def names():
+    left, right, _, bottom = text_box(names=True)
+    assert left < 70 < right and bottom <= 40  # centred above all the phases of the blinker

@@ -7,7 +7,8 @@ from lifegen.analysis.words import describe_speed
 from lifegen.patterns import catalogue
 from tests import oracle
 
-STILL = "block beehive loaf boat ship tub pond eater"
+STILL = """block beehive loaf boat ship tub pond eater barge long-barge long-boat long-ship mango
+snake aircraft-carrier shillelagh hat integral-sign boat-tie ship-tie half-bakery big-s paperclip"""
 PERIODS = dict.fromkeys(STILL.split(), 1) | {
     "blinker": 2,
     "toad": 2,
@@ -93,6 +94,7 @@ def test_every_classic_is_checked_and_described():
 def test_periods(name):
     found = lifegen.identify(colony(name))
     assert (found.kind, found.period) == (catalogue.find(name).family, PERIODS[name])
+    assert catalogue.find(name).period == (found.period if found.kind == "gun" else None)
 
 
 @pytest.mark.parametrize("name", SPEEDS)

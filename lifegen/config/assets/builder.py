@@ -24,6 +24,7 @@ from lifegen.life.colony import (
     find_centring_shift,
 )
 from lifegen.life.evolution import evolve
+from lifegen.life.symmetry import Orientation
 from lifegen.rules.rule import CONWAY, Rule
 
 _SOUP_CHUNK = 1 << 20  # cells drawn at a time, to bound the memory used
@@ -130,12 +131,10 @@ class ColonyBuilder:
 
 def _transform_cells(cells: Cells, part: Part) -> Cells:
     """Flip, then rotate, then move these cells as a part's keys say."""
-    xs = -cells.xs if part.flip == "x" else cells.xs
-    ys = -cells.ys if part.flip == "y" else cells.ys
-    for _ in range(part.rotate // 90):
-        xs, ys = -ys, xs
-    dx, dy = part.at or (0, 0)
-    return cells.at(xs, ys).moved(dx, dy)
+    # To flip y is to flip x and then turn half way round.
+    degrees = part.rotate + (180 if part.flip == "y" else 0)
+    orientation = Orientation(is_flipped=bool(part.flip), quarter_turns=degrees // 90 % 4)
+    return orientation.turn(cells).moved(*(part.at or (0, 0)))
 
 
 def choose_rule(parts: Sequence[Part], given: Rule | None) -> Rule:

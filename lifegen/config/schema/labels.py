@@ -6,7 +6,7 @@ so it stays with them when the camera moves.
 
 import math
 from fractions import Fraction
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
@@ -17,7 +17,7 @@ from lifegen.config.schema import values
 from lifegen.config.schema.boxes import LabelBox
 from lifegen.config.schema.colours import Colour
 from lifegen.config.schema.pace import Seconds
-from lifegen.config.schema.section import Section, key
+from lifegen.config.schema.section import Section, key, validate_as
 from lifegen.config.schema.spans import Instant, check_order
 from lifegen.config.schema.values import (
     CellPosition,
@@ -31,10 +31,19 @@ from lifegen.life.cells import Cells
 from lifegen.life.colony import body_of
 
 Point = tuple[Fraction, Fraction]
+NO_DRIFT: Point = Fraction(0), Fraction(0)
 
 _Place = Annotated[tuple[Coordinate, Coordinate], as_pair("a place [x, y]")]
 # The shorthand changes no value. It only tells editors that text such as `1/4` is allowed.
 _Drift = Annotated[Fraction, between(-500, 500), values.with_shorthand(lambda ratio: ratio, str)]
+_Velocity = Annotated[tuple[_Drift, _Drift], as_pair("cells a generation, [dx, dy], or auto")]
+
+
+def _parse_track(value: Any) -> Any:
+    return "auto" if values.word_of(value) == "auto" else validate_as(_Velocity, value)
+
+
+_Track = Annotated[Point | Literal["auto"], parsed_by(_parse_track, _Velocity | Literal["auto"])]
 
 
 def _parse_cells(value: Any) -> Cells:
@@ -72,9 +81,10 @@ class Label(Section):
         "The last generation to show it, or the first time without it. Default: no end.",
         alias="to",
     )
-    track: Annotated[tuple[_Drift, _Drift], as_pair("cells a generation, [dx, dy]")] = key(
-        (Fraction(0), Fraction(0)),
-        "Cells a generation by which it drifts, counted from `from`, such as `[1/4, -1/4]`.",
+    track: _Track = key(
+        NO_DRIFT,
+        "Cells a generation by which it drifts, counted from `from`, such as `[1/4, -1/4]`. "
+        "With `auto`, it moves with the object that it marks.",
         [0, 0],
     )
     fade: Seconds | None = key(

@@ -149,6 +149,7 @@ class Style(Section):
     )
     math: Flag = key(False, "Set text between dollar signs with matplotlib's mathtext.")
     legend: Flag = key(False, "Draw a key to the colours under the plot.")
+    names: Flag = key(False, "Write each known object's name beside it, where there is room.")
 
     @property
     def titles(self) -> tuple[TimedText, ...]:

@@ -36,7 +36,7 @@ class DimPainter(Painter):
         self._labels = labels
         self._background = background
         self._colormap = colormap
-        self._has_moving_label = any(each.label.dim and any(each.label.track) for each in labels)
+        self._has_moving_label = any(each.label.dim and any(each.planned.track) for each in labels)
         self._make_mask_cached = lru_cache(maxsize=1)(self._make_mask)
 
     @property

@@ -43,7 +43,7 @@ class LabelPainter(Painter):
         self._insets = insets
         self._has_tints = has_tints
         self._backing_colour = scale_opacity(colours.background, _BACKING_OPACITY)
-        self._has_drift = any(any(styled.label.track) for styled in labels)
+        self._has_drift = any(any(styled.planned.track) for styled in labels)
         self._lay_out_cached = lru_cache(maxsize=1)(self._lay_out)
 
     @property

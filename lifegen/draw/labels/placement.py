@@ -35,6 +35,20 @@ class OccupancyMap:
         self._is_taken[bottom : bottom + height, left : left + width] = True
         return Rect(left, bottom, width, height).moved(self._area.x, self._area.y)
 
+    def take(self, box: Rect) -> None:
+        """Mark as taken whatever part of a box lies within the area."""
+        self._is_taken[self._slices_of(box)] = True
+
+    def is_free(self, box: Rect) -> bool:
+        """Return whether a box lies within the area, and none of it is taken."""
+        pixels = self._is_taken[self._slices_of(box)]
+        return pixels.shape == (box.height, box.width) and not pixels.any()
+
+    def _slices_of(self, box: Rect) -> tuple[slice, slice]:
+        local = box.moved(-self._area.x, -self._area.y)
+        rows = slice(max(0, local.y), max(0, local.top))
+        return rows, slice(max(0, local.x), max(0, local.right))
+
     def choose_best(self, candidates: Iterable[Rect], obstacles: Floats, cell_size: float) -> Rect:
         """Return the best box for a text, and of equals the first. `obstacles` are cells' centres.
 

@@ -206,7 +206,8 @@ class PlacedLabel:
         # This is the gap between each nearby cell and the tip, for each setback.
         gaps = np.abs(nearby[:, None] + setbacks[:, None] * direction).max(axis=2) - cell_size / 2
         least_gap = min(2 * self._styled.line_width, cell_size / 2)
-        if any(speed % 1 for speed in self._label.track):  # The label glides, but cells jump.
+        # Where the label glides and the cells jump, it needs more room.
+        if any(speed % 1 for speed in self._styled.planned.track):
             least_gap += cell_size / 2
         is_blocked = (gaps < least_gap).any(axis=0)
         setback = float(setbacks[is_blocked].max(initial=0))

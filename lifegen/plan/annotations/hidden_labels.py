@@ -61,7 +61,7 @@ def _is_in_view(planned: PlannedLabel, panel: Panel, frame: int) -> bool:
 
 def _describe_never_due(labels: Sequence[Label]) -> Iterator[str]:
     for label in labels[:_MOST_LABELS_TO_NAME]:
-        yield f"{_name_of(label)} is never shown, as no frame is between its `from` and `to`"
+        yield f"{name_label(label)} is never shown, as no frame is between its `from` and `to`"
 
 
 def _describe_hidden_texts(plan: Plan) -> Iterator[str]:
@@ -75,15 +75,16 @@ def _describe_hidden_texts(plan: Plan) -> Iterator[str]:
 def _describe_out_of_view(labels: Sequence[Label]) -> Iterator[str]:
     for label in labels[:_MOST_LABELS_TO_NAME]:
         hint = ""
-        if any(label.track):
+        if label.track != "auto" and any(label.track):
             start = f"generation {label.first:,}" if isinstance(label.first, int) else label.first
             hint = f"; its `track` counts from {start}, which `from` sets"
-        yield f"{_name_of(label)} is never in view{hint}"
+        yield f"{name_label(label)} is never in view{hint}"
     if len(labels) > _MOST_LABELS_TO_NAME:
         yield f"{len(labels) - _MOST_LABELS_TO_NAME:,} more labels are never in view"
 
 
-def _name_of(label: Label) -> str:
+def name_label(label: Label) -> str:
+    """Return what a message calls a label."""
     return (
         f"the label {quote_value(label.text)}" if label.text else f"the label at {label.marked_box}"
     )

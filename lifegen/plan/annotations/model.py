@@ -76,6 +76,8 @@ class PlannedLabel:
     span: Span
     first_generation: int
     last_generation: int | None
+    track: Point  # the cells that it drifts in a generation
+    tracked_from: int  # the generation at which it is where the config says
     obstacles: Cells = NO_CELLS  # the cells that it should not cover, with its drift subtracted
 
     @property
@@ -89,8 +91,9 @@ class PlannedLabel:
     @property
     def look(self) -> object:
         """A value that is equal for two that look alike, so that one can carry on as the other."""
-        drifts_from = self.first_generation if any(self.label.track) else 0
-        return self.label.model_copy(update={"first": drifts_from, "last": None, "fade": None})
+        drifts_from = self.tracked_from if any(self.track) else 0
+        changes = {"first": drifts_from, "last": None, "fade": None, "track": self.track}
+        return self.label.model_copy(update=changes)
 
     def is_shown_at(self, generation: int) -> bool:
         is_over = self.last_generation is not None and generation > self.last_generation
@@ -98,8 +101,8 @@ class PlannedLabel:
 
     def drift(self, generation: Fraction | int) -> Point:
         """Return how far `track` has moved the label by this generation, in cells."""
-        elapsed = generation - self.first_generation
-        return self.label.track[0] * elapsed, self.label.track[1] * elapsed
+        elapsed = generation - self.tracked_from
+        return self.track[0] * elapsed, self.track[1] * elapsed
 
 
 class ShownText(NamedTuple):

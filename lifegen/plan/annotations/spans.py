@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from lifegen.base.errors import InputError, Place, Problem
-from lifegen.config.schema.labels import Label
+from lifegen.config.schema.labels import NO_DRIFT, Label
 from lifegen.config.schema.spans import SceneTime, TimedText
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.model import PlannedLabel, PlannedText, Span
@@ -49,7 +49,8 @@ class SpanFinder:
             last: int | None = timeline.generation(span.frames[-1]) if span.frames else first - 1
         else:
             last = label.last
-        return PlannedLabel(label, span, first, last)
+        track = NO_DRIFT if label.track == "auto" else label.track  # `tracking.py` settles `auto`.
+        return PlannedLabel(label, span, first, last, track, tracked_from=first)
 
     def plan_texts(self, entries: Sequence[TimedText], key: str) -> tuple[PlannedText, ...]:
         """Return the entries of the style's `title` or `caption`, cut so that no two overlap."""

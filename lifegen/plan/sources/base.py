@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Box, Counts, Window
+from lifegen.life.colony import Colony
 from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
 from lifegen.rules.transitions import States
 
@@ -45,6 +46,10 @@ class Snapshot(ABC):
     def box_within(self, box: Box) -> Box | None:
         """Return a box around those of its cells that lie within a box."""
         return box
+
+    def colony_within(self, box: Box) -> Colony | None:
+        """Return its cells within a box as a colony, or None if they follow no known rule."""
+        return None
 
     def action_box(self, known: Box | None = None) -> Box | None:
         """Return the box around its cells without those that are flying away for good.

@@ -20,8 +20,9 @@ from lifegen.analysis.identity import (
     stream_speed_of,
 )
 from lifegen.analysis.words import describe_identity
+from lifegen.base import limits
 from lifegen.base.geometry import Box, Counts, Window
-from lifegen.life.colony import body_of, rule_of
+from lifegen.life.colony import Colony, body_of, colony_of, rule_of
 from lifegen.life.neighbours import count_neighbours_in
 from lifegen.life.quadtree import Quadtree
 from lifegen.life.shadows import shadow_with_colours, shadow_with_history
@@ -75,6 +76,11 @@ class LifeSnapshot(Snapshot):
 
     def box_within(self, box: Box) -> Box | None:
         return self._universe.body().within(box).box
+
+    def colony_within(self, box: Box) -> Colony | None:
+        if box.reach > limits.COORDINATE:
+            return None
+        return colony_of(self._universe.body().within(box), self._universe.rule)
 
     def action_box(self, known: Box | None = None) -> Box | None:
         return survey.find_action(self._universe, known)

@@ -1,0 +1,179 @@
+"""Defines `find_objects`, which splits cells into objects and says what each one is.
+
+1. Cells that are close enough to affect each other make a piece.
+2. Pieces that together make one of the catalogue's objects are joined.
+3. Every other piece is run on its own, to see whether it repeats.
+4. Those that do not are tried again with their neighbours, over ever wider gaps.
+5. Whatever repeats is split into the smallest parts that do. The rest is still reacting.
+
+`objects.py` calls it for users, `sample/rasters.py` for `style.names`, and `nearest.py` for labels.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lifegen.base import limits
+from lifegen.base.errors import InputError
+from lifegen.base.geometry import Box
+from lifegen.census.cycles import COMMON_PERIOD, Cycle, find_cycles
+from lifegen.census.known import load_known_shapes
+from lifegen.census.pieces import Piece, group_pieces, join_groups, label_close_cells, make_pieces
+from lifegen.census.species import REACTING, Species
+from lifegen.census.splitting import split_into_objects
+from lifegen.life.cells import Cells
+from lifegen.life.colony import Colony, body_of, rule_of
+from lifegen.rules.rule import CONWAY, Rule
+from lifegen.rules.topology import Topology
+
+_LOOSENESS_OF_RETRIES = (1, 2, 4)  # In Conway's rule, these bridge gaps of about 4, 8 and 32 cells.
+_LOOSENESS_OF_REACTIONS = 1
+_WIDEST_OVERHANG = 48  # cells by which an object may reach over the joined edge of a torus
+
+
+class Sighting(NamedTuple):
+    """Holds one object where it lies. Over the edge of a torus, its box reaches off the grid."""
+
+    cells: Cells
+    box: Box
+    species: Species
+
+
+def take_census(colony: Colony, is_quick: bool = False) -> list[Sighting]:
+    """Return what `find_objects` does, or raise `InputError` if the colony is too large."""
+    if colony.population > limits.CENSUS_CELLS:
+        raise InputError(
+            f"{colony.population:,} cells are too many to split into objects; "
+            f"the limit is {limits.CENSUS_CELLS:,}"
+        )
+    return find_objects(body_of(colony).to_cells(), rule_of(colony), is_quick)
+
+
+def find_objects(cells: Cells, rule: Rule, is_quick: bool = False) -> list[Sighting]:
+    """Return objects that have every cell between them, in the reading order of their boxes.
+
+    A quick search finds the catalogue's objects, but takes most others for reactions.
+    """
+    if cells.box and rule.transition.fills_empty_space:  # Nothing can be run on its own.
+        return [Sighting(cells, cells.box, REACTING)]
+    search = _Search(rule.with_topology(None), is_quick)
+    grid = rule.topology
+    if grid and grid.wraps and grid.is_plane_or_torus:
+        found = list(_search_torus(search, cells, grid))
+    else:
+        found = search.find_objects(cells)
+    return sorted(found, key=lambda each: (-each.box.y1, each.box.x0))
+
+
+def _search_torus(search: "_Search", cells: Cells, grid: Topology) -> Iterator[Sighting]:
+    """Search the cells with copies of them around the grid, and yield each object only once."""
+    overhang = min(_WIDEST_OVERHANG, grid.box.width, grid.box.height)
+    found = search.find_objects(cells.with_ghosts(grid, overhang))
+    unclaimed = dict(zip(cells, range(cells.population), strict=True))
+    # A copy may be cut short where the copies end. So it comes after any that is on the grid.
+    found.sort(key=lambda each: not grid.box.contains_cells(each.cells.xs, each.cells.ys).any())
+    for each in found:
+        wrapped = each.cells.at(*grid.wrap_position(each.cells.xs, each.cells.ys))
+        indexes = [unclaimed.pop(cell) for cell in wrapped if cell in unclaimed]
+        own_cells = cells.where(np.array(indexes, int))
+        if len(indexes) == each.cells.population:
+            yield each._replace(cells=own_cells)
+        elif own_cells.box:
+            yield Sighting(own_cells, own_cells.box, REACTING)
+
+
+class _Search:
+    """Carries out one search on the unbounded plane, and remembers what each shape is."""
+
+    def __init__(self, rule: Rule, is_quick: bool) -> None:
+        self._rule = rule
+        self._known = load_known_shapes() if rule == CONWAY else None
+        self._named = self._known.species if self._known else {}
+        self._longest_period = COMMON_PERIOD if is_quick else limits.OBJECT_PERIOD
+        self._retries = () if is_quick else _LOOSENESS_OF_RETRIES
+        self._cycles: dict[int, Cycle] = {}
+        self._tried: set[int] = set()
+
+    def find_objects(self, cells: Cells) -> list[Sighting]:
+        pieces = make_pieces(cells, label_close_cells(cells, self._rule))
+        if self._known:
+            pieces = self._known.join_pieces(pieces)
+        self._run_new_shapes(pieces)
+        for looseness in self._retries:
+            pieces = self._retry_with_neighbours(pieces, looseness)
+        repeating, reacting = self._sort_by_repeating(pieces)
+        objects = self._split_all(repeating)
+        objects += join_groups(group_pieces(reacting, self._rule, _LOOSENESS_OF_REACTIONS))
+        return [Sighting(piece.cells, piece.box, self._species_of(piece)) for piece in objects]
+
+    def _species_of(self, piece: Piece) -> Species:
+        if named := self._named.get(piece.shape):
+            return named
+        cycle = self._cycles.get(piece.shape)
+        return Species.of_cycle(cycle) if cycle else REACTING
+
+    def _repeats(self, piece: Piece) -> bool:
+        return self._species_of(piece).kind != "unknown"
+
+    def _sort_by_repeating(self, pieces: Sequence[Piece]) -> tuple[list[Piece], list[Piece]]:
+        repeating: list[Piece] = []
+        reacting: list[Piece] = []
+        for piece in pieces:
+            (repeating if self._repeats(piece) else reacting).append(piece)
+        return repeating, reacting
+
+    def _run_new_shapes(self, pieces: Sequence[Piece]) -> None:
+        new = [p for p in pieces if p.shape not in self._tried and p.shape not in self._named]
+        self._tried.update(piece.shape for piece in new)
+        self._cycles |= find_cycles(new, self._rule, self._longest_period)
+
+    def _retry_with_neighbours(self, pieces: list[Piece], looseness: int) -> list[Piece]:
+        """Return the pieces, with each group of them that repeats only as a whole joined."""
+        groups = list(self._propose_groups(pieces, looseness))
+        joined = join_groups(groups)
+        self._run_new_shapes(joined)
+        free = {id(piece): piece for piece in pieces}
+        for group, whole in zip(groups, joined, strict=True):
+            if self._repeats(whole) and all(id(piece) in free for piece in group):
+                for piece in group:
+                    del free[id(piece)]
+                free[id(whole)] = whole
+        return list(free.values())
+
+    def _propose_groups(self, pieces: list[Piece], looseness: int) -> Iterator[list[Piece]]:
+        """Yield each group of reacting pieces: alone, with what rests nearby, and with ships."""
+        repeating, reacting = self._sort_by_repeating(pieces)
+        x0, x1, y0, y1 = np.array([piece.box for piece in repeating], int).reshape(-1, 4).T
+        gap = 2 * self._rule.transition.neighbourhood.reach << looseness
+        for group in group_pieces(reacting, self._rule, looseness):
+            if sum(piece.cells.population for piece in group) > limits.OBJECT_SIZE:
+                continue
+            boxes = np.array([piece.box.grown(gap) for piece in group])
+            left, _, bottom, _ = boxes.min(axis=0)
+            _, right, _, top = boxes.max(axis=0)
+            is_near = (x1 >= left) & (x0 <= right) & (y1 >= bottom) & (y0 <= top)
+            near = [repeating[index] for index in np.flatnonzero(is_near)]
+            resting = [piece for piece in near if self._species_of(piece).kind != "spaceship"]
+            yield group
+            if resting:
+                yield group + resting
+            if len(near) > len(resting):
+                yield group + near
+
+    def _split_all(self, repeating: Sequence[Piece]) -> list[Piece]:
+        """Return the objects in some pieces that repeat. Each shape is split only once."""
+        parts_by_shape: dict[int, list[Piece]] = {}
+        objects = []
+        for piece in repeating:
+            if piece.shape in self._named:
+                objects.append(piece)
+                continue
+            if piece.shape not in parts_by_shape:
+                cycle = self._cycles[piece.shape]
+                parts_by_shape[piece.shape] = split_into_objects(piece, cycle, self._rule)
+            x, y = piece.box.x0, piece.box.y0
+            for cells, box, shape in parts_by_shape[piece.shape]:
+                objects.append(Piece(cells.at(cells.xs + x, cells.ys + y), box.moved(x, y), shape))
+        self._run_new_shapes(objects)
+        return objects

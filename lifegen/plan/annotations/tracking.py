@@ -1,0 +1,65 @@
+"""Gives each label with `track: auto` the velocity of the object that it marks.
+
+`plan/panel.py` calls `track_objects` before it looks for the cells near each label.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from lifegen.base.geometry import Box
+from lifegen.census.nearest import SURROUNDINGS, find_object_near
+from lifegen.config.schema.labels import Label, Point, box_around
+from lifegen.plan.annotations.hidden_labels import name_label
+from lifegen.plan.annotations.model import PlannedLabel
+from lifegen.plan.drafts import PanelDraft
+
+_FARTHEST = 3  # cells from a label's target to the object that it means
+
+
+def track_objects(
+    labels: Sequence[PlannedLabel], panel: PanelDraft, warnings: list[str]
+) -> tuple[PlannedLabel, ...]:
+    """Return the labels, with a velocity for each that has `track: auto`. Add to `warnings`."""
+    earlier_labels = panel.previous.labels if panel.previous else ()
+    earlier = {each.label: each for each in earlier_labels if each.span.frames}
+    tracked = []
+    for planned in labels:
+        if planned.label.track == "auto" and planned.span.frames:
+            if same := earlier.get(planned.label):  # It keeps to the object that it began with.
+                planned = replace(planned, track=same.track, tracked_from=same.tracked_from)
+            else:
+                planned = _track_object(planned, panel, warnings)
+        tracked.append(planned)
+    return tuple(tracked)
+
+
+def _track_object(planned: PlannedLabel, panel: PanelDraft, warnings: list[str]) -> PlannedLabel:
+    """Return a label that moves with whatever is at its target when it appears."""
+    generation = planned.first_generation or panel.timeline.start
+    target = _find_target(planned.label)
+    snapshot = panel.source.open_reader(generation)(generation)
+    colony = snapshot.colony_within(target.grown(SURROUNDINGS))
+    sighting = find_object_near(colony, target, _FARTHEST) if colony else None
+    if sighting and sighting.species.kind != "unknown":
+        return replace(planned, track=sighting.species.velocity, tracked_from=generation)
+    # A puffer is no object, as it never repeats. If the whole colony is one, the label follows it.
+    hints = panel.source.find_hints() if sighting else None
+    if hints and hints.period and any(hints.displacement):
+        dx, dy = hints.displacement
+        track: Point = Fraction(dx, hints.period), Fraction(dy, hints.period)
+        return replace(planned, track=track, tracked_from=generation)
+    cause = "what is there is still reacting" if sighting else "nothing is there"
+    warnings.append(
+        f"{name_label(planned.label)} has `track: auto`, but stays still: "
+        f"at generation {generation:,}, {cause}"
+    )
+    return planned
+
+
+def _find_target(label: Label) -> Box:
+    """Return what a label points at: the tip of its arrow, its box or cells, or else its place."""
+    point = label.arrow or (None if label.outline else label.at)
+    target = box_around(point) if point else label.marked_box
+    assert target
+    return target

@@ -1,0 +1,203 @@
+"""Defines `Routes`, which answers each of the page's requests about the config.
+
+`server.py` serves each route at the address `/NAME`, and gives each request a thread. Its query
+says which version and which frame it is about. The routes are private to the page.
+"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import BaseModel, FiniteFloat
+from starlette.responses import FileResponse, JSONResponse, Response
+
+from lifegen.base.errors import InputError
+from lifegen.base.geometry import Box
+from lifegen.life.symmetry import Orientation
+from lifegen.patterns import catalogue
+from lifegen.preview.outline import Json, describe_status
+from lifegen.preview.parts import TrialPart, write_yaml
+from lifegen.preview.pictures import PictureMaker
+from lifegen.preview.plots import ShownPlot, list_plots, step_by_generation
+from lifegen.preview.session import Session, Version
+from lifegen.preview.sound import SoundMaker
+from lifegen.preview.turns import Superseded, Turns
+
+_LONGEST_WAIT = 20  # seconds that a request for the status is kept waiting
+_PATIENCE = 0.5  # seconds for a job to end, when the preview stops
+
+
+class Query(BaseModel):
+    """Holds whatever a request may say. Each route reads the fields that it needs."""
+
+    page: str = ""  # tells one open page from another
+    changes: int = -1  # of the status that the page has
+    version: int = 0
+    frame: int = 0
+    serial: int = 0  # of the picture that the page shows
+    forward: bool = True
+    # A pixel of the picture, and the one at which a drag began:
+    x: FiniteFloat = 0
+    y: FiniteFloat = 0
+    from_x: FiniteFloat | None = None
+    from_y: FiniteFloat | None = None
+    # A part that is being tried:
+    name: str = ""
+    panel: int = 0
+    cell_x: int = 0
+    cell_y: int = 0
+    flipped: bool = False
+    turns: int = 0
+    at_scene_start: bool = False
+
+
+class Routes:
+    """Answers requests from a session. `folder` is for temporary files."""
+
+    def __init__(self, session: Session, folder: Path) -> None:
+        self._session = session
+        self._pictures = PictureMaker()
+        self._sounds = SoundMaker(folder)
+        self._drawing = Turns()
+        self._mixing = Turns()
+        self._pointing = Turns()
+        self._trying = Turns()
+
+    def list_routes(self) -> list[Callable[[Query], Response]]:
+        playing = [self.status, self.picture, self.png, self.sound, self.step]
+        return [*playing, self.cell, self.object, self.catalogue, self.part, self.fate, self.places]
+
+    def close(self) -> None:
+        for turns in (self._mixing, self._drawing, self._pointing, self._trying):
+            turns.close(_PATIENCE)
+
+    def status(self, query: Query) -> Response:
+        """Answer as soon as the status differs from the page's."""
+        status = self._session.wait_for_change(query.changes, _LONGEST_WAIT)
+        return JSONResponse(describe_status(status))
+
+    def picture(self, query: Query) -> Response:
+        with self._drawing.take(query.page):
+            patch = self._pictures.make_patch(self._find_version(query), query.frame, query.serial)
+        headers = {"X-Facts": json.dumps(patch.facts)}
+        return Response(patch.pixels, headers=headers, media_type="application/octet-stream")
+
+    def png(self, query: Query) -> Response:
+        with self._drawing.take(f"{query.page} png"):
+            png = self._pictures.make_png(self._find_version(query), query.frame)
+        return Response(png, media_type="image/png")
+
+    def sound(self, query: Query) -> Response:
+        plan = self._find_version(query).plan
+        if not plan.soundtrack:
+            raise InputError("this config has no sound")
+        with self._mixing.take(query.page):
+            return FileResponse(self._sounds.mix(plan), media_type="audio/wav")
+
+    def step(self, query: Query) -> Response:
+        plan = self._find_version(query).plan
+        return JSONResponse({"frame": step_by_generation(plan, query.frame, query.forward)})
+
+    def cell(self, query: Query) -> Response:
+        """Say which cell is at a pixel, or which box of cells a drag has covered."""
+        pixel = start = query.x, query.y
+        if query.from_x is not None and query.from_y is not None:
+            start = query.from_x, query.from_y
+        for index, plot in enumerate(self._list_plots(query)):
+            if plot.contains(start):
+                (x, y), (start_x, start_y) = plot.cell_at(pixel), plot.cell_at(start)
+                box = Box(x, x, y, y).union(Box(start_x, start_x, start_y, start_y))
+                return JSONResponse(_describe_cells(plot, index, x, y, box))
+        return JSONResponse(None)
+
+    def object(self, query: Query) -> Response:
+        """Say which object is at a cell."""
+        plot = self._find_plot(query)
+        with self._pointing.take(query.page):
+            sighting = plot.find_object((query.cell_x, query.cell_y))
+        if not sighting:
+            return JSONResponse(None)
+        return JSONResponse(
+            {"text": sighting.species.describe(), "rect": plot.outline(sighting.box)}
+        )
+
+    def catalogue(self, query: Query) -> Response:
+        """List the catalogue's parts for the rules of a version's panels."""
+        panels = self._find_version(query).plan.panels
+        rules = {panel.source.rule_name.partition(":")[0] for panel in panels}
+        classics = [each for each in catalogue.load_classics() if each.rule in rules]
+        return JSONResponse([{"key": c.key, "family": c.family} for c in classics])
+
+    def part(self, query: Query) -> Response:
+        """Say where a part's cells are in the picture, and give its YAML."""
+        part = self._make_part(query)
+        version = self._find_version(query)
+        scene_index, _ = version.plan.locate(query.frame)
+        yaml, advice = write_yaml(part, scene_index + 1 if version.config.scenes else None)
+        rects = (part.plot.outline(Box(x, x, y, y)) for x, y in part.cells)
+        return JSONResponse({"rects": list(filter(None, rects)), "yaml": yaml, "advice": advice})
+
+    def fate(self, query: Query) -> Response:
+        with self._trying.take(query.page):
+            verdict, text = self._make_part(query).describe_fate()
+        return JSONResponse({"verdict": verdict, "text": text})
+
+    def places(self, query: Query) -> Response:
+        """List the nearby places at which a part is hit and survives."""
+        with self._trying.take(query.page):
+            places = self._make_part(query).find_safe_places()
+        return JSONResponse([_describe_place(place) for place in places])
+
+    def _find_version(self, query: Query) -> Version:
+        """Return the version that a request is about, or end a request about an earlier one."""
+        version = self._session.status.version
+        if not version or version.number != query.version:
+            raise Superseded
+        if not 0 <= query.frame < version.plan.frames:
+            raise InputError(f"there is no frame {query.frame}")
+        return version
+
+    def _list_plots(self, query: Query) -> list[ShownPlot]:
+        return list_plots(self._find_version(query).plan, query.frame)
+
+    def _find_plot(self, query: Query) -> ShownPlot:
+        plots = self._list_plots(query)
+        if not 0 <= query.panel < len(plots):  # The page has moved on to a scene without it.
+            raise Superseded
+        return plots[query.panel]
+
+    def _make_part(self, query: Query) -> TrialPart:
+        classic = catalogue.find(query.name)
+        if not classic:
+            raise InputError("the catalogue has no such part")
+        return TrialPart(
+            classic=classic,
+            orientation=Orientation(query.flipped, query.turns % 4),
+            centre=(query.cell_x, query.cell_y),
+            plot=self._find_plot(query),
+            joins_at_scene_start=query.at_scene_start,
+        )
+
+
+def _describe_cells(plot: ShownPlot, panel_index: int, x: int, y: int, box: Box) -> Json:
+    is_one_cell = box.side == 1
+    return {
+        "panel": panel_index,
+        "x": str(x),  # JavaScript's numbers could not hold every coordinate.
+        "y": str(y),
+        "text": str([x, y] if is_one_cell else [[box.x0, box.x1], [box.y0, box.y1]]),
+        "size": None if is_one_cell else f"{box.width:,} × {box.height:,} cells",
+        "rect": plot.outline(box),
+    }
+
+
+def _describe_place(part: TrialPart) -> Json:
+    x, y = part.centre
+    return {
+        "x": str(x),
+        "y": str(y),
+        "flipped": part.orientation.is_flipped,
+        "turns": part.orientation.quarter_turns,
+        "text": str(list(part.at)),
+        "rect": part.plot.outline(Box(x, x, y, y)),
+    }

@@ -1,0 +1,83 @@
+"""Runs the preview's web server, with Starlette and uvicorn, in a thread of its own.
+
+`cli/preview_command.py` calls `serve`. The server has the files of `static/` and the methods of
+`Routes`, and no way to reach any other file.
+"""
+
+import logging
+import socket
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import uvicorn
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from lifegen.base.errors import LifegenError
+from lifegen.preview.guard import OwnPageOnly
+from lifegen.preview.outline import describe_problems
+from lifegen.preview.routes import Query, Routes
+from lifegen.preview.session import Session, list_problems
+from lifegen.preview.turns import Superseded
+
+_STATIC = Path(__file__).with_name("static")
+# Python would take these from Windows' registry, where they are sometimes wrong.
+_MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_NO_CONTENT = 204
+_BAD_REQUEST = 400
+_UNPROCESSABLE = 422
+
+
+@contextmanager
+def serve(session: Session, listener: socket.socket) -> Iterator[None]:
+    """Answer requests on a socket for the length of a `with` block."""
+    with (
+        tempfile.TemporaryDirectory(prefix="lifegen-", ignore_cleanup_errors=True) as folder,
+        closing(Routes(session, Path(folder))) as routes,
+    ):
+        app = OwnPageOnly(_make_app(routes), port=listener.getsockname()[1])
+        config = uvicorn.Config(
+            app, log_config=None, log_level=logging.ERROR, lifespan="off", ws="none"
+        )
+        # The thread ends with the process. A polite shutdown would wait for the page's requests.
+        threading.Thread(target=uvicorn.Server(config).run, args=[[listener]], daemon=True).start()
+        yield
+
+
+def _make_app(routes: Routes) -> Starlette:
+    files = {f"/{path.name}": path for path in _STATIC.iterdir() if path.suffix in _MEDIA_TYPES}
+    files["/"] = files.pop("/index.html")
+    served = [Route(address, _serve_file(path)) for address, path in files.items()]
+    served += [Route(f"/{each.__name__}", _serve_method(each)) for each in routes.list_routes()]
+    return Starlette(routes=served)
+
+
+def _serve_file(path: Path) -> Callable[[Request], Response]:
+    return lambda request: FileResponse(path, media_type=_MEDIA_TYPES[path.suffix])
+
+
+def _serve_method(method: Callable[[Query], Response]) -> Callable[[Request], Response]:
+    def answer(request: Request) -> Response:
+        try:
+            query = Query.model_validate(dict(request.query_params))
+        except ValidationError as error:
+            return PlainTextResponse(str(error), _BAD_REQUEST)
+        try:
+            return method(query)
+        except Superseded:
+            return Response(status_code=_NO_CONTENT)
+        except (LifegenError, MemoryError, OSError) as error:
+            return JSONResponse(describe_problems(list_problems(error)), _UNPROCESSABLE)
+
+    return answer

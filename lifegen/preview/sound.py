@@ -1,0 +1,38 @@
+"""Defines `SoundMaker`, which mixes a version's sound into a temporary file, for the page."""
+
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from lifegen.encode.ffmpeg import start_ffmpeg
+from lifegen.encode.mixing import Mixer
+from lifegen.plan.model import Plan
+
+
+class SoundMaker:
+    """Keeps the latest mix in a folder. Only one thread may use it at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._mixed: object = None  # all that decided the latest mix
+        self._count = 0
+
+    def mix(self, plan: Plan) -> Path:
+        """Return a WAV file of a plan's sound. It is mixed again only if the sound has changed."""
+        assert plan.soundtrack
+        if (plan.soundtrack, plan.duration) != self._mixed:
+            # The file before stays for now, as the page may be in the middle of reading it.
+            self._mixed = None
+            self._count += 1
+            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
+                mixer = Mixer(plan.soundtrack, plan.duration, plays=1, scratch=Path(scratch))
+                output = ["-c:a", "pcm_s16le", f"file:{self._path}"]
+                arguments = [*mixer.make_arguments(wants_mono=False), *output]
+                with closing(start_ffmpeg(arguments)) as ffmpeg:
+                    ffmpeg.finish()
+            self._mixed = plan.soundtrack, plan.duration
+        return self._path
+
+    @property
+    def _path(self) -> Path:
+        return self._folder / f"mix-{self._count % 2}.wav"

@@ -1,0 +1,48 @@
+"""The checkpoints that let the preview go back quickly."""
+
+import random
+
+import pytest
+
+import lifegen
+from lifegen.life import checkpoints, simulation
+from lifegen.life.shadows import shadow_with_history
+from lifegen.life.simulation import Simulation
+from tests import oracle
+
+ACORN = lifegen.pattern("acorn")
+
+
+@pytest.fixture
+def cache(monkeypatch):
+    cache = checkpoints.CheckpointCache()
+    cache.allowance = 20_000
+    for module in (checkpoints, simulation):
+        monkeypatch.setattr(module, "CHECKPOINTS", cache)
+    monkeypatch.setattr(checkpoints, "_LEAST_SECONDS_BETWEEN", 0)
+    return cache
+
+
+def test_seeks_in_any_order_are_exact_and_stay_within_the_allowance(cache):
+    history = [set(ACORN)]
+    for _ in range(200):
+        history.append(oracle.step(history[-1]))
+    run = Simulation.of(ACORN, "auto", 10**8)
+    for generation in random.Random(1).choices(range(200), k=60):
+        assert set(run.universe_at(generation).colony()) == history[generation]
+        shadow = shadow_with_history(run).universe_at(generation).colony()
+        assert set(shadow) == set().union(*history[: generation + 1])
+        kept = [body for bodies in cache._kept.values() for body in bodies.values()]
+        assert sum(body.xs.nbytes + body.ys.nbytes for body in kept) <= cache.allowance
+
+
+def test_they_serve_the_same_colony_loaded_anew_and_no_other(cache):
+    for generation in (50, 100):
+        Simulation.of(ACORN, "auto", 10**8).universe_at(generation)
+
+    def find(colony):
+        return cache.find(Simulation.of(colony, "auto", 10**8).latest, 70)
+
+    assert find(lifegen.Colony(list(ACORN))).generation == 50
+    assert find(lifegen.Colony(ACORN, "B36/S23")) is None
+    assert find(lifegen.pattern("glider")) is None

@@ -1,0 +1,219 @@
+"""The page of `lifegen preview`, in each browser."""
+
+import base64
+import io
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import lifegen
+from tests.helpers import in_each_browser, needs_chromium, write
+from tests.preview.helpers import FILM, start_preview
+from tests.sound import write_tones
+
+# The browsers' own clipboards cannot all be read back, so the page writes to this.
+CATCH_COPIES = (
+    "() => { navigator.clipboard.writeText = async (text) => { window.copied = text; }; }"
+)
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    with start_preview(write(tmp_path_factory.mktemp("film") / "film.yaml", FILM)) as preview:
+        yield preview
+
+
+def wait_for_frame(page, frame, version=1):
+    page.wait_for_selector(f"#picture[data-frame='{frame}'][data-version='{version}']")
+
+
+def wait_for_text(page, selector, pattern):
+    page.locator(selector, has_text=re.compile(pattern)).wait_for()
+
+
+def canvas_of(page):
+    address = page.evaluate("document.getElementById('picture').toDataURL()")
+    png = base64.b64decode(address.partition(",")[2])
+    return np.array(Image.open(io.BytesIO(png)).convert("RGB"))
+
+
+def move_to_cell(page, x, y):
+    """Move the pointer to a cell of `FILM`."""
+    box = page.locator("#picture").bounding_box()
+    across, down = (x + 5.5) / 50, (7.5 - y) / 37.5
+    page.mouse.move(box["x"] + across * box["width"], box["y"] + down * box["height"])
+
+
+def wait_for_copy(page):
+    for _ in range(200):
+        if copied := page.evaluate("window.copied"):
+            page.evaluate("window.copied = null")
+            return copied
+        page.wait_for_timeout(50)
+    raise AssertionError("nothing was copied")
+
+
+@in_each_browser
+def test_the_keyboard_the_timeline_and_the_address_all_move_through_the_render(film, visit):
+    frames = list(lifegen.frames(write("film.yaml", FILM)))
+    page = visit(film.address + "#t=2.5")
+    wait_for_frame(page, 25)
+    assert page.text_content("#generation") == "30"
+    assert page.text_content("#time") == "0:02.50 / 0:06.0"
+    steps = [("ArrowRight", 26), ("]", 30), (".", 32), ("Shift+ArrowRight", 42), (",", 40)]
+    for key, frame in [*steps, ("End", 59), ("[", 30), ("[", 10), ("Home", 0)]:
+        page.keyboard.press(key)
+        wait_for_frame(page, frame)
+        assert np.array_equal(canvas_of(page), frames[frame])
+    box = page.locator("#scrubber").bounding_box()
+    page.mouse.move(box["x"] + 5, box["y"] + 5)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] * 4.55 / 6, box["y"] + 5, steps=12)
+    page.mouse.up()
+    wait_for_frame(page, 45)
+    assert np.array_equal(canvas_of(page), frames[45])
+    assert page.text_content("#cue") == "Two bees."
+    assert page.locator("#rows span").all_text_contents() == [
+        "1 Hello",
+        "2 Gun",
+        "3",
+        "look",
+        "Two bees.",
+    ]
+    page.wait_for_timeout(600)
+    assert page.evaluate("location.hash").startswith("#t=4.5")
+
+
+@in_each_browser
+def test_it_plays_to_the_end_or_round_one_scene(film, visit):
+    page = visit(film.address + "#t=4")
+    wait_for_frame(page, 40)
+    page.select_option("#speed", "2")
+    page.click("#play")
+    wait_for_frame(page, 59)
+    wait_for_text(page, "#play", "Play")
+    assert np.array_equal(canvas_of(page), list(lifegen.frames(write("film.yaml", FILM)))[59])
+    for key in ["[", "[", "l", " "]:
+        page.keyboard.press(key)
+    page.wait_for_timeout(300)
+    seen = []
+    while len(seen) < 600 and seen == sorted(seen):
+        seen.append(int(page.get_attribute("#picture", "data-frame")))
+        page.wait_for_timeout(20)
+    assert 10 <= seen[-1] < seen[-2] < 30
+
+
+@in_each_browser
+def test_the_pointer_names_and_copies(film, visit):
+    page = visit(film.address + "#t=2.5")
+    wait_for_frame(page, 25)
+    page.evaluate(CATCH_COPIES)
+    move_to_cell(page, 24, -10)
+    wait_for_text(page, "#object", "glider, moving south-east")
+    page.mouse.down()
+    page.mouse.up()
+    assert wait_for_copy(page) == page.text_content("#cell") == "[24, -10]"
+    page.mouse.down()
+    move_to_cell(page, -2, 3)
+    page.mouse.up()
+    assert wait_for_copy(page) == "[[-2, 24], [-10, 3]]"
+
+
+@in_each_browser
+def test_a_part_is_placed_judged_and_moved_to_where_it_survives(film, visit):
+    page = visit(film.address + "#t=1")
+    wait_for_frame(page, 10)
+    page.evaluate(CATCH_COPIES)
+    page.select_option("#part-name", "eater")
+    wait_for_text(page, "#yaml", "eater")
+    move_to_cell(page, 35, -24)
+    page.mouse.down()
+    page.mouse.up()
+    wait_for_text(page, "#yaml", r"at: \[34, -22\]")
+    wait_for_text(page, "#fate", r"destroyed at generation \d+")
+    for key, keys in [
+        ("r", "rotate: 90"),
+        ("f", "flip: x, rotate: 270"),
+        ("f", "eater, rotate: 90"),
+    ]:
+        page.keyboard.press(key)
+        wait_for_text(page, "#yaml", keys)
+    for _ in range(3):
+        page.click("#turn")
+    page.keyboard.press("Alt+ArrowUp")
+    wait_for_text(page, "#yaml", r"eater, at: \[34, -21\]")
+    page.set_default_timeout(60_000)
+    page.click("#search")
+    page.locator("#places button", has_text="[34, -20]").click()
+    wait_for_text(page, "#fate", "survives, first hit")
+    page.keyboard.press("c")
+    assert wait_for_copy(page) == "add: [{name: eater, at: [34, -20]}]"
+    assert page.locator("#part-mark rect").count() == 7
+
+
+@in_each_browser
+def test_a_save_keeps_the_position_and_a_mistake_shows_over_the_last_picture(visit):
+    markup = "<img src=x onerror=alert(1)>"
+    write("film.yaml", FILM)
+    with start_preview("film.yaml") as preview:
+        page = visit(preview.address + "#t=2.5")
+        wait_for_frame(page, 25)
+        changed = FILM.replace("black", "red").replace("A test", markup).replace("Gun", markup)
+        write("film.yaml", changed.replace("at: [5, -20]", "at: [500, 0]"))
+        wait_for_frame(page, 25, version=2)
+        red = list(lifegen.frames("film.yaml"))[25]
+        assert np.array_equal(canvas_of(page), red)
+        assert "'look' is never in view" in page.text_content("#remark-list")
+        write("film.yaml", changed.replace("speed: 5", f"speed: {markup}"))
+        wait_for_text(page, "#problems", "film.yaml:9:12")
+        assert markup in page.text_content("#problems") and page.text_content("h1") == markup
+        assert page.locator("img").count() == 1
+        assert np.array_equal(canvas_of(page), red)
+        write("film.yaml", FILM)
+        page.wait_for_selector("#problems", state="hidden")
+        page.close()
+
+
+@needs_chromium
+def test_the_frame_is_saved_through_the_browser(film, visit):
+    page = visit(film.address + "#t=2.5")
+    wait_for_frame(page, 25)
+    with page.expect_download() as download:
+        page.keyboard.press("s")
+    assert download.value.suggested_filename == "A test-25.png"
+    assert np.array_equal(Image.open(download.value.path()), canvas_of(page))
+
+
+@needs_chromium
+def test_the_sound_plays_from_the_position_and_keeps_time_with_the_picture(visit):
+    write_tones("music.wav", (300, 30))
+    write(
+        "a.yaml", "colony: glider\nduration: 30\noutput: {size: 64, path: a.mp4, audio: music.wav}"
+    )
+    with start_preview("a.yaml") as preview:
+        page = visit(preview.address + "#t=10")
+        wait_for_frame(page, 250)
+        page.click("#play")
+        page.wait_for_selector("#picture[data-frame^='29']")
+        page.click("#play")
+        sound = page.evaluate("[sound.paused, sound.currentTime, sound.duration]")
+        page.wait_for_timeout(400)
+        position = float(page.evaluate("location.hash")[3:])
+        assert sound == [True, pytest.approx(position, abs=0.3), 30]
+        page.close()
+
+
+@in_each_browser
+@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
+def test_it_fits_the_window_and_follows_the_colour_scheme(film, visit, width, scheme):
+    page = visit(film.address, viewport={"width": width, "height": 700}, color_scheme=scheme)
+    wait_for_frame(page, 0)
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    for selector in ["#picture", "#play", "#population", "#scrubber"]:
+        box = page.locator(selector).bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= width
+        assert box["y"] + box["height"] <= 700
+    red = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
+    assert (int(red) < 128) == (scheme == "dark")
