@@ -125,7 +125,7 @@ def write_yaml(part: TrialPart, scene_number: int | None) -> tuple[str, str]:
     start = part.plot.panel.timeline.start
     where = " of this panel" if part.plot.panel.layout.is_in_grid else ""
     if scene_number is None and part.generation == 0:
-        return f"- {keys}", f"Add this to the `colony` list{where}."
+        return f"- {keys}", f"Add this to the list under “colony”{where}."
     if scene_number is None:
         earlier = [f"  - generations: {part.generation - start}"] if part.generation > start else []
         lines = ["scenes:", *earlier, f"  - add: [{keys}]"]
@@ -134,6 +134,6 @@ def write_yaml(part: TrialPart, scene_number: int | None) -> tuple[str, str]:
         return f"add: [{keys}]", f"Paste this into scene {scene_number}."
     advice = (
         f"Paste this after scene {scene_number}. To avoid a jump, "
-        f"end that scene with `generations: {part.generation - start}`."
+        f"give that scene {part.generation - start} generations."
     )
     return f"- start: {part.generation}\n  add: [{keys}]", advice

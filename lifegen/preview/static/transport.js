@@ -75,10 +75,8 @@ on("picture", () => {
 on("time", () => {
   const time = clock.now();
   byId("time").textContent = `${formatTime(time, 2)} / ${formatTime(film.duration, 1)}`;
-  // Subtitles that are a track of the video are shown as a player would show them.
-  const cues = film.burnsSubtitles ? [] : film.cues.filter((c) => c.start <= time && time < c.end);
-  const text = cues.map((cue) => cue.text).join("\n");
-  if (text !== byId("cue").textContent) Object.assign(byId("cue"), { textContent: text, hidden: !text });
+  const cues = film.cues.filter(({ start, end }) => start <= time && time < end);
+  byId("cue").textContent = cues.map((cue) => cue.text).join("\n");
 });
 
 on("playback", () => (byId("play").textContent = clock.isPlaying ? "Pause" : "Play"));
@@ -86,4 +84,6 @@ on("playback", () => (byId("play").textContent = clock.isPlaying ? "Pause" : "Pl
 on("film", () => {
   for (const id of [...Object.keys(actions), "speed"]) byId(id).disabled = film.frames === 1;
   byId("mute").hidden = !film.hasSound;
+  // Subtitles that are a track of the video go under the picture, which stays as it is rendered.
+  byId("cue").hidden = film.burnsSubtitles || !film.cues.length;
 });
