@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
 
 import lifegen
+from benchmarks.chromium import Tab, open_tab
 from benchmarks.measure import (
     LIFEGEN,
     ROOT,
@@ -51,7 +51,7 @@ _SEEK = """async (frame) => {
 }"""
 _WAIT_FOR_VERSION = """async (version) => {
   const page = await import("./page.js");
-  const isShown = () => picture.dataset.version == version;
+  const isShown = () => window.picture?.dataset.version == version;
   if (!isShown()) await new Promise((done) => page.on("picture", () => isShown() && done()));
 }"""
 _PLAY = """async (seconds) => {
@@ -67,35 +67,34 @@ _PLAY = """async (seconds) => {
 
 
 @contextmanager
-def open_preview(browser: Browser, config: Path, *sets: str) -> Iterator[tuple[Page, float, int]]:
-    """Yield the page, the seconds from the command to its first picture, and the process's id."""
-    page = browser.new_page(viewport={"width": 1440, "height": 900})
+def open_preview(page: Tab, config: Path, *sets: str) -> Iterator[tuple[float, int]]:
+    """Yield the seconds from the command to its first picture, and the process's id."""
     command = [*LIFEGEN, "preview", str(config), "--no-browser", *sets]
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout
         try:
-            page.goto(process.stdout.readline().decode())
+            page.go_to(process.stdout.readline().decode().strip())
             page.evaluate(_WAIT_FOR_VERSION, 1)
-            yield page, time.perf_counter() - started, process.pid
+            yield time.perf_counter() - started, process.pid
         finally:
-            page.close()
+            page.go_to("about:blank")
             process.terminate()
 
 
-def time_explainer(browser: Browser, folder: Path) -> None:
+def time_explainer(page: Tab, folder: Path) -> None:
     config = Path(shutil.copy(ROOT / "configs" / "explainer.yaml", folder))
     still = make_render_command(config, folder / "still.png", SIZE)
     starts, colds = [], []
     for _ in range(5):
         colds.append(time_command(still))
-        with open_preview(browser, config, "--set", SIZE) as (_, seconds, _):
+        with open_preview(page, config, "--set", SIZE) as (seconds, _):
             starts.append(seconds)
     cold, start = statistics.median(colds), statistics.median(starts)
     print_row(
         "From the command to the first picture", f"{start:.2f} s", f"{start / cold:.2f}× a still"
     )
-    with open_preview(browser, config, "--set", SIZE) as (page, _, _):
+    with open_preview(page, config, "--set", SIZE):
         frames = plan_config(lifegen.load_config(config)).frames
         seek = time_seeks(page, random.Random(1).sample(range(1, frames), 60))
         print_row("A seek to a random time", f"{1000 * seek:.0f} ms", "")
@@ -109,11 +108,11 @@ def time_explainer(browser: Browser, folder: Path) -> None:
         print_row("Playing", f"{min(shown, due):,} of {due:,} frames", speed)
 
 
-def time_seeks(page: Page, frames: list[int]) -> float:
+def time_seeks(page: Tab, frames: list[int]) -> float:
     return float(statistics.median(page.evaluate(_SEEK, frame) for frame in frames))
 
 
-def time_saves(page: Page, config: Path) -> float:
+def time_saves(page: Tab, config: Path) -> float:
     text = config.read_text("utf-8")
     saves = []
     for version in range(2, 11):
@@ -125,7 +124,7 @@ def time_saves(page: Page, config: Path) -> float:
     return statistics.median(saves)
 
 
-def time_soup(browser: Browser, folder: Path) -> None:
+def time_soup(page: Tab, folder: Path) -> None:
     """Time seeks in a large soup, against a renderer that has no checkpoints but its last start."""
     config = folder / "soup.yaml"
     config.write_text(SOUP)
@@ -137,7 +136,7 @@ def time_soup(browser: Browser, folder: Path) -> None:
         started = time.perf_counter()
         renderer.render(frame)
         plain.append(time.perf_counter() - started)
-    with open_preview(browser, config) as (page, _, process_id):
+    with open_preview(page, config) as (_, process_id):
         page.evaluate(_SEEK, 999)
         passed = time_seeks(page, frames)
         again = time_seeks(page, frames)
@@ -162,10 +161,9 @@ def time_census() -> None:
 
 def main(folder: Path) -> None:
     print_heading("Work", "Result", "Against")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        time_explainer(browser, folder)
-        time_soup(browser, folder)
+    with open_tab() as page:
+        time_explainer(page, folder)
+        time_soup(page, folder)
     time_census()
 
 

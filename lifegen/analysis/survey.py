@@ -22,6 +22,10 @@ _MOST_CELLS_TO_COMPARE = 20_000
 _MOST_CELLS_TO_COUNT = 2_000_000
 _GENERATIONS_TO_COUNT = 360
 _STREAM_PERIODS = range(8, 121)  # those that are looked for
+_MOST_KNOWN_ACTIONS = 5000
+
+# By the cells' digest and their rule. The preview and `max_size` plan one colony many times.
+_known_actions: dict[tuple[str, Rule], Box | None] = {}
 
 
 def find_stream_period(universe: Universe) -> int | None:
@@ -54,7 +58,13 @@ def find_action(universe: Universe, known: Box | None = None) -> Box | None:
         return box
     if universe.population > _MOST_CELLS_TO_SEARCH or box.reach > limits.COORDINATE:
         return box
-    return find_box_without_escaping_ships(universe.body().to_cells(), universe.rule)
+    cells = universe.body().to_cells()
+    key = cells.digest, universe.rule
+    if key not in _known_actions:
+        if len(_known_actions) >= _MOST_KNOWN_ACTIONS:
+            _known_actions.clear()
+        _known_actions[key] = find_box_without_escaping_ships(cells, universe.rule)
+    return _known_actions[key]
 
 
 def trace_last_reaction(pairs: Iterable[tuple[Universe, Universe]]) -> list[Box | None] | None:

@@ -2,49 +2,68 @@
 
 import * as clock from "./clock.js";
 import { showBusy, showDrawingProblems } from "./messages.js";
-import { announce, byId, film, on, request, showToast, sleep } from "./page.js";
+import { announce, byId, film, on, request, showToast } from "./page.js";
 
 // After this many milliseconds, a frame that is no longer wanted is given up for the one that is.
 // Until then it is awaited, so that a quick scrub still shows pictures.
 const PATIENCE = 150;
+const MOST_FRAMES_AHEAD = 15; // In play, quick frames are fetched early, to make time for slow ones.
 
 const canvas = byId("picture");
 const context = canvas.getContext("2d");
 let pending = null; // the request in hand
-let settled = {}; // the version and frame of the last request that was answered or refused
+let settled = {}; // the version and frame of the last request that was painted or refused
+let ahead = []; // patches that are not yet due. Each changes the picture of the one before it.
 
 // Says which frame is on the canvas, with the facts that `pictures.py` sent about it.
 export let shown = { version: 0, frame: 0, serial: 0, generations: [], populations: [] };
 
-// Returns the frame to ask for, or null. In play, the next one is fetched before it is due.
+const dueFrame = () => clock.frameAt(clock.now());
+const lastPatch = () => ahead.at(-1) ?? shown;
+
+// Returns the frame to ask for, or null.
 function chooseFrame() {
-  const due = clock.frameAt(clock.now());
-  if (settled.version !== film.version || settled.frame !== due) return due;
-  const hasNext = due + 1 < film.frames && clock.timeOf(due + 1) < clock.playedRange().end;
-  return clock.isPlaying && hasNext && shown.frame === due ? due + 1 : null;
+  const due = dueFrame();
+  const isSettled = settled.version === film.version && settled.frame === due;
+  if (!isSettled && !ahead.length) return due;
+  const next = lastPatch().frame + 1;
+  const isPlayed = next < film.frames && clock.timeOf(next) < clock.playedRange().end;
+  return clock.isPlaying && isPlayed && next > due && next <= due + MOST_FRAMES_AHEAD ? next : null;
 }
 
 function isOutOfDate({ version, frame, seeks, startedAt }) {
   if (version !== film.version) return true;
-  const hasMovedOn = seeks !== clock.seeks && frame !== clock.frameAt(clock.now());
+  const hasMovedOn = seeks !== clock.seeks && frame !== dueFrame();
   return hasMovedOn && performance.now() - startedAt > PATIENCE;
 }
 
+function paintDuePatches() {
+  const isCurrent = ({ version, seeks }) => version === film.version && seeks === clock.seeks;
+  ahead = clock.isPlaying ? ahead.filter(isCurrent) : [];
+  while (ahead.length && ahead[0].frame <= dueFrame()) paint(ahead.shift());
+}
+
 function update() {
+  paintDuePatches();
   if (pending && !isOutOfDate(pending)) return;
   pending?.controller.abort();
   pending = null;
   const frame = chooseFrame();
   if (frame === null) return showBusy(false);
-  const startedAt = performance.now();
-  const controller = new AbortController();
-  pending = { version: film.version, frame, seeks: clock.seeks, startedAt, controller };
+  pending = {
+    version: film.version,
+    frame,
+    seeks: clock.seeks,
+    base: lastPatch().serial,
+    isEarly: frame > dueFrame(),
+    startedAt: performance.now(),
+    controller: new AbortController(),
+  };
   fetchAndShow(pending);
   setTimeout(update, PATIENCE + 1);
 }
 
 async function fetchAndShow(job) {
-  const { version, frame } = job;
   const slowTimer = setTimeout(() => showBusy(true), 2 * PATIENCE);
   let patch = null;
   let problems = [];
@@ -54,32 +73,33 @@ async function fetchAndShow(job) {
     problems = error.problems ?? [];
   }
   clearTimeout(slowTimer);
-  const isEarly = () => clock.frameAt(clock.now()) < frame && job.seeks === clock.seeks;
-  while (clock.isPlaying && isEarly() && pending === job) await sleep(2);
   if (pending !== job) return;
   pending = null;
   showBusy(false);
   showDrawingProblems(problems);
-  if (!isEarly()) {
-    settled = { version, frame };
-    if (patch) paint(patch, job);
-  }
+  if (!job.isEarly) settled = { version: job.version, frame: job.frame };
+  if (!patch && job.isEarly) return; // The clock's next tick tries again.
+  // After a seek, the patches that this one builds on may have been thrown away.
+  const fits = patch && job.base === lastPatch().serial;
+  if (fits && job.isEarly) ahead.push(patch);
+  else if (fits) paint(patch);
   update();
 }
 
-async function fetchPatch({ frame, controller }) {
-  const response = await request("picture", { frame, serial: shown.serial }, controller.signal);
+async function fetchPatch({ version, frame, seeks, base, controller }) {
+  const response = await request("picture", { frame, serial: base }, controller.signal);
   if (!response) return null;
   const pixels = new Uint8ClampedArray(await response.arrayBuffer());
-  return { pixels, ...JSON.parse(response.headers.get("X-Facts")) };
+  return { version, frame, seeks, pixels, ...JSON.parse(response.headers.get("X-Facts")) };
 }
 
-function paint({ pixels, region, ...facts }, { version, frame }) {
+function paint({ pixels, region, ...facts }) {
+  const { version, frame } = facts;
   if (version !== shown.version) resize();
   if (pixels.length) {
     context.putImageData(new ImageData(pixels, region.right - region.left), region.left, region.top);
   }
-  shown = { version, frame, ...facts };
+  shown = settled = facts;
   Object.assign(canvas.dataset, { version, frame });
   announce("picture");
 }

@@ -76,7 +76,8 @@ on("time", () => {
   const time = clock.now();
   byId("time").textContent = `${formatTime(time, 2)} / ${formatTime(film.duration, 1)}`;
   const cues = film.cues.filter(({ start, end }) => start <= time && time < end);
-  byId("cue").textContent = cues.map((cue) => cue.text).join("\n");
+  const words = cues.map((cue) => cue.text).join("\n");
+  if (byId("cue").textContent !== words) byId("cue").textContent = words;
 });
 
 on("playback", () => (byId("play").textContent = clock.isPlaying ? "Pause" : "Play"));
