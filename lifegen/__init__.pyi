@@ -1,4 +1,5 @@
 from .analysis.identity import identify as identify
+from .api import animate as animate
 from .api import frames as frames
 from .api import load_config as load_config
 from .api import pattern as pattern

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from lifegen.base.errors import InputError
 from lifegen.base.formats import FORMATS
 from lifegen.base.geometry import Cell
 from lifegen.config.assets.patterns import read_catalogue_pattern
@@ -63,6 +64,24 @@ def render(
         return _write_targets(config, targets_of(config))
     result, gif = _render_to_bytes(config, "gif")
     return replace(result, paths=[], _gif=gif)
+
+
+def animate(
+    boards: Iterable[ArrayLike] | AnyPath,
+    path: AnyPath | Sequence[AnyPath] | None = None,
+    **settings: Any,
+) -> Result:
+    """Render the boards of your own simulation, as `render` renders a colony.
+
+    >>> lifegen.animate(np.random.rand(50, 20, 30) < 0.2, "noise.gif", theme="dark")
+
+    `boards` is an array of shape (time, rows, columns), any iterable of 2-D arrays of one shape,
+    or a `.npy` or `.npz` file. Booleans and integers from 0 to 255 are drawn as states, and other
+    numbers through `colormap`. A generator that never ends needs `generations` or `duration`.
+    """
+    if boards is None:
+        raise InputError("expected boards, not None; does your function return or yield them?")
+    return render({"boards": boards}, path, **settings)
 
 
 def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:

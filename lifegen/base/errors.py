@@ -52,8 +52,11 @@ class Place:
         """Return the line's text with a caret under the column, or nothing if either is unknown."""
         if not (self.excerpt.strip() and self.column):
             return ""
-        skipped = max(0, self.column - _EXCERPT_WIDTH // 2 - 1)
+        is_long = len(self.excerpt) > _EXCERPT_WIDTH
+        skipped = max(0, self.column - _EXCERPT_WIDTH // 2 - 1) if is_long else 0
         shown = make_printable(self.excerpt[skipped : skipped + _EXCERPT_WIDTH])
+        if skipped:
+            shown = f"…{shown[1:]}"
         return f"\n    {shown}\n    {'^':>{self.column - skipped}}"
 
 

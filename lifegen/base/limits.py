@@ -22,6 +22,11 @@ CENSUS_CELLS = 2_000_000  # in a colony that is split into objects
 OBJECT_SIZE = 10_000  # cells, and cells across; anything larger has the kind `unknown`
 OBJECT_PERIOD = 256  # likewise
 
+# Boards from other programs
+BOARD_CELLS = 2**26  # in one board
+BOARD_BYTES = 2_000_000_000  # that a .npz unpacks to, or that an iterator with no length gives
+ENDLESS_BOARDS = 20_000  # from an iterator, if the config gives no length
+
 # Configs
 CONFIG_BYTES = 4_000_000
 CONFIG_DEPTH = 24  # of nesting, and of `extends`
@@ -54,4 +59,5 @@ SUBTITLE_BYTES = 10_000_000  # in one file
 CUES = 50_000  # in one file
 SPEECH_LENGTH = 20_000  # characters in a scene's `says`
 
+DASK_FILE_BYTES = 500_000_000  # in a file of sound or boards that travels with a job
 DEFAULT_MEMORY = 1_000_000_000  # bytes that an engine may use, unless the `memory` key is given

@@ -11,6 +11,7 @@ from pathlib import Path
 from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.base.files import decode_text
+from lifegen.boards import files as board_files
 from lifegen.config.load.sources import CONFIG_SUFFIXES
 from lifegen.patterns.files import SUFFIXES, is_pattern
 
@@ -46,6 +47,8 @@ def walk_folder(
 def _may_be_source(path: Path) -> bool:
     """Judge a file by its suffix or, if that is ambiguous, by how its text begins."""
     suffix = path.suffix.lower()
+    if suffix in board_files.SUFFIXES:
+        return board_files.holds_boards(path)
     if suffix not in _AMBIGUOUS_SUFFIXES:
         return suffix in (*CONFIG_SUFFIXES, *SUFFIXES)
     try:

@@ -202,7 +202,7 @@ def _may_be_dropped(request: Request) -> bool:
         tree, *_ = TreeReader().open(request.source)
     except InputError:
         return False
-    return all(tree.get(key) is None for key in ("colony", "scenes", "panels"))
+    return all(tree.get(key) is None for key in ("colony", "boards", "scenes", "panels"))
 
 
 def inputs_of(sources: Sequence[Source]) -> InputFiles:

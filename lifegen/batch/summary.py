@@ -11,7 +11,7 @@ from typing import Any
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import describe_identity
 from lifegen.batch.cues import write_cues
-from lifegen.config.loaded import builder_of, panels_of
+from lifegen.config.loaded import boards_of, builder_of, panels_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.style import Style
 from lifegen.draw.colours import is_dark, to_css_colour
@@ -20,9 +20,10 @@ from lifegen.life.simulation import Simulation
 from lifegen.patterns import macrocell, rle
 from lifegen.patterns.comments import remove_scripts
 from lifegen.patterns.conversion import restore_markings
-from lifegen.pipeline.facts import gather_colony_facts
+from lifegen.pipeline.facts import gather_board_facts, gather_colony_facts
 from lifegen.pipeline.fingerprint import describe_colony
 from lifegen.plan.model import Plan
+from lifegen.plan.sources.boards import BoardSource
 from lifegen.rules.names import name_rule
 from lifegen.rules.transitions import CountingTransition
 
@@ -35,6 +36,30 @@ _DEFAULT_COLOURS = tuple(Style.model_fields[key].default for key in ("color", "b
 
 def summarise(config: Config, video: Plan) -> dict[str, Any]:
     """Return a config's facts, descriptions and pattern text, as data for JSON."""
+    summary = _summarise_boards(config) if boards_of(config) else _summarise_colony(config)
+    return {
+        **summary,
+        "alt": write_alt_text(config),
+        **_describe_background(config.style),
+        "cues": write_cues(video),
+    }
+
+
+def _summarise_boards(config: Config) -> dict[str, Any]:
+    """Describe a config's first run of boards. Such an item has no pattern file."""
+    facts = gather_board_facts(config.name, BoardSource(boards_of(config)[0]))
+    facts |= {"kind": "boards", "description": config.description or ""}
+    facts |= dict.fromkeys(["period", "displacement", "speed", "settles_at"])
+    return {
+        "facts": facts,
+        "prose": facts["description"],
+        "links": [],
+        "pattern": None,
+        "suffix": None,
+    }
+
+
+def _summarise_colony(config: Config) -> dict[str, Any]:
     colony = config.colony
     as_rle = _fits_rle(colony)
     prose = config.description or _extract_prose(colony)
@@ -46,9 +71,6 @@ def summarise(config: Config, video: Plan) -> dict[str, Any]:
         "patterns": patterns,
         "range": _find_range(colony),
         "links": [line for line in colony.comments if _BARE_LINK.fullmatch(line)],
-        "alt": write_alt_text(config),
-        **_describe_background(config.style),
-        "cues": write_cues(video),
         "pattern": rle.write(restore_markings(colony)) if as_rle else macrocell.write(colony),
         "suffix": "rle" if as_rle else "mc",
     }
@@ -89,6 +111,9 @@ def _describe_background(style: Style) -> dict[str, Any]:
 
 def write_alt_text(config: Config) -> str:
     """Return a sentence that describes a config's picture to someone who cannot see it."""
+    if runs := boards_of(config):
+        rows, columns = runs[0].survey.shape
+        return f"{config.name}: a simulation on a board of {columns:,} by {rows:,} cells"
     patterns = _count_patterns(config)
     if patterns > 1:
         return f"{config.name}: a {'film' if config.scenes else 'figure'} of {patterns} patterns"

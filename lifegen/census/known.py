@@ -1,7 +1,9 @@
 """Defines `KnownShapes`, an index of the catalogue's objects in every phase and orientation.
 
 `search.py` uses it to name shapes without running them. It also finds objects whose cells lie well
-apart, such as a shuttle between its blocks, and guns, which never repeat exactly.
+apart, such as a shuttle between its blocks, and guns, which repeat only apart from their gliders.
+
+A *footprint* is the box that holds an object in all its phases, moving along with it if it moves.
 """
 
 from collections import defaultdict
@@ -29,8 +31,9 @@ from lifegen.patterns.catalogue import Classic, load_classics
 from lifegen.rules.rule import CONWAY
 
 _REPEATING_FAMILIES = ("still life", "oscillator", "spaceship")
-_LONGEST_PERIOD = 64  # of those
-_ROW_SPACING = 1024  # between phases that are laid out together; it is more than any is tall
+_LONGEST_PERIOD = 64  # of any classic in those families
+_GLIDER_CELLS, _GLIDER_PERIOD = 5, 4
+_ROW_SPACING = 1024  # between phases that are laid out together; each is less than half as tall
 
 
 class _Phase(NamedTuple):
@@ -142,7 +145,8 @@ def _remove_gliders(run: Sequence[Cells]) -> list[Cells]:
     cells, generations = concatenate(run)
     column = cells.at(cells.xs, cells.ys + _ROW_SPACING * generations)
     pieces = make_pieces(column, label_close_cells(column, CONWAY))
-    cycles = find_cycles((piece for piece in pieces if piece.cells.population == 5), CONWAY, 4)
+    small = (piece for piece in pieces if piece.cells.population == _GLIDER_CELLS)
+    cycles = find_cycles(small, CONWAY, _GLIDER_PERIOD)
     ships = {shape for shape, cycle in cycles.items() if any(cycle.displacement)}
     gliders = Cells.union(piece.cells for piece in pieces if piece.shape in ships)
     is_kept = ~column.shared_with(gliders)
@@ -150,6 +154,11 @@ def _remove_gliders(run: Sequence[Cells]) -> list[Cells]:
 
 
 def _add_footprints(species: Species, run: Sequence[Cells]) -> Iterator[_Phase]:
+    """Yield each phase with its footprint.
+
+    The phases' boxes are moved back by the ship's drift, so that they can be joined. The joined
+    box is then moved forward again to where each phase is.
+    """
     vx, vy = map(float, species.velocity)
     drifts = np.arange(len(run))[:, None] * [vx, vx, vy, vy]
     boxes = np.array([cells.box for cells in run]) - drifts

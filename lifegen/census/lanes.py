@@ -15,10 +15,10 @@ from lifegen.life.cells import Cells
 from lifegen.life.engines.registry import start_numpy_engine
 from lifegen.rules.rule import Rule
 
-# The rows from one pattern to the next. A pattern that is near the origin cannot leave its lane in
-# any run that a census makes.
+# Each pattern has a lane of 2 ** this many rows. One of `limits.OBJECT_SIZE` that starts at the
+# origin cannot leave its lane in any run that a census makes.
 _LANE_SHIFT = 22
-# A pattern starts this far from the corner of a tile, so that a small one needs only that tile.
+# Some engines work in square tiles. A small pattern that starts this far in needs only one.
 _INSET = 24
 
 
@@ -31,10 +31,11 @@ class Lanes:
         self._engine = start_numpy_engine(spread_out, rule, limits.DEFAULT_MEMORY)
 
     def step(self) -> tuple[Cells, Ints]:
-        """Run one generation. Return all the cells, moved back, and the index of each's pattern."""
+        """Run one generation. Return all the cells, moved back, and the lane of each."""
         stop_if_cancelled()
         self._engine.advance(1)
         cells = self._engine.snapshot()
+        # A pattern can grow below its start, so this rounds to the nearest lane.
         lanes = (cells.ys + (1 << (_LANE_SHIFT - 1))) >> _LANE_SHIFT
         return cells.at(cells.xs - _INSET, cells.ys - _INSET - (lanes << _LANE_SHIFT)), lanes
 

@@ -6,6 +6,10 @@
 4. Those that do not are tried again with their neighbours, over ever wider gaps.
 5. Whatever repeats is split into the smallest parts that do. The rest is still reacting.
 
+A piece's `shape` is a hash of its cells. A piece *repeats* if it has a period, as a known gun does
+too. Any other has the species `REACTING`, whose kind is `unknown`. Each step of *looseness* doubles
+the gap across which pieces are tried together.
+
 `objects.py` calls it for users, `sample/rasters.py` for `style.names`, and `nearest.py` for labels.
 """
 
@@ -71,8 +75,8 @@ def _search_torus(search: "_Search", cells: Cells, grid: Topology) -> Iterator[S
     overhang = min(_WIDEST_OVERHANG, grid.box.width, grid.box.height)
     found = search.find_objects(cells.with_ghosts(grid, overhang))
     unclaimed = dict(zip(cells, range(cells.population), strict=True))
-    # A copy may be cut short where the copies end. So it comes after any that is on the grid.
-    found.sort(key=lambda each: not grid.box.contains_cells(each.cells.xs, each.cells.ys).any())
+    # An object that lies wholly off the grid may be cut short, so it claims its cells last.
+    found.sort(key=lambda each: each.cells.within(grid.box).population == 0)
     for each in found:
         wrapped = each.cells.at(*grid.wrap_position(each.cells.xs, each.cells.ys))
         indexes = [unclaimed.pop(cell) for cell in wrapped if cell in unclaimed]
@@ -145,7 +149,7 @@ class _Search:
         """Yield each group of reacting pieces: alone, with what rests nearby, and with ships."""
         repeating, reacting = self._sort_by_repeating(pieces)
         x0, x1, y0, y1 = np.array([piece.box for piece in repeating], int).reshape(-1, 4).T
-        gap = 2 * self._rule.transition.neighbourhood.reach << looseness
+        gap = 2 * self._rule.transition.neighbourhood.reach * 2**looseness
         for group in group_pieces(reacting, self._rule, looseness):
             if sum(piece.cells.population for piece in group) > limits.OBJECT_SIZE:
                 continue
@@ -172,7 +176,7 @@ class _Search:
             if piece.shape not in parts_by_shape:
                 cycle = self._cycles[piece.shape]
                 parts_by_shape[piece.shape] = split_into_objects(piece, cycle, self._rule)
-            x, y = piece.box.x0, piece.box.y0
+            x, y = piece.box.x0, piece.box.y0  # The parts' places count from this corner.
             for cells, box, shape in parts_by_shape[piece.shape]:
                 objects.append(Piece(cells.at(cells.xs + x, cells.ys + y), box.moved(x, y), shape))
         self._run_new_shapes(objects)

@@ -25,7 +25,7 @@ from lifegen.cli.console import (
 )
 from lifegen.config.checks import check_claims, list_notes, list_warnings
 from lifegen.config.load import loader
-from lifegen.config.loaded import origin_of
+from lifegen.config.loaded import boards_of, origin_of
 from lifegen.config.schema import values
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import validate_as
@@ -33,7 +33,9 @@ from lifegen.config.targets import targets_of
 from lifegen.patterns import rle
 from lifegen.patterns.files import choose_writer, write_pattern
 from lifegen.pipeline.facts import (
+    choose_boards,
     choose_simulation,
+    gather_board_facts,
     gather_colony_facts,
     gather_film_facts,
     gather_object_facts,
@@ -47,13 +49,9 @@ def info(
     config = _load_config(source, assignments)
     with progress_bar():
         generation = None if at is None else _parse_generation(at, "--at")
-        name, simulation = choose_simulation(config)
-        facts = gather_colony_facts(name, simulation, generation)
+        facts, found = _gather_facts(config, generation, lists_objects)
         if config.scenes:
             facts |= gather_film_facts(config)
-        found = (
-            objects(simulation.universe_at(facts["generation"]).colony()) if lists_objects else []
-        )
     if as_json:
         if lists_objects:
             facts["objects"] = [gather_object_facts(each) for each in found]
@@ -67,6 +65,19 @@ def info(
         _print_scenes(scenes)
     if lists_objects:
         _print_objects(found)
+
+
+def _gather_facts(
+    config: Config, generation: int | None, lists_objects: bool
+) -> tuple[dict[str, Any], list[LifeObject]]:
+    """Return the facts about a config's colony or boards, and the objects if they are wanted."""
+    if not lists_objects and (boards := choose_boards(config)):
+        return gather_board_facts(config.name, boards, generation), []
+    name, simulation = choose_simulation(config)
+    facts = gather_colony_facts(name, simulation, generation)
+    if not lists_objects:
+        return facts, []
+    return facts, objects(simulation.universe_at(facts["generation"]).colony())
 
 
 def _print_objects(found: list[LifeObject]) -> None:
@@ -147,7 +158,8 @@ def _validate_source(source: Source) -> None:
     targets_of(config)  # It raises an error if the outputs are impossible.
     with progress_bar():
         check_claims(config)
-        if config.scenes:  # Some scenes' lengths are known only from their runs.
+        # Some scenes' lengths are known only from their runs, and the planner checks boards.
+        if config.scenes or boards_of(config):
             gather_film_facts(config)
     for remark in _list_remarks(config):
         print_message(f"{source.label}: {remark}")

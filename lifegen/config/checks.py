@@ -10,12 +10,14 @@ import numpy as np
 
 from lifegen.analysis.identity import GROWING_KINDS, identify
 from lifegen.analysis.words import describe_identity
-from lifegen.base.errors import Place, Problem, RenderError
-from lifegen.config.loaded import builder_of, origin_of, panels_of, scenes_of
+from lifegen.base.errors import InputError, Place, Problem, RenderError
+from lifegen.config.loaded import boards_of, builder_of, origin_of, panels_of, scenes_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.settings import Expect
 from lifegen.config.schema.style import CAPTION_FIELD
 from lifegen.life.colony import Colony, PatternMetadata
+
+_LEAST_PICTURE_SIDE = 32  # pixels
 
 
 def list_notes(config: Config) -> list[str]:
@@ -45,8 +47,15 @@ def list_warnings(config: Config) -> list[str]:
     if any(_looks_like_frames(tree.get("colony")) for tree in trees):
         warnings.append(
             "the grids in this list were joined as the parts of one colony, which was then run; "
-            "they are not shown one after another"
+            "to show them one after another, use `lifegen.animate` or the key `boards`"
         )
+    for boards in boards_of(config):
+        rows, columns = boards.survey.shape
+        if columns in (3, 4) and rows >= _LEAST_PICTURE_SIDE:
+            warnings.append(
+                f"each board has {rows:,} rows of only {columns} cells; "
+                "if the array is one RGB picture, it is not a run of boards"
+            )
     return warnings
 
 
@@ -75,7 +84,16 @@ def _grid_shape(part: object) -> tuple[int, int] | None:
 
 def check_claims(config: Config) -> None:
     """Fail, with the true values, if anything under the top level's `expect` is false."""
-    check_expected(config.expect, builder_of(config).colony, origin_of(config).place_of)
+    place_of = origin_of(config).place_of
+    if config.boards:
+        refuse_claims_about_boards(config.expect, place_of)
+    check_expected(config.expect, builder_of(config).colony, place_of)
+
+
+def refuse_claims_about_boards(expect: Expect, place_of: Callable[..., Place]) -> None:
+    if expect.model_fields_set:
+        cause = "expect: lifegen does not run boards, so it can check no claim about them"
+        raise InputError(Problem(cause, place_of("expect")))
 
 
 def check_expected(expect: Expect, colony: Colony, place_of: Callable[..., Place]) -> None:

@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
+from lifegen.boards.files import BoardFile
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.assets.font_files import is_font_path
 from lifegen.config.load.panels import make_builder
@@ -95,11 +96,12 @@ def make_starter_config(colony: Any, is_film: bool = False) -> str:
     return _CLIP_STARTER.format(colony=colony_yaml)
 
 
-def make_standalone_config(config: Config, colony: str) -> str:
+def make_standalone_config(config: Config, colony: str | None) -> str:
     """Return a config as YAML that needs no other file, and is otherwise as it was typed.
 
     `colony` takes the place of a clip's `colony` key. It is the colony's text, or for a large one,
-    the name of the pattern file that the gallery offers with it.
+    the name of the pattern file that the gallery offers with it. Without it, the colony is written
+    out. Boards are too large for that, so only their file's name is given.
     """
     exported: dict[str, Any] = {"name": config.name}
     if config.scenes:
@@ -131,13 +133,14 @@ def _export_film_scene(scene: LoadedScene, config: Config) -> dict[str, Any]:
     return exported
 
 
-def _export_clip(config: Config, colony: str) -> dict[str, Any]:
+def _export_clip(config: Config, colony: str | None) -> dict[str, Any]:
     (scene,) = scenes_of(config)
     tree = origin_of(config).tree.without("name", "colony", "output")
-    if not config.panels:
+    if not (config.panels or config.boards):
         tree = tree.without("rule")  # The colony's text has it.
     exported: dict[str, Any] = {"colony": colony} if config.parts else {}
-    return exported | _export_scene(scene, tree, with_colony=_must_keep_apart(config.parts))
+    with_colony = not colony or _must_keep_apart(config.parts)
+    return exported | _export_scene(scene, tree, with_colony)
 
 
 def _must_keep_apart(parts: Iterable[Part]) -> bool:
@@ -180,6 +183,8 @@ def _export_keys(keys: Scene, tree: LocatedDict, with_colony: bool) -> dict[str,
         exported["rule"] = str(keys.rule)
     if keys.parts and with_colony:
         exported |= _export_colony(make_builder(keys, tree, label=""))
+    if isinstance(keys.boards, BoardFile) and (with_colony or "boards" in tree):
+        exported["boards"] = keys.boards.path.name
     if keys.add and "add" in tree:
         exported["add"] = [_export_part(part) for part in keys.add]
     return exported

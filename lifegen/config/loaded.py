@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lifegen.base.errors import Place
+from lifegen.boards.model import Boards
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import ValidationContext
@@ -46,7 +47,7 @@ class LoadedPanel:
     keys: Scene
     tree: LocatedDict  # the same keys, as typed
     own_tree: LocatedDict  # only those typed in the panel itself
-    builder: ColonyBuilder | None  # None if it carries on from the scene before
+    builder: ColonyBuilder | None  # None if it carries on; one with no parts if it has `boards`
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,12 @@ def dark_twin(config: Config) -> Config:
 def is_opaque(config: Config) -> bool:
     """Return whether every scene has an opaque background."""
     return all(scene.keys.style.is_opaque for scene in scenes_of(config))
+
+
+def boards_of(config: Config) -> list[Boards]:
+    """Return the different runs of boards that a config shows."""
+    shown = (panel.keys.boards for panel in panels_of(config))
+    return list(dict.fromkeys(filter(None, shown)))
 
 
 def has_sound(config: Config) -> bool:

@@ -14,6 +14,7 @@ from lifegen.base.formats import FORMATS, Medium
 from lifegen.config.loaded import (
     LoadedPanel,
     LoadedScene,
+    boards_of,
     has_subtitles,
     origin_of,
     panels_of,
@@ -91,6 +92,7 @@ def resolve_spec(config: Config, profile: OutputProfile = ANIMATION, scale: floa
     longer_side = size if isinstance(size, int) else max(size)
     dpi = longer_side / config.output.inches if config.output.inches else None
     pace = pace_of(config)
+    has_length = pace.has_length or boards_of(config)
     clip = FilmSpec(
         name=config.name,
         source=origin_of(config).source,
@@ -105,7 +107,7 @@ def resolve_spec(config: Config, profile: OutputProfile = ANIMATION, scale: floa
         is_still=profile.is_still,
         fades_text=_has_text_fades(config) and not profile.skips_text_fades,
         has_fixed_text_layout=profile.is_video or (isinstance(size, tuple) and not dpi),
-        is_self_paced=not (config.output.fps or pace.is_timed or pace.has_length),
+        is_self_paced=not (config.output.fps or pace.is_timed or has_length),
         is_dark_twin=origin_of(config).is_dark_twin,
         tracks=config.output.tracks,
         subtitles=config.output.subtitles or (),
@@ -162,7 +164,9 @@ def _resolve_scene(config: Config, loaded: LoadedScene, is_named: bool) -> Scene
     """Return a scene with cells. If `is_named`, the config's name stands for its own colony."""
     panels = []
     for panel in loaded.panels:
-        takes_config_name = is_named and not panel.tree.get("colony")
+        takes_config_name = is_named and not (
+            panel.tree.get("colony") or panel.own_tree.has_value("boards")
+        )
         name = panel.keys.name or loaded.keys.name or (config.name if takes_config_name else None)
         panels.append(_resolve_panel(panel, name))
     return SceneSpec(
@@ -184,6 +188,7 @@ def _resolve_panel(panel: LoadedPanel, name: str | None) -> PanelSpec:
     return PanelSpec(
         name=name,
         builder=panel.builder,
+        boards=keys.boards,
         added_parts=keys.add,
         removed_boxes=keys.remove,
         rule=keys.rule,

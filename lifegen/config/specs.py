@@ -10,6 +10,7 @@ from fractions import Fraction
 from lifegen.base.errors import Place
 from lifegen.base.geometry import Box
 from lifegen.base.subtitles import Cue
+from lifegen.boards.model import Boards
 from lifegen.config.assets.audio import Sound
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.schema.parts import Part
@@ -29,6 +30,7 @@ class PanelSpec:
 
     name: str | None  # None stands for the pattern's own name, or else the film's
     builder: ColonyBuilder | None  # None if it carries on from the scene before
+    boards: Boards | None  # shown in place of the builder's colony, which is then empty
     added_parts: tuple[Part, ...]
     removed_boxes: tuple[Box, ...]
     rule: Rule | None

@@ -18,7 +18,7 @@ from lifegen.draw.axes.painters import (
     TickPainter,
 )
 from lifegen.draw.canvas.painter import Changes, Painter
-from lifegen.draw.cells.colormap import CellColormap
+from lifegen.draw.cells.colormap import make_colormap
 from lifegen.draw.cells.numbers import NumberPainter
 from lifegen.draw.cells.painter import ROUNDNESS, CellPainter
 from lifegen.draw.cells.transform import FULL_GRID_SCALE
@@ -134,7 +134,7 @@ def make_plot_painters(
     """
     style = panel.style
     colours = Colours.of(style)
-    colormap = CellColormap(panel)
+    colormap = make_colormap(panel)
     grid_width = line_width if style.grid is True else 0
     point_size = float(style.point_size or 0)
     cells = CellPainter(

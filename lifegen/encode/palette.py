@@ -129,11 +129,22 @@ def _sample_gradients(gradients: Sequence[Gradient], most_steps: int) -> _RgbRow
     while True:
         shades = np.vstack([_list_shades(gradient, most_steps) for gradient in gradients])
         colours = np.unique(np.rint(255 * shades).astype(np.uint8), axis=0)
-        if len(colours) <= _MOST_COLOURS or most_steps == 1:
-            # If even the ends are too many, keep an evenly spaced sample of them.
-            count = min(len(colours), _MOST_COLOURS)
-            return colours[np.linspace(0, len(colours) - 1, count, dtype=int)]
+        if len(colours) <= _MOST_COLOURS:
+            return colours
+        if most_steps == 1:
+            return _thin_out(colours, first=np.rint(255 * shades[0]).astype(np.uint8))
         most_steps -= 1
+
+
+def _thin_out(colours: _RgbRows, first: NDArray[np.uint8]) -> _RgbRows:
+    """Fill a palette from too many colours. Each one taken is the furthest from those before it."""
+    chosen = [first]
+    distances = np.full(len(colours), np.inf)
+    while len(chosen) < _MOST_COLOURS:
+        differences = colours.astype(np.float32) - chosen[-1]
+        distances = np.minimum(distances, differences**2 @ _CHANNEL_WEIGHTS)
+        chosen.append(colours[distances.argmax()])
+    return np.array(chosen)
 
 
 def _list_shades(gradient: Gradient, most_steps: int) -> NDArray[np.float64]:

@@ -146,8 +146,8 @@ class Gallery:
 
     def _has_texts(self, source: Source, record: Record) -> bool:
         """Return whether an item's pattern file and config are as the gallery wrote them."""
-        paths = [self._path_of(source, record["suffix"]), self._path_of(source, "yaml")]
-        return all(records.is_unchanged(path, record) for path in paths)
+        suffixes = filter(None, [record["suffix"], "yaml"])
+        return all(records.is_unchanged(self._path_of(source, each), record) for each in suffixes)
 
     def _install_item(
         self, source: Source, scratch_targets: dict[Target, Target], outcome: Outcome
@@ -178,12 +178,14 @@ class Gallery:
     ) -> Record:
         """Add an item's pattern file and config to `files`, and return the record of them all."""
         fingerprint = _fingerprint_of_item(config)
-        pattern = summary["pattern"]
-        pattern_path = self._path_of(source, summary["suffix"])
-        inline_pattern = pattern if len(pattern) <= _LONGEST_INLINE_PATTERN else None
-        config_text = make_standalone_config(config, inline_pattern or pattern_path.name)
-        first_line, _, rest = pattern.partition("\n")
-        files[pattern_path] = f"{first_line}\n#C {fingerprint}\n{rest}".encode()
+        inline_pattern = colony = None
+        if pattern := summary["pattern"]:  # An item with boards has none.
+            pattern_path = self._path_of(source, summary["suffix"])
+            first_line, _, rest = pattern.partition("\n")
+            files[pattern_path] = f"{first_line}\n#C {fingerprint}\n{rest}".encode()
+            inline_pattern = pattern if len(pattern) <= _LONGEST_INLINE_PATTERN else None
+            colony = inline_pattern or pattern_path.name
+        config_text = make_standalone_config(config, colony)
         files[self._path_of(source, "yaml")] = f"{config_text}# {fingerprint}\n".encode()
         width, height = _PNG_SIZE.unpack_from(files[self._path_of(source, "png")])
         return {

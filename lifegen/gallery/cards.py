@@ -9,6 +9,7 @@ from lifegen.gallery.records import Record
 from lifegen.rules.names import name_rule
 
 SEVERAL_PATTERNS = "several patterns"  # the kind of a figure or film whose panels differ
+BOARDS = "boards"  # the kind of an item that shows another program's boards
 _REPEATING_KINDS = ("oscillator", "spaceship", "gun", "puffer", "rake")
 # Records from before `records.FORMAT` lack these fields.
 _DEFAULTS = {"is_still": False, "patterns": 1, "range": 1}
@@ -33,10 +34,10 @@ def build_card(record: Record, files: dict[str, str], tags: list[str]) -> dict[s
     speed_in_words = _format_speed(record["facts"], card["range"]) if card["speed"] else None
     return card | {
         "tags": [tag for tag in tags if tag != card["kind"]],
-        "has_facts": card["kind"] != SEVERAL_PATTERNS,
+        "has_facts": card["kind"] not in (SEVERAL_PATTERNS, BOARDS),
         "repeats": card["kind"] in _REPEATING_KINDS,
         "credit": credit,
-        "rule_name": name_rule(card["rule"]),
+        "rule_name": name_rule(card["rule"] or ""),
         "speed_in_words": speed_in_words,
         "columns": x1 - x0 + 1,
         "rows": y1 - y0 + 1,

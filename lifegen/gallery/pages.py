@@ -48,6 +48,7 @@ _HEADING_OF_KIND = {  # in the order in which the pages list them
     "still life": "Still lifes",
     "empty": "Empty",
     cards.SEVERAL_PATTERNS: "Several patterns",
+    cards.BOARDS: "Boards from other programs",
 }
 _MOST_PICTURES_IN_README = 120  # GitHub loads them all at once.
 

@@ -5,12 +5,15 @@ from typing import Any
 
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import describe_speed
+from lifegen.base.errors import InputError
 from lifegen.census.objects import LifeObject
+from lifegen.config.loaded import boards_of, panels_of
 from lifegen.config.schema.model import Config
 from lifegen.life.colony import Colony
 from lifegen.life.simulation import Simulation
 from lifegen.pipeline.planning import plan_config
 from lifegen.plan.model import Scene
+from lifegen.plan.sources.boards import BoardSource
 from lifegen.plan.sources.life import LifeSource
 
 
@@ -19,6 +22,8 @@ def choose_simulation(config: Config) -> tuple[str, Simulation]:
 
     A scene that carries on has the simulation of the scenes before it, with all that they added.
     """
+    if choose_boards(config):
+        raise InputError(f"{config.name} has boards, which lifegen can draw but cannot run")
     if not (config.scenes and config.scene):
         return config.name, Simulation.of(config.colony, config.engine, config.memory)
     scene = plan_config(config).scenes[-1]
@@ -27,6 +32,44 @@ def choose_simulation(config: Config) -> tuple[str, Simulation]:
     panel = scene.panels[0]
     assert isinstance(panel.source, LifeSource)
     return panel.name, panel.source.simulation
+
+
+def choose_boards(config: Config) -> BoardSource | None:
+    """Return the boards that `info` describes, or None if it describes a colony.
+
+    They are those of the scene that `scene` picks, or else those of the config's first panel.
+    """
+    if not boards_of(config):
+        return None
+    if config.scenes and config.scene:
+        sources = [panel.source for panel in plan_config(config).scenes[-1].panels]
+        return sources[0] if sources and isinstance(sources[0], BoardSource) else None
+    keys = panels_of(config)[0].keys
+    return BoardSource(keys.boards, keys.rule) if keys.boards and not config.parts else None
+
+
+def gather_board_facts(name: str, source: BoardSource, at: int | None = None) -> dict[str, Any]:
+    """Return the same facts as for a colony where they apply, and then those of the whole run."""
+    generation = at or 0
+    if generation >= source.length:
+        raise InputError(f"there is no board {generation:,}; the last is {source.length - 1:,}")
+    (snapshot,) = source.visit([generation])
+    box = snapshot.box
+    rows, columns = source.boards.survey.shape
+    value_range = source.state_info.value_range
+    return {
+        "name": name,
+        "author": None,
+        "rule": source.rule_name or None,
+        "generation": generation,
+        "population": snapshot.population,
+        "bounds": [[box.x0, box.x1], [box.y0, box.y1]] if box else None,
+        "boards": source.length,
+        "rows": rows,
+        "columns": columns,
+        "states": None if value_range else source.state_info.total,
+        "limits": list(value_range) if value_range else None,
+    }
 
 
 def gather_colony_facts(name: str, simulation: Simulation, at: int | None = None) -> dict[str, Any]:

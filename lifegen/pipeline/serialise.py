@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from lifegen.boards.model import Boards
 from lifegen.config.assets.audio import Sound
 from lifegen.config.assets.font_files import FontFile
 from lifegen.config.schema.labels import Label
@@ -38,6 +39,7 @@ _RECORDS: dict[type, _Record] = {
     PaperSize: _Record("Paper", "inches"),
     FontFile: _Record("FontFile", "digest"),
     Sound: _Record("Sound", "digest"),
+    Boards: _Record("Boards", "digest"),
     Track: _Record("Track", "file"),
     TimedText: _Record("TimedText", "text"),
     SceneTime: _Record("SceneTime", "seconds"),

@@ -61,6 +61,15 @@ class SceneDraft:
         """Whether it has as many panels as the scene before, so that each can continue one."""
         return len(self.previous_panels) == len(self.spec.panels)
 
+    def find_previous_panel(self, index: int) -> Panel | None:
+        """Return the panel that one of its panels carries on from, unless that has its own cells.
+
+        With another number of panels than the scene before, all carry on from the first.
+        """
+        if self.spec.panels[index].builder:
+            return None
+        return self.previous_panels[index if self.continues_layout else 0]
+
     def name_of(self, panel: PanelDraft) -> str:
         """Return what captions and notes call one of its panels."""
         return panel.spec.name or panel.source.name or self.film.name

@@ -103,6 +103,15 @@ class Panel:
         return "".join([self.style.all_text, name, *legend])
 
     @property
+    def value_limits(self) -> tuple[float, float] | None:
+        """The values at the two ends of the colormap, or None if its cells have states."""
+        found = self.source.state_info.value_range
+        if not found:
+            return None
+        low, high = self.style.limits or found
+        return float(low), float(high)
+
+    @property
     def dims_cells(self) -> bool:
         """Whether some cells may be faded, by a label's `dim` or by the scrim under text."""
         return self.has_scrims or any(label.dim for label in self.style.labels)
@@ -142,7 +151,7 @@ class Panel:
         style = self.style
         has_fine_detail = style.grid or style.caption or style.tween or style.numbers != "none"
         has_tints = style.lookback or style.history or style.color_by == "fate"
-        has_states = self.source.state_info.total > 2
+        has_states = self.source.state_info.total > 2 or self.value_limits
         has_fades = style.has_fades or self.dims_cells
         if self.may_move or style.names or has_fine_detail or has_tints or has_states or has_fades:
             return False

@@ -92,9 +92,12 @@ def _choose_poster_frame(draft: PanelDraft) -> int:
     """Return the first frame, or a later one if the first shows only a speck of a seed."""
     seed = draft.source.seed.box
     is_known_by_its_seed = draft.request.is_fully_automatic and draft.hints.comes_to_rest
+    late_frame = draft.timeline.frames * 3 // 4
+    if draft.source.length:  # A simulation seldom looks its best at the start.
+        return late_frame
     if not seed or draft.timeline.is_loop or is_known_by_its_seed:
         return 0
     plot = draft.layout.plot
     width, height = draft.camera.view_at(BEGINNING).size_in_pixels(seed.width, seed.height)
     fills_half = 2 * width > plot.width or 2 * height > plot.height
-    return 0 if fills_half else draft.timeline.frames * 3 // 4
+    return 0 if fills_half else late_frame

@@ -15,7 +15,8 @@ from lifegen.plan.layout.passes import lay_out_panels
 from lifegen.plan.model import Panel
 from lifegen.plan.panel import finish_panel
 from lifegen.plan.sources.checks import check_reachable
-from lifegen.plan.sources.setup import set_up_source
+from lifegen.plan.sources.setup import SourceSetup, set_up_source
+from lifegen.plan.styles import adapt_style
 from lifegen.plan.timing.request import TimingRequest, find_needed_hints
 from lifegen.plan.timing.speeds import warn_of_strobe
 from lifegen.plan.timing.sync import choose_timelines, stop_tracking_diverging_ships
@@ -47,17 +48,35 @@ def plan_headings(scene: SceneDraft) -> tuple[PlannedText, ...]:
 
 def set_up_panels(scene: SceneDraft, pace: Pace) -> None:
     """Begin a draft for each panel, with its source and with what is known of its behaviour."""
-    for index, spec in enumerate(scene.spec.panels):
-        previous = None
-        if not spec.builder:  # With another number of panels, all carry on from the first.
-            previous = scene.previous_panels[index if scene.continues_layout else 0]
-        scene.panels.append(_set_up_panel(scene, spec, previous, pace))
+    specs = scene.spec.panels
+    previous_panels = [scene.find_previous_panel(index) for index in range(len(specs))]
+    setups = list(map(set_up_source, specs, previous_panels))
+    pace = _fit_pace_to_boards(scene, pace, setups)
+    for spec, previous, setup in zip(specs, previous_panels, setups, strict=True):
+        scene.panels.append(_set_up_panel(scene, spec, previous, setup, pace))
+
+
+def _fit_pace_to_boards(scene: SceneDraft, pace: Pace, setups: list[SourceSetup]) -> Pace:
+    """Make a scene with boards end where the longest run of them does, unless it ends sooner."""
+    remaining = [source.length - (start or 0) for source, start, _ in setups if source.length]
+    if not remaining:
+        return pace
+    most = max(remaining)
+    if not pace.has_length:
+        return pace._replace(generations=most)
+    if len(remaining) == len(setups) and not pace.duration and (pace.generations or 0) > most:
+        scene.warnings.append(
+            f"`generations` is {pace.generations:,}, but {most:,} boards are left"
+        )
+        return pace._replace(generations=most)
+    return pace
 
 
 def _set_up_panel(
-    scene: SceneDraft, spec: PanelSpec, previous: Panel | None, pace: Pace
+    scene: SceneDraft, spec: PanelSpec, previous: Panel | None, setup: SourceSetup, pace: Pace
 ) -> PanelDraft:
-    source, start, warnings = set_up_source(spec, previous)
+    source, start, warnings = setup
+    spec = replace(spec, style=adapt_style(spec.style, source))
     scene.warnings += warnings
     plot_range = spec.plot_range or (previous.plot_range if previous else "auto")
     request = TimingRequest(
@@ -87,6 +106,10 @@ def write_messages(scene: SceneDraft) -> None:
         scene.notes.append(f"{what}; {_describe_timeline(lead.timeline)}")
     if warning := warn_of_strobe(lead.timeline, lead.request.pace, lead.hints):
         scene.warnings.append(warning)
+    for panel in scene.panels:
+        length = panel.source.length
+        if length and panel.timeline.last >= length:
+            scene.warnings.append(f"the boards end with board {length - 1:,}, which is then held")
     if scene.spec.timing.move and not scene.spec.timing.carries_on:
         scene.warnings.append("`move` does nothing, as the scene has its own colony")
 

@@ -12,6 +12,8 @@ from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, Cell
 from lifegen.census.fates import HORIZON, LONGEST_RECOVERY, SoloRun, find_fate
 from lifegen.census.safe_places import PlaceFinder
+from lifegen.config.loaded import origin_of
+from lifegen.config.schema.model import Config
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, body_of, rule_of
 from lifegen.life.symmetry import ORIENTATIONS, Orientation
@@ -67,7 +69,10 @@ class TrialPart:
     def describe_fate(self) -> tuple[str, str]:
         """Return `survives`, `destroyed` or `unknown`, and a phrase that says more."""
         colony = self._read_colony()
-        if (self.cells & body_of(colony).to_cells()).population:
+        covered = self.cells & body_of(colony).to_cells()
+        if covered.population == self.cells.population:
+            return "unknown", f"already there at generation {self.generation:,}"
+        if covered.population:
             return "destroyed", f"lands on live cells at generation {self.generation:,}"
         solo = SoloRun(self.cells, rule_of(colony))
         fate = find_fate(colony, solo)
@@ -119,8 +124,9 @@ class TrialPart:
         return colony
 
 
-def write_yaml(part: TrialPart, scene_number: int | None) -> tuple[str, str]:
-    """Return the YAML that adds a part, and where to paste it. A clip has no scene number."""
+def write_yaml(part: TrialPart, config: Config, scene_index: int) -> tuple[str, str]:
+    """Return the YAML that adds a part, and a sentence on where to paste it."""
+    scene_number = scene_index + 1 if config.scenes else None
     keys = part.write_keys()
     start = part.plot.panel.timeline.start
     where = " of this panel" if part.plot.panel.layout.is_in_grid else ""
@@ -133,7 +139,8 @@ def write_yaml(part: TrialPart, scene_number: int | None) -> tuple[str, str]:
     if part.generation == start:
         return f"add: [{keys}]", f"Paste this into scene {scene_number}."
     advice = (
-        f"Paste this after scene {scene_number}. To avoid a jump, "
+        f"Paste this on an empty line after scene {scene_number}. To avoid a jump, "
         f"give that scene {part.generation - start} generations."
     )
-    return f"- start: {part.generation}\n  add: [{keys}]", advice
+    indent = " " * max(0, origin_of(config).place_of("scenes").column - 1)
+    return f"{indent}- {{start: {part.generation}, duration: 5, add: [{keys}]}}", advice

@@ -14,7 +14,8 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box
 from lifegen.life.symmetry import Orientation
-from lifegen.patterns import catalogue
+from lifegen.patterns.catalogue import find as find_classic
+from lifegen.patterns.catalogue import load_classics
 from lifegen.preview.outline import Json, describe_status
 from lifegen.preview.parts import TrialPart, write_yaml
 from lifegen.preview.pictures import PictureMaker
@@ -31,10 +32,10 @@ class Query(BaseModel):
     """Holds whatever a request may say. Each route reads the fields that it needs."""
 
     page: str = ""  # tells one open page from another
-    changes: int = -1  # of the status that the page has
-    version: int = 0
+    changes: int = -1  # `Status.changes` of the last status that the page got
+    version: int = 0  # `Version.number`, which goes up with each good save of the config
     frame: int = 0
-    serial: int = 0  # of the picture that the page shows
+    serial: int = 0  # of the last picture that the page got, so that only changes need be sent
     forward: bool = True
     # A pixel of the picture, and the one at which a drag began:
     x: FiniteFloat = 0
@@ -47,7 +48,7 @@ class Query(BaseModel):
     cell_x: int = 0
     cell_y: int = 0
     flipped: bool = False
-    turns: int = 0
+    turns: int = 0  # quarter turns
     at_scene_start: bool = False
 
 
@@ -58,6 +59,7 @@ class Routes:
         self._session = session
         self._pictures = PictureMaker()
         self._sounds = SoundMaker(folder)
+        # Each kind of work is done one job at a time, and a page's new job cancels its last.
         self._drawing = Turns()
         self._mixing = Turns()
         self._pointing = Turns()
@@ -83,7 +85,7 @@ class Routes:
         return Response(patch.pixels, headers=headers, media_type="application/octet-stream")
 
     def png(self, query: Query) -> Response:
-        with self._drawing.take(f"{query.page} png"):
+        with self._drawing.take(f"{query.page} png"):  # so that the next picture does not cancel it
             png = self._pictures.make_png(self._find_version(query), query.frame)
         return Response(png, media_type="image/png")
 
@@ -124,8 +126,8 @@ class Routes:
     def catalogue(self, query: Query) -> Response:
         """List the catalogue's parts for the rules of a version's panels."""
         panels = self._find_version(query).plan.panels
-        rules = {panel.source.rule_name.partition(":")[0] for panel in panels}
-        classics = [each for each in catalogue.load_classics() if each.rule in rules]
+        rules = {panel.source.rule_name.partition(":")[0] for panel in panels}  # without a grid
+        classics = [each for each in load_classics() if each.rule in rules]
         return JSONResponse([{"key": c.key, "family": c.family} for c in classics])
 
     def part(self, query: Query) -> Response:
@@ -133,7 +135,7 @@ class Routes:
         part = self._make_part(query)
         version = self._find_version(query)
         scene_index, _ = version.plan.locate(query.frame)
-        yaml, advice = write_yaml(part, scene_index + 1 if version.config.scenes else None)
+        yaml, advice = write_yaml(part, version.config, scene_index)
         rects = (part.plot.outline(Box(x, x, y, y)) for x, y in part.cells)
         return JSONResponse({"rects": list(filter(None, rects)), "yaml": yaml, "advice": advice})
 
@@ -167,7 +169,7 @@ class Routes:
         return plots[query.panel]
 
     def _make_part(self, query: Query) -> TrialPart:
-        classic = catalogue.find(query.name)
+        classic = find_classic(query.name)
         if not classic:
             raise InputError("the catalogue has no such part")
         return TrialPart(
@@ -180,7 +182,7 @@ class Routes:
 
 
 def _describe_cells(plot: ShownPlot, panel_index: int, x: int, y: int, box: Box) -> Json:
-    is_one_cell = box.side == 1
+    is_one_cell = box.width == box.height == 1
     return {
         "panel": panel_index,
         "x": str(x),  # JavaScript's numbers could not hold every coordinate.

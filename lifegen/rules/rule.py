@@ -17,6 +17,7 @@ from lifegen.base.files import expand_path
 from lifegen.rules import files, larger_than_life, names, notation, search, unsupported
 from lifegen.rules.files import RuleFile
 from lifegen.rules.names import NamedRule
+from lifegen.rules.neighbourhoods import HEXAGONAL
 from lifegen.rules.notation import NamedTransition
 from lifegen.rules.overlays import History
 from lifegen.rules.topology import Topology, parse_topology
@@ -94,6 +95,11 @@ class Rule(str):
     def is_binary_3x3(self) -> bool:
         """Whether it is a two-state rule on the 3×3 block that is run from a lookup table."""
         return isinstance(self.transition, LookupTransition) and self.transition.states == 2
+
+    @property
+    def is_hexagonal(self) -> bool:
+        """Whether a cell has six neighbours, which are those of the square grid but NE and SW."""
+        return self.transition.neighbourhood == HEXAGONAL
 
     @property
     def definition(self) -> tuple[str, RuleFile | None]:

@@ -17,7 +17,7 @@ from lifegen.census.search import Sighting, take_census
 from lifegen.plan.annotations.model import Annotations
 from lifegen.plan.camera.view import View
 from lifegen.plan.model import Panel
-from lifegen.plan.sources.base import FrameSource, Reader, Snapshot
+from lifegen.plan.sources.base import FrameSource, Reader, Snapshot, Values
 from lifegen.rules.transitions import States
 from lifegen.sample.ages import Ages, AgeTracker
 
@@ -41,6 +41,7 @@ class Raster:
     counts: Counts  # the live cells in the block
     ages: Ages | None = None  # the generations since it last changed
     states: States | None = None  # its commonest state, if there are more than two
+    values: Values | None = None  # its mean value, if the cells have values in place of states
     part_colours: States | None = None  # its commonest index into `Panel.part_colours`
     history: States | None = None  # its commonest LifeHistory state
     neighbours: NDArray[np.int32] | None = None  # for `style.numbers`
@@ -113,6 +114,7 @@ class _GenerationSampler:
             counts=snapshot.count(window) if counts is None else counts,
             ages=ages,
             states=snapshot.states(window),
+            values=snapshot.values(window),
             part_colours=_states_from(self._read_colours, generation, window),
             history=_states_from(self._read_history, generation, window),
             neighbours=snapshot.neighbour_counts(window.cells) if is_numbered else None,

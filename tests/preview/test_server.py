@@ -105,8 +105,8 @@ def test_a_place_that_the_search_finds_stops_the_stream_once_its_yaml_is_pasted(
     trial["flipped"] = place["flipped"]
     assert film.ask("fate", **trial)["verdict"] == "survives"
     part = film.ask("part", **trial)
-    scenes = "scenes:\n- colony: gosper-gun\n  generations: 40\n"
-    pasted = f"  {part['yaml']}" if frame == 10 else part["yaml"]
+    scenes = "scenes:\n  - colony: gosper-gun\n    generations: 40\n"
+    pasted = f"    {part['yaml']}" if frame == 10 else part["yaml"]
     write("pasted.yaml", scenes + pasted)
     cli("evolve", "pasted.yaml", "--scene", 1 + (frame > 10), "-n", 300, "-o", "later.rle")
     assert lifegen.identify(lifegen.read_pattern("later.rle")).kind == "oscillator"

@@ -16,6 +16,7 @@ from lifegen.config.load.formulas import list_formulas
 from lifegen.config.load.panels import make_builder
 from lifegen.config.load.scenes import find_selected_scene, read_scenes
 from lifegen.config.load.sources import TreeReader
+from lifegen.config.load.streams import has_streams, take_boards
 from lifegen.config.loaded import (
     ConfigDetails,
     LoadedScene,
@@ -52,6 +53,15 @@ def load_without_name_checks(source: Any, overrides: Sequence[LocatedDict] = ())
     """
     if isinstance(source, Config) and not any(overrides):
         return source
+    config = _read_config(source, overrides)
+    if has_streams(config):
+        check_names(config)  # A misspelt colour must not cost the user a long simulation.
+        take_boards(config)
+    return config
+
+
+def _read_config(source: Any, overrides: Sequence[LocatedDict]) -> Config:
+    """Return a source's config, or raise an InputError that lists all of its mistakes."""
     reader = TreeReader()
     label = ""
     with reader.collect_problems():

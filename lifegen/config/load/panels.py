@@ -22,7 +22,17 @@ from lifegen.config.yaml.merge import merge_trees
 from lifegen.config.yaml.tree import LocatedDict, as_tree, input_error_at, locate, nest_value
 
 # The keys that a panel may give itself, and those that it takes from its scene.
-_PANEL_KEYS = ("colony", "rule", "start", "plot_range", "style", "name", "expect", "extends")
+_PANEL_KEYS = (
+    "colony",
+    "boards",
+    "rule",
+    "start",
+    "plot_range",
+    "style",
+    "name",
+    "expect",
+    "extends",
+)
 _INHERITED_KEYS = (
     "rule",
     "start",
@@ -36,7 +46,7 @@ _INHERITED_KEYS = (
 
 
 def make_builder(settings: Settings, tree: LocatedDict, label: str) -> ColonyBuilder:
-    """Return the builder of the colony in these settings.
+    """Return the builder of the colony in these settings. If they have `boards`, it has no parts.
 
     `tree` holds the same settings as typed and `label` names the config, both for messages.
     """
@@ -62,9 +72,20 @@ def list_panel_trees(reader: TreeReader, scene_tree: LocatedDict) -> list[Locate
         return [_read_own_tree(reader, item) for item in items]
 
 
-def all_have_colonies(panel_trees: Sequence[LocatedDict]) -> bool:
-    """Return whether there are panels and each gives its own `colony`, so the scene needs none."""
-    return bool(panel_trees) and all(panel.has_value("colony") for panel in panel_trees)
+def gives_cells(tree: LocatedDict) -> bool:
+    return tree.has_value("colony") or tree.has_value("boards")
+
+
+def all_give_cells(panel_trees: Sequence[LocatedDict]) -> bool:
+    """Return whether there are panels and each has its own cells, so the scene needs none."""
+    return bool(panel_trees) and all(map(gives_cells, panel_trees))
+
+
+def copy_cells(settings: Settings, scene: Scene) -> Scene:
+    """Return a scene or a panel with the `colony` or the `boards` of the settings above it."""
+    # A key counts in a fingerprint once it is set, even to nothing.
+    update = {"boards": settings.boards} if settings.boards else {"parts": settings.parts}
+    return scene.model_copy(update=update)
 
 
 def _expand_shorthand(shorthand: LocatedDict) -> list[LocatedDict]:
@@ -131,7 +152,7 @@ def add_panels(
     if not panels:
         return scene
     keys = scene.keys.model_copy(update={"panels": tuple(panel.keys for panel in panels)})
-    builder = panels[0].builder if all_have_colonies(panel_trees) else scene.builder
+    builder = panels[0].builder if all_give_cells(panel_trees) else scene.builder
     return LoadedScene(keys, scene.tree, builder, tuple(panels))
 
 
@@ -139,7 +160,7 @@ def _read_panel(
     reader: TreeReader, scene: LoadedScene, own_tree: LocatedDict, label: str
 ) -> LoadedPanel:
     """Merge a panel's own keys over its scene's, and validate them."""
-    has_colony = own_tree.has_value("colony")
+    has_own_cells = gives_cells(own_tree)
     # The scene's title is drawn once, above all the panels.
     no_title = nest_value(["style", "title"], None)
     inherited = merge_trees(scene.tree.only(*_INHERITED_KEYS), no_title)
@@ -150,8 +171,8 @@ def _read_panel(
     keys = keys.model_copy(update={"add": scene.keys.add})
     if scene.keys.remove:  # Setting it when it is empty would change released fingerprints.
         keys = keys.model_copy(update={"remove": scene.keys.remove})
-    if not has_colony:
-        keys = keys.model_copy(update={"parts": scene.keys.parts})
-    needs_own_builder = has_colony or (scene.builder and own_tree.has_value("rule"))
+    if not has_own_cells:
+        keys = copy_cells(scene.keys, keys)
+    needs_own_builder = has_own_cells or (scene.builder and own_tree.has_value("rule"))
     builder = make_builder(keys, tree, label) if needs_own_builder else scene.builder
     return LoadedPanel(keys, tree, own_tree, builder)

@@ -12,7 +12,14 @@ from typing import Any
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, did_you_mean, error_location, quote_value
-from lifegen.config.load.panels import add_panels, all_have_colonies, list_panel_trees, make_builder
+from lifegen.config.load.panels import (
+    add_panels,
+    all_give_cells,
+    copy_cells,
+    gives_cells,
+    list_panel_trees,
+    make_builder,
+)
 from lifegen.config.load.sources import TreeReader
 from lifegen.config.loaded import LoadedScene
 from lifegen.config.schema import values
@@ -30,6 +37,7 @@ _INHERITED_BY_EVERY_SCENE = ("style", "layout", "engine", "memory")
 _INHERITED_BY_NEW_COLONY = ("rule", "start", "plot_range", "panels")
 _NOT_FOR_CARDS = (
     "colony",
+    "boards",
     "add",
     "remove",
     "generations",
@@ -67,7 +75,7 @@ def _read_clip(
 ) -> LoadedScene | None:
     """Return the only scene of a clip, or None if the top level has mistakes."""
     panel_trees = list_panel_trees(reader, tree)
-    if not tree.has_value("colony") and not all_have_colonies(panel_trees):
+    if not gives_cells(tree) and not all_give_cells(panel_trees):
         raise InputError(Problem("'colony' is required", locate(tree, [])))
     fields = {}
     builder = None
@@ -128,7 +136,7 @@ class _FilmReader:
     def _read_scene(self, own_tree: LocatedDict) -> LoadedScene:
         """Merge a scene's own keys over those that it inherits, and validate it and its panels."""
         is_card = own_tree.has_value("card")
-        has_colony = own_tree.has_value("colony")
+        has_colony = gives_cells(own_tree)
         carries_on = not is_card and not has_colony and self._has_shown_cells
         begins_colony = not is_card and not carries_on
         if not is_card:
@@ -146,7 +154,7 @@ class _FilmReader:
 
         keys: Scene = validate_as(Scene, self._reader.apply_theme(tree), self._reader.context)
         if needs_top_colony and self._top_level:
-            keys = keys.model_copy(update={"parts": self._top_level.parts})
+            keys = copy_cells(self._top_level, keys)
         builder = make_builder(keys, tree, self._label) if begins_colony else None
         return add_panels(self._reader, LoadedScene(keys, tree, builder), panel_trees, self._label)
 
@@ -183,7 +191,7 @@ class _FilmReader:
         self, own_tree: LocatedDict, panel_trees: Sequence[LocatedDict]
     ) -> None:
         """Report a first scene without a `colony`, unless its panels or the top level give one."""
-        if not (all_have_colonies(panel_trees) or self._top_tree.has_value("colony")):
+        if not (all_give_cells(panel_trees) or gives_cells(self._top_tree)):
             cause = "there is no colony to carry on; give one here or at the top level"
             self._reader.problems.append(Problem(cause, own_tree.place))
 

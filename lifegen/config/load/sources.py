@@ -1,8 +1,9 @@
 """Defines `TreeReader`, which turns a source of any kind into a tree of unchecked settings.
 
 A source is whatever a user asks to render: a config file, a pattern file, a pattern's name or text,
-a mapping, a colony, standard input or a loaded config. A source that is only a pattern becomes the
-tree `{colony: source}`. The reader also merges in the files that `extends` and `style.theme` name.
+a file of boards, a mapping, a colony, standard input or a loaded config. A source that is only a
+pattern becomes the tree `{colony: source}`. The reader also merges in the files that `extends` and
+`style.theme` name.
 """
 
 import os
@@ -16,6 +17,7 @@ from typing import Any, NamedTuple
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem, error_location
 from lifegen.base.files import decode_text, normalise_text, read_text
+from lifegen.boards.files import SUFFIXES as BOARD_SUFFIXES
 from lifegen.config import themes
 from lifegen.config.assets.files import find_input_file
 from lifegen.config.assets.patterns import FileContents, form_of
@@ -35,9 +37,9 @@ _DEFAULT_STEM = "colony"
 # The lines that a message offers as examples, when a file is not a mapping.
 _CONFIG_EXAMPLE = "colony: glider"
 _THEME_EXAMPLE = "color: teal"
-# Every config has one of these four keys.
+# Every config has one of these keys.
 _REQUIRED_KEY = re.compile(
-    r"""(?im)(?:^|[{,])[ \t]*+["']?(?:colony|extends|scenes|panels)["']?[ \t]*+:"""
+    r"""(?im)(?:^|[{,])[ \t]*+["']?(?:colony|boards|extends|scenes|panels)["']?[ \t]*+:"""
 )
 _ANY_KEY = re.compile(r"(?m)^[a-z_]++:")
 
@@ -90,6 +92,7 @@ class TreeReader:
         if isinstance(source, Config):
             origin = origin_of(source)
             self.context.inputs += origin.inputs
+            self.context.boards_in_memory |= origin.context.boards_in_memory
             return OpenedSource(origin.tree, origin.source, origin.stem, origin.is_file)
         if isinstance(source, Mapping):
             return OpenedSource(self.apply_extends(as_tree(source)))
@@ -98,7 +101,10 @@ class TreeReader:
         if not isinstance(source, str | os.PathLike):
             return OpenedSource(nest_value(["colony"], source))
         text = source if isinstance(source, str) else str(os.fspath(source))
-        if Path(text).suffix.lower() not in CONFIG_SUFFIXES:
+        suffix = Path(text).suffix.lower()
+        if suffix in BOARD_SUFFIXES:
+            return OpenedSource(nest_value(["boards"], text), label=str(text), stem=Path(text).stem)
+        if suffix not in CONFIG_SUFFIXES:
             return _open_pattern(text)
         path = find_input_file(text)
         tree = self.apply_extends(self._read_file(path, _CONFIG_EXAMPLE), chain=(path,))

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Config(Settings):
-    """A lifegen config. It needs a `colony`, here or in its `scenes` or `panels`."""
+    """A lifegen config. It needs a `colony` or `boards`, here or in its `scenes` or `panels`."""
 
     output: Output = Field(default_factory=Output.model_construct, description="What is written.")
     # The loader reads the scenes itself, as each is merged over the keys here.
@@ -36,7 +36,8 @@ class Config(Settings):
         """Generation 0 of the config's colony.
 
         If `scene` picks a scene, this is the colony that the scene begins or carries on. Otherwise
-        it is the top level's, or else that of the first scene with cells.
+        it is the top level's, or else that of the first scene with cells. It is empty if that
+        has `boards`.
         """
         return self._details.colony_of_scene(self.scene)
 
@@ -49,6 +50,7 @@ class Config(Settings):
 def make_json_schema() -> dict[str, Any]:
     """Return the JSON Schema that `lifegen schema` prints."""
     schema = Config.model_json_schema()
-    schema["anyOf"] = [{"required": [name]} for name in ("colony", "scenes", "panels", "extends")]
+    needed = "colony", "boards", "scenes", "panels", "extends"
+    schema["anyOf"] = [{"required": [name]} for name in needed]
     dialect = "https://json-schema.org/draft/2020-12/schema"
     return {"$schema": dialect, **schema, "title": "lifegen config"}

@@ -87,7 +87,7 @@ SpeedOrRamp = Annotated[
 ]
 
 
-def _mean_of(speed: Speed) -> Fraction:
+def mean_speed(speed: Speed) -> Fraction:
     """Return the average speed over time. For a ramp, that is the logarithmic mean of its ends."""
     if isinstance(speed, Fraction):
         return speed
@@ -140,7 +140,7 @@ class Pace(NamedTuple):
         if not self.generations:
             return None
         if self.speed:
-            return count_frames(self.generations / _mean_of(self.speed), fps)
+            return count_frames(self.generations / mean_speed(self.speed), fps)
         return -(-self.generations // (self.step or 1))  # rounded up
 
     def final_speed(self, fps: Fraction) -> Fraction | None:
@@ -176,7 +176,7 @@ class Pace(NamedTuple):
             return PaceFault("speed", "a pause covers no generations; give it only a `duration`")
         if not (self.generations and self.speed and self.duration):
             return None
-        implied = self.generations / _mean_of(self.speed)  # seconds
+        implied = self.generations / mean_speed(self.speed)  # seconds
         tolerance = 1 / fps / 2  # half a frame
         if isinstance(self.speed, tuple):
             tolerance += _RAMP_TOLERANCE * implied

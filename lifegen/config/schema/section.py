@@ -14,6 +14,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from lifegen.base.errors import InputError, Problem, find_close_match, quote_value
+from lifegen.boards.model import Boards
 from lifegen.config.assets.formulas import Formula
 from lifegen.config.assets.system_fonts import FontName
 from lifegen.config.schema import values
@@ -41,6 +42,9 @@ class ValidationContext:
     inputs: list[Path] = field(default_factory=list)  # every file that was read
     # Checking these needs matplotlib, which is slow to import, so that is left until later.
     unchecked_names: list[ColourName | FontName | Formula] = field(default_factory=list)
+    # Each run of boards is opened once. Those from Python are filed by the id of what was given.
+    board_files: dict[Path, Boards] = field(default_factory=dict)
+    boards_in_memory: dict[int, tuple[object, Boards]] = field(default_factory=dict)
     rule: Rule | None = None  # while a colony is read, the rule that the config gives for it
 
     def find_unknown_names(self) -> list[Problem]:

@@ -12,6 +12,7 @@ from lifegen.analysis.identity import Kind
 from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.config.assets.audio import MeasuredSoundFile
+from lifegen.config.assets.boards import BoardsKey
 from lifegen.config.assets.patterns import read_rule
 from lifegen.config.assets.subtitles import Speech
 from lifegen.config.schema import values
@@ -65,6 +66,9 @@ class Settings(Section):
         "Cells, a catalogue name, a pattern file, pattern text, a part or a list of parts.",
         alias="colony",
     )
+    boards: BoardsKey = key(
+        None, "In place of `colony`: another program's boards, as a `.npy` or `.npz` file."
+    )
     name: PlainText = key(
         None, "For galleries and alt text. Default: the pattern's name, else the file's."
     )
@@ -105,12 +109,19 @@ class Settings(Section):
     # The loader reads the panels itself, as each is merged over the keys here.
     panels: Annotated[tuple[Any, ...], values.parsed_by(lambda _: (), _Panels)] = key(
         (),
-        "A list of panels, each with its own `colony`, `rule`, `start`, `plot_range`, `style`, "
-        "`name` or `expect`. `{start: [0, 1]}` is short for `[{start: 0}, {start: 1}]`.",
+        "A list of panels, each with its own `colony` or `boards`, `rule`, `start`, `plot_range`, "
+        "`style`, `name` or `expect`. "
+        "`{start: [0, 1]}` is short for `[{start: 0}, {start: 1}]`.",
     )
     layout: Arrangement = Field(
         default_factory=Arrangement.model_construct, description="Columns, gaps and arrows."
     )
+
+    @model_validator(mode="after")
+    def _check_cells(self) -> Self:
+        if self.boards and "parts" in self.model_fields_set:
+            raise InputError("give `colony` or `boards`, not both; `panels` can show one of each")
+        return self
 
 
 class Scene(Settings):

@@ -4,9 +4,10 @@ import re
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import AfterValidator, BeforeValidator
 
-from lifegen.base import limits
+from lifegen.base.errors import InputError
+from lifegen.base.limits import LABELS, TRAIL
 from lifegen.config.assets.font_files import Font
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colormap, Colour, StateColours, is_opaque
@@ -40,6 +41,16 @@ def _normalise_align(value: Any) -> Any:
     return "center" if values.word_of(value) == "centre" else value
 
 
+def _check_limits(ends: tuple[Fraction, Fraction]) -> tuple[Fraction, Fraction]:
+    if float(ends[0]) == float(ends[1]):
+        raise InputError("the two limits must differ")
+    return ends
+
+
+_Limit = Annotated[Fraction, between(-1e99, 1e99)]
+_Limits = Annotated[
+    tuple[_Limit, _Limit], values.as_pair("two numbers, [low, high]"), AfterValidator(_check_limits)
+]
 _Numbers = Annotated[Choice[Literal["none", "neighbours"]], BeforeValidator(_normalise_numbers)]
 _Align = Annotated[Choice[Literal["left", "center", "right"]], BeforeValidator(_normalise_align)]
 _Aspect = Annotated[Annotated[Fraction, between(0.01, 100)] | None, values.or_word("equal")]
@@ -116,16 +127,23 @@ class Style(Section):
     )
     colormap: Colormap = key(
         ("#f59e0b", "#e0457b", "#7c3aed", "#1f2a44"),
-        "For `age`, from newborn to old: a matplotlib colormap or a list of colours.",
+        "For `age`, from newborn to old, and for boards of values, from low to high: "
+        "a matplotlib colormap or a list of colours.",
     )
-    trail: Annotated[int, between(0, limits.TRAIL)] = key(
+    limits: OrAuto[_Limits] = key(
+        None,
+        "For boards of values: `[low, high]`, the values at the ends of the colormap. "
+        "`auto` is the least and the greatest of the run.",
+        "auto",
+    )
+    trail: Annotated[int, between(0, TRAIL)] = key(
         0, "The generations over which a dead cell fades."
     )
     tween: Annotated[Fraction, between(0, 1)] = key(
         Fraction(0), "The share of a generation's time in which cells grow and shrink.", 0
     )
     graph: Flag = key(False, "Draw the population under the plot, with a cursor.")
-    labels: Annotated[OneOrMore[Label], values.at_most(limits.LABELS)] = key(
+    labels: Annotated[OneOrMore[Label], values.at_most(LABELS)] = key(
         (), "A list of words, arrows, boxes and highlights."
     )
     numbers: _Numbers = key(

@@ -32,6 +32,7 @@ _LISTS_OF_PARTS = ("colony", "add")
 _ONE_OR_MORE = (*_LISTS_OF_PARTS, "labels", "title", "caption", "path", "format", "tags", "audio")
 # In these lists, an item that is not a mapping is short for one with just this key.
 _KEY_OF_BARE_ITEM = {"audio": "file", "title": "text", "caption": "text"}
+_RIVAL_KEYS = {"colony": "boards", "boards": "colony"}
 _MOST_DIGITS = 8  # in the number of a list's item
 
 
@@ -39,9 +40,10 @@ def merge_trees(base: LocatedDict, override: LocatedDict) -> LocatedDict:
     """Return a new tree with `override` merged over `base`.
 
     Mappings are merged key by key, and a key that is a number picks an item of a list. Any other
-    value replaces the old one.
+    value replaces the old one. `boards` and `colony` replace each other.
     """
-    merged = base.clone()
+    displaced = [_RIVAL_KEYS[key] for key in _RIVAL_KEYS if override.has_value(key)]
+    merged = base.without(*displaced)
     merged.place = base.place if base.place.file else override.place
     for key, value in override.items():
         merged.put(key, _merge_values(key, base.get(key), value), override.key_places.get(key))

@@ -13,7 +13,8 @@ _HINTS = {
     r"[“”‘’]": "use straight quotes",  # noqa: RUF001
     r":\s+[!*%@`&]": "put the value in quotes, or after a | on its own lines",
     r"^\s*[.*O]+\s*$": "put a | after the key and indent the picture under it",
-    r":\s+[^\s\"'{].*:\s": "put text that contains a colon in quotes",
+    r"^[^{\[]*:\s+[^\s\"'{\[].*:\s": "put text that contains a colon in quotes",
+    r"[{,]\s*\w+:\s+[^\s\"'{\[][^,{}]*:\s": "put text that contains a colon in quotes",
     r":\s+\{\w+\}\s*\S": "put text that starts with { in quotes",
     r'"[^"]*\\': "use / in paths, or single quotes",
     r"^\s*\w+:\S": "put a space after the colon",
@@ -51,6 +52,8 @@ def explain_syntax_error(error: Exception, source: SourceText) -> Problem:
             if found := re.search(symptom, place.excerpt[:_SEARCHED_COLUMNS]):
                 column = place.column if place in places else found.end()
                 return Problem(f"{cause}; {hint}", replace(place, column=column))
+    if "expected <block end>" in cause or "did not find expected key" in cause:
+        cause += "; check how far this line is indented"
     if len(places) > 1:
         cause += f" (in what starts on line {places[-1].line})"
     return Problem(cause, places[0])

@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.rendered import RGBA
+from lifegen.config.schema.style import Style
 from lifegen.draw.cells import schemes
 from lifegen.draw.colours import PaletteEntry
 from lifegen.plan.model import Panel
+from lifegen.plan.sources.base import Values
 from lifegen.sample.rasters import Raster
 
 ColourIndices = NDArray[Any]  # unsigned indices into `CellColormap.colours`
@@ -22,6 +24,7 @@ ColourIndices = NDArray[Any]  # unsigned indices into `CellColormap.colours`
 _SHADES_FOR_TINY_CELLS = 16
 _SHADES_FOR_EDGES = 6
 _SHADES_FOR_FADES = 18
+_VALUE_COLOURS_IN_PALETTE = 200  # The rest of a GIF's 255 are left for text and labels.
 
 
 class CellColormap:
@@ -105,6 +108,38 @@ class CellColormap:
             fates = 2 * is_live + will_live  # 0 stays dead, 1 is born, 2 dies and 3 survives.
             indices = _overlay(indices, self._by_fate.take(fates))
         return indices
+
+
+class ValueColormap(CellColormap):
+    """Turns a raster's values into indices into `colours`, which run along `style.colormap`."""
+
+    def __init__(self, style: Style, limits: tuple[float, float]) -> None:
+        self._low, self._high = limits
+        self.colours = [schemes.TRANSPARENT, *schemes.choose_value_colours(style)]
+        kept = schemes.choose_value_colours(style, _VALUE_COLOURS_IN_PALETTE)
+        self.palette_entries = [PaletteEntry(colour, 1) for colour in kept]
+        self.faded_palette_entries = []
+
+    def look_up(self, raster: Raster) -> ColourIndices:
+        shares = self._measure_shares(raster)
+        if raster.next and raster.tween:
+            is_in_both = (raster.counts > 0) & (raster.next.counts > 0)
+            shares += is_in_both * raster.tween * (self._measure_shares(raster.next) - shares)
+        steps = np.minimum(shares * schemes.VALUE_STEPS, schemes.VALUE_STEPS - 1)
+        indices: ColourIndices = (steps.astype(np.uint16) + 1) * (raster.counts > 0)
+        return indices
+
+    def _measure_shares(self, raster: Raster) -> Values:
+        """Return how far each value is from the lower limit to the upper, from 0 to 1."""
+        assert raster.values is not None
+        within = raster.values.clip(*sorted([self._low, self._high]))
+        shares: Values = (within - self._low) / (self._high - self._low or 1)
+        return shares
+
+
+def make_colormap(panel: Panel) -> CellColormap:
+    limits = panel.value_limits
+    return ValueColormap(panel.style, limits) if limits else CellColormap(panel)
 
 
 def _overlay(below: ColourIndices, above: ColourIndices) -> ColourIndices:

@@ -69,6 +69,8 @@ class CellPainter(Painter):
             return False
         if raster.window.shift:  # Each entry of the raster is a block of several cells.
             return True
+        if raster.values is not None and not (self.roundness or transform.gap):
+            return True  # Markers of so many colours would be slow, and show seams between them.
         if surface.is_vector:
             return int(np.count_nonzero(indices)) > _MOST_VECTOR_MARKERS
         if min(transform.block_width, transform.block_height) < _SMALLEST_MARKER:

@@ -1,4 +1,4 @@
-"""Chooses the colours of cells from a style: by age, state, part, LifeHistory state or fate.
+"""Chooses the colours of cells from a style: by age, state, value, part, LifeHistory state or fate.
 
 Each public function returns a list with a colour for each value in one of a raster's grids, and
 `CellColormap` makes lookup tables of them. A transparent entry gives the cell no colour of its own.
@@ -22,6 +22,7 @@ from lifegen.plan.sources.base import StateInfo
 
 TRANSPARENT = (0.0, 0.0, 0.0, 0.0)
 
+VALUE_STEPS = 256  # as in matplotlib's colormaps
 _AGE_STEPS = 12
 _TRAIL_STEPS = 10
 _DECAY_STEPS = 24
@@ -68,6 +69,11 @@ def choose_state_colours(style: Style, info: StateInfo) -> list[RGBA]:
     given = _collect_given_colours(style, info)
     from_state_2 = [given.get(state, colour) for state, colour in enumerate(defaults, 2)]
     return [TRANSPARENT, TRANSPARENT, *from_state_2]
+
+
+def choose_value_colours(style: Style, count: int = VALUE_STEPS) -> list[RGBA]:
+    """Return so many colours for boards of values, from the lower limit to the upper."""
+    return _sample_colormap(_load_colormap(style.colormap), np.linspace(0, 1, count))
 
 
 def choose_history_colours(style: Style) -> list[RGBA]:

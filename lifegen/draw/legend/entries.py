@@ -1,9 +1,10 @@
-"""Lists what a panel's legend explains: its ages, fates, states or coloured parts.
+"""Lists what a panel's legend explains: its ages, fates, states, values or coloured parts.
 
 The colours come from `draw/cells/schemes.py`, as the cells' own do. `draw/painters.py` gives the
 entries to a `LegendPainter`.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from lifegen.plan.sources.base import StateInfo
 
 _MOST_STATES_TO_LIST = 12  # More are shown as one bar.
 _MOST_PARTS_TO_LIST = 24
+_COLOUR_BAR_STEPS = 100
 _LIFE_HISTORY_STATES = ("once alive", "marked", "marked, dead", "alive from the start", "wall")
 
 
@@ -25,10 +27,15 @@ class LegendEntry(NamedTuple):
     colours: Sequence[RGBA]
     text: str  # to the right of them
     text_before: str = ""
+    is_colour_bar: bool = False  # for values; it is longer than other bars
 
 
 def list_legend_entries(panel: Panel) -> list[LegendEntry]:
     style = panel.style
+    if limits := panel.value_limits:
+        low, high = _format_limits(limits)
+        colours = schemes.choose_value_colours(style, _COLOUR_BAR_STEPS)
+        return [LegendEntry(colours, high, text_before=low, is_colour_bar=True)]
     info = panel.source.state_info
     live = schemes.choose_live_colours(style, info)
     entries = [
@@ -42,6 +49,17 @@ def list_legend_entries(panel: Panel) -> list[LegendEntry]:
     entries += _explain_changes(style, live)
     entries += _explain_states(style, info)
     return entries
+
+
+def _format_limits(limits: tuple[float, float]) -> list[str]:
+    """Return the numbers at the ends of a colour bar, with enough digits to tell them apart."""
+    low, high = limits
+    span = abs(high - low)
+    # An end that is next to nothing beside the other, such as 1e-17, is written as 0.
+    ends = [0.0 if abs(end) < span / 2000 else end for end in limits]
+    digits = 3 + (int(math.log10(max(map(abs, limits)) / span + 1)) if span else 0)
+    rounded = [float(f"{end:.{digits}g}") for end in ends]
+    return [f"{end:,.12g}".replace("-", "−") for end in rounded]
 
 
 def _explain_live_cells(style: Style, info: StateInfo, live: list[RGBA]) -> LegendEntry:

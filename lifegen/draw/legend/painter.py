@@ -19,6 +19,7 @@ from lifegen.sample.rasters import Raster
 # In ems:
 _SWATCH = 0.75  # the side of a single colour's square
 _WIDEST_BAR = 6
+_COLOUR_BAR = 14
 _GAP = 0.4  # between colours and their words
 _SPACING = 1.2  # between entries
 
@@ -40,7 +41,10 @@ class LegendPainter(Painter):
 
     @property
     def palette_entries(self) -> list[PaletteEntry]:
-        swatches = [colour for entry in self._entries for colour in entry.colours]
+        # A colour bar's colours are those of the cells, which declare them.
+        swatches = [
+            colour for entry in self._entries if not entry.is_colour_bar for colour in entry.colours
+        ]
         return [*super().palette_entries, *(PaletteEntry(colour, 1) for colour in swatches)]
 
     def paint(self, surface: Surface, raster: Raster) -> None:
@@ -104,6 +108,8 @@ class LegendPainter(Painter):
 def _measure_colours(entry: LegendEntry) -> float:
     """Return the width of an entry's swatch or bar, in ems."""
     count = len(entry.colours)
+    if entry.is_colour_bar:
+        return _COLOUR_BAR
     return min(_WIDEST_BAR, _SWATCH * (count + 1) / 2)
 
 

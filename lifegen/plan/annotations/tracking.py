@@ -7,14 +7,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from lifegen.base.geometry import Box
+from lifegen.base.geometry import Box, Window
 from lifegen.census.nearest import SURROUNDINGS, find_object_near
+from lifegen.census.search import Sighting
 from lifegen.config.schema.labels import Label, Point, box_around
 from lifegen.plan.annotations.hidden_labels import name_label
 from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.drafts import PanelDraft
 
 _FARTHEST = 3  # cells from a label's target to the object that it means
+_CHECKS_FOR_LOSS = 40  # generations that are looked at
 
 
 def track_objects(
@@ -42,6 +44,11 @@ def _track_object(planned: PlannedLabel, panel: PanelDraft, warnings: list[str])
     colony = snapshot.colony_within(target.grown(SURROUNDINGS))
     sighting = find_object_near(colony, target, _FARTHEST) if colony else None
     if sighting and sighting.species.kind != "unknown":
+        if lost_at := _find_loss(sighting, generation, planned, panel):
+            warnings.append(
+                f"{name_label(planned.label)} follows an object that is gone by generation "
+                f"{lost_at:,}; end the label with `to`"
+            )
         return replace(planned, track=sighting.species.velocity, tracked_from=generation)
     # A puffer is no object, as it never repeats. If the whole colony is one, the label follows it.
     hints = panel.source.find_hints() if sighting else None
@@ -55,6 +62,25 @@ def _track_object(planned: PlannedLabel, panel: PanelDraft, warnings: list[str])
         f"at generation {generation:,}, {cause}"
     )
     return planned
+
+
+def _find_loss(
+    sighting: Sighting, first: int, planned: PlannedLabel, panel: PanelDraft
+) -> int | None:
+    """Return a generation from which an object seems to be gone while its label is still shown."""
+    period = sighting.species.period or 1
+    dx, dy = sighting.species.displacement or (0, 0)
+    last_frame = planned.span.frames[-1]
+    periods = (panel.timeline.generation(last_frame) - first) // period
+    read = panel.source.open_reader(first + periods * period)
+    lost_at = None
+    for count in range(1, periods + 1, 1 + periods // _CHECKS_FOR_LOSS):
+        box = sighting.box.moved(count * dx, count * dy)
+        if read(first + count * period).count(Window(box)).any():
+            lost_at = None
+        else:
+            lost_at = lost_at or first + count * period
+    return lost_at
 
 
 def _find_target(label: Label) -> Box:

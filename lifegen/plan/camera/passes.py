@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.plan.camera import targets, transitions
 from lifegen.plan.camera.cameras import BEGINNING, Camera, LinearCamera, without_transition
 from lifegen.plan.camera.framing import Subject, choose_framing
 from lifegen.plan.camera.targets import CameraTarget
+from lifegen.plan.camera.view import HALF
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 
 
@@ -39,6 +41,8 @@ def _find_subject(scene: SceneDraft, panel: PanelDraft) -> Subject:
     if not isinstance(plot_range, str):
         return plot_range
     source = panel.source
+    if plot_range == "auto" and (whole := source.whole_view):
+        return AxisLimits(whole.x0 - HALF, whole.x1 + HALF, whole.y0 - HALF, whole.y1 + HALF)
     if panel.request.has_history and panel.timeline.is_frozen:  # A still shows all of its past.
         source = source.with_history() or source
     target = targets.find_target(panel.request, panel.hints, panel.timeline, source)

@@ -1,8 +1,9 @@
 """Defines `FrameSource`, the interface through which the planner and the sampler see cells.
 
 Nothing above this interface knows how the cells are made. `LifeSource`, in `life.py`, makes them by
-simulation. Another kind of source needs only the abstract members here. The others have defaults
-that make the planner treat it as something that it knows nothing about.
+simulation, and `BoardSource`, in `boards.py`, reads them from another program's arrays. A source
+needs only the abstract members here. The others have defaults that make the planner treat it as
+something that it knows nothing about.
 """
 
 from abc import ABC, abstractmethod
@@ -12,10 +13,14 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.base.geometry import Box, Counts, Window
+from lifegen.base.geometry import Box, Counts, Ints, Window
+from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony
 from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
-from lifegen.rules.transitions import States
+from lifegen.rules.rule import Rule
+from lifegen.rules.transitions import DecayingTransition, States
+
+Values: TypeAlias = NDArray[np.float64]
 
 
 class Snapshot(ABC):
@@ -39,6 +44,14 @@ class Snapshot(ABC):
         """Return the commonest state in each block of a window, or None if there are only two."""
         return None
 
+    def values(self, window: Window) -> Values | None:
+        """Return the mean value in each block of a window, or None if its cells have states."""
+        return None
+
+    def state_populations(self) -> Ints:
+        """Return how many cells are in each state from 1 on. Zeros at the end may be left out."""
+        return np.array([self.population])
+
     def neighbour_counts(self, box: Box) -> NDArray[np.int32] | None:
         """Return the numbers that `style.numbers` writes in a box, if the source has any."""
         return None
@@ -46,6 +59,10 @@ class Snapshot(ABC):
     def box_within(self, box: Box) -> Box | None:
         """Return a box around those of its cells that lie within a box."""
         return box
+
+    def cells_within(self, box: Box) -> Cells | None:
+        """Return its cells within a box, or None if they are too many to list cheaply."""
+        return None
 
     def colony_within(self, box: Box) -> Colony | None:
         """Return its cells within a box as a colony, or None if they follow no known rule."""
@@ -79,12 +96,22 @@ class StateInfo(NamedTuple):
     colours: dict[int, str] | None = None  # those that come with it, as from a rule file
     is_decaying: bool = False  # whether the states above 1 are the stages of a cell's death
     is_life_history: bool = False  # whether they are LifeHistory's seven
+    value_range: tuple[float, float] | None = None  # if its cells have values in place of states
+
+    @staticmethod
+    def of(rule: Rule) -> "StateInfo":
+        return StateInfo(
+            total=rule.transition.states,
+            colours=rule.file.colours if rule.file else None,
+            is_decaying=isinstance(rule.transition, DecayingTransition),
+            is_life_history=rule.has_walls,
+        )
 
 
 class FrameSource(ABC):
     """Gives the cells of any generation, numbered as the film numbers them.
 
-    A source is part of a `Plan`, so it must be plain data that can be pickled.
+    A source is part of a `Plan`, so it must be plain data.
     """
 
     @property
@@ -118,6 +145,21 @@ class FrameSource(ABC):
     def grid(self) -> Box | None:
         """The edges of its world, if it has any."""
         return None
+
+    @property
+    def whole_view(self) -> Box | None:
+        """The cells that `plot_range: auto` shows from edge to edge, if it need not search."""
+        return None
+
+    @property
+    def length(self) -> int | None:
+        """How many generations it has, or None if it has no end."""
+        return None
+
+    @property
+    def is_hexagonal(self) -> bool:
+        """Whether its cells have six neighbours."""
+        return False
 
     @property
     def state_info(self) -> StateInfo:

@@ -21,7 +21,8 @@ from lifegen.analysis.identity import (
 )
 from lifegen.analysis.words import describe_identity
 from lifegen.base import limits
-from lifegen.base.geometry import Box, Counts, Window
+from lifegen.base.geometry import Box, Counts, Ints, Window
+from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, body_of, colony_of, rule_of
 from lifegen.life.neighbours import count_neighbours_in
 from lifegen.life.quadtree import Quadtree
@@ -32,7 +33,7 @@ from lifegen.plan.sources.base import FrameSource, Reader, Seed, Snapshot, State
 from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
 from lifegen.rules.overlays import ONCE_ALIVE, History, PartColours
 from lifegen.rules.rule import Rule
-from lifegen.rules.transitions import DecayingTransition, States
+from lifegen.rules.transitions import States
 
 _HINTS_BY_KIND: dict[Kind, Hints] = {
     "empty": Hints(repeats_in_place=True),
@@ -48,6 +49,7 @@ _HINTS_BY_KIND: dict[Kind, Hints] = {
     "unknown": NOTHING_KNOWN,
 }
 _COMMON_SHIP_PERIOD = 4
+_MOST_CELLS_TO_LIST = 500_000
 
 
 class LifeSnapshot(Snapshot):
@@ -76,6 +78,14 @@ class LifeSnapshot(Snapshot):
 
     def box_within(self, box: Box) -> Box | None:
         return self._universe.body().within(box).box
+
+    def state_populations(self) -> Ints:
+        return np.bincount(self._universe.body().to_cells().states)[1:]
+
+    def cells_within(self, box: Box) -> Cells | None:
+        if self.population > _MOST_CELLS_TO_LIST or box.reach > limits.COORDINATE:
+            return None
+        return self._universe.body().within(box).to_cells()
 
     def colony_within(self, box: Box) -> Colony | None:
         if box.reach > limits.COORDINATE:
@@ -141,13 +151,11 @@ class LifeSource(FrameSource):
 
     @property
     def state_info(self) -> StateInfo:
-        rule = self._rule
-        return StateInfo(
-            total=rule.transition.states,
-            colours=rule.file.colours if rule.file else None,
-            is_decaying=isinstance(rule.transition, DecayingTransition),
-            is_life_history=rule.has_walls,
-        )
+        return StateInfo.of(self._rule)
+
+    @property
+    def is_hexagonal(self) -> bool:
+        return self._rule.is_hexagonal
 
     @property
     def part_colours(self) -> tuple[str | None, ...]:

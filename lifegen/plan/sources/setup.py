@@ -1,4 +1,4 @@
-"""Sets up the source of a panel's cells: a new colony, or the one that the scene before left.
+"""Sets up the source of a panel's cells: a new colony, boards, or what the scene before left.
 
 The first pass of `plan/scene.py` calls `set_up_source`.
 """
@@ -18,6 +18,8 @@ from lifegen.life.shadows import colour_parts
 from lifegen.life.simulation import Segment, Simulation
 from lifegen.plan.model import Panel
 from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.sources.board_checks import check_keys_for_boards, warn_of_idle_keys
+from lifegen.plan.sources.boards import BoardSource
 from lifegen.plan.sources.checks import check_spare_state, warn_of_touching_parts
 from lifegen.plan.sources.life import LifeSource
 from lifegen.rules.rule import Rule
@@ -33,6 +35,10 @@ class SourceSetup(NamedTuple):
 
 def set_up_source(spec: PanelSpec, previous: Panel | None) -> SourceSetup:
     """Return a panel's source. `previous` is the panel that it carries on from, if any."""
+    if spec.boards:
+        return _set_up_boards(spec, BoardSource(spec.boards), None)
+    if previous and isinstance(previous.source, BoardSource):
+        return _set_up_boards(spec, previous.source, previous.timeline.end)
     if previous:
         start: int | None = previous.timeline.end if spec.start is None else spec.start
         simulation = _carry_on(spec, previous.source, start or 0)
@@ -46,6 +52,16 @@ def set_up_source(spec: PanelSpec, previous: Panel | None) -> SourceSetup:
     check_expected(spec.expect, simulation.latest.colony, spec.place_of)
     check_spare_state(spec, simulation)
     return SourceSetup(LifeSource(simulation), start, warnings)
+
+
+def _set_up_boards(spec: PanelSpec, source: BoardSource, reached: int | None) -> SourceSetup:
+    """Return a source of boards. `reached` is where the scene before left them, if it had them."""
+    source = replace(source, rule=spec.rule or source.rule)
+    check_keys_for_boards(spec, source)
+    start = spec.start
+    if start is None and reached is not None:
+        start = min(reached, source.length - 1)  # A pause at the end shows the last board.
+    return SourceSetup(source, start, list(warn_of_idle_keys(spec.style, source)))
 
 
 def _begin(spec: PanelSpec) -> Simulation:

@@ -37,6 +37,12 @@ function showSummary() {
   [byId("status").dataset.state, byId("status").textContent] = summarise();
 }
 
+// An excerpt's second line ends with a caret under the mistake, which a narrow page could hide.
+function scrollToCaret(excerpt) {
+  const [line, caret] = excerpt.textContent.split("\n");
+  excerpt.scrollLeft = (excerpt.scrollWidth * caret.length) / line.length - excerpt.clientWidth / 2;
+}
+
 function showProblems() {
   const entries = listProblems().map(({ place, message, excerpt }) => {
     const entry = element("div");
@@ -47,6 +53,7 @@ function showProblems() {
   });
   byId("problems").replaceChildren(...entries);
   byId("problems").hidden = !entries.length;
+  byId("problems").querySelectorAll("pre").forEach(scrollToCaret);
   showSummary();
 }
 

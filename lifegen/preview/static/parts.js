@@ -25,7 +25,8 @@ const showPart = oneAtATime(async () => {
   const part = place && answer; // It may have been put away meanwhile.
   drawRects("part-mark", part?.rects ?? []);
   byId("trial").hidden = !part;
-  byId("part-hint").hidden = !isTryingPart() || !isCarried;
+  byId("part-hint").hidden = !isTryingPart() || !isCarried || !shown.generations.length;
+  document.body.classList.toggle("trying", isTryingPart());
   byId("yaml").textContent = part?.yaml ?? "";
   byId("advice").textContent = part?.advice ?? "";
   if (part && !clock.isPlaying) showFate(JSON.stringify([film.version, place.panel, part.yaml, part.advice]));
@@ -77,7 +78,7 @@ export async function searchPlaces() {
   else if (!found.length) showPlaces([], "There is no such place within 8 cells, however it is turned.");
   else {
     const isTurned = found[0].flipped !== trial.flipped || found[0].turns !== trial.turns;
-    showPlaces(found, isTurned ? "It has to be turned. Choose a place:" : "Choose a place:");
+    showPlaces(found, isTurned ? "It has to be turned. Choose its “at”:" : "Choose its “at”:");
   }
   showPart();
 }

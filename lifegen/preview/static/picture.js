@@ -1,12 +1,17 @@
 // Fetches the frame that the clock has reached, and puts it on the canvas.
+//
+// A frame arrives as a *patch*: the pixels that differ from the patch before. Each patch has a
+// serial number, and a request names the one that its answer must build on, as `base`.
+// `clock.seeks` counts jumps in time, so a patch that was asked for before a jump can be told.
 
 import * as clock from "./clock.js";
 import { showBusy, showDrawingProblems } from "./messages.js";
-import { announce, byId, film, on, request, showToast } from "./page.js";
+import { announce, byId, film, on, Refusal, request, showToast, sleep } from "./page.js";
 
 // After this many milliseconds, a frame that is no longer wanted is given up for the one that is.
 // Until then it is awaited, so that a quick scrub still shows pictures.
 const PATIENCE = 150;
+const RETRY_DELAY = 500; // milliseconds after a request that got no answer
 const MOST_FRAMES_AHEAD = 15; // In play, quick frames are fetched early, to make time for slow ones.
 
 const canvas = byId("picture");
@@ -21,7 +26,7 @@ export let shown = { version: 0, frame: 0, serial: 0, generations: [], populatio
 const dueFrame = () => clock.frameAt(clock.now());
 const lastPatch = () => ahead.at(-1) ?? shown;
 
-// Returns the frame to ask for, or null.
+// Returns the frame to ask for, or null. The one that is due comes first, and in play, later ones.
 function chooseFrame() {
   const due = dueFrame();
   const isSettled = settled.version === film.version && settled.frame === due;
@@ -70,15 +75,18 @@ async function fetchAndShow(job) {
   try {
     patch = await fetchPatch(job);
   } catch (error) {
-    problems = error.problems ?? [];
+    if (!(error instanceof Refusal)) throw error;
+    problems = error.problems;
+  } finally {
+    clearTimeout(slowTimer);
   }
-  clearTimeout(slowTimer);
+  if (!patch && !problems.length) await sleep(RETRY_DELAY);
   if (pending !== job) return;
   pending = null;
   showBusy(false);
   showDrawingProblems(problems);
-  if (!job.isEarly) settled = { version: job.version, frame: job.frame };
-  if (!patch && job.isEarly) return; // The clock's next tick tries again.
+  if (problems.length && job.isEarly) return; // The clock's next tick tries again.
+  if (problems.length) settled = { version: job.version, frame: job.frame };
   // After a seek, the patches that this one builds on may have been thrown away.
   const fits = patch && job.base === lastPatch().serial;
   if (fits && job.isEarly) ahead.push(patch);
@@ -88,8 +96,9 @@ async function fetchAndShow(job) {
 
 async function fetchPatch({ version, frame, seeks, base, controller }) {
   const response = await request("picture", { frame, serial: base }, controller.signal);
-  if (!response) return null;
-  const pixels = new Uint8ClampedArray(await response.arrayBuffer());
+  const bytes = await response?.arrayBuffer().catch(() => null);
+  if (!bytes) return null;
+  const pixels = new Uint8ClampedArray(bytes);
   return { version, frame, seeks, pixels, ...JSON.parse(response.headers.get("X-Facts")) };
 }
 
@@ -99,7 +108,8 @@ function paint({ pixels, region, ...facts }) {
   if (pixels.length) {
     context.putImageData(new ImageData(pixels, region.right - region.left), region.left, region.top);
   }
-  shown = settled = facts;
+  shown = facts;
+  settled = { version, frame };
   Object.assign(canvas.dataset, { version, frame });
   announce("picture");
 }

@@ -74,7 +74,7 @@ on("picture", () => {
 
 on("time", () => {
   const time = clock.now();
-  byId("time").textContent = `${formatTime(time, 2)} / ${formatTime(film.duration, 1)}`;
+  byId("time").textContent = `${formatTime(time, 2)} / ${formatTime(film.duration, 2)}`;
   const cues = film.cues.filter(({ start, end }) => start <= time && time < end);
   const words = cues.map((cue) => cue.text).join("\n");
   if (byId("cue").textContent !== words) byId("cue").textContent = words;

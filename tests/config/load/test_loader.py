@@ -185,3 +185,9 @@ def test_mangled_yaml_gives_a_config_or_a_lifegen_error(edits):
     except LifegenError as error:
         assert edits
         assert "c.yaml" in str(error)
+
+
+def test_a_line_that_is_indented_wrongly_is_the_one_that_is_blamed():
+    text = "scenes:\n  - {colony: glider, duration: 1}\n- {duration: 2}\n"
+    with pytest.raises(lifegen.LifegenError, match=r"a.yaml:3:1: .*how far this line is indented"):
+        lifegen.load_config(write("a.yaml", text))

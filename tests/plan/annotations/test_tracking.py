@@ -60,3 +60,13 @@ def test_with_nothing_to_follow_there_is_a_warning(place, cause):
     plan = plan_source("r-pentomino", generations=9, plot_range=15, labels=labels)
     start = "the label 'Here' has `track: auto`, but stays still: at generation 0, "
     assert plan.warnings == (start + cause,)
+
+
+def test_a_label_that_outlives_its_object_gets_a_warning():
+    colony = ["gosper-gun", {"name": "eater", "at": [36, -22]}]
+    label = {"text": "a glider", "arrow": [24, -10], "from": 30, "track": "auto"}
+    (warning,) = plan_source({"colony": colony}, generations=150, labels=[label]).warnings
+    assert "follows an object that is gone by generation" in warning
+    assert not plan_source(
+        {"colony": colony}, generations=150, labels=[label | {"to": 70}]
+    ).warnings

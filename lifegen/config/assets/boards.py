@@ -1,0 +1,47 @@
+"""Reads the `boards` key: the path of a file, an array, or an iterable of arrays."""
+
+import os
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import ValidationInfo
+
+from lifegen.boards.checks import check_run
+from lifegen.boards.files import BoardFile
+from lifegen.boards.model import BoardArray, Boards
+from lifegen.boards.streams import BoardStream
+from lifegen.config.assets.files import record_input_file
+from lifegen.config.schema import values
+
+
+def _read_boards(value: Any, info: ValidationInfo) -> Boards:
+    """Open the boards once, however many scenes and panels validate the same value."""
+    context = info.context
+    assert context
+    if isinstance(value, Boards):
+        return value
+    if isinstance(value, str | os.PathLike):
+        path = record_input_file(value, info)
+        if path not in context.board_files:
+            context.board_files[path] = BoardFile.open(path)
+        boards: Boards = context.board_files[path]
+        return boards
+    if id(value) not in context.boards_in_memory:
+        # The value is kept too, so that no other object can come to have its id.
+        context.boards_in_memory[id(value)] = value, _open_in_memory(value)
+    _, boards = context.boards_in_memory[id(value)]
+    return boards
+
+
+def _open_in_memory(value: Any) -> Boards:
+    if callable(value):
+        raise values.wrong_value_error(value, "boards", "; call the function to get them")
+    if not values.is_list(value):
+        raise values.wrong_value_error(value, "a .npy or .npz file, or in Python, 2-D arrays")
+    if not isinstance(value, np.ndarray):
+        return BoardStream(value)
+    check_run(value.shape, value.dtype)
+    return BoardStream(value) if np.ma.isMaskedArray(value) else BoardArray(np.asarray(value))
+
+
+BoardsKey = Annotated[Boards | None, values.parsed_by(_read_boards, str)]

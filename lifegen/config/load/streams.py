@@ -1,0 +1,81 @@
+"""Works out how many boards a config needs from each iterable under `boards`, and takes them.
+
+`loader.py` calls `take_boards` last, once the config is known to have no other mistake. That is
+the only time that the user's own generator runs.
+"""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from lifegen.base.errors import Place
+from lifegen.boards.streams import BoardStream
+from lifegen.config.loaded import LoadedPanel, origin_of, panels_of, scenes_of
+from lifegen.config.schema.model import Config
+from lifegen.config.schema.pace import USUAL_FPS, Pace, mean_speed
+from lifegen.config.timing import FilmClock, timing_of
+
+
+class _Position(NamedTuple):
+    """Says how far a panel has got. The generation is infinite if the config does not fix it."""
+
+    stream: BoardStream | None
+    generation: float
+
+
+def has_streams(config: Config) -> bool:
+    return any(isinstance(panel.keys.boards, BoardStream) for panel in panels_of(config))
+
+
+def take_boards(config: Config) -> None:
+    """Take from each iterable all the boards that will be shown."""
+    lengths: dict[BoardStream, float] = {}
+    for stream, length in _list_needs(config):
+        lengths[stream] = max(lengths.get(stream, 0), length)
+    place = Place(origin_of(config).source)
+    for stream, length in lengths.items():
+        stream.take(None if math.isinf(length) else int(length), place)
+
+
+def _list_needs(config: Config) -> Iterator[tuple[BoardStream, float]]:
+    """Yield the stream of each panel of each scene, and how many of its boards the panel needs."""
+    clock = FilmClock(config.output.fps or USUAL_FPS)
+    positions: list[_Position] = []
+    for scene in scenes_of(config):
+        if scene.is_card:
+            continue
+        timing = timing_of(scene, config)
+        pace = clock.pace_for(timing)
+        covered = _count_generations(pace, clock.fps)
+        # Boards with no speed of their own are played at one a frame, or at `step`.
+        usual_speed = (pace.step or 1) * clock.fps
+        speed = pace.final_speed(clock.fps)
+        clock.end_at_speed(timing, usual_speed if speed is None else speed)
+        starts = list(_find_starts(scene.panels, positions))
+        positions = [_Position(stream, start + covered) for stream, start in starts]
+        for panel, (stream, start) in zip(scene.panels, starts, strict=True):
+            looks_ahead = panel.keys.style.color_by == "fate"
+            if stream:
+                yield stream, start + max(1, covered) + looks_ahead
+
+
+def _find_starts(panels: tuple[LoadedPanel, ...], before: list[_Position]) -> Iterator[_Position]:
+    """Yield where each panel starts. With another number of panels, all carry on from the first."""
+    for index, panel in enumerate(panels):
+        keys = panel.keys
+        if panel.builder:
+            position = _Position(keys.boards if isinstance(keys.boards, BoardStream) else None, 0)
+        else:
+            position = before[index if len(before) == len(panels) else 0]
+        yield position if keys.start is None else position._replace(generation=keys.start)
+
+
+def _count_generations(pace: Pace, fps: Fraction) -> float:
+    """Return how many generations a scene covers at most. A `duration` alone has one a frame."""
+    if pace.generations:
+        return pace.generations
+    if not pace.duration:
+        return math.inf
+    seconds = max(pace.duration, (pace.frames(fps) or 0) / fps)
+    return math.ceil(seconds * (fps if pace.speed is None else mean_speed(pace.speed)))

@@ -1,0 +1,178 @@
+"""Defines `BoardSource`, the `FrameSource` that gets its cells from another program's boards.
+
+`setup.py` makes one for each panel that has `boards`.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifegen.base.geometry import Box, Counts, Ints, Window
+from lifegen.boards.blocks import crop, find_commonest_states, sum_blocks
+from lifegen.boards.model import Board, Boards
+from lifegen.life.cells import Cells
+from lifegen.life.colony import Colony, colony_of
+from lifegen.life.neighbours import OUTSIDE
+from lifegen.plan.sources.base import FrameSource, Reader, Seed, Snapshot, StateInfo, Values
+from lifegen.rules.neighbourhoods import MOORE
+from lifegen.rules.overlays import ONCE_ALIVE
+from lifegen.rules.rule import Rule
+from lifegen.rules.transitions import States
+
+_HUGE = 1e290
+
+
+class BoardSnapshot(Snapshot):
+    """Shows one board. This base class has what boards of states and of values share."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+
+    @cached_property
+    def _is_live(self) -> NDArray[np.bool_]:
+        """Which cells count in the population, and draw an automatic camera to them."""
+        is_live: NDArray[np.bool_] = (self._board > 0) | (self._board < 0)  # NaN is neither.
+        return is_live
+
+    @property
+    def population(self) -> int:
+        return int(np.count_nonzero(self._is_live))
+
+    @property
+    def box(self) -> Box | None:
+        rows = np.flatnonzero(self._is_live.any(axis=1)).tolist()
+        columns = np.flatnonzero(self._is_live.any(axis=0)).tolist()
+        return Box(columns[0], columns[-1], -rows[-1], -rows[0]) if rows else None
+
+    def cells_within(self, box: Box) -> Cells:
+        return Cells.of_grid(self._is_live).within(box)
+
+
+class _StateSnapshot(BoardSnapshot):
+    """Shows a board of states. `rule` is the one that the config says they follow, if any."""
+
+    def __init__(self, board: Board, total_states: int, rule: Rule | None) -> None:
+        super().__init__(board.astype(np.uint8, copy=False))
+        self._total_states = total_states
+        self._rule = rule
+
+    def count(self, window: Window) -> Counts:
+        return sum_blocks(self._is_live.view(np.uint8), window)
+
+    def states(self, window: Window) -> States | None:
+        return find_commonest_states(self._board, window) if self._total_states > 2 else None
+
+    def state_populations(self) -> Ints:
+        return np.bincount(self._board.ravel())[1:]
+
+    def neighbour_counts(self, box: Box) -> NDArray[np.int32]:
+        """Count each cell's live neighbours. Those beyond the board's edges are taken as dead."""
+        transition = self._rule.transition if self._rule else None
+        neighbourhood = transition.neighbourhood if transition else MOORE
+        around = crop(self._board, box.grown(neighbourhood.reach))
+        is_live = transition.is_live(around) if transition else around > 0
+        counts: NDArray[np.int32] = neighbourhood.count_neighbours(is_live).astype(np.int32)
+        is_in_area = (counts > 0) | (neighbourhood.strip_border(around) > 0)
+        is_on_board = crop(np.broadcast_to(True, self._board.shape), box)
+        counts[~(is_in_area & is_on_board)] = OUTSIDE
+        return counts
+
+    def colony_within(self, box: Box) -> Colony | None:
+        if not self._rule or self._total_states > self._rule.transition.states:
+            return None
+        return colony_of(Cells.of_grid(self._board).within(box), self._rule.with_topology(None))
+
+
+class _ValueSnapshot(BoardSnapshot):
+    """Shows a board of values. Every cell is drawn, unless it is NaN."""
+
+    def __init__(self, board: Board) -> None:
+        super().__init__(board.astype(np.float64, copy=False))
+
+    def count(self, window: Window) -> Counts:
+        return sum_blocks((~np.isnan(self._board)).view(np.uint8), window)
+
+    def values(self, window: Window) -> Values:
+        # Infinities become numbers that are beyond any limits, but can still be added up.
+        numbers = np.nan_to_num(self._board, posinf=_HUGE, neginf=-_HUGE)
+        sums = sum_blocks(numbers, window)
+        return sums / np.maximum(self.count(window), 1) if window.shift else sums
+
+
+@dataclass(frozen=True)
+class BoardSource(FrameSource):
+    """Gives board n as generation n. After the last board, it stays on that one."""
+
+    boards: Boards
+    rule: Rule | None = None  # Boards are never run. It says how to count, name and lay out cells.
+
+    @property
+    def seed(self) -> Seed:
+        first = self._read_snapshot(0)
+        return Seed(0, first.box, first.population)
+
+    @property
+    def length(self) -> int:
+        return self.boards.survey.length
+
+    def open_reader(self, last_generation: int) -> Reader:
+        return self._read_snapshot
+
+    def _read_snapshot(self, generation: int) -> BoardSnapshot:
+        board = self.boards.read(min(generation, self.length - 1))
+        if self.boards.survey.has_values:
+            return _ValueSnapshot(board)
+        return _StateSnapshot(board, self.state_info.total, self.rule)
+
+    @property
+    def rule_name(self) -> str:
+        return str(self.rule or "")
+
+    @property
+    def grid(self) -> Box:
+        return self.boards.survey.box
+
+    @property
+    def whole_view(self) -> Box:
+        return self.grid
+
+    @property
+    def is_hexagonal(self) -> bool:
+        return bool(self.rule and self.rule.is_hexagonal)
+
+    @cached_property
+    def state_info(self) -> StateInfo:
+        survey = self.boards.survey
+        if survey.has_values:
+            is_all_nan = survey.lowest > survey.highest
+            return StateInfo(value_range=(0, 1) if is_all_nan else (survey.lowest, survey.highest))
+        total = max(2, int(survey.highest) + 1)
+        if self.rule and self.rule.transition.states >= total:
+            return StateInfo.of(self.rule)
+        return StateInfo(total)
+
+    def with_history(self) -> FrameSource | None:
+        return None if self.boards.survey.has_values else _HistorySource(self.boards)
+
+
+class _HistorySource(BoardSource):
+    """Gives the cells that have been alive on any board so far, in LifeHistory's state for that."""
+
+    def open_reader(self, last_generation: int) -> Reader:
+        has_lived = np.zeros(self.boards.survey.shape, bool)
+        boards_read = 0
+
+        def read(generation: int) -> Snapshot:
+            nonlocal boards_read, has_lived
+            wanted = min(generation + 1, self.length)
+            if wanted < boards_read:
+                has_lived = np.zeros_like(has_lived)
+                boards_read = 0
+            for number in range(boards_read, wanted):
+                has_lived |= self.boards.read(number) != 0
+            boards_read = wanted
+            return _StateSnapshot(has_lived * np.uint8(ONCE_ALIVE), ONCE_ALIVE + 1, None)
+
+        return read
