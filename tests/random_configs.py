@@ -8,7 +8,10 @@ import random
 import sys
 import tempfile
 import traceback
+from itertools import cycle
 from pathlib import Path
+
+import numpy as np
 
 import lifegen
 from tests.sound import write_tones
@@ -17,12 +20,23 @@ LIFE_PATTERNS = ["glider", "block", "blinker", "r-pentomino", "pulsar", "gosper-
 OTHER_PATTERNS = [
     "wireworld-clock",
     "brain-ship",
+    "rule-30",
+    "langtons-ant",
     "star-wars-ship",
     "x = 3, y = 3, rule = LifeHistory\n.A$2.C$A2EB!",
     "x = 6, y = 3, rule = LifeHistory\n.A$2.A$3A2.F!",
 ]
 RULES = [
-    *("B3/S23", "B36/S23", "B2/S", "B3/S2-i34q", "B2/S34H", "B13/S012V", "B0123478/S01234678"),
+    *(
+        "B3/S23",
+        "B36/S23",
+        "B2/S",
+        "B3/S2-i34q",
+        "B2/S34H",
+        "B1/S123456H",
+        "B13/S012V",
+        "B0123478/S01234678",
+    ),
     *("B03/S23", "/2/3", "345/2/4", "23/3/8", "23/3/255", "23/3/256", "WireWorld", "LifeHistory"),
     *("R2,C0,M1,S5..9,B7..8,NM", "R3,C4,M0,S5..12,B7..9,NC", "R2,C2,S3-4,B3,NN"),
 ]
@@ -48,7 +62,21 @@ TEXTS = [
     "דור 1",
     r"$x^2 + \frac{1}{2}$ costs $5",
 ]
-FORMATS = ["gif", "gif", "png", "png", "apng", "webp", "svg", "pdf", "mp4", "webm", "mov", "srt"]
+FORMATS = [
+    "gif",
+    "gif",
+    "png",
+    "png",
+    "apng",
+    "webp",
+    "svg",
+    "pdf",
+    "mp4",
+    "webm",
+    "mov",
+    "srt",
+    "csv",
+]
 
 
 class ConfigMaker:
@@ -86,6 +114,18 @@ class ConfigMaker:
     def colony(self):
         parts = self.several(self.part, 3)
         return self.pick(self.pick(*LIFE_PATTERNS), self.pick(*OTHER_PATTERNS), parts, parts)
+
+    def cells(self):
+        return (
+            {"boards": self.boards()} if self.random.random() < 0.3 else {"colony": self.colony()}
+        )
+
+    def boards(self):
+        shape = self.pick(1, 4, 45), self.pick(1, 9, 300), self.pick(2, 12, 200)
+        noise = np.random.default_rng(self.random.randrange(100)).random(shape)
+        with_gaps = np.where(noise < 0.2, np.nan, 1e9 * noise)
+        run = self.pick(noise < 0.3, (4 * noise).astype(int), noise, with_gaps, 0 * noise + 2.5)
+        return self.pick(run, list(run), iter(run), cycle(run[:1, :9, :9]))
 
     def rule(self):
         return self.pick(*RULES) + self.pick("", "", self.pick(*GRIDS))
@@ -125,6 +165,7 @@ class ConfigMaker:
             tween=[0.5, 1],
             labels=lambda: self.several(self.label, 3),
             caption=self.text_or_list,
+            lattice=["hex", "hex", "square"],
         )
         return colouring | self.some(
             0.1,
@@ -146,7 +187,8 @@ class ConfigMaker:
             math=[True],
             legend=[True],
             names=[True],
-            graph=[True],
+            graph=[True, "only"],
+            limits=[[0, 0.5], [3, -3]],
             numbers=["neighbours"],
             text_size=[0.5, 2],
             align=["center", "right"],
@@ -165,7 +207,7 @@ class ConfigMaker:
         return self.some(0.35, rule=self.rule, start=[0, 1, 33], plot_range=self.plot_range)
 
     def panel(self):
-        return self.view() | self.some(0.4, colony=self.colony, style=self.style)
+        return self.view() | self.some(0.4, style=self.style) | self.pick({}, self.cells())
 
     def shot(self):
         layout = self.some(0.3, columns=[1, 2], gap=[0, 0.05], arrows=[True], share=[False])
@@ -174,7 +216,11 @@ class ConfigMaker:
 
     def scene(self):
         card = {"card": self.pick(*TEXTS), "duration": 0.3} | self.some(0.5, subtitle=TEXTS)
-        shot = self.shot() | self.some(0.3, colony=self.colony, add=self.part, move=[0, 0.1])
+        shot = (
+            self.shot()
+            | self.some(0.3, add=self.part, move=[0, 0.1])
+            | self.pick({}, {}, self.cells())
+        )
         shot |= self.some(0.2, remove=self.box)
         extras = self.some(0.3, fade=[0.1], name=["One", "Two"], says=TEXTS, voice=[self.sound])
         return self.pick(card, shot, shot, shot) | extras
@@ -186,19 +232,19 @@ class ConfigMaker:
     def output(self):
         extras = self.some(0.12, dark=[True], loop=[False, 2], hold=[0.2], max_size=["3KB"])
         extras |= self.some(0.15, audio=lambda: self.several(self.track, 2), burn_subtitles=[True])
-        size = self.pick(120, 161, [160, 90], [91, 160], "1cm")
+        size = self.pick(120, 161, [160, 90], [91, 160], "1cm", [130, "auto"], ["auto", "1cm"])
         return {"format": self.pick(*FORMATS), "size": size, "fps": 10} | extras
 
     def config(self):
-        config = {"colony": self.colony(), "output": self.output()}
+        config = {"output": self.output()}
         if self.random.random() < 0.08:  # All is automatic, on a pattern that is soon identified.
             short_story = self.pick("glider", "blinker", "block", "o!", "brain-ship")
             return config | {"colony": short_story, "style": self.style()}
         if self.random.random() < 0.6:
-            return config | self.shot()
+            return self.cells() | config | self.shot()
         scenes = self.several(self.scene, 4)
         chosen = self.some(0.2, scene=range(1, len(scenes) + 1))
-        return config | {"style": self.style(), "scenes": scenes} | chosen
+        return self.cells() | config | {"style": self.style(), "scenes": scenes} | chosen
 
 
 def render_seed(seed, folder):

@@ -15,6 +15,7 @@ class Medium(Enum):
     IMAGE = auto()  # one frame, as pixels
     VECTOR = auto()  # one frame, as shapes
     SUBTITLES = auto()  # timed words, and no picture
+    TABLE = auto()  # numbers, and no picture
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,11 @@ class OutputFormat:
     @property
     def is_subtitles(self) -> bool:
         return self.medium is Medium.SUBTITLES
+
+    @property
+    def is_text(self) -> bool:
+        """Whether it has no picture, and so no place for a fingerprint either."""
+        return self.medium in (Medium.SUBTITLES, Medium.TABLE)
 
     @property
     def is_for_browsers(self) -> bool:
@@ -92,5 +98,6 @@ _ALL = [
     OutputFormat("mov", Medium.VIDEO, "video/quicktime", "prores.MovEncoder", is_for_editing=True),
     OutputFormat("srt", Medium.SUBTITLES, "application/x-subrip", "subtitles.SubtitleEncoder"),
     OutputFormat("vtt", Medium.SUBTITLES, "text/vtt", "subtitles.SubtitleEncoder"),
+    OutputFormat("csv", Medium.TABLE, "text/csv", "tables.CsvEncoder"),
 ]
 FORMATS = {format.suffix: format for format in _ALL}

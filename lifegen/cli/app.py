@@ -52,8 +52,8 @@ def _show_version(is_asked: bool) -> None:
 
 
 # Arguments and options that several commands share, or that are too long for a signature:
-_SOURCE_HELP = "A config, a pattern file, a catalogue name or -."
-_SOURCES_HELP = "Configs, pattern files, catalogue names or folders."
+_SOURCE_HELP = "A config, a pattern file, a file of boards, a catalogue name or -."
+_SOURCES_HELP = "Configs, pattern files, files of boards, catalogue names or folders."
 Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE_HELP, callback=expand_source)]
 Sources = Annotated[
     list[str], Argument(metavar="SOURCE...", help=_SOURCES_HELP, callback=expand_sources)

@@ -24,7 +24,7 @@ from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.schema.pace import USUAL_FPS, Pace
 from lifegen.config.schema.settings import pace_of
-from lifegen.config.schema.size import PictureSize
+from lifegen.config.schema.size import OneSide, PictureSize, list_given_sides
 from lifegen.config.specs import CLIP, FILM, CardSpec, FilmSpec, Narration, PanelSpec, SceneSpec
 from lifegen.config.timing import timing_of
 
@@ -37,9 +37,14 @@ class OutputProfile(NamedTuple):
     poster: int | None = None  # the generation that a clip's single frame shows
     burns_subtitles: bool = False  # whether they are drawn into the picture
     skips_text_fades: bool = False  # so that a still or a poster has no half-faded text
+    hides_chart_cursor: bool = False  # as a still of `graph: only` is of the whole run
 
 
 ANIMATION = OutputProfile()
+# A chart, which is `graph: only`, has axes of its own and no cells.
+_NOT_IN_A_CHART = {"labels": (), "tween": 0} | dict.fromkeys(
+    ["ticks", "frame", "overlay", "legend", "names"], False
+)
 
 
 def profile_of(config: Config, target: Target) -> OutputProfile:
@@ -48,7 +53,12 @@ def profile_of(config: Config, target: Target) -> OutputProfile:
     return profile._replace(
         burns_subtitles=_burns_subtitles(config, target),
         skips_text_fades=target.is_still and _has_text_fades(config),
+        hides_chart_cursor=target.is_still and bool(_list_charts(config)),
     )
+
+
+def _list_charts(config: Config) -> list[LoadedPanel]:
+    return [panel for panel in panels_of(config) if panel.keys.style.is_chart]
 
 
 def _has_text_fades(config: Config) -> bool:
@@ -72,12 +82,16 @@ def _choose_framing_profile(config: Config, target: Target) -> OutputProfile:
     if target.is_poster and config.poster is not None:
         return OutputProfile(is_still=True, poster=config.poster)
     # A still of a clip with a given length, like a poster, is one of the animation's frames.
-    is_from_animation = target.is_poster or pace_of(config).has_length
+    # So is one of a chart, unless it has a `start` to run up to.
+    charts_whole_run = any(not panel.keys.start for panel in _list_charts(config))
+    is_from_animation = target.is_poster or pace_of(config).has_length or charts_whole_run
     styles = [config.style, *(panel.style for panel in config.panels)]
     has_text = any(style.has_text_outside_plot for style in styles)
     return OutputProfile(
         is_still=target.is_still and not is_from_animation,
-        is_video=target.format.is_video and has_text and isinstance(config.output.pixels, int),
+        is_video=target.format.is_video
+        and has_text
+        and not isinstance(config.output.pixels, tuple),
     )
 
 
@@ -89,8 +103,7 @@ def profile_of_still(config: Config) -> OutputProfile:
 def resolve_spec(config: Config, profile: OutputProfile = ANIMATION, scale: float = 1) -> FilmSpec:
     """Return the spec of a config's picture. `scale` shrinks it, for the sake of `max_size`."""
     size = _scale_size(config.output.pixels, scale)
-    longer_side = size if isinstance(size, int) else max(size)
-    dpi = longer_side / config.output.inches if config.output.inches else None
+    dpi = max(list_given_sides(size)) / config.output.inches if config.output.inches else None
     pace = pace_of(config)
     has_length = pace.has_length or boards_of(config)
     clip = FilmSpec(
@@ -112,6 +125,7 @@ def resolve_spec(config: Config, profile: OutputProfile = ANIMATION, scale: floa
         tracks=config.output.tracks,
         subtitles=config.output.subtitles or (),
         burns_subtitles=profile.burns_subtitles,
+        hides_chart_cursor=profile.hides_chart_cursor,
     )
     if not config.scenes:
         return replace(clip, scenes=(_resolve_only_scene(config, profile),))
@@ -196,7 +210,7 @@ def _resolve_panel(panel: LoadedPanel, name: str | None) -> PanelSpec:
         memory=keys.memory,
         start=keys.start,
         plot_range=keys.plot_range if "plot_range" in keys.model_fields_set else None,
-        style=keys.style,
+        style=keys.style.model_copy(update=_NOT_IN_A_CHART) if keys.style.is_chart else keys.style,
         expect=keys.expect,
         tree=panel.tree,
     )
@@ -212,4 +226,6 @@ def _scale_size(size: PictureSize, scale: float) -> PictureSize:
         return size
     if isinstance(size, int):
         return scale_side(size)
+    if isinstance(size, OneSide):
+        return replace(size, pixels=scale_side(size.pixels))
     return scale_side(size[0]), scale_side(size[1])

@@ -6,6 +6,7 @@ has every difference between a clip and a film. A clip is simply a film of one s
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from lifegen.base.errors import Place
 from lifegen.base.geometry import Box
@@ -14,7 +15,7 @@ from lifegen.boards.model import Boards
 from lifegen.config.assets.audio import Sound
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.schema.parts import Part
-from lifegen.config.schema.plot_range import PlotRange
+from lifegen.config.schema.plot_range import AxisLimits, PlotRange
 from lifegen.config.schema.settings import Arrangement, Expect
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
@@ -138,3 +139,13 @@ class FilmSpec:
     tracks: tuple[Track, ...]
     subtitles: tuple[Cue, ...]  # besides those of the scenes
     burns_subtitles: bool  # whether they are drawn into the picture
+    hides_chart_cursor: bool
+
+    @cached_property
+    def gives_axis_limits(self) -> bool:
+        """Whether any panel's `plot_range` is numbers, or has them in a keyframe."""
+        scenes = [scene for scene in self.scenes if isinstance(scene, SceneSpec)]
+        ranges: list[object] = []
+        for given in (panel.plot_range for scene in scenes for panel in scene.panels):
+            ranges += [keyframe.range for keyframe in given] if isinstance(given, list) else [given]
+        return any(isinstance(each, AxisLimits) for each in ranges)

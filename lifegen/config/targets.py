@@ -35,7 +35,7 @@ def targets_of(config: Config, stem: str | None = None) -> list[Target]:
 def _make_dark_twins(config: Config, targets: list[Target]) -> list[Target]:
     """Return the dark twin of each target, and refuse one that would replace another output."""
     origin = origin_of(config)
-    pictures = [target for target in targets if not target.format.is_subtitles]
+    pictures = [target for target in targets if not target.format.is_text]
     twins = [target.with_ending("dark")._replace(is_dark=True) for target in pictures]
     taken = {target.path.absolute() for target in targets}
     for target, twin in zip(pictures, twins, strict=True):

@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_hex
+from numpy.typing import ArrayLike
 
 from lifegen.base.errors import InputError, quote_value
 from lifegen.config.schema import values
@@ -24,10 +25,13 @@ from lifegen.draw.canvas.painter import PainterStack
 from lifegen.draw.canvas.surface import AxisDirections, dpi_of
 from lifegen.draw.colours import is_transparent, lightness_of, rgba
 from lifegen.draw.painters import make_plot_painters
+from lifegen.life.colony import Colony
 from lifegen.plan.annotations.model import Annotations, ShownLabel
-from lifegen.plan.camera.view import HALF, View
+from lifegen.plan.camera.view import HALF, View, limits_around
 from lifegen.plan.layout.rect import Insets, Rect
 from lifegen.plan.model import Panel
+from lifegen.plan.sources.setup import make_source_of
+from lifegen.plan.styles import adapt_style
 from lifegen.sample.rasters import PanelSampler, RasterRequest
 
 _FONT_SIZE = 10 / 72  # inches
@@ -52,11 +56,13 @@ class PlottedColony(ColonyArtist):
 
         artist = lifegen.plot("glider", ax)
         artist.set_generation(8)
+        artist.set_data(np.eye(3))
     """
 
     def __init__(self, panel: Panel, has_background: bool) -> None:
         super().__init__(PainterStack([]))
         self._panel = replace(panel, may_move=True, label_insets=Insets())
+        self._style = panel.style
         background = BackgroundPainter(rgba(panel.style.background))
         self._background_painters = [background] if has_background else []
         self._generation = panel.timeline.start
@@ -70,13 +76,28 @@ class PlottedColony(ColonyArtist):
         self._generation = validate_as(values.Generation, generation)
         self.stale = True
 
+    def set_data(self, board: ArrayLike | Colony) -> None:
+        """Show this 2-D array or colony instead, as generation 0. The Axes keep their limits.
+
+        As with `imshow`, an array of values keeps the colour limits of the first such array.
+        """
+        panel = self._panel
+        source = make_source_of(board)
+        if panel.value_limits and not self._style.limits:
+            self._style = self._style.model_copy(update={"limits": panel.value_limits})
+        style = adapt_style(self._style, source)
+        self._panel = replace(panel, source=source, style=style, part_colours=source.part_colours)
+        self._sampler = PanelSampler(self._panel)
+        self._request = None
+        self._dpi = 0.0
+        self.set_generation(0)
+
     def get_generation(self) -> int:
         return self._generation
 
     def add_to(self, axes: Axes, plot_range: object) -> None:
         """Add this artist to an Axes, and set the limits and the aspect as `imshow` does."""
-        limits = plot_range if isinstance(plot_range, AxisLimits) else self._find_default_limits()
-        x0, x1, y0, y1 = map(float, limits)
+        x0, x1, y0, y1 = map(float, self._choose_limits(plot_range))
         axes.add_artist(self)
         axes.set_aspect("equal")
         axes.update_datalim([(x0, y0), (x1, y1)])
@@ -87,8 +108,12 @@ class PlottedColony(ColonyArtist):
         if axes.get_autoscaley_on():
             axes.set_ylim(y0, y1, auto=None)
 
-    def _find_default_limits(self) -> AxisLimits:
-        """Return the limits that a render would show, moved to the nearest edges of cells."""
+    def _choose_limits(self, plot_range: object) -> AxisLimits:
+        """Return the given limits, or else those of a render, moved to the edges of cells."""
+        if plot_range == "auto" and (box := self._panel.source.whole_view):
+            plot_range = limits_around(box)
+        if isinstance(plot_range, AxisLimits):
+            return self._panel.lattice.project_limits(plot_range)
         limits = self._panel.view_at(0).limits(self._panel.layout.plot)
         x0, x1, y0, y1 = (math.floor(edge) + HALF for edge in limits)
         return AxisLimits(x0, x1, y0, y1)
@@ -136,7 +161,8 @@ class PlottedColony(ColonyArtist):
         xs, ys = in_cells.T.tolist()
         x0, x1 = sorted(map(Fraction, xs))
         y0, y1 = sorted(map(Fraction, ys))
-        return View.stretched(AxisLimits(x0, x1, y0, y1), plot)
+        view = View.stretched(AxisLimits(x0, x1, y0, y1), plot)
+        return view._replace(lattice=self._panel.lattice)
 
     def _get_axis_directions(self) -> AxisDirections:
         assert self.axes

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
 from lifegen.config.schema.style import Style
+from lifegen.draw.axes.chart import ChartPainter
 from lifegen.draw.axes.graph import CursorPainter, CurvePainter
 from lifegen.draw.axes.painters import (
     BackgroundPainter,
@@ -55,6 +56,9 @@ def make_panel_painters(
     background = composite(colours.background, scene_background)
     if colours.background != scene_background:
         yield BackgroundPainter(colours.background, layout.area)
+    if style.is_chart:
+        yield from _make_chart_painters(panel)
+        return
     if style.frame:
         yield FramePainter(colours.text, layout.line)
     elif style.grid is True and layout.is_in_grid and _is_aligned_with_grid_lines(panel):
@@ -78,6 +82,18 @@ def make_panel_painters(
     yield from (painter for painter in bands if painter.changes is not Changes.NEVER)
 
 
+def _make_chart_painters(panel: Panel) -> Iterator[Painter]:
+    """Yield the painters of a panel with `graph: only`."""
+    colours = Colours.of(panel.style)
+    layout = panel.layout
+    text_style = _choose_body_style(panel)
+    chart = ChartPainter(panel.populations, layout.plot, text_style, layout.line, colours)
+    yield chart
+    yield from _make_band_painters(panel)
+    if panel.has_cursor:
+        yield CursorPainter(chart, colours.text)
+
+
 def _make_band_painters(panel: Panel) -> Iterator[Painter]:
     """Yield the painters of the title, the graph, the legend and the caption."""
     style = panel.style
@@ -97,7 +113,7 @@ def _make_band_painters(panel: Panel) -> Iterator[Painter]:
         yield legend
     if panel.captions and layout.caption:
         yield CaptionPainter(panel, layout.caption, body_style, colours.text)
-    if style.graph and layout.graph:
+    if style.has_graph_band and layout.graph:
         curve = CurvePainter(panel.populations, layout.graph, body_style, layout.line, colours)
         yield curve
         yield CursorPainter(curve, colours.text)
@@ -162,7 +178,7 @@ def make_plot_painters(
             grid_width=grid_width,
         )
     if has_scrims:
-        yield ScrimPainter(panel.layout, bool(style.graph), background, colormap)
+        yield ScrimPainter(panel.layout, style.has_graph_band, background, colormap)
     if style.names:
         name_style = TextStyle(_NAME_SCALE * font_size, style.font, align=CENTRED)
         yield NamePainter(name_style, colours.text, panel.label_insets)
@@ -198,7 +214,8 @@ def _is_aligned_with_grid_lines(panel: Panel) -> bool:
     """Return whether the view is still, starts at a cell's corner and shows the grid in full."""
     view = panel.view_at(0)
     has_full_grid = view.scale >= FULL_GRID_SCALE * panel.layout.line
-    return has_full_grid and not panel.may_move and view.x % 1 == view.y % 1 == HALF
+    is_still_and_square = not (panel.may_move or panel.lattice.is_hex)
+    return has_full_grid and is_still_and_square and view.x % 1 == view.y % 1 == HALF
 
 
 def _colour_of(label: Label, style: Style) -> RGBA:

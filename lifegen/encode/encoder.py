@@ -4,7 +4,7 @@
 A fingerprint is a hash of the config. Each file stores one, to show whether it is up to date.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from importlib import import_module
@@ -36,6 +36,7 @@ class Encoding:
     opening_title: str = ""  # for what comes before the first chapter
     soundtrack: Soundtrack | None = None
     cues: Sequence[Cue] = ()  # the subtitles of one play, unless they are drawn into the picture
+    population_rows: Iterable[Sequence[int | str]] = ()  # They are counted only as they are read.
     dpi: Fraction | None = None  # if the picture has a size on paper
     is_sequence: bool = False  # whether each frame is a file of its own
     is_loop: bool = False  # whether the last frame leads back into the first

@@ -124,8 +124,8 @@ def find_current_files(config: Config, target: Target, of_any_version: bool = Fa
 
     With `of_any_version`, it does not matter which release of lifegen wrote them.
     """
-    if target.format.is_subtitles:
-        return [target.path] if _has_current_subtitles(config, target) else []
+    if target.format.is_text:
+        return [target.path] if _has_current_text(config, target) else []
     if of_any_version:
         fingerprint = _find_fingerprint_of_any_version(config, target)
     else:
@@ -143,19 +143,28 @@ def find_current_files(config: Config, target: Target, of_any_version: bool = Fa
     return []
 
 
-def _has_current_subtitles(config: Config, target: Target) -> bool:
-    """Return whether a file has the config's cues. SRT has no place to keep a fingerprint."""
+def _has_current_text(config: Config, target: Target) -> bool:
+    """Return whether a text file, which holds no fingerprint, is as it would be written."""
     if not target.path.is_file():
         return False
-    from lifegen.pipeline.planning import plan_config  # Other outputs are checked without it.
-
     try:
-        plan = plan_config(config)
         written = read_text(target.path, limits.PATTERN_BYTES)
+        return written == normalise_text(_make_text(config, target))
     except LifegenError:  # Rendering will report it.
         return False
+
+
+def _make_text(config: Config, target: Target) -> str:
+    # Other outputs are checked without these modules, which are slow to import.
+    from lifegen.encode.tables import format_rows
+    from lifegen.pipeline.planning import plan_config
+    from lifegen.plan.populations import iterate_population_rows
+
+    plan = plan_config(config)
+    if not target.format.is_subtitles:
+        return "".join(format_rows(iterate_population_rows(plan)))
     cues = repeat_cues(plan.cues, max(1, config.output.plays), plan.duration)
-    return written == normalise_text(format_cues(cues, target.format.suffix))
+    return format_cues(cues, target.format.suffix)
 
 
 def _find_fingerprint_of_any_version(config: Config, target: Target) -> str:

@@ -27,6 +27,8 @@ def plot_colony(source: object, axes: "Axes", settings: LocatedDict) -> PlottedC
     has_background = "theme" in given_style or "background" in given_style
     if not has_background:
         config = loader.load(config, [override_from_keywords(blending_style)])
+    if config.style.is_chart:
+        raise InputError("`plot` draws cells, so it takes no `graph: only`")
     (panel,) = plan_config(config, profile_of_still(config)).panels
     artist = PlottedColony(panel, has_background)
     artist.add_to(axes, config.plot_range)

@@ -16,6 +16,7 @@ from lifegen.draw.renderer import FrameRenderer
 from lifegen.draw.text.fonts import warn_about_text
 from lifegen.encode.encoder import Encoder, Encoding, start_encoder
 from lifegen.plan.model import Plan
+from lifegen.plan.populations import iterate_population_rows
 
 
 class Draft(NamedTuple):
@@ -56,7 +57,7 @@ def record_drafts(
     empty_scenes = [
         scene
         for scene, has_cells in shows_cells.items()
-        if plan.scenes[scene].panels and not has_cells
+        if not has_cells and any(not panel.style.is_chart for panel in plan.scenes[scene].panels)
     ]
     return [
         *plan.warnings,
@@ -69,7 +70,7 @@ def record_drafts(
 
 def _choose_frames(plan: Plan, target: Target) -> range:
     """Return the numbers of the frames that a target needs: all of them, one, or none."""
-    if target.format.is_subtitles:
+    if target.format.is_text:
         return range(0)
     if target.is_still:
         number = plan.poster if target.is_poster else plan.still
@@ -113,6 +114,7 @@ def _make_encoding(draft: Draft, plan: Plan, output: Output) -> Encoding:
         opening_title=plan.scenes[first_scene].heading,
         soundtrack=plan.soundtrack,
         cues=plan.cues if has_own_cues else (),
+        population_rows=iterate_population_rows(plan),
         dpi=plan.dpi,
         is_loop=plan.is_loop,
         is_self_paced=plan.is_self_paced,

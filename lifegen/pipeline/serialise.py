@@ -15,7 +15,7 @@ from lifegen.config.assets.font_files import FontFile
 from lifegen.config.schema.labels import Label
 from lifegen.config.schema.plot_range import AxisLimits, Keyframe
 from lifegen.config.schema.section import Section
-from lifegen.config.schema.size import PaperSize
+from lifegen.config.schema.size import OneSide, PaperSize
 from lifegen.config.schema.spans import SceneTime, TimedText
 from lifegen.config.schema.tracks import Track
 from lifegen.life.cells import Cells
@@ -37,6 +37,7 @@ _RECORDS: dict[type, _Record] = {
     Keyframe: _Record("Keyframe", "at range"),
     AxisLimits: _Record("Range", "x0 x1 y0 y1"),
     PaperSize: _Record("Paper", "inches"),
+    OneSide: _Record("OneSide", "pixels is_width"),
     FontFile: _Record("FontFile", "digest"),
     Sound: _Record("Sound", "digest"),
     Boards: _Record("Boards", "digest"),

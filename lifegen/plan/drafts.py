@@ -12,6 +12,7 @@ from lifegen.config.specs import FilmSpec, PanelSpec, SceneSpec
 from lifegen.plan.annotations.spans import SpanFinder
 from lifegen.plan.camera.cameras import Camera
 from lifegen.plan.camera.framing import Framing
+from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.layout.context import LayoutContext
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.panel import Layout
@@ -32,6 +33,7 @@ class PanelDraft:
     source: FrameSource
     request: TimingRequest
     hints: Hints
+    lattice: Lattice
 
     timeline: Timeline = field(init=False)  # choose_timelines
     framing: Framing | None = None  # choose_framings; it stays None if the camera carries on
@@ -55,6 +57,13 @@ class SceneDraft:
     page: Page = field(init=False)  # lay_out_panels
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    def continues_camera(self, panel: PanelDraft) -> bool:
+        """Return whether a panel's camera can start from where the scene before left one."""
+        previous = panel.previous
+        if not (previous and self.continues_layout) or previous.lattice != panel.lattice:
+            return False
+        return not (previous.style.is_chart or panel.spec.style.is_chart)
 
     @property
     def continues_layout(self) -> bool:

@@ -24,6 +24,7 @@ from lifegen.plan.annotations.model import (
     find_shown_text,
 )
 from lifegen.plan.camera.cameras import Camera, LinearCamera, Moment
+from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.view import View
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.panel import Layout
@@ -60,6 +61,7 @@ class Panel:
     timeline: Timeline
     layout: Layout
     camera: Camera
+    lattice: Lattice
     populations: PopulationSeries  # for the graph, if the style has one
     counts_population: bool  # in every frame, which takes time
     labels: tuple[PlannedLabel, ...]
@@ -69,9 +71,15 @@ class Panel:
     legends: tuple[PlannedText, ...]  # one for the whole scene, if the style has a legend
     may_move: bool  # whether the view changes, here or in the scenes that it is one shot with
     is_continued: bool  # whether the generation after its last is seen next
+    has_cursor: bool  # on its graph
     poster: int  # the frame that best stands for it
 
     def view_at(self, frame: int) -> View:
+        view = self.camera_view_at(frame)
+        return view._replace(lattice=self.lattice) if self.lattice.is_hex else view
+
+    def camera_view_at(self, frame: int) -> View:
+        """Return what the camera shows of the plane, without the lattice of cells on it."""
         if isinstance(self.camera, LinearCamera) and self.camera.is_still:
             return self.camera.first  # This saves the arithmetic on fractions below.
         return self.camera.view_at(Moment(frame / self.timeline.fps, self.timeline.elapsed(frame)))
@@ -128,7 +136,7 @@ class Panel:
         bands = [
             layout.caption if self.captions else None,
             layout.legend if self.legends else None,
-            layout.graph if self.style.graph else None,
+            layout.graph if self.style.has_graph_band else None,
         ]
         return list(filter(None, bands))
 
@@ -154,6 +162,8 @@ class Panel:
         has_states = self.source.state_info.total > 2 or self.value_limits
         has_fades = style.has_fades or self.dims_cells
         if self.may_move or style.names or has_fine_detail or has_tints or has_states or has_fades:
+            return False
+        if style.is_chart or self.lattice.is_hex:
             return False
         return self.view_at(0).scale >= 4
 

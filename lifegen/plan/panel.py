@@ -17,6 +17,7 @@ from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.timing.timeline import Timeline
 
 _GRAPH_POINTS = 1200
+_CHART_POINTS = 6000
 
 
 def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
@@ -37,7 +38,8 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         timeline=timeline,
         layout=draft.layout,
         camera=draft.camera,
-        populations=_count_populations(timeline, source) if style.graph else (),
+        lattice=draft.lattice,
+        populations=_count_populations(timeline, source, style.is_chart) if style.graph else (),
         counts_population=bool(style.caption or style.graph),
         labels=add_obstacles(labels, timeline, source),
         label_insets=_choose_label_insets(draft.layout, conventions.insets_labels),
@@ -46,6 +48,7 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         legends=spans.plan_texts([TimedText(text="legend")] if style.legend else [], "legend"),
         may_move=is_in_sequence or not draft.camera.is_still,
         is_continued=scene.spec.is_continued or (conventions.may_loop and timeline.is_loop),
+        has_cursor=not (style.is_chart and scene.film.hides_chart_cursor),
         poster=_choose_poster_frame(draft),
     )
 
@@ -78,14 +81,23 @@ def _apply_only_part_colour(style: Style, source: FrameSource) -> Style:
     return style.model_copy(update={"color": colour, "color_by": color_by})
 
 
-def _count_populations(timeline: Timeline, source: FrameSource) -> PopulationSeries:
-    """Return the points of the graph. For a still or a pause, they cover all that led up to it."""
+def _count_populations(timeline: Timeline, source: FrameSource, is_chart: bool) -> PopulationSeries:
+    """Return the points of the graph. For a still or a pause, they cover all that led up to it.
+
+    A chart, which is `graph: only`, has the generations between the frames too.
+    """
     generations = timeline.sample_generations(_GRAPH_POINTS)
     if timeline.is_frozen:
-        shown = generations[0]
-        generations = sorted({shown * n // _GRAPH_POINTS for n in range(_GRAPH_POINTS + 1)})
+        generations = _spread_out(0, timeline.start, _GRAPH_POINTS)
+    elif is_chart:
+        generations = _spread_out(timeline.start, timeline.end - 1, _CHART_POINTS)
     populations = (snapshot.population for snapshot in source.visit(generations))
     return tuple(zip(generations, populations, strict=True))
+
+
+def _spread_out(first: int, last: int, steps: int) -> list[int]:
+    """Return the generations from one to another, or if there are more, those at so many steps."""
+    return sorted({first + (last - first) * n // steps for n in range(steps + 1)})
 
 
 def _choose_poster_frame(draft: PanelDraft) -> int:

@@ -16,7 +16,7 @@ from lifegen.plan.model import Panel
 from lifegen.plan.panel import finish_panel
 from lifegen.plan.sources.checks import check_reachable
 from lifegen.plan.sources.setup import SourceSetup, set_up_source
-from lifegen.plan.styles import adapt_style
+from lifegen.plan.styles import adapt_style, choose_lattice
 from lifegen.plan.timing.request import TimingRequest, find_needed_hints
 from lifegen.plan.timing.speeds import warn_of_strobe
 from lifegen.plan.timing.sync import choose_timelines, stop_tracking_diverging_ships
@@ -89,7 +89,8 @@ def _set_up_panel(
         resamples=scene.film.conventions.resamples_timing,
     )
     hints = find_needed_hints(request, source)
-    return PanelDraft(spec, previous, plot_range, source, request, hints)
+    lattice = choose_lattice(spec.style, source, scene.film, previous)
+    return PanelDraft(spec, previous, plot_range, source, request, hints, lattice)
 
 
 def check_timelines(scene: SceneDraft) -> None:

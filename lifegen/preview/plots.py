@@ -1,7 +1,7 @@
 """Defines `ShownPlot`, which converts between the pixels of the page's picture and cells.
 
 The page leaves all such sums to the server, where they are exact. Its pixels count from the top
-left corner, and a rectangle of them is `[x, y, width, height]`.
+left corner.
 """
 
 import math
@@ -9,9 +9,12 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
 from lifegen.base.geometry import Box, Cell
 from lifegen.census.nearest import SURROUNDINGS, find_object_near
 from lifegen.census.search import Sighting
+from lifegen.draw.canvas.paths import HEXAGON, HEXAGON_HEIGHT
 from lifegen.life.colony import Colony
 from lifegen.plan.camera.view import HALF, View
 from lifegen.plan.model import Panel, Plan
@@ -38,6 +41,8 @@ class ShownPlot:
         return self.panel.view_at(self.frame).snapped()
 
     def contains(self, pixel: Pixel) -> bool:
+        if self.panel.style.is_chart:  # It has no cells to point at.
+            return False
         x, y = self._measure_from_corner(pixel)
         return 0 <= x < self.panel.layout.plot.width and 0 < y <= self.panel.layout.plot.height
 
@@ -46,19 +51,25 @@ class ShownPlot:
         plot = self.panel.layout.plot
         x, y = self._measure_from_corner(pixel)
         inside = min(max(x, HALF), plot.width - HALF), min(max(y, HALF), plot.height - HALF)
-        cell_x, cell_y = self.view.to_cells(*inside)
-        return math.floor(cell_x + HALF), math.floor(cell_y + HALF)
+        return self.panel.lattice.find_cell(*self.view.to_cells(*inside))
 
     def _measure_from_corner(self, pixel: Pixel) -> tuple[Fraction, Fraction]:
         layout = self.panel.layout
         x, y = map(Fraction, pixel)
         return x - layout.plot.x, layout.height - y - layout.plot.y
 
-    def outline(self, box: Box) -> list[int] | None:
-        """Return the pixels of a box of cells, or None if it is out of view."""
+    def outline(self, box: Box) -> list[Pixel] | None:
+        """Return the corners of a box of cells, or None if it is out of view."""
         layout = self.panel.layout
-        rect = self.view.rect_around((box.x0, box.x1), (box.y0, box.y1), layout.plot)
-        return rect and [rect.x, layout.height - rect.top, max(1, rect.width), max(1, rect.height)]
+        view = self.view
+        spans = (box.x0, box.x1), (box.y0, box.y1)
+        if not view.rect_around(*spans, layout.plot):
+            return None
+        corners = view.corners_around(*spans, layout.plot)
+        if view.lattice.is_hex and box.width == box.height == 1:
+            width, height = map(float, view.size_in_pixels(1, 1))
+            corners = (HEXAGON * (width, HEXAGON_HEIGHT * height) + np.mean(corners, 0)).tolist()
+        return [(x, layout.height - y) for x, y in corners]
 
     def read_colony(self, box: Box, generation: int) -> Colony | None:
         """Return the cells in a box at a generation, unless they follow no rule of lifegen's."""

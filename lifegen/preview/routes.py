@@ -120,7 +120,7 @@ class Routes:
         if not sighting:
             return JSONResponse(None)
         return JSONResponse(
-            {"text": sighting.species.describe(), "rect": plot.outline(sighting.box)}
+            {"text": sighting.species.describe(), "outline": plot.outline(sighting.box)}
         )
 
     def catalogue(self, query: Query) -> Response:
@@ -136,8 +136,10 @@ class Routes:
         version = self._find_version(query)
         scene_index, _ = version.plan.locate(query.frame)
         yaml, advice = write_yaml(part, version.config, scene_index)
-        rects = (part.plot.outline(Box(x, x, y, y)) for x, y in part.cells)
-        return JSONResponse({"rects": list(filter(None, rects)), "yaml": yaml, "advice": advice})
+        outlines = (part.plot.outline(Box(x, x, y, y)) for x, y in part.cells)
+        return JSONResponse(
+            {"outlines": list(filter(None, outlines)), "yaml": yaml, "advice": advice}
+        )
 
     def fate(self, query: Query) -> Response:
         with self._trying.take(query.page):
@@ -189,7 +191,7 @@ def _describe_cells(plot: ShownPlot, panel_index: int, x: int, y: int, box: Box)
         "y": str(y),
         "text": str([x, y] if is_one_cell else [[box.x0, box.x1], [box.y0, box.y1]]),
         "size": None if is_one_cell else f"{box.width:,} × {box.height:,} cells",
-        "rect": plot.outline(box),
+        "outline": plot.outline(box),
     }
 
 
@@ -201,5 +203,5 @@ def _describe_place(part: TrialPart) -> Json:
         "flipped": part.orientation.is_flipped,
         "turns": part.orientation.quarter_turns,
         "text": str(list(part.at)),
-        "rect": part.plot.outline(Box(x, x, y, y)),
+        "outline": part.plot.outline(Box(x, x, y, y)),
     }

@@ -97,7 +97,7 @@ def list_problems(error: Exception) -> Sequence[Problem]:
 
 def _choose_profile(config: Config) -> OutputProfile:
     """Return the profile of the config's first animation, or else of its first picture."""
-    pictures = [target for target in targets_of(config) if not target.format.is_subtitles]
+    pictures = [target for target in targets_of(config) if not target.format.is_text]
     first = min(pictures, key=lambda target: target.is_still, default=None)
     return profile_of(config, first) if first else ANIMATION
 

@@ -55,6 +55,10 @@ OTHER_RULES = (
     _entry("Waffle", "R7,C0,M1,S100..200,B75..170,NM", "Grows a waffle"),
     _entry("Majority", "R4,C0,M1,S41..81,B41..81,NM", "Each cell follows most of those around"),
     _entry("WireWorld", "WireWorld", "Electrons on wires"),
+    _entry("Langton's Ant", "Langtons-Ant", "An ant that turns by the colour of its cell"),
+    _entry("Rule 30", "W30", "One-dimensional, and chaotic"),
+    _entry("Rule 90", "W90", "One-dimensional, and draws Sierpinski's triangle"),
+    _entry("Rule 110", "W110", "One-dimensional, and able to compute anything"),
 )
 
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from lifegen.base.errors import InputError, quote_value
 from lifegen.base.files import expand_path
-from lifegen.rules import files, larger_than_life, names, notation, search, unsupported
+from lifegen.rules import files, larger_than_life, names, notation, search, unsupported, wolfram
 from lifegen.rules.files import RuleFile
 from lifegen.rules.names import NamedRule
 from lifegen.rules.neighbourhoods import HEXAGONAL
@@ -24,6 +24,7 @@ from lifegen.rules.topology import Topology, parse_topology
 from lifegen.rules.transitions import CountingTransition, LookupTransition, Transition
 
 _LONGEST_SPELLING = 1000
+_BUILT_IN_FILES = {"WireWorld": "wireworld.rule", "Langtons-Ant": "langtons-ant.rule"}
 # The path of a rule file, and perhaps a grid: `rules/Langtons-Loops.rule:T100,100`.
 _PATH = re.compile(r"(?is)(?P<path>.+\.(?:rule|table|tree))(?::(?P<grid>[^:/\\]*))?")
 # The end of `LifeHistory` or `B36/S23Super`. In these, the odd states live by the plain rule.
@@ -95,6 +96,11 @@ class Rule(str):
     def is_binary_3x3(self) -> bool:
         """Whether it is a two-state rule on the 3×3 block that is run from a lookup table."""
         return isinstance(self.transition, LookupTransition) and self.transition.states == 2
+
+    @property
+    def is_wolfram(self) -> bool:
+        """Whether it is one-dimensional, and adds a row in each generation."""
+        return not self.file and bool(re.fullmatch(r"W\d+", self.name))
 
     @property
     def is_hexagonal(self) -> bool:
@@ -183,8 +189,8 @@ def _find_rule(name: str, context: RuleContext) -> Rule:
     if file := search.find_rule_file(name, folder):
         return _make_rule(name, file.tree, file=file)
     known = names.find(name, names.OTHER_RULES)
-    if known and known.notation == "WireWorld":
-        file = files.read(Path(__file__).with_name("wireworld.rule").read_bytes())
+    if known and known.notation in _BUILT_IN_FILES:
+        file = files.read(Path(__file__).with_name(_BUILT_IN_FILES[known.notation]).read_bytes())
         return _make_rule(known.notation, file.tree, file=file)
     if parsed := _parse_notation(name, names.OTHER_RULES):
         return _make_rule(parsed.name, parsed.transition)
@@ -193,6 +199,8 @@ def _find_rule(name: str, context: RuleContext) -> Rule:
         return _make_rule(parsed.name, parsed.transition)
     if file := search.find_rule_file(name, folder, files.LEGACY_SUFFIXES):
         return _make_rule(name, file.tree, file=file)
+    if parsed := wolfram.read("".join(name.split())):
+        return _make_rule(parsed.name, parsed.transition)
     unsupported.refuse_known_families(name)
     # No name is offered in its place: one letter apart, `tlife` and `life` are different rules.
     raise search.make_not_found_error(name, folder)

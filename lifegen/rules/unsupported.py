@@ -22,8 +22,6 @@ _REASONS = {
         "lifegen does not run isotropic non-totalistic hexagonal rules, "
         "only hexagonal rules without letters, such as B2/S34H"
     ),
-    # `w110`
-    r"w\d+": "lifegen does not run one-dimensional Wolfram rules",
     r"jvn29|nobili32|hutton32": "lifegen does not run von Neumann's constructor rules",
 }
 

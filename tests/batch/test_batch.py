@@ -54,7 +54,7 @@ def test_a_bad_source_fails_alone_and_equal_stems_stay_apart():
     write("in/a/row.rle", "3o!")
     write("in/b/row.rle", "2o$2o!")
     write("in/b/row.cells", "OO\nO.")
-    write("in/bad.rle", "x = 1, y = 1, rule = W110\no!")
+    write("in/bad.rle", "x = 1, y = 1, rule = W111\no!")
     write("in/base.yaml", "output: {path: 'seq/%d.png'}")
     write("in/c.yaml", "extends: base.yaml\ncolony: blinker")
     write("in/d.yaml", "extends: c.yaml")

@@ -107,3 +107,27 @@ def test_arrays_have_their_top_row_first():
 def test_mistakes(call, cause):
     with pytest.raises(LifegenError, match=cause):
         call()
+
+
+def test_set_data_shows_an_array_or_a_colony_in_the_same_axes():
+    axes = new_axes()
+    artist = lifegen.plot("block", axes, plot_range=9.5)
+    board = np.eye(3)
+    artist.set_data(board)
+    board[:] = 0
+    assert cells_on(axes) == {(0, 0), (1, -1), (2, -2)}
+    artist.set_data(ARTICLE)
+    assert cells_on(axes) == oracle.ARTICLE
+    artist.set_generation(5)
+    assert cells_on(axes) == oracle.run(oracle.ARTICLE, 5)
+    assert axes.get_xlim() == (-9.5, 9.5)
+    with pytest.raises(LifegenError, match="RGB picture"):
+        artist.set_data(np.zeros((8, 8, 3)))
+
+
+def test_set_data_keeps_the_colour_limits_of_the_first_values():
+    axes = new_axes()
+    artist = lifegen.plot({"boards": [[[0.0, 10.0]]]}, axes, colormap=["white", "black"])
+    assert (cells_on(axes), axes.get_xlim()) == ({(1, 0)}, (-0.5, 1.5))
+    artist.set_data([[7.5, 6.5]])
+    assert cells_on(axes) == {(0, 0), (1, 0)}

@@ -35,6 +35,8 @@ DRESSED = {
 }
 # Each key with a value, and whatever else it needs in order to show.
 CHANGES = {
+    "lattice": ("hex", {}),
+    "limits": ([0, 2], {}),
     "theme": ("dark", {}),
     "marker": ("rounded", {}),
     "point_size": (0.02, {}),

@@ -251,3 +251,19 @@ def legend():
 def names():
     left, right, _, bottom = text_box(names=True)
     assert left < 70 < right and bottom <= 40  # centred above all the phases of the blinker
+
+
+@check
+def limits():
+    config = {
+        "boards": [[[0.5, 1.5]]],
+        "style": {"colormap": ["black", "red"], "limits": [0.5, 2.5]},
+    }
+    assert next(lifegen.frames(config, size=16))[4, [4, 12]].tolist() == [[0, 0, 0], [128, 0, 0]]
+
+
+@check
+def lattice():
+    left, right, top, bottom = where(draw({(0, 0)}, lattice="hex"), BLACK)
+    assert bottom - top > right - left
+    assert inked_area(draw({(0, 0)}, lattice="hex")) == pytest.approx(14**2 * 3**0.5 / 2, rel=0.01)

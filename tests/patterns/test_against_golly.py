@@ -40,14 +40,14 @@ def test_gollys_own_patterns_evolve_to_the_same_cells(monkeypatch):
         try:
             colony = lifegen.read_pattern(path)
         except LifegenError as refusal:
-            outcomes[re.search("Wolfram|constructor", str(refusal))[0]] += 1
+            outcomes[re.search("constructor", str(refusal))[0]] += 1
             continue
         if colony.rule == "B3/S23" and b"LifeHistory" not in path.read_bytes():
             assert lifegen.evolve(colony, 20) == golly(path, 20), path.name
         else:
             assert agrees(colony, path, lifegen.evolve(colony, 7), 7), path.name
         outcomes["agree"] += 1
-    assert outcomes == {"agree": 322, "constructor": 18, "Wolfram": 1}
+    assert outcomes == {"agree": 323, "constructor": 18}
 
 
 @needs_golly

@@ -85,6 +85,7 @@ def test_every_classic_is_checked_and_described():
         *LIFESPANS,
         *PUFFERS,
         "replicator",
+        *("langtons-ant", "rule-30", "rule-90", "rule-110"),  # in tests/rules/
     }
     assert len(catalogue.load_classics()) >= 40
     assert all(classic.about.endswith(".") for classic in catalogue.load_classics())

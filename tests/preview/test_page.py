@@ -150,7 +150,7 @@ def test_a_part_is_placed_judged_and_moved_to_where_it_survives(film, visit):
     wait_for_text(page, "#fate", "survives, first hit")
     page.keyboard.press("c")
     assert wait_for_copy(page) == "add: [{name: eater, at: [34, -20]}]"
-    assert page.locator("#part-mark rect").count() == 7
+    assert page.locator("#part-mark polygon").count() == 7
 
 
 @in_each_browser

@@ -12,25 +12,24 @@ from lifegen.boards.model import BoardArray, Boards
 from lifegen.boards.streams import BoardStream
 from lifegen.config.assets.files import record_input_file
 from lifegen.config.schema import values
+from lifegen.config.schema.section import ValidationContext
 
 
 def _read_boards(value: Any, info: ValidationInfo) -> Boards:
     """Open the boards once, however many scenes and panels validate the same value."""
     context = info.context
-    assert context
+    assert isinstance(context, ValidationContext)
     if isinstance(value, Boards):
         return value
     if isinstance(value, str | os.PathLike):
         path = record_input_file(value, info)
         if path not in context.board_files:
             context.board_files[path] = BoardFile.open(path)
-        boards: Boards = context.board_files[path]
-        return boards
+        return context.board_files[path]
     if id(value) not in context.boards_in_memory:
         # The value is kept too, so that no other object can come to have its id.
         context.boards_in_memory[id(value)] = value, _open_in_memory(value)
-    _, boards = context.boards_in_memory[id(value)]
-    return boards
+    return context.boards_in_memory[id(value)][1]
 
 
 def _open_in_memory(value: Any) -> Boards:

@@ -17,7 +17,14 @@ from lifegen.config.assets.audio import Sound
 from lifegen.config.assets.subtitles import SubtitleFile
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key
-from lifegen.config.schema.size import ALLOWED_SIDES, PaperSize, PictureSize, Size, is_allowed_side
+from lifegen.config.schema.size import (
+    ALLOWED_SIDES,
+    PaperSize,
+    PictureSize,
+    Size,
+    is_allowed_side,
+    list_given_sides,
+)
 from lifegen.config.schema.tracks import Audio, Track
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
 from lifegen.config.yaml.tree import input_error_at
@@ -124,7 +131,8 @@ class Output(Section):
     size: Size = key(
         720,
         "Pixels on the longer side, or `[w, h]`, `1920x1080`, `1080p`, `4k`. "
-        "On paper: `12cm`, `4in`, `[12cm, 4cm]`.",
+        "On paper: `12cm`, `4in`, `[12cm, 4cm]`. "
+        "One of a pair can be `auto`, as in `[12cm, auto]`.",
     )
     dpi: Annotated[int, between(10, 9600)] = key(300, "Pixels an inch, for a size on paper.")
     fps: OrAuto[Annotated[Fraction, between(*limits.FPS)]] = key(
@@ -155,7 +163,7 @@ class Output(Section):
 
     @model_validator(mode="after")
     def _check_pixels(self) -> Self:
-        sides = self.pixels if isinstance(self.pixels, tuple) else (self.pixels,)
+        sides = list_given_sides(self.pixels)
         if not all(map(is_allowed_side, sides)):
             pixels = "×".join(f"{side:,}" for side in sides)
             message = f"at {self.dpi} dpi the size is {pixels} pixels; it must be {ALLOWED_SIDES}"
@@ -168,8 +176,8 @@ class Output(Section):
 
     @property
     def inches(self) -> Fraction | None:
-        """The longer side, if the size is one on paper."""
-        return max(self.size.inches) if isinstance(self.size, PaperSize) else None
+        """The longest side that is given, if the size is one on paper."""
+        return max(filter(None, self.size.inches)) if isinstance(self.size, PaperSize) else None
 
     @property
     def tracks(self) -> tuple[Track, ...]:

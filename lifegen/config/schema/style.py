@@ -54,6 +54,7 @@ _Limits = Annotated[
 _Numbers = Annotated[Choice[Literal["none", "neighbours"]], BeforeValidator(_normalise_numbers)]
 _Align = Annotated[Choice[Literal["left", "center", "right"]], BeforeValidator(_normalise_align)]
 _Aspect = Annotated[Annotated[Fraction, between(0.01, 100)] | None, values.or_word("equal")]
+_Graph = Annotated[Flag | Choice[Literal["only"]], values.expecting("true, false or only")]
 _Grid = Annotated[
     Flag | GridLines, values.expecting("true, false or lines such as {x: [0, 5], y: [0]}")
 ]
@@ -142,7 +143,11 @@ class Style(Section):
     tween: Annotated[Fraction, between(0, 1)] = key(
         Fraction(0), "The share of a generation's time in which cells grow and shrink.", 0
     )
-    graph: Flag = key(False, "Draw the population under the plot, with a cursor.")
+    graph: _Graph = key(
+        False,
+        "Draw the population under the plot, with a cursor. "
+        "`only` draws it in place of the cells, on numbered axes.",
+    )
     labels: Annotated[OneOrMore[Label], values.at_most(LABELS)] = key(
         (), "A list of words, arrows, boxes and highlights."
     )
@@ -168,6 +173,22 @@ class Style(Section):
     math: Flag = key(False, "Set text between dollar signs with matplotlib's mathtext.")
     legend: Flag = key(False, "Draw a key to the colours under the plot.")
     names: Flag = key(False, "Write each known object's name beside it, where there is room.")
+    lattice: OrAuto[Choice[Literal["square", "hex"]]] = key(
+        None,
+        "`square`, or `hex` for hexagons. `auto` is `hex` under a hexagonal rule, unless the "
+        "config gives a `plot_range` as numbers.",
+        "auto",
+    )
+
+    @property
+    def is_chart(self) -> bool:
+        """Whether the panel shows only the graph of the population."""
+        return self.graph == "only"
+
+    @property
+    def has_graph_band(self) -> bool:
+        """Whether that graph is drawn small, under the cells."""
+        return self.graph is True
 
     @property
     def titles(self) -> tuple[TimedText, ...]:

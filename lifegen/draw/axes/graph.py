@@ -29,20 +29,19 @@ _DOT_RADIUS = 0.2  # ems of body text
 _Y_LABEL_GAP = 0.8  # ems between the graph and the labels to its right
 
 
-class CurvePainter(Painter):
-    """Draws the population from zero up to its peak, with both axes named and numbered.
+class GraphPainter(Painter):
+    """Draws a curve of the population. A subclass sets `data_box`, and draws the axes around it."""
 
-    `box` is for the whole graph. `data_box` is the part of it that the curve spans.
-    """
+    data_box: Rect  # what the curve spans
 
     def __init__(
         self,
         populations: PopulationSeries,
-        box: Rect,
         body_style: TextStyle,
         line_width: int,
         colours: Colours,
     ) -> None:
+        self._populations = populations
         self.line_width = line_width
         self.dot_radius = _DOT_RADIUS * body_style.size
         self._colours = colours
@@ -50,24 +49,7 @@ class CurvePainter(Painter):
         self._first_generation = populations[0][0]
         self._last_generation = populations[-1][0]
         self._span = max(1, self._last_generation - self._first_generation)
-        self._peak = max(1, *(population for _, population in populations))
-
-        # The y axis's labels shrink, if need be, to take no more than a quarter of the width.
-        tick_style = body_style.scaled(TICK_SCALE)
-        widest_label = max(map(tick_style.width_of, [_format_count(self._peak), "Population"]))
-        right_margin = widest_label + _Y_LABEL_GAP * tick_style.size
-        shrink = min(1, box.width / 4 / right_margin)
-        self._text_style = tick_style.scaled(shrink)
-
-        inset = math.ceil(self.dot_radius) + line_width  # so that the cursor's dot stays in the box
-        bottom_margin = inset + round(LINE_HEIGHT * tick_style.size)
-        self.data_box = Rect(
-            x=box.x + inset,
-            y=box.y + bottom_margin,
-            width=box.width - round(shrink * right_margin) - inset,
-            height=box.height - inset - bottom_margin,
-        )
-        self._curve = np.array([self.to_pixels(*entry) for entry in populations])
+        self._peak = max(1, *(population for _, population in populations))  # at the top
 
     @property
     def palette_entries(self) -> list[PaletteEntry]:
@@ -84,16 +66,49 @@ class CurvePainter(Painter):
         y_share = min(1, population / self._peak)
         return box.x + x_share * box.width, box.y + y_share * box.height
 
-    def paint(self, surface: Surface, raster: Raster) -> None:
+    def _paint_curve(self, surface: Surface, width: float) -> None:
+        """Draw the curve at this many widths of a thin line, over a tint and the x axis."""
         box = self.data_box
-        text_colour = self._colours.text
-        lower_corners = [[self._curve[-1, 0], box.y], [box.x, box.y]]
-        surface.fill(make_path(np.vstack([self._curve, lower_corners])), self._fill_colour)
+        curve = np.array([self.to_pixels(*entry) for entry in self._populations])
+        lower_corners = [[curve[-1, 0], box.y], [box.x, box.y]]
+        surface.fill(make_path(np.vstack([curve, lower_corners])), self._fill_colour)
         x_axis = make_rectangles(box.x, box.y - self.line_width, box.right, box.y)
-        surface.fill(x_axis, scale_opacity(text_colour, _LINE_OPACITY))
-        surface.stroke(self._curve, self._colours.cell, _CURVE_WIDTH * self.line_width)
+        surface.fill(x_axis, scale_opacity(self._colours.text, _LINE_OPACITY))
+        surface.stroke(curve, self._colours.cell, width * self.line_width)
+
+
+class CurvePainter(GraphPainter):
+    """Draws the small graph under a plot, in a box, with only the ends of its axes numbered."""
+
+    def __init__(
+        self,
+        populations: PopulationSeries,
+        box: Rect,
+        body_style: TextStyle,
+        line_width: int,
+        colours: Colours,
+    ) -> None:
+        super().__init__(populations, body_style, line_width, colours)
+        # The y axis's labels shrink, if need be, to take no more than a quarter of the width.
+        tick_style = body_style.scaled(TICK_SCALE)
+        widest_label = max(map(tick_style.width_of, [format_count(self._peak), "Population"]))
+        right_margin = widest_label + _Y_LABEL_GAP * tick_style.size
+        shrink = min(1, box.width / 4 / right_margin)
+        self._text_style = tick_style.scaled(shrink)
+
+        inset = math.ceil(self.dot_radius) + line_width  # so that the cursor's dot stays in the box
+        bottom_margin = inset + round(LINE_HEIGHT * tick_style.size)
+        self.data_box = Rect(
+            x=box.x + inset,
+            y=box.y + bottom_margin,
+            width=box.width - round(shrink * right_margin) - inset,
+            height=box.height - inset - bottom_margin,
+        )
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        self._paint_curve(surface, _CURVE_WIDTH)
         for label in [*self._outline_y_labels(), *self._outline_x_labels()]:
-            surface.fill(label, text_colour)
+            surface.fill(label, self._colours.text)
 
     def _outline_y_labels(self) -> Iterator[Path]:
         box = self.data_box
@@ -101,7 +116,7 @@ class CurvePainter(Painter):
         cap_height = typesetting.CAP_HEIGHT * text_style.size
         left = box.right + _Y_LABEL_GAP * text_style.size
         yield typesetting.outline_line(
-            _format_count(self._peak), left, box.top - cap_height, text_style
+            format_count(self._peak), left, box.top - cap_height, text_style
         )
         yield typesetting.outline_line(
             "Population", left, (box.top + box.y - cap_height) / 2, text_style
@@ -112,9 +127,9 @@ class CurvePainter(Painter):
         """Yield the three labels below the graph, shrunk if any is over a third of its width."""
         box = self.data_box
         labels = {
-            FLUSH_LEFT: _format_count(self._first_generation),
+            FLUSH_LEFT: format_count(self._first_generation),
             CENTRED: "Generation",
-            FLUSH_RIGHT: _format_count(self._last_generation),
+            FLUSH_RIGHT: format_count(self._last_generation),
         }
         widest = max(map(self._text_style.width_of, labels.values()))
         text_style = self._text_style.scaled(min(1, box.width / (3 * widest)))
@@ -124,7 +139,7 @@ class CurvePainter(Painter):
             yield typesetting.outline_line(label, left, baseline, text_style)
 
 
-def _format_count(count: int) -> str:
+def format_count(count: int) -> str:
     return f"{count:,}" if count < 10**12 else f"{count:.2e}"
 
 
@@ -132,7 +147,7 @@ def _format_count(count: int) -> str:
 class CursorPainter(Painter):
     """Marks the present generation on the graph, with a vertical line and a dot on the curve."""
 
-    curve: CurvePainter
+    curve: GraphPainter
     colour: RGBA
     changes = Changes.EVERY_FRAME
 

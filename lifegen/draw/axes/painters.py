@@ -13,7 +13,15 @@ from lifegen.base.geometry import Box
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.style import GridLines
 from lifegen.draw.canvas.painter import Changes, Painter
-from lifegen.draw.canvas.paths import Floats, make_border, make_rectangles
+from lifegen.draw.canvas.paths import (
+    HEXAGON,
+    HEXAGON_HEIGHT,
+    Floats,
+    make_border,
+    make_lines,
+    make_outline,
+    make_rectangles,
+)
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.cells.transform import make_transform
 from lifegen.draw.colours import scale_opacity
@@ -58,6 +66,8 @@ class GridPainter(Painter):
     def paint(self, surface: Surface, raster: Raster) -> None:
         if isinstance(self.lines, GridLines):
             self._paint_listed_lines(surface, raster.view, self.lines)
+        elif raster.view.lattice.is_hex:
+            self._paint_hexagon_borders(surface, raster)
         else:
             self._paint_cell_borders(surface, raster)
 
@@ -68,7 +78,31 @@ class GridPainter(Painter):
         offset = 0.5 - self.line_width / 2
         lefts = np.floor(xs + offset)
         bottoms = np.floor(ys + offset)
-        surface.draw_grid(lefts, bottoms, self.line_width, self.colour)
+        if not view.lattice.is_hex:
+            surface.draw_grid(lefts, bottoms, self.line_width, self.colour)
+            return
+        surface.draw_grid(lefts[:0], bottoms, self.line_width, self.colour)
+        # The cells that have one x lie on a slanting line.
+        plot = surface.plot
+        x0, x1, y0, y1 = view.window(plot).cells
+        ends = [view.to_pixels(x, y) for x in lines.x if x0 <= x <= x1 for y in (y0, y1)]
+        points = np.add(np.array(ends, float).reshape(-1, 2), (plot.x, plot.y))
+        surface.fill(make_lines(points[::2], points[1::2], self.line_width), self.colour)
+
+    def _paint_hexagon_borders(self, surface: Surface, raster: Raster) -> None:
+        """Draw three sides of each hexagon. The other three are its neighbours'."""
+        transform = make_transform(raster.view, raster.window, self.line_width)
+        if not transform.gap:
+            return
+        plot = surface.plot
+        width = transform.block_width
+        corners = HEXAGON * (width, HEXAGON_HEIGHT * transform.block_height) + transform.centre
+        sides = make_lines(corners[:3], corners[1:4], self.line_width)
+        rows, columns = np.indices(raster.counts.shape).reshape(2, -1)
+        points = transform.place_blocks(rows, columns, (plot.x + transform.x, plot.y + transform.y))
+        visible = points[(points[:, 0] > plot.x - 2 * width) & (points[:, 0] < plot.right + width)]
+        colour_runs = [(scale_opacity(self.colour, transform.grid_opacity), len(visible))]
+        surface.draw_markers(sides, visible, colour_runs, may_snap=False)
 
     def _paint_cell_borders(self, surface: Surface, raster: Raster) -> None:
         transform = make_transform(raster.view, raster.window, self.line_width)
@@ -93,7 +127,10 @@ class BoundsPainter(Painter):
     def paint(self, surface: Surface, raster: Raster) -> None:
         x0, x1, y0, y1 = self.bounds
         inner = raster.view.snapped().rect_around((x0, x1), (y0, y1), surface.plot)
-        if inner:
+        if inner and raster.view.lattice.is_hex:
+            corners = raster.view.corners_around((x0, x1), (y0, y1), surface.plot)
+            surface.fill(make_outline(corners, self.line_width), self.colour)
+        elif inner:
             surface.fill(make_border(inner, self.line_width), self.colour)
 
 
@@ -149,13 +186,14 @@ class TickPainter(Painter):
         frame = plot.grown(self.frame_width)
         em = self.text_style.size
         cell_width, _ = view.size_in_pixels(1, 1)
-        largest = int(abs(view.x) + view.limits(plot).width)
+        first_x, _ = view.to_cells(0, 0)
+        largest = int(abs(first_x) + view.limits(plot).width)
         characters = len(str(largest)) + 1  # with a minus sign
         label_spacing = (DIGIT_WIDTH * characters + _SPACE_BETWEEN_X_LABELS) * em
         spacing = max(_LEAST_TICK_SPACING * em, label_spacing)
         tick_bottom = frame.y - round(_TICK_LENGTH * em)
         baseline = frame.y - _X_LABEL_DROP * em
-        for label, offset in _choose_ticks(view.x, cell_width, plot.width, spacing):
+        for label, offset in _choose_ticks(first_x, cell_width, plot.width, spacing):
             x = plot.x + offset
             left = self._place_tick(x, frame.right)
             tick = make_rectangles(left, tick_bottom, left + self.line_width, frame.y)
@@ -171,7 +209,8 @@ class TickPainter(Painter):
         frame = plot.grown(self.frame_width)
         em = self.text_style.size
         _, cell_height = view.size_in_pixels(1, 1)
-        ticks = _choose_ticks(view.y, cell_height, plot.height, _LEAST_TICK_SPACING * em)
+        _, first_y = view.to_cells(0, 0)
+        ticks = _choose_ticks(first_y, cell_height, plot.height, _LEAST_TICK_SPACING * em)
         tick_left = frame.x - round(_TICK_LENGTH * em)
         label_right = frame.x - _Y_LABEL_GAP * em
         available = label_right - self.panel_area.x - 1
@@ -196,17 +235,25 @@ def _keep_near_plot(places: list[Fraction], length: int) -> Floats:
     return np.array([float(place) for place in places if -length <= place <= 2 * length])
 
 
+def choose_tick_step(scale: Fraction, least_spacing: float) -> int:
+    """Return 1, 2 or 5 times a power of ten: the least such step that takes so many pixels.
+
+    `scale` is the pixels to a unit.
+    """
+    least_step = max(1, math.ceil(least_spacing / scale))
+    power: int = 10 ** (len(str(least_step)) - 1)
+    return next(n * power for n in (1, 2, 5, 10) if n * power >= least_step)
+
+
 def _choose_ticks(
     start: Fraction, scale: Fraction, length: int, least_spacing: float
 ) -> list[tuple[str, float]]:
     """Return the label of each tick on an axis, and its distance in pixels from the axis's start.
 
-    The axis starts at the coordinate `start`, and has `scale` pixels to a cell. The step between
-    ticks is 1, 2 or 5 cells times a power of ten. `length` and `least_spacing` are in pixels.
+    The axis starts at the coordinate `start`, and has `scale` pixels to a cell. `length` and
+    `least_spacing` are in pixels.
     """
-    least_step = max(1, math.ceil(least_spacing / scale))
-    power = 10 ** (len(str(least_step)) - 1)
-    step = next(n * power for n in (1, 2, 5, 10) if n * power >= least_step)
+    step = choose_tick_step(scale, least_spacing)
     # Half a pixel of slack keeps the tick at the far limit, whichever way the plot was rounded.
     end = start + (length + Fraction(1, 2)) / scale
     values = (n * step for n in range(math.ceil(start / step), math.floor(end / step) + 1))

@@ -1,4 +1,4 @@
-"""Builds the matplotlib paths that painters fill: rectangles, borders and arrows."""
+"""Builds the matplotlib paths that painters fill: rectangles, hexagons, lines and arrows."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,10 @@ from lifegen.plan.layout.rect import Rect
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[float, float]
+
+# The corners of a hexagon that is 1 wide and 1 high, anticlockwise from the lower right.
+HEXAGON = np.array([(2, -1), (2, 1), (0, 2), (-2, 1), (-2, -1), (0, -2)]) / 4
+HEXAGON_HEIGHT = 4 / 3  # in rows, as each row's corners reach into the next
 
 _COPIES_AT_ONCE = 2000
 _AS_COMPLEX = np.array([1, 1j])  # A matrix product with this turns each (x, y) into x + iy.
@@ -84,6 +88,53 @@ def make_rounded_rectangle(x: float, y: float, width: float, height: float, radi
     centres = np.array([[(right, top)], [(left, top)], [(left, bottom)], [(right, bottom)]])
     corners = (radius * _QUARTER_CIRCLES + centres).reshape(-1, 2)
     return make_path(np.vstack([corners, corners[:1]]), _ROUNDED_RECTANGLE_CODES)
+
+
+def make_hexagon(centre: Point, width: float, height: float, roundness: float = 0.0) -> Path:
+    """Return a hexagon with a corner at its top. `roundness` is the share of a side in each arc."""
+    corners = HEXAGON * (width, height) + centre
+    if not roundness:
+        return make_polygons(corners[None])
+    to_next = np.roll(corners, -1, axis=0) - corners
+    # Each corner is a curve from a point before it, by way of the corner, to a point after it.
+    before = corners - roundness * np.roll(to_next, 1, axis=0)
+    curves = np.stack([before, corners, corners + roundness * to_next], axis=1).reshape(-1, 2)
+    codes = [*6 * [Path.LINETO, Path.CURVE3, Path.CURVE3], Path.CLOSEPOLY]
+    return make_path(np.vstack([curves, curves[:1]]), [Path.MOVETO, *codes[1:]])
+
+
+def make_polygons(corners: Floats) -> Path:
+    """Return one path of polygons, from an array with the axes (polygon, corner, x and y)."""
+    count, sides, _ = corners.shape
+    codes = np.array([Path.MOVETO, *(sides - 1) * [Path.LINETO], Path.CLOSEPOLY], np.uint8)
+    closed = np.concatenate([corners, corners[:, :1]], axis=1)
+    return make_path(closed.reshape(-1, 2), np.tile(codes, count))
+
+
+def make_lines(starts: Floats, ends: Floats, thickness: float) -> Path:
+    """Return straight lines as one path to fill. Their ends are pointed, so that corners close."""
+    lengths = np.hypot(*(ends - starts).T)[:, None]
+    along = (ends - starts) * thickness / 2 / np.maximum(lengths, 1e-9)
+    aside = along[:, ::-1] * (-1, 1)
+    outline = [
+        starts - along,
+        starts - aside,
+        ends - aside,
+        ends + along,
+        ends + aside,
+        starts + aside,
+    ]
+    return make_polygons(np.stack(outline, axis=1))
+
+
+def make_outline(corners: Sequence[Point], thickness: float, share: float = 1.0) -> Path:
+    """Return a line around a polygon, or the first share of it."""
+    starts = np.array(corners)
+    sides = np.roll(starts, -1, axis=0) - starts
+    lengths = np.maximum(np.hypot(*sides.T), 1e-9)
+    drawn = np.clip(share * lengths.sum() - (np.cumsum(lengths) - lengths), 0, lengths)
+    ends = starts + sides * (drawn / lengths)[:, None]
+    return make_lines(starts[drawn > 0], ends[drawn > 0], thickness)
 
 
 def make_arrow(tail: Point, tip: Point, width: float, halo: float = 0.0) -> Path:

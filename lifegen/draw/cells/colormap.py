@@ -132,7 +132,7 @@ class ValueColormap(CellColormap):
     def _measure_shares(self, raster: Raster) -> Values:
         """Return how far each value is from the lower limit to the upper, from 0 to 1."""
         assert raster.values is not None
-        within = raster.values.clip(*sorted([self._low, self._high]))
+        within = raster.values.clip(min(self._low, self._high), max(self._low, self._high))
         shares: Values = (within - self._low) / (self._high - self._low or 1)
         return shares
 

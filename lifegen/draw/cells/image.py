@@ -40,6 +40,16 @@ class BlockAxis(NamedTuple):
     merging: float  # how far each pair of blocks is blended into one, from 0 to 1
     parity: int  # 1 if the first block is the second of its pair
     least_width: float  # A narrower block is blurred to this width.
+    is_staggered: bool = False  # See `stagger_axes`.
+
+
+def stagger_axes(x_axis: BlockAxis, y_axis: BlockAxis) -> tuple[BlockAxis, BlockAxis]:
+    """Return the axes for a hexagonal lattice, in which each row slides by half a block.
+
+    Each block is drawn as two halves, which do line up in columns, as in a wall of bricks.
+    """
+    halves = x_axis._replace(block_size=x_axis.block_size / 2, merging=0.0, is_staggered=True)
+    return halves._replace(fill=1.0), y_axis._replace(fill=1.0)
 
 
 def make_sharp_image(
@@ -122,6 +132,8 @@ def _raise_exposure(opacities: Float32s, plot_pixels: int, capacity: float) -> F
 
 def _resample(blocks: NDArray[np.generic], x_axis: BlockAxis, y_axis: BlockAxis) -> Float32s:
     """Share each block's value among the pixels that it overlaps: first along y, then along x."""
+    if x_axis.is_staggered:
+        blocks = _stagger(blocks)
     rows = np.zeros((y_axis.pixels, blocks.shape[1]), np.float32)
     for pixels, sources, shares in _make_band_matrices(y_axis, blocks.shape[0]):
         np.matmul(shares, blocks[sources], out=rows[pixels], dtype=np.float32)
@@ -129,6 +141,18 @@ def _resample(blocks: NDArray[np.generic], x_axis: BlockAxis, y_axis: BlockAxis)
     for pixels, sources, shares in _make_band_matrices(x_axis, blocks.shape[1]):
         np.matmul(rows[:, sources], shares.T, out=resampled[:, pixels])
     return resampled
+
+
+def _stagger(blocks: NDArray[np.generic]) -> Float32s:
+    """Return the halves of the blocks, with each row moved one half further than the row below."""
+    rows, columns = blocks.shape
+    width = 2 * columns + rows
+    # Rows that are written one longer than they are read each start one place further along.
+    written = np.zeros((rows, width + 1), np.float32)
+    written[:, 0 : 2 * columns : 2] = written[:, 1 : 2 * columns : 2] = (
+        blocks.astype(np.float32) / 2
+    )
+    return written.ravel()[: rows * width].reshape(rows, width)
 
 
 @lru_cache(maxsize=2)

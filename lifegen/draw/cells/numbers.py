@@ -92,8 +92,8 @@ class NumberPainter(Painter):
             return
         rows, columns = np.nonzero(keys >= 0)
         origin = surface.plot.x + transform.x, surface.plot.y + transform.y
-        corners = np.stack([columns * width, rows * height], axis=1) + origin
-        centre = (transform.gap + width) / 2, (transform.gap + height) / 2  # from a cell's corner
+        corners = transform.place_blocks(rows, columns, origin)
+        centre = transform.centre
         may_snap = transform.is_sharp or surface.is_vector
         shown_keys = keys[rows, columns]
         for key in np.unique(shown_keys).tolist():

@@ -12,15 +12,23 @@ import numpy as np
 from matplotlib.path import Path
 
 from lifegen.draw.canvas.painter import Changes, Painter
-from lifegen.draw.canvas.paths import Floats, Point, make_rectangles, make_rounded_rectangle
+from lifegen.draw.canvas.paths import (
+    HEXAGON_HEIGHT,
+    Floats,
+    Point,
+    make_hexagon,
+    make_rectangles,
+    make_rounded_rectangle,
+)
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.cells.colormap import CellColormap, ColourIndices
-from lifegen.draw.cells.image import BlockAxis, make_shaded_image, make_sharp_image
+from lifegen.draw.cells.image import BlockAxis, make_shaded_image, make_sharp_image, stagger_axes
 from lifegen.draw.cells.transform import CellTransform, make_transform
 from lifegen.draw.colours import PaletteEntry
 from lifegen.sample.rasters import Raster
 
 _SMALLEST_MARKER = 3.0  # pixels; below this every marker looks like a square
+_SMALLEST_HEXAGON = 5.0  # pixels; an image, in which cells are bricks, would show from this size
 _SMALLEST_POINT = 1.5  # pixels, for a marker whose size is set by `point_size`
 _MOST_UNSNAPPED_SQUARES = 3000  # With more than this, an image is quicker.
 _MOST_VECTOR_MARKERS = 250_000  # in an SVG or a PDF
@@ -69,6 +77,8 @@ class CellPainter(Painter):
             return False
         if raster.window.shift:  # Each entry of the raster is a block of several cells.
             return True
+        if transform.row_shift and transform.block_width >= _SMALLEST_HEXAGON:
+            return False
         if raster.values is not None and not (self.roundness or transform.gap):
             return True  # Markers of so many colours would be slow, and show seams between them.
         if surface.is_vector:
@@ -104,6 +114,8 @@ class CellPainter(Painter):
             pixels=plot.height,
             parity=blocks.y0 % 2,
         )
+        if transform.row_shift:
+            x_axis, y_axis = stagger_axes(x_axis, y_axis)
         surface.draw_image(make_shaded_image(raster, indices, colours, x_axis, y_axis))
 
     def _measure_fill(self, cell_size: float, gap: float) -> float:
@@ -121,29 +133,37 @@ class CellPainter(Painter):
     ) -> None:
         """Draw a marker, at `scale` times its full size, for each cell whose index is not 0."""
         width, height = self._measure_marker(transform, surface.plot.width)
-        marker = _make_marker(width, height, self.roundness, scale)
+        marker = _make_marker(width, height, self.roundness, scale, self._is_hexagon(transform))
         # The marker is centred in a box of whole pixels, so that it is symmetric when snapped.
-        dx = (transform.gap + transform.block_width - math.ceil(width)) / 2
-        dy = (transform.gap + transform.block_height - math.ceil(height)) / 2
+        dx = transform.centre[0] - math.ceil(width) / 2
+        dy = transform.centre[1] - math.ceil(height) / 2
         origin = surface.plot.x + transform.x + dx, surface.plot.y + transform.y + dy
         corners, counts = _sort_markers_by_colour(indices, transform, origin)
         # Snapping to whole pixels is right for sharp cells, and unnoticed in still, round ones.
         is_exact = transform.is_sharp or (surface.is_vector and self.roundness > 0)
         is_unnoticed = not self.may_move and bool(self.roundness or self.point_size)
+        if transform.row_shift:  # Hexagons that were snapped would have uneven gaps.
+            is_unnoticed = False
         colour_runs = zip(self.colormap.colours, counts, strict=False)
         surface.draw_markers(marker, corners, colour_runs, may_snap=is_exact or is_unnoticed)
 
     def _measure_marker(self, transform: CellTransform, plot_width: int) -> tuple[float, float]:
         """Return the width and the height of a marker at its full size."""
         point_pixels = self.point_size * plot_width
+        if self._is_hexagon(transform):
+            width = point_pixels or transform.block_width - transform.gap
+            return width, width * HEXAGON_HEIGHT * transform.block_height / transform.block_width
         if point_pixels:
             side = point_pixels if self.roundness else max(1, round(point_pixels))
             return side, side
         width = transform.block_width - transform.gap
         height = transform.block_height - transform.gap
         if self.roundness == ROUNDNESS["circle"]:
-            width = height = min(width, height)
+            width = height = width if transform.row_shift else min(width, height)
         return width, height
+
+    def _is_hexagon(self, transform: CellTransform) -> bool:
+        return bool(transform.row_shift) and self.roundness != ROUNDNESS["circle"]
 
 
 def _sort_markers_by_colour(
@@ -156,19 +176,20 @@ def _sort_markers_by_colour(
     visible = np.flatnonzero(indices.ravel() != 0)
     visible_indices = indices.ravel()[visible]
     rows, columns = np.divmod(visible[visible_indices.argsort(kind="stable")], indices.shape[1])
-    corners = np.empty((len(visible), 2))
-    corners[:, 0] = columns * transform.block_width + origin[0]
-    corners[:, 1] = rows * transform.block_height + origin[1]
-    return corners, np.bincount(visible_indices).tolist()
+    return transform.place_blocks(rows, columns, origin), np.bincount(visible_indices).tolist()
 
 
 @lru_cache(maxsize=4)
-def _make_marker(width: float, height: float, roundness: float, scale: float) -> Path:
+def _make_marker(
+    width: float, height: float, roundness: float, scale: float, is_hexagon: bool
+) -> Path:
     """Return a marker, scaled about the centre of the whole pixels that its full size needs."""
     x = (math.ceil(width) - scale * width) / 2
     y = (math.ceil(height) - scale * height) / 2
     width *= scale
     height *= scale
+    if is_hexagon:
+        return make_hexagon((x + width / 2, y + height / 2), width, height, roundness)
     if roundness:
         return make_rounded_rectangle(x, y, width, height, roundness * min(width, height))
     return make_rectangles(x, y, x + width, y + height)

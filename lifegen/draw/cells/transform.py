@@ -8,7 +8,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from lifegen.base.geometry import Window
+import numpy as np
+
+from lifegen.base.geometry import Ints, Window
+from lifegen.draw.canvas.paths import Floats, Point
 from lifegen.plan.camera.view import HALF, View
 
 # The grid fades in between these two sizes of cell, which are in widths of a grid line.
@@ -29,6 +32,22 @@ class CellTransform(NamedTuple):
     is_sharp: bool  # Every cell's edges lie between pixels.
     grid_opacity: float  # how strongly the lines between cells show, from 0 to 1
     gap: float  # the pixels that those lines take from each cell's left and bottom
+    row_shift: float = 0.0  # on a hexagonal lattice, how far right each row is of the one below
+
+    @property
+    def centre(self) -> Point:
+        """The middle of a block, from its corner. A hexagon's borders take from all sides."""
+        gap = 0 if self.row_shift else self.gap
+        return (gap + self.block_width) / 2, (gap + self.block_height) / 2
+
+    def place_blocks(self, rows: Ints, columns: Ints, origin: Point) -> Floats:
+        """Return the same point of each of some blocks, given that point of the first block."""
+        points = np.empty((len(rows), 2))
+        points[:, 0] = columns * self.block_width + origin[0]
+        points[:, 1] = rows * self.block_height + origin[1]
+        if self.row_shift:
+            points[:, 0] += rows * self.row_shift
+        return points
 
 
 @lru_cache(maxsize=64)
@@ -48,12 +67,14 @@ def make_transform(view: View, window: Window, grid_width: int) -> CellTransform
         gap = round(gap)
     cells_per_side = 2**window.shift
     block_width, block_height = view.size_in_pixels(cells_per_side, cells_per_side)
+    row_shift = view.lattice.slant * block_width
     return CellTransform(
-        x=float(x),
+        x=float(x + row_shift / 2 if row_shift else x),  # A block is level with its row's middle.
         y=float(y),
         block_width=float(block_width),
         block_height=float(block_height),
         is_sharp=view.is_sharp,
         grid_opacity=grid_opacity,
         gap=gap,
+        row_shift=float(row_shift),
     )

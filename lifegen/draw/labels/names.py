@@ -82,6 +82,7 @@ def _list_unnamed_cells(objects: Sequence[Sighting], raster: Raster, plot: Rect)
     for cells, box, species in objects:
         if not species.footprint:
             left, bottom = map(float, view.to_pixels(box.x0 - 1, box.y0 - 1))
-            xs = np.rint(plot.x + left + (cells.xs - box.x0) * width).astype(int).tolist()
+            columns = cells.xs - box.x0 + float(view.lattice.slant) * (cells.ys - box.y0)
+            xs = np.rint(plot.x + left + columns * width).astype(int).tolist()
             ys = np.rint(plot.y + bottom + (cells.ys - box.y0) * height).astype(int).tolist()
             yield from (Rect(x, y, *size) for x, y in zip(xs, ys, strict=True))

@@ -36,6 +36,9 @@ _WIDEST_TEXT = 0.8  # a share of the plot's width
 _LONGEST_SYMBOL = 2  # characters
 _SHORTEST_ARROW = 7  # in widths of its shaft
 _LONGEST_SETBACK = 4  # cells by which an arrow stops short, to keep off the obstacles
+# The offset of the cell beyond each side. A hexagon's are in the order of `paths.HEXAGON`.
+_SQUARE_SIDES = [(-1, 0), (1, 0), (0, -1), (0, 1)]
+_HEX_SIDES = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +64,9 @@ class StyledLabel:
 
     @cached_property
     def edge_cells(self) -> dict[Cell, Cells]:
-        """For each of four directions, the highlighted cells with no other next to them there."""
+        """For each side of a cell, the highlighted cells with no other next to them there."""
         cells = self.label.cells or NO_CELLS
-        directions = [(-1, 0), (1, 0), (0, -1), (0, 1)]
-        return {(dx, dy): cells - Cells(cells.xs - dx, cells.ys - dy) for dx, dy in directions}
+        return {(dx, dy): cells - Cells(cells.xs - dx, cells.ys - dy) for dx, dy in _HEX_SIDES}
 
 
 class PlacedLabel:
@@ -86,8 +88,13 @@ class PlacedLabel:
 
     def make_highlight_tint(self) -> Iterator[FilledPath]:
         """Yield the translucent fill of the highlighted cells."""
-        if self._label.cells:
-            centres = self._find_visible_centres(self._label.cells, *self._highlight_drift)
+        if not self._label.cells:
+            return
+        centres = self._find_visible_centres(self._label.cells, *self._highlight_drift)
+        if self._view.lattice.is_hex:
+            hexagons = paths.make_polygons(centres[:, None] + self._hexagon)
+            yield FilledPath(hexagons, self._styled.tint)
+        else:
             yield _fill_rectangles(centres, self._half_cell, self._styled.tint)
 
     def make_highlight_border(self) -> Iterator[FilledPath]:
@@ -96,17 +103,33 @@ class PlacedLabel:
             return
         half_cell = self._half_cell
         half_line = min(self._styled.line_width, half_cell.min() / 2) / 2
-        for direction, cells in self._styled.edge_cells.items():
+        if self._view.lattice.is_hex:
+            yield from self._make_hexagon_borders(2 * half_line)
+            return
+        for direction in _SQUARE_SIDES:
+            cells = self._styled.edge_cells[direction]
             cell_centres = self._find_visible_centres(cells, *self._highlight_drift)
             edge_centres = cell_centres + half_cell * direction
             # An edge is a cell long on the axis on which its direction is 0.
             half_size = half_line + half_cell * np.equal(direction, 0)
             yield _fill_rectangles(edge_centres, half_size, self._styled.colour)
 
+    def _make_hexagon_borders(self, thickness: float) -> Iterator[FilledPath]:
+        corners = self._hexagon
+        for start, end, direction in zip(corners, np.roll(corners, -1, 0), _HEX_SIDES, strict=True):
+            cells = self._styled.edge_cells[direction]
+            centres = self._find_visible_centres(cells, *self._highlight_drift)
+            lines = paths.make_lines(centres + start, centres + end, thickness)
+            yield FilledPath(lines, self._styled.colour)
+
     def outline_marked_area(self) -> Iterator[Path]:
         """Yield paths that cover the label's `box` and its `cells`."""
         yield from (tint.path for tint in self.make_highlight_tint())
-        if self._label.box and (rect := self._marked_rect):
+        if not (self._label.box and (rect := self._marked_rect)):
+            return
+        if self._view.lattice.is_hex:
+            yield paths.make_polygons(np.array([self._marked_corners]))
+        else:
             yield paths.make_rectangles(rect.x, rect.y, rect.right, rect.top)
 
     def make_box(self, share: float) -> Iterator[FilledPath]:
@@ -114,7 +137,9 @@ class PlacedLabel:
         if self._label.box and self._marked_rect:
             line_width = round(self._styled.line_width)
             inner = self._marked_rect.grown(-(line_width // 3))
-            if share < 1:
+            if self._view.lattice.is_hex:
+                border = paths.make_outline(self._marked_corners, line_width, share)
+            elif share < 1:
                 border = paths.make_partial_border(inner, line_width, share)
             else:
                 border = paths.make_border(inner, line_width)
@@ -255,7 +280,9 @@ class PlacedLabel:
         x0, _, y0, _ = visible.box
         corner = np.array(view.to_pixels(x0 + dx, y0 + dy), float)
         cell_size = np.array(view.size_in_pixels(1, 1), float)
-        offsets = np.stack([visible.xs - x0, visible.ys - y0], axis=1) * cell_size
+        rows = visible.ys - y0
+        columns = visible.xs - x0 + float(view.lattice.slant) * rows
+        offsets = np.stack([columns, rows], axis=1) * cell_size
         centres: Floats = offsets + corner + (self._plot.x, self._plot.y)
         return centres
 
@@ -271,6 +298,20 @@ class PlacedLabel:
         (x0, x1), (y0, y1) = self._label.outline
         dx, dy = self._drift
         return self._view.rect_around((x0 + dx, x1 + dx), (y0 + dy, y1 + dy), self._plot)
+
+    @property
+    def _marked_corners(self) -> list[Point]:
+        """The corners of the label's box, which is a parallelogram on a hexagonal lattice."""
+        assert self._label.box
+        (x0, x1), (y0, y1) = self._label.box
+        dx, dy = self._drift
+        return self._view.corners_around((x0 + dx, x1 + dx), (y0 + dy, y1 + dy), self._plot)
+
+    @property
+    def _hexagon(self) -> Floats:
+        """The corners of a highlighted hexagon, counted from its centre."""
+        corners: Floats = paths.HEXAGON * 2 * self._half_cell * (1, paths.HEXAGON_HEIGHT)
+        return corners
 
     @property
     def _half_cell(self) -> Floats:

@@ -21,16 +21,20 @@ from lifegen.plan.camera.cameras import (
     TransitionCamera,
 )
 from lifegen.plan.camera.fitting import fit_view, padded_size
+from lifegen.plan.camera.lattice import Lattice
+from lifegen.plan.camera.projection import project_target
 from lifegen.plan.camera.targets import ORIGIN_CELL, CameraTarget, still_target
-from lifegen.plan.camera.view import View
+from lifegen.plan.camera.view import View, limits_around
 from lifegen.plan.layout.panel import Layout, Shape
 from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.sources.hints import NOTHING_KNOWN
 from lifegen.plan.timing.timeline import Timeline
 
 # What a plot must show: what the planner found for `auto`, `all` or `follow`, or what was given.
 Subject: TypeAlias = CameraTarget | AxisLimits | list[Keyframe]
 
 _MOVE_IN_TIME = Fraction(3, 2)  # seconds from an overview to the action
+_CHART_ASPECT = Fraction(5, 8)
 _WIDEST_SHAPE = 2.0  # an automatic plot's longer side over its shorter
 
 
@@ -43,13 +47,18 @@ class Framing(NamedTuple):
 
 
 def choose_framing(
-    subject: Subject, aspect: Fraction | None, timeline: Timeline, source: FrameSource
+    subject: Subject,
+    aspect: Fraction | None,
+    timeline: Timeline,
+    source: FrameSource,
+    lattice: Lattice,
 ) -> Framing:
     """Return the framing of a subject. `aspect` is `style.aspect`, which overrides its shape."""
     if isinstance(subject, AxisLimits):
         framing = _frame_limits(subject, aspect)
     elif isinstance(subject, list):
-        framing = _frame_keyframes(subject, aspect, timeline, source)
+        framings = [_frame_one_keyframe(each, aspect, source, lattice) for each in subject]
+        framing = _frame_keyframes(subject, framings, timeline)
     elif len(subject.boxes) > 1:
         framing = _frame_changing_box(subject, timeline)
     elif any(subject.velocity):
@@ -57,6 +66,12 @@ def choose_framing(
     else:
         framing = _frame_still_box(subject)
     return framing._replace(shape=Shape(Fraction(1), aspect)) if aspect else framing
+
+
+def frame_chart(aspect: Fraction | None) -> Framing:
+    """Return the framing of `graph: only`. It draws no cells, so its camera shows hardly any."""
+    one_cell = _frame_limits(limits_around(ORIGIN_CELL), aspect=Fraction(1))
+    return one_cell._replace(shape=Shape(Fraction(1), aspect or _CHART_ASPECT, not aspect))
 
 
 def _frame_limits(limits: AxisLimits, aspect: Fraction | None) -> Framing:
@@ -74,9 +89,9 @@ def _frame_limits(limits: AxisLimits, aspect: Fraction | None) -> Framing:
 
 
 def _frame_keyframes(
-    keyframes: list[Keyframe], aspect: Fraction | None, timeline: Timeline, source: FrameSource
+    keyframes: list[Keyframe], framings: list[Framing], timeline: Timeline
 ) -> Framing:
-    framings = [_frame_one_keyframe(keyframe, aspect, source) for keyframe in keyframes]
+    """Return a framing that goes from each keyframe's own framing to the next."""
     is_paused = not timeline.step
     # A pause never reaches another generation. Any speed will do to find its view at the start.
     clock = replace(timeline, step=Fraction(1)) if is_paused else timeline
@@ -93,13 +108,15 @@ def _frame_keyframes(
 
 
 def _frame_one_keyframe(
-    keyframe: Keyframe, aspect: Fraction | None, source: FrameSource
+    keyframe: Keyframe, aspect: Fraction | None, source: FrameSource, lattice: Lattice
 ) -> Framing:
     if isinstance(keyframe.range, AxisLimits):
-        return _frame_limits(keyframe.range, aspect)
+        return _frame_limits(lattice.project_limits(keyframe.range), aspect)
     (snapshot,) = source.visit([keyframe.at])
     action = snapshot.action_box() if keyframe.range == "auto" else None
-    return _frame_still_box(still_target(action or snapshot.box, source))
+    target = still_target(action or snapshot.box, source)
+    moment = Timeline(keyframe.at, step=Fraction(0), frames=1, fps=Fraction(1), generations=0)
+    return _frame_still_box(project_target(target, lattice, NOTHING_KNOWN, moment, source))
 
 
 def _frame_still_box(target: CameraTarget) -> Framing:

@@ -5,15 +5,19 @@ from dataclasses import replace
 from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.plan.camera import targets, transitions
 from lifegen.plan.camera.cameras import BEGINNING, Camera, LinearCamera, without_transition
-from lifegen.plan.camera.framing import Subject, choose_framing
+from lifegen.plan.camera.framing import Subject, choose_framing, frame_chart
+from lifegen.plan.camera.projection import project_target
 from lifegen.plan.camera.targets import CameraTarget
-from lifegen.plan.camera.view import HALF
+from lifegen.plan.camera.view import limits_around
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 
 
 def choose_framings(scene: SceneDraft) -> None:
     """Give each panel its `framing`, unless it keeps the camera of the scene before."""
-    framed = [panel for panel in scene.panels if not _keeps_camera(scene, panel)]
+    for panel in scene.panels:
+        if panel.spec.style.is_chart:
+            panel.framing = frame_chart(panel.spec.style.aspect)
+    framed = [panel for panel in scene.panels if not (panel.framing or _keeps_camera(scene, panel))]
     subjects = [_find_subject(scene, panel) for panel in framed]
     automatic = [subject for subject in subjects if isinstance(subject, CameraTarget)]
     is_shared = automatic and scene.spec.arrangement.share
@@ -24,12 +28,12 @@ def choose_framings(scene: SceneDraft) -> None:
             if scene.spec.frames_whole_cells:
                 subject = targets.snap_to_cells(subject)
         aspect = panel.spec.style.aspect
-        panel.framing = choose_framing(subject, aspect, panel.timeline, panel.source)
+        panel.framing = choose_framing(subject, aspect, panel.timeline, panel.source, panel.lattice)
 
 
 def _keeps_camera(scene: SceneDraft, panel: PanelDraft) -> bool:
     """Return whether a panel carries on, and nothing asks for its camera to be worked out anew."""
-    if not (panel.previous and scene.continues_layout) or panel.spec.plot_range is not None:
+    if not scene.continues_camera(panel) or panel.spec.plot_range is not None:
         return False
     plot_range = panel.request.plot_range
     is_still_following = plot_range == "follow" and panel.timeline.step
@@ -37,17 +41,21 @@ def _keeps_camera(scene: SceneDraft, panel: PanelDraft) -> bool:
 
 
 def _find_subject(scene: SceneDraft, panel: PanelDraft) -> Subject:
+    """Return what a panel must show. Limits and targets are in the plane, not in cells."""
     plot_range = panel.request.plot_range
-    if not isinstance(plot_range, str):
-        return plot_range
     source = panel.source
-    if plot_range == "auto" and (whole := source.whole_view):
-        return AxisLimits(whole.x0 - HALF, whole.x1 + HALF, whole.y0 - HALF, whole.y1 + HALF)
+    if plot_range == "auto" and (box := source.whole_view):
+        plot_range = limits_around(box)
+    if isinstance(plot_range, AxisLimits):
+        return panel.lattice.project_limits(plot_range)
+    if isinstance(plot_range, list):
+        return plot_range
     if panel.request.has_history and panel.timeline.is_frozen:  # A still shows all of its past.
         source = source.with_history() or source
     target = targets.find_target(panel.request, panel.hints, panel.timeline, source)
+    target = project_target(target, panel.lattice, panel.hints, panel.timeline, source)
     labels = scene.make_span_finder(panel).plan_labels(panel.spec.style)
-    return targets.include_labels(target, labels, panel.timeline)
+    return targets.include_labels(target, labels, panel.timeline, panel.lattice)
 
 
 def make_cameras(scene: SceneDraft) -> None:
@@ -58,7 +66,7 @@ def make_cameras(scene: SceneDraft) -> None:
 
 def _make_camera(scene: SceneDraft, panel: PanelDraft) -> Camera:
     plot = panel.layout.plot
-    if not (panel.previous and scene.continues_layout):
+    if not (panel.previous and scene.continues_camera(panel)):
         assert panel.framing
         return panel.framing.make_camera(panel.layout)
     if panel.framing:
@@ -91,7 +99,8 @@ def _time_to_fill_view(panel: PanelDraft) -> int:
     is_automatic_loop = panel.timeline.is_loop and panel.request.start is None
     if not (is_automatic_loop and (hints.emits_stream or has_wake)):
         return 0
-    in_view = panel.camera.view_at(BEGINNING).window(panel.layout.plot).cells
+    view = panel.camera.view_at(BEGINNING)._replace(lattice=panel.lattice)
+    in_view = view.window(panel.layout.plot).cells
     if hints.emits_stream:  # The gun itself may be out of view.
         in_view = in_view.union(panel.source.seed.box or in_view)
     return hints.time_to_cross(in_view.grown(in_view.side // 8))

@@ -12,6 +12,7 @@ from lifegen.config.schema.labels import box_around
 from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.camera.autoframe import frame_story
+from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.view import HALF
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.hints import AT_REST, Hints, Velocity
@@ -56,7 +57,7 @@ def find_target(
         return _track_ship(hints, timeline, source)
     if request.plot_range == "follow" and not hints.repeats_in_place:
         return _follow_colony(hints, timeline, source)
-    is_story = is_moving and not (timeline.is_loop or hints.repeats_in_place)
+    is_story = is_moving and not (timeline.is_loop or hints.repeats_in_place or hints.adds_rows)
     if request.is_fully_automatic and is_story:
         boxes, overview = frame_story(hints, timeline, source)
         return CameraTarget(boxes, grid=source.grid, keeps_close=True, overview=overview)
@@ -68,7 +69,7 @@ def still_target(box: Box | None, source: FrameSource) -> CameraTarget:
 
 
 def include_labels(
-    target: CameraTarget, labels: Sequence[PlannedLabel], timeline: Timeline
+    target: CameraTarget, labels: Sequence[PlannedLabel], timeline: Timeline, lattice: Lattice
 ) -> CameraTarget:
     """Widen a target of one box for arrows, boxes and highlights. Words alone do not widen it."""
     if len(target.boxes) > 1:
@@ -80,10 +81,10 @@ def include_labels(
         if label.marked_box and appears <= timeline.last and planned.is_shown_at(appears):
             box = label.marked_box.union(box_around(label.at)) if label.at else label.marked_box
             # By the time that the label appears, both it and the camera may have moved.
-            dx, dy = planned.drift(appears)
+            dx, dy = lattice.to_plane(*planned.drift(appears))
             dx -= target.velocity[0] * (appears - timeline.start)
             dy -= target.velocity[1] * (appears - timeline.start)
-            whole = bounding_box(whole, box.moved(round(dx), round(dy)))
+            whole = bounding_box(whole, lattice.project_box(box).moved(round(dx), round(dy)))
     return target._replace(boxes={0: whole}) if whole else target
 
 

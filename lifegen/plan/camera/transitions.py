@@ -52,4 +52,4 @@ def ease_into(
 
 
 def _view_in_new_plot(panel: Panel, frame: int, plot: Rect) -> View:
-    return panel.view_at(frame).recentred(panel.layout.plot, plot)
+    return panel.camera_view_at(frame).recentred(panel.layout.plot, plot)

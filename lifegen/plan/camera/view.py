@@ -10,12 +10,12 @@ from typing import NamedTuple, TypeAlias
 
 from lifegen.base.geometry import Box, Window
 from lifegen.config.schema.plot_range import AxisLimits
+from lifegen.plan.camera.lattice import HALF as HALF
+from lifegen.plan.camera.lattice import SQUARE, Exact, Lattice
 from lifegen.plan.layout.rect import Rect
 
-Exact: TypeAlias = Fraction | int
 Span: TypeAlias = tuple[Exact, Exact]  # the first and the last cell along one axis
 
-HALF = Fraction(1, 2)
 FAR = 100_000  # pixels; what lies further out of view is drawn as if it were here
 # Below this many pixels, cells are counted in blocks. Finer ones would cost more for no gain.
 _SMALLEST_CELL = 0.5
@@ -23,8 +23,9 @@ _SMALLEST_BLOCK = 0.7
 
 
 class View(NamedTuple):
-    """Holds the cell coordinates of a plot's lower left corner, and the pixels a cell on each axis.
+    """Holds the place of a plot's lower left corner, and the pixels to a unit along each axis.
 
+    Both are in the plane of `lattice.py`, which for square cells has the cells' own coordinates.
     Pixels count from that corner too, with y up.
     """
 
@@ -32,6 +33,7 @@ class View(NamedTuple):
     y: Fraction
     scale_x: Fraction
     scale_y: Fraction
+    lattice: Lattice = SQUARE  # A camera leaves this to `Panel.view_at`.
 
     @staticmethod
     def centred(x: Fraction, y: Fraction, scale: Fraction, plot: Rect) -> "View":
@@ -51,52 +53,72 @@ class View(NamedTuple):
     @property
     def is_sharp(self) -> bool:
         """Whether cells are a whole number of pixels."""
-        return self.scale_x.denominator == self.scale_y.denominator == 1
+        has_whole_scales = self.scale_x.denominator == self.scale_y.denominator == 1
+        return has_whole_scales and not self.lattice.is_hex
 
     def to_pixels(self, x: Exact, y: Exact) -> tuple[Fraction, Fraction]:
         """Return the place in the plot of a point in cell coordinates."""
-        return self.size_in_pixels(x - self.x, y - self.y)
+        across, up = self.lattice.to_plane(x, y)
+        return (across - self.x) * self.scale_x, (up - self.y) * self.scale_y
 
     def size_in_pixels(self, width: Exact, height: Exact) -> tuple[Fraction, Fraction]:
-        """Return the size on screen of a rectangle that is measured in cells."""
-        return width * self.scale_x, height * self.scale_y
+        """Return the size on screen of a row of so many cells, and of so many rows."""
+        return width * self.scale_x, height * self.lattice.row_height * self.scale_y
 
     def to_cells(self, x: Exact, y: Exact) -> tuple[Fraction, Fraction]:
         """Return the cell coordinates of a place in the plot."""
+        return self.lattice.to_cells(*self._to_plane(x, y))
+
+    def _to_plane(self, x: Exact, y: Exact) -> tuple[Fraction, Fraction]:
         return self.x + x / self.scale_x, self.y + y / self.scale_y
 
     def limits(self, plot: Rect) -> AxisLimits:
         """Return the axis limits of the plot."""
-        right, top = self.to_cells(plot.width, plot.height)
+        right, top = self._to_plane(plot.width, plot.height)
         return AxisLimits(self.x, right, self.y, top)
 
     def rect_around(self, xs: Span, ys: Span, plot: Rect) -> Rect | None:
         """Return the pixels of the picture that some cells cover, or None if none is in view."""
+        margin = self.lattice.margin
         corners = (
-            *self.to_pixels(xs[0] - HALF, ys[0] - HALF),
-            *self.to_pixels(xs[1] + HALF, ys[1] + HALF),
+            *self.to_pixels(xs[0] - margin, ys[0] - margin),
+            *self.to_pixels(xs[1] + margin, ys[1] + margin),
         )
         x0, y0, x1, y1 = (max(-FAR, min(FAR, round(edge))) for edge in corners)
         if x1 < 0 or y1 < 0 or x0 > plot.width or y0 > plot.height:
             return None
         return Rect(plot.x + x0, plot.y + y0, x1 - x0, y1 - y0)
 
+    def corners_around(self, xs: Span, ys: Span, plot: Rect) -> list[tuple[float, float]]:
+        """Return the corners in the picture of a box of cells, clockwise from its top left.
+
+        On a hexagonal lattice it is a parallelogram. Far out of view, it is cut short.
+        """
+        margin = self.lattice.margin
+        near = self.window(plot, overhang=plot.width + plot.height).cells.grown(1)
+        x0, x1 = _widen_and_clip(xs, margin, near.x0, near.x1)
+        y0, y1 = _widen_and_clip(ys, margin, near.y0, near.y1)
+        corners = (self.to_pixels(*corner) for corner in [(x0, y1), (x1, y1), (x1, y0), (x0, y0)])
+        return [(plot.x + float(x), plot.y + float(y)) for x, y in corners]
+
     def moved(self, dx: Exact, dy: Exact) -> "View":
-        """Return the view panned by so many cells."""
+        """Return the view panned by so much in the plane."""
         return self._replace(x=self.x + dx, y=self.y + dy)
 
     def recentred(self, old_plot: Rect, new_plot: Rect) -> "View":
         """Return the view with the same centre and scale in a plot of another size."""
         spare_x = Fraction(old_plot.width - new_plot.width, 2)
         spare_y = Fraction(old_plot.height - new_plot.height, 2)
-        return View(*self.to_cells(spare_x, spare_y), self.scale_x, self.scale_y)
+        x, y = self._to_plane(spare_x, spare_y)
+        return self._replace(x=x, y=y)
 
     def snapped(self) -> "View":
         """Return the view as it is drawn: cells of whole pixels have their edges between pixels."""
         if not self.is_sharp:
             return self
         x, y = self.to_pixels(-HALF, -HALF)
-        return View(*self.to_cells(x - math.floor(x + HALF), y - math.floor(y + HALF)), *self[2:])
+        x, y = self.to_cells(x - math.floor(x + HALF), y - math.floor(y + HALF))
+        return self._replace(x=x, y=y)
 
     def interpolated(self, end: "View", share: float) -> "View":
         """Return the view that is this share of the way to another. A share above 1 overshoots."""
@@ -109,11 +131,13 @@ class View(NamedTuple):
         scale = float(self.scale)
         shift = 0 if scale > _SMALLEST_CELL else math.ceil(math.log2(_SMALLEST_BLOCK / scale))
         spare = math.ceil(overhang)
-        lower_left = self.to_cells(-spare, -spare)
-        upper_right = self.to_cells(plot.width + spare, plot.height + spare)
-        x0, y0 = (math.floor(edge + HALF) >> shift for edge in lower_left)
-        x1, y1 = ((math.ceil(edge + HALF) - 1) >> shift for edge in upper_right)
-        return Window(Box(x0, x1, y0, y1), shift)
+        # Where rows slide, the least x is at the top left, and the greatest at the bottom right.
+        left, top = self.to_cells(-spare, plot.height + spare)
+        right, bottom = self.to_cells(plot.width + spare, -spare)
+        x0, y0 = (math.floor(edge + HALF) >> shift for edge in (left, bottom))
+        x1, y1 = ((math.ceil(edge + HALF) - 1) >> shift for edge in (right, top))
+        blocks = Box(x0, x1, y0, y1)
+        return Window(blocks.grown(1) if self.lattice.is_hex else blocks, shift)
 
     def merging(self, shift: int) -> float:
         """Return how near a zoom out is, from 0 to 1, to giving up blocks of `2**shift` cells."""
@@ -130,6 +154,16 @@ class View(NamedTuple):
         largest block.
         """
         return min(2 * _SMALLEST_BLOCK, _SMALLEST_BLOCK**2 / float(self.scale))
+
+
+def limits_around(box: Box) -> AxisLimits:
+    """Return the axis limits along the outer edges of a box of cells."""
+    return AxisLimits(box.x0 - HALF, box.x1 + HALF, box.y0 - HALF, box.y1 + HALF)
+
+
+def _widen_and_clip(span: Span, margin: Fraction, low: int, high: int) -> list[Fraction]:
+    ends = span[0] - margin, span[1] + margin
+    return [max(Fraction(low), min(Fraction(high), end)) for end in ends]
 
 
 def _interpolate_axis(

@@ -11,7 +11,12 @@ from typing import NamedTuple
 from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.config.schema.settings import Arrangement
-from lifegen.config.schema.size import PictureSize
+from lifegen.config.schema.size import (
+    PictureSize,
+    apply_given_side,
+    find_largest_picture,
+    list_given_sides,
+)
 from lifegen.config.schema.style import Style
 from lifegen.plan.layout.context import LayoutContext, sample_titles
 from lifegen.plan.layout.margins import Margins
@@ -106,16 +111,21 @@ def _awkwardness(grid: "PanelGrid") -> float:
 
 
 def _make_grid(request: GridRequest, size: PictureSize, columns: int) -> "PanelGrid":
-    """Return the grid with this many columns. If `size` is one number, choose the shorter side."""
+    """Return the grid with this many columns. If `size` is only one side, choose the other."""
     if isinstance(size, tuple):
         return PanelGrid(request, columns, size)
-    # The shorter side depends on the text and gaps, which depend on the shorter side.
-    picture = (size, size)
+    # The other side depends on the text and gaps, which depend on the other side.
+    (given_side,) = list_given_sides(size)
+    picture = (given_side, given_side)
+    largest = find_largest_picture(size)
     for _ in range(_ROUNDS_TO_SETTLE):
         grid = PanelGrid(request, columns, picture)
-        sides = grid.size_with_panels_of(grid.largest_panel_in((size, size)))
-        width, height = (min(size, max(limits.SMALLEST_PICTURE_SIDE, side)) for side in sides)
-        picture = (size, height) if width >= height else (width, size)
+        sides = grid.size_with_panels_of(grid.largest_panel_in(largest))
+        width, height = (
+            min(most, max(limits.SMALLEST_PICTURE_SIDE, side))
+            for side, most in zip(sides, largest, strict=True)
+        )
+        picture = apply_given_side((width, height), size)
     grid.picture = picture
     return grid
 

@@ -90,7 +90,7 @@ class Margins:
         if any(style.legend for style in context.styles):
             rows = 1 if self._area[0] >= _ONE_ROW_LEGEND * self.font else 2
             self.legend = math.ceil(rows * LINE_HEIGHT * TICK_SCALE * self.font)
-        if any(style.graph for style in context.styles):
+        if any(style.has_graph_band for style in context.styles):
             curve = max(3 * self.font, 0.13 * self._area[1])
             self.graph = round(curve + LINE_HEIGHT * TICK_SCALE * self.font)
 

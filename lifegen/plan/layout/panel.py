@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
-from lifegen.config.schema.size import PictureSize
+from lifegen.config.schema.size import (
+    OneSide,
+    PictureSize,
+    apply_given_side,
+    find_largest_picture,
+    list_given_sides,
+)
 from lifegen.plan.layout.context import LayoutContext
 from lifegen.plan.layout.margins import Margins
 from lifegen.plan.layout.rect import Insets, Rect
@@ -75,33 +81,36 @@ class Layout:
 def lay_out_single_plot(
     context: LayoutContext, size: PictureSize, shape: Shape, tick_length: int
 ) -> Layout:
-    """Lay out a picture with one plot. If `size` is only its longer side, choose the other."""
+    """Lay out a picture with one plot. If `size` is only one side, choose the other."""
     if isinstance(size, tuple):
         return place_plot(size, Margins(context, size, tick_length), shape)
-    # The shorter side depends on the margins, which depend on the shorter side.
-    picture = (size, size)
+    # The other side depends on the margins, which depend on the other side.
+    (given_side,) = list_given_sides(size)
+    picture = (given_side, given_side)
     for _ in range(_ROUNDS_TO_SETTLE):
         margins = Margins(context, picture, tick_length)
         picture = _size_around(shape, margins, size)
     return place_plot(picture, margins, shape)
 
 
-def _size_around(shape: Shape, margins: Margins, longer_side: int) -> tuple[int, int]:
+def _size_around(shape: Shape, margins: Margins, size: int | OneSide) -> tuple[int, int]:
     """Return the size of a picture that just holds a plot of this shape, and its margins."""
+    most_width, most_height = find_largest_picture(size)
     scale = min(
-        (longer_side - margins.horizontal) / shape.width,
-        (longer_side - margins.vertical) / shape.height,
+        (most_width - margins.horizontal) / shape.width,
+        (most_height - margins.vertical) / shape.height,
     )
-    shortest = longer_side // 3 if margins.has_text else limits.SMALLEST_PICTURE_SIDE
+    (given_side,) = list_given_sides(size)
+    shortest = given_side // 3 if margins.has_text else limits.SMALLEST_PICTURE_SIDE
 
-    def tidy(side: int) -> int:
+    def tidy(side: int, most: int) -> int:
         if shape.is_flexible:
             side += side % 2  # Video needs even sides.
-        return min(longer_side, max(shortest, side))
+        return min(most, max(shortest, side))
 
     width = round(shape.width * scale) + margins.horizontal
     height = round(shape.height * scale) + margins.vertical
-    return tidy(width), tidy(height)
+    return apply_given_side((tidy(width, most_width), tidy(height, most_height)), size)
 
 
 def place_plot(area: tuple[int, int], margins: Margins, shape: Shape) -> Layout:

@@ -11,8 +11,9 @@ from fractions import Fraction
 from lifegen.base import limits
 from lifegen.base.errors import InputError, error_location
 from lifegen.config.schema.plot_range import AxisLimits
-from lifegen.config.schema.size import PictureSize
+from lifegen.config.schema.size import OneSide, PictureSize, apply_given_side, find_largest_picture
 from lifegen.config.specs import FilmSpec, SceneSpec
+from lifegen.plan.camera.lattice import HEX
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.context import LayoutContext, LineCounter, make_context
 from lifegen.plan.layout.grid import GridRequest, Page, lay_out_grid
@@ -34,13 +35,25 @@ def choose_picture_size(film: FilmSpec, count_lines: LineCounter) -> PictureSize
     first = next((scene for scene in film.scenes if isinstance(scene, SceneSpec)), None)
     given = first.panels[0].plot_range if first and not first.is_grid else None
     if not (first and isinstance(given, AxisLimits)):
-        even_height = 2 * math.ceil(film.size * _SCREEN.height / _SCREEN.width / 2)
-        return film.size, max(limits.SMALLEST_PICTURE_SIDE, even_height)
+        return _fit_screen(film.size)
     # The shape is chosen as for a screen, even if the picture has a size on paper.
     context = make_context(replace(film, dpi=None), first.panels, count_lines)
+    if first.panels[0].style.lattice == "hex":
+        given = HEX.project_limits(given)
     shape = Shape(given.width, given.height)
     layout = lay_out_single_plot(context, film.size, shape, film.conventions.tick_length or 0)
     return layout.width, layout.height
+
+
+def _fit_screen(size: int | OneSide) -> tuple[int, int]:
+    """Return the size of a 16:9 picture that has the given side. The other side is even."""
+    most_width, most_height = find_largest_picture(size)
+    scale = min(most_width / _SCREEN.width, most_height / _SCREEN.height)
+    width, height = (
+        max(limits.SMALLEST_PICTURE_SIDE, 2 * math.ceil(side * scale / 2))
+        for side in (_SCREEN.width, _SCREEN.height)
+    )
+    return apply_given_side((width, height), size)
 
 
 def lay_out_panels(scene: SceneDraft) -> None:

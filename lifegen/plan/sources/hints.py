@@ -34,7 +34,9 @@ class Hints:
     comes_to_rest: bool = False  # Its story ends at `settles_at`.
     leaves_ash: bool = False  # Something is still there to see after that.
     is_made_of_streams: bool = False  # What flies away is the point of it, as in a breeder.
+    adds_rows: bool = False  # Each generation is one more row of a picture, as in Wolfram's rules.
 
+    story_length: int | None = None  # generations, if that is known from its rule alone
     stream_speed: Fraction = Fraction(1)  # of the slowest thing that it emits, in cells
     front: Cell = (0, 0)  # where the front of a trail's maker is in the seed's generation
 

@@ -48,6 +48,9 @@ _HINTS_BY_KIND: dict[Kind, Hints] = {
     "settles": Hints(comes_to_rest=True, leaves_ash=True),
     "unknown": NOTHING_KNOWN,
 }
+_WOLFRAM_HINTS = Hints("a one-dimensional pattern", adds_rows=True)
+# On an empty grid the highway begins after about 10,000 steps, which `identify` cannot afford.
+_ANT_HINTS = Hints("a pattern that ends in a highway", story_length=11_500)
 _COMMON_SHIP_PERIOD = 4
 _MOST_CELLS_TO_LIST = 500_000
 
@@ -170,6 +173,10 @@ class LifeSource(FrameSource):
         return LifeSource(shadow_with_history(self.simulation), _HistorySnapshot)
 
     def find_hints(self, within: int | None = None, rendered: int | None = None) -> Hints:
+        if self._rule.is_wolfram:
+            return _WOLFRAM_HINTS
+        if self._rule.name == "Langtons-Ant":
+            return _ANT_HINTS
         segment = self.simulation.latest
         identity = identify_within(segment.colony, within or LONGEST_RUN, rendered)
         settles_at = identity.settles_at

@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifegen.base import limits
 from lifegen.base.errors import error_location
+from lifegen.boards.checks import parse_board
+from lifegen.boards.model import BoardArray
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.checks import check_expected
 from lifegen.config.specs import PanelSpec
 from lifegen.life.cells import Cells
-from lifegen.life.colony import Body, body_of, colony_of, metadata_of, rule_of
+from lifegen.life.colony import Body, Colony, body_of, colony_of, metadata_of, rule_of
 from lifegen.life.shadows import colour_parts
 from lifegen.life.simulation import Segment, Simulation
 from lifegen.plan.model import Panel
@@ -52,6 +55,13 @@ def set_up_source(spec: PanelSpec, previous: Panel | None) -> SourceSetup:
     check_expected(spec.expect, simulation.latest.colony, spec.place_of)
     check_spare_state(spec, simulation)
     return SourceSetup(LifeSource(simulation), start, warnings)
+
+
+def make_source_of(cells: object) -> FrameSource:
+    """Return the source of a colony, or of a copy of one board, for the artist's `set_data`."""
+    if isinstance(cells, Colony):
+        return LifeSource(Simulation.of(cells, "auto", limits.DEFAULT_MEMORY))
+    return BoardSource(BoardArray(parse_board(cells, number=0)[None].copy()))
 
 
 def _set_up_boards(spec: PanelSpec, source: BoardSource, reached: int | None) -> SourceSetup:

@@ -10,9 +10,10 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
+from lifegen.base.geometry import Box
 from lifegen.base.units import round_up_to_multiple
 from lifegen.config.schema.pace import USUAL_FPS, Pace
-from lifegen.config.schema.plot_range import AxisLimits
+from lifegen.config.schema.plot_range import AxisLimits, PlotRange
 from lifegen.plan.camera.autoframe import is_spread_out
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.hints import Hints
@@ -31,6 +32,7 @@ _LONGEST_STORY_WITH_STEP = 20_000  # frames
 _LONGEST_SLOW_STORY = 60  # frames
 _SLOW_STORY_FPS = Fraction(10)
 _USUAL_FRAMES = 240
+_USUAL_ROWS = 112  # A triangle of so many fills the usual 720 pixels, at 3 to a cell.
 _HOLD = (Fraction(1, 2), Fraction(2))  # seconds at each end of a story
 _LEAD_IN = 60  # frames
 _LARGEST_SMALL_SEED = 100  # cells across
@@ -163,6 +165,10 @@ def _choose_story_length(request: TimingRequest, hints: Hints, source: FrameSour
         return plot_range[-1].at - start
     if hints.comes_to_rest and hints.settles_at is not None and hints.settles_at >= start:
         return hints.settles_at + _choose_ending_length(request, hints, source) - start
+    if hints.story_length and hints.story_length > start:
+        return hints.story_length - start
+    if hints.adds_rows:
+        return _choose_row_count(plot_range, source)
     if hints.travels and isinstance(plot_range, AxisLimits):
         distance = max(plot_range.width, plot_range.height) / 2
         periods = math.ceil(distance / max(map(abs, hints.displacement)))
@@ -170,6 +176,14 @@ def _choose_story_length(request: TimingRequest, hints: Hints, source: FrameSour
     if request.pace.step or not hints.is_open_ended:
         return max(_USUAL_FRAMES * (request.pace.step or 1), 4 * (hints.period or 0))
     return _USUAL_FRAMES * _choose_open_ended_step(source)
+
+
+def _choose_row_count(plot_range: PlotRange, source: FrameSource) -> int:
+    """Return how many rows a one-dimensional rule needs to fill a given view, or a usual one."""
+    seed = source.seed.box or Box(0, 0, 0, 0)
+    if isinstance(plot_range, AxisLimits) and plot_range.y0 < seed.y0:
+        return math.ceil(seed.y0 - plot_range.y0)
+    return max(_USUAL_ROWS, seed.width // 2)
 
 
 def _choose_ending_length(request: TimingRequest, hints: Hints, source: FrameSource) -> int:

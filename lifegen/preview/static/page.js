@@ -74,13 +74,11 @@ export function element(tag, text = "", className = "") {
   return made;
 }
 
-// Replaces the contents of one group of the overlay with rectangles, given in the picture's pixels.
-export function drawRects(id, rects) {
-  const shapes = rects.filter(Boolean).map(([x, y, width, height]) => {
-    const shape = document.createElementNS("http://www.w3.org/2000/svg", "rect");
-    for (const [name, value] of Object.entries({ x, y, width, height })) {
-      shape.setAttribute(name, value);
-    }
+// Replaces the contents of one group of the overlay with polygons, given in the picture's pixels.
+export function drawOutlines(id, outlines) {
+  const shapes = outlines.filter(Boolean).map((corners) => {
+    const shape = document.createElementNS("http://www.w3.org/2000/svg", "polygon");
+    shape.setAttribute("points", corners.join(" "));
     return shape;
   });
   byId(id).replaceChildren(...shapes);

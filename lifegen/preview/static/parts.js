@@ -1,7 +1,7 @@
 // Lets the author try a part from the catalogue: move it, turn it, and see what becomes of it.
 
 import * as clock from "./clock.js";
-import { byId, copy, drawRects, element, film, on, oneAtATime, requestJson } from "./page.js";
+import { byId, copy, drawOutlines, element, film, on, oneAtATime, requestJson } from "./page.js";
 import { shown } from "./picture.js";
 
 const chooser = byId("part-name");
@@ -23,7 +23,7 @@ function describeTrial() {
 const showPart = oneAtATime(async () => {
   const answer = place && (await requestJson("part", describeTrial()).catch(() => null));
   const part = place && answer; // It may have been put away meanwhile.
-  drawRects("part-mark", part?.rects ?? []);
+  drawOutlines("part-mark", part?.outlines ?? []);
   byId("trial").hidden = !part;
   byId("part-hint").hidden = !isTryingPart() || !isCarried || !shown.generations.length;
   document.body.classList.toggle("trying", isTryingPart());
@@ -51,7 +51,7 @@ async function showFate(trial) {
 function showPlaces(found, text = "") {
   places = found;
   byId("search-result").textContent = text;
-  drawRects("place-marks", found.map(({ rect }) => rect));
+  drawOutlines("place-marks", found.map(({ outline }) => outline));
   const buttons = found.map((each) => {
     const button = element("button", each.text);
     button.addEventListener("click", () => moveToPlace(each));

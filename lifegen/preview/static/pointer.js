@@ -2,7 +2,7 @@
 // While a part is being tried, the pointer moves that instead.
 
 import * as clock from "./clock.js";
-import { byId, copy, drawRects, film, on, oneAtATime, requestJson } from "./page.js";
+import { byId, copy, drawOutlines, film, on, oneAtATime, requestJson } from "./page.js";
 import { carryPartTo, isTryingPart, pickUpPart, putDownPart } from "./parts.js";
 import { shown } from "./picture.js";
 
@@ -28,7 +28,7 @@ const showCell = oneAtATime(async () => {
   const answer = pixel && (await requestCell());
   const cell = pixel && answer; // The pointer may have left meanwhile.
   byId("cell").textContent = cell?.text ?? "";
-  drawRects("cell-mark", cell && !isTryingPart() ? [cell.rect] : []);
+  drawOutlines("cell-mark", cell && !isTryingPart() ? [cell.outline] : []);
   if (cell) carryPartTo(cell);
   showObject(cell);
 });
@@ -43,7 +43,7 @@ async function showObject(cell) {
   const object = query ? await requestJson("object", query).catch(() => null) : null;
   if (key !== named) return;
   byId("object").textContent = cell?.size ?? object?.text ?? "";
-  drawRects("object-mark", [object?.rect]);
+  drawOutlines("object-mark", [object?.outline]);
 }
 
 frame.addEventListener("pointerdown", (event) => {

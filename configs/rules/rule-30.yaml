@@ -1,0 +1,2 @@
+extends: _base.yaml
+colony: rule-30

@@ -1,0 +1,89 @@
+"""Defines `Lattice`, which says where cells lie in the plane that a camera looks at.
+
+On the square lattice, the cell (x, y) lies at the point (x, y). On the hexagonal one, each row
+slides half a cell to the right of the row below, and the rows are closer together. A cell then
+touches its six neighbours, which in Golly's rules are the usual eight without NE and SW.
+
+Cameras work in the plane and know nothing of lattices. `projection.py` converts what they must
+show, and `View` converts cells as they are drawn.
+"""
+
+import math
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from lifegen.base.geometry import Box, Cell
+from lifegen.config.schema.plot_range import AxisLimits
+from lifegen.life.cells import Cells
+
+Exact: TypeAlias = Fraction | int
+
+HALF = Fraction(1, 2)
+
+
+class Lattice(NamedTuple):
+    """Holds how rows of cells are stacked. Lengths are in widths of a cell."""
+
+    slant: Exact  # how far each row slides to the right of the one below
+    row_height: Exact
+
+    @property
+    def is_hex(self) -> bool:
+        return bool(self.slant)
+
+    @property
+    def margin(self) -> Fraction:
+        """How far beyond the centres of some cells their outline lies, in cell coordinates."""
+        return Fraction(2, 3) if self.is_hex else HALF
+
+    def to_plane(self, x: Exact, y: Exact) -> tuple[Exact, Exact]:
+        """Return the point of the plane that has these cell coordinates."""
+        return (x + self.slant * y, self.row_height * y) if self.is_hex else (x, y)
+
+    def to_cells(self, across: Fraction, up: Fraction) -> tuple[Fraction, Fraction]:
+        """Return the cell coordinates of a point of the plane."""
+        if not self.is_hex:
+            return across, up
+        y = up / self.row_height
+        return across - self.slant * y, y
+
+    def find_cell(self, x: Fraction, y: Fraction) -> Cell:
+        """Return the cell that covers a point, which is given in cell coordinates."""
+        if not self.is_hex:
+            return math.floor(x + HALF), math.floor(y + HALF)
+        xs, ys = ((math.floor(each), math.ceil(each)) for each in (x, y))
+        return min(
+            product(xs, ys), key=lambda cell: math.hypot(*self.to_plane(cell[0] - x, cell[1] - y))
+        )
+
+    def project_box(self, box: Box) -> Box:
+        """Return a box of the plane that holds the centres of all the cells in a box."""
+        left, bottom = self.to_plane(box.x0, box.y0)
+        right, top = self.to_plane(box.x1, box.y1)
+        return Box(math.floor(left), math.ceil(right), math.floor(bottom), math.ceil(top))
+
+    def project_cells(self, cells: Cells) -> Box | None:
+        """Return the smallest box of the plane that holds the centres of these cells."""
+        if not (cells.box and self.is_hex):
+            return cells.box
+        in_half_cells = 2 * cells.xs + cells.ys
+        left, right = int(in_half_cells.min()) // 2, -(-int(in_half_cells.max()) // 2)
+        return self.project_box(cells.box)._replace(x0=left, x1=right)
+
+    def project_limits(self, limits: AxisLimits) -> AxisLimits:
+        """Return limits in the plane that show all of the cells within some limits."""
+        if not self.is_hex:
+            return limits
+        tip = self.row_height * (self.margin - HALF)  # A hexagon reaches beyond its own row.
+        inset = min(HALF, limits.height / 2)  # to the centres of the first and the last row
+        return AxisLimits(
+            limits.x0 + self.slant * (limits.y0 + inset),
+            limits.x1 + self.slant * (limits.y1 - inset),
+            limits.y0 * self.row_height - tip,
+            limits.y1 * self.row_height + tip,
+        )
+
+
+SQUARE = Lattice(0, 1)
+HEX = Lattice(HALF, Fraction(1351, 1560))  # √3/2 to six places; a fraction keeps positions exact

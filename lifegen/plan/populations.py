@@ -1,0 +1,55 @@
+"""Lists the populations of the generations that a plan shows, as the rows of a table.
+
+`pipeline/recording.py` hands the rows to the encoder of `.csv` files.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from lifegen.plan.model import Panel, Plan
+from lifegen.plan.sources.base import Snapshot
+
+Row = Sequence[int | str]
+
+
+def iterate_population_rows(plan: Plan) -> Iterator[Row]:
+    """Yield the headings, and then a row for each generation in turn. A pause adds no row.
+
+    With several panels, each has a column, and the generation is the first panel's. With one, each
+    of its states has a column after the total, if there are several.
+    """
+    played = [scene for scene in plan.scenes[plan.locate(0)[0] :] if scene.panels]
+    panels = max((len(scene.panels) for scene in played), default=1)
+    states = 0
+    if panels == 1:
+        states = max((scene.panels[0].source.state_info.total for scene in played), default=2) - 1
+    headings = _list_headings(panels, states)
+    yield headings
+    rows = (row for scene in played for row in _iterate_scene_rows(scene.panels, states))
+    for row, _ in groupby(rows):
+        yield [*row, *(len(headings) - len(row)) * [""]]
+
+
+def _list_headings(panels: int, states: int) -> list[str]:
+    if panels > 1:
+        return ["generation", *(f"population_{number}" for number in range(1, panels + 1))]
+    by_state = [f"state_{state}" for state in range(1, states + 1)] if states > 1 else []
+    return ["generation", "population", *by_state]
+
+
+def _iterate_scene_rows(panels: Sequence[Panel], states: int) -> Iterator[list[int]]:
+    readers = [panel.source.open_reader(panel.timeline.last) for panel in panels]
+    lead = panels[0].timeline
+    for generation, _ in groupby(map(lead.generation, range(lead.frames))):
+        row = [generation]
+        for panel, read in zip(panels, readers, strict=True):
+            snapshot = read(panel.timeline.start + generation - lead.start)
+            row += [snapshot.population, *_count_states(snapshot, states)]
+        yield row
+
+
+def _count_states(snapshot: Snapshot, states: int) -> list[int]:
+    if states <= 1:
+        return []
+    counts: list[int] = snapshot.state_populations().tolist()
+    return counts + (states - len(counts)) * [0]
