@@ -6,11 +6,12 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import lifegen
 from lifegen.config.themes import describe_themes
-from tests.helpers import LIFEGEN, ROOT, run, write
+from tests.helpers import LIFEGEN, ROOT, run, stored_frames, write
 from tests.key_tables import key_reference
 from tests.plugins.helpers import mkdocs, sphinx
 from tests.sound import write_tones
@@ -57,6 +58,19 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+@pytest.mark.parametrize(
+    "script", sorted(ROOT.glob("docs/examples/*.py")), ids=lambda path: path.stem
+)
+def test_a_script_makes_the_picture_that_the_manual_shows(script):
+    run(sys.executable, script)
+    name = f"{script.stem.replace('_', '-')}.gif"
+    made, shown = (
+        next(stored_frames(folder / name))[0] for folder in (Path(), ROOT / "docs/pictures")
+    )
+    assert made.shape == shown.shape
+    assert np.abs(made.astype(int) - shown).mean() < 2
 
 
 def test_the_key_reference_is_the_models_own():
