@@ -12,12 +12,12 @@ def spread(field):
     return sum(np.roll(field, step, axis) for step in (-1, 1) for axis in (0, 1)) - 4 * field
 
 
-def gray_scott(rows=90, columns=135):
+def gray_scott(rows=60, columns=90):
     u, v = np.ones((rows, columns)), np.zeros((rows, columns))
-    v[40:48, 60:72] = v[25:31, 40:46] = 0.9
+    v[28:35, 45:55] = v[15:20, 28:33] = 0.9
     while True:
         yield v
-        for _ in range(150):
+        for _ in range(200):
             reacted = u * v**2
             u += 0.16 * spread(u) - reacted + FEED * (1 - u)
             v += 0.08 * spread(v) + reacted - (FEED + KILL) * v
@@ -26,12 +26,11 @@ def gray_scott(rows=90, columns=135):
 lifegen.animate(
     gray_scott(),
     "gray-scott.gif",
-    generations=40,
-    fps=10,
+    generations=18,
+    fps=6.25,
     theme="dark",
     colormap="magma",
     limits=[0, 0.4],
     legend=True,
     size=270,
-    max_size="300KB",
 )

@@ -16,6 +16,7 @@ from lifegen.config.load.sources import CONFIG_SUFFIXES
 from lifegen.patterns.files import SUFFIXES, is_pattern
 
 NOT_A_SOURCE = "it is not a config or a pattern file"
+_NOT_BOARDS = "it is not one array of the shape (time, rows, columns)"
 _AMBIGUOUS_SUFFIXES = (".txt", ".csv", ".tsv", ".json")  # as likely to be notes or data as patterns
 _BYTES_TO_SAMPLE = 20_000
 # Matches a "cells" key, or the start of a list of rows, of pairs or of {"x": …, "y": …} objects.
@@ -36,6 +37,8 @@ def walk_folder(
     for path in filterfalse(is_output, entries):
         if path.name.startswith((".", "_")):
             yield path, f"its name starts with {path.name[0]}"
+        elif path.suffix.lower() in board_files.SUFFIXES and path.is_file():
+            yield path, None if board_files.holds_boards(path) else _NOT_BOARDS
         elif not path.is_dir():
             yield path, None if _may_be_source(path) else NOT_A_SOURCE
         elif path.is_symlink():
@@ -47,8 +50,6 @@ def walk_folder(
 def _may_be_source(path: Path) -> bool:
     """Judge a file by its suffix or, if that is ambiguous, by how its text begins."""
     suffix = path.suffix.lower()
-    if suffix in board_files.SUFFIXES:
-        return board_files.holds_boards(path)
     if suffix not in _AMBIGUOUS_SUFFIXES:
         return suffix in (*CONFIG_SUFFIXES, *SUFFIXES)
     try:

@@ -5,6 +5,7 @@ the file again during a preview would crash the process. Nothing here unpickles.
 """
 
 import math
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -49,42 +50,46 @@ class BoardFile(Boards):
     """Reads a file's boards. It keeps no file open, so the user is free to replace it."""
 
     path: Path
+    header: _Header
     survey: Survey
 
     @staticmethod
     def open(path: Path) -> "BoardFile":
         """Return a file's boards, once all of them have been read and checked."""
         with error_location(str(path)):
-            return BoardFile(path.absolute(), Survey.of(_read_all(path)))
+            with _open_array(path) as (file, header):
+                survey = Survey.of(_read_all(file, header))
+            return BoardFile(path.absolute(), header, survey)
 
     def read(self, number: int) -> Board:
         with error_location(str(self.path)):
-            if self._spool:
-                return self._spool.read(number)
-            with _open_array(self.path) as (file, header):
-                file.seek(number * header.board_bytes, 1)
-                self._check_unchanged(header.shape)
-                return _read_board(file, header, number)
+            if self._unpacked is not None:
+                return self._unpacked.read(number)
+            with self._open_again() as file:
+                file.seek(number * self.header.board_bytes, os.SEEK_CUR)
+                return _read_board(file, self.header, number)
 
     @cached_property
-    def _spool(self) -> Spool | None:
-        """A copy of the boards, or None if any of them can be read straight from the file."""
-        with _open_array(self.path) as (file, header):
-            self._check_unchanged(header.shape)
-            if not _needs_unpacking(file, header):
+    def _unpacked(self) -> Spool | None:
+        """A copy of all the boards, made on first use, or None if the file needs no unpacking."""
+        with self._open_again() as file:
+            if not _needs_unpacking(file, self.header):
                 return None
-        spool = Spool()
-        for board in _read_all(self.path):
-            spool.append(narrow_states(board))
+            spool = Spool()
+            for board in _read_all(file, self.header):
+                spool.append(narrow_states(board))
         return spool
 
-    def _check_unchanged(self, shape: tuple[int, ...]) -> None:
-        if shape != (self.survey.length, *self.survey.shape):
-            raise InputError("it has changed since it was loaded")
+    @contextmanager
+    def _open_again(self) -> Iterator[IO[bytes]]:
+        with _open_array(self.path) as (file, header):
+            if header != self.header:
+                raise InputError("it has changed since it was loaded")
+            yield file
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle it without the spool, which another process makes for itself."""
-        return BoardFile, (self.path, self.survey)
+        return BoardFile, (self.path, self.header, self.survey)
 
 
 def holds_boards(path: Path) -> bool:
@@ -93,28 +98,28 @@ def holds_boards(path: Path) -> bool:
         with _open_array(path) as (_, header):
             return len(header.shape) == 3
     except InputError:
-        return path.suffix.lower() == ".npy"  # It is damaged, and loading it will say so.
+        # A damaged `.npy` is loaded, to report it. A `.npz` most likely has several arrays.
+        return path.suffix.lower() == ".npy"
 
 
-def _read_all(path: Path) -> Iterator[Board]:
-    with _open_array(path) as (file, header):
-        check_run(header.shape, header.dtype)
-        length = header.shape[0]
-        size = length * header.board_bytes
-        if _needs_unpacking(file, header) and size > limits.BOARD_BYTES:
-            raise InputError(
-                f"its {length:,} boards unpack to {format_bytes(size)}, past the limit of "
-                f"{format_bytes(limits.BOARD_BYTES)}; a .npy file in C order has no such limit"
-            )
-        if header.is_fortran_order:
-            data = file.read(size)
-            if len(data) < size:
-                raise InputError("it is cut short, and no board is whole, not even board 0")
-            yield from np.frombuffer(data, header.dtype).reshape(header.shape, order="F")
-            return
-        for number in range(length):
-            stop_if_cancelled()
-            yield _read_board(file, header, number)
+def _read_all(file: IO[bytes], header: _Header) -> Iterator[Board]:
+    check_run(header.shape, header.dtype)
+    length = header.shape[0]
+    size = length * header.board_bytes
+    if _needs_unpacking(file, header) and size > limits.BOARD_BYTES:
+        raise InputError(
+            f"its {length:,} boards unpack to {format_bytes(size)}, past the limit of "
+            f"{format_bytes(limits.BOARD_BYTES)}; a .npy file in C order has no such limit"
+        )
+    if header.is_fortran_order:
+        data = file.read(size)
+        if len(data) < size:
+            raise InputError(f"it is cut short, and should have {length:,} boards")
+        yield from np.frombuffer(data, header.dtype).reshape(header.shape, order="F")
+        return
+    for number in range(length):
+        stop_if_cancelled()
+        yield _read_board(file, header, number)
 
 
 def _needs_unpacking(file: IO[bytes], header: _Header) -> bool:
@@ -135,15 +140,21 @@ def _open_array(path: Path) -> Iterator[tuple[IO[bytes], _Header]]:
     """Yield a file's only array as a stream of its data, with its header."""
     try:
         with path.open("rb") as file:
-            if not file.peek().startswith(_ZIP_MAGIC):
-                yield file, _read_header(file)
-                return
-            with zipfile.ZipFile(file) as archive, archive.open(_find_array(archive)) as member:
-                yield member, _read_header(member)
-    except _ZIP_ERRORS:
-        raise InputError("it is damaged or cut short, and cannot be unpacked") from None
+            is_zip = file.peek().startswith(_ZIP_MAGIC)
+            with _open_only_member(file) if is_zip else file as array:
+                yield array, _read_header(array)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror or error}") from None
+
+
+@contextmanager
+def _open_only_member(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    """Yield the array in a `.npz` file. Damage may show only as the caller reads it."""
+    try:
+        with zipfile.ZipFile(file) as archive, archive.open(_find_array(archive)) as member:
+            yield member
+    except _ZIP_ERRORS:
+        raise InputError("it is damaged or cut short, and cannot be unpacked") from None
 
 
 def _find_array(archive: zipfile.ZipFile) -> str:

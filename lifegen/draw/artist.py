@@ -79,12 +79,13 @@ class PlottedColony(ColonyArtist):
     def set_data(self, board: ArrayLike | Colony) -> None:
         """Show this 2-D array or colony instead, as generation 0. The Axes keep their limits.
 
-        As with `imshow`, an array of values keeps the colour limits of the first such array.
+        As with `imshow`, once an array has been drawn through the colormap, later arrays are drawn
+        with the same limits.
         """
         panel = self._panel
-        source = make_source_of(board)
         if panel.value_limits and not self._style.limits:
             self._style = self._style.model_copy(update={"limits": panel.value_limits})
+        source = make_source_of(board, expects_values=bool(self._style.limits))
         style = adapt_style(self._style, source)
         self._panel = replace(panel, source=source, style=style, part_colours=source.part_colours)
         self._sampler = PanelSampler(self._panel)

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from lifegen.base.errors import InputError
 from lifegen.config.checks import check_claims
 from lifegen.config.load import loader
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 def plot_colony(source: object, axes: "Axes", settings: LocatedDict) -> PlottedColony:
     """Add a colony to an Axes. Unless its style gives a background, it blends in with the Axes."""
     blending_style = choose_blending_style(axes)
-    config = loader.load(source, [settings])
+    config = loader.load(_wrap_board(source), [settings])
     if config.scenes or config.panels:
         raise InputError("`plot` draws one colony, so it takes no `scenes` or `panels`")
     check_claims(config)
@@ -33,3 +35,11 @@ def plot_colony(source: object, axes: "Axes", settings: LocatedDict) -> PlottedC
     artist = PlottedColony(panel, has_background)
     artist.add_to(axes, config.plot_range)
     return artist
+
+
+def _wrap_board(source: object) -> object:
+    """Return a config for a 2-D array that is neither a list of cells nor a grid of 0 and 1."""
+    is_grid = isinstance(source, np.ndarray) and source.ndim == 2 and source.shape[1] != 2
+    if is_grid and not np.isin(np.asarray(source), (0, 1)).all():
+        return {"boards": [source]}
+    return source

@@ -111,8 +111,18 @@ def write_messages(scene: SceneDraft) -> None:
         length = panel.source.length
         if length and panel.timeline.last >= length:
             scene.warnings.append(f"the boards end with board {length - 1:,}, which is then held")
+    if any(_is_hex_rule_on_squares(panel) for panel in scene.panels):
+        scene.notes.append(
+            "the cells are square, as a `plot_range` is given in numbers; "
+            "for hexagons, set `style.lattice: hex`"
+        )
     if scene.spec.timing.move and not scene.spec.timing.carries_on:
         scene.warnings.append("`move` does nothing, as the scene has its own colony")
+
+
+def _is_hex_rule_on_squares(panel: PanelDraft) -> bool:
+    is_automatic = not (panel.spec.style.lattice or panel.previous)
+    return is_automatic and panel.source.is_hexagonal and not panel.lattice.is_hex
 
 
 def _describe_timeline(timeline: Timeline) -> str:

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from lifegen.base.geometry import Box, Cell
+from lifegen.base.geometry import Box, Cell, Window
 from lifegen.census.nearest import SURROUNDINGS, find_object_near
 from lifegen.census.search import Sighting
 from lifegen.draw.canvas.paths import HEXAGON, HEXAGON_HEIGHT
@@ -74,6 +74,16 @@ class ShownPlot:
     def read_colony(self, box: Box, generation: int) -> Colony | None:
         """Return the cells in a box at a generation, unless they follow no rule of lifegen's."""
         return self.panel.source.open_reader(generation)(generation).colony_within(box)
+
+    def describe_cell(self, cell: Cell) -> str | None:
+        """Return a cell's value, or its state if there are more than two."""
+        x, y = cell
+        window = Window(Box(x, x, y, y))
+        (snapshot,) = self.panel.source.visit([self.generation])
+        if (values := snapshot.values(window)) is not None:
+            return f"value {values.item():.6g}" if snapshot.count(window).any() else "NaN"
+        states = snapshot.states(window)
+        return None if states is None else f"state {states.item()}"
 
     def find_object(self, cell: Cell) -> Sighting | None:
         x, y = cell

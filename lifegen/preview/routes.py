@@ -113,12 +113,14 @@ class Routes:
         return JSONResponse(None)
 
     def object(self, query: Query) -> Response:
-        """Say which object is at a cell."""
+        """Say which object is at a cell, or else what the cell holds."""
         plot = self._find_plot(query)
+        cell = query.cell_x, query.cell_y
         with self._pointing.take(query.page):
-            sighting = plot.find_object((query.cell_x, query.cell_y))
-        if not sighting:
-            return JSONResponse(None)
+            sighting = plot.find_object(cell)
+            if not sighting:
+                text = plot.describe_cell(cell)
+                return JSONResponse(text and {"text": text})
         return JSONResponse(
             {"text": sighting.species.describe(), "outline": plot.outline(sighting.box)}
         )

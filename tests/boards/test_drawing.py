@@ -236,3 +236,8 @@ def test_boards_and_a_colony_replace_each_other_in_an_override():
 
 def test_a_notebook_shows_boards_that_have_no_path():
     assert "data:image/gif" in lifegen.animate(RUN, size=40)._repr_html_()
+
+
+def test_a_colormap_of_ones_own_runs_through_the_states_in_order():
+    frame = picture({"boards": [[[1, 2, 3, 4, 5]]]}, colormap=["black", "red"], grid=False, size=50)
+    assert np.abs(frame[5, 5::10, 0] - np.linspace(0, 255, 5)).max() <= 1

@@ -149,3 +149,11 @@ def test_a_job_carries_its_boards_to_another_machine():
     Path("inputs").mkdir()
     assert not run_job(unpack_job(packed, Path("inputs").absolute()), Path("scratch")).error
     assert Path("scratch/0/a.png").exists()
+
+
+def test_a_file_that_is_saved_again_in_another_type_is_not_misread():
+    np.save("a.npy", [BOARD])
+    config = lifegen.load_config("a.npy")
+    np.save("a.npy", [BOARD / 3])
+    with pytest.raises(lifegen.LifegenError, match="has changed since it was loaded"):
+        next(lifegen.frames(config))

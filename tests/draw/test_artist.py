@@ -127,7 +127,9 @@ def test_set_data_shows_an_array_or_a_colony_in_the_same_axes():
 
 def test_set_data_keeps_the_colour_limits_of_the_first_values():
     axes = new_axes()
-    artist = lifegen.plot({"boards": [[[0.0, 10.0]]]}, axes, colormap=["white", "black"])
-    assert (cells_on(axes), axes.get_xlim()) == ({(1, 0)}, (-0.5, 1.5))
-    artist.set_data([[7.5, 6.5]])
-    assert cells_on(axes) == {(0, 0), (1, 0)}
+    artist = lifegen.plot(np.array([[0.0, 10.0, 0.0]]), axes, colormap=matplotlib.colormaps["gray"])
+    assert (cells_on(axes), axes.get_xlim()) == ({(0, 0), (2, 0)}, (-0.5, 2.5))
+    artist.set_data([[7.5, 6.5, 4.0]])
+    assert cells_on(axes) == {(2, 0)}
+    artist.set_data(np.zeros((1, 3)))
+    assert cells_on(axes) == {(0, 0), (1, 0), (2, 0)}

@@ -71,6 +71,7 @@ def test_auto_keeps_squares_where_the_config_gives_numbers():
     assert not plan_panel("glider").lattice.is_hex
     film = plan_source(FLAKE, scenes=[{"generations": 2}, {"generations": 2, "plot_range": 5}])
     assert not any(panel.lattice.is_hex for panel in film.panels)
+    assert sum("style.lattice: hex" in note for note in film.notes) == 1
     write("Hex.rule", "@RULE Hex\n@TABLE\nn_states:2\nneighborhood:hexagonal\nsymmetries:none\n")
     assert plan_panel(FLAKE, rule="Hex.rule", generations=2).lattice.is_hex
 

@@ -48,23 +48,27 @@ def _list_needs(config: Config) -> Iterator[tuple[BoardStream, float]]:
         timing = timing_of(scene, config)
         pace = clock.pace_for(timing)
         covered = _count_generations(pace, clock.fps)
-        # Boards with no speed of their own are played at one a frame, or at `step`.
-        usual_speed = (pace.step or 1) * clock.fps
-        speed = pace.final_speed(clock.fps)
-        clock.end_at_speed(timing, usual_speed if speed is None else speed)
+        clock.end_at_speed(timing, _find_final_speed(pace, clock.fps))  # The next may carry it on.
         starts = list(_find_starts(scene.panels, positions))
         positions = [_Position(stream, start + covered) for stream, start in starts]
         for panel, (stream, start) in zip(scene.panels, starts, strict=True):
-            looks_ahead = panel.keys.style.color_by == "fate"
+            shown = max(1, covered)  # A pause covers no generation, but shows one.
+            ahead = 1 if panel.keys.style.color_by == "fate" else 0  # Fates need the next board.
             if stream:
-                yield stream, start + max(1, covered) + looks_ahead
+                yield stream, start + shown + ahead
+
+
+def _find_final_speed(pace: Pace, fps: Fraction) -> Fraction:
+    """Return the speed at a scene's end. Without one, a frame has one board, or `step` of them."""
+    speed = pace.final_speed(fps)
+    return (pace.step or 1) * fps if speed is None else speed
 
 
 def _find_starts(panels: tuple[LoadedPanel, ...], before: list[_Position]) -> Iterator[_Position]:
     """Yield where each panel starts. With another number of panels, all carry on from the first."""
     for index, panel in enumerate(panels):
         keys = panel.keys
-        if panel.builder:
+        if panel.builder:  # It has its own colony or boards.
             position = _Position(keys.boards if isinstance(keys.boards, BoardStream) else None, 0)
         else:
             position = before[index if len(before) == len(panels) else 0]
@@ -77,5 +81,6 @@ def _count_generations(pace: Pace, fps: Fraction) -> float:
         return pace.generations
     if not pace.duration:
         return math.inf
+    # The duration is rounded to whole frames, which may make it longer.
     seconds = max(pace.duration, (pace.frames(fps) or 0) / fps)
     return math.ceil(seconds * (fps if pace.speed is None else mean_speed(pace.speed)))

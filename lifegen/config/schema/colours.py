@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import ValidationInfo
 
 from lifegen.base import limits
@@ -93,6 +94,8 @@ def _parse_colormap(value: Any, info: ValidationInfo) -> str | tuple[str, ...]:
     if name := values.word_of(value):
         _record_name(name, value, info, is_colormap=True)
         return name
+    if callable(value) and hasattr(value, "N"):  # It is one of matplotlib's own Colormaps.
+        value = value(np.linspace(0, 1, _MOST_COLORMAP_STOPS)).tolist()
     stops = list(value) if values.is_list(value) else []
     if not 1 <= len(stops) <= _MOST_COLORMAP_STOPS:
         wanted = f"a colormap's name or a list of up to {_MOST_COLORMAP_STOPS} colours"

@@ -92,7 +92,7 @@ class GridPainter(Painter):
     def _paint_hexagon_borders(self, surface: Surface, raster: Raster) -> None:
         """Draw three sides of each hexagon. The other three are its neighbours'."""
         transform = make_transform(raster.view, raster.window, self.line_width)
-        if not transform.gap:
+        if not (transform.gap and transform.grid_opacity):
             return
         plot = surface.plot
         width = transform.block_width
@@ -106,7 +106,7 @@ class GridPainter(Painter):
 
     def _paint_cell_borders(self, surface: Surface, raster: Raster) -> None:
         transform = make_transform(raster.view, raster.window, self.line_width)
-        if transform.gap:
+        if transform.gap and transform.grid_opacity:
             rows, columns = raster.counts.shape
             xs = transform.x + transform.block_width * np.arange(columns + 1)
             ys = transform.y + transform.block_height * np.arange(rows + 1)

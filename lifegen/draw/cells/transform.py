@@ -74,7 +74,7 @@ def make_transform(view: View, window: Window, grid_width: int) -> CellTransform
         block_width=float(block_width),
         block_height=float(block_height),
         is_sharp=view.is_sharp,
-        grid_opacity=grid_opacity,
+        grid_opacity=grid_opacity * view.grid_share,
         gap=gap,
         row_shift=float(row_shift),
     )

@@ -9,7 +9,6 @@ well enough. Otherwise it follows the colony, or in a wide layout moves in on th
 
 import statistics
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from lifegen.analysis.survey import WIDEST_REACTION
 from lifegen.base.geometry import Box, bounding_box
@@ -29,34 +28,28 @@ _LEAST_SHARE = 0.3
 _LEAST_SHARE_OF_WIDE_VIEW = 0.55
 
 
-class StoryBoxes(NamedTuple):
-    """Holds what a story's camera must show."""
-
-    boxes: dict[int, Box]  # by frame; there is only frame 0 if one still view will do
-    overview: Box | None = None  # what the camera opens on, if it then moves in
-
-
 def is_spread_out(hints: Hints, seed: Box) -> bool:
     """Return whether a pattern is a wide layout, such as a synthesis, most of which only waits."""
     is_quiet_at_last = hints.comes_to_rest and (hints.period or 1) <= _LONGEST_PERIOD_AT_REST
     return is_quiet_at_last and seed.side > _WIDE_VIEW
 
 
-def frame_story(hints: Hints, timeline: Timeline, source: FrameSource) -> StoryBoxes:
+def frame_story(hints: Hints, timeline: Timeline, source: FrameSource) -> dict[int, Box]:
+    """Return the box to show in each of some frames. If one view will do, there is only frame 0."""
     frames = timeline.sample_frames(_SAMPLES)
     generations = list(map(timeline.generation, frames))
     found = list(_find_colony_boxes(source.visit(generations), hints.is_made_of_streams))
     still = bounding_box(*found)
     if not still:
-        return StoryBoxes({})
+        return {}
     colony_boxes = _fill_gaps(found, still)
     if is_spread_out(hints, colony_boxes[0]):
         reactions = _find_reaction_boxes(colony_boxes, hints, generations, source)
         if statistics.median(box.side for box in reactions) < still.side / 2:
-            return StoryBoxes(dict(zip(frames, reactions, strict=True)), overview=colony_boxes[0])
+            return dict(zip(frames, [colony_boxes[0], *reactions[1:]], strict=True))
     if _is_large_enough_in(still, colony_boxes):
-        return StoryBoxes({0: still})
-    return StoryBoxes(dict(zip(frames, colony_boxes, strict=True)))
+        return {0: still}
+    return dict(zip(frames, colony_boxes, strict=True))
 
 
 def _is_large_enough_in(view: Box, boxes: Sequence[Box]) -> bool:

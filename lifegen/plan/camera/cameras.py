@@ -66,7 +66,7 @@ class KeyframeCamera:
         if passed == len(self.times) or time == self.times[passed - 1]:
             return self.views[passed - 1]
         begins, ends = self.times[passed - 1 : passed + 1]
-        return _ease(self.views[passed - 1], self.views[passed], (time - begins) / (ends - begins))
+        return ease(self.views[passed - 1], self.views[passed], (time - begins) / (ends - begins))
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class TransitionCamera:
         # The old movement dies away exponentially. This is how far it gets, in frames of it.
         frames = float(self.fps) * _COASTING_TIME * -math.expm1(-moment.seconds / _COASTING_TIME)
         coasted = self.frame_before.interpolated(self.first, 1 + frames)
-        return _ease(coasted, self.destination.view_at(moment), moment.seconds / self.seconds)
+        return ease(coasted, self.destination.view_at(moment), moment.seconds / self.seconds)
 
 
 Camera: TypeAlias = LinearCamera | KeyframeCamera | PathCamera | TransitionCamera
@@ -121,7 +121,9 @@ def without_transition(camera: Camera) -> LinearCamera | KeyframeCamera | PathCa
     return camera.destination if isinstance(camera, TransitionCamera) else camera
 
 
-def _ease(start: View, end: View, progress: Fraction) -> View:
+def ease(start: View, end: View, progress: Fraction) -> View:
     """Interpolate between two views, starting and stopping gently."""
+    if start == end:  # This saves the arithmetic while a camera rests.
+        return start
     smoothstep = float(progress) ** 2 * (3 - 2 * float(progress))
     return start.interpolated(end, smoothstep)

@@ -1,6 +1,6 @@
 """Fits a view around a box of cells, with a margin and a scale that look right.
 
-`framing.py` calls `fit_view` for every automatic view that does not zoom.
+`framing.py` and `shots.py` call it for every automatic view that does not zoom.
 """
 
 import math
@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from lifegen.base.geometry import Box
 from lifegen.plan.camera.view import View
+from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Rect
 
 FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
@@ -33,3 +34,8 @@ def fit_view(box: Box, plot: Rect, has_margin: bool = True) -> View:
     if scale >= 1:
         scale = Fraction(math.floor(scale))
     return View.centred(Fraction(box.x0 + box.x1, 2), Fraction(box.y0 + box.y1, 2), scale, plot)
+
+
+def fit_in_focus(box: Box, layout: Layout) -> View:
+    """Return a view of the whole plot, in which a box fits the part that no text covers."""
+    return fit_view(box, layout.focus).recentred(layout.focus, layout.plot)

@@ -12,17 +12,17 @@ from typing import NamedTuple, TypeAlias
 
 from lifegen.base.geometry import Box
 from lifegen.config.schema.plot_range import AxisLimits, Keyframe
-from lifegen.plan.camera import smoothing
 from lifegen.plan.camera.cameras import (
     BEGINNING,
     Camera,
     KeyframeCamera,
     LinearCamera,
-    TransitionCamera,
 )
-from lifegen.plan.camera.fitting import fit_view, padded_size
+from lifegen.plan.camera.fitting import fit_in_focus, fit_view, padded_size
 from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.projection import project_target
+from lifegen.plan.camera.shots import make_story_camera
+from lifegen.plan.camera.smoothing import follow_gently
 from lifegen.plan.camera.targets import ORIGIN_CELL, CameraTarget, still_target
 from lifegen.plan.camera.view import View, limits_around
 from lifegen.plan.layout.panel import Layout, Shape
@@ -33,7 +33,6 @@ from lifegen.plan.timing.timeline import Timeline
 # What a plot must show: what the planner found for `auto`, `all` or `follow`, or what was given.
 Subject: TypeAlias = CameraTarget | AxisLimits | list[Keyframe]
 
-_MOVE_IN_TIME = Fraction(3, 2)  # seconds from an overview to the action
 _CHART_ASPECT = Fraction(5, 8)
 _WIDEST_SHAPE = 2.0  # an automatic plot's longer side over its shorter
 
@@ -129,7 +128,7 @@ def _frame_still_box(target: CameraTarget) -> Framing:
     def make_camera(layout: Layout) -> Camera:
         if fills_grid:
             return LinearCamera(fit_view(box, layout.plot, has_margin=False))
-        return LinearCamera(_fit_in_focus(box, layout))
+        return LinearCamera(fit_in_focus(box, layout))
 
     return Framing(_shape_around(box), box.reach + box.side // 2, make_camera)
 
@@ -139,35 +138,23 @@ def _frame_ship(ship: CameraTarget, timeline: Timeline) -> Framing:
     box = ship.boxes[0]
 
     def make_camera(layout: Layout) -> Camera:
-        return LinearCamera(_fit_in_focus(box, layout).moved(*ship.offset), ship.velocity)
+        return LinearCamera(fit_in_focus(box, layout).moved(*ship.offset), ship.velocity)
 
     travelled = int((timeline.last - timeline.start) * max(map(abs, ship.velocity)))
     return Framing(_shape_around(box), box.reach + box.side + travelled, make_camera)
 
 
 def _frame_changing_box(target: CameraTarget, timeline: Timeline) -> Framing:
-    follow = smoothing.follow_closely if target.keeps_close else smoothing.follow_gently
-
     def make_camera(layout: Layout) -> Camera:
-        camera = replace(follow(timeline, target.boxes, layout.focus), plot=layout.plot)
-        if not target.overview:
-            return camera
-        first = _fit_in_focus(target.overview, layout).snapped()
-        seconds = min(_MOVE_IN_TIME, timeline.frames / timeline.fps / 2)
-        return TransitionCamera(first, first, timeline.fps, seconds, camera)
+        if target.is_story:
+            return make_story_camera(timeline, target.boxes, layout)
+        return replace(follow_gently(timeline, target.boxes, layout.focus), plot=layout.plot)
 
-    boxes = list(target.boxes.values())
-    if target.overview:
-        boxes.append(target.overview)
+    boxes = target.boxes.values()
     widest = max(box.width for box in boxes)
     tallest = max(box.height for box in boxes)
     shape = _shape_around(Box(1, widest, 1, tallest))
     return Framing(shape, max(box.reach + box.side for box in boxes), make_camera)
-
-
-def _fit_in_focus(box: Box, layout: Layout) -> View:
-    """Return a view of the whole plot, in which a box fits the part that no text covers."""
-    return fit_view(box, layout.focus).recentred(layout.focus, layout.plot)
 
 
 def _shape_around(box: Box) -> Shape:

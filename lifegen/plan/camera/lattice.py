@@ -34,7 +34,10 @@ class Lattice(NamedTuple):
 
     @property
     def margin(self) -> Fraction:
-        """How far beyond the centres of some cells their outline lies, in cell coordinates."""
+        """How far beyond the centres of some cells their outline lies, in cell coordinates.
+
+        A hexagon's corner is two thirds of a row from its centre.
+        """
         return Fraction(2, 3) if self.is_hex else HALF
 
     def to_plane(self, x: Exact, y: Exact) -> tuple[Exact, Exact]:
@@ -68,7 +71,8 @@ class Lattice(NamedTuple):
         if not (cells.box and self.is_hex):
             return cells.box
         in_half_cells = 2 * cells.xs + cells.ys
-        left, right = int(in_half_cells.min()) // 2, -(-int(in_half_cells.max()) // 2)
+        left = math.floor(HALF * int(in_half_cells.min()))
+        right = math.ceil(HALF * int(in_half_cells.max()))
         return self.project_box(cells.box)._replace(x0=left, x1=right)
 
     def project_limits(self, limits: AxisLimits) -> AxisLimits:
@@ -76,7 +80,8 @@ class Lattice(NamedTuple):
         if not self.is_hex:
             return limits
         tip = self.row_height * (self.margin - HALF)  # A hexagon reaches beyond its own row.
-        inset = min(HALF, limits.height / 2)  # to the centres of the first and the last row
+        # A whole row slides by the amount at its middle, which is this far inside the limits.
+        inset = min(HALF, limits.height / 2)
         return AxisLimits(
             limits.x0 + self.slant * (limits.y0 + inset),
             limits.x1 + self.slant * (limits.y1 - inset),

@@ -39,7 +39,6 @@ def project_target(
         velocity=_project_vector(target.velocity, lattice),
         offset=_project_vector(target.offset, lattice),
         grid=target.grid and lattice.project_box(target.grid).grown(1),
-        overview=target.overview and lattice.project_box(target.overview),
     )
 
 

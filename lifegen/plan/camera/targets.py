@@ -39,8 +39,7 @@ class CameraTarget(NamedTuple):
     velocity: Velocity = AT_REST  # of a ship to keep pace with
     offset: Velocity = AT_REST  # the fraction of a cell by which that ship is ahead of its box
     grid: Box | None = None  # the edges of a bounded grid
-    keeps_close: bool = False  # whether a following camera prefers a close view to a calm one
-    overview: Box | None = None  # what the camera opens on, before it moves in
+    is_story: bool = False  # If so, changing boxes get a few still shots, and not a smooth path.
 
 
 def find_target(
@@ -59,8 +58,7 @@ def find_target(
         return _follow_colony(hints, timeline, source)
     is_story = is_moving and not (timeline.is_loop or hints.repeats_in_place or hints.adds_rows)
     if request.is_fully_automatic and is_story:
-        boxes, overview = frame_story(hints, timeline, source)
-        return CameraTarget(boxes, grid=source.grid, keeps_close=True, overview=overview)
+        return CameraTarget(frame_story(hints, timeline, source), grid=source.grid, is_story=True)
     return still_target(_find_action(hints, timeline, source), source)
 
 

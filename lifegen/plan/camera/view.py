@@ -34,6 +34,7 @@ class View(NamedTuple):
     scale_x: Fraction
     scale_y: Fraction
     lattice: Lattice = SQUARE  # A camera leaves this to `Panel.view_at`.
+    grid_share: float = 1.0  # how much of the lines between cells is shown, from 0 to 1
 
     @staticmethod
     def centred(x: Fraction, y: Fraction, scale: Fraction, plot: Rect) -> "View":
@@ -124,7 +125,8 @@ class View(NamedTuple):
         """Return the view that is this share of the way to another. A share above 1 overshoots."""
         x, scale_x = _interpolate_axis((self.x, self.scale_x), (end.x, end.scale_x), share)
         y, scale_y = _interpolate_axis((self.y, self.scale_y), (end.y, end.scale_y), share)
-        return View(x, y, scale_x, scale_y)
+        grid_share = self.grid_share + (end.grid_share - self.grid_share) * min(1.0, share)
+        return View(x, y, scale_x, scale_y, grid_share=grid_share)
 
     def window(self, plot: Rect, overhang: float = 0.0) -> Window:
         """Return the blocks of cells under the plot, and up to `overhang` pixels beyond it."""

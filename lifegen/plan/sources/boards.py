@@ -3,6 +3,7 @@
 `setup.py` makes one for each panel that has `boards`.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,7 +22,7 @@ from lifegen.rules.overlays import ONCE_ALIVE
 from lifegen.rules.rule import Rule
 from lifegen.rules.transitions import States
 
-_HUGE = 1e290
+_HUGE = 1e290  # It is beyond any limits, but a whole board of it still has a finite sum.
 
 
 class BoardSnapshot(Snapshot):
@@ -74,9 +75,9 @@ class _StateSnapshot(BoardSnapshot):
         around = crop(self._board, box.grown(neighbourhood.reach))
         is_live = transition.is_live(around) if transition else around > 0
         counts: NDArray[np.int32] = neighbourhood.count_neighbours(is_live).astype(np.int32)
-        is_in_area = (counts > 0) | (neighbourhood.strip_border(around) > 0)
+        is_near_life = (counts > 0) | (neighbourhood.strip_border(around) > 0)
         is_on_board = crop(np.broadcast_to(True, self._board.shape), box)
-        counts[~(is_in_area & is_on_board)] = OUTSIDE
+        counts[~(is_near_life & is_on_board)] = OUTSIDE
         return counts
 
     def colony_within(self, box: Box) -> Colony | None:
@@ -95,10 +96,10 @@ class _ValueSnapshot(BoardSnapshot):
         return sum_blocks((~np.isnan(self._board)).view(np.uint8), window)
 
     def values(self, window: Window) -> Values:
-        # Infinities become numbers that are beyond any limits, but can still be added up.
         numbers = np.nan_to_num(self._board, posinf=_HUGE, neginf=-_HUGE)
         sums = sum_blocks(numbers, window)
-        return sums / np.maximum(self.count(window), 1) if window.shift else sums
+        has_single_cells = window.shift == 0
+        return sums if has_single_cells else sums / np.maximum(self.count(window), 1)
 
 
 @dataclass(frozen=True)
@@ -146,15 +147,15 @@ class BoardSource(FrameSource):
     def state_info(self) -> StateInfo:
         survey = self.boards.survey
         if survey.has_values:
-            is_all_nan = survey.lowest > survey.highest
-            return StateInfo(value_range=(0, 1) if is_all_nan else (survey.lowest, survey.highest))
+            has_numbers = math.isfinite(survey.lowest)
+            return StateInfo(value_range=(survey.lowest, survey.highest) if has_numbers else (0, 1))
         total = max(2, int(survey.highest) + 1)
-        if self.rule and self.rule.transition.states >= total:
+        if self.rule and self.rule.transition.states >= total:  # Otherwise they do not follow it.
             return StateInfo.of(self.rule)
-        return StateInfo(total)
+        return StateInfo(total, colours={})  # So the user's own colormap runs through the states.
 
     def with_history(self) -> FrameSource | None:
-        return None if self.boards.survey.has_values else _HistorySource(self.boards)
+        return None if self.boards.survey.has_values else _HistorySource(self.boards, self.rule)
 
 
 class _HistorySource(BoardSource):

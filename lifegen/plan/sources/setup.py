@@ -57,11 +57,17 @@ def set_up_source(spec: PanelSpec, previous: Panel | None) -> SourceSetup:
     return SourceSetup(LifeSource(simulation), start, warnings)
 
 
-def make_source_of(cells: object) -> FrameSource:
-    """Return the source of a colony, or of a copy of one board, for the artist's `set_data`."""
+def make_source_of(cells: object, expects_values: bool) -> FrameSource:
+    """Return the source of a colony, or of a copy of one board, for the artist's `set_data`.
+
+    With `expects_values`, even a board that happens to be all 0 and 1 holds values.
+    """
     if isinstance(cells, Colony):
         return LifeSource(Simulation.of(cells, "auto", limits.DEFAULT_MEMORY))
-    return BoardSource(BoardArray(parse_board(cells, number=0)[None].copy()))
+    boards = BoardArray(parse_board(cells, number=0)[None].copy())
+    if expects_values:
+        boards.survey = boards.survey._replace(has_values=True)
+    return BoardSource(boards)
 
 
 def _set_up_boards(spec: PanelSpec, source: BoardSource, reached: int | None) -> SourceSetup:
