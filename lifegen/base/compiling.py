@@ -1,21 +1,21 @@
-"""Defines the decorators `kernel` and `inlined`, which compile functions with Numba.
+"""Defines the decorators `kernel`, `inlined` and `expanded`, which compile functions with Numba.
 
 A kernel is a compiled function that Python calls. Importing Numba takes over half a second, so only
 long jobs import this module.
 """
 
-import hashlib
 import logging
 import os
 import stat
 import tempfile
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+
+from lifegen.base.kernel_cache import digest_sources
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,15 +23,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # operations would otherwise dominate the small functions and make threads contend.
 _NUMBA_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-# The packages from which a kernel may take functions and constants. A test checks the list.
-KERNEL_PACKAGES = ("base", "life", "rules")
-
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code for later runs."""
     # Numba notices a change only to the kernel's own file. It names its cache files after the
     # function, so a digest in that name makes it notice a change to anything else compiled in.
-    function.__qualname__ += f"_{_digest_sources()}"
+    function.__qualname__ += f"_{digest_sources()}"
     try:
         return cast(Function, numba.njit(cache=True, **_NUMBA_OPTIONS)(function))
     except RuntimeError:  # Neither the package's folder nor the user's cache can be written.
@@ -45,15 +42,13 @@ def inlined(function: Function) -> Function:
     return cast(Function, compile_inline(function))
 
 
-@cache
-def _digest_sources() -> str:
-    """Return a short digest of all the source in `KERNEL_PACKAGES`."""
-    root = Path(__file__).parents[1]
-    digest = hashlib.sha256()
-    for package in KERNEL_PACKAGES:
-        for path in sorted((root / package).rglob("[!.]*.py")):  # not an editor's hidden files
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
+def expanded(function: Function) -> Function:
+    """Copy a function's code into its callers, before any is compiled.
+
+    An `inlined` function is first compiled alone, together with all that it calls. For one that
+    calls a large kernel, that would be a long wait for nothing.
+    """
+    return cast(Function, numba.njit(inline="always", **_NUMBA_OPTIONS)(function))
 
 
 def _make_private_folder() -> str:

@@ -6,8 +6,10 @@ rate, so `VideoTiming` repeats a frame to make it last longer.
 
 import math
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
-from lifegen.encode.encoder import Encoding
+if TYPE_CHECKING:  # The process that codes GIF frames would take half a second to import it.
+    from lifegen.encode.encoder import Encoding
 
 # Some sites refuse a video that is slower or shorter than this.
 _LEAST_FPS = 24
@@ -26,7 +28,7 @@ class Clock:
         self._counted_ticks = 0
 
     @staticmethod
-    def for_browsers(ticks_per_second: int, encoding: Encoding) -> "Clock":
+    def for_browsers(ticks_per_second: int, encoding: "Encoding") -> "Clock":
         """Return a clock that lengthens frames, if need be, to the least that browsers honour."""
         playable_fps = min(encoding.fps, encoding.format.fastest_fps or encoding.fps)
         return Clock(ticks_per_second, extra_seconds=1 / Fraction(playable_fps) - 1 / encoding.fps)

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Region
+from lifegen.base.kernel_cache import is_compiled
 from lifegen.base.rendered import RGBA, Pixels
 from lifegen.encode.arrays import find_true_indices, pack_pixels
 
@@ -48,7 +49,9 @@ _BLOCKS_AT_ONCE = 4096  # few enough to stay in the cache, and for BLAS to stay 
 # Numba is worth loading if more blocks than these change in the average frame, and in the film.
 _BLOCKS_IN_A_BUSY_FRAME = 30_000  # which take NumPy a millisecond
 _BLOCKS_IN_A_BUSY_FILM = 8_000_000
+_BLOCKS_TO_REPAY_COMPILING = 30_000_000  # if the kernel is not yet in Numba's cache
 _FEWEST_FRAMES_TO_AVERAGE = 8
+_FRAMES_BETWEEN_LOOKS = 8  # at Numba's cache, which another process may be filling
 
 
 class YuvFrame:
@@ -75,13 +78,14 @@ class YuvFrame:
         # Two neighbours in a row are handled as one 64-bit pair, so a block is two pairs.
         self._last_pairs = np.zeros((self.height, self.width // 2), np.uint64)
         self._frames = frames
+        self._has_kernel = False  # whether it has been seen in Numba's cache
         self._updates = 0  # those done with NumPy
         self._blocks_converted = 0  # not counting the first frame
 
     def update(self, pixels: Pixels, redrawn: Sequence[Region]) -> None:
         """Bring `data` up to date with a frame that differs from the last only in `redrawn`."""
         colours = self._separate_alpha(self._pad_to_even_size(pixels))
-        if self._is_worth_compiling():  # Once it is, Numba is loaded, and so it stays so.
+        if self._is_worth_compiling():  # Once it is, nothing that decides it changes.
             from lifegen.encode.yuv_kernel import convert_regions
 
             convert_regions(colours, np.array(redrawn), _WEIGHTS, y=self._y, u=self._u, v=self._v)
@@ -97,12 +101,17 @@ class YuvFrame:
     def _is_worth_compiling(self) -> bool:
         """Return whether to use the kernel: if Numba is loaded already, or the frames are busy.
 
-        Length alone never loads Numba, so that a longer film needs no more memory.
+        Length alone never loads Numba, so that a longer film needs no more memory. Only a long
+        and busy film is worth compiling for.
         """
         per_frame = self._blocks_converted / max(_FEWEST_FRAMES_TO_AVERAGE, self._updates)
         in_film = per_frame * self._frames
         is_busy = per_frame > _BLOCKS_IN_A_BUSY_FRAME and in_film > _BLOCKS_IN_A_BUSY_FILM
-        return is_busy or "lifegen.base.compiling" in sys.modules
+        if not (is_busy or "lifegen.base.compiling" in sys.modules):
+            return False
+        if not self._has_kernel and self._updates % _FRAMES_BETWEEN_LOOKS == 0:
+            self._has_kernel = is_compiled("encode", "convert_regions")
+        return self._has_kernel or in_film > _BLOCKS_TO_REPAY_COMPILING
 
     def _pad_to_even_size(self, pixels: Pixels) -> Pixels:
         height, width, _ = pixels.shape
@@ -149,3 +158,11 @@ class YuvFrame:
         luma_pairs[lower] = lower_left | (lower_right << 8)
         self._u[blocks] = u
         self._v[blocks] = v
+
+
+def compile_ahead() -> None:
+    """Compile the kernel by calling it on no regions. `base/kernel_cache.py` calls this."""
+    from lifegen.encode.yuv_kernel import convert_regions
+
+    plane = np.zeros(4, np.uint8)
+    convert_regions(np.zeros((2, 2), np.uint32), np.zeros((0, 4), int), _WEIGHTS, *3 * [plane])

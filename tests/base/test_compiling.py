@@ -5,8 +5,9 @@ import shutil
 import sys
 from pathlib import Path
 
-from lifegen.base.compiling import KERNEL_PACKAGES
-from tests.helpers import ENVIRONMENT, ROOT, run, write
+import lifegen
+from lifegen.base.kernel_cache import KERNEL_PACKAGES, is_compiled
+from tests.helpers import ENVIRONMENT, ROOT, cli, run, write
 
 KERNEL = """
 from lifegen.base.compiling import kernel
@@ -38,3 +39,26 @@ def test_kernels_import_only_from_the_packages_that_key_the_cache():
     with_kernels = "\n".join(source for source in sources if "@kernel" in source)
     imported = set(re.findall(r"(?m)^(?:from|import) lifegen\.(\w+)", with_kernels))
     assert {"base", "life"} <= imported <= set(KERNEL_PACKAGES)
+
+
+def test_what_is_compiled_ahead_is_what_a_render_then_calls():
+    from lifegen.encode import yuv, yuv_kernel
+    from lifegen.life.engines.tiles import engine, kernels
+
+    engine.compile_ahead()
+    yuv.compile_ahead()
+    lifegen.render("acorn", "a.mp4", engine="tiles", generations=3, plot_range=3000, size=64)
+    assert len(yuv_kernel.convert_regions.signatures) == len(kernels.list_cells.signatures) == 1
+    assert len(kernels.count_blocks.signatures) == 2
+    assert is_compiled("life/engines/tiles", "run")
+    assert not is_compiled("life/engines/tiles", "no_such_kernel")
+
+
+def test_a_methuselah_needs_no_compiling_and_is_the_same_either_way():
+    command = "render", "acorn", "--set", "output.size=100", "-o"
+    cold = cli(
+        *command, "cold.gif", env=ENVIRONMENT | {"NUMBA_CACHE_DIR": str(Path.cwd() / "cache")}
+    )
+    assert "compiling" not in cold.stderr
+    cli(*command, "tiles.gif", "--set", "engine=tiles")
+    assert Path("cold.gif").read_bytes() == Path("tiles.gif").read_bytes()

@@ -21,6 +21,7 @@ from lifegen.life.engines.registry import (
     SPARSE,
     TILES,
     can_leap,
+    is_tile_engine_compiled,
     is_tile_engine_loaded,
     list_engines_for,
 )
@@ -37,9 +38,8 @@ _TILE_STEP_COST = 1e-6
 _TILE_CELL_COST = 2e-9
 _JUMP_COST = 10 * _SPARSE_STEP_COST  # overhead for each jump, which is not held against HashLife
 _ENGINE_CHANGE_COST = 0.004  # once the new engine is loaded
-# Importing Numba and loading the kernels, once in a process. It assumes that they are in Numba's
-# cache: the far longer wait to compile them, on the very first run, is not allowed for.
-_NUMBA_STARTUP_COST = 0.9
+_NUMBA_STARTUP_COST = 0.9  # to import Numba and load the kernels, once in a process
+_COMPILING_COST = 4.0  # in place of that, if they are not yet in Numba's cache
 
 _LONG_RUN = 4.0  # seconds still to go, below which neither HashLife nor tiles is given up
 _QUICK_LEAP = 0.02  # seconds
@@ -158,14 +158,14 @@ class EngineChooser:
 
     def _is_numba_worth_its_cost(self, remaining: int, population: int) -> bool:
         """Return whether the sparse engine has cost, or will cost, as much as leaving it would."""
-        if is_tile_engine_loaded(self.rule):
-            cost_of_leaving = _ENGINE_CHANGE_COST
-            cost_so_far = self._sparse_cost
-        else:  # Numba starts only once, so every run in the process counts towards it.
-            cost_of_leaving = _NUMBA_STARTUP_COST
-            cost_so_far = EngineChooser._sparse_cost_of_all_runs
         cost_to_come = self._estimate_sparse_cost(remaining, population)
-        return max(cost_so_far, cost_to_come) >= cost_of_leaving
+        if is_tile_engine_loaded(self.rule):
+            return max(self._sparse_cost, cost_to_come) >= _ENGINE_CHANGE_COST
+        # Numba starts only once, so every run in the process counts towards it.
+        cost = max(EngineChooser._sparse_cost_of_all_runs, cost_to_come)
+        if cost < _NUMBA_STARTUP_COST:
+            return False
+        return cost >= _COMPILING_COST or is_tile_engine_compiled(self.rule)
 
     def _estimate_sparse_cost(self, generations: int, population: int) -> float:
         if not self.rule.is_binary_3x3:

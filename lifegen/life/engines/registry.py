@@ -11,7 +11,9 @@ imported only when an engine is started.
 """
 
 import sys
+from functools import cache
 
+from lifegen.base.kernel_cache import is_compiled, start_compiling_ahead
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body
 from lifegen.life.engines import Engine
@@ -57,6 +59,14 @@ def is_tile_engine_loaded(rule: Rule) -> bool:
     return module in sys.modules
 
 
+@cache
+def is_tile_engine_compiled(rule: Rule) -> bool:
+    """Return whether an earlier run has left that engine in Numba's cache."""
+    if fits_in_bits(rule):
+        return is_compiled("life/engines/tiles", "run")
+    return is_compiled("life/engines/states", "step_*")
+
+
 def start_numpy_engine(cells: Cells, rule: Rule, memory: int) -> SparseEngine | StateEngine:
     """Return the engine that runs a rule without Numba."""
     if rule.is_binary_3x3:
@@ -73,6 +83,8 @@ def start_engine(name: str, body: Body, rule: Rule, memory: int) -> Engine:
 
         return HashLifeEngine(body, rule, memory)
     if fits_in_bits(rule):
+        if not (is_tile_engine_loaded(rule) or is_tile_engine_compiled(rule)):
+            start_compiling_ahead()
         from lifegen.life.engines.tiles.engine import TileEngine
 
         return TileEngine(body.to_cells(), rule, memory)

@@ -9,16 +9,17 @@ same reason, the grid is shown only in the first shot and the last.
 
 import math
 from fractions import Fraction
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.base.geometry import Box, bounding_box
+from lifegen.base.geometry import Box
 from lifegen.plan.camera.cameras import KeyframeCamera, ease
 from lifegen.plan.camera.fitting import FEWEST_CELLS, fit_in_focus
-from lifegen.plan.camera.view import View, limits_around
+from lifegen.plan.camera.view import View
 from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Rect
 from lifegen.plan.timing.timeline import Timeline
@@ -29,31 +30,61 @@ _WEIGHT_OF_FIRST_FRAME = 4.0  # in seconds; the story is held there, and the see
 _WEIGHT_OF_LAST_FRAME = 3.0
 # In seconds:
 _SHORTEST_SHOT = 1.2  # with its moves; the first may be shorter
-_SHORTEST_MOVE = 0.3
-_MOVE_PER_DOUBLING = 0.2
-_LONGEST_MOVE = 1.0
+_SHORTEST_MOVE = 0.5
+_MOVE_PER_DOUBLING = 0.45
+_LONGEST_MOVE = 2.0
 _GRID_FADE = 0.08
+
+_MOST_WIDENINGS = 12
+_SPARE_CELLS = 1
+_OUTWARD = np.array([-1, 1, -1, 1])  # the direction of x0, x1, y0 and y1 from a box's middle
 
 
 class _Shot(NamedTuple):
-    """Holds a still view, and the first frame whose cells it is made to show."""
+    """Holds the cells that a still view shows, and the first frame that it is made for."""
 
     first_frame: int
+    box: Box
     view: View
+
+
+class _Move(NamedTuple):
+    """Holds the frames at which a move leaves one shot and arrives at the next."""
+
+    departure: int
+    arrival: int
+    loses_cells: bool  # whether any are out of view on the way
 
 
 def make_story_camera(timeline: Timeline, boxes: dict[int, Box], layout: Layout) -> KeyframeCamera:
     """Return a camera that shows these boxes, which are given for some of the frames."""
-    frames = list(boxes)
-    starts = _choose_first_samples(boxes, float(timeline.fps), layout.focus)
-    shots = []
-    for first, end in pairwise([*starts, len(frames)]):
-        shown = bounding_box(*(boxes[frame] for frame in frames[first:end]))
-        assert shown
-        shots.append(_Shot(frames[first], fit_in_focus(shown, layout).snapped()))
-    keyframes = _list_keyframes(shots, boxes, timeline, layout.plot)
+    shots = _choose_shots(boxes, float(timeline.fps), layout)
+    moves = _time_moves(shots, boxes, timeline, layout.plot)
+    for _ in range(_MOST_WIDENINGS):
+        losing = [index for index, move in enumerate(moves) if move.loses_cells]
+        if not losing:
+            break
+        # The colony outruns the camera, so the closer of the two shots gives way.
+        for index in {max(n, n + 1, key=lambda each: shots[each].view.scale) for n in losing}:
+            first_frame, box, _ = shots[index]
+            shots[index] = _make_shot(first_frame, box.grown(1 + box.side // 16), layout)
+        moves = _time_moves(shots, boxes, timeline, layout.plot)
+    keyframes = _list_keyframes(shots, moves, timeline)
     times = tuple(frame / timeline.fps for frame in keyframes)
     return KeyframeCamera(times, tuple(keyframes.values()))
+
+
+def _make_shot(first_frame: int, box: Box, layout: Layout) -> _Shot:
+    return _Shot(first_frame, box, fit_in_focus(box, layout).snapped())
+
+
+def _choose_shots(boxes: dict[int, Box], fps: float, layout: Layout) -> list[_Shot]:
+    frames = list(boxes)
+    shots = []
+    for first, end in pairwise([*_choose_first_samples(boxes, fps, layout.focus), len(frames)]):
+        shown = reduce(Box.union, (boxes[frame] for frame in frames[first:end]))
+        shots.append(_make_shot(frames[first], shown, layout))
+    return shots
 
 
 def _choose_first_samples(boxes: dict[int, Box], fps: float, plot: Rect) -> list[int]:
@@ -80,8 +111,7 @@ def _choose_first_samples(boxes: dict[int, Box], fps: float, plot: Rect) -> list
 
 def _join_from_each(edges: NDArray[np.float64]) -> NDArray[np.float64]:
     """Return, for each row of x0, x1, y0 and y1, the box around that row and all the later ones."""
-    outward = np.array([-1, 1, -1, 1])
-    joined: NDArray[np.float64] = np.maximum.accumulate((edges * outward)[::-1])[::-1] * outward
+    joined: NDArray[np.float64] = np.maximum.accumulate((edges * _OUTWARD)[::-1])[::-1] * _OUTWARD
     return joined
 
 
@@ -92,51 +122,55 @@ def _measure_zooms(edges: NDArray[np.float64], plot: Rect) -> NDArray[np.float64
     return zooms
 
 
-def _list_keyframes(
-    shots: list[_Shot], boxes: dict[int, Box], timeline: Timeline, plot: Rect
-) -> dict[int, View]:
+def _list_keyframes(shots: list[_Shot], moves: list[_Move], timeline: Timeline) -> dict[int, View]:
     """Return the views at the frames where moves and the grid's fades begin and end, in order."""
     keyframes = {0: shots[0].view}
+    if not moves:
+        return keyframes
     fade = max(1, round(_GRID_FADE * timeline.fps))
-    arrival = 1  # The first frame is left as it is, with its grid.
-    for before, after in pairwise(shots):
-        move = _time_move(before, after, range(arrival, timeline.frames), boxes, timeline.fps, plot)
-        if before is shots[0]:
-            keyframes[max(0, move.start - fade)] = before.view
-        keyframes.setdefault(move.start, before.view._replace(grid_share=0.0))
-        arrival = move.stop
-        keyframes[arrival] = after.view._replace(grid_share=0.0)
-    if len(shots) > 1:
-        keyframes[max(arrival, min(arrival + fade, timeline.frames - 1))] = shots[-1].view
+    keyframes[max(0, moves[0].departure - fade)] = shots[0].view
+    for (before, after), move in zip(pairwise(shots), moves, strict=True):
+        keyframes[move.departure] = before.view._replace(grid_share=0.0)
+        keyframes[move.arrival] = after.view._replace(grid_share=0.0)
+    arrival = moves[-1].arrival
+    keyframes[max(arrival, min(arrival + fade, timeline.frames - 1))] = shots[-1].view
     return keyframes
+
+
+def _time_moves(
+    shots: list[_Shot], boxes: dict[int, Box], timeline: Timeline, plot: Rect
+) -> list[_Move]:
+    moves: list[_Move] = []
+    for before, after in pairwise(shots):
+        # The first frame is left as it is, with its grid.
+        free = range(moves[-1].arrival if moves else 1, timeline.frames)
+        moves.append(_time_move(before, after, free, boxes, timeline.fps, plot))
+    return moves
 
 
 def _time_move(
     before: _Shot, after: _Shot, free: range, boxes: dict[int, Box], fps: Fraction, plot: Rect
-) -> range:
-    """Return the frames of a move, from the last of one shot up to the first of the next.
-
-    It lies within the `free` frames, as late as it can without leaving any cells out of view.
-    """
+) -> _Move:
+    """Return a move within the `free` frames, as late as can be without losing sight of cells."""
     doublings = abs(math.log2(after.view.scale / before.view.scale))
-    seconds = min(_LONGEST_MOVE, _SHORTEST_MOVE + _MOVE_PER_DOUBLING * doublings)
-    length = max(1, min(round(seconds * fps), len(free) - 1))
-    latest = min(max(free.start, after.first_frame - 1), free.stop - 1 - length)
-    starts = range(latest, max(free.start, latest - length) - 1, -1)
-    nearby = {frame: box for frame, box in boxes.items() if abs(frame - latest) <= length + 1}
+    seconds = min(_LONGEST_MOVE, max(_SHORTEST_MOVE, _MOVE_PER_DOUBLING * doublings))
+    length = max(1, min(math.ceil(seconds * fps), len(free) - 1))
+    latest = max(free.start, min(after.first_frame - 1, free.stop - 1 - length))
+    earliest = max(free.start, latest - length)
+    views = [ease(before.view, after.view, Fraction(step, length)) for step in range(length + 1)]
+    limits = np.array(
+        [view.moved(-before.box.x0, -before.box.y0).limits(plot) for view in views], float
+    )
+    frames = [frame for frame in boxes if before.first_frame <= frame <= latest + length]
+    edges = np.array(
+        [boxes[frame].moved(-before.box.x0, -before.box.y0) for frame in frames], float
+    )
 
-    def measure_loss(start: int) -> Fraction:
-        shares = (min(1, max(0, frame - start) / length) for frame in nearby)
-        views = (ease(before.view, after.view, Fraction(share)) for share in shares)
-        losses = map(_measure_overhang, nearby.values(), views, len(nearby) * [plot])
-        return sum(losses, Fraction(0))
+    def measure_loss(departure: int) -> float:
+        """Return by how many cells, summed over the frames, the colony comes too near an edge."""
+        shown = limits[np.clip(np.subtract(frames, departure), 0, length)]
+        overhangs = (edges - shown) * _OUTWARD + _SPARE_CELLS
+        return float(overhangs.max(axis=1).clip(min=0).sum())
 
-    start = min(starts, key=measure_loss)
-    return range(start, start + length)
-
-
-def _measure_overhang(box: Box, view: View, plot: Rect) -> Fraction:
-    """Return the most pixels by which a box, with a cell to spare, reaches out of a view."""
-    shown = view.limits(plot)
-    x0, x1, y0, y1 = limits_around(box.grown(1))
-    return view.scale * max(Fraction(0), shown.x0 - x0, x1 - shown.x1, shown.y0 - y0, y1 - shown.y1)
+    departure = min(range(latest, earliest - 1, -1), key=measure_loss)
+    return _Move(departure, departure + length, loses_cells=measure_loss(departure) > 0)

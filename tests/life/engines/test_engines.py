@@ -120,13 +120,14 @@ def test_density_grids(engine, shift):
 def test_tiles_on_several_threads_agree_with_the_sparse_engine(monkeypatch):
     from lifegen.life.engines.tiles import engine, kernels
 
-    assist, helpers = kernels.assist, set()
+    run, helpers = kernels.run, set()
 
     def watched(*arguments):
-        helpers.add(threading.current_thread())
-        return assist(*arguments)
+        if arguments[-1]:
+            helpers.add(threading.current_thread())
+        return run(*arguments)
 
-    monkeypatch.setattr(kernels, "assist", watched)
+    monkeypatch.setattr(kernels, "run", watched)
     monkeypatch.setattr(engine, "THREADS", 2)
     rng = random.Random(1)
     patch = oracle.soup(rng, 8, 8)

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells, check_count
 from lifegen.life.engines import OutgrownError
-from lifegen.life.engines.bitwise import THREADS, make_scratch
+from lifegen.life.engines.bitwise import CONWAY_MASKS, THREADS, make_scratch
 from lifegen.life.engines.circuits import make_program
 from lifegen.life.engines.tiles import kernels
 from lifegen.life.engines.tiles.kernels import SIDE
@@ -39,7 +39,8 @@ class TileEngine:
 
     def __init__(self, cells: Cells, rule: Rule, memory: int) -> None:
         topology = rule.topology or Topology("P", 0, 0)  # an unbounded plane
-        self._program = tuple(make_program(rule.transition, cells.is_inverted))
+        program = make_program(rule.transition, cells.is_inverted)
+        self._program = None if program.count_masks == CONWAY_MASKS else tuple(program)
         # Under some B0 rules the background is alive in the generations of one parity.
         self._inverted_parity: int | None = None
         if rule.transition.inverse:
@@ -145,12 +146,15 @@ class TileEngine:
         awake = int(self._state["awake_count"])
         threads = awake // _TILES_PER_THREAD if awake * generations > _WORK_FOR_THREADS else 1
         helpers = []
+
+        def run(scratch: NDArray[np.uint64], is_helper: bool) -> int:
+            job = growth, generations, _STINT_WORK
+            return kernels.run(arrays, self._program, scratch, *job, is_helper)
+
         try:
             for scratch in self._scratch[1:threads]:
-                helpers.append(self._threads.submit(kernels.assist, arrays, self._program, scratch))
-            return kernels.run(
-                arrays, self._program, self._scratch[0], growth, generations, _STINT_WORK
-            )
+                helpers.append(self._threads.submit(run, scratch, is_helper=True))
+            return run(self._scratch[0], is_helper=False)
         finally:
             counters[kernels.STOP] = 1
             for helper in helpers:
@@ -226,3 +230,19 @@ def _list_cells(rows: NDArray[np.uint64], lefts: Ints, bottoms: Ints) -> Cells:
     xs, ys = np.empty(population, np.int64), np.empty(population, np.int64)
     kernels.list_cells(rows, lefts, bottoms, xs, ys)
     return Cells(xs, ys)
+
+
+def compile_ahead() -> None:
+    """Compile the kernels that `kernels.run` calls, or that follow it, by calling them on nothing.
+
+    `base/kernel_cache.py` runs this in a second process.
+    """
+    tiles = np.zeros(1, kernels.TILE)
+    bits = np.zeros((2, 1, SIDE), np.uint64)
+    no_tiles = np.empty(0, np.int32)
+    nothing = np.empty(0, np.int64)
+    kernels.step(tiles, bits, 0, no_tiles, None, make_scratch(1, np.uint64)[0])
+    _list_cells(bits[0, :0], nothing, nothing)
+    for shift in (0, 1):  # Single cells and blocks are counted in grids of different types.
+        grid = Window(Box(0, 1, 0, 1), shift).make_empty_grid()
+        kernels.count_blocks(bits[0], nothing, nothing, nothing, shift, grid)

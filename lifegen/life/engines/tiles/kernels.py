@@ -13,7 +13,7 @@ does not exist. The arrays are:
     scratch                   one thread's working space (see `circuits.py`)
 
 A parameter called `arrays` is the tuple `(states, tiles, slots, awake, bits, counters)`, and
-`program` is the rule, as the fields of a `circuits.Program`.
+`program` is the rule, as the fields of a `circuits.Program`, or None for Conway's.
 
 A step overwrites the cells of two generations ago. A tile that comes out the same as those, with
 neighbours that do too, is empty, still or blinking. It *sleeps*, which means that it is not stepped
@@ -27,7 +27,7 @@ from typing import Any
 
 import numpy as np
 
-from lifegen.base.compiling import inlined, kernel
+from lifegen.base.compiling import expanded, inlined, kernel
 from lifegen.life.engines import bitwise, circuits
 from lifegen.life.engines.bitwise import ONE, ZERO, Word, add_three, count_ones
 
@@ -300,6 +300,11 @@ def _step_rows(tile: Any, old: Any, new: Any, scratch: Any, masks: Any, method: 
 def step(tiles: Any, bits: Any, parity: int, chosen: Any, program: Any, scratch: Any) -> None:
     """Advance the chosen tiles by one generation."""
     old, new = bits[parity], bits[1 - parity]
+    if program is None:  # Numba compiles only the side of this test that the rule needs.
+        for number in chosen:
+            _prepare_rows(tiles, old, number, scratch, True)
+            _step_rows(tiles[number], old[number], new[number], scratch, (0, 0), _CONWAY)
+        return
     masks, gates = program
     for number in chosen:
         # A constant in each branch leaves a loop without branches, which LLVM vectorises.
@@ -307,11 +312,8 @@ def step(tiles: Any, bits: Any, parity: int, chosen: Any, program: Any, scratch:
             _prepare_rows(tiles, old, number, scratch, False)
             bitwise.run_circuit(gates[parity], scratch, SIDE)
             _step_rows(tiles[number], old[number], new[number], scratch, masks, _BY_CIRCUIT)
-            continue
-        _prepare_rows(tiles, old, number, scratch, True)
-        if masks == bitwise.CONWAY_MASKS:
-            _step_rows(tiles[number], old[number], new[number], scratch, masks, _CONWAY)
         else:
+            _prepare_rows(tiles, old, number, scratch, True)
             _step_rows(tiles[number], old[number], new[number], scratch, masks, _BY_MASKS)
 
 
@@ -325,7 +327,7 @@ def count_cells(bits: Any, parity: int, chosen: Any) -> int:
     return total
 
 
-@inlined
+@expanded
 def _take_batches(state: Any, arrays: Any, program: Any, scratch: Any, is_helper: bool) -> None:
     """Claim and step batches of the awake tiles until none is left in this generation.
 
@@ -352,28 +354,27 @@ def _take_batches(state: Any, arrays: Any, program: Any, scratch: Any, is_helper
 
 
 @kernel
-def assist(arrays: Any, program: Any, scratch: Any) -> None:
-    """Help `run` from another thread, by stepping batches until the `STOP` counter is set.
-
-    Waking a thread takes as long as a whole generation, so helpers spin between generations.
-    """
-    states, _, _, _, _, counters = arrays
-    while not bitwise.atomic_read(counters, STOP):
-        _take_batches(states[0], arrays, program, scratch, True)
-
-
-@kernel
 def run(
-    arrays: Any, program: Any, scratch: Any, growth: Any, generations: int, work_left: int
+    arrays: Any,
+    program: Any,
+    scratch: Any,
+    growth: Any,
+    generations: int,
+    work_left: int,
+    is_helper: bool,
 ) -> int:
     """Run at most this many generations, and return how many were run.
 
     It stops early after stepping `work_left` tiles, or if the tiles run out. Unless `growth` is
     empty, it receives each generation's population minus that of two generations before.
+
+    Other threads call it with `is_helper`, and then only step batches until the `STOP` counter is
+    set. Waking a thread takes as long as a whole generation, so they spin between generations. A
+    kernel of their own would have `step` compiled into it once more.
     """
     states, tiles, slots, awake, bits, counters = arrays
     state = states[0]
-    for done in range(generations):
+    for done in range(0 if is_helper else generations):
         if work_left < 0 or not _update_awake_list(states, tiles, slots, awake):
             return done
         chosen = awake[0, : state.awake_count]
@@ -383,13 +384,15 @@ def run(
         counters[TAKEN_BY_HELPERS] = 0
         bitwise.atomic_add(counters, UNFINISHED, batches)
         bitwise.atomic_add(counters, UNCLAIMED, batches)
-        _take_batches(state, arrays, program, scratch, False)
+        _take_batches(state, arrays, program, scratch, is_helper)
         while bitwise.atomic_read(counters, UNFINISHED):
             pass
         if len(growth):
             growth[done] = count_cells(bits, 1 - parity, chosen) - before
         state.parity = 1 - parity
         work_left -= state.awake_count + 1
+    while is_helper and not bitwise.atomic_read(counters, STOP):
+        _take_batches(state, arrays, program, scratch, is_helper)
     return generations
 
 

@@ -1,0 +1,84 @@
+"""Says whether Numba has already compiled some kernels, and can have that done on another core.
+
+Loading a compiled kernel takes a moment, but compiling it takes seconds. So code that could also
+manage with NumPy asks `is_compiled` before it decides, which does not import Numba. `compiling.py`
+names each kernel with `digest_sources`.
+"""
+
+import atexit
+import hashlib
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from lifegen.base.cores import IGNORE_CTRL_C, count_cores, make_python_command
+
+# The packages from which a kernel may take functions and constants. A test checks the list.
+KERNEL_PACKAGES = ("base", "life", "rules")
+
+# Each of these modules has a function `compile_ahead`. They are in the order that they are needed.
+_COMPILED_AHEAD = ("lifegen.life.engines.tiles.engine", "lifegen.encode.yuv")
+_ROOT = Path(__file__).parents[1]
+
+
+@cache
+def digest_sources() -> str:
+    """Return a short digest of all the source in `KERNEL_PACKAGES`."""
+    digest = hashlib.sha256()
+    for package in KERNEL_PACKAGES:
+        for path in sorted((_ROOT / package).rglob("[!.]*.py")):  # not an editor's hidden files
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def is_compiled(folder: str, kernel: str) -> bool:
+    """Return whether Numba's cache holds a kernel that is defined in a folder of lifegen.
+
+    The name may have wildcards. A wrong answer costs only time, as the cells are the same.
+    """
+    python = f"py{sys.version_info.major}{sys.version_info.minor}"
+    pattern = f"*.{kernel}_{digest_sources()}-*.{python}*.nbc"
+    return any(any(cache.glob(pattern)) for cache in _list_cache_folders(_ROOT / folder))
+
+
+def _list_cache_folders(folder: Path) -> Iterator[Path]:
+    """Yield the places where Numba may keep the kernels of a folder of source."""
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        roots = [Path(chosen)]
+    else:
+        yield folder / "__pycache__"
+        user_cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
+        roots = [user_cache / "numba", *Path(tempfile.gettempdir()).glob("lifegen-[0-9]*")]
+    for root in roots:
+        yield from root.glob(f"{folder.name}_*")
+
+
+@cache
+def start_compiling_ahead() -> None:
+    """Have a second process put some kernels in the cache, while this one compiles the others.
+
+    Nothing waits for it. Whatever it has not finished in time is compiled here as usual.
+    """
+    if count_cores() < 2 or os.environ.get("NUMBA_NUM_THREADS") == "1":
+        return
+    silent = subprocess.DEVNULL
+    process = subprocess.Popen(
+        make_python_command(_compile_ahead),
+        stdin=silent,
+        stdout=silent,
+        stderr=silent,
+        creationflags=IGNORE_CTRL_C,
+    )
+    threading.Thread(target=process.wait, daemon=True).start()
+    atexit.register(process.kill)
+
+
+def _compile_ahead() -> None:
+    for module in _COMPILED_AHEAD:
+        import_module(module).compile_ahead()
