@@ -13,7 +13,6 @@ from benchmarks.measure import (
     ROOT,
     make_render_command,
     measure_cost,
-    measure_processor_time,
     prepare_ffmpeg_alone,
     print_heading,
     print_row,

@@ -46,13 +46,28 @@ def time_command(command: Command) -> float:
     return time.perf_counter() - started
 
 
-def measure_processor_time(command: Command) -> float:
-    """Return the processor time of a command and its children, on all cores together."""
+class Times(NamedTuple):
+    """Holds a command's seconds by the clock, and on all cores together with its children's."""
+
+    wall: float
+    processor: float
+
+    def __str__(self) -> str:
+        return f"{self.wall:.2f} s ({self.processor:.1f} s)"
+
+
+def find_medians(rounds: Sequence[Sequence[Times]]) -> list[Times]:
+    """Return the median times of each command, given every command's times in each round."""
+    by_command = zip(*rounds, strict=True)
+    return [Times(*map(statistics.median, zip(*times, strict=True))) for times in by_command]
+
+
+def measure_times(command: Command) -> Times:
     before = os.times()
-    time_command(command)
+    wall = time_command(command)
     after = os.times()
     user = after.children_user - before.children_user
-    return user + after.children_system - before.children_system
+    return Times(wall, user + after.children_system - before.children_system)
 
 
 def measure_cost(command: Command, may_fail: bool = False) -> Cost:

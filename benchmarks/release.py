@@ -1,6 +1,7 @@
 """Times this checkout against an earlier commit. The two take turns.
 
-Usage: python -m benchmarks.release COMMIT FOLDER_OF_RLE_FILES
+Usage: python -m benchmarks.release COMMIT FOLDER_OF_RLE_FILES [WORD]...
+With words, only the rows whose names contain one of them are run.
 """
 
 import compileall
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.article import ARTICLE
 from benchmarks.engines import find_golly_pattern, write_large_soup
@@ -17,12 +19,21 @@ from benchmarks.measure import (
     LIFEGEN,
     ROOT,
     Command,
+    find_medians,
     make_render_command,
-    measure_cost,
+    measure_times,
     print_heading,
     print_row,
-    time_in_turns,
 )
+
+
+class Work(NamedTuple):
+    """Holds one row of the table: a command, what it writes, and how often to time it."""
+
+    name: str
+    command: Command
+    output: Path | None
+    rounds: int
 
 
 def unpack_commit(commit: str, folder: Path) -> Command:
@@ -34,52 +45,52 @@ def unpack_commit(commit: str, folder: Path) -> Command:
     return [sys.executable, "-c", start]
 
 
-def compare(
-    label: str, earlier: Command, command: Command, output: Path | None, rounds: int
-) -> None:
-    """Print a command's times with the earlier lifegen and with this, and the change in size."""
-    commands = [*earlier, *command[len(LIFEGEN) :]], command
+def compare(work: Work, earlier: Command) -> None:
+    """Print a command's times with the earlier lifegen and with this, and the sizes it wrote."""
+    commands = [*earlier, *work.command[len(LIFEGEN) :]], work.command
     sizes = []
-    for each in commands:  # This also compiles, if need be.
-        measure_cost(each)
-        files = [output, *output.rglob("*")] if output else []
+    for command in commands:  # This also compiles, if need be.
+        measure_times(command)
+        files = [work.output, *work.output.rglob("*")] if work.output else []
         sizes.append(sum(path.stat().st_size for path in files if path.is_file()))
-    before, now = time_in_turns(*commands, rounds=rounds)
-    growth = f"{sizes[1] / sizes[0] - 1:+.0%}" if output else ""
-    print_row(label, f"{before:.2f} s", f"{now:.2f} s", f"{before / now:.2f}×", growth)
+    rounds = [[measure_times(command) for command in commands] for _ in range(work.rounds)]
+    before, now = find_medians(rounds)
+    size = " → ".join(f"{size / 1000:,.0f}" for size in sizes) + " KB" if work.output else ""
+    print_row(work.name, before, now, f"{before.wall / now.wall:.2f}×", size)
 
 
-def _read_with_unix_line_ends(path: Path) -> bytes:
-    return path.read_bytes().replace(b"\r", b"")
+def sample_patterns(folder: Path) -> list[Path]:
+    """Return 60 files under Conway's rule, which every release can run."""
+    paths = sorted(folder.glob("*.rle"))
+    plain = [path for path in paths if b"= B3/S23\n" in path.read_bytes().replace(b"\r", b"")]
+    return random.Random(1).sample(plain, 60)
 
 
-def main(commit: str, patterns: Path, folder: Path) -> None:
-    earlier = unpack_commit(commit, folder)
+def list_work(patterns: Path, folder: Path) -> list[Work]:
     video, gif, site = folder / "a.mp4", folder / "a.gif", folder / "site"
-    plain = [
-        path
-        for path in sorted(patterns.glob("*.rle"))
-        if b"= B3/S23\n" in _read_with_unix_line_ends(path)
-    ]
-    sample = random.Random(1).sample(plain, 60)
-    print_heading("Work", commit, "Now", "Speed", "File size")
-    compare(
-        "`benchmarks/dressed.yaml` to MP4",
-        earlier,
-        make_render_command(BUSY_VIDEO, video),
-        video,
-        2,
-    )
-    compare("The article to GIF", earlier, make_render_command(ARTICLE, gif), gif, 9)
-    compare("The article to MP4", earlier, make_render_command(ARTICLE, video), video, 9)
-    gallery = [*LIFEGEN, "gallery", *sample, "-o", site, "--force"]
-    compare("A gallery of 60 files", earlier, gallery, site, 2)
+    gallery = [*LIFEGEN, "gallery", *sample_patterns(patterns), "-o", site, "--force"]
     primes = [*LIFEGEN, "info", find_golly_pattern("twinprimes.rle"), "--at", 2**20]
-    compare("`twinprimes.rle`, generation 2^20", earlier, primes, None, 2)
     soup = [*LIFEGEN, "info", write_large_soup(folder), "--at", 4000]
-    compare("4096×4096 soup, generation 4,000", earlier, soup, None, 5)
+    return [
+        Work("`dressed.yaml` to MP4", make_render_command(BUSY_VIDEO, video), video, 2),
+        Work("The article to GIF", make_render_command(ARTICLE, gif), gif, 7),
+        Work("The article to MP4", make_render_command(ARTICLE, video), video, 7),
+        Work("`r-pentomino` to GIF", make_render_command("r-pentomino", gif), gif, 5),
+        Work("`acorn` to GIF", make_render_command("acorn", gif), gif, 3),
+        Work("A gallery of 60 files", gallery, site, 2),
+        Work("`twinprimes.rle`, generation 2^20", primes, None, 2),
+        Work("4096×4096 soup, generation 4,000", soup, None, 3),
+    ]
+
+
+def main(commit: str, patterns: Path, words: list[str], folder: Path) -> None:
+    earlier = unpack_commit(commit, folder)
+    print_heading("Work", f"{commit}: wall (processor)", "Now", "Speed", "File size")
+    for work in list_work(patterns, folder):
+        if not words or any(word in work.name for word in words):
+            compare(work, earlier)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(sys.argv[1], Path(sys.argv[2]), Path(scratch))
+        main(sys.argv[1], Path(sys.argv[2]), sys.argv[3:], Path(scratch))

@@ -20,7 +20,7 @@ import numpy as np
 
 from lifegen.analysis.clumps import expand_to_clumps
 from lifegen.analysis.periods import Trend, find_first_generation, find_trend, reduce_period
-from lifegen.analysis.puffers import is_breeding, recognise_puffer
+from lifegen.analysis.puffers import grows_quadratically, recognise_puffer
 from lifegen.analysis.ships import Ship, split_into_ships, stays_clear, will_never_meet
 from lifegen.base import limits
 from lifegen.base.errors import LifegenError
@@ -41,11 +41,12 @@ Kind = Literal[
     "puffer",
     "rake",
     "breeder",
+    "spacefiller",
     "dies",
     "settles",
     "unknown",
 ]
-GROWING_KINDS = ("puffer", "rake", "breeder")
+GROWING_KINDS = ("puffer", "rake", "breeder", "spacefiller")
 
 LONGEST_RUN = 2**17  # generations
 MOST_WORK = 400_000_000  # cells stepped
@@ -60,6 +61,9 @@ _COST_OF_A_TILE_OF_BITS = 40  # in cells
 _COST_OF_A_SMALL_COLONY = 1000  # in cells
 _SMALL_POPULATION = 200
 _SHORTEST_BREEDING = 1000  # generations
+_SHORTEST_FILLING = 300
+_DENSEST_BREEDER = 0.1  # the share of its box that is alive
+_WIDEST_SPARSE_PUFFER = 2000  # cells, for a seed that is wider than it has cells
 _SHORTEST_ADVANCE = 12  # generations between samples
 _GENERATIONS_TO_CONFIRM = 8  # for which populations must repeat before cells are compared
 _SHIP_PERIODS = 12  # a multiple of the periods of the common ships
@@ -398,6 +402,8 @@ class _Identifier:
         seed = self._samples[0].box
         if seed and seed.contains(Box(x, x, y, y)):
             return None  # It may be burning along a track, which will run out.
+        if seed and seed.side > max(_WIDEST_SPARSE_PUFFER, self._populations[0]):
+            return Identity("unknown")  # Its parts lie far apart, and may meet only much later.
         dx, dy = puffer.displacement
 
         def repeats_after(time: int) -> bool:
@@ -415,9 +421,15 @@ class _Identifier:
         )
 
     def recognise_breeder(self) -> Identity | None:
-        is_long_enough = self._now >= _SHORTEST_BREEDING and not self._rule.topology
-        if is_long_enough and is_breeding(self._populations, self._samples[self._now]):
-            return Identity("breeder")
+        """Recognise growth that speeds up evenly. If it fills its box, it is a spacefiller's."""
+        cells = self._samples[self._now]
+        box = cells.box
+        if not box or self._rule.topology:
+            return None
+        is_dense = cells.population > _DENSEST_BREEDER * box.width * box.height
+        is_long_enough = self._now >= (_SHORTEST_FILLING if is_dense else _SHORTEST_BREEDING)
+        if is_long_enough and grows_quadratically(self._populations):
+            return Identity("spacefiller" if is_dense else "breeder")
         return None
 
 

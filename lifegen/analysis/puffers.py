@@ -2,8 +2,8 @@
 
 A *puffer* is a moving engine that leaves debris behind, and a *rake* is one that leaves only ships.
 Seen from its engine, either is the same after a period, except at the far end of its trail. A
-*breeder* grows ever faster. An *interval* is a number of generations that is thought to be a
-multiple of the period.
+*breeder* or a *spacefiller* grows ever faster. An *interval* is a number of generations that is
+thought to be a multiple of the period.
 """
 
 from collections.abc import Callable, Iterator
@@ -23,7 +23,6 @@ _DISPLACEMENTS_TO_TRY = 4
 _BLOCK_SHIFT = 4  # Cells in touching blocks of side 2 ** this may yet disturb each other.
 _MOST_CLUMPS = 400  # that are examined to find the front
 _FEWEST_INTERVALS = 4  # over which growth must be seen to speed up evenly
-_DENSEST_BREEDER = 0.1  # A pattern that fills its box with cells is not making anything.
 
 
 class Puffer(NamedTuple):
@@ -117,13 +116,11 @@ def _count_debris(cells: Cells, rule: Rule) -> int:
     )
 
 
-def is_breeding(populations: Ints, cells: Cells) -> bool:
+def grows_quadratically(populations: Ints) -> bool:
     """Return whether, for some interval, growth has been speeding up by just the same amount.
 
-    `populations` has one for each generation so far, and `cells` are those of the last.
+    `populations` has one for each generation so far.
     """
-    if not cells.box or cells.population > _DENSEST_BREEDER * cells.box.width * cells.box.height:
-        return False
     latest_first = populations[::-1]
 
     def measure_acceleration(ago: Ints | int, interval: Ints | int) -> Ints:

@@ -36,6 +36,7 @@ def describe_identity(identity: Identity) -> str:
         "puffer": "a period {period:,} puffer moving at {speed}",
         "rake": "a period {period:,} rake moving at {speed}",
         "breeder": "a breeder",
+        "spacefiller": "a spacefiller",
         "dies": "a pattern that dies at generation {end:,}",
         "settles": "a pattern that settles at generation {end:,}",
         "unknown": "a pattern with no known period or end",

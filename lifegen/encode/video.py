@@ -178,7 +178,10 @@ class Mp4Encoder(VideoEncoder):
         super().__init__(replace(encoding, chapters=chapters))
 
     def _make_video_arguments(self) -> list[object]:
-        return make_h264_arguments(self.encoding.is_flat_graphics, self.encoding.crf_offset)
+        encoding = self.encoding
+        # In a small picture, the quicker settings cost a twentieth more bytes at the same quality.
+        is_small = encoding.width * encoding.height <= _LARGEST_SINGLE_THREADED
+        return make_h264_arguments(encoding.is_flat_graphics or is_small, encoding.crf_offset)
 
     def _append_padding(self, file: BinaryIO, data: bytes) -> None:
         """Add a `free` box."""

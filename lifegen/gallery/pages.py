@@ -42,6 +42,7 @@ _HEADING_OF_KIND = {  # in the order in which the pages list them
     "puffer": "Puffers",
     "rake": "Rakes",
     "breeder": "Breeders",
+    "spacefiller": "Spacefillers",
     "settles": "Settling",
     "dies": "Dying out",
     "unknown": "Unclassified",

@@ -44,6 +44,7 @@ _HINTS_BY_KIND: dict[Kind, Hints] = {
     "puffer": Hints(leaves_trail=True, is_open_ended=True),
     "rake": Hints(leaves_trail=True, is_open_ended=True),
     "breeder": Hints(is_made_of_streams=True, is_open_ended=True),
+    "spacefiller": Hints(is_open_ended=True),
     "dies": Hints(comes_to_rest=True),
     "settles": Hints(comes_to_rest=True, leaves_ash=True),
     "unknown": NOTHING_KNOWN,
