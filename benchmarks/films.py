@@ -13,6 +13,7 @@ from benchmarks.measure import (
     ROOT,
     make_render_command,
     measure_cost,
+    measure_times,
     prepare_ffmpeg_alone,
     print_heading,
     print_row,
@@ -45,7 +46,7 @@ def time_busy_video(folder: Path) -> None:
         make_render_command(BUSY_VIDEO, folder / "a.mp4"),
     )
     alone, ours = time_in_turns(*commands)
-    encoding, all_stages = map(measure_processor_time, commands)
+    encoding, all_stages = (measure_times(command).processor for command in commands)
     print_heading("Dressed", "ffmpeg alone", "Ratio", "ffmpeg's processor time", "All else")
     times = f"{encoding:.1f} s", f"{all_stages - encoding:.1f} s"
     print_row(f"{ours:.1f} s", f"{alone:.1f} s", f"{ours / alone:.2f}×", *times)
