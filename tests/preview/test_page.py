@@ -61,7 +61,7 @@ def test_the_keyboard_the_timeline_and_the_address_all_move_through_the_render(f
     page = visit(film.address + "#t=2.5")
     wait_for_frame(page, 25)
     assert page.text_content("#generation") == "30"
-    assert page.text_content("#time") == "0:02.50 / 0:06.0"
+    assert page.text_content("#time") == "0:02.50 / 0:06.00"
     steps = [("ArrowRight", 26), ("]", 30), (".", 32), ("Shift+ArrowRight", 42), (",", 40)]
     for key, frame in [*steps, ("End", 59), ("[", 30), ("[", 10), ("Home", 0)]:
         page.keyboard.press(key)
@@ -196,7 +196,7 @@ def test_the_sound_plays_from_the_position_and_keeps_time_with_the_picture(visit
         page = visit(preview.address + "#t=10")
         wait_for_frame(page, 250)
         page.click("#play")
-        page.wait_for_selector("#picture[data-frame^='29']")
+        page.wait_for_function("() => document.getElementById('picture').dataset.frame >= 290")
         page.click("#play")
         sound = page.evaluate("[sound.paused, sound.currentTime, sound.duration]")
         page.wait_for_timeout(400)

@@ -1,6 +1,7 @@
 """Pictures with no settings: what is in view, and for how long."""
 
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -78,9 +79,16 @@ def test_a_puffer_loops_behind_its_engine(name, facts):
 @needs_corpus
 @pytest.mark.parametrize(
     ("name", "kind", "period"),
-    [("puffer1", "puffer", 128), ("backrake1", "rake", 8), ("breeder1", "breeder", None)],
+    [
+        ("puffer1", "puffer", 128),
+        ("backrake1", "rake", 8),
+        ("breeder1", "breeder", None),
+        ("max", "spacefiller", None),
+        ("spacefiller1", "spacefiller", None),
+        ("25cellquadraticgrowth", "unknown", None),
+    ],
 )
-def test_published_puffers_rakes_and_breeders(name, kind, period):
+def test_published_patterns_that_grow(name, kind, period):
     found = lifegen.identify(lifegen.read_pattern(CORPUS / f"rle/{name}.rle"))
     assert (found.kind, found.period) == (kind, period)
 
@@ -125,3 +133,17 @@ def test_a_camera_rests_while_the_colony_keeps_its_size_and_loses_none_of_it():
     for frame in range(0, len(seen), 5):
         action = oracle.without_gliders(states[panel.timeline.generation(frame)])
         assert oracle.within(action, *cells_in_view(panel, seen[frame])) == action
+
+
+@pytest.mark.parametrize("name", ["r-pentomino", "acorn"])
+def test_the_grid_is_shown_at_the_ends_of_a_story_and_never_while_the_camera_moves(name):
+    seen = views_of(plan_panel(name, size=720))
+    assert seen[0].grid_share == seen[-1].grid_share == 1
+    moving = [a for a, b in pairwise(seen) if a._replace(grid_share=b.grid_share) != b]
+    assert 0 < len(moving) < len(seen) / 3
+    assert {view.grid_share for view in moving} == {0}
+
+
+def test_the_default_gif_of_a_methuselah_is_small_enough_for_a_readme():
+    lifegen.render("r-pentomino", "r.gif")
+    assert Path("r.gif").stat().st_size < 400_000
