@@ -174,6 +174,7 @@ def _open_pattern(text: str) -> OpenedSource:
     form = form_of(text)
     tree = nest_value(["colony"], text)
     if form == "file":
+        find_input_file(text)  # A later check would blame `colony`, which the user never wrote.
         return OpenedSource(tree, label=str(text), stem=stem_of(Path(text)))
     entry = catalogue.find(text) if form == "name" else None
     if not entry:

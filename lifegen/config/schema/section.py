@@ -13,12 +13,13 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from lifegen.base.errors import InputError, Problem, find_close_match, quote_value
+from lifegen.base.errors import InputError, Problem
 from lifegen.boards.model import Boards
 from lifegen.config.assets.formulas import Formula
 from lifegen.config.assets.system_fonts import FontName
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import ColourName
+from lifegen.config.schema.unknown_keys import explain_unknown_key
 from lifegen.config.yaml.tree import as_tree, locate
 from lifegen.rules.rule import Rule
 
@@ -107,7 +108,9 @@ def _reword_error(kind: Any, tree: Any, detail: Any) -> Iterator[Problem]:
     value_place = locate(tree, path)
     cause = detail.get("ctx", {}).get("error")  # what one of lifegen's validators raised
     if detail["type"] == "extra_forbidden":
-        yield Problem(_explain_unknown_key(kind, path), locate(tree, path, at_key=True))
+        parents = [step for step in path[:-1] if isinstance(step, str)]
+        message = explain_unknown_key(str(path[-1]), parents, dict(_list_sections(kind)))
+        yield Problem(message, locate(tree, path, at_key=True))
     elif detail["type"] == "missing":
         yield Problem(f"'{name}' is required", value_place)
     elif isinstance(cause, InputError):
@@ -120,25 +123,6 @@ def _reword_error(kind: Any, tree: Any, detail: Any) -> Iterator[Problem]:
                 yield Problem(problem.message, place)
     else:
         yield Problem(f"{name}: {detail['msg']}", value_place)
-
-
-def _explain_unknown_key(kind: Any, path: tuple[Any, ...]) -> str:
-    """Return the message for an unknown key, which says where it belongs or what may be meant."""
-    *parents, unknown = path
-    keys_by_prefix = dict(_list_sections(kind))
-    own_prefix = "".join(f"{parent}." for parent in parents if isinstance(parent, str))
-    siblings = keys_by_prefix.get(own_prefix, [])
-    message = f"unknown key {quote_value(own_prefix + str(unknown))}"
-    outermost_first = sorted(keys_by_prefix.items(), key=lambda section: section[0].count("."))
-    for prefix, names in outermost_first:
-        if unknown in names:
-            where = f"under '{prefix.removesuffix('.')}'" if prefix else "at the top level"
-            return f"{message}; it belongs {where}, as '{prefix}{unknown}'"
-    for prefix, names in [(own_prefix, siblings), *outermost_first]:
-        if match := find_close_match(str(unknown), names):
-            suggestion = match if prefix == own_prefix else prefix + match
-            return f"{message}; did you mean '{suggestion}'?"
-    return f"{message}; the keys here are {', '.join(siblings)}"
 
 
 def _list_sections(kind: Any, prefix: str = "") -> Iterator[tuple[str, list[str]]]:
