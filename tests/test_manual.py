@@ -81,3 +81,23 @@ def test_the_pictures_are_small_and_show_every_theme():
     assert sum(path.stat().st_size for path in ROOT.glob("docs/pictures/*")) < 3_000_000
     page = Path(ROOT, "docs/styling.md").read_text("utf-8")
     assert set(re.findall(r"theme-(\w+)\.png", page)) == set(describe_themes())
+
+
+def test_the_tutorials_pictures_are_made_from_its_configs():
+    pictures = sorted(ROOT.glob("docs/pictures/tutorial-*.yaml"))
+    configs = [picture.read_text("utf-8").partition("output:")[0] for picture in pictures]
+    assert configs == blocks(ROOT / "docs/tutorial.md", "yaml")
+
+
+def test_the_tutorials_last_step_writes_what_it_says():
+    page = ROOT / "docs/tutorial.md"
+    write("mine.yaml", blocks(page, "yaml")[-1] + blocks(page, "yml")[0])
+    for command in blocks(page, "console")[-2:]:
+        run(*LIFEGEN, *shlex.split(command)[1:], "--set", "output.size=160")
+    assert all(map(Path.exists, map(Path, ["mine.mp4", "mine.gif", "site/media/mine.gif"])))
+
+
+def test_the_readmes_config_makes_the_picture_beside_it():
+    write("gun.yaml", blocks(ROOT / "README.md", "yaml")[0])
+    shutil.copy(ROOT / "docs/pictures/gun.gif", "gun.gif")
+    run(*LIFEGEN, "render", "gun.yaml", "--check")
