@@ -1,8 +1,11 @@
-"""Says whether Numba has already compiled some kernels, and can have that done on another core.
+"""Looks in Numba's cache for compiled kernels, and can fill that cache from a second process.
 
-Loading a compiled kernel takes a moment, but compiling it takes seconds. So code that could also
-manage with NumPy asks `is_compiled` before it decides, which does not import Numba. `compiling.py`
-names each kernel with `digest_sources`.
+A *kernel* is a function that Numba compiles. Loading one from the cache takes a moment, but
+compiling it takes seconds. So code that could also manage with NumPy first asks `is_compiled`,
+which does not import Numba.
+
+`compiling.py` adds `digest_sources` to each kernel's name, so that a change to the source never
+finds an old kernel in the cache.
 """
 
 import atexit
@@ -40,11 +43,12 @@ def digest_sources() -> str:
 def is_compiled(folder: str, kernel: str) -> bool:
     """Return whether Numba's cache holds a kernel that is defined in a folder of lifegen.
 
-    The name may have wildcards. A wrong answer costs only time, as the cells are the same.
+    `kernel` may have wildcards. A wrong answer costs only time, as NumPy gives the same results.
     """
     python = f"py{sys.version_info.major}{sys.version_info.minor}"
+    # Numba's files have names such as `kernels.run_0123456789ab-57.py311.1.nbc`.
     pattern = f"*.{kernel}_{digest_sources()}-*.{python}*.nbc"
-    return any(any(cache.glob(pattern)) for cache in _list_cache_folders(_ROOT / folder))
+    return any(any(place.glob(pattern)) for place in _list_cache_folders(_ROOT / folder))
 
 
 def _list_cache_folders(folder: Path) -> Iterator[Path]:
@@ -53,17 +57,19 @@ def _list_cache_folders(folder: Path) -> Iterator[Path]:
         roots = [Path(chosen)]
     else:
         yield folder / "__pycache__"
+        # Unlike `Path.home`, this does not fail for a user who has no home folder.
         user_cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
-        roots = [user_cache / "numba", *Path(tempfile.gettempdir()).glob("lifegen-[0-9]*")]
+        last_resorts = Path(tempfile.gettempdir()).glob("lifegen-[0-9]*")  # see `compiling.py`
+        roots = [user_cache / "numba", *last_resorts]
     for root in roots:
         yield from root.glob(f"{folder.name}_*")
 
 
-@cache
+@cache  # so that it runs only once
 def start_compiling_ahead() -> None:
     """Have a second process put some kernels in the cache, while this one compiles the others.
 
-    Nothing waits for it. Whatever it has not finished in time is compiled here as usual.
+    The render never waits for it. Whatever it has not finished in time is compiled here as usual.
     """
     if count_cores() < 2 or os.environ.get("NUMBA_NUM_THREADS") == "1":
         return
@@ -73,9 +79,9 @@ def start_compiling_ahead() -> None:
         stdin=silent,
         stdout=silent,
         stderr=silent,
-        creationflags=IGNORE_CTRL_C,
+        creationflags=IGNORE_CTRL_C,  # on Windows; elsewhere it is 0
     )
-    threading.Thread(target=process.wait, daemon=True).start()
+    threading.Thread(target=process.wait, daemon=True).start()  # so that no zombie is left
     atexit.register(process.kill)
 
 

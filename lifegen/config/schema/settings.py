@@ -76,7 +76,7 @@ class Settings(Section):
     tags: OneOrMore[PlainText] = key((), "Words to filter a gallery by.")
     # The loader applies `extends` before validation, so the field is only for the schema.
     extends: Annotated[None, values.parsed_by(lambda _: None, str)] = key(
-        None, "A config to build on. Mappings merge, and all else replaces."
+        None, "A config to build on. Your own keys are merged over it."
     )
     generations: OrAuto[Count] = key(
         None, "How many generations to cover, counting from `start`.", "auto"

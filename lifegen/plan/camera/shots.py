@@ -1,4 +1,7 @@
-"""Makes the camera of an automatic story: a few still *shots*, with a short move between each two.
+"""Makes a camera that takes a few still *shots*, with a short move between each two.
+
+It is for a *story*: a run that does not loop, and whose length and view lifegen has chosen. The
+input is the box around the colony's action at some of the frames. Those frames are the *samples*.
 
 A still shot has a whole number of pixels to a cell, and only the cells that change need be stored.
 A camera that glides all the time changes every pixel, and makes a GIF ten times as large. For the
@@ -24,9 +27,10 @@ from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Rect
 from lifegen.plan.timing.timeline import Timeline
 
-# A second of a view that is twice as wide as need be costs 1. The cheapest set of shots is chosen.
+# The set of shots with the least cost is chosen. Each second of a view that is wider than the
+# colony needs has a cost: 1 if it is twice as wide, 4 if it is four times as wide, and so on.
 _COST_OF_A_MOVE = 2.5
-_WEIGHT_OF_FIRST_FRAME = 4.0  # in seconds; the story is held there, and the seed must be large
+_WEIGHT_OF_FIRST_FRAME = 4.0  # in seconds; it is held, and its few cells must look large
 _WEIGHT_OF_LAST_FRAME = 3.0
 # In seconds:
 _SHORTEST_SHOT = 1.2  # with its moves; the first may be shorter
@@ -36,6 +40,7 @@ _LONGEST_MOVE = 2.0
 _GRID_FADE = 0.08
 
 _MOST_WIDENINGS = 12
+_WIDENING_DIVISOR = 16  # Each widening adds this part of a box's side all round.
 _SPARE_CELLS = 1
 _OUTWARD = np.array([-1, 1, -1, 1])  # the direction of x0, x1, y0 and y1 from a box's middle
 
@@ -57,7 +62,7 @@ class _Move(NamedTuple):
 
 
 def make_story_camera(timeline: Timeline, boxes: dict[int, Box], layout: Layout) -> KeyframeCamera:
-    """Return a camera that shows these boxes, which are given for some of the frames."""
+    """Return a camera that keeps the action in view. `boxes` is by frame, in order from frame 0."""
     shots = _choose_shots(boxes, float(timeline.fps), layout)
     moves = _time_moves(shots, boxes, timeline, layout.plot)
     for _ in range(_MOST_WIDENINGS):
@@ -65,9 +70,8 @@ def make_story_camera(timeline: Timeline, boxes: dict[int, Box], layout: Layout)
         if not losing:
             break
         # The colony outruns the camera, so the closer of the two shots gives way.
-        for index in {max(n, n + 1, key=lambda each: shots[each].view.scale) for n in losing}:
-            first_frame, box, _ = shots[index]
-            shots[index] = _make_shot(first_frame, box.grown(1 + box.side // 16), layout)
+        for index in {_find_closer_shot(shots, move) for move in losing}:
+            shots[index] = _widen(shots[index], layout)
         moves = _time_moves(shots, boxes, timeline, layout.plot)
     keyframes = _list_keyframes(shots, moves, timeline)
     times = tuple(frame / timeline.fps for frame in keyframes)
@@ -78,29 +82,45 @@ def _make_shot(first_frame: int, box: Box, layout: Layout) -> _Shot:
     return _Shot(first_frame, box, fit_in_focus(box, layout).snapped())
 
 
+def _find_closer_shot(shots: list[_Shot], move: int) -> int:
+    """Return the index of the shot, at either end of a move, that has more pixels to a cell."""
+    before, after = move, move + 1
+    return after if shots[after].view.scale > shots[before].view.scale else before
+
+
+def _widen(shot: _Shot, layout: Layout) -> _Shot:
+    margin = 1 + shot.box.side // _WIDENING_DIVISOR
+    return _make_shot(shot.first_frame, shot.box.grown(margin), layout)
+
+
 def _choose_shots(boxes: dict[int, Box], fps: float, layout: Layout) -> list[_Shot]:
     frames = list(boxes)
     shots = []
-    for first, end in pairwise([*_choose_first_samples(boxes, fps, layout.focus), len(frames)]):
+    for first, end in pairwise([*_choose_shot_starts(boxes, fps, layout.focus), len(frames)]):
         shown = reduce(Box.union, (boxes[frame] for frame in frames[first:end]))
         shots.append(_make_shot(frames[first], shown, layout))
     return shots
 
 
-def _choose_first_samples(boxes: dict[int, Box], fps: float, plot: Rect) -> list[int]:
-    """Return the index among the boxes at which each shot begins, by dynamic programming."""
-    x, _, y, _ = boxes[0]
+def _choose_shot_starts(boxes: dict[int, Box], fps: float, focus: Rect) -> list[int]:
+    """Return the index of the sample at which each shot begins, by dynamic programming.
+
+    `focus` is the part of the plot that no text covers.
+    """
+    x, _, y, _ = boxes[0]  # Far from the origin, floats would lose whole cells.
     edges = np.array([box.moved(-x, -y) for box in boxes.values()], float)
     times = np.array(list(boxes)) / fps
-    weights = np.gradient(times)
+    weights = np.gradient(times)  # the seconds that each sample stands for
     weights[[0, -1]] = _WEIGHT_OF_FIRST_FRAME, _WEIGHT_OF_LAST_FRAME
-    needed = _measure_zooms(edges, plot)
+    needed = _measure_spans(edges, focus)
     # For each n, the least cost of the first n samples, and where their shots then begin.
     best: list[tuple[float, list[int]]] = [(0.0, [])]
     for end in range(1, len(boxes) + 1):
-        zooms = _measure_zooms(_join_from_each(edges[:end]), plot)
-        # Row n is for a last shot that begins at sample n.
-        costs = np.triu((zooms[:, None] - needed[:end]) ** 2) @ weights[:end]
+        shown = _measure_spans(_join_from_each(edges[:end]), focus)
+        # Row n is for a last shot that begins at sample n, and column m is for sample m. That shot
+        # shows only the samples from n on, which are the upper triangle.
+        waste = np.triu((shown[:, None] - needed[:end]) ** 2)
+        costs = waste @ weights[:end]
         costs += [cost + _COST_OF_A_MOVE for cost, _ in best]
         is_too_short = times[end - 1] - times[:end] < _SHORTEST_SHOT
         costs[1:][is_too_short[1:]] = math.inf
@@ -115,15 +135,18 @@ def _join_from_each(edges: NDArray[np.float64]) -> NDArray[np.float64]:
     return joined
 
 
-def _measure_zooms(edges: NDArray[np.float64], plot: Rect) -> NDArray[np.float64]:
+def _measure_spans(edges: NDArray[np.float64], focus: Rect) -> NDArray[np.float64]:
     """Return the base 2 logarithm of the cells to a pixel that each box needs."""
-    sizes = edges[:, 1::2] - edges[:, ::2] + FEWEST_CELLS
-    zooms: NDArray[np.float64] = np.log2((sizes / [plot.width, plot.height]).max(axis=1))
-    return zooms
+    sizes = edges[:, 1::2] - edges[:, ::2] + FEWEST_CELLS  # No view is closer than that.
+    spans: NDArray[np.float64] = np.log2((sizes / [focus.width, focus.height]).max(axis=1))
+    return spans
 
 
 def _list_keyframes(shots: list[_Shot], moves: list[_Move], timeline: Timeline) -> dict[int, View]:
-    """Return the views at the frames where moves and the grid's fades begin and end, in order."""
+    """Return the views at the frames where moves and the grid's fades begin and end, in order.
+
+    A view's `grid_share` is how strongly the grid is drawn, from 0 to 1.
+    """
     keyframes = {0: shots[0].view}
     if not moves:
         return keyframes
@@ -172,5 +195,6 @@ def _time_move(
         overhangs = (edges - shown) * _OUTWARD + _SPARE_CELLS
         return float(overhangs.max(axis=1).clip(min=0).sum())
 
+    # Of equal losses, `min` takes the first, which here is the latest.
     departure = min(range(latest, earliest - 1, -1), key=measure_loss)
     return _Move(departure, departure + length, loses_cells=measure_loss(departure) > 0)
