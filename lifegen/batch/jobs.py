@@ -12,6 +12,7 @@ from lifegen.base.errors import LifegenError
 from lifegen.batch.worker import TaskFailure
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
+from lifegen.life.engines.auto import EngineChooser
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,16 @@ def redirect_to_scratch(target: Target, number: int, scratch: Path) -> Target:
     return target._replace(path=scratch / str(number) / target.path.name)
 
 
-def run_job(job: Job, scratch: Path) -> Outcome:
-    """Render a job's targets into the scratch folder."""
+def run_job(job: Job, scratch: Path, jobs_to_come: int = 0) -> Outcome:
+    """Render a job's targets into the scratch folder.
+
+    `jobs_to_come` is about how many more this process will run. It changes only the speed.
+    """
     # Imported here, so that the process that only hands out jobs never loads matplotlib.
     from lifegen.batch.summary import summarise
     from lifegen.pipeline.steps import produce_outputs
 
+    EngineChooser.expect_more_jobs(jobs_to_come)
     targets = [
         redirect_to_scratch(target, number, scratch) for number, target in enumerate(job.targets)
     ]

@@ -187,7 +187,10 @@ def _dispatch(
         yield from run_on_cluster(jobs, options.scheduler, options.allowance, pool.scratch)
         return
     folders = [pool.scratch / str(number) for number in range(len(jobs))]
-    tasks = [partial(run_job, job, folder) for job, folder in zip(jobs, folders, strict=True)]
+    tasks = []
+    for number, job in enumerate(jobs):
+        jobs_to_come = (len(jobs) - 1 - number) // options.workers
+        tasks.append(partial(run_job, job, folders[number], jobs_to_come))
     for number, answer in pool.run(tasks):
         yield number, outcome_of(answer), folders[number]
 

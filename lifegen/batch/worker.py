@@ -17,7 +17,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
@@ -33,6 +33,7 @@ from lifegen.base.units import format_bytes
 Answer = TypeVar("Answer")
 
 _POLL_INTERVAL = 0.1  # seconds
+_POLLS_BETWEEN_LISTINGS = 10  # To find a worker's encoders, psutil reads every process there is.
 _PARENT_POLL_INTERVAL = 0.5  # seconds
 # Left to itself, glibc gives each frame's memory back to the system, and faults it in again.
 _MALLOC_SETTINGS = {"MALLOC_TOP_PAD_": str(2**24), "MALLOC_MMAP_THRESHOLD_": str(2**24)}
@@ -80,9 +81,11 @@ class Worker:
             return TaskFailure("interrupted")
         started = time.monotonic()
         reply = self._reply_thread.submit(_send_task, process, task)
+        memory_readings = _watch_memory(process.pid)
         while not wait([reply], min(_POLL_INTERVAL, allowance.seconds)).done:
             if is_wanted():
-                cause = _check_allowance(process.pid, allowance, started)
+                seconds = time.monotonic() - started
+                cause = _check_allowance(allowance, seconds, next(memory_readings))
             else:
                 cause = "it was cancelled"
             if cause:
@@ -151,16 +154,26 @@ def _kill(processes: list[psutil.Process]) -> None:
             process.kill()
 
 
-def _check_allowance(pid: int, allowance: Allowance, started: float) -> str | None:
-    """Return a message if a worker has gone past its allowance, or else None."""
-    used = 0
-    for member in _list_process_tree(pid):
-        with suppress(psutil.Error):
-            used += member.memory_info().rss
-    if used > allowance.memory:
+def _watch_memory(pid: int) -> Iterator[int]:
+    """Yield, whenever asked, the bytes that a worker and its encoders are using."""
+    while True:
+        processes = _list_process_tree(pid)
+        for _ in range(_POLLS_BETWEEN_LISTINGS):
+            yield sum(map(_measure_memory, processes))
+
+
+def _measure_memory(process: psutil.Process) -> int:
+    with suppress(psutil.Error):
+        return int(process.memory_info().rss)
+    return 0
+
+
+def _check_allowance(allowance: Allowance, seconds: float, used_bytes: int) -> str | None:
+    """Return a message if a task has gone past its allowance, or else None."""
+    if used_bytes > allowance.memory:
         memory = format_bytes(allowance.memory)
         return f"it went past its memory allowance of {memory}; raise it with --memory"
-    if time.monotonic() - started > allowance.seconds:
+    if seconds > allowance.seconds:
         return (
             f"it went past its time allowance of {allowance.seconds:g} s; raise it with --timeout"
         )

@@ -41,6 +41,7 @@ _ENGINE_CHANGE_COST = 0.004  # once the new engine is loaded
 _NUMBA_STARTUP_COST = 0.9  # to import Numba and load the kernels, once in a process
 _COMPILING_COST = 4.0  # in place of that, if they are not yet in Numba's cache
 
+_MOST_JOBS_TO_COUNT = 10  # A batch starts with its longest jobs, so later ones are less like them.
 _LONG_RUN = 4.0  # seconds still to go, below which neither HashLife nor tiles is given up
 _QUICK_LEAP = 0.02  # seconds
 _STINTS_TO_TIME = 3
@@ -61,6 +62,7 @@ class EngineChooser:
     # Seconds on the sparse engine are estimated, not timed, so a busy machine never loads Numba.
     _sparse_cost: float = 0.0
     _sparse_cost_of_all_runs: ClassVar[float] = 0.0
+    _jobs_sharing_numba: ClassVar[int] = 1
     # Seconds on the compiled engines are timed. Trials end and begin by this clock.
     _compiled_seconds: float = 0.0
     _trial_ends_at: float = 0.5
@@ -71,6 +73,11 @@ class EngineChooser:
     _forced_engine: str | None = None  # set once no other engine has room for the colony
     _may_start_on_hashlife: bool = True
     _has_stalled: bool = False  # The last stint ran no generations.
+
+    @classmethod
+    def expect_more_jobs(cls, count: int) -> None:
+        """Note how many more jobs this process will run. Each would gain if Numba were loaded."""
+        cls._jobs_sharing_numba = min(1 + count, _MOST_JOBS_TO_COUNT)
 
     def choose_first_engine(self, body: Body) -> str:
         """Return the engine for cells that have not been stepped yet."""
@@ -162,7 +169,7 @@ class EngineChooser:
         if is_tile_engine_loaded(self.rule):
             return max(self._sparse_cost, cost_to_come) >= _ENGINE_CHANGE_COST
         # Numba starts only once, so every run in the process counts towards it.
-        cost = max(EngineChooser._sparse_cost_of_all_runs, cost_to_come)
+        cost = max(self._sparse_cost_of_all_runs, cost_to_come) * self._jobs_sharing_numba
         if cost < _NUMBA_STARTUP_COST:
             return False
         return cost >= _COMPILING_COST or is_tile_engine_compiled(self.rule)
