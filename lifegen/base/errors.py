@@ -100,10 +100,12 @@ def _fill_in_place(problem: Problem, file: str, line: int) -> Problem:
     return replace(problem, place=replace(place, file=place.file or file, line=place.line or line))
 
 
-def find_close_match(word: str, known: Iterable[str]) -> str | None:
+def find_close_match(
+    word: str, known: Iterable[str], least_similarity: float = _LEAST_SIMILARITY
+) -> str | None:
     """Return the known word that `word` is probably a misspelling of, if there is one."""
     typed = word[:_LONGEST_WORD_TO_MATCH].lower()
-    matches = difflib.get_close_matches(typed, list(known), n=1, cutoff=_LEAST_SIMILARITY)
+    matches = difflib.get_close_matches(typed, list(known), n=1, cutoff=least_similarity)
     return matches[0] if matches else None
 
 

@@ -48,7 +48,7 @@ class SoloRun:
         """Return the part's cells at a generation, had it been moved by an offset."""
         cells = self._generations[generation].moved(*offset)
         grid = self._grid
-        if grid and grid.wraps and grid.is_plane_or_torus:
+        if grid and grid.is_torus:
             return cells.at(*grid.wrap_position(cells.xs, cells.ys))
         return cells
 
@@ -87,8 +87,8 @@ def read_cells(universe: Universe, box: Box) -> Cells:
 
 def is_intact(alone: Cells, among_others: Cells) -> bool:
     """Return whether a part's cells are all there, with no other cell next to any of them."""
-    own = dict(zip(alone, alone.states.tolist(), strict=True))
-    found = dict(zip(among_others, among_others.states.tolist(), strict=True))
+    own = alone.to_dict()
+    found = among_others.to_dict()
     if not own.items() <= found.items():
         return False
     steps = list(product((-1, 0, 1), repeat=2))

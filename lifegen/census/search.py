@@ -63,7 +63,7 @@ def find_objects(cells: Cells, rule: Rule, is_quick: bool = False) -> list[Sight
         return [Sighting(cells, cells.box, REACTING)]
     search = _Search(rule.with_topology(None), is_quick)
     grid = rule.topology
-    if grid and grid.wraps and grid.is_plane_or_torus:
+    if grid and grid.is_torus:
         found = list(_search_torus(search, cells, grid))
     else:
         found = search.find_objects(cells)

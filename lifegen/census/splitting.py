@@ -52,7 +52,7 @@ def _find_links(phases: list[Cells], labels: Ints, cycle: Cycle, rule: Rule) -> 
 
 def _find_differences(whole: Cells, parts: Cells) -> set[tuple[int, int]]:
     """Return the places where separate runs differ from the run of the whole, or overlap."""
-    expected = dict(zip(whole, whole.states.tolist(), strict=True))
+    expected = whole.to_dict()
     pairs = zip(parts, parts.states.tolist(), strict=True)
     wrong = {cell for cell, state in pairs if expected.pop(cell, None) != state}
     return wrong | expected.keys()

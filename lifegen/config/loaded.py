@@ -120,6 +120,14 @@ def panels_of(config: Config) -> list[LoadedPanel]:
     return [panel for scene in scenes_of(config) for panel in scene.panels]
 
 
+def choose_panel_to_continue(index: int, panels: int, previous_panels: int) -> int:
+    """Return the index of the panel in the scene before that a panel carries on from.
+
+    If the two scenes have different numbers of panels, all carry on from the first.
+    """
+    return index if panels == previous_panels else 0
+
+
 def dark_twin(config: Config) -> Config:
     """Return the config in the theme that its `output.dark` names."""
     twin = details_of(config).dark_twin

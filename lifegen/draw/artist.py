@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from lifegen.base.errors import InputError, quote_value
 from lifegen.config.schema import values
-from lifegen.config.schema.plot_range import AxisLimits
+from lifegen.config.schema.plot_range import AxisLimits, PlotRange
 from lifegen.config.schema.section import validate_as
 from lifegen.draw.axes.painters import BackgroundPainter
 from lifegen.draw.canvas.artists import ColonyArtist
@@ -27,7 +27,8 @@ from lifegen.draw.colours import is_transparent, lightness_of, rgba
 from lifegen.draw.painters import make_plot_painters
 from lifegen.life.colony import Colony
 from lifegen.plan.annotations.model import Annotations, ShownLabel
-from lifegen.plan.camera.view import HALF, View, limits_around
+from lifegen.plan.camera.targets import find_fixed_limits
+from lifegen.plan.camera.view import HALF, View
 from lifegen.plan.layout.rect import Insets, Rect
 from lifegen.plan.model import Panel
 from lifegen.plan.sources.setup import make_source_of
@@ -96,7 +97,7 @@ class PlottedColony(ColonyArtist):
     def get_generation(self) -> int:
         return self._generation
 
-    def add_to(self, axes: Axes, plot_range: object) -> None:
+    def add_to(self, axes: Axes, plot_range: PlotRange) -> None:
         """Add this artist to an Axes, and set the limits and the aspect as `imshow` does."""
         x0, x1, y0, y1 = map(float, self._choose_limits(plot_range))
         axes.add_artist(self)
@@ -109,12 +110,10 @@ class PlottedColony(ColonyArtist):
         if axes.get_autoscaley_on():
             axes.set_ylim(y0, y1, auto=None)
 
-    def _choose_limits(self, plot_range: object) -> AxisLimits:
+    def _choose_limits(self, plot_range: PlotRange) -> AxisLimits:
         """Return the given limits, or else those of a render, moved to the edges of cells."""
-        if plot_range == "auto" and (box := self._panel.source.whole_view):
-            plot_range = limits_around(box)
-        if isinstance(plot_range, AxisLimits):
-            return self._panel.lattice.project_limits(plot_range)
+        if fixed := find_fixed_limits(plot_range, self._panel.source, self._panel.lattice):
+            return fixed
         limits = self._panel.view_at(0).limits(self._panel.layout.plot)
         x0, x1, y0, y1 = (math.floor(edge) + HALF for edge in limits)
         return AxisLimits(x0, x1, y0, y1)

@@ -133,6 +133,10 @@ class Cells:
         """Return itself, so that a caller need not know whether it has `Cells` or a `Quadtree`."""
         return self
 
+    def to_dict(self) -> dict[Cell, int]:
+        """Return each cell's state, by its (x, y)."""
+        return dict(zip(self, self.states.tolist(), strict=True))
+
     def in_reading_order(self) -> "Cells":
         """Return the cells sorted with the top row first, and each row from the left."""
         return self.where(np.argsort(_make_sort_keys(self)[0], kind="stable"))

@@ -234,7 +234,7 @@ def fits_on(grid: Topology, box: Box) -> bool:
     """Return whether a box fits on a grid, either as it lies or once wrapped round a torus."""
     grid_box = grid.box
     is_small_enough = box.width <= grid_box.width and box.height <= grid_box.height
-    return grid_box.contains(box) or (grid.wraps and grid.is_plane_or_torus and is_small_enough)
+    return grid_box.contains(box) or (grid.is_torus and is_small_enough)
 
 
 def _wrap_onto_grid(body: Body, grid: Topology) -> Body:

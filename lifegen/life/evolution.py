@@ -25,7 +25,7 @@ def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:
     colony = as_colony(colony)
     rule = rule_of(colony)
     x, y = parse_cell(cell)
-    if rule.topology and rule.topology.wraps and rule.topology.is_plane_or_torus:
+    if rule.topology and rule.topology.is_torus:
         x, y = rule.topology.wrap_position(x, y)
     is_live = rule.transition.is_live(find_states_around(Universe(colony), Box(x, x, y, y)))
     return int(rule.transition.neighbourhood.count_neighbours(is_live).item())

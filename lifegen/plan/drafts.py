@@ -6,6 +6,7 @@ Each field below the first few is set by the pass that is named beside it.
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from lifegen.config.loaded import choose_panel_to_continue
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.specs import FilmSpec, PanelSpec, SceneSpec
@@ -71,13 +72,11 @@ class SceneDraft:
         return len(self.previous_panels) == len(self.spec.panels)
 
     def find_previous_panel(self, index: int) -> Panel | None:
-        """Return the panel that one of its panels carries on from, unless that has its own cells.
-
-        With another number of panels than the scene before, all carry on from the first.
-        """
-        if self.spec.panels[index].builder:
+        """Return the panel that a panel carries on from, or None if it has cells of its own."""
+        panels, previous = self.spec.panels, self.previous_panels
+        if panels[index].builder:
             return None
-        return self.previous_panels[index if self.continues_layout else 0]
+        return previous[choose_panel_to_continue(index, len(panels), len(previous))]
 
     def name_of(self, panel: PanelDraft) -> str:
         """Return what captions and notes call one of its panels."""

@@ -51,6 +51,11 @@ class Topology(NamedTuple):
         return self.kind in "PT" and not self.shift
 
     @property
+    def is_torus(self) -> bool:
+        """Whether it is a torus with no shift."""
+        return self.wraps and self.is_plane_or_torus
+
+    @property
     def box(self) -> Box:
         """The grid's cells, around the origin as in Golly.
 

@@ -11,7 +11,13 @@ from typing import NamedTuple
 
 from lifegen.base.errors import Place
 from lifegen.boards.streams import BoardStream
-from lifegen.config.loaded import LoadedPanel, origin_of, panels_of, scenes_of
+from lifegen.config.loaded import (
+    LoadedPanel,
+    choose_panel_to_continue,
+    origin_of,
+    panels_of,
+    scenes_of,
+)
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.pace import USUAL_FPS, Pace, mean_speed
 from lifegen.config.timing import FilmClock, timing_of
@@ -65,13 +71,13 @@ def _find_final_speed(pace: Pace, fps: Fraction) -> Fraction:
 
 
 def _find_starts(panels: tuple[LoadedPanel, ...], before: list[_Position]) -> Iterator[_Position]:
-    """Yield where each panel starts. With another number of panels, all carry on from the first."""
+    """Yield where each panel starts, given where those of the scene before ended."""
     for index, panel in enumerate(panels):
         keys = panel.keys
         if panel.builder:  # It has its own colony or boards.
             position = _Position(keys.boards if isinstance(keys.boards, BoardStream) else None, 0)
         else:
-            position = before[index if len(before) == len(panels) else 0]
+            position = before[choose_panel_to_continue(index, len(panels), len(before))]
         yield position if keys.start is None else position._replace(generation=keys.start)
 
 

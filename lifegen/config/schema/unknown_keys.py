@@ -5,7 +5,6 @@ section, lifegen's name for a well-known word, or a slip of the keyboard away.
 """
 
 from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
 
 from lifegen.base.errors import find_close_match, quote_value
 
@@ -68,9 +67,6 @@ def _rank_section(prefix: str) -> tuple[int, bool]:
 def _find_misspelt_key(typed: str, keys: Sequence[str]) -> str | None:
     """Return the key that has the same letters in another order, or very nearly the same ones."""
     for key in keys:
-        if len(key) == len(typed) and sorted(key) == sorted(typed):
+        if sorted(key) == sorted(typed):
             return key
-    match = find_close_match(typed, keys)
-    if match and SequenceMatcher(a=typed, b=match).ratio() >= _LEAST_SIMILARITY:
-        return match
-    return None
+    return find_close_match(typed, keys, _LEAST_SIMILARITY)

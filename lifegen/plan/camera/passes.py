@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.plan.camera import targets, transitions
 from lifegen.plan.camera.cameras import BEGINNING, Camera, LinearCamera, without_transition
 from lifegen.plan.camera.framing import Subject, choose_framing, frame_chart
 from lifegen.plan.camera.projection import project_target
 from lifegen.plan.camera.targets import CameraTarget
-from lifegen.plan.camera.view import limits_around
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 
 
@@ -44,10 +42,8 @@ def _find_subject(scene: SceneDraft, panel: PanelDraft) -> Subject:
     """Return what a panel must show. Limits and targets are in the plane, not in cells."""
     plot_range = panel.request.plot_range
     source = panel.source
-    if plot_range == "auto" and (box := source.whole_view):
-        plot_range = limits_around(box)
-    if isinstance(plot_range, AxisLimits):
-        return panel.lattice.project_limits(plot_range)
+    if limits := targets.find_fixed_limits(plot_range, source, panel.lattice):
+        return limits
     if isinstance(plot_range, list):
         return plot_range
     if panel.request.has_history and panel.timeline.is_frozen:  # A still shows all of its past.

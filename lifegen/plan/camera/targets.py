@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from lifegen.base.geometry import Box, bounding_box
 from lifegen.config.schema.labels import box_around
-from lifegen.config.schema.plot_range import AxisLimits
+from lifegen.config.schema.plot_range import AxisLimits, PlotRange
 from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.camera.autoframe import frame_story
 from lifegen.plan.camera.lattice import Lattice
-from lifegen.plan.camera.view import HALF
+from lifegen.plan.camera.view import HALF, limits_around
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.hints import AT_REST, Hints, Velocity
 from lifegen.plan.timing.request import TimingRequest
@@ -40,6 +40,15 @@ class CameraTarget(NamedTuple):
     offset: Velocity = AT_REST  # the fraction of a cell by which that ship is ahead of its box
     grid: Box | None = None  # the edges of a bounded grid
     is_story: bool = False  # If so, changing boxes get a few still shots, and not a smooth path.
+
+
+def find_fixed_limits(
+    plot_range: PlotRange, source: FrameSource, lattice: Lattice
+) -> AxisLimits | None:
+    """Return the limits, in the plane, that a config gives or that show a whole board, if any."""
+    if plot_range == "auto" and source.whole_view:
+        plot_range = limits_around(source.whole_view)
+    return lattice.project_limits(plot_range) if isinstance(plot_range, AxisLimits) else None
 
 
 def find_target(
