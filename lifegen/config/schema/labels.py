@@ -60,40 +60,50 @@ class Label(Section):
 
     text: DrawnText | None = key(None, "The words.")
     at: _Place | None = key(
-        None, "Where the words are centred, `[x, y]`. Default: beside what the label marks."
+        None,
+        "The `[x, y]` of the middle of the words. By default they go beside what the label marks.",
     )
-    arrow: _Place | None = key(None, "An arrow to this place, from `at` or from the words.")
-    box: LabelBox = key(None, "An outline around the cells `[[x0, x1], [y0, y1]]`, inclusive.")
+    arrow: _Place | None = key(
+        None, "The `[x, y]` that an arrow points to. It starts from `at`, or from the words."
+    )
+    box: LabelBox = key(
+        None, "Draw an outline around the cells `[[x0, x1], [y0, y1]]`, with both ends included."
+    )
     cells: Annotated[
         Cells | None, parsed_by(_parse_cells, str | CellPosition | patterns.CellList)
     ] = key(None, "Cells to highlight.")
-    color: Colour | None = key(None, "Default: the text's, and for `cells`, `born_color`.")
+    color: Colour | None = key(
+        None,
+        "Its colour. The default is the style's `text_color`, or its `born_color` for `cells`.",
+    )
     size: Annotated[Fraction, between(0.1, 10)] = key(
-        Fraction(1), "A factor on its words and lines.", 1
+        Fraction(1), "A factor for the size of its words and lines.", 1
     )
     first: Instant = key(
         0,
-        "The first generation to show it, or with a unit, as in `2s`, a time in the scene.",
+        "The first generation in which it is shown. With a unit, as in `2s`, it is a time in "
+        "the scene.",
         alias="from",
     )
     last: Instant | None = key(
         None,
-        "The last generation to show it, or the first time without it. Default: no end.",
+        "The last generation in which it is shown, or the time at which it has gone. By default "
+        "it stays.",
         alias="to",
     )
     track: _Track = key(
         NO_DRIFT,
-        "Cells a generation by which it drifts, counted from `from`, such as `[1/4, -1/4]`. "
-        "With `auto`, it moves with the object that it marks.",
+        "Its velocity in cells a generation, such as `[1/4, -1/4]`. It starts to move at "
+        "`from`. With `auto`, it moves with the object that it marks.",
         [0, 0],
     )
     fade: Seconds | None = key(
         None,
-        "Seconds in which it appears and disappears. An arrow or a box draws itself on. "
-        "Default: `style.text_fade`.",
+        "The seconds that it takes to appear and disappear. An arrow or a box is drawn on bit "
+        "by bit. The default is `style.text_fade`.",
     )
     dim: Annotated[Fraction, between(0, 1)] = key(
-        Fraction(0), "How far all but its `box` or `cells` fades into the background.", 0
+        Fraction(0), "How much to fade everything outside its `box` or `cells`, from 0 to 1.", 0
     )
 
     @model_validator(mode="after")

@@ -23,10 +23,12 @@ class Config(Settings):
         (), "A list of scenes, which make a film."
     )
     scene: Annotated[int | None, values.parsed_by(values.parse_text, int | str)] = key(
-        None, "Render only this scene: its number, from 1, or its name."
+        None, "The only scene to render. Give its name, or its number counting from 1."
     )
     poster: values.OrAuto[values.Generation] = key(
-        None, "The generation that stands for it in a gallery or a printed page.", "auto"
+        None,
+        "The generation that a gallery or a printed page shows in place of the animation.",
+        "auto",
     )
 
     _details: "ConfigDetails"  # The loader sets it, and `config/loaded.py` reads it.

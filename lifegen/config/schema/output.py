@@ -122,33 +122,37 @@ class Output(Section):
 
     path: OneOrMore[Annotated[Path, values.parsed_by(_parse_path, str)]] = key(
         (),
-        "One path or a list. The suffix picks the format; `frames/%04d.png` writes a sequence. "
-        "A folder, such as the default `output/`, gets `<source>.<format>`.",
+        "One path, or a list of them. The suffix picks the format, and `frames/%04d.png` writes "
+        "a sequence. In a folder, such as the default `output/`, the file is named after the "
+        "source.",
     )
     format: OneOrMore[Choice[Format]] = key(
         (), f"For a path with no suffix, one or a list of {', '.join(FORMATS)}.", "mp4"
     )
     size: Size = key(
         720,
-        "Pixels on the longer side, or `[w, h]`, `1920x1080`, `1080p`, `4k`. "
-        "On paper: `12cm`, `4in`, `[12cm, 4cm]`. "
-        "One of a pair can be `auto`, as in `[12cm, auto]`.",
+        "The pixels on the longer side, or both sides as `[w, h]`, `1920x1080`, `1080p` or "
+        "`4k`. A size on paper has a unit, as in `12cm` or `[4in, 3in]`. One of a pair can be "
+        "`auto`, so `[12cm, auto]` sets the width.",
     )
-    dpi: Annotated[int, between(10, 9600)] = key(300, "Pixels an inch, for a size on paper.")
+    dpi: Annotated[int, between(10, 9600)] = key(300, "The pixels in an inch, for a size on paper.")
     fps: OrAuto[Annotated[Fraction, between(*limits.FPS)]] = key(
-        None, "Frames a second. `auto` is 25, or less where a short loop would strobe.", "auto"
+        None,
+        "The frames in a second. `auto` is 25, or fewer if a short loop would flicker.",
+        "auto",
     )
-    loop: _Loop = key(True, "`true` plays for ever, `false` once, a number that many times.")
+    loop: _Loop = key(
+        True, "`true` plays for ever, and `false` plays once. A number plays that many times."
+    )
     hold: OrAuto[Annotated[_Holds, values.with_shorthand(_expand_hold, _Seconds)]] = key(
         None,
-        "Extra seconds on the last frame, or `[first, last]`. `auto` is 0, except at the ends of "
-        "a run whose length was chosen for you and that does not loop.",
+        "Extra seconds on the last frame, or `[first, last]` for both ends. `auto` adds some "
+        "only if the length is automatic and the run does not loop.",
         "auto",
     )
     audio: Audio | None = key(
         None,
-        "Sound for MP4, MOV and WebM: any file that ffmpeg reads, relative to the config, or a "
-        "list of tracks.",
+        "The sound of an MP4, a MOV or a WebM: a sound file, or a list of tracks.",
     )
     subtitles: SubtitleFile | None = key(
         None, "An SRT or WebVTT file, timed from the film's start. Its cues join those of `says`."
@@ -156,9 +160,14 @@ class Output(Section):
     burn_subtitles: Flag = key(
         False, "Draw the subtitles into the picture, even where the format has a track for them."
     )
-    max_size: Bytes | None = key(None, "A budget for each file, such as `500KB`.")
+    max_size: Bytes | None = key(
+        None, "The largest size of each file, such as `500KB`. Quality is given up to meet it."
+    )
     dark: Annotated[str | None, values.parsed_by(_parse_dark_theme, bool | str)] = key(
-        None, "`true`, or a theme: also write `NAME-dark.SUFFIX` in that theme.", False
+        None,
+        "Also write a dark copy, called `NAME-dark.SUFFIX`. Give `true`, or the theme for the "
+        "copy.",
+        False,
     )
 
     @model_validator(mode="after")

@@ -65,7 +65,9 @@ class Soup(Section):
     density: Annotated[Fraction, between(0, 1)] = key(
         Fraction(35, 100), "The chance that a cell is alive.", 0.35
     )
-    seed: Annotated[int, between(0, 2**128)] = key(1, "Picks the soup.")
+    seed: Annotated[int, between(0, 2**128)] = key(
+        1, "The seed of the random numbers. Another seed gives another soup."
+    )
 
     @model_validator(mode="after")
     def _check_area(self) -> Self:
@@ -80,7 +82,10 @@ class Soup(Section):
 
 
 class Part(Section):
-    """One of the first five keys, then any of the rest, which are applied in this order."""
+    """A part has one of the first five keys.
+
+    It can also have any of the rest, which are applied in this order.
+    """
 
     cells: Annotated[Pattern | None, values.parsed_by(patterns.read_cells, patterns.CellList)] = (
         key(None, "A list of `[x, y]`, or the rows of a grid.")
@@ -96,14 +101,22 @@ class Part(Section):
     )
     soup: Soup | None = key(None, "A random rectangle.")
     width: Annotated[int, between(1, limits.PICTURE_SIDE)] | None = key(
-        None, "Scale a picture to this many cells across. Default: a cell for each pixel."
+        None, "Scale a picture to this many cells across. By default, each pixel is a cell."
     )
-    invert: Flag = key(False, "Take a picture's light pixels, not its dark ones.")
+    invert: Flag = key(
+        False, "Make live cells of a picture's light pixels, instead of its dark ones."
+    )
     advance: Generation = key(0, "Run the part on its own for this many generations.")
-    flip: Choice[Literal["x", "y"]] | None = key(None, "Negate this coordinate: `x` or `y`.")
-    rotate: _Rotation = key(0, "Degrees anticlockwise about the origin, a multiple of 90.")
-    at: CellPosition | None = key(None, "Move by `[dx, dy]`.")
-    color: Colour | None = key(None, "Its cells' colour, which those born of them inherit.")
+    flip: Choice[Literal["x", "y"]] | None = key(
+        None, "Mirror the part. `x` swaps left and right, and `y` swaps top and bottom."
+    )
+    rotate: _Rotation = key(
+        0, "Turn the part anticlockwise about the origin, by a multiple of 90 degrees."
+    )
+    at: CellPosition | None = key(None, "Move the part by `[dx, dy]`.")
+    color: Colour | None = key(
+        None, "The colour of its cells. Cells that are born from them inherit it."
+    )
     label: values.DrawnText | None = key(None, "What `style.legend` calls it.")
 
     @model_validator(mode="after")

@@ -78,7 +78,11 @@ class Keyframe(Section):
     at: Generation = key(..., "The generation.")
     range: Annotated[
         AxisLimits | str, parsed_by(_parse_keyframe_range, _KeyframeMode | _FixedRange)
-    ] = key(..., "Axis limits, as for `plot_range`; or `auto` or `all`, for that generation.")
+    ] = key(
+        ...,
+        "The limits, written as for `plot_range`. `auto` and `all` fit the colony as it is at "
+        "that generation.",
+    )
 
 
 def _parse_plot_range(value: Any) -> Any:

@@ -34,24 +34,29 @@ class Expect(Section):
     """Claims about the colony. A false one fails before anything is drawn."""
 
     kind: values.Choice[Kind] | None = key(None, f"One of {', '.join(get_args(Kind))}.")
-    period: Count | None = key(None, "In generations.")
-    displacement: values.CellPosition | None = key(None, "`[dx, dy]` in one period.")
-    population: Generation | None = key(None, "At generation 0.")
+    period: Count | None = key(None, "Its period, in generations.")
+    displacement: values.CellPosition | None = key(
+        None, "How far it moves in one period, as `[dx, dy]`."
+    )
+    population: Generation | None = key(None, "How many live cells it starts with.")
 
 
 class Arrangement(Section):
     """How panels are laid out."""
 
     columns: OrAuto[Annotated[int, values.between(1, limits.PANELS)]] = key(
-        None, "Panels in a row.", "auto"
+        None, "The number of panels in a row.", "auto"
     )
     gap: OrAuto[Annotated[Fraction, values.between(0, 1)]] = key(
-        None, "Space between panels, as a fraction of the picture's shorter side.", "auto"
+        None, "The space between panels, as a fraction of the picture's shorter side.", "auto"
     )
     arrows: values.Flag = key(
-        False, "An arrow between neighbours, with the generations from one to the next."
+        False,
+        "Draw an arrow from each panel to the next, marked with the generations between them.",
     )
-    share: values.Flag = key(True, "Make automatic ranges one range.")
+    share: values.Flag = key(
+        True, "Give the same view to all panels whose `plot_range` is automatic."
+    )
 
 
 class Settings(Section):
@@ -59,20 +64,27 @@ class Settings(Section):
 
     # The rule is read first, as a pattern may need it.
     rule: Annotated[Rule, values.parsed_by(read_rule, str)] = key(
-        None, "A rule's notation, name or file. Default: the pattern's own, else `B3/S23`."
+        None,
+        "The rule, as notation, a name or a file. The default is the pattern's own rule, or "
+        "else `B3/S23`.",
     )
     parts: Parts = key(
         (),
-        "Cells, a catalogue name, a pattern file, pattern text, a part or a list of parts.",
+        "The starting cells: a list of `[x, y]`, a famous pattern's name, a pattern file or its "
+        "text. It can also be a part, or a list of parts.",
         alias="colony",
     )
     boards: BoardsKey = key(
-        None, "In place of `colony`: another program's boards, as a `.npy` or `.npz` file."
+        None, "A `.npy` or `.npz` file of another program's boards, to show in place of a `colony`."
     )
     name: PlainText = key(
-        None, "For galleries and alt text. Default: the pattern's name, else the file's."
+        None,
+        "Its name in galleries and alt text. The default is the pattern's name, or else the "
+        "file's.",
     )
-    description: PlainText | None = key(None, "For galleries. Default: the pattern's comments.")
+    description: PlainText | None = key(
+        None, "Its description in galleries. The default is the pattern's comments."
+    )
     tags: OneOrMore[PlainText] = key((), "Words to filter a gallery by.")
     # The loader applies `extends` before validation, so the field is only for the schema.
     extends: Annotated[None, values.parsed_by(lambda _: None, str)] = key(
@@ -83,29 +95,42 @@ class Settings(Section):
     )
     start: OrAuto[Generation] = key(
         None,
-        "The first generation shown. `auto` is 0, or with automatic `generations`, wherever the "
-        "loop closes.",
+        "The first generation that is shown, and the only one in a still. `auto` is 0, unless "
+        "an automatic loop has to start later.",
         "auto",
     )
     step: OrAuto[Count] = key(
         None,
-        "Generations a frame. `auto` is 1, or with automatic `generations`, what suits the run.",
+        "The generations from one frame to the next. `auto` is 1 if you give the length, and is "
+        "otherwise chosen to suit the pattern.",
         "auto",
     )
     speed: SpeedOrRamp = key(
-        None, "Generations a second: `0` pauses, and `[a, b]` goes from a to b geometrically."
+        None,
+        "The generations in a second. `0` pauses. `[a, b]` goes from a to b, changing by the "
+        "same factor in each second.",
     )
-    duration: Duration = key(None, "Seconds, as in `4`, `4s` or `1:30`.")
+    duration: Duration = key(None, "The length in seconds, as in `4`, `4s` or `1:30`.")
     plot_range: PlotRange = key(
         "auto",
-        "`[[x0, x1], [y0, y1]]`, `n` for ±n, `auto`, `all`, `follow` or a list of keyframes.",
+        "What is in view: the limits `[[x0, x1], [y0, y1]]`, or a number n for −n to n. It can "
+        "also be `auto`, `all`, `follow` or a list of keyframes.",
     )
     engine: values.Choice[EngineName] = key(
-        "auto", "`auto`, `sparse`, `tiles` or `hashlife`. All give the same cells."
+        "auto",
+        "The algorithm that runs the rule: `auto`, `sparse`, `tiles` or `hashlife`. All give "
+        "the same cells.",
     )
-    memory: values.Bytes = key(limits.DEFAULT_MEMORY, "The most that the engine may use.", "1GB")
-    style: Style = Field(default_factory=Style.model_construct, description="How it looks.")
-    expect: Expect = Field(default_factory=Expect.model_construct, description="Claims to check.")
+    memory: values.Bytes = key(
+        limits.DEFAULT_MEMORY, "The most memory that the engine may use.", "1GB"
+    )
+    style: Style = Field(
+        default_factory=Style.model_construct, description="How the picture looks."
+    )
+    expect: Expect = Field(
+        default_factory=Expect.model_construct,
+        description="Claims about the colony, which are checked before it is drawn.",
+    )
     # The loader reads the panels itself, as each is merged over the keys here.
     panels: Annotated[tuple[Any, ...], values.parsed_by(lambda _: (), _Panels)] = key(
         (),
@@ -114,7 +139,7 @@ class Settings(Section):
         "`{start: [0, 1]}` is short for `[{start: 0}, {start: 1}]`.",
     )
     layout: Arrangement = Field(
-        default_factory=Arrangement.model_construct, description="Columns, gaps and arrows."
+        default_factory=Arrangement.model_construct, description="How the panels are laid out."
     )
 
     @model_validator(mode="after")
@@ -127,15 +152,21 @@ class Settings(Section):
 class Scene(Settings):
     """A stretch of a film. It can also have any top-level key but `output` and `scenes`."""
 
-    card: DrawnText | None = key(None, "Large centred text, and no cells.")
+    card: DrawnText | None = key(None, "Large centred text. A scene with a card shows no cells.")
     subtitle: DrawnText | None = key(None, "Smaller text under a card's.")
-    fade: Seconds = key(Fraction(0), "Seconds of cross-fade from the picture before.", 0)
+    fade: Seconds = key(Fraction(0), "The seconds of cross-fade from the scene before.", 0)
     move: Seconds | None = key(
-        None, "Seconds in which the camera eases to this `plot_range`. `0` cuts.", 1.5
+        None,
+        "The seconds that the camera takes to move to this scene's `plot_range`. `0` makes a cut.",
+        1.5,
     )
-    add: Parts = key((), "Parts, as for `colony`, joined to the running colony as it begins.")
+    add: Parts = key(
+        (), "Cells to add to the running colony as the scene begins, written as for `colony`."
+    )
     remove: CellBoxes = key(
-        (), "A box `[[x0, x1], [y0, y1]]` or a list of boxes, cleared as it begins, before `add`."
+        (),
+        "A box `[[x0, x1], [y0, y1]]`, or a list of boxes, to clear as the scene begins. This "
+        "comes before `add`.",
     )
     voice: MeasuredSoundFile | None = key(
         None,
@@ -144,7 +175,8 @@ class Scene(Settings):
     )
     says: Speech | None = key(
         None,
-        "The words spoken, for subtitles: text, or an SRT or WebVTT file timed from its start.",
+        "The spoken words, for subtitles. Give text, or an SRT or WebVTT file that is timed "
+        "from the scene's start.",
     )
 
     @model_validator(mode="after")

@@ -61,9 +61,11 @@ class TimedText(Section):
 
     text: DrawnText = key(..., "The words.")
     first: Instant = key(0, "When it appears, as for a label.", alias="from")
-    last: Instant | None = key(None, "When it ends, as for a label. Default: no end.", alias="to")
+    last: Instant | None = key(
+        None, "When it ends, as for a label. By default it stays.", alias="to"
+    )
     fade: Seconds | None = key(
-        None, "Seconds in which it appears and disappears. Default: `style.text_fade`."
+        None, "The seconds that it takes to appear and disappear. The default is `style.text_fade`."
     )
 
     @model_validator(mode="after")

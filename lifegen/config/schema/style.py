@@ -78,7 +78,10 @@ def fill_caption(caption: str, has_math: bool = False, **fields: str | int) -> s
 
 
 class Style(Section):
-    """How the picture looks. The theme gives the defaults; those listed are the `light` theme's."""
+    """How the picture looks.
+
+    The defaults come from the theme, and those of the `light` theme are listed here.
+    """
 
     theme: Annotated[str, values.parsed_by(lambda theme: str(theme), str)] = key(
         "light", "A theme's name, or a YAML file of these keys."
@@ -87,34 +90,51 @@ class Style(Section):
         "square", "The shape of a cell: `square`, `rounded` or `circle`."
     )
     point_size: OrAuto[Annotated[Fraction, between(0.0001, 1)]] = key(
-        None, "A marker's diameter as a fraction of the plot's width; `auto` is one cell.", "auto"
+        None,
+        "The width of a cell's marker, as a fraction of the plot's width. With `auto`, it fills "
+        "the cell.",
+        "auto",
     )
     color: Colour = key("#1f2a44", "The colour of live cells: any matplotlib colour.")
     background: Colour = key("#ffffff", "A colour, or `transparent` in formats that have it.")
     text_color: OrAuto[Colour] = key(
-        None, "Text, frame and ticks; `auto` contrasts with the background.", "auto"
+        None,
+        "The colour of the text, the frame and the ticks. `auto` contrasts with the background.",
+        "auto",
     )
-    grid_color: OrAuto[Colour] = key(None, "Grid lines; `auto` is a faint text colour.", "auto")
-    born_color: Colour = key("#16a37f", "Births, under `change` and `fate`.")
+    grid_color: OrAuto[Colour] = key(
+        None, "The colour of the grid. `auto` is a faint shade of the text's colour.", "auto"
+    )
+    born_color: Colour = key(
+        "#16a37f", "The colour of births, when `color_by` is `change` or `fate`."
+    )
     died_color: OrAuto[Colour] = key(
-        None, "Trails and deaths; `auto` is the colour of live cells, or red under `fate`.", "auto"
+        None,
+        "The colour of trails and deaths. `auto` is the colour of live cells, or red when "
+        "`color_by` is `fate`.",
+        "auto",
     )
     state_colors: StateColours = key(
-        (), "Such as `{1: gold, 2: crimson}`. Default: the rule file's, else a ramp from the theme."
+        (),
+        "The colour of each state, as in `{1: gold, 2: crimson}`. By default they come from the "
+        "rule's file, or else from the theme.",
     )
     aspect: _Aspect = key(
-        None, "The plot's height over its width; `equal` keeps cells square.", "equal"
+        None, "The plot's height divided by its width. `equal` keeps cells square.", "equal"
     )
     frame: Flag = key(False, "Draw a line around the plot.")
     ticks: Flag = key(False, "Number the axes.")
     grid: _Grid = key(
-        True, "`true` for cell borders, or `{x: [...], y: [...]}` for lines at those values."
+        True,
+        "`true` draws the borders of the cells. `{x: [...], y: [...]}` draws lines at those "
+        "coordinates.",
     )
     margin: Annotated[Fraction, between(0, 0.4)] = key(
-        Fraction(0), "Space around everything, as a fraction of the picture's shorter side.", 0
+        Fraction(0), "The space around everything, as a fraction of the picture's shorter side.", 0
     )
     title: TextOrList | None = key(
-        None, "Text above the plot, drawn as typed, or a list of `{text, from, to}`."
+        None,
+        "Text above the plot, drawn as typed. A list of `{text, from, to}` changes it over time.",
     )
     caption: TextOrList | None = key(
         None,
@@ -123,25 +143,27 @@ class Style(Section):
     )
     color_by: Choice[Literal["none", "age", "change", "fate"]] = key(
         "none",
-        "`age` colours cells by how long they have lived; `change` marks the births and deaths "
-        "just past, and `fate` those to come.",
+        "`age` colours cells by how long they have lived. `change` marks the latest births and "
+        "deaths, and `fate` marks the next ones.",
     )
     colormap: Colormap = key(
         ("#f59e0b", "#e0457b", "#7c3aed", "#1f2a44"),
-        "For `age`, from newborn to old, and for boards of values, from low to high: "
-        "a matplotlib colormap or a list of colours.",
+        "A matplotlib colormap, or a list of colours. It runs from newborn to old for `age`, "
+        "and from low to high for boards of values.",
     )
     limits: OrAuto[_Limits] = key(
         None,
-        "For boards of values: `[low, high]`, the values at the ends of the colormap. "
-        "`auto` is the least and the greatest of the run.",
+        "The values `[low, high]` at the ends of the colormap, for boards of values. `auto` is "
+        "the least and the greatest in the run.",
         "auto",
     )
     trail: Annotated[int, between(0, TRAIL)] = key(
         0, "The generations over which a dead cell fades."
     )
     tween: Annotated[Fraction, between(0, 1)] = key(
-        Fraction(0), "The share of a generation's time in which cells grow and shrink.", 0
+        Fraction(0),
+        "The share of each generation's time in which newborn cells grow and dying ones shrink.",
+        0,
     )
     graph: _Graph = key(
         False,
@@ -157,13 +179,20 @@ class Style(Section):
     history: Flag = key(
         False, "Tint every cell that has been alive, and show a LifeHistory file's markings."
     )
-    font: Font | None = key(None, "A family's name or a font file.", "DejaVu Sans")
-    text_size: Annotated[Fraction, between(0.1, 10)] = key(Fraction(1), "A factor on all text.", 1)
+    font: Font | None = key(None, "The name of a font family, or a font file.", "DejaVu Sans")
+    text_size: Annotated[Fraction, between(0.1, 10)] = key(
+        Fraction(1), "A factor for the size of all text.", 1
+    )
     align: OrAuto[_Align] = key(
-        None, "Of the title and caption: `left`, `center` or `right`. Panels are centred.", "auto"
+        None,
+        "The alignment of the title and the caption: `left`, `center` or `right`. In panels, "
+        "`auto` centres them.",
+        "auto",
     )
     text_fade: Seconds = key(
-        Fraction(0), "Seconds in which titles, captions, cards and labels appear and disappear.", 0
+        Fraction(0),
+        "The seconds that titles, captions, cards and labels take to appear and disappear.",
+        0,
     )
     overlay: Flag = key(
         False,

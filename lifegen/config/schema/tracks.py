@@ -22,13 +22,16 @@ class Track(Section):
     at: Seconds = key(Fraction(0), "When it starts in the film.", 0)
     skip: Seconds = key(Fraction(0), "How much of the file's start to leave out.", 0)
     volume: Annotated[Fraction, values.between(0, limits.VOLUME)] = key(
-        Fraction(1), "A factor on its loudness.", 1
+        Fraction(1), "A factor for its loudness.", 1
     )
-    loop: values.Flag = key(False, "Repeat it, without what is skipped, to the end of the film.")
+    loop: values.Flag = key(
+        False, "Repeat it to the end of the film. Each repeat leaves out what `skip` does."
+    )
     fade: Seconds | None = key(
-        None, "Seconds of fade at both ends. Default: only in the last second of the film."
+        None,
+        "The seconds of fade at both ends. By default it fades only in the film's last second.",
     )
-    duck: values.Flag = key(False, "Go down to a quarter of its loudness under a `voice`.")
+    duck: values.Flag = key(False, "Lower it to a quarter of its loudness while a `voice` plays.")
 
     @model_validator(mode="after")
     def _check_skip(self) -> Self:
