@@ -144,13 +144,13 @@ class Routes:
         )
 
     def fate(self, query: Query) -> Response:
-        with self._trying.take(query.page):
+        with self._trying.take(query.page, subject=query):
             verdict, text = self._make_part(query).describe_fate()
         return JSONResponse({"verdict": verdict, "text": text})
 
     def places(self, query: Query) -> Response:
         """List the nearby places at which a part is hit and survives."""
-        with self._trying.take(query.page):
+        with self._trying.take(query.page, subject=query):
             places = self._make_part(query).find_safe_places()
         return JSONResponse([_describe_place(place) for place in places])
 

@@ -23,12 +23,15 @@ class Turns:
         self._is_closed = False
 
     @contextmanager
-    def take(self, key: str) -> Iterator[None]:
-        """Wait for a turn. `Superseded` may be raised then, or from deep inside the work."""
-        ticket = self._newest[key] = object()
+    def take(self, key: str, subject: object = None) -> Iterator[None]:
+        """Wait for a turn. `Superseded` may be raised then, or from deep inside the work.
+
+        Jobs that give equal subjects are all wanted, so one does not cancel another.
+        """
+        ticket = self._newest[key] = object() if subject is None else subject
 
         def raise_if_superseded() -> None:
-            if self._is_closed or self._newest[key] is not ticket:
+            if self._is_closed or self._newest[key] != ticket:
                 raise Superseded
 
         with self._lock, listen_to(CANCELLATION_CHECK, raise_if_superseded):

@@ -203,6 +203,15 @@ def test_a_newer_request_replaces_one_that_would_take_hours():
         assert preview.picture(0)[1]["generations"] == ["0"]
 
 
+def test_a_parts_fate_and_its_search_do_not_cancel_each_other(film):
+    trial = {"name": "eater", "cell_x": 35, "cell_y": -24, "frame": 10, "version": 1}
+    with ThreadPoolExecutor() as pool:
+        search = pool.submit(film.get, "/places", **trial)
+        while not search.done():
+            assert film.get("/fate", **trial).status == 200
+    assert search.result().status == 200
+
+
 @needs_posix
 def test_ctrl_c_stops_it_and_leaves_nothing():
     Path("temporary").mkdir()
