@@ -1,4 +1,8 @@
+import os
 from functools import cache
+
+# As the command does. Idle BLAS threads would spin on the cores that other tests need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 from hypothesis import HealthCheck, settings

@@ -14,6 +14,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import lifegen
+from tests import forking
 
 ROOT = Path(__file__).parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
@@ -47,8 +48,13 @@ in_each_browser = pytest.mark.parametrize(
 
 
 def run(*command, status=0, **options):
-    options = {"env": ENVIRONMENT} | options
-    done = subprocess.run([*map(str, command)], capture_output=True, encoding="utf-8", **options)
+    """Run a command, and check its status. Any option, such as `env`, gets it a new Python."""
+    words = [*map(str, command)]
+    if forking.CAN_FORK and words[:2] == [sys.executable, "-m"] and not options:
+        done = forking.run_module(words[2], words[3:], ENVIRONMENT)
+    else:
+        options = {"env": ENVIRONMENT} | options
+        done = subprocess.run(words, capture_output=True, encoding="utf-8", **options)
     assert done.returncode == status, done.stdout + done.stderr
     return done
 

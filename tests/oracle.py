@@ -10,8 +10,8 @@ ARTICLE = GLIDER | {(4, -1), (4, -2), (4, -3)}
 def step(cells, rule="B3/S23"):
     counts, _, grid = rule.partition(":")
     birth, survival = ({int(n) for n in part[1:]} for part in counts.split("/"))
-    near = (place((x + dx, y + dy), grid) for x, y in cells for dx, dy in AROUND)
-    votes = Counter(cell for cell in near if cell)
+    near = [(x + dx, y + dy) for x, y in cells for dx, dy in AROUND]
+    votes = Counter(filter(None, (place(cell, grid) for cell in near)) if grid else near)
     return {
         cell for cell in set(votes) | cells if votes[cell] in (survival if cell in cells else birth)
     }

@@ -11,7 +11,7 @@ import pytest
 
 import lifegen
 from lifegen.config.themes import describe_themes
-from tests.helpers import LIFEGEN, ROOT, run, stored_frames, write
+from tests.helpers import ENVIRONMENT, LIFEGEN, ROOT, run, stored_frames, write
 from tests.key_tables import key_reference
 from tests.plugins.helpers import mkdocs, sphinx
 from tests.sound import write_tones
@@ -35,7 +35,8 @@ def test_examples_run(page):
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *arguments = shlex.split(line.partition(" > ")[0])
         command = [sys.executable, ROOT / arguments.pop(0)] if program == "python" else LIFEGEN
-        assert "warning" not in run(*command, *arguments).stderr
+        # Each gets a new Python, so that every command is also tested with nothing imported.
+        assert "warning" not in run(*command, *arguments, env=ENVIRONMENT).stderr
     exec("\n".join(blocks(page, "python")), {})
     for config in blocks(page, "yaml"):
         for sound in re.findall(r"\w+\.(?:wav|mp3)", config):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from tests.helpers import files_under
 
-SMALL = ("--set", "output.size=32")
+# A second worker would take as long to start as these items do. `tests/batch/` uses several.
+SMALL = ("--set", "output.size=32", "-j", "1")
 
 
 def contents(folder):

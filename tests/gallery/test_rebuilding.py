@@ -16,9 +16,8 @@ from lifegen.batch.worker import Allowance
 from lifegen.cli.arguments import parse_overrides
 from lifegen.gallery import records
 from lifegen.gallery.build import Gallery
+from tests.gallery.helpers import SMALL
 from tests.helpers import cli, files_under, stored_frames, write
-
-SMALL = ("--set", "output.size=32")
 
 
 def build(*sources, **options):

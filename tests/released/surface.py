@@ -9,6 +9,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import typer.main
@@ -85,6 +86,7 @@ def first_words(listing):
     return sorted(line.split()[0] for line in listing.splitlines()[1:])
 
 
+@cache
 def surface():
     return {
         "python": python_names(),

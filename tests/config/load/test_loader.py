@@ -145,22 +145,27 @@ def test_overrides():
     assert again.style.color == "#0000ff"
 
 
+@pytest.fixture(scope="module")
+def validator():
+    schema = json.loads(json.dumps(make_json_schema()))
+    jsonschema.Draft202012Validator.check_schema(schema)
+    return jsonschema.Draft202012Validator(schema)
+
+
 @pytest.mark.parametrize(
     "path", sorted(ROOT.glob("configs/**/[!_]*.yaml")), ids=lambda path: path.stem
 )
-def test_shipped_configs_load_and_fit_the_schema(path):
+def test_shipped_configs_load_and_fit_the_schema(path, validator):
     assert load_config(path).name
-    jsonschema.validate(
-        yaml.safe_load(path.read_text("utf-8")), json.loads(json.dumps(make_json_schema()))
-    )
+    validator.validate(yaml.safe_load(path.read_text("utf-8")))
 
 
 @pytest.mark.parametrize(
     "bad", [{}, {"colony": "a", "fps": 1}, {"colony": {"nme": "a"}}, {"colony": "a", "step": 0}]
 )
-def test_the_schema_rejects_mistakes(bad):
+def test_the_schema_rejects_mistakes(bad, validator):
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate(bad, make_json_schema())
+        validator.validate(bad)
 
 
 SAMPLE = """\
