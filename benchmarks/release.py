@@ -77,7 +77,7 @@ def list_work(patterns: Path, folder: Path) -> list[Work]:
         Work("The article to MP4", make_render_command(ARTICLE, video), video, 7),
         Work("`r-pentomino` to GIF", make_render_command("r-pentomino", gif), gif, 5),
         Work("`acorn` to GIF", make_render_command("acorn", gif), gif, 3),
-        Work("A gallery of 60 files", gallery, site, 2),
+        Work("A gallery of 60 files", gallery, site, 3),
         Work("`twinprimes.rle`, generation 2^20", primes, None, 2),
         Work("4096×4096 soup, generation 4,000", soup, None, 3),
     ]

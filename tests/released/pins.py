@@ -1,8 +1,8 @@
 """The fingerprints and frames of small configs that between them use every key.
 
 `python -m tests.released.pins frames` records the frames again, after a change that is meant to
-alter pictures. Those in `fingerprints.json` are the fingerprints of release 1.1.0,
-and never change.
+alter pictures. With `fingerprints` in place of `frames`, it records those of new configs. A
+fingerprint that a release has recorded never changes.
 """
 
 import hashlib
@@ -64,5 +64,8 @@ if __name__ == "__main__":
         pins = {name: describe_frames(name) for name in CONFIGS} | {"rasteriser": RASTERISER}
     else:
         with tempfile.TemporaryDirectory() as folder:
-            pins = {name: render_fingerprints(name, folder) for name in CONFIGS}
+            pins = read_pins("fingerprints")
+            pins |= {
+                name: render_fingerprints(name, folder) for name in CONFIGS if name not in pins
+            }
     (PINS / f"{sys.argv[1]}.json").write_text(json.dumps(pins, indent=1) + "\n", "utf-8")

@@ -12,6 +12,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import typer.main
 
 import lifegen
@@ -48,6 +49,7 @@ def python_names():
         "a colony": members(lifegen.Colony()),
         "a config": members(lifegen.load_config("block")),
         "an identity": members(lifegen.identify([(0, 0)])),
+        "an object": members(lifegen.objects([(0, 0), (1, 0), (2, 0)])[0]),
         "a result": members(lifegen.render("block", size=16)),
     }
 
@@ -71,10 +73,16 @@ def json_fields():
         cli("gallery", "glider", "-o", folder, "--set", "output.size=32")
         cli("new", Path(folder, "film.yaml"), "--film")
         film = json.loads(cli("info", Path(folder, "film.yaml"), "--json"))
+        np.save(Path(folder, "run.npy"), np.ones((1, 2, 2), bool))
+        boards = json.loads(cli("info", Path(folder, "run.npy"), "--json"))
         index = json.loads(Path(folder, "gallery.json").read_text("utf-8"))
+    census = json.loads(cli("info", "glider", "--json", "--objects"))
     return {
         "info": sorted(json.loads(cli("info", "glider", "--json"))),
         "info --at": sorted(json.loads(cli("info", "glider", "--json", "--at", 1))),
+        "info --objects": sorted(census),
+        "an object": sorted(census["objects"][0]),
+        "info on boards": sorted(boards),
         "info on a film": sorted(film),
         "a scene": sorted(film["scenes"][0]),
         "gallery.json": sorted(index),

@@ -21,14 +21,15 @@ def keys_in(tree):
     return set().union(*map(keys_in, tree)) if isinstance(tree, list) else set()
 
 
-def test_the_configs_use_every_key_of_release_1_1_0():
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0"])
+def test_the_configs_use_every_key_of_a_release(release):
     used = keys_in([yaml.safe_load(path.read_bytes()) for path in pins.FOLDER.glob("*.yaml")])
-    sections = json.loads((pins.HERE / "1.1.0.json").read_bytes())["surface"]["config keys"]
+    sections = json.loads((pins.HERE / f"{release}.json").read_bytes())["surface"]["config keys"]
     assert {key for keys in sections.values() for key in keys} - used == set()
 
 
 @pytest.mark.parametrize("name", pins.CONFIGS)
-def test_a_fingerprint_is_that_of_release_1_1_0(name):
+def test_a_fingerprint_is_that_which_was_released(name):
     assert pins.render_fingerprints(name, ".") == pins.read_pins("fingerprints")[name]
 
 
