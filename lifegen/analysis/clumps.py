@@ -76,16 +76,17 @@ def _choose_block_shift(rule: Rule) -> int:
     return (2 * rule.transition.neighbourhood.reach).bit_length()
 
 
-def label_clumps(cells: Cells, shift: int, reach: int = 1) -> Ints:
+def label_clumps(cells: Cells, shift: int, most_apart: int = 1) -> Ints:
     """Return a number for each cell, which it shares with the rest of its clump.
 
-    Blocks are 2**shift cells wide. With a `reach` of 2, one empty block does not part two others.
+    Blocks are 2**shift cells wide. Two belong together if they are at most `most_apart` blocks
+    apart, so 1 means that they touch.
     """
-    columns = _compress_coordinates(cells.xs >> shift, reach)
-    rows = _compress_coordinates(cells.ys >> shift, reach)
+    columns = _compress_coordinates(cells.xs >> shift, most_apart)
+    rows = _compress_coordinates(cells.ys >> shift, most_apart)
     blocks, block_of_cell = np.unique(rows * _NEXT_ROW + columns, return_inverse=True)
     # Each pair of blocks is found once, from the block with the lower key.
-    steps = range(-reach, reach + 1)
+    steps = range(-most_apart, most_apart + 1)
     offsets = np.array([dy * _NEXT_ROW + dx for dy in steps for dx in steps])
     wanted = blocks + offsets[offsets > 0, None]
     found = blocks.searchsorted(wanted).clip(max=len(blocks) - 1)
@@ -107,11 +108,11 @@ def label_components(count: int, firsts: Ints, seconds: Ints) -> Ints:
     return labels
 
 
-def _compress_coordinates(values: Ints, reach: int) -> Ints:
-    """Return numbers of at most 31 bits, in the same order, with the same gaps up to `reach`."""
+def _compress_coordinates(values: Ints, most_apart: int) -> Ints:
+    """Return numbers of at most 31 bits, in the same order, keeping gaps up to `most_apart`."""
     if not len(values) or np.ptp(values) < 2**30:
         return values - values[:1] + 2**30
     distinct, inverse = np.unique(values, return_inverse=True)
     gaps = np.diff(distinct, prepend=distinct[:1] - 1)
-    compressed: Ints = np.cumsum(np.minimum(gaps, reach + 1))[inverse]
+    compressed: Ints = np.cumsum(np.minimum(gaps, most_apart + 1))[inverse]
     return compressed

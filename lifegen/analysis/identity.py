@@ -21,7 +21,13 @@ import numpy as np
 from lifegen.analysis.clumps import expand_to_clumps
 from lifegen.analysis.periods import Trend, find_first_generation, find_trend, reduce_period
 from lifegen.analysis.puffers import grows_quadratically, recognise_puffer
-from lifegen.analysis.ships import Ship, split_into_ships, stays_clear, will_never_meet
+from lifegen.analysis.ships import (
+    GLIDER_PERIOD,
+    Ship,
+    split_into_ships,
+    stays_clear,
+    will_never_meet,
+)
 from lifegen.base import limits
 from lifegen.base.errors import LifegenError
 from lifegen.base.geometry import Box, Cell, Ints
@@ -49,7 +55,7 @@ Kind = Literal[
 GROWING_KINDS = ("puffer", "rake", "breeder", "spacefiller")
 
 LONGEST_RUN = 2**17  # generations
-MOST_WORK = 400_000_000  # cells stepped
+_MOST_WORK = 400_000_000  # cells stepped
 MOST_CELLS = 1_000_000
 
 _LEAST_WORK = 20_000_000  # is allowed for even the shortest render
@@ -60,6 +66,7 @@ _COST_OF_A_TILE_OF_STATES = 1000  # in cells
 _COST_OF_A_TILE_OF_BITS = 40  # in cells
 _COST_OF_A_SMALL_COLONY = 1000  # in cells
 _SMALL_POPULATION = 200
+_TILE_SHIFT = 6  # A tile is 2 ** this cells wide.
 _SHORTEST_BREEDING = 1000  # generations
 _SHORTEST_FILLING = 300
 _DENSEST_BREEDER = 0.1  # the share of its box that is alive
@@ -87,6 +94,13 @@ class Identity:
     _stream_speed: Fraction = field(default=Fraction(1), repr=False, compare=False)
     _front: Cell = field(default=(0, 0), repr=False, compare=False)
     _light_speed: int = field(default=1, repr=False, compare=False)
+
+
+def kind_of_cycle(period: int, displacement: Cell) -> Kind:
+    """Return the kind of a pattern that repeats after a period, having moved this far."""
+    if any(displacement):
+        return "spaceship"
+    return "oscillator" if period > 1 else "still life"
 
 
 def stream_speed_of(gun: Identity) -> Fraction:
@@ -127,7 +141,7 @@ def identify_within(colony: Colony, generations: int, rendered: int | None = Non
         return Identity("empty", settles_at=0) if is_lasting else Identity("unknown")
     if body.population > MOST_CELLS or body.box.reach > limits.COORDINATE // 2:
         return Identity("unknown")
-    work = MOST_WORK
+    work = _MOST_WORK
     if rendered is not None:
         step_cost = _estimate_step_cost(body.to_cells(), rule_of(colony))
         work = min(work, _LEAST_WORK + _WORK_PER_RENDERED_STEP * rendered * step_cost)
@@ -232,8 +246,7 @@ class _Identifier:
                 continue
             shift = box.x0 - start.box.x0, box.y0 - start.box.y0
             if self._can_travel(shift) and self._replay.body().to_cells().at_origin() == shape:
-                kind_in_place: Kind = "oscillator" if period > 1 else "still life"
-                kind = "spaceship" if any(shift) else kind_in_place
+                kind = kind_of_cycle(period, shift)
                 return Identity(kind, period, shift, settles_at=0, _light_speed=self._light_speed)
         return None
 
@@ -270,7 +283,9 @@ class _Identifier:
         """Recognise a gun, puffer or rake, once its trend has held for half the run."""
         if trend.since > self._now // 2:
             return None
-        interval = round_up_to_multiple(_SHORTEST_INTERVAL, 2 * math.lcm(trend.period, 4))
+        interval = round_up_to_multiple(
+            _SHORTEST_INTERVAL, 2 * math.lcm(trend.period, GLIDER_PERIOD)
+        )
         return (
             self._recognise_gun(interval, trend.since)
             or self._recognise_puffer(interval, trend.since)
@@ -298,7 +313,7 @@ class _Identifier:
 
     def _guess_intervals(self, population_period: int, since: int) -> Iterator[int]:
         """Yield likely multiples of the period. A population can repeat sooner than cells do."""
-        population_period = math.lcm(population_period, 4)
+        population_period = math.lcm(population_period, GLIDER_PERIOD)
         yield round_up_to_multiple(_SHORTEST_INTERVAL, 2 * population_period)
         if self._now > 2 * since and self._budget > self._whole_budget // 2:
             # Long enough for a train of ships to leave the whole of its own track.
@@ -306,7 +321,8 @@ class _Identifier:
                 round_up_to_multiple(self._now // 2, odd * population_period) for odd in (3, 5)
             )
         if grid := self._rule.topology:
-            round_trip = math.lcm(population_period, 4 * (grid.width or 1), 4 * (grid.height or 1))
+            crossings = (GLIDER_PERIOD * (side or 1) for side in (grid.width, grid.height))
+            round_trip = math.lcm(population_period, *crossings)
             if round_trip <= self._now:  # A glider has come round the grid in this time.
                 yield round_trip
 
@@ -350,11 +366,11 @@ class _Identifier:
             return actual == Cells.union([self._run(ash, since_now % period), *fleet])
 
         # A period of the population that held only by chance can put `since` too late.
-        is_late = since > 0 and is_settled(since - 1)
-        settles_at = find_first_generation(0 if is_late else since, self._now, is_settled)
-        velocities = {ship.velocity for ship in ships}
-        moves_as_one = not velocities if ash.population else len(velocities) == 1
-        if settles_at == 0 and moves_as_one:
+        settled_earlier = since > 0 and is_settled(since - 1)
+        settles_at = find_first_generation(0 if settled_earlier else since, self._now, is_settled)
+        is_only_ash = ash.population and not ships
+        is_one_fleet = not ash.population and len({ship.velocity for ship in ships}) == 1
+        if settles_at == 0 and (is_only_ash or is_one_fleet):
             return None  # It is an oscillator or a ship, as `recognise_cycle` will soon confirm.
         reported_period = period if ash.population else math.lcm(*(ship.period for ship in ships))
         return Identity("settles", period=reported_period, settles_at=settles_at)
@@ -400,7 +416,7 @@ class _Identifier:
             return None
         x, y = puffer.front
         seed = self._samples[0].box
-        if seed and seed.contains(Box(x, x, y, y)):
+        if seed and seed.contains(Box.of_cell(x, y)):
             return None  # It may be burning along a track, which will run out.
         if seed and seed.side > max(_WIDEST_SPARSE_PUFFER, self._populations[0]):
             return Identity("unknown")  # Its parts lie far apart, and may meet only much later.
@@ -444,15 +460,10 @@ def _estimate_step_cost(cells: Cells, rule: Rule) -> int:
         passes = neighbourhood.reach // 8 if neighbourhood.is_square else neighbourhood.reach
         tile_cost = _COST_OF_A_TILE_OF_STATES * max(1, passes)
         overhead = 100 if rule.topology else 20  # in tiles
-        return tile_cost * (_count_tiles(cells) + overhead)
+        return tile_cost * (cells.count_tiles(_TILE_SHIFT) + overhead)
     if cells.population < _SMALL_POPULATION:
         return _COST_OF_A_SMALL_COLONY
-    return max(cells.population, _COST_OF_A_TILE_OF_BITS * _count_tiles(cells))
-
-
-def _count_tiles(cells: Cells) -> int:
-    """Return how many 64×64 tiles the cells lie in."""
-    return Cells.distinct(cells.xs >> 6, cells.ys >> 6).population
+    return max(cells.population, _COST_OF_A_TILE_OF_BITS * cells.count_tiles(_TILE_SHIFT))
 
 
 def _have_escaped(ships: list[Ship], stationary: Cells, light_speed: int) -> bool:

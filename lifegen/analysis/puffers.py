@@ -53,13 +53,14 @@ def recognise_puffer(
         if lost_next.population != lost.population:
             continue
         # Seen from its stream, a gun is much the same. But the stream alone only moves.
-        stream = cells - expand_to_clumps(cells, lost, rule)
+        lost_clumps = expand_to_clumps(cells, lost, rule)
+        stream = cells - lost_clumps
         if stream.population and run_interval(stream) == stream.moved(dx, dy):
             continue
         steady = _drop_cells_near(cells, lost)
         if front := _find_front(steady, (dx, dy), interval, rule):
             debris_gained = _count_debris(expand_to_clumps(later, gained, rule), rule)
-            debris_lost = _count_debris(expand_to_clumps(cells, lost, rule), rule)
+            debris_lost = _count_debris(lost_clumps, rule)
             return Puffer((dx, dy), steady, front, is_rake=debris_gained <= debris_lost)
     return None
 

@@ -23,9 +23,10 @@ from lifegen.rules.rule import CONWAY, Rule
 
 Velocity = tuple[Fraction, Fraction]  # in cells a generation
 
+GLIDER_PERIOD = 4  # which is also that of the other common ships
+
 _LARGEST_SHIP = 3000  # cells
 _WIDEST_SHIP = 750  # cells
-_COMMON_PERIOD = 4
 _LONGEST_PERIOD = 200  # that is looked for in a whole formation
 _LONGEST_CLUMP_PERIOD = 25  # and in each of its clumps
 _FLEET_CLEARANCE = 6  # cells, times the speed of light
@@ -65,7 +66,7 @@ def _run_cells(cells: Cells, rule: Rule, generations: int) -> Cells:
 
 def _choose_common_period(rule: Rule) -> int:
     """Return the longest period that a quick search for a ship should allow."""
-    return _COMMON_PERIOD if rule == CONWAY else 3 * _COMMON_PERIOD
+    return GLIDER_PERIOD if rule == CONWAY else 3 * GLIDER_PERIOD
 
 
 def recognise_ship(cells: Cells, rule: Rule, longest_period: int | None = None) -> Ship | None:
@@ -81,8 +82,7 @@ def recognise_ship(cells: Cells, rule: Rule, longest_period: int | None = None) 
 
 @lru_cache(maxsize=2048)
 def _find_cycle(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cell] | None:
-    """Return the period after which a few cells regain their shape, and how far they move."""
-    shape = cells.at_origin()
+    """Return the period after which cells at the origin regain their shape, and how far they go."""
     now = cells
     generation = 0
     universe = Universe(colony_of(centre_on_grid(cells, rule.topology), rule))
@@ -91,8 +91,8 @@ def _find_cycle(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cel
     for period in (np.flatnonzero(populations == cells.population) + 1).tolist():
         now = _run_cells(now, rule, period - generation)
         generation = period
-        if now.box and cells.box and now.at_origin() == shape:
-            return period, (now.box.x0 - cells.box.x0, now.box.y0 - cells.box.y0)
+        if now.box and now.at_origin() == cells:
+            return period, (now.box.x0, now.box.y0)
     return None
 
 

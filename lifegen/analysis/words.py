@@ -1,7 +1,6 @@
 """Describes an `Identity` in the words of the Life community, for messages and summaries.
 
-`batch/summary.py` uses it for `lifegen info`, `pipeline/facts.py` for the gallery's cards, and
-`config/checks.py` and `plan/sources/life.py` for messages.
+The words go into `lifegen info`, the gallery's cards, alt text, notes and errors.
 """
 
 from fractions import Fraction

@@ -6,7 +6,7 @@ a `Place` in a file. A `RenderError` is a failure to do the work.
 
 import difflib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 
 # In characters:
@@ -93,6 +93,11 @@ def error_location(file: str = "", line: int = 0) -> Iterator[None]:
         raise InputError(*problems) from None
 
 
+def errors_at(place: Place) -> AbstractContextManager[None]:
+    """Do as `error_location` does, with the file and the line of a place."""
+    return error_location(place.file, place.line)
+
+
 def _fill_in_place(problem: Problem, file: str, line: int) -> Problem:
     place = problem.place
     if file and place.file not in ("", file):  # This line is in another file than the problem is.
@@ -100,13 +105,23 @@ def _fill_in_place(problem: Problem, file: str, line: int) -> Problem:
     return replace(problem, place=replace(place, file=place.file or file, line=place.line or line))
 
 
+def describe_system_error(error: Exception) -> str | None:
+    """Return a plain message for a lack of memory or a failed system call, or else None."""
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return None
+
+
 def find_close_match(
     word: str, known: Iterable[str], least_similarity: float = _LEAST_SIMILARITY
 ) -> str | None:
     """Return the known word that `word` is probably a misspelling of, if there is one."""
     typed = word[:_LONGEST_WORD_TO_MATCH].lower()
-    matches = difflib.get_close_matches(typed, list(known), n=1, cutoff=least_similarity)
-    return matches[0] if matches else None
+    by_lower_case = {each.lower(): each for each in known}
+    matches = difflib.get_close_matches(typed, by_lower_case, n=1, cutoff=least_similarity)
+    return by_lower_case[matches[0]] if matches else None
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:

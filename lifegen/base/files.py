@@ -94,6 +94,11 @@ def expand_path(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's fails on an unknown ~user)
 
 
+def names_folder(argument: str) -> bool:
+    """Return whether a command's argument, which may start with `~`, is the path of a folder."""
+    return bool(argument) and is_folder(expand_path(argument))
+
+
 def make_relative(path: str | os.PathLike[str], folder: str | os.PathLike[str]) -> Path:
     """Return `path` relative to `folder`, or absolute if they are on different Windows drives."""
     try:

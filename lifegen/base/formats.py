@@ -1,6 +1,6 @@
 """Lists the output formats, and what the rest of lifegen needs to know about each.
 
-To add a format, write an `Encoder` in a new module of `encode/`, and give it an entry in `FORMATS`.
+To add a format, write an `Encoder` in a new module of `encode/`, and give it an entry in `_ALL`.
 """
 
 from dataclasses import dataclass
@@ -27,7 +27,8 @@ class OutputFormat:
     media_type: str
     encoder: str  # its module and class in `encode/`, which are imported only when they are wanted
     # What a whole file ends with, so that one that was cut short is noticed. None stands for the
-    # file's own fingerprint, the hash of its config that `pipeline/fingerprint.py` makes.
+    # file's own fingerprint, the hash of its config that `pipeline/fingerprint.py` makes. A text
+    # format has neither, and is compared whole.
     last_bytes: bytes | None = None
     has_alpha: bool = True
     fastest_fps: int | None = None  # Browsers play a frame of 10 ms or less as if it were 100 ms.

@@ -22,6 +22,10 @@ class Box(NamedTuple):
     y0: int
     y1: int
 
+    @staticmethod
+    def of_cell(x: int, y: int) -> "Box":
+        return Box(x, x, y, y)
+
     @property
     def width(self) -> int:
         return self.x1 - self.x0 + 1

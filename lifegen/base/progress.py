@@ -1,7 +1,7 @@
-"""Lets the command line follow work that happens deep inside lifegen, and cancel it.
+"""Lets the command line or the preview follow work deep inside lifegen, and cancel it.
 
-The command line sets a listener in one of the context variables here, with `listen_to`. The code
-that does the work calls the functions below, which do nothing if no one is listening.
+Either sets a listener in one of the context variables here, with `listen_to`. The code that
+does the work calls the functions below, which do nothing if no one is listening.
 """
 
 from collections.abc import Callable, Iterator

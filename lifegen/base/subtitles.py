@@ -19,6 +19,7 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem
 
 WORD_JOINER = "\u2060"  # It is invisible, but keeps a player from reading text as something else.
+_MOST_CUES_AT_ONCE = 3
 
 _SHIELD = "\0"  # No text has this, so it can be put anywhere and taken out again.
 _TIME = r"(?:\d{1,2}:)?[0-5]?\d:[0-5]\d[.,]\d{1,3}"  # `00:01:02,500` or `01:02.500`
@@ -179,10 +180,15 @@ def repeat_cues(cues: Iterable[Cue], plays: int, seconds: Fraction) -> list[Cue]
     return [cue.moved(play * seconds) for play in range(plays) for cue in one_play]
 
 
-def merge_overlapping_cues(cues: Iterable[Cue], most_at_once: int = 3) -> list[Cue]:
+def format_plays(cues: Iterable[Cue], plays: int, seconds: Fraction, suffix: str) -> str:
+    """Return the subtitle file for a film of so many seconds. An endless loop has one play."""
+    return format_cues(repeat_cues(cues, max(1, plays), seconds), suffix)
+
+
+def merge_overlapping_cues(cues: Iterable[Cue]) -> list[Cue]:
     """Return cues that follow one another. Where several were shown, one has all their lines.
 
-    Of more than `most_at_once`, those that began last are kept.
+    If there are too many at once, those that began last are kept.
     """
     waiting = sorted(cues, key=lambda cue: cue.start)[::-1]
     times = sorted({time for cue in waiting for time in (cue.start, cue.end)})
@@ -191,7 +197,7 @@ def merge_overlapping_cues(cues: Iterable[Cue], most_at_once: int = 3) -> list[C
     for start, end in pairwise(times):
         while waiting and waiting[-1].start <= start:
             shown.append(waiting.pop())
-        latest = _take_latest(shown, start, most_at_once)
+        latest = _take_latest(shown, start, _MOST_CUES_AT_ONCE)
         if latest:
             merged.append(Cue(start, end, "\n".join(cue.text for cue in latest)))
     return merged

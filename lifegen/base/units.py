@@ -28,7 +28,11 @@ def format_bytes(count: float) -> str:
     return f"{count:.3g} TB"
 
 
+def divide_rounding_up(dividend: int, divisor: int) -> int:
+    """Return the quotient, rounded up. Unlike `math.ceil(a / b)`, it is exact at any size."""
+    return -(-dividend // divisor)
+
+
 def round_up_to_multiple(at_least: int, period: int) -> int:
     """Return the smallest multiple of `period` that is no less than `at_least`."""
-    periods = -(-at_least // period)  # This rounds up, and is exact for integers of any size.
-    return periods * period
+    return divide_rounding_up(at_least, period) * period

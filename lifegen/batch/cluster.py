@@ -9,13 +9,13 @@ import logging
 import queue
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from lifegen.base.errors import InputError, RenderError
+from lifegen.base.errors import InputError, LifegenError, RenderError
 from lifegen.base.version import __version__
 from lifegen.batch.jobs import Job, Outcome, outcome_of, run_job
 from lifegen.batch.packing import PackedJob, pack_job, unpack_job
@@ -75,16 +75,19 @@ def run_on_cluster(
 ) -> Iterator[tuple[int, Outcome, Path]]:
     """Run the jobs, and yield each one's index, outcome and folder of files as it finishes."""
     with _connect(address) as client:
-        waiting = iter(enumerate(jobs))
+        waiting = deque(enumerate(jobs))
         running = dict[Any, int]()  # each job's index, by its future
-        while True:
-            room = _JOBS_PER_THREAD * _count_threads(client, address) - len(running)
-            for index, job in islice(waiting, max(0, room)):
-                packed = pack_job(job)
+        while waiting or running:
+            most_running = _JOBS_PER_THREAD * _count_threads(client, address)
+            while waiting and len(running) < most_running:
+                index, job = waiting.popleft()
+                try:
+                    packed = pack_job(job)
+                except LifegenError as error:
+                    yield index, Outcome(str(error)), Path(tempfile.mkdtemp(dir=scratch))
+                    continue
                 future = client.submit(_run_dask_task, packed, allowance, __version__, pure=False)
                 running[future] = index
-            if not running:
-                return
             for future in _wait_for_any(list(running)):
                 outcome, folder = _download_result(future, scratch)
                 yield running.pop(future), outcome, folder
@@ -126,7 +129,7 @@ def _wait_for_any(futures: list[Any]) -> list[Any]:
     deadline = time.monotonic() + 1
     while True:
         done = [future for future in futures if future.done()]
-        if done or time.monotonic() >= deadline:
+        if done or not futures or time.monotonic() >= deadline:
             return done
         time.sleep(0.02)
 

@@ -12,7 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifegen.base.errors import InputError, Problem
-from lifegen.base.files import InputFiles, expand_path, is_file, is_folder, make_name_readable
+from lifegen.base.files import (
+    InputFiles,
+    expand_path,
+    is_file,
+    make_name_readable,
+    names_folder,
+)
 from lifegen.batch.folders import NOT_A_SOURCE, walk_folder
 from lifegen.batch.pool import Pool
 from lifegen.batch.stems import make_distinct
@@ -87,7 +93,7 @@ def find_sources(
     for argument in arguments:
         if isinstance(argument, FileContents):
             requests = [Request(argument.name, argument)]
-        elif argument and is_folder(expand_path(argument)):
+        elif names_folder(argument):
             in_folder = _search_folder(expand_path(argument), is_output, earlier_items)
             requests = in_folder.requests
             skipped |= in_folder.skipped

@@ -15,7 +15,7 @@ from lifegen.config.loaded import boards_of, builder_of, panels_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.style import Style
 from lifegen.draw.colours import is_dark, to_css_colour
-from lifegen.life.colony import Colony, rule_of
+from lifegen.life.colony import Colony, body_of, rule_of
 from lifegen.life.simulation import Simulation
 from lifegen.patterns import macrocell, rle
 from lifegen.patterns.comments import remove_scripts
@@ -25,7 +25,6 @@ from lifegen.pipeline.fingerprint import describe_colony
 from lifegen.plan.model import Plan
 from lifegen.plan.sources.boards import BoardSource
 from lifegen.rules.names import name_rule
-from lifegen.rules.transitions import CountingTransition
 
 _MOST_CELLS_AS_RLE = 2_000_000
 _LONGEST_DESCRIPTION = 400  # characters
@@ -69,7 +68,7 @@ def _summarise_colony(config: Config) -> dict[str, Any]:
         "facts": facts | {"description": config.description or _shorten(prose)},
         "prose": prose if patterns == 1 else config.description or "",
         "patterns": patterns,
-        "range": _find_range(colony),
+        "range": rule_of(colony).transition.neighbourhood.reach,
         "links": [line for line in colony.comments if _BARE_LINK.fullmatch(line)],
         "pattern": rle.write(restore_markings(colony)) if as_rle else macrocell.write(colony),
         "suffix": "rle" if as_rle else "mc",
@@ -78,7 +77,8 @@ def _summarise_colony(config: Config) -> dict[str, Any]:
 
 def _fits_rle(colony: Colony) -> bool:
     """Return whether a colony is small enough for RLE. A larger one is written as macrocell."""
-    farthest = max((max(abs(low), abs(high)) for low, high in colony.bounds or ()), default=0)
+    box = body_of(colony).box
+    farthest = box.reach if box else 0
     return colony.population <= _MOST_CELLS_AS_RLE and farthest < _RLE_COORDINATE_LIMIT
 
 
@@ -86,12 +86,6 @@ def _count_patterns(config: Config) -> int:
     """Count the different colonies in a config's panels and scenes. Each rule counts apart."""
     builders = [builder_of(config), *(panel.builder for panel in panels_of(config))]
     return len({describe_colony(builder) for builder in builders if builder})
-
-
-def _find_range(colony: Colony) -> int:
-    """Return how many cells away a cell's neighbours can be."""
-    transition = rule_of(colony).transition
-    return transition.neighbourhood.reach if isinstance(transition, CountingTransition) else 1
 
 
 def _describe_background(style: Style) -> dict[str, Any]:

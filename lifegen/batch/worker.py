@@ -6,7 +6,7 @@ standard input, and its answer is pickled back on standard output.
 The standard library's pools would not do: such a pool cannot stop one task, and breaks for good
 when a worker is killed. A plain subprocess can also be started from inside a Dask worker.
 
-`pool.py` keeps a worker for each core, and `cluster.py` keeps them on Dask's machines.
+`pool.py` keeps workers on this machine, and `cluster.py` keeps them on Dask's machines.
 """
 
 import gc

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sized
 from itertools import chain, islice
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Place, error_location
+from lifegen.base.errors import InputError, Place, errors_at
 from lifegen.base.progress import stop_if_cancelled
 from lifegen.base.units import format_bytes
 from lifegen.boards.checks import make_empty_error, parse_board
@@ -37,12 +37,12 @@ class BoardStream(Boards):
             more = max(0, min(length - self.survey.length, sys.maxsize))
         for given in islice(self._remaining, more):
             stop_if_cancelled()
-            with error_location(place.file, place.line):
+            with errors_at(place):
                 self._append(given)
                 if self._may_be_endless and not length:
                     self._refuse_if_endless()
         if not self.survey.length:
-            with error_location(place.file, place.line):
+            with errors_at(place):
                 hint = "; an iterator that has been read once is empty"
                 raise make_empty_error(hint if self._may_be_endless else "")
 

@@ -41,7 +41,7 @@ class _Trial(NamedTuple):
 
 def find_cycles(pieces: Iterable[Piece], rule: Rule, longest_period: int) -> dict[int, Cycle]:
     """Return the cycle of each shape that repeats, by the shape's hash."""
-    by_shape = {piece.shape: piece for piece in pieces if _is_small_enough(piece)}
+    by_shape = {piece.shape_hash: piece for piece in pieces if _is_small_enough(piece)}
     trials = [_Trial(piece, piece.cells.at_origin()) for piece in by_shape.values()]
     cycles: dict[int, Cycle] = {}
     generations = range(1, COMMON_PERIOD + 1)
@@ -72,23 +72,25 @@ def _run_round(
 ) -> list[_Trial]:
     """Run trials through some generations, add to `cycles`, and return the trials that are open."""
     count = len(trials)
-    first_shapes = np.array([trial.piece.shape for trial in trials])
+    original_hashes = np.array([trial.piece.shape_hash for trial in trials])
     was_inverted = trials[0].piece.cells.is_inverted
     lanes = Lanes([trial.cells for trial in trials], rule)
     is_open = np.ones(count, bool)
-    opening_shapes = None
+    hashes_at_round_start = None
     for generation in generations:
         cells, owners = lanes.step()
         if cells.is_inverted != was_inverted:  # The background blinks, and is in its other phase.
             continue
-        x0, y0, shapes = measure_groups(cells, owners, count)
-        for lane in np.flatnonzero(is_open & (shapes == first_shapes)).tolist():
-            cycles[trials[lane].piece.shape] = Cycle(generation, (int(x0[lane]), int(y0[lane])))
-        is_open &= shapes != first_shapes
-        if opening_shapes is None:
-            opening_shapes = shapes
+        x0, y0, hashes = measure_groups(cells, owners, count)
+        for lane in np.flatnonzero(is_open & (hashes == original_hashes)).tolist():
+            cycles[trials[lane].piece.shape_hash] = Cycle(
+                generation, (int(x0[lane]), int(y0[lane]))
+            )
+        is_open &= hashes != original_hashes
+        if hashes_at_round_start is None:
+            hashes_at_round_start = hashes
         else:  # One that repeats a later shape has died, or has become some other object.
-            is_open &= shapes != opening_shapes
+            is_open &= hashes != hashes_at_round_start
         if not is_open.any():
             return []
     latest = zip(trials, split_lanes(cells, owners, count), is_open, strict=True)

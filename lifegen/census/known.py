@@ -63,17 +63,17 @@ class KnownShapes:
         self.species: dict[int, Species] = {}  # by the hash of the shape
         self._templates: dict[int, list[_Template]] = defaultdict(list)  # by their largest piece
         for row, whole in enumerate(make_pieces(cells, owners)):
-            if whole.shape not in self.species:
-                self.species[whole.shape] = _count_from_corner(phases[row].species, whole.box)
+            if whole.shape_hash not in self.species:
+                self.species[whole.shape_hash] = _count_from_corner(phases[row].species, whole.box)
                 self._add_template(pieces_by_row[row])
 
     def _add_template(self, pieces: list[Piece]) -> None:
         largest, *others = sorted(pieces, key=lambda piece: -piece.cells.population)
         if others:
             x, y = largest.box.x0, largest.box.y0
-            offsets = tuple((each.shape, each.box.x0 - x, each.box.y0 - y) for each in others)
+            offsets = tuple((each.shape_hash, each.box.x0 - x, each.box.y0 - y) for each in others)
             population = sum(piece.cells.population for piece in pieces)
-            self._templates[largest.shape].append(_Template(population, offsets))
+            self._templates[largest.shape_hash].append(_Template(population, offsets))
 
     def join_pieces(self, pieces: Sequence[Piece]) -> list[Piece]:
         """Return the pieces, with any that make up a known object joined. The largest wins."""
@@ -93,7 +93,7 @@ class KnownShapes:
 
 
 def _locate(piece: Piece) -> tuple[int, int, int]:
-    return piece.shape, piece.box.x0, piece.box.y0
+    return piece.shape_hash, piece.box.x0, piece.box.y0
 
 
 def _count_from_corner(species: Species, box: Box) -> Species:
@@ -122,7 +122,9 @@ def _identify_classics(classics: Sequence[Classic], seeds: Sequence[Cells]) -> l
     cycles = find_cycles(repeating, CONWAY, _LONGEST_PERIOD)
     found = []
     for classic, piece in pairs:
-        species = Species.of_cycle(cycles[piece.shape]) if piece.shape in cycles else REACTING
+        species = (
+            Species.of_cycle(cycles[piece.shape_hash]) if piece.shape_hash in cycles else REACTING
+        )
         if classic.family == "gun":
             species = Species("gun", classic.period, (0, 0))
         found.append(species._replace(name=classic.key))
@@ -148,7 +150,7 @@ def _remove_gliders(run: Sequence[Cells]) -> list[Cells]:
     small = (piece for piece in pieces if piece.cells.population == _GLIDER_CELLS)
     cycles = find_cycles(small, CONWAY, _GLIDER_PERIOD)
     ships = {shape for shape, cycle in cycles.items() if any(cycle.displacement)}
-    gliders = Cells.union(piece.cells for piece in pieces if piece.shape in ships)
+    gliders = Cells.union(piece.cells for piece in pieces if piece.shape_hash in ships)
     is_kept = ~column.shared_with(gliders)
     return split_lanes(cells.where(is_kept), generations[is_kept], len(run))
 

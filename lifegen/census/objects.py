@@ -50,7 +50,7 @@ def _describe(sighting: Sighting, rule: Rule) -> LifeObject:
     assert colony.bounds
     return LifeObject(
         name=species.name,
-        apgcode=find_apgcode(sighting, rule),
+        apgcode=_find_apgcode(sighting, rule),
         kind=species.kind,
         period=species.period,
         displacement=species.displacement,
@@ -59,7 +59,7 @@ def _describe(sighting: Sighting, rule: Rule) -> LifeObject:
     )
 
 
-def find_apgcode(sighting: Sighting, rule: Rule) -> str | None:
+def _find_apgcode(sighting: Sighting, rule: Rule) -> str | None:
     """Return an object's apgcode, or None if it does not repeat or its rule has no such codes."""
     cells, box, species = sighting
     prefix = _APGCODE_PREFIXES.get(species.kind)

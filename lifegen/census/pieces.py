@@ -24,7 +24,7 @@ class Piece(NamedTuple):
 
     cells: Cells
     box: Box
-    shape: int
+    shape_hash: int
 
 
 class Measures(NamedTuple):
@@ -32,7 +32,7 @@ class Measures(NamedTuple):
 
     x0: Ints
     y0: Ints
-    shapes: Ints  # 0 for a group with no cells
+    shape_hashes: Ints  # 0 for a group with no cells
 
 
 def measure_groups(cells: Cells, groups: Ints, count: int) -> Measures:
@@ -95,7 +95,7 @@ def label_close_cells(cells: Cells, rule: Rule, looseness: int = 0) -> Ints:
     Each step of `looseness` about doubles the gap that can lie between cells with one label.
     """
     shift = (rule.transition.neighbourhood.reach - 1).bit_length()
-    return label_clumps(cells, shift + looseness, reach=2)
+    return label_clumps(cells, shift + looseness, most_apart=2)
 
 
 def group_pieces(pieces: Sequence[Piece], rule: Rule, looseness: int) -> list[list[Piece]]:

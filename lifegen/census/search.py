@@ -6,9 +6,9 @@
 4. Those that do not are tried again with their neighbours, over ever wider gaps.
 5. Whatever repeats is split into the smallest parts that do. The rest is still reacting.
 
-A piece's `shape` is a hash of its cells. A piece *repeats* if it has a period, as a known gun does
-too. Any other has the species `REACTING`, whose kind is `unknown`. Each step of *looseness* doubles
-the gap across which pieces are tried together.
+A piece *repeats* if it has a period, as a known gun does too. Any other has the species `REACTING`,
+whose kind is `unknown`. Each step of *looseness* doubles the gap across which pieces are tried
+together.
 
 `objects.py` calls it for users, `sample/rasters.py` for `style.names`, and `nearest.py` for labels.
 """
@@ -112,9 +112,9 @@ class _Search:
         return [Sighting(piece.cells, piece.box, self._species_of(piece)) for piece in objects]
 
     def _species_of(self, piece: Piece) -> Species:
-        if named := self._named.get(piece.shape):
+        if named := self._named.get(piece.shape_hash):
             return named
-        cycle = self._cycles.get(piece.shape)
+        cycle = self._cycles.get(piece.shape_hash)
         return Species.of_cycle(cycle) if cycle else REACTING
 
     def _repeats(self, piece: Piece) -> bool:
@@ -128,8 +128,10 @@ class _Search:
         return repeating, reacting
 
     def _run_new_shapes(self, pieces: Sequence[Piece]) -> None:
-        new = [p for p in pieces if p.shape not in self._tried and p.shape not in self._named]
-        self._tried.update(piece.shape for piece in new)
+        new = [
+            p for p in pieces if p.shape_hash not in self._tried and p.shape_hash not in self._named
+        ]
+        self._tried.update(piece.shape_hash for piece in new)
         self._cycles |= find_cycles(new, self._rule, self._longest_period)
 
     def _retry_with_neighbours(self, pieces: list[Piece], looseness: int) -> list[Piece]:
@@ -170,14 +172,14 @@ class _Search:
         parts_by_shape: dict[int, list[Piece]] = {}
         objects = []
         for piece in repeating:
-            if piece.shape in self._named:
+            if piece.shape_hash in self._named:
                 objects.append(piece)
                 continue
-            if piece.shape not in parts_by_shape:
-                cycle = self._cycles[piece.shape]
-                parts_by_shape[piece.shape] = split_into_objects(piece, cycle, self._rule)
+            if piece.shape_hash not in parts_by_shape:
+                cycle = self._cycles[piece.shape_hash]
+                parts_by_shape[piece.shape_hash] = split_into_objects(piece, cycle, self._rule)
             x, y = piece.box.x0, piece.box.y0  # The parts' places count from this corner.
-            for cells, box, shape in parts_by_shape[piece.shape]:
+            for cells, box, shape in parts_by_shape[piece.shape_hash]:
                 objects.append(Piece(cells.at(cells.xs + x, cells.ys + y), box.moved(x, y), shape))
         self._run_new_shapes(objects)
         return objects

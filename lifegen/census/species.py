@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from lifegen.analysis.identity import Kind
+from lifegen.analysis.identity import Kind, kind_of_cycle
 from lifegen.base.geometry import Cell
 from lifegen.census.cycles import Cycle
 
@@ -23,8 +23,7 @@ class Species(NamedTuple):
 
     @staticmethod
     def of_cycle(cycle: Cycle) -> "Species":
-        kind_in_place: Kind = "oscillator" if cycle.period > 1 else "still life"
-        return Species("spaceship" if any(cycle.displacement) else kind_in_place, *cycle)
+        return Species(kind_of_cycle(cycle.period, cycle.displacement), *cycle)
 
     @property
     def velocity(self) -> tuple[Fraction, Fraction]:
@@ -48,11 +47,8 @@ class Species(NamedTuple):
             vertical = "north" if dy > 0 else "south" if dy else ""
             horizontal = "east" if dx > 0 else "west" if dx else ""
             return f"{self.noun}, moving {'-'.join(filter(None, [vertical, horizontal]))}"
-        return f"{self.name}, period {self.period}" if self.name and self.has_phases else self.noun
-
-    @property
-    def has_phases(self) -> bool:
-        return (self.period or 1) > 1
+        has_phases = (self.period or 1) > 1
+        return f"{self.name}, period {self.period}" if self.name and has_phases else self.noun
 
 
 REACTING = Species("unknown")

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 import lazy_loader
 
-from lifegen.base.errors import InputError, LifegenError
+from lifegen.base.errors import InputError, LifegenError, describe_system_error
 from lifegen.cli.console import print_message
 
 # Each command's work is imported on first use, so that `--help` is quick.
@@ -29,12 +29,8 @@ INTERRUPTED = 130
 _KILLED_BY_SIGNAL = 128  # The signal's number is added to it, as a shell does.
 
 _SECONDS_TO_TIDY_UP = 3
-_STOP_SIGNAL_NAMES = (
-    "SIGINT",
-    "SIGTERM",
-    "SIGHUP",
-    "SIGBREAK",
-)  # SIGBREAK is Ctrl-Break on Windows.
+# SIGBREAK is Ctrl-Break on Windows.
+_STOP_SIGNAL_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 _STOP_SIGNALS = [number for number in signal.Signals if number.name in _STOP_SIGNAL_NAMES]
 
 _received_signals: list[int] = []
@@ -135,10 +131,8 @@ def report_error(error: Exception) -> int:
     messages: Sequence[object] = [f"{type(error).__name__}: {error} (--debug shows where)"]
     if isinstance(error, LifegenError):
         messages = error.problems if isinstance(error, InputError) else [error]
-    elif isinstance(error, MemoryError):
-        messages = ["out of memory"]
-    elif isinstance(error, OSError) and error.strerror:
-        messages = [f"{error.filename}: {error.strerror}" if error.filename else error.strerror]
+    elif description := describe_system_error(error):
+        messages = [description]
     for message in messages:
         print_message(f"error: {message}")
     return BAD_INPUT if isinstance(error, InputError) else FAILED

@@ -10,7 +10,7 @@ import webbrowser
 from typing import NoReturn
 
 from lifegen.base.errors import InputError, RenderError
-from lifegen.base.files import expand_path, is_file, is_folder
+from lifegen.base.files import expand_path, is_file, names_folder
 from lifegen.cli.console import enable_log_messages, print_message, print_result
 
 _LOOPBACK = "127.0.0.1"
@@ -21,7 +21,7 @@ def preview(argument: str, assignments: list[str], port: int, opens_browser: boo
     from lifegen.cli.arguments import parse_overrides, read_sources
     from lifegen.config.load import loader
 
-    if is_folder(argument):
+    if names_folder(argument):
         raise InputError(f"{argument} is a folder, and a preview shows one config or pattern")
     [source] = read_sources([argument])
     overrides = parse_overrides(assignments)

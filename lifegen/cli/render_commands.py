@@ -16,7 +16,7 @@ from pathlib import Path
 
 from lifegen.base.cores import count_cores
 from lifegen.base.errors import InputError, error_location
-from lifegen.base.files import expand_path, is_folder, make_name_readable
+from lifegen.base.files import expand_path, make_name_readable, names_folder
 from lifegen.base.units import parse_bytes
 from lifegen.batch import runs
 from lifegen.batch.missing import refuse_missing
@@ -74,7 +74,7 @@ def render(
 ) -> int:
     """Render each source's outputs, or else the `paths` that `-o` gives."""
     overrides = [*parse_overrides(assignments), override_from_paths(paths)]
-    if len(arguments) == 1 and not is_folder(arguments[0]):
+    if len(arguments) == 1 and not names_folder(arguments[0]):
         return _render_one(read_sources(arguments)[0], overrides, options, quiet)
     started = time.monotonic()
     requests = find_sources(read_sources(arguments)).requests
@@ -97,7 +97,7 @@ def render_and_watch(
     """Render one source whenever it changes. Only an exception, such as Ctrl-C, ends this."""
     from lifegen.cli.watch import render_on_every_change
 
-    if len(arguments) > 1 or is_folder(arguments[0]) or arguments == ["-"] or options.check:
+    if len(arguments) > 1 or names_folder(arguments[0]) or arguments == ["-"] or options.check:
         raise InputError("--watch takes one config or pattern file, and no --check")
     overrides = [*parse_overrides(assignments), override_from_paths(paths)]
     render_on_every_change(partial(_render_one, arguments[0], overrides, options, quiet), quiet)

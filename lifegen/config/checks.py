@@ -11,10 +11,11 @@ import numpy as np
 from lifegen.analysis.identity import GROWING_KINDS, identify
 from lifegen.analysis.words import describe_identity
 from lifegen.base.errors import InputError, Place, Problem, RenderError
-from lifegen.config.loaded import boards_of, builder_of, origin_of, panels_of, scenes_of
+from lifegen.config.loaded import boards_of, builder_of, origin_of, panels_of, styles_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.settings import Expect
 from lifegen.config.schema.style import CAPTION_FIELD
+from lifegen.life.cells import is_grid_row
 from lifegen.life.colony import Colony, PatternMetadata
 
 _LEAST_PICTURE_SIDE = 32  # pixels
@@ -25,10 +26,8 @@ def list_notes(config: Config) -> list[str]:
     notes = []
     if any(metadata.has_script for metadata in _list_metadata(config)):
         notes.append(f"{config.name} has a LifeViewer script, which lifegen does not run")
-    styles = [scene.keys.style for scene in scenes_of(config)]
-    styles += [panel.keys.style for panel in panels_of(config)]
     texts: list[str | None] = []
-    for style in styles:
+    for style in styles_of(config):
         texts += [title.text for title in style.titles]
         texts += [label.text for label in style.labels]
     if field := CAPTION_FIELD.search("\n".join(filter(None, texts))):
@@ -56,7 +55,7 @@ def list_warnings(config: Config) -> list[str]:
                 f"each board has {rows:,} rows of only {columns} cells; "
                 "if the array is one RGB picture, it is not a run of boards"
             )
-    return warnings
+    return list(dict.fromkeys(warnings))  # Several panels may show one pattern.
 
 
 def _list_metadata(config: Config) -> list[PatternMetadata]:
@@ -75,11 +74,7 @@ def _grid_shape(part: object) -> tuple[int, int] | None:
     """Return the rows and columns of a part that is a grid. Pairs of numbers are cells instead."""
     if not isinstance(part, np.ndarray | list | tuple) or not len(part):
         return None
-    row = part[0]
-    if not isinstance(row, np.ndarray | list | tuple) or not len(row):
-        return None
-    is_grid = len(row) != 2 or isinstance(row[0], bool | np.bool_)
-    return (len(part), len(row)) if is_grid else None
+    return (len(part), len(part[0])) if is_grid_row(part[0]) else None
 
 
 def check_claims(config: Config) -> None:
@@ -107,9 +102,8 @@ def check_expected(expect: Expect, colony: Colony, place_of: Callable[..., Place
     if claims.keys() - truths.keys():  # Every other claim needs the colony to be run.
         identity = identify(colony)
         truths |= {key: getattr(identity, key) for key in ("kind", "period", "displacement")}
-        if (
-            identity.kind in GROWING_KINDS and claims.get("kind") == "unknown"
-        ):  # as 1.0.0 called them
+        # Release 1.0.0 called growing patterns `unknown`, so that claim still passes.
+        if identity.kind in GROWING_KINDS and claims.get("kind") == "unknown":
             truths["kind"] = "unknown"
         aside = f" (this is {describe_identity(identity)})"
     problems = []

@@ -19,7 +19,7 @@ from lifegen.config.schema.model import Config
 from lifegen.config.schema.pace import USUAL_FPS, Pace
 from lifegen.config.schema.parts import Part, Soup
 from lifegen.config.schema.settings import Scene
-from lifegen.config.themes import find_built_in_name
+from lifegen.config.themes import DEFAULT_THEME, find_built_in_name
 from lifegen.config.timing import timing_of
 from lifegen.config.yaml.dump import dump_yaml
 from lifegen.config.yaml.tree import LocatedDict
@@ -193,7 +193,7 @@ def _export_keys(keys: Scene, tree: LocatedDict, with_colony: bool) -> dict[str,
 def _export_style(tree: LocatedDict) -> LocatedDict:
     """Return a tree's `style`, with a theme file's keys written out and any font file dropped."""
     style: LocatedDict = tree["style"]
-    if not find_built_in_name(style.get("theme") or "light"):
+    if not find_built_in_name(style.get("theme") or DEFAULT_THEME):
         style = TreeReader().apply_theme(tree)["style"].without("theme")
     if is_font_path(style.get("font") or ""):
         style = style.without("font")

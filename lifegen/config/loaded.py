@@ -13,6 +13,7 @@ from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import ValidationContext
 from lifegen.config.schema.settings import Scene
+from lifegen.config.schema.style import Style
 from lifegen.config.yaml.tree import LocatedDict, locate
 from lifegen.life.colony import Colony
 
@@ -118,6 +119,12 @@ def scenes_of(config: Config) -> tuple[LoadedScene, ...]:
 def panels_of(config: Config) -> list[LoadedPanel]:
     """Return the panels of all of a config's scenes."""
     return [panel for scene in scenes_of(config) for panel in scene.panels]
+
+
+def styles_of(config: Config) -> list[Style]:
+    """Return the styles of all of a config's scenes and panels."""
+    styles = [scene.keys.style for scene in scenes_of(config)]
+    return styles + [panel.keys.style for panel in panels_of(config)]
 
 
 def choose_panel_to_continue(index: int, panels: int, previous_panels: int) -> int:

@@ -1,6 +1,6 @@
 """Turns a loaded `Config` into the `FilmSpec` that the planner works from.
 
-This is the one place that tells a clip from a film, and a still from an animation.
+After this, the planner need not tell a clip from a film, or a still from an animation.
 
 `pipeline/planning.py` calls `resolve_spec` before each plan is made.
 """
@@ -19,6 +19,7 @@ from lifegen.config.loaded import (
     origin_of,
     panels_of,
     scenes_of,
+    styles_of,
 )
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
@@ -62,9 +63,7 @@ def _list_charts(config: Config) -> list[LoadedPanel]:
 
 
 def _has_text_fades(config: Config) -> bool:
-    styles = [scene.keys.style for scene in scenes_of(config)]
-    styles += [panel.keys.style for panel in panels_of(config)]
-    return any(style.has_fades for style in styles)
+    return any(style.has_fades for style in styles_of(config))
 
 
 def _burns_subtitles(config: Config, target: Target) -> bool:
@@ -100,7 +99,7 @@ def profile_of_still(config: Config) -> OutputProfile:
     return profile_of(config, Target(Path(), FORMATS["png"]))
 
 
-def resolve_spec(config: Config, profile: OutputProfile = ANIMATION, scale: float = 1) -> FilmSpec:
+def resolve_spec(config: Config, profile: OutputProfile, scale: float) -> FilmSpec:
     """Return the spec of a config's picture. `scale` shrinks it, for the sake of `max_size`."""
     size = _scale_size(config.output.pixels, scale)
     dpi = max(list_given_sides(size)) / config.output.inches if config.output.inches else None
@@ -179,7 +178,7 @@ def _resolve_scene(config: Config, loaded: LoadedScene, is_named: bool) -> Scene
     panels = []
     for panel in loaded.panels:
         takes_config_name = is_named and not (
-            panel.tree.get("colony") or panel.own_tree.has_value("boards")
+            panel.tree.has_value("colony") or panel.own_tree.has_value("boards")
         )
         name = panel.keys.name or loaded.keys.name or (config.name if takes_config_name else None)
         panels.append(_resolve_panel(panel, name))

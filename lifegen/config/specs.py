@@ -1,4 +1,4 @@
-"""Defines what the loader hands to the planner: a film, its scenes and their panels.
+"""Defines what `resolve.py` hands to the planner: a film, its scenes and their panels.
 
 A spec is plain, frozen data. Inheritance between the levels of a config has been applied, and so
 has every difference between a clip and a film. A clip is simply a film of one scene.

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
-from lifegen.base.errors import InputError, Problem, error_location
+from lifegen.base.errors import InputError, Problem, error_location, errors_at
 from lifegen.base.files import InputFiles, refuse_case_clashes
+from lifegen.base.formats import FORMATS
 from lifegen.config.loaded import origin_of, scenes_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
@@ -52,10 +53,11 @@ def _rename_for_scene(config: Config, targets: list[Target]) -> list[Target]:
     A path that was given along with the choice of scene, as by `-o`, is left as it is.
     """
     origin = origin_of(config)
-    typed_in = origin.place_of("output", "path")
-    is_in_a_config = typed_in.line and Path(typed_in.file) in origin.inputs
-    is_for_film = is_in_a_config and typed_in.file != origin.place_of("scene").file
-    kept = () if is_for_film else config.output.path
+    path_place = origin.place_of("output", "path")
+    path_is_from_a_config = path_place.line and Path(path_place.file) in origin.inputs
+    scene_is_from_elsewhere = origin.place_of("scene").file != path_place.file
+    is_the_films_path = path_is_from_a_config and scene_is_from_elsewhere
+    kept = () if is_the_films_path else config.output.path
     return [
         target if target.path in kept else target.with_ending(f"scene-{config.scene}")
         for target in targets
@@ -67,9 +69,8 @@ def _check_transparency(config: Config, targets: list[Target]) -> None:
     opaque_formats = [target.format for target in targets if not target.format.has_alpha]
     if clear and opaque_formats:
         name = opaque_formats[0].suffix.upper()
-        message = (
-            f"{name} cannot have a transparent background; write gif, webm, webp, apng, mov or png"
-        )
+        others = ", ".join(s for s, each in FORMATS.items() if each.has_alpha and not each.is_text)
+        message = f"{name} cannot have a transparent background; write one of {others}"
         with error_location(origin_of(config).source):
             raise InputError(Problem(message, locate(clear[0].tree, ["style", "background"])))
 
@@ -77,5 +78,5 @@ def _check_transparency(config: Config, targets: list[Target]) -> None:
 def check_length(config: Config, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
     """Refuse a video that `hold` and `loop` would make too long."""
     place = origin_of(config).place_of("output", "hold" if config.output.hold else "loop")
-    with error_location(place.file, place.line):
+    with errors_at(place):
         config.output.check_length(frames, fps, targets)

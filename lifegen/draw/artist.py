@@ -126,9 +126,7 @@ class PlottedColony(ColonyArtist):
             return
         self._update_painters(dpi_of(renderer))
         view = self._make_view(plot, magnification)
-        # The marker of a cell just outside the plot may reach into it.
-        overhang = float(self._panel.style.point_size or 0) * plot.width / 2
-        request = RasterRequest(self._generation, view, view.window(plot, overhang))
+        request = RasterRequest(self._generation, view, self._panel.window_of(view, plot))
         if request != self._request:
             if self._request and request.window != self._request.window:
                 self._sampler.forget_ages()

@@ -28,13 +28,18 @@ def start_ffmpeg(arguments: list[object], output: IO[bytes] | None = None) -> Pr
     return Program("ffmpeg", command, output)
 
 
+def run_ffmpeg(arguments: list[object], output: IO[bytes] | None = None) -> None:
+    """Run ffmpeg to its end, with nothing on its standard input. Raise an OSError if it fails."""
+    with closing(start_ffmpeg(arguments, output)) as ffmpeg:
+        ffmpeg.finish()
+
+
 def measure_sound(path: Path) -> SoundExtent:
     """Measure a file's first audio stream by listing its packets, as a header may be wrong."""
     source = ["-protocol_whitelist", "file", "-i", f"file:{path}"]
     with tempfile.TemporaryFile() as listing:
         arguments: list[object] = [*source, "-map", "0:a:0", "-c", "copy", "-f", "framecrc", "-"]
-        with closing(start_ffmpeg(arguments, listing)) as ffmpeg:
-            ffmpeg.finish()
+        run_ffmpeg(arguments, listing)
         listing.seek(0)
         return _add_up_packets(listing)
 

@@ -11,7 +11,6 @@ made by `ducking.py`, whose samples are the factor on its loudness at each momen
 """
 
 from collections.abc import Sequence
-from contextlib import closing
 from fractions import Fraction
 from functools import cached_property
 from itertools import count
@@ -20,7 +19,7 @@ from pathlib import Path
 from lifegen.config.assets.audio import DECODING_FILTERS, Sound
 from lifegen.config.schema.tracks import Track
 from lifegen.encode.ducking import write_envelope
-from lifegen.encode.ffmpeg import start_ffmpeg
+from lifegen.encode.ffmpeg import run_ffmpeg
 from lifegen.encode.filter_graph import Stream, make_graph_arguments, open_sound_file
 from lifegen.plan.model import Soundtrack, Voice
 
@@ -150,8 +149,7 @@ class Mixer:
         path = self._name_scratch_file("wav")
         graph = make_graph_arguments(stream, self._name_scratch_file("txt"))
         output = ["-c:a", "pcm_f32le", "-rf64", "auto", f"file:{path}"]
-        with closing(start_ffmpeg([*graph, *output])) as ffmpeg:
-            ffmpeg.finish()
+        run_ffmpeg([*graph, *output])
         return open_sound_file(path, loops=True).then(_RENUMBER)
 
     def _open(self, sound: Sound) -> Stream:

@@ -1,6 +1,6 @@
 """Defines the encoder of `.srt` and `.vtt` files, which hold a film's subtitles and no picture."""
 
-from lifegen.base.subtitles import format_cues, repeat_cues
+from lifegen.base.subtitles import format_plays
 from lifegen.encode.encoder import Encoder
 
 
@@ -9,5 +9,6 @@ class SubtitleEncoder(Encoder):
 
     def finish(self) -> None:
         encoding = self.encoding
-        cues = repeat_cues(encoding.cues, max(1, encoding.plays), encoding.duration)
-        encoding.path.write_bytes(format_cues(cues, encoding.format.suffix).encode())
+        suffix = encoding.format.suffix
+        text = format_plays(encoding.cues, encoding.plays, encoding.duration, suffix)
+        encoding.path.write_bytes(text.encode())

@@ -7,7 +7,6 @@ repeats, without encoding the picture again.
 import os
 import tempfile
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -21,7 +20,7 @@ from lifegen.base.files import reserve_draft
 from lifegen.base.geometry import Region
 from lifegen.base.rendered import Pixels, RenderedFrame
 from lifegen.encode.encoder import Encoder, Encoding
-from lifegen.encode.ffmpeg import start_ffmpeg
+from lifegen.encode.ffmpeg import run_ffmpeg, start_ffmpeg
 from lifegen.encode.muxing import make_muxing_arguments
 from lifegen.encode.timing import VideoTiming
 from lifegen.encode.yuv import YuvFrame
@@ -147,8 +146,7 @@ class VideoEncoder(Encoder):
             arguments = make_muxing_arguments(
                 silent, encoding, seconds, self.SOUND_CODEC, Path(folder)
             )
-            with closing(start_ffmpeg([*arguments, *self._make_output_arguments()])) as ffmpeg:
-                ffmpeg.finish()
+            run_ffmpeg([*arguments, *self._make_output_arguments()])
 
     def _append_padding(self, file: BinaryIO, data: bytes) -> None:
         """End the file with this data, in the container's wrapper for what players must skip."""

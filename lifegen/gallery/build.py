@@ -163,10 +163,11 @@ class Gallery:
             newest = scratch_targets.get(target, target)  # One that was up to date is in place.
             files[target.path] = newest.path.read_bytes()
         record = self._add_texts_and_describe(source, config, outcome.summary, files)
-        record["rules"] = self._rule_files.copy_for(config)
+        record["rules"] = self._rule_files.digests_of(config)
         files[record_path] = records.serialise(record)
         changed = [path for path, data in files.items() if self._must_write(path, data)]
         obsolete = self._find_own_files(record_path, excluding=files)
+        self._rule_files.copy_for(config)
         for path in changed:
             write_atomically(path, files[path])
         _remove_files(obsolete)

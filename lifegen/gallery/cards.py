@@ -11,7 +11,7 @@ from lifegen.rules.names import name_rule
 SEVERAL_PATTERNS = "several patterns"  # the kind of a figure or film whose panels differ
 BOARDS = "boards"  # the kind of an item that shows another program's boards
 _REPEATING_KINDS = ("oscillator", "spaceship", "gun", "puffer", "rake")
-# Records from before `records.FORMAT` lack these fields.
+# Records of boards, and those from before `records.FORMAT`, lack some of these fields.
 _DEFAULTS = {"is_still": False, "patterns": 1, "range": 1}
 _EMPTY_BOUNDS = ((0, -1), (0, -1))  # no columns and no rows
 

@@ -15,6 +15,9 @@ from lifegen.pipeline.fingerprint import has_fingerprint
 
 SUFFIXES = ("png", "gif", "mp4", "webm", "rle", "mc", "yaml")  # of an item's other files
 FORMAT = 2  # An item whose record has another format is rendered again, but passes a check.
+# What stands just before the fingerprint in a record, and in a config:
+_START_OF_RECORD = '{"stamp": "'
+_START_OF_COMMENT = "\n# "
 _TEXT_SUFFIXES = (".rle", ".mc", ".yaml", ".rule")
 
 Record = dict[str, Any]
@@ -65,7 +68,9 @@ def is_written_by_gallery(path: Path) -> bool:
     record = read(path.with_suffix(".json"))
     if record:
         return path.suffix == ".json" or is_unchanged(path, record)
-    # Without a sound record, go by fingerprints. Only a gallery puts one in a record or a config.
-    has_stamped_record = has_fingerprint(path.with_suffix(".json"), after='{"stamp": "')
-    is_item = has_stamped_record or has_fingerprint(path.with_suffix(".yaml"), after="\n# ")
+    # The record is missing or damaged. The file is the gallery's if it has a fingerprint, and so
+    # does its item's record or config, where only a gallery puts one.
+    has_stamped_record = has_fingerprint(path.with_suffix(".json"), after=_START_OF_RECORD)
+    has_stamped_config = has_fingerprint(path.with_suffix(".yaml"), after=_START_OF_COMMENT)
+    is_item = has_stamped_record or has_stamped_config
     return is_item and (path.suffix == ".json" or has_fingerprint(path))

@@ -1,6 +1,6 @@
 """Copies Golly `.rule` files into a gallery's media folder, beside the patterns that need them.
 
-`build.py` calls it once the items are rendered.
+`build.py` keeps one `RuleFiles` for a build.
 """
 
 from collections.abc import Sequence
@@ -55,8 +55,13 @@ class RuleFiles:
         """Return whether the folder has an exact copy of each rule file that a config needs."""
         return all(self._has_copy(name, data) for name, data in _list_rule_files(config).items())
 
-    def copy_for(self, config: Config) -> dict[str, str]:
-        """Copy the rule files that a config needs, and return their digests by file name."""
+    def digests_of(self, config: Config) -> dict[str, str]:
+        """Return the digests of the rule files that a config needs, by file name."""
+        return {name: _digest_of(data) for name, data in _list_rule_files(config).items()}
+
+    def copy_for(self, config: Config) -> None:
+        """Copy the rule files that a config needs. If anything is in the way, copy none."""
+        copies = {}
         for name, data in _list_rule_files(config).items():
             path = self._media / name
             if _digest_of(data) != _digest_of(self._wanted[name]):
@@ -65,8 +70,9 @@ class RuleFiles:
                 continue
             if path.exists() and path not in self._own:
                 raise RenderError(f"{path} was not written by this gallery; move it")
+            copies[path] = data
+        for path, data in copies.items():
             write_atomically(path, data)
-        return {name: _digest_of(data) for name, data in _list_rule_files(config).items()}
 
     def _has_copy(self, name: str, data: bytes) -> bool:
         path = self._media / name

@@ -45,7 +45,7 @@ class Cells:
         if isinstance(cells, str | bytes) or not np.iterable(cells):
             raise InputError(f"expected cells such as [(0, 0), (1, 0)], not {quote_value(cells)}")
         items = cells if isinstance(cells, np.ndarray) else list(cells)
-        if len(items) and _is_row(items[0]):
+        if len(items) and is_grid_row(items[0]):
             return Cells.of_grid(_parse_grid(items))
         pairs = np.array([parse_cell(cell) for cell in items], object).reshape(-1, 2)
         check_reach(int(abs(pairs).max(initial=0)))
@@ -146,10 +146,14 @@ class Cells:
         states = None if self._states is None else self._states[chosen]
         return Cells(self.xs[chosen], self.ys[chosen], states, self.is_inverted)
 
+    def count_tiles(self, shift: int) -> int:
+        """Return how many square tiles, each 2**shift cells wide, the cells lie in."""
+        return Cells.distinct(self.xs >> shift, self.ys >> shift).population
+
     def within(self, box: Box) -> "Cells":
         return self.where(box.contains_cells(self.xs, self.ys))
 
-    def find_ghosts(self, topology: Topology, reach: int = 1) -> "Cells":
+    def find_ghosts(self, topology: Topology, reach: int) -> "Cells":
         """Return copies of the cells near a grid's edges, placed beyond the edges joined to those.
 
         With these *ghosts* added, one generation on the plane is right for a torus or the like.
@@ -246,7 +250,7 @@ def _make_sort_keys(*sets: Cells) -> list[Ints]:
     return [rows.searchsorted(-c.ys) * len(columns) + columns.searchsorted(c.xs) for c in sets]
 
 
-def _is_row(item: Any) -> bool:
+def is_grid_row(item: Any) -> bool:
     """Return whether an item of a user's list is a row of a grid, rather than a cell.
 
     Two numbers are a cell, but any other count of them is a row, and so are two booleans.

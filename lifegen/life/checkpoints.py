@@ -19,7 +19,7 @@ from lifegen.life.universe import Universe
 if TYPE_CHECKING:
     from lifegen.life.simulation import Segment
 
-_MOST_CELLS = 2_000_000  # in one checkpoint
+_MOST_CELLS = 2_000_000  # in the checkpoint of a segment's start
 _LEAST_SECONDS_BETWEEN = 0.02  # of simulation
 _MOST_SHARE_OF_TIME = 0.25  # that saving may add to a run
 _BYTES_PER_CELL = 17

@@ -148,7 +148,7 @@ class Colony:
         1
         """
         x, y = parse_cell(cell)
-        return int(self._body.states_in(Window(Box(x, x, y, y))).item())
+        return int(self._body.states_in(Window(Box.of_cell(x, y))).item())
 
     def __contains__(self, cell: object) -> bool:
         try:

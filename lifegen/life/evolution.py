@@ -27,7 +27,7 @@ def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:
     x, y = parse_cell(cell)
     if rule.topology and rule.topology.is_torus:
         x, y = rule.topology.wrap_position(x, y)
-    is_live = rule.transition.is_live(find_states_around(Universe(colony), Box(x, x, y, y)))
+    is_live = rule.transition.is_live(find_states_around(Universe(colony), Box.of_cell(x, y)))
     return int(rule.transition.neighbourhood.count_neighbours(is_live).item())
 
 

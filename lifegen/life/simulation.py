@@ -87,7 +87,7 @@ class SimulationReader:
         segment = self._simulation.segment_at(generation)
         universe = self._universe
         if not universe or segment is not self._segment or universe.generation > generation:
-            self._universe = None  # Two universes must not be held at once.
+            universe = self._universe = None  # Two universes must not be held at once.
             universe = self._universe = self._simulation.universe_at(generation, self._horizon)
             self._segment = segment
         universe.go_to(generation)

@@ -40,12 +40,8 @@ _PICTURE_LEVEL = LEAF_LEVEL - 1  # A leaf of `Quadtree` is made of four of the f
 _CONTENT_LINE = re.compile(r"(?m)^[ \t]*+([^#\s][^\n]*)")  # neither blank nor a comment
 _PICTURE = re.compile(r"(?:[.*]{0,8}+\$){0,8}+(?:[.*]{0,8}+)")  # `.*$..*$***$`
 _GENERATION = re.compile(r"-?\d{1,80}\s*")  # the `100` of `#G 100`
-_FILE_ORDER = [
-    2,
-    3,
-    0,
-    1,
-]  # `Quadtree` has the southern quadrants first, and the file the northern.
+# `Quadtree` has the southern quadrants first, and the file the northern.
+_FILE_ORDER = [2, 3, 0, 1]
 
 
 def _format_row(byte: int) -> str:

@@ -37,32 +37,36 @@ def recognises(text: str) -> bool:
 def read(text: str, rules: RuleContext) -> Colony:
     """Return the colony in an MCell file, on a bounded grid if the file gives a board."""
     lines = list(_LINE.finditer(text))
-    last_by_tag = {(line["tag"] or "").upper(): line for line in lines}
+    last_by_tag = {_tag_of(line): line for line in lines}
     for line in lines:
         _check_line(line, has_rule_for_golly="GOLLY" in last_by_tag)
     rule = _read_rule(last_by_tag, rules)
     only_runs = _LINE.sub(_keep_only_runs, text)
     cells = runs.decode_runs(only_runs, 0, runs.Alphabet(rule.transition.states, _STATE_PREFIXES))
-    metadata = make_metadata(line["rest"] for line in lines if line["tag"] == "D")
+    metadata = make_metadata(line["rest"] for line in lines if _tag_of(line) == "D")
     return make_colony(_centre_on_board(cells, rule), rule, metadata)
+
+
+def _tag_of(line: re.Match[str]) -> str:
+    return (line["tag"] or "").upper()
 
 
 def _keep_only_runs(line: re.Match[str]) -> str:
     """Return a line's runs, if any. They keep their columns, so that errors point at them."""
-    return line["rest"].rjust(len(line[0])) if line["tag"] == "L" else ""
+    return line["rest"].rjust(len(line[0])) if _tag_of(line) == "L" else ""
 
 
 def _check_line(line: re.Match[str], has_rule_for_golly: bool) -> None:
     """Refuse a line that has no tag, or that asks for something that lifegen cannot run."""
-    tag = line["tag"]
+    tag = _tag_of(line)
     rest = line["rest"].strip()
-    if tag is None:
+    if line["tag"] is None:
         cause = "every line of an MCell file starts with a tag such as #L"
-    elif tag.upper() == "GAME" and not (rest.lower() in _KNOWN_GAMES or has_rule_for_golly):
+    elif tag == "GAME" and not (rest.lower() in _KNOWN_GAMES or has_rule_for_golly):
         cause = f"MCell's game {rest[:40]!r} needs a #GOLLY line that names its rule"
-    elif tag.upper() == "BOARD" and not _BOARD.fullmatch(rest):
+    elif tag == "BOARD" and not _BOARD.fullmatch(rest):
         cause = "expected a size such as 100x100"
-    elif tag.upper() == "DIV" and re.search(r"#SYSTEM.*act=1", rest):
+    elif tag == "DIV" and re.search(r"#SYSTEM.*act=1", rest):
         # Diversities are disturbances, such as noise, that MCell applies while it runs.
         cause = "MCell's diversities are not supported"
     else:

@@ -2,7 +2,7 @@
 
 `steps.py` calls `fit_to_budget` on each finished draft, the temporary file of an output. What is
 least noticed is given up first: colours or bitrate, then some of the picture's size, then frames,
-and then the rest of its size.
+and then the rest of its size. Any sound loses some bitrate before all of those, and more after.
 """
 
 import math
@@ -14,7 +14,7 @@ from lifegen.base.files import reporting_write_errors
 from lifegen.base.units import format_bytes
 from lifegen.config.schema.output import Output
 from lifegen.encode.ffmpeg import measure_sound
-from lifegen.pipeline.recording import Draft
+from lifegen.pipeline.recording import DraftFile
 from lifegen.plan.model import Plan
 
 # Steps in a gradient, from a background to a colour.
@@ -61,7 +61,7 @@ class FittedPlan(NamedTuple):
 
 
 def fit_to_budget(
-    output: Output, draft: Draft, plan: Plan, record_again: Callable[[QualityReduction], Plan]
+    output: Output, draft: DraftFile, plan: Plan, record_again: Callable[[QualityReduction], Plan]
 ) -> FittedPlan:
     """Record a draft again until it fits `max_size`, or raise a RenderError if it never does."""
     budget = output.max_size
@@ -100,18 +100,18 @@ def fit_to_budget(
     return FittedPlan(recorded, [f"{draft.target.path} is {sizes}, with {losses}"])
 
 
-def _measure_size(draft: Draft) -> int:
+def _measure_size(draft: DraftFile) -> int:
     """Return a draft's size in bytes. For a sequence of files, that is the size of the largest."""
     files = draft.path.iterdir() if draft.target.is_sequence else [draft.path]
     return max(file.stat().st_size for file in files)
 
 
 def _propose_picture_reductions(
-    current: QualityReduction, share: float, draft: Draft, plan: Plan
+    current: QualityReduction, share: float, draft: DraftFile, plan: Plan
 ) -> Iterator[QualityReduction]:
     """Yield the next things to try, best first, to shrink a file to `share` of its size."""
     format = draft.target.format
-    if format.is_vector or format.is_subtitles:
+    if format.is_vector or format.is_text:
         return
     if format.is_video:
         if current.crf_offset < _LARGEST_CRF_OFFSET and not format.is_for_editing:
@@ -127,7 +127,7 @@ def _propose_picture_reductions(
         yield current._replace(scale=max(wanted_scale, least_with_all_frames))
 
     strides = [stride for stride in plan.possible_strides() if stride > current.stride]
-    if strides and not draft.target.is_still:
+    if strides and not format.is_still:  # Each file of a sequence has the whole budget.
         long_enough = (stride for stride in strides if stride >= current.stride / share)
         yield current._replace(stride=next(long_enough, strides[-1]))
 
@@ -142,7 +142,7 @@ def _add_sound_reductions(
     picture_options: Iterator[QualityReduction],
     current: QualityReduction,
     budget: int,
-    draft: Draft,
+    draft: DraftFile,
 ) -> Iterator[QualityReduction]:
     """Yield the picture's options, with a lower bitrate for the sound before and after them."""
     with reporting_write_errors(draft.target.path):
@@ -157,7 +157,7 @@ def _add_sound_reductions(
 
 
 def _propose_sound_reduction(
-    current: QualityReduction, share: float, draft: Draft
+    current: QualityReduction, share: float, draft: DraftFile
 ) -> Iterator[QualityReduction]:
     """Yield the option that takes the sound to `share` of its size, if that lowers its bitrate."""
     kbps = current.sound_kbps or draft.target.format.sound_kbps or 0

@@ -19,7 +19,7 @@ from pathlib import Path
 from lifegen.base import limits
 from lifegen.base.errors import LifegenError
 from lifegen.base.files import normalise_text, read_text
-from lifegen.base.subtitles import format_cues, repeat_cues
+from lifegen.base.subtitles import format_plays
 from lifegen.base.version import __version__
 from lifegen.config.assets.builder import ColonyBuilder, describe_part
 from lifegen.config.loaded import (
@@ -163,8 +163,7 @@ def _make_text(config: Config, target: Target) -> str:
     plan = plan_config(config)
     if not target.format.is_subtitles:
         return "".join(format_rows(iterate_population_rows(plan)))
-    cues = repeat_cues(plan.cues, max(1, config.output.plays), plan.duration)
-    return format_cues(cues, target.format.suffix)
+    return format_plays(plan.cues, config.output.plays, plan.duration, target.format.suffix)
 
 
 def _find_fingerprint_of_any_version(config: Config, target: Target) -> str:

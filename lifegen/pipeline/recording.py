@@ -19,7 +19,7 @@ from lifegen.plan.model import Plan
 from lifegen.plan.populations import iterate_population_rows
 
 
-class Draft(NamedTuple):
+class DraftFile(NamedTuple):
     """Holds a target, its temporary file, and any quality that is given up for size."""
 
     target: Target
@@ -32,7 +32,7 @@ class Draft(NamedTuple):
 
 
 def record_drafts(
-    plan: Plan, drafts: Sequence[Draft], output: Output, progress: Progress | None
+    plan: Plan, drafts: Sequence[DraftFile], output: Output, progress: Progress | None
 ) -> list[str]:
     """Write each draft from one pass over the plan, and return any warnings."""
     renderer = FrameRenderer(plan)
@@ -84,7 +84,7 @@ def _join_ranges(ranges: list[range]) -> Sequence[int]:
     return longest if len(longest) > 1 else sorted(set().union(*ranges))
 
 
-def _open_encoder(draft: Draft, plan: Plan, output: Output, cleanup: ExitStack) -> Encoder:
+def _open_encoder(draft: DraftFile, plan: Plan, output: Output, cleanup: ExitStack) -> Encoder:
     """Start a draft's encoder, which `cleanup` will close."""
     discard_draft(draft.path)
     with reporting_write_errors(draft.target.path):
@@ -93,7 +93,7 @@ def _open_encoder(draft: Draft, plan: Plan, output: Output, cleanup: ExitStack) 
     return encoder
 
 
-def _make_encoding(draft: Draft, plan: Plan, output: Output) -> Encoding:
+def _make_encoding(draft: DraftFile, plan: Plan, output: Output) -> Encoding:
     has_own_cues = draft.target.format.is_subtitles or not plan.burns_subtitles
     first_scene, _ = plan.locate(0)
     return Encoding(
@@ -153,7 +153,7 @@ def warn_of_missing_letters(plan: Plan) -> Iterator[str]:
             yield warning
 
 
-def _warn_of_slowed_playback(plan: Plan, drafts: Sequence[Draft]) -> Iterator[str]:
+def _warn_of_slowed_playback(plan: Plan, drafts: Sequence[DraftFile]) -> Iterator[str]:
     for draft in drafts:
         fastest = draft.target.format.fastest_fps
         if fastest and plan.fps > fastest:
@@ -163,7 +163,7 @@ def _warn_of_slowed_playback(plan: Plan, drafts: Sequence[Draft]) -> Iterator[st
             )
 
 
-def _warn_of_empty_subtitles(plan: Plan, drafts: Sequence[Draft]) -> Iterator[str]:
+def _warn_of_empty_subtitles(plan: Plan, drafts: Sequence[DraftFile]) -> Iterator[str]:
     for draft in drafts:
         if draft.target.format.is_subtitles and not plan.cues:
             yield f"{draft.target.path} is empty, as no `says` or output.subtitles has a cue in it"

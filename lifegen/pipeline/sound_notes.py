@@ -12,7 +12,7 @@ from lifegen.config.loaded import has_sound
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.encode.ffmpeg import measure_sound
-from lifegen.pipeline.recording import Draft
+from lifegen.pipeline.recording import DraftFile
 from lifegen.plan.model import Plan
 
 # A difference is worth a note if it is more than both of these.
@@ -28,7 +28,7 @@ def note_silent_targets(config: Config, targets: Sequence[Target]) -> list[str]:
     return [
         f"{target.path} has no sound: only MP4, MOV and WebM can hold {what}"
         for target in targets
-        if not (target.format.is_video or target.format.is_subtitles or target.is_poster)
+        if not (target.format.is_video or target.format.is_text or target.is_poster)
         and not (target.is_still and config.scenes)  # Nobody expects a still of a film to speak.
     ]
 
@@ -46,7 +46,7 @@ def note_late_tracks(config: Config, plan: Plan) -> list[str]:
     ]
 
 
-def compare_sound_length(config: Config, plan: Plan, draft: Draft) -> list[str]:
+def compare_sound_length(config: Config, plan: Plan, draft: DraftFile) -> list[str]:
     """Return a note if much of the sound was cut from this finished draft, or silence added.
 
     That is only for a lone file. Tracks and voices are placed on purpose, and may well leave gaps.

@@ -23,7 +23,7 @@ from lifegen.pipeline import budget
 from lifegen.pipeline.fingerprint import make_output_fingerprint
 from lifegen.pipeline.outputs import install_draft
 from lifegen.pipeline.planning import plan_config
-from lifegen.pipeline.recording import Draft, record_drafts
+from lifegen.pipeline.recording import DraftFile, record_drafts
 from lifegen.pipeline.result import Result
 from lifegen.pipeline.sound_notes import compare_sound_length, note_late_tracks, note_silent_targets
 from lifegen.plan.model import Plan
@@ -48,7 +48,7 @@ def produce_outputs(
         drafts = []
         for target in targets:
             draft_path = cleanup.enter_context(reserve_draft(target.path))
-            drafts.append(Draft(target, draft_path, make_output_fingerprint(config, target)))
+            drafts.append(DraftFile(target, draft_path, make_output_fingerprint(config, target)))
         for (profile, is_dark), group in _group_by_plan(config, drafts).items():
             themed = dark_twin(config) if is_dark else config
             plan = plan_config(themed, profile)
@@ -77,10 +77,10 @@ def render_frames(config: Config) -> Iterator[Pixels]:
 
 
 def _group_by_plan(
-    config: Config, drafts: list[Draft]
-) -> dict[tuple[OutputProfile, bool], list[Draft]]:
+    config: Config, drafts: list[DraftFile]
+) -> dict[tuple[OutputProfile, bool], list[DraftFile]]:
     """Group the drafts that have the same picture, so that it is planned and drawn only once."""
-    groups: dict[tuple[OutputProfile, bool], list[Draft]] = {}
+    groups: dict[tuple[OutputProfile, bool], list[DraftFile]] = {}
     for draft in drafts:
         key = profile_of(config, draft.target), draft.target.is_dark
         groups.setdefault(key, []).append(draft)
@@ -94,7 +94,7 @@ def _remove_repeats(messages: list[str]) -> list[str]:
 def _record_smaller(
     config: Config,
     profile: OutputProfile,
-    draft: Draft,
+    draft: DraftFile,
     progress: Progress | None,
     reduction: budget.QualityReduction,
 ) -> Plan:

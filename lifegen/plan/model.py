@@ -1,6 +1,6 @@
 """Defines `Plan`: a config with every `auto` settled, as frozen data that can be pickled.
 
-A plan is scenes one after another, and a scene is panels side by side. A clip has one of each.
+A plan is scenes one after another, and a scene is panels side by side. A clip has one scene.
 `planner.py` makes a plan, and `draw/renderer.py` draws any frame of it.
 """
 
@@ -11,6 +11,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
+from lifegen.base.geometry import Window
 from lifegen.base.subtitles import Cue
 from lifegen.config.assets.audio import Sound
 from lifegen.config.schema.plot_range import PlotRange
@@ -91,6 +92,11 @@ class Panel:
             caption=find_shown_text(self.captions, frame),
             legend=find_shown_text(self.legends, frame),
         )
+
+    def window_of(self, view: View, plot: Rect) -> Window:
+        """Return the cells to read for a view, with any outside it whose markers reach into it."""
+        overhang = float(self.style.point_size or 0) * plot.width / 2
+        return view.window(plot, overhang)
 
     def tween_at(self, frame: int) -> float:
         """Return how far, from 0 to 1, a frame's cells have turned into the next generation."""

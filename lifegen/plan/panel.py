@@ -14,7 +14,7 @@ from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Insets
 from lifegen.plan.model import Panel, PartLabel, PopulationSeries
 from lifegen.plan.sources.base import FrameSource
-from lifegen.plan.timing.timeline import Timeline
+from lifegen.plan.timing.timeline import Timeline, spread_generations
 
 _GRAPH_POINTS = 1200
 _CHART_POINTS = 6000
@@ -25,9 +25,12 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
     source = draft.source
     timeline = draft.timeline
     conventions = scene.film.conventions
+    # The context has the styles of every scene that this one carries on from, or into.
     is_in_sequence = len(scene.context.styles) > len(scene.panels)
     spans = scene.make_span_finder(draft)
     labels = track_objects(spans.plan_labels(style), draft, scene.warnings)
+    # A legend has no text. This stand-in gives it a span of frames, so that it fades as text does.
+    legend_stand_ins = [TimedText(text="legend")] if style.legend else []
     return Panel(
         name=scene.name_of(draft),
         source=source,
@@ -45,7 +48,7 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         label_insets=_choose_label_insets(draft.layout, conventions.insets_labels),
         titles=spans.plan_texts(style.titles, "title"),
         captions=spans.plan_texts(style.captions, "caption"),
-        legends=spans.plan_texts([TimedText(text="legend")] if style.legend else [], "legend"),
+        legends=spans.plan_texts(legend_stand_ins, "legend"),
         may_move=is_in_sequence or not draft.camera.is_still,
         is_continued=scene.spec.is_continued or (conventions.may_loop and timeline.is_loop),
         has_cursor=not (style.is_chart and scene.film.hides_chart_cursor),
@@ -88,16 +91,11 @@ def _count_populations(timeline: Timeline, source: FrameSource, is_chart: bool) 
     """
     generations = timeline.sample_generations(_GRAPH_POINTS)
     if timeline.is_frozen:
-        generations = _spread_out(0, timeline.start, _GRAPH_POINTS)
+        generations = spread_generations(0, timeline.start, _GRAPH_POINTS)
     elif is_chart:
-        generations = _spread_out(timeline.start, timeline.end - 1, _CHART_POINTS)
+        generations = spread_generations(timeline.start, timeline.end - 1, _CHART_POINTS)
     populations = (snapshot.population for snapshot in source.visit(generations))
     return tuple(zip(generations, populations, strict=True))
-
-
-def _spread_out(first: int, last: int, steps: int) -> list[int]:
-    """Return the generations from one to another, or if there are more, those at so many steps."""
-    return sorted({first + (last - first) * n // steps for n in range(steps + 1)})
 
 
 def _choose_poster_frame(draft: PanelDraft) -> int:

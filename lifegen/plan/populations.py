@@ -1,6 +1,6 @@
 """Lists the populations of the generations that a plan shows, as the rows of a table.
 
-`pipeline/recording.py` hands the rows to the encoder of `.csv` files.
+They are the contents of a `.csv` output.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,7 @@
 """Settles the parts of a style that depend on what a panel shows.
 
 A theme is made for cells that are alive or dead, so some of its keys make no sense for boards of
-values or for a chart. `scene.py` calls these functions for each panel.
+values or for a chart.
 """
 
 from lifegen.config.schema.style import Style

@@ -20,7 +20,8 @@ from lifegen.life.symmetry import ORIENTATIONS, Orientation
 from lifegen.patterns.catalogue import Classic
 from lifegen.preview.plots import ShownPlot
 
-_FARTHEST_CAUSE = 1500  # cells; what lies further from a part is left out of its trial
+# What lies more than this many cells from a part is left out of its trial.
+_FARTHEST_CAUSE = 2 * (HORIZON + LONGEST_RECOVERY)
 
 
 @dataclass(frozen=True)
@@ -114,8 +115,7 @@ class TrialPart:
 
     def _read_colony(self) -> Colony:
         """Return all of the colony that could affect the part while it is watched."""
-        reach = min(2 * (HORIZON + LONGEST_RECOVERY), _FARTHEST_CAUSE)
-        colony = self.plot.read_colony(self.box.grown(reach), self.generation)
+        colony = self.plot.read_colony(self.box.grown(_FARTHEST_CAUSE), self.generation)
         if colony is None or rule_of(colony).transition.fills_empty_space:
             raise InputError("a part cannot be tried here, as it cannot be run on its own")
         grid = rule_of(colony).topology

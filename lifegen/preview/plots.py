@@ -78,7 +78,7 @@ class ShownPlot:
     def describe_cell(self, cell: Cell) -> str | None:
         """Return a cell's value, or its state if there are more than two."""
         x, y = cell
-        window = Window(Box(x, x, y, y))
+        window = Window(Box.of_cell(x, y))
         (snapshot,) = self.panel.source.visit([self.generation])
         if (values := snapshot.values(window)) is not None:
             return f"value {values.item():.6g}" if snapshot.count(window).any() else "NaN"
@@ -87,7 +87,7 @@ class ShownPlot:
 
     def find_object(self, cell: Cell) -> Sighting | None:
         x, y = cell
-        target = Box(x, x, y, y)
+        target = Box.of_cell(x, y)
         reach = min(math.ceil(_POINTER_REACH / self.view.scale), _FARTHEST_POINTER_REACH)
         colony = self.read_colony(target.grown(SURROUNDINGS), self.generation)
         return find_object_near(colony, target, reach) if colony else None

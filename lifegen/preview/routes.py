@@ -108,7 +108,7 @@ class Routes:
         for index, plot in enumerate(self._list_plots(query)):
             if plot.contains(start):
                 (x, y), (start_x, start_y) = plot.cell_at(pixel), plot.cell_at(start)
-                box = Box(x, x, y, y).union(Box(start_x, start_x, start_y, start_y))
+                box = Box.of_cell(x, y).union(Box.of_cell(start_x, start_y))
                 return JSONResponse(_describe_cells(plot, index, x, y, box))
         return JSONResponse(None)
 
@@ -138,7 +138,7 @@ class Routes:
         version = self._find_version(query)
         scene_index, _ = version.plan.locate(query.frame)
         yaml, advice = write_yaml(part, version.config, scene_index)
-        outlines = (part.plot.outline(Box(x, x, y, y)) for x, y in part.cells)
+        outlines = (part.plot.outline(Box.of_cell(x, y)) for x, y in part.cells)
         return JSONResponse(
             {"outlines": list(filter(None, outlines)), "yaml": yaml, "advice": advice}
         )
@@ -205,5 +205,5 @@ def _describe_place(part: TrialPart) -> Json:
         "flipped": part.orientation.is_flipped,
         "turns": part.orientation.quarter_turns,
         "text": str(list(part.at)),
-        "outline": part.plot.outline(Box(x, x, y, y)),
+        "outline": part.plot.outline(Box.of_cell(x, y)),
     }

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from lifegen.base.errors import InputError, LifegenError, Problem
+from lifegen.base.errors import InputError, LifegenError, Problem, describe_system_error
 from lifegen.config.checks import check_claims, list_notes, list_warnings
 from lifegen.config.load import loader
 from lifegen.config.resolve import ANIMATION, OutputProfile, profile_of
@@ -92,7 +92,7 @@ class Session:
 def list_problems(error: Exception) -> Sequence[Problem]:
     if isinstance(error, InputError):
         return error.problems
-    return [Problem("out of memory" if isinstance(error, MemoryError) else str(error))]
+    return [Problem(describe_system_error(error) or str(error))]
 
 
 def _choose_profile(config: Config) -> OutputProfile:

@@ -1,10 +1,9 @@
 """Defines `SoundMaker`, which mixes a version's sound into a temporary file, for the page."""
 
 import tempfile
-from contextlib import closing
 from pathlib import Path
 
-from lifegen.encode.ffmpeg import start_ffmpeg
+from lifegen.encode.ffmpeg import run_ffmpeg
 from lifegen.encode.mixing import Mixer
 from lifegen.plan.model import Plan
 
@@ -28,8 +27,7 @@ class SoundMaker:
                 mixer = Mixer(plan.soundtrack, plan.duration, plays=1, scratch=Path(scratch))
                 output = ["-c:a", "pcm_s16le", f"file:{self._path}"]
                 arguments = [*mixer.make_arguments(wants_mono=False), *output]
-                with closing(start_ffmpeg(arguments)) as ffmpeg:
-                    ffmpeg.finish()
+                run_ffmpeg(arguments)
             self._mixed = plan.soundtrack, plan.duration
         return self._path
 

@@ -67,16 +67,20 @@ _NUMBER = re.compile(r"[0-9]{1,9}")
 def read(lines: Iterable[Line]) -> Tree:
     """Return the tree for the table in a section's lines."""
     descriptors: dict[str, str] = {}
-    table = None
+    other_lines = []
+    # As in Golly, a descriptor holds for the whole table wherever it stands, and the last one wins.
     for number, line in lines:
-        with error_location(line=number):
-            if descriptor := _DESCRIPTOR.fullmatch(line):
-                descriptors[descriptor["name"]] = descriptor["value"]
+        if descriptor := _DESCRIPTOR.fullmatch(line):
+            descriptors[descriptor["name"]] = descriptor["value"]
+            with error_location(line=number):
                 _check_descriptors(descriptors)
-            else:
-                table = table or _Table(descriptors)
-                table.add_line(line)
-    table = table or _Table(descriptors)
+        else:
+            other_lines.append((number, line))
+    with error_location(line=other_lines[0][0] if other_lines else 0):
+        table = _Table(descriptors)
+    for number, line in other_lines:
+        with error_location(line=number):
+            table.add_line(line)
     return table.build_tree()
 
 
@@ -97,6 +101,14 @@ def _check_descriptors(descriptors: dict[str, str]) -> None:
     if symmetries not in known:
         hint = did_you_mean(symmetries, known, f"use {', '.join(known)}")
         raise InputError(f"{name} has no symmetries {quote_value(symmetries)}{hint}")
+
+
+def _check_transition_count(count: int) -> None:
+    if count > limits.TRANSITIONS:
+        raise InputError(
+            "with its variables and symmetries spelled out, the table is past the limit of "
+            f"{limits.TRANSITIONS:,} transitions"
+        )
 
 
 class _Table:
@@ -155,8 +167,9 @@ class _Table:
         if len(states[output]) > 1 and output not in inputs:
             raise InputError(f"the result {quote_value(output)} must also be one of the inputs")
         bound = sorted((word for word, uses in Counter(words).items() if uses > 1), reverse=True)
-        # Each combination is counted in advance, so that a huge line is refused before any work.
-        self._count_transitions(math.prod(len(states[word]) for word in bound))
+        # Each combination gives at least one transition, so a huge line is refused before any work.
+        combinations = math.prod(len(states[word]) for word in bound)
+        _check_transition_count(self._expanded_count + combinations)
         free_masks = {word: _make_mask(states[word]) for word in words}
         for values in product(*(states[word] for word in bound)):
             bound_masks = {word: 1 << state for word, state in zip(bound, values, strict=True)}
@@ -164,18 +177,9 @@ class _Table:
             centre, *neighbours = (masks[word] for word in inputs)
             next_state = masks[output].bit_length() - 1
             for arrangement in _apply_symmetries(neighbours, self._symmetries):
-                self._count_transitions(1)
+                self._expanded_count += 1
+                _check_transition_count(self._expanded_count)
                 self._transitions.setdefault((centre, *arrangement), next_state)
-            self._count_transitions(-1)  # the one that was counted in advance
-
-    def _count_transitions(self, more: int) -> None:
-        """Add to the count of expanded transitions, and refuse a table that has too many."""
-        self._expanded_count += more
-        if self._expanded_count > limits.TRANSITIONS:
-            raise InputError(
-                "with its variables and symmetries spelled out, the table is past the limit of "
-                f"{limits.TRANSITIONS:,} transitions"
-            )
 
     def build_tree(self) -> Tree:
         any_neighbours = self._neighbourhood.size * [_make_mask(range(self._states))]

@@ -22,7 +22,7 @@ def read(text: str) -> NamedTransition | None:
     if not match:
         return None
     number = int(match[1])
-    if number > _LAST_NUMBER + 1:
+    if number > 255:  # 255 is refused below, as it is odd.
         raise InputError(f"a Wolfram rule's number is from 0 to {_LAST_NUMBER}")
     if number % 2:
         raise InputError(

@@ -52,7 +52,7 @@ class AgeTracker:
 
     def _watch(self, snapshot: Snapshot, window: Window) -> _WatchedWindow:
         counts = snapshot.count(window)
-        is_zoomed_out = window.shift > 0  # Blocks of several cells have no state.
+        is_zoomed_out = window.shift > 0  # Then only the counts are compared.
         states = None if is_zoomed_out else snapshot.states(window)
         compared = counts if states is None else states
         ages = np.full(counts.shape, self.depth, np.uint8)

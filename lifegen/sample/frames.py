@@ -84,9 +84,7 @@ def sample_panel(panel: Panel, frames: Sequence[int]) -> Iterator[Raster]:
 
 def _make_requests(panel: Panel, frames: Iterable[int]) -> Iterator[RasterRequest]:
     plot = panel.layout.plot
-    # A marker that is larger than its cell can reach into the plot from outside it.
-    overhang = float(panel.style.point_size or 0) * plot.width / 2
-    window_of = lru_cache(maxsize=1)(lambda view: view.window(plot, overhang))
+    window_of = lru_cache(maxsize=1)(lambda view: panel.window_of(view, plot))
     for frame in frames:
         view = panel.view_at(frame)
         generation = panel.timeline.generation(frame)

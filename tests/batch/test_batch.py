@@ -9,10 +9,17 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import matplotlib
+import numpy as np
 import psutil
 import pytest
 
 import lifegen
+from lifegen.base import limits
+from lifegen.base.formats import FORMATS
+from lifegen.batch.cluster import run_on_cluster
+from lifegen.batch.jobs import Job
+from lifegen.batch.worker import Allowance
+from lifegen.config.schema.output import Target
 from tests.helpers import ENVIRONMENT, cli, files_under, needs_posix, run, start_cli, write
 from tests.sound import write_tones
 
@@ -266,6 +273,19 @@ def test_ctrl_c_stops_the_job_on_its_dask_worker(cluster):
         build.send_signal(signal.SIGINT)
         assert build.wait(30) == 130
     wait_for(lambda: have_stopped(family), seconds=10)
+
+
+@needs_posix
+def test_a_file_too_large_for_dask_fails_only_its_job(cluster, monkeypatch):
+    address, _ = cluster
+    np.save("run.npy", np.ones((2, 40, 40), bool))
+    monkeypatch.setattr(limits, "DASK_FILE_BYTES", 1000)
+    still = [Target(Path("a.png"), FORMATS["png"])]
+    jobs = [Job(lifegen.load_config(source), still) for source in [*["run.npy"] * 9, "block"]]
+    finished = run_on_cluster(jobs, address, Allowance(60, 10**9), Path.cwd())
+    errors = {index: outcome.error for index, outcome, _ in finished}
+    assert all("larger than the limit" in errors[index] for index in range(9))
+    assert errors[9] is None
 
 
 def test_an_unreachable_scheduler():

@@ -97,3 +97,12 @@ def test_a_long_wait_shows_progress_in_a_terminal():
         process.kill()
     os.close(ours)
     assert b"/1000000000000" in seen
+
+
+@needs_posix
+def test_a_folder_under_a_quoted_tilde_is_a_folder():
+    write("home/patterns/row.rle", "3o!")
+    at_home = {"env": ENVIRONMENT | {"HOME": str(Path("home").resolve())}}
+    assert "is a folder" in cli("preview", "~/patterns", "--no-browser", status=2, **at_home).stderr
+    cli("render", "~/patterns", *SMALL, **at_home)
+    assert files_under("output") == ["row.mp4"]

@@ -42,6 +42,7 @@ def test_it_shows_any_generation_under_the_callers_style(style):
         assert cells_on(axes) == oracle.run(oracle.ARTICLE, 4)
         for generation in (20, 21, 3):
             artist.set_generation(generation)
+            assert artist.get_generation() == generation
             assert cells_on(axes) == oracle.run(oracle.ARTICLE, generation)
 
 

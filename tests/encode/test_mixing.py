@@ -237,3 +237,9 @@ def test_a_scene_with_only_a_voice_plays_again_after_a_pause():
 def test_a_track_that_is_probably_a_mistake_gets_a_message(keys, message):
     result = render({"duration": 4, "speed": 1}, audio=[{"file": "music.wav", **keys}])
     assert [*result.notes, *result.warnings] == [f"output.audio: music.wav {message}"]
+
+
+def test_a_table_gets_no_note_about_sound():
+    write_tones("a.wav", (440, 1))
+    notes = lifegen.render("block", ["a.csv", "a.gif"], audio="a.wav", duration=1, size=32).notes
+    assert [note.split()[0] for note in notes if "has no sound" in note] == ["a.gif"]

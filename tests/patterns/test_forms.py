@@ -111,6 +111,7 @@ def test_one_glider_in_more_forms(text):
         "rule = B36/S23\no!",
         "x = 1, y = 1, rule = HighLifeHistory\nA!",
         "#MCell 4.20\n#GAME Life\n#RULE 23/36\n#L A",
+        "#MCell 4.20\n#game Life\n#rule 23/36\n#l A",
         '{"rule": "B36/S23", "cells": [[0, 0]]}',
         "O\n!Rule: B36/S23",
     ],

@@ -4,6 +4,7 @@ import pytest
 
 import lifegen
 from lifegen import LifegenError
+from lifegen.pipeline import budget
 from tests import oracle
 from tests.helpers import ROOT, files_under, played, seconds_of, stored_frames, write
 
@@ -55,3 +56,17 @@ def test_a_budget_that_cannot_be_met_leaves_the_earlier_file():
     with pytest.raises(LifegenError, match=r"smallest it can get is [\d.]+ K?B"):
         lifegen.render("gosper-gun", "a.gif", max_size=100, size=200)
     assert (files_under(), Path("a.gif").read_text()) == (["a.gif"], "earlier")
+
+
+def test_a_sequence_keeps_all_its_frames():
+    soup = {"soup": {"size": 150}}
+    result = lifegen.render({"colony": soup}, "f/%02d.png", generations=12, max_size="10KB")
+    assert "a smaller picture" in result.notes[-1]
+    assert len(files_under("f")) == 12
+
+
+def test_a_table_is_refused_at_once(monkeypatch):
+    monkeypatch.setattr(budget, "_choose_gradient_steps", lambda *_: pytest.fail("it tried again"))
+    with pytest.raises(LifegenError, match="cannot be made to fit"):
+        lifegen.render("acorn", "a.csv", generations=500, max_size="1KB")
+    assert files_under() == []

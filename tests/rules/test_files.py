@@ -12,7 +12,7 @@ from lifegen import Colony, LifegenError, load_config
 from lifegen.config.load import loader
 from lifegen.config.loaded import without_cells
 from tests import golly
-from tests.helpers import bare, cli, colours_in, files_under, needs_golly, picture, write
+from tests.helpers import bare, cli, colours_in, files_under, needs_golly, picture, run, write
 from tests.rules.helpers import check_with_golly
 
 HEAD = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n"
@@ -129,6 +129,28 @@ def test_a_gallery_copies_the_rule_and_follows_its_changes():
     write("in/a.rle", "3o!")
     cli(*build)
     assert "Drift.rule" not in files_under("site/media")
+
+
+def test_an_item_that_is_refused_leaves_no_rule_file():
+    write("in/a.rle", PATTERN)
+    write("in/Drift.rule", DRIFT)
+    write("site/media/a.gif", "the user's own")
+    cli("gallery", "in", "-o", "site", "--set", "output.size=60", status=1)
+    assert files_under("site/media") == ["a.gif"]
+
+
+def test_a_rules_path_may_have_backslashes():
+    write("rules/Drift.rule", DRIFT)
+    assert load_config(write("a.yaml", "colony: block\nrule: rules\\Drift.rule")).rule == "Drift"
+
+
+@needs_golly
+def test_a_late_descriptor_holds_for_the_whole_table_as_in_golly():
+    write("Drift.rule", HEAD + "0,1,0,0,0,1\nsymmetries:rotate4\n")
+    path = write("a.rle", "x = 1, y = 1, rule = Drift\nA!")
+    run("bgolly", "-a", "RuleLoader", "-s", "./", "-m", 1, "-o", "golly.rle", path)
+    assert lifegen.read_pattern("golly.rle").population == 5
+    assert set(lifegen.evolve(lifegen.read_pattern(path), 1)) == PLUS
 
 
 LEGACY = {

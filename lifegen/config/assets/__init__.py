@@ -1,1 +1,1 @@
-"""Reads what a config names outside itself: patterns, rule files, fonts and sound."""
+"""Reads what a config names: patterns, boards, rules, fonts, formulas, sound and subtitles."""

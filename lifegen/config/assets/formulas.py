@@ -1,7 +1,7 @@
 """Finds the formulas in a text that has `style.math`, and sets them with matplotlib's mathtext.
 
 The loader records each as a `Formula`, to be checked along with the names of colours and fonts.
-`draw/text/typesetting.py` draws them. Like those checks, this imports matplotlib only when needed.
+`draw/text/maths.py` draws them. Like those checks, this imports matplotlib only when needed.
 """
 
 import re

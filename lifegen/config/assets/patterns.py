@@ -57,8 +57,8 @@ class Pattern:
 
     def release(self) -> None:
         """Let go of the cells, and keep all that is known about them."""
-        if self.digest:  # This computes and caches the digest while the cells are still here.
-            self.__dict__.pop("colony", None)
+        _ = self.digest  # It is cached now, while the cells are still here.
+        self.__dict__.pop("colony", None)
 
 
 def parse_pattern_text(text: str | bytes, rules: RuleContext) -> Pattern:
@@ -156,8 +156,9 @@ def read_pattern_file(value: Any, info: ValidationInfo) -> FileContents:
 def read_rule(value: Any, info: ValidationInfo) -> Rule:
     """Read a rule's notation, name or file."""
     spelling = value if isinstance(value, Rule | os.PathLike) else values.parse_text(value)
-    if str(spelling).lower().endswith(RULE_SUFFIXES):
-        find_input_file(value)  # only for its message, if the file is missing
+    is_path = str(spelling).lower().endswith(RULE_SUFFIXES)
+    if is_path and find_input_file(value) != path_of(value):  # It was written on Windows.
+        spelling = str(spelling).replace("\\", "/")
     rule = Rule.from_user(spelling, folder_of(value))
     record_rule_file(rule, info)
     return rule

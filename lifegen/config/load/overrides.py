@@ -20,7 +20,6 @@ from lifegen.config.yaml.tree import (
     LocatedText,
     as_tree,
     nest_value,
-    normalise_key,
 )
 
 # The keys whose values are words for people, in which a colon or a comma is not YAML.
@@ -62,7 +61,7 @@ def override_from_keywords(keywords: Mapping[str, Any]) -> LocatedDict:
     tree = LocatedDict()
     for key, value in as_tree(keywords).items():
         sections = [name for name, model in _SECTIONS.items() if key in model.key_names()]
-        path = [key] if key in Config.key_names() else [*sections, normalise_key(key)]
+        path = [key] if key in Config.key_names() else [*sections, key]
         tree = merge_trees(tree, nest_value(path, value))
     return tree
 

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Problem, error_location
+from lifegen.base.errors import InputError, Problem, errors_at
 from lifegen.config.assets.builder import ColonyBuilder, choose_rule
 from lifegen.config.load.sources import TreeReader
 from lifegen.config.loaded import LoadedPanel, LoadedScene
@@ -50,8 +50,7 @@ def make_builder(settings: Settings, tree: LocatedDict, label: str) -> ColonyBui
 
     `tree` holds the same settings as typed and `label` names the config, both for messages.
     """
-    place = locate(tree, ["colony"])
-    with error_location(place.file, place.line):
+    with errors_at(locate(tree, ["colony"])):
         rule = choose_rule(settings.parts, settings.rule)
     return ColonyBuilder(settings.parts, rule, settings.memory, label)
 
@@ -61,8 +60,7 @@ def list_panel_trees(reader: TreeReader, scene_tree: LocatedDict) -> list[Locate
     typed = scene_tree.get("panels")
     if typed is None:
         return []
-    place = locate(scene_tree, ["panels"])
-    with error_location(place.file, place.line):
+    with errors_at(locate(scene_tree, ["panels"])):
         if isinstance(typed, Mapping):
             typed = _expand_shorthand(as_tree(typed))
         items = list(typed) if values.is_list(typed) else []
@@ -147,7 +145,7 @@ def add_panels(
     panels = []
     for own_tree in panel_trees:
         place = own_tree.place if own_tree.place.file else locate(scene.tree, ["panels"])
-        with reader.collect_problems(), error_location(place.file, place.line):
+        with reader.collect_problems(), errors_at(place):
             panels.append(_read_panel(reader, scene, own_tree, label))
     if not panels:
         return scene

@@ -99,7 +99,7 @@ class TreeReader:
         if isinstance(source, FileContents):
             return OpenedSource(self._read_piped(source), label=source.name)
         if not isinstance(source, str | os.PathLike):
-            return OpenedSource(nest_value(["colony"], source))
+            return OpenedSource(as_tree({"colony": source}))
         text = source if isinstance(source, str) else str(os.fspath(source))
         suffix = Path(text).suffix.lower()
         if suffix in BOARD_SUFFIXES:

@@ -13,6 +13,7 @@ from typing import Annotated, Any, NamedTuple, TypeAlias
 from pydantic import NonNegativeFloat, PositiveFloat
 
 from lifegen.base import limits
+from lifegen.base.units import divide_rounding_up
 from lifegen.config.schema import values
 from lifegen.config.yaml.tree import input_error_at
 
@@ -141,7 +142,7 @@ class Pace(NamedTuple):
             return None
         if self.speed:
             return count_frames(self.generations / mean_speed(self.speed), fps)
-        return -(-self.generations // (self.step or 1))  # rounded up
+        return divide_rounding_up(self.generations, self.step or 1)
 
     def final_speed(self, fps: Fraction) -> Fraction | None:
         """Return the speed at the end, or None if that depends on what the planner chooses."""

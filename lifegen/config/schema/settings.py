@@ -150,7 +150,10 @@ class Settings(Section):
 
 
 class Scene(Settings):
-    """A stretch of a film. It can also have any top-level key but `output` and `scenes`."""
+    """A stretch of a film.
+
+    It can also have any top-level key but `output`, `scenes`, `scene` and `poster`.
+    """
 
     card: DrawnText | None = key(None, "Large centred text. A scene with a card shows no cells.")
     subtitle: DrawnText | None = key(None, "Smaller text under a card's.")

@@ -46,9 +46,8 @@ ALLOWED_SIDES = f"{limits.SMALLEST_PICTURE_SIDE} to {limits.PICTURE_SIDE:,} pixe
 class PaperSize:
     """Holds the size of a picture in print."""
 
-    inches: tuple[
-        Fraction | None, ...
-    ]  # the longer side, or the width and the height; None is auto
+    # The longer side, or else the width and the height. None stands for `auto`.
+    inches: tuple[Fraction | None, ...]
 
     def pixels(self, dpi: int) -> PictureSize:
         return _as_picture_size(

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from lifegen.base import limits
-from lifegen.base.errors import did_you_mean, quote_value
+from lifegen.base.errors import InputError, did_you_mean, quote_value
 from lifegen.base.files import is_file
 from lifegen.config.assets.files import find_input_file
 from lifegen.config.schema import values
@@ -21,7 +21,7 @@ from lifegen.config.yaml.parse import parse_yaml
 from lifegen.config.yaml.tree import LocatedDict, input_error_at, path_of
 
 _FOLDER = Path(__file__).parent
-_DEFAULT = "light"
+DEFAULT_THEME = "light"
 _ALIASES = {"colourblind": "colorblind"}
 # Leaving one of these keys empty removes the theme's value. Any other empty key keeps it.
 _CLEARABLE = ("title", "caption")
@@ -33,7 +33,7 @@ _DEPENDENTS = {"background": ("text_color", "grid_color"), "color": ("color_by",
 @cache
 def describe_themes() -> dict[str, str]:
     """Return each built-in theme's name and the comment that opens its file, the default first."""
-    files = sorted(_FOLDER.glob("*.yaml"), key=lambda path: (path.stem != _DEFAULT, path.stem))
+    files = sorted(_FOLDER.glob("*.yaml"), key=lambda path: (path.stem != DEFAULT_THEME, path.stem))
     return {path.stem: _read_opening_comment(path) for path in files}
 
 
@@ -75,7 +75,7 @@ def merge_over_theme(
 
     `read_file` loads a user's theme file, and `depth` counts the theme files that led here.
     """
-    theme = style.get("theme") or _DEFAULT
+    theme = style.get("theme") or DEFAULT_THEME
     if name := find_built_in_name(theme):
         base = _read_built_in(name)
     else:
@@ -106,11 +106,13 @@ def find_keys_in_files(theme: Any, read_file: Callable[[Path], LocatedDict]) -> 
     """Return the style keys that a user's theme file gives, with the files that it builds on."""
     keys: set[str] = set()
     for _ in range(limits.CONFIG_DEPTH):  # `merge_over_theme` reports a cycle, or any mistake.
-        if find_built_in_name(theme):
+        if find_built_in_name(theme) or not isinstance(theme, str | Path):
             break
-        if not (isinstance(theme, str | Path) and is_file(path_of(theme))):
+        try:
+            path = find_input_file(theme)
+        except InputError:
             break
-        style = _style_of(read_file(path_of(theme)))
+        style = _style_of(read_file(path))
         keys |= style.keys()
         theme = style.get("theme")
     return keys

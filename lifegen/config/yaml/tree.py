@@ -5,13 +5,16 @@ and also remembers its `Place` (file, line and column), so that a message can po
 Settings that come from Python are ordinary objects within a `LocatedDict`, and have no place.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem
 from lifegen.base.files import expand_path
+
+# From Python, these may hold iterators, or mappings that do. Those under `boards` may never end.
+_KEYS_WITH_CELLS = {"colony", "cells", "add", "remove", "labels", "scenes", "panels"}
 
 
 class LocatedText(str):
@@ -105,9 +108,26 @@ def as_tree(settings: Mapping[Any, Any], depth: int = 0) -> LocatedDict:
         return settings
     tree = LocatedDict()
     for key, value in settings.items():
-        nested = as_tree(value, depth + 1) if isinstance(value, Mapping) else value
-        tree.put(normalise_key(key), nested)
+        name = normalise_key(key)
+        if isinstance(value, Mapping):
+            tree.put(name, as_tree(value, depth + 1))
+        else:
+            tree.put(
+                name, _expand_iterators(value, depth + 1) if name in _KEYS_WITH_CELLS else value
+            )
     return tree
+
+
+def _expand_iterators(value: Any, depth: int) -> Any:
+    """Return a value with lists in place of its iterators, as a tree may be read more than once."""
+    if isinstance(value, Mapping):
+        return as_tree(value, depth)
+    if not (isinstance(value, Iterator) or type(value) in (list, tuple)):
+        return value
+    if depth > limits.CONFIG_DEPTH:
+        return value  # It is refused when it is validated.
+    items = (_expand_iterators(item, depth + 1) for item in value)
+    return tuple(items) if isinstance(value, tuple) else list(items)
 
 
 def nest_value(path: Sequence[str], value: Any, place: Place | None = None) -> LocatedDict:

@@ -44,7 +44,10 @@ class Painter:
 
 @dataclass
 class PainterStack(Painter):
-    """Runs several painters as one, from the bottom up, and clips them all to the plot."""
+    """Runs several painters as one, from the bottom up, and clips them all to the plot.
+
+    It draws only in a caller's own Axes, so it needs no palette.
+    """
 
     painters: Sequence[Painter]
     is_clipped = True

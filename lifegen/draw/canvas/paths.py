@@ -90,7 +90,7 @@ def make_rounded_rectangle(x: float, y: float, width: float, height: float, radi
     return make_path(np.vstack([corners, corners[:1]]), _ROUNDED_RECTANGLE_CODES)
 
 
-def make_hexagon(centre: Point, width: float, height: float, roundness: float = 0.0) -> Path:
+def make_hexagon(centre: Point, width: float, height: float, roundness: float) -> Path:
     """Return a hexagon with a corner at its top. `roundness` is the share of a side in each arc."""
     corners = HEXAGON * (width, height) + centre
     if not roundness:

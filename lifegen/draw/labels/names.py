@@ -42,8 +42,8 @@ class NamePainter(Painter):
     def _place_names(self, raster: Raster, plot: Rect) -> Iterator[tuple[str, Rect]]:
         occupancy = OccupancyMap(self._insets.shrink(plot))
         places = [(each, _find_place(each, raster, plot)) for each in raster.objects]
-        for sighting, place in places:
-            if place and sighting.species.footprint:
+        for _, place in places:
+            if place:
                 occupancy.take(place)
         for rect in _list_unnamed_cells(raster.objects, raster, plot):
             occupancy.take(rect)

@@ -118,7 +118,8 @@ class EngineChooser:
     def choose_fallbacks(self, outgrown_engine: str) -> Iterator[str]:
         """Yield the compiled engines left to try, now that one engine is out of memory.
 
-        To ask for another is to say that the last one had no room either.
+        If the caller's loop goes on, the engine that was just yielded is marked as outgrown too.
+        Once any compiled engine has been outgrown, the next is kept for the rest of the run.
         """
         self._outgrown_engines.add(outgrown_engine)
         for engine in list_engines_for(self.rule)[1:]:

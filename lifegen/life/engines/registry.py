@@ -59,10 +59,14 @@ def is_tile_engine_loaded(rule: Rule) -> bool:
     return module in sys.modules
 
 
-@cache
 def is_tile_engine_compiled(rule: Rule) -> bool:
     """Return whether an earlier run has left that engine in Numba's cache."""
-    if fits_in_bits(rule):
+    return _are_tile_kernels_compiled(fits_in_bits(rule))
+
+
+@cache
+def _are_tile_kernels_compiled(has_bits: bool) -> bool:
+    if has_bits:
         return is_compiled("life/engines/tiles", "run")
     return is_compiled("life/engines/states", "step_*")
 

@@ -104,20 +104,21 @@ class _SceneFader:
 
     def _join_dimming(self, items: Sequence[_Item], slot: _Slot) -> tuple[_Item, ...]:
         """Return the items, each knowing how dim the cells are just before it and just after."""
-        # The strongest `dim` in each frame. The two extra entries are the frame after the scene,
-        # and at index -1, the frame before it. A cross-fade drops whatever was fading out.
+        # `dims[n + 1]` is the strongest `dim` in frame n. The two ends are the frames just before
+        # and just after the scene. A cross-fade drops whatever was fading out.
         dims = np.zeros(self.scene.frames + 2)
         if not self.ends_in_cross_fade:
-            dims[-2] = max(self.shown_after.get(slot, {}).values(), default=0)
+            dims[-1] = max(self.shown_after.get(slot, {}).values(), default=0)
         if not self.scene.fade:
-            dims[-1] = max(self.shown_before.get(slot, {}).values(), default=0)
+            dims[0] = max(self.shown_before.get(slot, {}).values(), default=0)
         for item in items:
-            during = dims[item.span.frames.start : item.span.frames.stop]
+            during = dims[item.span.frames.start + 1 : item.span.frames.stop + 1]
             np.maximum(during, item.dim, out=during)
 
         def join(item: _Item) -> _Item:
             frames = item.span.frames
-            before, after = np.minimum(dims[[frames.start - 1, frames.stop]] / item.dim, 1).tolist()
+            around = dims[[frames.start, frames.stop + 1]]
+            before, after = np.minimum(around / item.dim, 1).tolist()
             return replace(
                 item, span=item.span._replace(dimming_before=before, dimming_after=after)
             )

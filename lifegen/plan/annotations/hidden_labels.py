@@ -3,7 +3,7 @@
 `plan/planner.py` calls `report_hidden_labels` on the finished plan.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import replace
 
 from lifegen.base.errors import quote_value
@@ -13,7 +13,7 @@ from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.model import Panel, Plan
 
 _FRAMES_TO_SEARCH = 100  # for each label
-_MOST_LABELS_TO_NAME = 5
+_MOST_TO_NAME = 5
 
 
 def report_hidden_labels(plan: Plan) -> Plan:
@@ -60,27 +60,37 @@ def _is_in_view(planned: PlannedLabel, panel: Panel, frame: int) -> bool:
 
 
 def _describe_never_due(labels: Sequence[Label]) -> Iterator[str]:
-    for label in labels[:_MOST_LABELS_TO_NAME]:
+    for label in labels[:_MOST_TO_NAME]:
         yield f"{name_label(label)} is never shown, as no frame is between its `from` and `to`"
+    yield from _count_the_rest(labels, "labels are never shown")
 
 
 def _describe_hidden_texts(plan: Plan) -> Iterator[str]:
     given = [entry for panel in plan.panels for entry in panel.style.titles + panel.style.captions]
     shown = {text.text for panel in plan.panels for text in panel.titles + panel.captions}
+    for scene in plan.scenes:
+        if scene.panels:  # The title above a grid of panels belongs to none of them.
+            given += scene.style.titles
+            shown |= {heading.text for heading in scene.headings}
     hidden = dict.fromkeys(entry.text for entry in given if entry.text not in shown)
-    for text in list(hidden)[:_MOST_LABELS_TO_NAME]:
+    for text in list(hidden)[:_MOST_TO_NAME]:
         yield f"the text {quote_value(text)} is never shown; check its `from` and `to`"
+    yield from _count_the_rest(hidden, "texts are never shown")
 
 
 def _describe_out_of_view(labels: Sequence[Label]) -> Iterator[str]:
-    for label in labels[:_MOST_LABELS_TO_NAME]:
+    for label in labels[:_MOST_TO_NAME]:
         hint = ""
         if label.track != "auto" and any(label.track):
             start = f"generation {label.first:,}" if isinstance(label.first, int) else label.first
             hint = f"; its `track` counts from {start}, which `from` sets"
         yield f"{name_label(label)} is never in view{hint}"
-    if len(labels) > _MOST_LABELS_TO_NAME:
-        yield f"{len(labels) - _MOST_LABELS_TO_NAME:,} more labels are never in view"
+    yield from _count_the_rest(labels, "labels are never in view")
+
+
+def _count_the_rest(hidden: Sized, words: str) -> Iterator[str]:
+    if len(hidden) > _MOST_TO_NAME:
+        yield f"{len(hidden) - _MOST_TO_NAME:,} more {words}"
 
 
 def name_label(label: Label) -> str:

@@ -14,7 +14,7 @@ from lifegen.config.schema.labels import Label
 from lifegen.life.cells import NO_CELLS, Cells
 from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.sources.base import FrameSource, Snapshot
-from lifegen.plan.timing.timeline import Timeline
+from lifegen.plan.timing.timeline import Timeline, spread_generations
 
 _NEAR = 16  # cells
 _LARGEST_SURROUNDINGS = 500  # cells across; around so large a box, single cells do not matter
@@ -55,8 +55,7 @@ def _choose_generations(planned: PlannedLabel, timeline: Timeline) -> set[int]:
     if not needs_placing or last < first or _surroundings(label).side > _LARGEST_SURROUNDINGS:
         return set()
     in_a_row = range(first, min(last, first + _SAMPLES))
-    spread_out = (first + (last - first) * n // _SAMPLES for n in range(_SAMPLES + 1))
-    return {*in_a_row, *spread_out}
+    return {*in_a_row, *spread_generations(first, last, _SAMPLES)}
 
 
 def _surroundings(label: Label) -> Box:

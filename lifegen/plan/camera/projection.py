@@ -1,7 +1,7 @@
 """Converts a `CameraTarget` from cell coordinates to the plane, for a hexagonal lattice.
 
 A box of cells is a parallelogram there, which has far more room than a round colony needs. So
-wherever it can, this looks at the cells themselves. `passes.py` calls `project_target`.
+wherever it can, this looks at the cells themselves.
 """
 
 from collections.abc import Sequence

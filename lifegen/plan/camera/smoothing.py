@@ -18,7 +18,7 @@ from lifegen.plan.camera.fitting import FEWEST_CELLS
 from lifegen.plan.layout.rect import Rect
 from lifegen.plan.timing.timeline import Timeline
 
-Track = NDArray[np.float64]  # Its first axis is time.
+Series = NDArray[np.float64]  # Its first axis is time.
 
 _GENTLE_RADIUS = 20  # frames; smoothing looks twice this far ahead and behind
 
@@ -34,28 +34,28 @@ def follow_gently(timeline: Timeline, boxes: dict[int, Box], plot: Rect) -> Path
     return PathCamera((boxes[0].x0, boxes[0].y0), plot, times, centres, zooms)
 
 
-def _edges_of(boxes: dict[int, Box]) -> Track:
+def _edges_of(boxes: dict[int, Box]) -> Series:
     """Return the boxes' edges by frame, axis and end, counted from the first box's corner."""
     x, _, y, _ = boxes[0]
     return np.array([box.moved(-x, -y) for box in boxes.values()], float).reshape(-1, 2, 2)
 
 
-def _zoom_to_hold(edges: Track, centres: Track, plot: Rect) -> Track:
+def _zoom_to_hold(edges: Series, centres: Series, plot: Rect) -> Series:
     """Return the least zoom at which a view with each centre holds its box, with a margin."""
     cells_needed = 2.2 * np.abs(edges - centres[:, :, None]).max(axis=2) + 4
     cells_per_pixel = (cells_needed / [plot.width, plot.height]).max(axis=1)
     closest = 2 * FEWEST_CELLS / max(plot.width, plot.height)
-    zooms: Track = np.log(np.maximum(cells_per_pixel, closest))
+    zooms: Series = np.log(np.maximum(cells_per_pixel, closest))
     return zooms
 
 
-def _smooth_from_above(zooms: Track, radius: int) -> Track:
+def _smooth_from_above(zooms: Series, radius: int) -> Series:
     """Smooth zooms without ever making a view narrower than it was."""
     nearby = sliding_window_view(np.pad(zooms, 2 * radius, "edge"), 4 * radius + 1)
     return _smooth(nearby.max(axis=1), radius, "even")
 
 
-def _smooth(track: Track, radius: int, mirror: Literal["even", "odd"]) -> Track:
+def _smooth(track: Series, radius: int, mirror: Literal["even", "odd"]) -> Series:
     """Return a weighted mean over two radii each way, mirroring the track at its ends.
 
     An odd mirror keeps a steady drift steady.

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lifegen.base.geometry import Box, bounding_box
+from lifegen.base.units import divide_rounding_up
 from lifegen.config.schema.labels import box_around
 from lifegen.config.schema.plot_range import AxisLimits, PlotRange
 from lifegen.plan.annotations.model import PlannedLabel
@@ -116,12 +117,14 @@ def merge_targets(targets: Sequence[CameraTarget]) -> CameraTarget:
     for frame in max((target.boxes for target in targets), key=len):
         shown = (target.boxes.get(frame) or target.boxes.get(0) for target in targets)
         boxes[frame] = bounding_box(*shown) or ORIGIN_CELL
-    return targets[0]._replace(boxes=boxes, grid=bounding_box(*(target.grid for target in targets)))
+    grid = bounding_box(*(target.grid for target in targets))
+    is_story = any(target.is_story for target in targets)
+    return targets[0]._replace(boxes=boxes, grid=grid, is_story=is_story)
 
 
 def _sample_period(start: int, period: int, most: int) -> range:
     """Return at most this many generations, spread over one period."""
-    return range(start, start + period, -(-period // most))
+    return range(start, start + period, divide_rounding_up(period, most))
 
 
 def _find_action(hints: Hints, timeline: Timeline, source: FrameSource) -> Box | None:
@@ -215,7 +218,7 @@ def _find_puffer_fronts(puffer: Hints, phases: range, source: FrameSource) -> It
     seed = source.seed
     x, y = puffer.front
     length = (seed.box or ORIGIN_CELL).side + 3 * max(abs(dx), abs(dy)) // 2
-    surroundings = Box(x, x, y, y).grown(max(_SHORTEST_TRAIL, length))
+    surroundings = Box.of_cell(x, y).grown(max(_SHORTEST_TRAIL, length))
     time_to_settle = (puffer.settles_at or 0) - seed.generation
     periods = (time_to_settle + puffer.time_to_cross(surroundings)) // period + 1
     ages = [periods * period + phase for phase in phases]

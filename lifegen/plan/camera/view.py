@@ -14,7 +14,7 @@ from lifegen.plan.camera.lattice import HALF as HALF
 from lifegen.plan.camera.lattice import SQUARE, Exact, Lattice
 from lifegen.plan.layout.rect import Rect
 
-Span: TypeAlias = tuple[Exact, Exact]  # the first and the last cell along one axis
+CellRange: TypeAlias = tuple[Exact, Exact]  # the first and the last cell along one axis
 
 FAR = 100_000  # pixels; what lies further out of view is drawn as if it were here
 # Below this many pixels, cells are counted in blocks. Finer ones would cost more for no gain.
@@ -78,7 +78,7 @@ class View(NamedTuple):
         right, top = self._to_plane(plot.width, plot.height)
         return AxisLimits(self.x, right, self.y, top)
 
-    def rect_around(self, xs: Span, ys: Span, plot: Rect) -> Rect | None:
+    def rect_around(self, xs: CellRange, ys: CellRange, plot: Rect) -> Rect | None:
         """Return the pixels of the picture that some cells cover, or None if none is in view."""
         margin = self.lattice.margin
         corners = (
@@ -90,7 +90,7 @@ class View(NamedTuple):
             return None
         return Rect(plot.x + x0, plot.y + y0, x1 - x0, y1 - y0)
 
-    def corners_around(self, xs: Span, ys: Span, plot: Rect) -> list[tuple[float, float]]:
+    def corners_around(self, xs: CellRange, ys: CellRange, plot: Rect) -> list[tuple[float, float]]:
         """Return the corners in the picture of a box of cells, clockwise from its top left.
 
         On a hexagonal lattice it is a parallelogram. Far out of view, it is cut short.
@@ -163,7 +163,7 @@ def limits_around(box: Box) -> AxisLimits:
     return AxisLimits(box.x0 - HALF, box.x1 + HALF, box.y0 - HALF, box.y1 + HALF)
 
 
-def _widen_and_clip(span: Span, margin: Fraction, low: int, high: int) -> list[Fraction]:
+def _widen_and_clip(span: CellRange, margin: Fraction, low: int, high: int) -> list[Fraction]:
     ends = span[0] - margin, span[1] + margin
     return [max(Fraction(low), min(Fraction(high), end)) for end in ends]
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
+from lifegen.base.units import divide_rounding_up
 from lifegen.config.schema.settings import Arrangement
 from lifegen.config.schema.size import (
     PictureSize,
@@ -136,7 +137,7 @@ class PanelGrid:
     def __init__(self, request: GridRequest, columns: int, picture: tuple[int, int]) -> None:
         self.request = request
         self.columns = columns
-        self.rows = -(-len(request.shapes) // columns)
+        self.rows = divide_rounding_up(len(request.shapes), columns)
         self.fullness = len(request.shapes) / (self.rows * columns)  # below 1 if a row is short
         self.picture = picture
         self._metrics = self._choose_metrics()

@@ -1,6 +1,6 @@
 """Chooses the size of text and the thickness of lines for a picture.
 
-`margins.py` and `grid.py` call `choose_metrics`, and the painters get the result in a `Layout`.
+The painters get the result of `choose_metrics` in a `Layout`.
 """
 
 import math

@@ -9,7 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, error_location
+from lifegen.base.errors import InputError, errors_at
 from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.config.schema.size import OneSide, PictureSize, apply_given_side, find_largest_picture
 from lifegen.config.specs import FilmSpec, SceneSpec
@@ -78,8 +78,7 @@ def _lay_out_in(context: LayoutContext, scene: SceneDraft) -> None:
             starts=[panel.timeline.start for panel in scene.panels],
             tick_length=tick_length,
         )
-        place = scene.spec.place_of("panels")
-        with error_location(place.file, place.line):
+        with errors_at(scene.spec.place_of("panels")):
             scene.page, layouts = lay_out_grid(request, scene.size)
     else:
         layout = lay_out_single_plot(context, scene.size, shapes[0], tick_length)

@@ -19,6 +19,7 @@ from lifegen.analysis.identity import (
     identify_within,
     stream_speed_of,
 )
+from lifegen.analysis.ships import GLIDER_PERIOD
 from lifegen.analysis.words import describe_identity
 from lifegen.base import limits
 from lifegen.base.geometry import Box, Counts, Ints, Window
@@ -52,7 +53,6 @@ _HINTS_BY_KIND: dict[Kind, Hints] = {
 _WOLFRAM_HINTS = Hints("a one-dimensional pattern", adds_rows=True)
 # On an empty grid the highway begins after about 10,000 steps, which `identify` cannot afford.
 _ANT_HINTS = Hints("a pattern that ends in a highway", story_length=11_500)
-_COMMON_SHIP_PERIOD = 4
 _MOST_CELLS_TO_LIST = 500_000
 
 
@@ -200,7 +200,7 @@ class LifeSource(FrameSource):
     def find_last_reaction(
         self, generations: Sequence[int], period: int
     ) -> list[Box | None] | None:
-        lag = math.lcm(period, _COMMON_SHIP_PERIOD)
+        lag = math.lcm(period, GLIDER_PERIOD)
         now = SimulationReader(self.simulation, generations[-1])
         later = SimulationReader(self.simulation, generations[-1] + lag)
         return survey.trace_last_reaction((now.go_to(n), later.go_to(n + lag)) for n in generations)

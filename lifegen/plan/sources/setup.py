@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegen.base import limits
-from lifegen.base.errors import error_location
+from lifegen.base.errors import errors_at
 from lifegen.boards.checks import parse_board
 from lifegen.boards.model import BoardArray
 from lifegen.config.assets.builder import ColonyBuilder
@@ -107,8 +107,7 @@ def _change_colony(
     warnings: list[str] = []
     if spec.removed_boxes:
         cells, warnings = _clear_boxes(spec, cells, generation)
-    place = spec.place_of("add" if spec.added_parts else "rule")
-    with error_location(place.file, place.line):
+    with errors_at(spec.place_of("add" if spec.added_parts else "rule")):
         if spec.added_parts:
             warnings += warn_of_touching_parts(added, cells.to_cells(), generation)
             cells = Cells.union([body_of(added.colony).to_cells(), cells.to_cells()])
@@ -121,8 +120,7 @@ def _change_colony(
 
 def _clear_boxes(spec: PanelSpec, body: Body, generation: int) -> tuple[Cells, list[str]]:
     """Return the cells outside the boxes of `remove`, and a warning for each box that is empty."""
-    place = spec.place_of("remove")
-    with error_location(place.file, place.line):
+    with errors_at(spec.place_of("remove")):
         cells = body.to_cells()
     is_removed = np.zeros(cells.population, bool)
     warnings = []
@@ -139,6 +137,5 @@ def _add_colours(
 ) -> Segment:
     if not any([*earlier_colours, *parts.colours]):
         return segment
-    place = spec.place_of("colony")
-    with error_location(place.file, place.line):
+    with errors_at(spec.place_of("colony")):
         return colour_parts(segment, earlier_colours, parts.build_coloured_parts())

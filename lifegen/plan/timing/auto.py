@@ -11,7 +11,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from lifegen.base.geometry import Box
-from lifegen.base.units import round_up_to_multiple
+from lifegen.base.units import divide_rounding_up, round_up_to_multiple
 from lifegen.config.schema.pace import USUAL_FPS, Pace
 from lifegen.config.schema.plot_range import AxisLimits, PlotRange
 from lifegen.plan.camera.autoframe import is_spread_out
@@ -19,7 +19,7 @@ from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.hints import Hints
 from lifegen.plan.timing import speeds
 from lifegen.plan.timing.request import TimingRequest
-from lifegen.plan.timing.timeline import NO_HOLD, Timeline
+from lifegen.plan.timing.timeline import NO_HOLD, Timeline, count_frames_lost
 
 # Frames a second for a loop of at most so many frames. All divide GIF's 100 ticks a second.
 _FPS_FOR_SHORT_LOOPS = {1: 1, 2: 2.5, 3: 4, 6: 5, 14: 10, 24: 12.5}
@@ -51,7 +51,7 @@ def choose_timeline(request: TimingRequest, hints: Hints, source: FrameSource) -
     else:
         timeline = _plan_story(request, _choose_story_length(request, hints, source))
         if _needs_lead_in(timeline, request, hints, source):
-            frames = timeline.frames + 2 * _LEAD_IN // 3
+            frames = timeline.frames + count_frames_lost(_LEAD_IN)
             timeline = replace(timeline, frames=frames, fps=USUAL_FPS, lead_in=_LEAD_IN)
     if not pace.has_length and (pace.is_timed or request.resamples):
         timeline = speeds.resample(timeline, pace, request.fps or USUAL_FPS)
@@ -88,7 +88,7 @@ def _plan_loop(request: TimingRequest, hints: Hints) -> Timeline:
     given_step = request.pace.step
     step = given_step or _choose_loop_step(period)
     generations = math.lcm(period, given_step or 1)
-    frames = -(-generations // step)
+    frames = divide_rounding_up(generations, step)
     start = request.start
     if start is None:  # Ages, trails and history must be complete by the first frame.
         lookback = max(request.lookback, period if request.has_history else 0)
@@ -107,7 +107,7 @@ def _choose_loop_step(period: int) -> int:
 
     With any other step, the loop's last step is a short one.
     """
-    least = -(-period // _LONGEST_LOOP)
+    least = divide_rounding_up(period, _LONGEST_LOOP)
     candidates = [*range(least, 8 * least), *range(least - 1, least // 4, -1)]
     return next((step for step in candidates if period % step == 0), least)
 
@@ -122,7 +122,7 @@ def _choose_loop_fps(frames: int) -> Fraction:
 def _plan_story(request: TimingRequest, length: int) -> Timeline:
     """Return a timeline whose last frame is at least `length` generations after its first."""
     step = request.pace.step or _choose_story_step(length)
-    frames = min(-(-length // step) + 1, _LONGEST_STORY_WITH_STEP)
+    frames = min(divide_rounding_up(length, step) + 1, _LONGEST_STORY_WITH_STEP)
     has_keyframes = isinstance(request.plot_range, list)
     return Timeline(
         start=request.start or 0,
@@ -150,7 +150,7 @@ def _needs_lead_in(
 
 
 def _choose_story_step(length: int) -> int:
-    least = max(1, -(-length // _LONGEST_STORY))
+    least = max(1, divide_rounding_up(length, _LONGEST_STORY))
     if least > 32:  # HashLife is quickest with a power of two.
         return 1 << (least - 1).bit_length()
     # An even step keeps blinkers still, and a multiple of 4 keeps gliders in one phase.

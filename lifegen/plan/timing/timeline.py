@@ -30,18 +30,17 @@ class Timeline:
         if 0 <= frame < self.lead_in:
             return self.step * frame**3 / (3 * self.lead_in**2)
         if not self.growth:
-            frames_lost_in_lead_in = 2 * self.lead_in // 3
-            return self.step * (frame - frames_lost_in_lead_in)
+            return self.step * (frame - count_frames_lost(self.lead_in))
         return self.step * Fraction(math.expm1(self.growth * frame) / self.growth)
 
     def step_at(self, frame: int) -> Fraction:
-        """Return the speed at a frame, in generations a frame."""
+        """Return the speed at a frame, in generations a frame. Any lead-in is ignored."""
         return self.step * Fraction(math.exp(self.growth * frame)) if self.growth else self.step
 
     def time_of(self, generation: int) -> Fraction:
         """Return the seconds from the first frame to a generation, which may be out of range.
 
-        Before and after a ramp, the speed is taken to be steady.
+        Before and after a ramp, the speed is taken to be steady. Any lead-in is ignored.
         """
         elapsed = generation - self.start
         if not self.growth or elapsed <= 0:
@@ -94,3 +93,16 @@ class Timeline:
     def sample_generations(self, most: int) -> list[int]:
         """Return the generations of `sample_frames`, each once and in order."""
         return sorted(set(map(self.generation, self.sample_frames(most))))
+
+
+def count_frames_lost(lead_in: int) -> int:
+    """Return how many frames longer a run becomes if it gathers speed for so many frames.
+
+    The speed rises as the square of the time, so those frames cover a third of what they would.
+    """
+    return 2 * lead_in // 3
+
+
+def spread_generations(first: int, last: int, steps: int) -> list[int]:
+    """Return the generations from one to another, or if there are more, those at so many steps."""
+    return sorted({first + (last - first) * n // steps for n in range(steps + 1)})

@@ -2,10 +2,12 @@ import json
 import re
 
 import jsonschema
+import numpy as np
 import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 import lifegen
 from lifegen import LifegenError, load_config
@@ -196,3 +198,16 @@ def test_a_line_that_is_indented_wrongly_is_the_one_that_is_blamed():
     text = "scenes:\n  - {colony: glider, duration: 1}\n- {duration: 2}\n"
     with pytest.raises(lifegen.LifegenError, match=r"a.yaml:3:1: .*how far this line is indented"):
         lifegen.load_config(write("a.yaml", text))
+
+
+def test_a_missing_file_with_capitals_gets_a_hint():
+    write("GUN.rle", "3o!")
+    with pytest.raises(LifegenError, match=r"did you mean 'GUN\.rle'"):
+        load_config("GUNN.rle")
+
+
+def test_a_dark_theme_file_is_the_same_with_a_backslash():
+    write("themes/night.yaml", "{background: black, color: yellow}")
+    for name, path in {"a": "themes/night.yaml", "b": "themes\\night.yaml"}.items():
+        lifegen.render("block", f"{name}.png", color="red", dark=path, size=40)
+    assert np.array_equal(Image.open("a-dark.png"), Image.open("b-dark.png"))

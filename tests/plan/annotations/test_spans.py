@@ -201,3 +201,10 @@ def test_a_caption_that_is_never_shown_gets_a_note():
     captions = [{"text": "Now"}, {"text": "Later", "from": "9s"}]
     plan = plan_source("glider", generations=8, caption=captions)
     assert plan.notes == ("the text 'Later' is never shown; check its `from` and `to`",)
+
+
+def test_so_does_the_title_of_a_grid_and_the_rest_are_counted():
+    titles = [{"text": "Now"}, *({"text": f"Later {n}", "from": "9s"} for n in range(7))]
+    plan = plan_source({"panels": [{"colony": "block"}] * 2}, generations=8, title=titles)
+    assert "'Later 0' is never shown" in plan.notes[0]
+    assert plan.notes[5:] == ("2 more texts are never shown",)

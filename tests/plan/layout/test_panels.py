@@ -6,6 +6,7 @@ from PIL import Image
 
 import lifegen
 from lifegen import LifegenError, load_config
+from lifegen.config.checks import list_warnings
 from lifegen.config.resolve import OutputProfile
 from lifegen.pipeline.planning import plan_config
 from tests import oracle
@@ -168,3 +169,17 @@ def test_text_shrinks_to_one_line_sooner_than_leave_no_room_for_the_plots():
     style = {"title": 30 * "WOW ", "text_size": 2.5}
     plan = plan_source("block", size=[200, 90], panels={"start": [0, 1]}, style=style)
     assert plan.scenes[0].page.title.height < 45
+
+
+def test_a_shared_camera_does_not_depend_on_the_order_of_the_panels():
+    panels = [{"colony": "blinker"}, {"colony": "r-pentomino"}]
+    first, second = (plan_source({"panels": order}).panels[0] for order in (panels, panels[::-1]))
+    frames = range(0, first.timeline.frames, 10)
+    assert list(map(first.view_at, frames)) == list(map(second.view_at, frames))
+
+
+def test_a_patterns_warning_is_given_once_for_all_its_panels():
+    config = load_config(
+        {"colony": "x = 9, y = 1, rule = B3/S23:P4,4\n9o!", "panels": {"start": [0, 1, 2]}}
+    )
+    assert len(list_warnings(config)) == 1

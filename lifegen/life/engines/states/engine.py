@@ -43,9 +43,8 @@ class StateEngine:
         self._reach = rule.transition.neighbourhood.reach
         self.view = TileStore(_choose_tile_shift(cells, self._reach, memory), memory)
         self.view.write(self.view.find_or_add_tiles_for(cells), cells, cells.states)
-        if (
-            rule.transition.fills_empty_space and rule.topology
-        ):  # Cells can be born anywhere on the grid.
+        if rule.transition.fills_empty_space and rule.topology:
+            # Cells can be born anywhere on the grid.
             self.view.cover(rule.topology.box)
         # The tiles of the latest step, and for each of them the neighbours that it wakes.
         self._stepped = self.view.list_tiles()
@@ -63,9 +62,8 @@ class StateEngine:
         return self.view.parity == self._inverted_parity
 
     def advance(self, generations: int) -> int:
-        if (
-            not self._wake_flags.any() and not self._is_first_step
-        ):  # Everything is still or blinking.
+        if not self._wake_flags.any() and not self._is_first_step:
+            # Everything is still or blinking.
             self.view.parity ^= generations & 1
             return generations
         done = work = 0
@@ -184,10 +182,9 @@ def _choose_tile_shift(cells: Cells, reach: int, memory: int) -> int:
     """
     shift = _USUAL_SHIFT
     bytes_per_tile = _BYTES_PER_CELL << (2 * shift)
-    if cells.population * bytes_per_tile > memory:  # If not, even a tile for each cell fits.
-        tiles = Cells.distinct(cells.xs >> shift, cells.ys >> shift).population
-        if tiles * bytes_per_tile > memory:
-            shift -= 1
+    surely_fits = cells.population * bytes_per_tile <= memory  # even with a tile for each cell
+    if not surely_fits and cells.count_tiles(shift) * bytes_per_tile > memory:
+        shift -= 1
     return max(shift, (2 * reach - 1).bit_length())
 
 
