@@ -59,8 +59,8 @@ def test_a_budget_that_cannot_be_met_leaves_the_earlier_file():
 
 
 def test_a_sequence_keeps_all_its_frames():
-    soup = {"soup": {"size": 150}}
-    result = lifegen.render({"colony": soup}, "f/%02d.png", generations=12, max_size="10KB")
+    soup = {"soup": {"size": 400}}
+    result = lifegen.render({"colony": soup}, "f/%02d.png", generations=12, max_size="20KB")
     assert "a smaller picture" in result.notes[-1]
     assert len(files_under("f")) == 12
 
