@@ -32,11 +32,12 @@ def has_examples(page):
 def test_examples_run(page):
     for folder in ("configs", "docs"):
         shutil.copytree(ROOT / folder, folder)
+    # The README's three jobs are not forked, so that they are also tested with nothing imported.
+    options = {"env": ENVIRONMENT} if page.stem == "README" else {}
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *arguments = shlex.split(line.partition(" > ")[0])
         command = [sys.executable, ROOT / arguments.pop(0)] if program == "python" else LIFEGEN
-        # Each gets a new Python, so that every command is also tested with nothing imported.
-        assert "warning" not in run(*command, *arguments, env=ENVIRONMENT).stderr
+        assert "warning" not in run(*command, *arguments, **options).stderr
     exec("\n".join(blocks(page, "python")), {})
     for config in blocks(page, "yaml"):
         for sound in re.findall(r"\w+\.(?:wav|mp3)", config):

@@ -122,7 +122,7 @@ def test_a_still_figure_is_the_picture_that_render_gives():
 
 def test_a_figure_that_release_1_1_animated_passes_a_check_and_is_rebuilt(monkeypatch):
     figure = write("con.yaml", "{colony: blinker, output: {format: pdf}}")
-    sources = load_sources(find_sources([str(figure)]).requests, parse_overrides(SMALL[1:]))
+    sources = load_sources(find_sources([str(figure)]).requests, parse_overrides(SMALL[1:2]))
     options = BatchOptions(1, Allowance(600, 2**32))
     with monkeypatch.context() as release, Pool(1, options.allowance) as pool:
         release.setattr(records, "FORMAT", None)
