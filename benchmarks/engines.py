@@ -17,6 +17,7 @@ from benchmarks.measure import (
     prepare_ffmpeg_alone,
     print_heading,
     print_row,
+    time_command,
     time_in_turns,
 )
 
@@ -32,10 +33,9 @@ def compare_with_golly(label: str, pattern: Path, generation: int, algorithm: st
     """Run a pattern in Golly and lifegen, check that the populations agree, and print times."""
     ours = [*LIFEGEN, "info", pattern, "--at", generation, "--json"]
     golly = ["bgolly", "-a", algorithm, "-m", generation, "-i", generation, pattern]
-    run, theirs = (
-        measure_cost(ours),
-        measure_cost(golly).output.split()[-1],
-    )  # This also compiles, if need be.
+    time_command(ours)  # This compiles if need be, which would add to the memory measured next.
+    run = measure_cost(ours)
+    theirs = measure_cost(golly).output.split()[-1]
     population = f"{json.loads(run.output.splitlines()[-1])['population']:,}"
     if theirs != population:
         sys.exit(f"{label}: Golly has {theirs} cells, and lifegen {population}")

@@ -26,6 +26,7 @@ def count_vector_operations() -> Counter[str]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as cache:  # Code loaded from a cache cannot be inspected.
         os.environ["NUMBA_CACHE_DIR"] = cache
+        os.environ["NUMBA_NUM_THREADS"] = "1"  # so that no second process fills the cache first
         found = count_vector_operations()
     print(f"bitwise operations on vectors: {dict(found)}")
     sys.exit(0 if found else "the inner loops are not vectorised")

@@ -189,7 +189,8 @@ def _apply_conditions(old: Any, totals: Any, conditions: Any, states: int, new: 
         most = conditions[n, 2]
         for i in range(len(totals)):
             lives = (old[i] == state) & (totals[i] >= least) & (totals[i] <= most)
-            new[i] = np.uint8(1) if lives else new[i]
+            # An `if` would become a masked store of bytes, which needs AVX-512 to be vectorised.
+            new[i] = np.uint8(lives) | (new[i] * np.uint8(not lives))
 
 
 @kernel
