@@ -69,18 +69,18 @@ def compare_engines(folder: Path) -> None:
 
 def time_reading(folder: Path) -> None:
     print_heading("RLE file", "`info --at 0`, less start-up", "Memory, less start-up")
-    start_up = measure_cost([*LIFEGEN, "info", "glider", "--at", 0])
+    start_up = [*LIFEGEN, "info", "glider", "--at", 0]
+    start_up_mb = measure_cost(start_up).peak_mb
     for side in (1550, 4900):
         path = folder / f"{side}.rle"
         lifegen.write_pattern(
             lifegen.load_config({"colony": {"soup": {"size": side}}}).colony, path
         )
-        read = measure_cost([*LIFEGEN, "info", path, "--at", 0])
-        extra = (
-            f"{read.seconds - start_up.seconds:.2f} s",
-            f"{read.peak_mb - start_up.peak_mb:.0f} MB",
-        )
-        print_row(f"{path.stat().st_size / 1e6:.1f} MB", *extra)
+        read = [*LIFEGEN, "info", path, "--at", 0]
+        start_up_seconds, read_seconds = time_in_turns(start_up, read, rounds=9)
+        seconds = read_seconds - start_up_seconds
+        memory = measure_cost(read).peak_mb - start_up_mb
+        print_row(f"{path.stat().st_size / 1e6:.1f} MB", f"{seconds:.2f} s", f"{memory:.0f} MB")
 
 
 def time_large_renders(folder: Path) -> None:
