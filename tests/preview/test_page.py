@@ -18,6 +18,21 @@ CATCH_COPIES = (
     "() => { navigator.clipboard.writeText = async (text) => { window.copied = text; }; }"
 )
 
+# This lists in `painted` every frame that reaches the canvas from now on.
+RECORD_FRAMES = """() => {
+    const picture = document.getElementById("picture");
+    window.painted = [];
+    const record = () => painted.push(Number(picture.dataset.frame));
+    new MutationObserver(record).observe(picture, { attributeFilter: ["data-frame"] });
+}"""
+# This plays and then pauses, and lets none of the page's timers run in between.
+PLAY_WHILE_BUSY = """(milliseconds) => {
+    document.getElementById("play").click();
+    const end = performance.now() + milliseconds;
+    while (performance.now() < end);
+    document.getElementById("play").click();
+}"""
+
 
 @pytest.fixture(scope="module")
 def film(tmp_path_factory):
@@ -82,8 +97,7 @@ def test_the_keyboard_the_timeline_and_the_address_all_move_through_the_render(f
         "look",
         "Two bees.",
     ]
-    page.wait_for_timeout(600)
-    assert page.evaluate("location.hash").startswith("#t=4.5")
+    page.wait_for_function("() => location.hash.startsWith('#t=4.5')")
 
 
 @in_each_browser
@@ -95,14 +109,25 @@ def test_it_plays_to_the_end_or_round_one_scene(film, visit):
     wait_for_frame(page, 59)
     wait_for_text(page, "#play", "Play")
     assert np.array_equal(canvas_of(page), list(lifegen.frames(write("film.yaml", FILM)))[59])
-    for key in ["[", "[", "l", " "]:
+    for key, frame in [("[", 30), ("[", 10)]:
         page.keyboard.press(key)
-    page.wait_for_timeout(300)
-    seen = []
-    while len(seen) < 600 and seen == sorted(seen):
-        seen.append(int(page.get_attribute("#picture", "data-frame")))
-        page.wait_for_timeout(20)
-    assert 10 <= seen[-1] < seen[-2] < 30
+        wait_for_frame(page, frame)
+    page.evaluate(RECORD_FRAMES)
+    page.keyboard.press("l")
+    page.keyboard.press(" ")
+    page.wait_for_function("() => painted.some((frame, index) => frame < painted[index - 1])")
+    assert set(page.evaluate("painted")) <= set(range(10, 30))
+
+
+@in_each_browser
+def test_a_busy_page_does_not_run_past_the_end_of_a_looped_scene(film, visit):
+    page = visit(film.address + "#t=2.7")
+    wait_for_frame(page, 27)
+    page.keyboard.press("l")
+    page.evaluate(PLAY_WHILE_BUSY, 500)
+    assert page.text_content("#time") == "0:03.00 / 0:06.00"
+    wait_for_frame(page, 29)
+    page.wait_for_function("() => location.hash === '#t=2.999'")
 
 
 @in_each_browser
@@ -199,8 +224,7 @@ def test_the_sound_plays_from_the_position_and_keeps_time_with_the_picture(visit
         page.wait_for_function("() => document.getElementById('picture').dataset.frame >= 290")
         page.click("#play")
         sound = page.evaluate("[sound.paused, sound.currentTime, sound.duration]")
-        page.wait_for_timeout(400)
-        position = float(page.evaluate("location.hash")[3:])
+        position = float(page.get_attribute("#scrubber", "aria-valuenow"))
         assert sound == [True, pytest.approx(position, abs=0.3), 30]
         page.close()
 

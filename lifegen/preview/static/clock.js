@@ -7,6 +7,7 @@ import { addressOf, announce, byId, film, on } from "./page.js";
 
 const MOST_DRIFT = 0.06; // seconds between the clock and the sound
 const SLACK = 1e-6; // seconds, for rounding errors
+const MILLISECOND = 0.001; // seconds
 
 const sound = byId("sound");
 let anchorTime = 0; // the film's time at `anchorWallTime`
@@ -17,9 +18,17 @@ let loopedScene = null; // an index
 export let isPlaying = false;
 export let seeks = 0; // how often the time has jumped
 
+// Returns the time by the wall clock. Until the next tick, it may be past the end of what is played.
+function runningTime() {
+  return anchorTime + speed * (performance.now() - anchorWallTime) * MILLISECOND;
+}
+
+// Returns the position in the film, in seconds.
 export function now() {
-  const elapsed = isPlaying ? (speed * (performance.now() - anchorWallTime)) / 1000 : 0;
-  return anchorTime + elapsed;
+  if (!isPlaying) return anchorTime;
+  // A scene's end is the start of the next, so a looped scene stops just short of it.
+  const latest = loopedScene === null ? film.duration : playedRange().end - MILLISECOND;
+  return Math.min(runningTime(), latest);
 }
 
 export const timeOf = (frame) => (frame > 0 ? film.firstHold + frame / film.fps : 0);
@@ -55,7 +64,7 @@ export function setPlaying(shouldPlay) {
   if (shouldPlay === isPlaying || film.frames === 1) return;
   const range = playedRange();
   const isAtEnd = frameAt(now()) === frameAt(range.end - 2 * SLACK);
-  setTime(shouldPlay && isAtEnd ? range.start : Math.min(now(), film.duration));
+  setTime(shouldPlay && isAtEnd ? range.start : now());
   isPlaying = shouldPlay;
   updateSound();
   announce("playback");
@@ -82,7 +91,7 @@ function tick() {
   const isHeard = !sound.paused && !sound.seeking && sound.readyState > sound.HAVE_CURRENT_DATA;
   if (isHeard && Math.abs(sound.currentTime - now()) > MOST_DRIFT * speed) setTime(sound.currentTime);
   const range = playedRange();
-  if (now() < range.end) announce("time");
+  if (runningTime() < range.end) announce("time");
   else if (loopedScene !== null || film.repeats) seek(range.start);
   else setPlaying(false);
 }

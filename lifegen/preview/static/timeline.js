@@ -71,7 +71,7 @@ on("film", () => {
 
 on("time", () => {
   const time = clock.now();
-  byId("playhead").style.left = percentOf(Math.min(time, film.duration));
+  byId("playhead").style.left = percentOf(time);
   const scene = film.scenes.length > 1 && document.querySelectorAll(".scenes span")[clock.sceneAt(time)];
   if (scene && !scene.classList.contains("current")) {
     document.querySelector(".scenes .current")?.classList.remove("current");
