@@ -226,6 +226,8 @@ def test_the_sound_plays_from_the_position_and_keeps_time_with_the_picture(visit
         sound = page.evaluate("[sound.paused, sound.currentTime, sound.duration]")
         position = float(page.get_attribute("#scrubber", "aria-valuenow"))
         assert sound == [True, pytest.approx(position, abs=0.3), 30]
+        # The scrubber has the position to two decimal places, and the address to three.
+        page.wait_for_function(f"() => Math.abs(location.hash.slice(3) - {position}) < 0.01")
         page.close()
 
 
