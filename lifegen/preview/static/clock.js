@@ -26,9 +26,7 @@ function runningTime() {
 // Returns the position in the film, in seconds.
 export function now() {
   if (!isPlaying) return anchorTime;
-  // A scene's end is the start of the next, so a looped scene stops just short of it.
-  const latest = loopedScene === null ? film.duration : playedRange().end - MILLISECOND;
-  return Math.min(runningTime(), latest);
+  return Math.min(runningTime(), loopedScene === null ? film.duration : lastPlayedTime());
 }
 
 export const timeOf = (frame) => (frame > 0 ? film.firstHold + frame / film.fps : 0);
@@ -47,6 +45,10 @@ export function playedRange() {
   return film.scenes[loopedScene] ?? { start: 0, end: film.duration };
 }
 
+// Returns a time in the last frame of that stretch, whose very end belongs to the next scene.
+// It is a whole millisecond short, because the address rounds the time up to milliseconds.
+const lastPlayedTime = () => playedRange().end - MILLISECOND;
+
 function setTime(time) {
   anchorTime = time;
   anchorWallTime = performance.now();
@@ -62,9 +64,8 @@ export function seek(time) {
 
 export function setPlaying(shouldPlay) {
   if (shouldPlay === isPlaying || film.frames === 1) return;
-  const range = playedRange();
-  const isAtEnd = frameAt(now()) === frameAt(range.end - 2 * SLACK);
-  setTime(shouldPlay && isAtEnd ? range.start : now());
+  const isAtEnd = frameAt(now()) === frameAt(lastPlayedTime());
+  setTime(shouldPlay && isAtEnd ? playedRange().start : now());
   isPlaying = shouldPlay;
   updateSound();
   announce("playback");
