@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Literal
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.files import InputFiles, normalise_case, reporting_write_errors, reserve_draft
+from lifegen.base.writing import InputFiles, normalise_case, reporting_write_errors, reserve_draft
 from lifegen.batch.jobs import Job, Outcome, outcome_of, redirect_to_scratch, run_job
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
@@ -24,7 +24,7 @@ from lifegen.config.loaded import builder_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
-from lifegen.pipeline.fingerprint import find_current_files
+from lifegen.pipeline.marks import find_current_files
 from lifegen.pipeline.outputs import install_draft
 
 Status = Literal["rendered", "unchanged", "stale", "failed"]

@@ -12,13 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lifegen.base.errors import InputError, Problem
-from lifegen.base.files import (
-    InputFiles,
-    expand_path,
-    is_file,
-    make_name_readable,
-    names_folder,
-)
+from lifegen.base.files import expand_path, is_file, make_name_readable, names_folder
+from lifegen.base.writing import InputFiles
 from lifegen.batch.folders import NOT_A_SOURCE, walk_folder
 from lifegen.batch.pool import Pool
 from lifegen.batch.stems import make_distinct

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from lifegen.base.errors import InputError, Problem, RenderError, error_location, make_printable
-from lifegen.base.files import InputFiles, expand_path
+from lifegen.base.files import expand_path
+from lifegen.base.writing import InputFiles
 from lifegen.batch.sources import Source, find_sources, load_sources
 from lifegen.census.objects import LifeObject, objects
 from lifegen.cli.arguments import parse_overrides, read_sources

@@ -8,7 +8,8 @@ import json
 from pathlib import Path
 
 from lifegen.base.errors import InputError
-from lifegen.base.files import expand_path, is_file, make_relative, write_atomically
+from lifegen.base.files import expand_path, is_file, make_relative
+from lifegen.base.writing import write_atomically
 from lifegen.cli.console import print_path, print_result, print_table
 from lifegen.config.export import make_starter_config
 from lifegen.config.load import loader

@@ -5,8 +5,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from lifegen.base.errors import InputError, Problem, error_location, errors_at
-from lifegen.base.files import InputFiles, refuse_case_clashes
 from lifegen.base.formats import FORMATS
+from lifegen.base.writing import InputFiles, refuse_case_clashes
 from lifegen.config.loaded import origin_of, scenes_of
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target

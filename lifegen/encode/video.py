@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.errors import make_printable
-from lifegen.base.files import reserve_draft
 from lifegen.base.geometry import Region
 from lifegen.base.rendered import Pixels, RenderedFrame
+from lifegen.base.writing import reserve_draft
 from lifegen.encode.encoder import Encoder, Encoding
 from lifegen.encode.ffmpeg import run_ffmpeg, start_ffmpeg
 from lifegen.encode.muxing import make_muxing_arguments

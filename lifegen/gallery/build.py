@@ -13,8 +13,8 @@ from contextlib import closing
 from pathlib import Path
 
 from lifegen.base.errors import RenderError
-from lifegen.base.files import reporting_write_errors, write_atomically
 from lifegen.base.formats import FORMATS
+from lifegen.base.writing import reporting_write_errors, write_atomically
 from lifegen.batch import runs
 from lifegen.batch.jobs import Job, Outcome
 from lifegen.batch.pool import Pool

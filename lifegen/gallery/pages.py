@@ -15,17 +15,13 @@ from typing import Any
 import jinja2
 
 from lifegen.base.errors import InputError
-from lifegen.base.files import InputFiles, write_atomically
 from lifegen.base.version import __version__
+from lifegen.base.writing import InputFiles, write_atomically
 from lifegen.batch.sources import Source
 from lifegen.batch.stems import make_url_safe
 from lifegen.gallery import cards, markup, records
-from lifegen.pipeline.fingerprint import (
-    adopt_version_from_file,
-    file_contains,
-    make_fingerprint,
-    strip_version,
-)
+from lifegen.pipeline.fingerprint import make_fingerprint, strip_version
+from lifegen.pipeline.marks import adopt_version_from_file, file_contains
 
 FORMAT_VERSION = 1  # of `gallery.json`
 # The text in each page which shows that lifegen wrote it:

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from lifegen.pipeline.fingerprint import has_fingerprint
+from lifegen.pipeline.marks import has_fingerprint
 
 SUFFIXES = ("png", "gif", "mp4", "webm", "rle", "mc", "yaml")  # of an item's other files
 FORMAT = 2  # An item whose record has another format is rendered again, but passes a check.

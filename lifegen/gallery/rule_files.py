@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lifegen.base.errors import RenderError
-from lifegen.base.files import InputFiles, write_atomically
+from lifegen.base.writing import InputFiles, write_atomically
 from lifegen.batch.sources import Source
 from lifegen.config.loaded import panels_of
 from lifegen.config.schema.model import Config

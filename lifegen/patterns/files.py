@@ -12,14 +12,9 @@ from pathlib import Path
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, error_location, quote_value
-from lifegen.base.files import (
-    decode_text,
-    expand_path,
-    normalise_text,
-    read_bytes,
-    write_atomically,
-)
+from lifegen.base.files import decode_text, expand_path, normalise_text, read_bytes
 from lifegen.base.geometry import Cell
+from lifegen.base.writing import write_atomically
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, metadata_of, rule_of
 from lifegen.patterns import detection, life1, macrocell, pastes, picture, plaintext, rle
 from lifegen.patterns.comments import has_script

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lifegen.base.errors import RenderError
-from lifegen.base.files import reporting_write_errors
 from lifegen.base.units import format_bytes
+from lifegen.base.writing import reporting_write_errors
 from lifegen.config.schema.output import Output
 from lifegen.encode.ffmpeg import measure_sound
 from lifegen.pipeline.recording import DraftFile

@@ -6,9 +6,9 @@
 from itertools import count, takewhile
 from pathlib import Path
 
-from lifegen.base.files import publish_draft, reporting_write_errors
+from lifegen.base.writing import publish_draft, reporting_write_errors
 from lifegen.config.schema.output import Target
-from lifegen.pipeline.fingerprint import has_fingerprint
+from lifegen.pipeline.marks import has_fingerprint
 
 
 def install_draft(draft: Path, target: Target) -> list[Path]:

@@ -8,8 +8,8 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from lifegen.base.files import discard_draft, reporting_write_errors
 from lifegen.base.progress import Progress
+from lifegen.base.writing import discard_draft, reporting_write_errors
 from lifegen.config.schema.output import Output, Target
 from lifegen.draw.colours import rgba
 from lifegen.draw.renderer import FrameRenderer

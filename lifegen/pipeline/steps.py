@@ -9,9 +9,9 @@ from contextlib import ExitStack
 from functools import partial
 from typing import NamedTuple
 
-from lifegen.base.files import reserve_draft
 from lifegen.base.progress import Progress
 from lifegen.base.rendered import Pixels
+from lifegen.base.writing import reserve_draft
 from lifegen.config.checks import check_claims, list_notes, list_warnings
 from lifegen.config.loaded import dark_twin
 from lifegen.config.resolve import OutputProfile, profile_of

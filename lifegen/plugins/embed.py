@@ -14,8 +14,8 @@ from string import Template
 from typing import NamedTuple
 
 from lifegen.base.errors import InputError, LifegenError, Place
-from lifegen.base.files import write_atomically
 from lifegen.base.formats import FORMATS
+from lifegen.base.writing import write_atomically
 from lifegen.batch.stems import make_url_safe
 from lifegen.config.load import loader
 from lifegen.config.load.sources import Snippet, parse_snippet
@@ -24,11 +24,8 @@ from lifegen.config.schema import values
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.yaml.tree import LocatedDict, LocatedText, nest_value
-from lifegen.pipeline.fingerprint import (
-    find_current_files,
-    make_fingerprint,
-    make_output_fingerprint,
-)
+from lifegen.pipeline.fingerprint import make_fingerprint, make_output_fingerprint
+from lifegen.pipeline.marks import find_current_files
 from lifegen.pipeline.result import VIDEO_ATTRIBUTES
 
 SITE_FOLDER = "_lifegen"  # where the pictures go in the built site

@@ -22,8 +22,9 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.files import make_relative, write_atomically
+from lifegen.base.files import make_relative
 from lifegen.base.version import __version__
+from lifegen.base.writing import write_atomically
 from lifegen.config.load.sources import Snippet
 from lifegen.plugins.embed import SITE_FOLDER, STYLESHEET, Illustration, Placement, render_block
 

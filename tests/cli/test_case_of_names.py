@@ -8,10 +8,10 @@ from tests.helpers import cli, files_under, run, write
 
 SMALL = ("--set", "output.size=32")
 AS_ON_MACOS = """
-from lifegen.base import files
+from lifegen.base import writing
 from lifegen.cli import main
 
-files._NAMES_IGNORE_CASE = True
+writing._NAMES_IGNORE_CASE = True
 main("render")
 """
 

@@ -93,8 +93,8 @@ def test_the_next_render_removes_a_killed_renders_draft_but_not_a_running_ones()
 
 def test_a_draft_whose_owner_cannot_be_seen_is_removed_after_a_day():
     from_another_machine = ".lifegen-00000000-999999999-{}.part"
-    recent = [from_another_machine.format("a" * 12), f".lifegen-{'a' * 12}.part"]
-    old = [from_another_machine.format("b" * 12), f".lifegen-{'b' * 12}.part"]
+    recent = [from_another_machine.format("a" * 12)]
+    old = [from_another_machine.format("b" * 12)]
     not_a_draft = ".lifegen-notes.part"
     for name in recent:
         write(name, "")

@@ -195,7 +195,7 @@ def test_a_webm_is_up_to_date_with_its_stamp_after_the_segment_but_not_if_cut_sh
     cli(*render)
     webm = Path("a.webm").read_bytes()
     start, size = find_segment(webm)
-    void = webm[webm.rindex(b"lifegen:") - 2 :]
+    void = webm[webm.rindex(b"lifegen2:") - 2 :]
     write("a.webm", webm[: start - 7] + (size - len(void)).to_bytes(7, "big") + webm[start:])
     cli(*render, "--check")
     write("a.webm", webm[:-1])

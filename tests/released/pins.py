@@ -1,16 +1,13 @@
-"""The fingerprints and frames of small configs that between them use every key.
+"""The frames of small configs that between them use every key.
 
 `python -m tests.released.pins frames` records the frames again, after a change that is meant to
-alter pictures. With `fingerprints` in place of `frames`, it records those of new configs. A
-fingerprint that a release has recorded never changes.
+alter pictures.
 """
 
 import hashlib
 import json
 import platform
-import re
 import sys
-import tempfile
 from pathlib import Path
 
 import matplotlib
@@ -26,19 +23,6 @@ PINS = HERE / "recorded"
 THUMBNAIL = (12, 9)
 # Another release of matplotlib, or another kind of machine, may round an edge differently.
 RASTERISER = f"matplotlib {matplotlib.__version__} on {sys.platform} {platform.machine()}"
-
-
-def read_fingerprint(path):
-    """Return the fingerprint in a file, without the digits that stand for lifegen's version."""
-    return re.search(rb"lifegen:([0-9a-f]{24})", Path(path).read_bytes())[1].decode()
-
-
-def render_fingerprints(name, folder):
-    """Render a config to a still, a GIF and a video, and return each file's fingerprint."""
-    paths = [Path(folder, f"a.{suffix}") for suffix in ("png", "gif", "webm")]
-    return {
-        path.name: read_fingerprint(path) for path in lifegen.render(FOLDER / name, paths).paths
-    }
 
 
 def describe_frames(name):
@@ -60,12 +44,5 @@ def read_pins(kind):
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "frames":
-        pins = {name: describe_frames(name) for name in CONFIGS} | {"rasteriser": RASTERISER}
-    else:
-        with tempfile.TemporaryDirectory() as folder:
-            pins = read_pins("fingerprints")
-            pins |= {
-                name: render_fingerprints(name, folder) for name in CONFIGS if name not in pins
-            }
-    (PINS / f"{sys.argv[1]}.json").write_text(json.dumps(pins, indent=1) + "\n", "utf-8")
+    pins = {name: describe_frames(name) for name in CONFIGS} | {"rasteriser": RASTERISER}
+    (PINS / "frames.json").write_text(json.dumps(pins, indent=1) + "\n", "utf-8")

@@ -101,7 +101,7 @@ def test_outputs_that_differ_only_in_case_are_refused():
 
 
 def test_a_draft_of_a_process_that_has_ended_is_removed():
-    leave_draft = "from lifegen.base.draft_names import *; open(make_draft_name(), 'w')"
+    leave_draft = "from lifegen.base.writing import *; open(make_draft_name(), 'w')"
     run(sys.executable, "-c", leave_draft)
     assert len(files_under()) == 1
     cli("evolve", "block", "-n", 1, "-o", "a.rle")

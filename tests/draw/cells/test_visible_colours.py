@@ -12,7 +12,7 @@ from PIL import Image
 import lifegen
 from lifegen.pipeline.planning import plan_config
 from tests import oracle
-from tests.helpers import bare, cli, colours_in, needs_poppler, picture, run, write
+from tests.helpers import bare, colours_in, needs_poppler, picture, run, write
 
 
 def dark_twin_colour(colony=({"cells": [[0, 0]]},), dark=True, **style):
@@ -44,19 +44,6 @@ def test_a_dark_twin_keeps_a_colour_that_can_be_seen():
 def test_a_dark_theme_files_own_colour_wins():
     write("night.yaml", "theme: dark\ncolor: '#00ff00'")
     assert dark_twin_colour(dark="night.yaml", color="#ff8000") == (0, 255, 0)
-
-
-def test_a_dark_twin_from_1_1_0_passes_a_check_though_its_themes_colour_counts_now():
-    write("night.yaml", "theme: dark\ncolor: lime")
-    write("a.yaml", "colony: block\nstyle: {color: red}\noutput: {path: a.svg, size: 16}")
-    command = "render", "a.yaml", "--set", "output.dark=night.yaml"
-    cli(*command)
-    current = Path("a-dark.svg").read_text()
-    write("a-dark.svg", re.sub(r"lifegen:\w+", "lifegen:c28235c021a09d234650835807669bb0", current))
-    cli(*command, "--check")
-    write("a-dark.svg", current)
-    write("night.yaml", "theme: dark\ncolor: cyan")
-    cli(*command, "--check", status=1)
 
 
 def test_a_colormap_colours_a_rule_files_states_unless_state_colors_does():
