@@ -91,14 +91,14 @@ _ALL = [
     ),
     OutputFormat("png", Medium.IMAGE, "image/png", "png.PngEncoder", last_bytes=_PNG_END),
     OutputFormat(
-        "svg", Medium.VECTOR, "image/svg+xml", "vectors.VectorEncoder", last_bytes=b"</svg>"
+        "svg", Medium.VECTOR, "image/svg+xml", "documents.VectorEncoder", last_bytes=b"</svg>"
     ),
     OutputFormat(
-        "pdf", Medium.VECTOR, "application/pdf", "vectors.VectorEncoder", last_bytes=b"%%EOF"
+        "pdf", Medium.VECTOR, "application/pdf", "documents.VectorEncoder", last_bytes=b"%%EOF"
     ),
-    OutputFormat("mov", Medium.VIDEO, "video/quicktime", "prores.MovEncoder", is_for_editing=True),
-    OutputFormat("srt", Medium.SUBTITLES, "application/x-subrip", "subtitles.SubtitleEncoder"),
-    OutputFormat("vtt", Medium.SUBTITLES, "text/vtt", "subtitles.SubtitleEncoder"),
-    OutputFormat("csv", Medium.TABLE, "text/csv", "tables.CsvEncoder"),
+    OutputFormat("mov", Medium.VIDEO, "video/quicktime", "video.MovEncoder", is_for_editing=True),
+    OutputFormat("srt", Medium.SUBTITLES, "application/x-subrip", "documents.SubtitleEncoder"),
+    OutputFormat("vtt", Medium.SUBTITLES, "text/vtt", "documents.SubtitleEncoder"),
+    OutputFormat("csv", Medium.TABLE, "text/csv", "documents.CsvEncoder"),
 ]
 FORMATS = {format.suffix: format for format in _ALL}

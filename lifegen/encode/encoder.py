@@ -1,6 +1,5 @@
-"""Defines `Encoder`, the base class of the file writers, and `Encoding`, their settings.
+"""Defines what the file writers share: `Encoder`, its settings, and two ways to compare pixels.
 
-`pipeline/recording.py` calls `start_encoder` for each output, adds the frames, and finishes it.
 A fingerprint is a hash of the config. Each file stores one, to show whether it is up to date.
 """
 
@@ -9,11 +8,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lifegen.base.formats import OutputFormat
-from lifegen.base.rendered import RGBA, RenderedFrame
-from lifegen.base.subtitles import Cue
-from lifegen.plan.model import Soundtrack
+from lifegen.base.rendered import RGBA, Pixels, RenderedFrame
+
+if TYPE_CHECKING:  # The process that codes GIF frames would take half a second to import them.
+    from lifegen.base.subtitles import Cue
+    from lifegen.plan.model import Soundtrack
 
 
 @dataclass(frozen=True)
@@ -34,8 +39,8 @@ class Encoding:
     foreground: RGBA  # the main colour of what is drawn
     chapters: Sequence[tuple[Fraction, str]] = ()  # when each begins, and its title
     opening_title: str = ""  # for what comes before the first chapter
-    soundtrack: Soundtrack | None = None
-    cues: Sequence[Cue] = ()  # the subtitles of one play, unless they are drawn into the picture
+    soundtrack: "Soundtrack | None" = None
+    cues: Sequence["Cue"] = ()  # the subtitles of one play, unless they are drawn into the picture
     population_rows: Iterable[Sequence[int | str]] = ()  # They are counted only as they are read.
     dpi: Fraction | None = None  # if the picture has a size on paper
     is_sequence: bool = False  # whether each frame is a file of its own
@@ -70,3 +75,22 @@ def start_encoder(encoding: Encoding) -> Encoder:
     module = import_module(f"lifegen.encode.{module_name}")
     encoder_class: type[Encoder] = getattr(module, class_name)
     return encoder_class(encoding)
+
+
+def pack_pixels(pixels: Pixels) -> NDArray[np.uint32]:
+    """Return a view of RGBA pixels in which each is one number, 0xAABBGGRR."""
+    return pixels.view("<u4")[..., 0]
+
+
+def find_true_indices(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Return `np.flatnonzero(mask)`, three times as fast for a flat mask that is mostly false.
+
+    It reads the mask as words of eight entries, and looks inside only those that are not zero.
+    """
+    if len(mask) % 8:
+        return np.flatnonzero(mask)
+    words = mask.view(np.uint64)
+    nonzero_words = np.flatnonzero(words != 0)
+    found = np.flatnonzero(words.take(nonzero_words).view(bool))
+    # `found >> 3` says which of the nonzero words holds an entry, and `found & 7` where in it.
+    return (nonzero_words.take(found >> 3) << 3) | (found & 7)

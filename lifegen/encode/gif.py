@@ -12,13 +12,12 @@ import tempfile
 import numpy as np
 
 from lifegen.base.cores import count_cores, make_python_command
+from lifegen.base.programs import Program
 from lifegen.base.rendered import RenderedFrame
 from lifegen.encode import gif_blocks
-from lifegen.encode.arrays import find_true_indices, pack_pixels
-from lifegen.encode.encoder import Encoder, Encoding
+from lifegen.encode.encoder import Encoder, Encoding, find_true_indices, pack_pixels
 from lifegen.encode.gif_frames import FrameChange, FrameCoder, Positions, run_coder_process
 from lifegen.encode.palette import Indices, Palette, PaletteChooser
-from lifegen.encode.programs import Program
 from lifegen.encode.timing import Clock
 
 # With this many pixels in all its frames, a GIF is compressed in a second process.

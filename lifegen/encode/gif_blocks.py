@@ -1,6 +1,6 @@
 """Builds the blocks of a GIF file, which are named here as in the GIF89a specification.
 
-`gif.py` and `gif_frames.py` put them in this order:
+A file has them in this order:
 
     header, logical screen descriptor, global colour table
     looping extension

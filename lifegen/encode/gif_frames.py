@@ -1,4 +1,4 @@
-"""Compresses the frames of a GIF for `GifEncoder`, which says which pixels each frame changes.
+"""Compresses the frames of a GIF, given the pixels that each one changes.
 
 A frame of an opaque GIF stores only the rectangle around its changes. The unchanged pixels in that
 rectangle are either repeated, or made transparent so that the frame before shows through, whichever

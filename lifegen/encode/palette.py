@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.rendered import Gradient, Pixels, RenderedFrame
-from lifegen.encode.arrays import pack_pixels
+from lifegen.encode.encoder import pack_pixels
 
 Indices: TypeAlias = NDArray[np.uint8]  # into a palette
 _RgbRows: TypeAlias = NDArray[np.uint8]  # a row of red, green and blue for each colour

@@ -9,8 +9,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from lifegen.base.rendered import Pixels, RenderedFrame
-from lifegen.encode.arrays import pack_pixels
-from lifegen.encode.encoder import Encoder, Encoding
+from lifegen.encode.encoder import Encoder, Encoding, pack_pixels
 from lifegen.encode.palette import PaletteChooser
 from lifegen.encode.timing import Clock
 

@@ -10,8 +10,6 @@ here as a signature and these chunks, named as in the PNG specification:
     fdAT  frame data, for each later frame
     tEXt  text, which holds the fingerprint
     IEND  image trailer
-
-`encoder.py` starts the encoder that `base/formats.py` names for each output.
 """
 
 import struct

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from lifegen.base.geometry import Region
 from lifegen.base.kernel_cache import is_compiled
 from lifegen.base.rendered import RGBA, Pixels
-from lifegen.encode.arrays import find_true_indices, pack_pixels
+from lifegen.encode.encoder import find_true_indices, pack_pixels
 
 # BT.709's weights of red, green, blue and alpha, for Y from 0 to 1 and U and V from -0.5 to 0.5.
 _KR = 0.2126

@@ -1,4 +1,4 @@
-"""Converts RGBA pixels to YUV 4:2:0 with Numba, for `yuv.py` when frames change a lot.
+"""Converts RGBA pixels to YUV 4:2:0 with Numba, which pays when frames change a lot.
 
 It converts whole regions, which takes less time than NumPy needs to find what changed in them.
 A pixel is the number 0xAABBGGRR. Red and blue are masked out together, which leaves room above each

@@ -13,7 +13,7 @@ from lifegen.base.errors import RenderError
 from lifegen.base.units import format_bytes
 from lifegen.base.writing import reporting_write_errors
 from lifegen.config.schema.output import Output
-from lifegen.encode.ffmpeg import measure_sound
+from lifegen.encode.sound import measure_sound
 from lifegen.pipeline.recording import DraftFile
 from lifegen.plan.model import Plan
 

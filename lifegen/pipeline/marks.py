@@ -55,7 +55,7 @@ def _has_current_text(config: Config, target: Target) -> bool:
 
 def _make_text(config: Config, target: Target) -> str:
     # Other outputs are checked without these modules, which are slow to import.
-    from lifegen.encode.tables import format_rows
+    from lifegen.encode.documents import format_rows
     from lifegen.pipeline.planning import plan_config
     from lifegen.plan.populations import iterate_population_rows
 

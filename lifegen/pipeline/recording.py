@@ -1,6 +1,6 @@
 """Draws a plan's frames once, and feeds them to the encoder of each output.
 
-`steps.py` calls `record_drafts`. Each output is written as a draft: a temporary file beside it.
+Each output is written as a draft: a temporary file beside it.
 """
 
 from collections.abc import Iterator, Sequence

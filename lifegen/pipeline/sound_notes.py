@@ -1,7 +1,4 @@
-"""Tells the user when sound is left out, or when a lone file does not match its video's length.
-
-`steps.py` adds these notes to its result.
-"""
+"""Tells the user when sound is left out, or when a lone file does not match its video's length."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,7 +8,7 @@ from lifegen.config.assets.audio import Sound
 from lifegen.config.loaded import has_sound
 from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
-from lifegen.encode.ffmpeg import measure_sound
+from lifegen.encode.sound import measure_sound
 from lifegen.pipeline.recording import DraftFile
 from lifegen.plan.model import Plan
 

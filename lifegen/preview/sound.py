@@ -1,10 +1,8 @@
 """Defines `SoundMaker`, which mixes a version's sound into a temporary file, for the page."""
 
-import tempfile
 from pathlib import Path
 
-from lifegen.encode.ffmpeg import run_ffmpeg
-from lifegen.encode.mixing import Mixer
+from lifegen.encode.sound import Mixer
 from lifegen.plan.model import Plan
 
 
@@ -23,11 +21,8 @@ class SoundMaker:
             # The file before stays for now, as the page may be in the middle of reading it.
             self._mixed = None
             self._count += 1
-            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-                mixer = Mixer(plan.soundtrack, plan.duration, plays=1, scratch=Path(scratch))
-                output = ["-c:a", "pcm_s16le", f"file:{self._path}"]
-                arguments = [*mixer.make_arguments(wants_mono=False), *output]
-                run_ffmpeg(arguments)
+            output = ["-c:a", "pcm_s16le", f"file:{self._path}"]
+            Mixer(plan.soundtrack, plan.duration).encode(output)
             self._mixed = plan.soundtrack, plan.duration
         return self._path
 

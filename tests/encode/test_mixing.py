@@ -3,8 +3,11 @@
 import os
 import random
 import shutil
+import sys
+from functools import partial
 from pathlib import Path
 
+import imageio_ffmpeg
 import numpy as np
 import pytest
 
@@ -14,9 +17,9 @@ from lifegen.batch.jobs import Job, run_job
 from lifegen.batch.packing import pack_job, unpack_job
 from lifegen.config.export import make_standalone_config
 from lifegen.config.targets import targets_of
-from tests.helpers import cli, seconds_of, write
+from tests.helpers import cli, files_under, needs_posix, seconds_of, write
 from tests.planning import plan_source
-from tests.sound import loudness_of, samples_in, times_of, write_tones
+from tests.sound import ffmpeg, loudness_of, samples_in, times_of, write_tones
 
 MUSIC, FIRST, SECOND = 300, 700, 1100  # hertz
 FILM = """\
@@ -161,10 +164,69 @@ def test_one_scene_has_the_sound_that_it_has_in_the_film(seed):
     assert np.abs(np.concatenate(parts) - whole).max() < 0.01
 
 
-def test_hundreds_of_voices_stay_in_step():
+@needs_posix
+def test_many_voices_stay_in_step_and_need_few_open_files():
+    import resource
+
     write_tones("short.wav", (FIRST, 0.1), rate=44_100)
-    render(*200 * [{"voice": "short.wav", "duration": 0.2, "speed": 0}], name="a.mov")
-    assert np.allclose(times_of("a.mov", FIRST), [[n / 5, n / 5 + 0.1] for n in range(200)])
+    scenes = 100 * "- {voice: short.wav, duration: 0.2, speed: 0}\n"
+    write("a.yaml", "colony: glider\noutput: {size: [32, 32], fps: 10}\nscenes:\n" + scenes)
+    few_files = partial(resource.setrlimit, resource.RLIMIT_NOFILE, (40, 40))
+    cli("render", "a.yaml", "-oa.mov", preexec_fn=few_files)
+    assert np.allclose(times_of("a.mov", FIRST), [[n / 5, n / 5 + 0.1] for n in range(100)])
+
+
+ID3V1 = b"TAG".ljust(128, b"\0")
+LYRICS3 = b"LYRICSBEGININD0000210LYR00900" + 100 * b"la la la " + b"000929LYRICS200"
+
+
+@pytest.mark.parametrize(
+    ("spoil", "seconds"),
+    [
+        pytest.param(lambda mp3: mp3 + mp3, 4, id="joined"),
+        pytest.param(lambda mp3: mp3 + bytes(5000), 2, id="padded"),
+        pytest.param(lambda mp3: mp3 + LYRICS3 + ID3V1, 2, id="lyrics"),
+        pytest.param(lambda mp3: mp3[:3000] + 300 * b"U" + mp3[3300:], 2, id="damaged"),
+    ],
+)
+def test_an_untidy_mp3_plays_as_it_does_in_ffmpeg(spoil, seconds):
+    write_tones("tone.wav", (FIRST, 2), rate=44_100)
+    write("a.mp3", spoil(ffmpeg("tone.wav", "-f", "mp3")))
+    in_ffmpeg = times_of("a.mp3", FIRST)
+    assert in_ffmpeg[-1][1] == pytest.approx(seconds, abs=0.2)
+    for scene, audio in [({"voice": "a.mp3"}, None), ({}, "a.mp3")]:
+        render({"duration": 6} | scene, audio=audio)
+        assert np.allclose(times_of("a.mov", FIRST), in_ffmpeg, atol=0.041)
+
+
+def test_surround_sound_becomes_stereo_without_clipping():
+    write_tones("six.wav", (MUSIC, 4), loudness=0.9, channels=6)
+    render(audio="six.wav")
+    assert np.abs(samples_in("a.mov", rate=48_000)).max() == pytest.approx(0.9, abs=0.02)
+    assert loudness_of("a.mov", 3 * MUSIC).max() < 0.01  # Clipping would add this overtone.
+
+
+def test_the_limiter_does_not_delay_the_sound():
+    render(audio="first.wav", name="alone.mov")
+    render(audio=["first.wav", {"file": "music.wav", "volume": 0}])
+    alone, limited = (samples_in(name, rate=48_000) for name in ("alone.mov", "a.mov"))
+    assert np.abs(limited - alone).max() < 0.001
+
+
+@needs_posix
+def test_an_ffmpeg_that_cannot_encode_the_sound_is_refused_before_any_frame(monkeypatch):
+    real = imageio_ffmpeg.get_ffmpeg_exe()
+    without_opus = f"""#!{sys.executable}
+import os, sys
+if "rawvideo" in sys.argv:
+    open("was-sent-frames", "w")
+os.execv({real!r}, [word.replace("libopus", "absent") for word in sys.argv])
+"""
+    write("ffmpeg", without_opus).chmod(0o755)
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(Path("ffmpeg").absolute()))
+    with pytest.raises(LifegenError, match=r"cannot write a\.webm: .*Unknown encoder 'absent'"):
+        render(name="a.webm", audio="music.wav")
+    assert files_under() == ["ffmpeg", "first.wav", "music.wav", "second.wav"]
 
 
 def test_a_files_name_may_have_any_of_ffmpegs_special_characters():

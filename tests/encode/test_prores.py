@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+import imageio_ffmpeg
 import numpy as np
 import pytest
 
 import lifegen
 from tests import oracle
-from tests.helpers import bare, cells_in, cli, played
+from tests.helpers import bare, cells_in, cli, played, run
 
 GLIDER = {(1, 0), (2, -1), (0, -2), (1, -2), (2, -2)}
 
@@ -34,6 +35,15 @@ def test_colours_and_soft_edges_are_kept():
     stored = next(played("a.mov")).astype(int)
     assert np.abs(stored - drawn)[..., 3].max() <= 1
     assert np.abs(stored[30, 50] - (0xE0, 0x45, 0x7B, 255)).max() <= 2
+
+
+@pytest.mark.parametrize("scene", [{}, {"says": "Hello", "name": "One"}])
+def test_a_mov_has_an_mp4s_colour_tags_and_kind_of_subtitles(scene):
+    lifegen.render({"scenes": [{"colony": "glider", "duration": 0.2} | scene]}, "a.mov", size=32)
+    streams = run(imageio_ffmpeg.get_ffmpeg_exe(), "-i", "a.mov", status=1).stderr
+    assert "bt709/bt709/iec61966-2-1" in streams
+    assert ("Subtitle: mov_text (tx3g" in streams) == bool(scene)
+    assert len(list(played("a.mov"))) == 5
 
 
 def test_a_mov_is_known_to_be_up_to_date_and_shrinks_to_a_budget():

@@ -1,13 +1,11 @@
 """Checks and measures the sound files that a config names, as `voice` or in `output.audio`.
 
-A file is hashed and decoded as a stream, and never held in memory. `encode/mixing.py` has ffmpeg
-read it again from its path.
+A file is hashed and decoded as a stream, and never held in memory.
 """
 
 import hashlib
 import io
 import os
-import subprocess
 import tempfile
 import wave
 from collections.abc import Iterator
@@ -22,14 +20,12 @@ from pydantic import ValidationInfo
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, make_printable
+from lifegen.base.programs import run_ffmpeg
 from lifegen.config.assets.files import record_input_file, refuse_large_file
 from lifegen.config.schema import values
 
-# These ffmpeg filters begin every use of a sound. Gaps in its timestamps become silence, and
-# surround sound becomes stereo. `first_pts=0` would cut the start of some files.
-DECODING_FILTERS = "aresample=async=1,aformat=channel_layouts=mono|stereo"
+SAMPLE_RATE = 48_000  # samples a second, to which every sound is converted
 
-_TIMEOUT_SECONDS = 600
 _MEASURING_RATE = 1000  # samples a second, each of one byte
 
 
@@ -39,7 +35,7 @@ class Sound:
 
     digest: str
     path: Path = field(compare=False)  # absolute
-    is_stereo: bool = field(compare=False)
+    channels: int = field(compare=False)  # 1 or 2, as surround sound becomes stereo
 
     @property
     def seconds(self) -> Fraction:
@@ -58,7 +54,7 @@ def read_sound(value: Any, info: ValidationInfo) -> Sound:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    return Sound(digest, path.absolute(), is_stereo=_count_channels(path, digest) > 1)
+    return Sound(digest, path.absolute(), _count_channels(path, digest))
 
 
 def _read_measured_sound(value: Any, info: ValidationInfo) -> Sound:
@@ -72,41 +68,45 @@ def _read_measured_sound(value: Any, info: ValidationInfo) -> Sound:
 @lru_cache(maxsize=2 * limits.VOICES)
 def _count_channels(path: Path, digest: str) -> int:
     """Return 1 or 2. The digest is only for the cache, since a watched file can change."""
-    first_frame = ["-frames:a", "1", "-ar", "48000", "-f", "wav"]
-    with _decode(path, first_frame) as (output, complaint):
+    with _decode(path, None, ["-frames:a", 1, "-f", "wav"]) as output:
         data = output.read()
     if data:
         with wave.open(io.BytesIO(data)) as decoded:
             if decoded.readframes(1):
                 return int(decoded.getnchannels())
-    raise _make_unreadable_error(path, complaint)
+    raise _make_unreadable_error(path, "")
 
 
 @lru_cache(maxsize=2 * limits.VOICES)
 def _measure_seconds(sound: Sound) -> Fraction:
-    coarse_samples = ["-ac", "1", "-ar", str(_MEASURING_RATE), "-f", "u8"]
-    with _decode(sound.path, coarse_samples) as (output, _):
+    with _decode(sound.path, 1, ["-ar", _MEASURING_RATE, "-f", "u8"]) as output:
         return Fraction(output.seek(0, os.SEEK_END), _MEASURING_RATE)
 
 
-@contextmanager
-def _decode(path: Path, output_arguments: list[str]) -> Iterator[tuple[IO[bytes], str]]:
-    """Decode a file's first audio stream. Yield a temporary file of it, and ffmpeg's errors."""
-    from imageio_ffmpeg import get_ffmpeg_exe
+def make_decoding_arguments(path: Path, channels: int | None) -> list[object]:
+    """Return the arguments that make ffmpeg decode a file's first audio stream.
 
+    It gets one or two channels, or with None, whichever is nearer to what it has. Gaps in its
+    timestamps become silence, and packets that cannot be decoded are skipped.
+    """
+    layout = {1: "mono", 2: "stereo", None: "mono|stereo"}[channels]
+    # Without `rematrix_maxval`, the channels of surround sound add up to more than full scale.
+    filters = f"aresample={SAMPLE_RATE}:async=1:rematrix_maxval=1,aformat=channel_layouts={layout}"
     # A playlist must not send ffmpeg to the network.
     source = ["-protocol_whitelist", "file", "-i", f"file:{path.absolute()}"]
-    arguments = [*source, "-map", "0:a:0", "-af", DECODING_FILTERS, *output_arguments, "-"]
+    return ["-max_error_rate", 1, *source, "-map", "0:a:0", "-af", filters]
+
+
+@contextmanager
+def _decode(path: Path, channels: int | None, options: list[object]) -> Iterator[IO[bytes]]:
+    """Decode a sound with these options for the output, and yield a temporary file of it."""
     with tempfile.TemporaryFile() as output:
         try:
-            command = [get_ffmpeg_exe(), "-nostdin", "-loglevel", "error", *arguments]
-            result = subprocess.run(
-                command, stdout=output, stderr=subprocess.PIPE, timeout=_TIMEOUT_SECONDS
-            )
-        except (OSError, RuntimeError, subprocess.TimeoutExpired) as error:
+            run_ffmpeg([*make_decoding_arguments(path, channels), *options, "-"], output)
+        except OSError as error:
             raise _make_unreadable_error(path, str(error)) from None
         output.seek(0)
-        yield output, result.stderr.decode(errors="replace").strip()
+        yield output
 
 
 def _make_unreadable_error(path: Path, complaint: str) -> InputError:

@@ -1,7 +1,4 @@
-"""Works out when each scene's `voice` starts, and warns of sound that may be a mistake.
-
-`plan/planner.py` calls `add_soundtrack`, and `encode/mixing.py` mixes the result.
-"""
+"""Works out when each scene's `voice` starts, and warns of sound that may be a mistake."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,11 +1,11 @@
-"""Defines `Program`, through which an encoder runs ffmpeg or the process that codes GIF frames."""
+"""Runs ffmpeg, or any other program that is fed through a pipe and may have to be stopped."""
 
 import subprocess
 import sys
 import threading
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import IO, Any
 
 from lifegen.base.cores import IGNORE_CTRL_C
@@ -15,6 +15,9 @@ _PIPE_SIZE = 1 << 20
 _LINES_QUOTED = 4
 _TIMEOUT = 5  # seconds to wait for a program that is stopping
 _SECONDS_BETWEEN_CHECKS = 0.1
+# An older ffmpeg may exit with 0 after saying one of these. Its other errors, such as
+# those about a damaged packet that it skips, are failures only if its status says so.
+_FAILURES_TO_WRITE = ("Error writing trailer", "Error closing file")
 
 
 class Program:
@@ -50,6 +53,7 @@ class Program:
 
     def write(self, data: Any) -> None:
         """Send bytes, or the contents of an array, to the program's standard input."""
+        stop_if_cancelled()
         try:
             self._input.write(data)
         except OSError:
@@ -62,8 +66,8 @@ class Program:
         while self._reader.is_alive():  # It ends when the program does.
             stop_if_cancelled()
             self._reader.join(_SECONDS_BETWEEN_CHECKS)
-        # Some versions of ffmpeg exit with 0 after failing to write the end of the file.
-        if self._process.wait() or "Error" in self._collect_messages():
+        messages = self._collect_messages()
+        if self._process.wait() or any(failure in messages for failure in _FAILURES_TO_WRITE):
             raise self._make_error()
 
     def _read_messages(self) -> None:
@@ -92,3 +96,21 @@ class Program:
         self._reader.join(_TIMEOUT)
         with suppress(OSError):
             self._input.close()
+
+
+def start_ffmpeg(arguments: list[object], output: IO[bytes] | None = None) -> Program:
+    """Start ffmpeg so that it prints only errors. Its standard output goes to `output`."""
+    import imageio_ffmpeg  # It is slow to import, and most configs are loaded without it.
+
+    try:
+        program = imageio_ffmpeg.get_ffmpeg_exe()
+    except RuntimeError as error:
+        raise OSError(str(error)) from None
+    command = [program, "-hide_banner", "-loglevel", "error", "-y", *arguments]
+    return Program("ffmpeg", command, output)
+
+
+def run_ffmpeg(arguments: list[object], output: IO[bytes] | None = None) -> None:
+    """Run ffmpeg to its end, with nothing on its standard input. Raise an OSError if it fails."""
+    with closing(start_ffmpeg(arguments, output)) as ffmpeg:
+        ffmpeg.finish()
