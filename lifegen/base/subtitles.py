@@ -1,11 +1,10 @@
-"""Defines `Cue`, and converts cues to and from the text of SRT and WebVTT files with pysubs2.
+"""Defines `Cue`, and converts cues to and from the text of SRT and WebVTT files.
 
 A cue is one subtitle: some words, and when they are shown. Its text is plain, with no markup.
-`config/assets/subtitles.py` calls `parse_cues`, and the encoders call `format_cues`.
 
-pysubs2 skips what it cannot read without a word, so this module finds the mistakes first. It also
-takes some plain text for markup or for times, so such text is shielded while pysubs2 has it.
-It is imported late, as most renders have no subtitles and it is slow to load.
+pysubs2 converts the times and writes the files. It does not find the cues, because it skips what it
+cannot read without a word, and takes any line with two times in it for the start of a cue. It is
+imported late, as most renders have no subtitles and it is slow to load.
 """
 
 import html
@@ -22,8 +21,9 @@ WORD_JOINER = "\u2060"  # It is invisible, but keeps a player from reading text 
 _MOST_CUES_AT_ONCE = 3
 
 _SHIELD = "\0"  # No text has this, so it can be put anywhere and taken out again.
-_TIME = r"(?:\d{1,2}:)?[0-5]?\d:[0-5]\d[.,]\d{1,3}"  # `00:01:02,500` or `01:02.500`
-_TIMES_LINE = re.compile(rf"\s*({_TIME})\s*-->\s*({_TIME})(?:\s.*)?", re.ASCII)
+# `00:01:02,500` or `01:02.500`. Its groups are the hours, minutes, seconds and their fraction.
+_TIME = r"(?:([0-9]{1,2}):)?([0-5]?[0-9]):([0-5]?[0-9])[.,]([0-9]{1,3})"
+_TIMES_LINE = re.compile(rf"\s*{_TIME}\s*-->\s*{_TIME}(?:\s.*)?")
 # A line that was meant to give times: `0:01 -> 0:02`, `0:01 → 0:02`, or `00:00:01,000` with no end.
 _BROKEN_TIMES_LINE = re.compile(
     r"\s*-?\d+:[\w:,.]+\s*(?:[-\u2013\u2014]+>|→)\s*\d|\s*\d+:\d\d:\d\d[.,]\d\d\d[\s>:,.\d\u2013\u2014-]*$"
@@ -32,6 +32,8 @@ _OTHER_VTT_BLOCK = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)\b")
 # The tags that players act on: `<i>`, `<font color=red>` and `{\an8}` in SRT, and any in WebVTT.
 _SRT_TAG = re.compile(r"</?(?:[bius]|font(?:\s[^<>]*)?)>|\{\\[a-z][^{}]*\}", re.IGNORECASE)
 _VTT_TAG = re.compile(r"</?[a-z\d][^<>]*>", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"</?br\s*/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w+;")  # Without the semicolon, `&copy` may be the end of `cut&copy`.
 
 
 class Cue(NamedTuple):
@@ -49,44 +51,40 @@ class _RawCue(NamedTuple):
     """Holds one cue as it is in a file."""
 
     place: Place  # of its times
-    times: tuple[str, ...]
+    start: Fraction
+    end: Fraction
     lines: list[str]
 
 
 def parse_cues(text: str) -> list[Cue]:
     """Return the cues in the text of an SRT or a WebVTT file, without their markup."""
-    import pysubs2
-
     is_vtt = text.lstrip().startswith("WEBVTT")
     raw_cues = _find_cues(text, is_vtt)
     if len(raw_cues) > limits.CUES:
         raise InputError(f"it has {len(raw_cues):,} cues, and the limit is {limits.CUES:,}")
-    checked_text = "".join(map(_rewrite_for_pysubs2, raw_cues))
-    events = pysubs2.SSAFile.from_string(checked_text, format_="srt", keep_html_tags=True)
     cues = []
-    for raw, event in zip(raw_cues, events, strict=True):
-        if event.end < event.start:
-            raise InputError(Problem("this cue ends before it begins", raw.place))
-        words = _remove_markup(event.text.replace(r"\N", "\n").replace(_SHIELD, ""), is_vtt)
+    for place, start, end, lines in raw_cues:
+        if end < start:
+            raise InputError(Problem("this cue ends before it begins", place))
+        words = _remove_markup("\n".join(lines), is_vtt)
         if len(words) > limits.TEXT_LENGTH:
-            cause = f"a cue is limited to {limits.TEXT_LENGTH} characters"
-            raise InputError(Problem(cause, raw.place))
-        if words and event.start < event.end:
-            cues.append(Cue(Fraction(event.start, 1000), Fraction(event.end, 1000), words))
+            raise InputError(Problem(f"a cue is limited to {limits.TEXT_LENGTH} characters", place))
+        if words and start < end:
+            cues.append(Cue(start, end, words))
     return cues
 
 
 def _find_cues(text: str, is_vtt: bool) -> list[_RawCue]:
     """Return the cues of a file, or raise an InputError at the first line that is out of place."""
     cues: list[_RawCue] = []
-    for block in _split_into_blocks(text):
+    for block in _split_into_blocks(text, is_vtt):
         if is_vtt:
             block = _skip_vtt_preamble(block)
         # In SRT, players let a cue's words go on after a blank line.
         is_in_words = bool(cues) and not is_vtt and not _is_number(block[0])
         for line, following in zip_longest(block, block[1:]):
             if times := _TIMES_LINE.fullmatch(line.excerpt):
-                cues.append(_RawCue(line, times.groups(), []))
+                cues.append(_RawCue(line, *_convert_times(times), []))
                 is_in_words = True
             elif _BROKEN_TIMES_LINE.match(line.excerpt):
                 raise _missing_times_error(line)
@@ -97,6 +95,14 @@ def _find_cues(text: str, is_vtt: bool) -> list[_RawCue]:
             else:
                 raise _missing_times_error(following if following and _is_number(line) else line)
     return cues
+
+
+def _convert_times(line: re.Match[str]) -> tuple[Fraction, Fraction]:
+    """Return the start and the end that a line of times gives, in seconds."""
+    from pysubs2.time import timestamp_to_ms
+
+    fields = line.groups(default="0")
+    return Fraction(timestamp_to_ms(fields[:4]), 1000), Fraction(timestamp_to_ms(fields[4:]), 1000)
 
 
 def _skip_vtt_preamble(block: list[Place]) -> list[Place]:
@@ -119,32 +125,29 @@ def _missing_times_error(line: Place) -> InputError:
     return InputError(Problem(f"expected a cue's times, such as {example}", line))
 
 
-def _split_into_blocks(text: str) -> Iterator[list[Place]]:
+def _split_into_blocks(text: str, is_vtt: bool) -> Iterator[list[Place]]:
     """Yield each run of lines that are not blank. A line is a `Place`, which holds its text."""
+    lines = [*text.split("\n"), ""]
     block: list[Place] = []
-    for number, line in enumerate([*text.split("\n"), ""], 1):
+    for number, line in enumerate(lines, 1):
         if line.strip():
             block.append(Place(line=number, column=1, excerpt=line))
+        elif is_vtt and line and not _starts_vtt_block(lines[number : number + 2]):
+            continue  # In WebVTT, a line of spaces is part of a cue. YouTube's captions have many.
         elif block:
             yield block
             block = []
 
 
-def _rewrite_for_pysubs2(cue: _RawCue) -> str:
-    """Return a cue as SRT, with hours in both its times and its words shielded."""
-    start, end = (time if time.count(":") == 2 else f"0:{time}" for time in cue.times)
-    words = "\n".join(cue.lines)
-    return f"{start} --> {end}\n{_shield(words)}\n\n"
-
-
-def _shield(words: str) -> str:
-    """Break up what pysubs2 would take for an escape, a time or the number of the next cue."""
-    return re.sub(r"[\\:]", rf"\g<0>{_SHIELD}", words) + _SHIELD
+def _starts_vtt_block(lines: list[str]) -> bool:
+    """Return whether two lines are the start of a note or a style, or a cue's name and times."""
+    return bool(_OTHER_VTT_BLOCK.match(lines[0]) or _TIMES_LINE.fullmatch(lines[-1]))
 
 
 def _remove_markup(words: str, is_vtt: bool) -> str:
-    plain = html.unescape(_VTT_TAG.sub("", words)) if is_vtt else _SRT_TAG.sub("", words)
-    return tidy_lines(plain)
+    tag = _VTT_TAG if is_vtt else _SRT_TAG
+    plain = tag.sub("", _LINE_BREAK.sub("\n", words))
+    return tidy_lines(_ENTITY.sub(lambda entity: html.unescape(entity[0]), plain))
 
 
 def tidy_lines(words: str) -> str:
@@ -160,11 +163,18 @@ def format_cues(cues: Iterable[Cue], suffix: str) -> str:
     file = pysubs2.SSAFile()
     for cue in cues:
         words = "\n".join(map(_disguise_times, cue.text.split("\n")))
-        if suffix == "vtt":
-            words = html.escape(words, quote=False)
+        words = html.escape(words, quote=False) if suffix == "vtt" else _disguise_markup(words)
+        shielded = words.replace("\\", f"\\{_SHIELD}")  # pysubs2 takes `\n` and `\h` for spaces.
         start, end = round(1000 * cue.start), round(1000 * cue.end)
-        file.append(pysubs2.SSAEvent(start, end, text=_shield(words)))
+        file.append(pysubs2.SSAEvent(start, end, text=shielded))
     return file.to_string(suffix, keep_ssa_tags=True).replace(_SHIELD, "")
+
+
+def _disguise_markup(words: str) -> str:
+    """Return words for SRT, which has no escapes, changed invisibly where they look like markup."""
+    for markup in (_SRT_TAG, _LINE_BREAK, _ENTITY):
+        words = markup.sub(lambda found: found[0][0] + WORD_JOINER + found[0][1:], words)
+    return words
 
 
 def _disguise_times(line: str) -> str:

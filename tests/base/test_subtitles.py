@@ -63,8 +63,17 @@ CUES = [Cue(1, Fraction(5, 2), "Two bees\nand 4"), Cue(Fraction(125, 2), 3600, "
         "\n\n" + SRT.rstrip(),
         VTT.replace("Kind: captions\n\nNOTE", "\nNOTE"),
         "WEBVTT\n" + VTT.partition("intro\n")[2],
+        SRT.replace("00:00:01,000", "00:00:1,000").replace("00:01:02", "0:1:2"),
+        SRT.replace("bees\n", "bees<br>"),
+        SRT.replace("bees\n", "bees <BR />\n"),
+        SRT.replace("a < b & c", "&#97; &lt; b &amp; c"),
+        SRT.replace(" --> ", "\xa0-->\xa0"),
+        VTT.replace("</c>\n", "</c><br>"),
+        VTT.replace("\n\n", "\n \n"),
+        VTT.replace("10%\n", "10%\n \n").replace("</c>\n", "</c>\n \n"),
+        VTT.replace("Two <c", "<00:00:01.300>Two <00:00:01.700><c"),
     ],
-    ids=range(14),
+    ids=range(23),
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(text):
     assert parse_cues(text) == CUES
@@ -108,7 +117,7 @@ def test_the_files_written_are_plain_srt_and_webvtt():
 def test_any_words_come_back_as_they_were(suffix, seed):
     choose = random.Random(seed).choices
     pieces = [r"C:\New\h", "{x}", "7", "a --> b", "&amp;", "<3", "<p>", "Жизнь", "NOTE", "12:30"]
-    pieces += ["3:1 > 2:1"]
+    pieces += ["3:1 > 2:1", "<br>", "<i>", r"{\an8}", "cut&copy"]
     pieces += ["00:00:01,000 --> 00:00:02,000", "00:01.000 --> 00:02.000", "0:00:01.5"]
     cues = [
         Cue(n, n + 1, "\n".join(" ".join(choose(pieces, k=1 + n % 2)) for _ in range(2)))
@@ -134,3 +143,14 @@ def test_merged_cues_show_the_latest_three_at_each_moment(seed):
 
 def test_words_that_compare_ratios_are_not_taken_for_times():
     assert parse_cues(SRT.replace("a < b & c", "3:1 > 2:1"))[1].text == "3:1 > 2:1"
+
+
+def test_captions_laid_out_as_youtubes_are():
+    text = (
+        "WEBVTT\nKind: captions\nLanguage: en\n\n"
+        "00:00:01.000 --> 00:00:02.500 align:start position:0%\n"
+        " \nthe<00:00:01.300><c> glider</c><00:00:01.700><c> moves</c>\n\n"
+        "00:00:02.500 --> 00:00:04.000 align:start position:0%\n"
+        "down<00:00:03.000><c> again</c>\n \n\n"
+    )
+    assert parse_cues(text) == [Cue(1, 2.5, "the glider moves"), Cue(2.5, 4, "down again")]
