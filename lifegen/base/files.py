@@ -3,13 +3,15 @@
 It copes with gzip, any common encoding and any line ends, and fails with an `InputError`.
 """
 
+import codecs
 import gzip
 import io
 import os
+import re
 import zlib
 from pathlib import Path
 
-from ftfy import guess_bytes
+import chardet
 
 from lifegen.base.errors import InputError, Place, Problem, error_location
 
@@ -18,11 +20,17 @@ is_file = os.path.isfile
 is_folder = os.path.isdir
 
 _GZIP_MAGIC = b"\x1f\x8b"
-_BYTE_ORDER_MARK = "\ufeff"
-_ZERO_WIDTH_SPACE = "\u200b"
-_NO_BREAK_SPACE = "\xa0"
-_DOS_END_OF_FILE = "\x1a"
-_MOST_BYTES_IN_A_CHARACTER = 4
+_DOS_END_OF_FILE = b"\x1a"
+_CONTROL_BYTES = bytes(range(32))
+# Unicode and the code pages of Windows. With more to choose from, short files are often misread.
+_ENCODINGS = (
+    "ascii",
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
+    *("cp874", "cp932", "gb18030", "cp949", "big5hkscs"),
+    *(f"cp{number}" for number in range(1250, 1259)),
+)
+# The indentation of a line, with any `- ` and `key: ` that follow it.
+_START_OF_LINE = re.compile(r"(?m)^[ \xa0\u200b\ufeff-]*+(?:\w++:[ \xa0]++)?")
 _EXCERPT_AFTER_OFFSET = 200  # characters, as a line may be megabytes long
 
 
@@ -38,30 +46,43 @@ def decode_text(data: bytes, limit: int) -> str:
         data = _gunzip(data, limit)
     if len(data) > limit:
         raise InputError(f"it is larger than the limit of {limit // 10**6} MB")
-    try:
-        text, _ = guess_bytes(data)
-    except UnicodeDecodeError:
-        raise InputError("it starts as UTF-16, but is damaged or cut short") from None
-    if "\0" in text:
+    return normalise_text(_decode(data.removesuffix(_DOS_END_OF_FILE)))
+
+
+def _decode(data: bytes) -> str:
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    if not found["encoding"]:
         raise InputError("this is a binary file (an archive?), not text")
-    return normalise_text(text)
+    try:
+        # Unlike `bytes.decode`, this accepts the start of a file that is cut within a character.
+        return codecs.getincrementaldecoder(found["encoding"])().decode(data)
+    except UnicodeDecodeError:
+        raise InputError(f"it starts as {found['encoding']}, but is damaged") from None
 
 
 def make_name_readable(name: str) -> str:
     """Return a file's name as text, even if it was saved in another encoding than the system's."""
     if name.isprintable():
         return name
-    return decode_text(os.fsencode(name), limit=len(name) * _MOST_BYTES_IN_A_CHARACTER)
+    return _decode(os.fsencode(name).translate(None, delete=_CONTROL_BYTES))
 
 
 def normalise_text(text: str) -> str:
-    """Return text with Unix line ends, ordinary spaces, and no byte order marks."""
-    if not text.isascii():
-        text = text.replace(_BYTE_ORDER_MARK, "").replace(_ZERO_WIDTH_SPACE, "")
-        text = text.replace(_NO_BREAK_SPACE, " ")
+    """Return text with Unix line ends, and with ordinary spaces at the start of each line.
+
+    Text that is copied from a web page is often indented with no-break spaces. Among words they
+    stay, as do zero-width spaces, since both say where a line may be broken.
+    """
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.removesuffix(_DOS_END_OF_FILE)
+    if text.isascii():
+        return text
+    return _START_OF_LINE.sub(lambda start: simplify_spaces(start[0]), text)
+
+
+def simplify_spaces(text: str) -> str:
+    """Return text with ordinary spaces for no-break ones, and with none of zero width."""
+    return text.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "")
 
 
 def locate_offset(text: str, offset: int) -> Place:

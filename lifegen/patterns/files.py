@@ -12,7 +12,7 @@ from pathlib import Path
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, error_location, quote_value
-from lifegen.base.files import decode_text, expand_path, normalise_text, read_bytes
+from lifegen.base.files import decode_text, expand_path, normalise_text, read_bytes, simplify_spaces
 from lifegen.base.geometry import Cell
 from lifegen.base.writing import write_atomically
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, metadata_of, rule_of
@@ -76,6 +76,7 @@ def parse_colony(text: str | bytes, rules: RuleContext = NO_CONTEXT) -> Colony:
 
 
 def _parse_text(text: str, rules: RuleContext) -> Colony:
+    text = simplify_spaces(text)
     found = detection.find_reader(text, rules)
     if not found:
         raise detection.make_no_pattern_error(text)
@@ -89,7 +90,7 @@ def _parse_text(text: str, rules: RuleContext) -> Colony:
 
 def is_pattern(text: str, rules: RuleContext = NO_CONTEXT) -> bool:
     """Return whether a text is in one of the formats, though it may have mistakes."""
-    return detection.find_reader(normalise_text(text), rules) is not None
+    return detection.find_reader(simplify_spaces(normalise_text(text)), rules) is not None
 
 
 def write_pattern(colony: Colony | Iterable[Cell], path: str | os.PathLike[str]) -> None:

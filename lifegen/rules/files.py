@@ -10,7 +10,7 @@
     1 255 128 0
 
 The rule itself is in a `@TABLE` (see `tables.py`) or a `@TREE` (see `tree_section.py`), and either
-becomes a `Tree`. `search.py` finds the file on disk, and passes its bytes to this module.
+becomes a `Tree`.
 """
 
 import hashlib
@@ -23,7 +23,7 @@ import numpy as np
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, error_location, make_printable
-from lifegen.base.files import decode_text
+from lifegen.base.files import decode_text, simplify_spaces
 from lifegen.rules import icons, tables, tree_section
 from lifegen.rules.sections import Line, split_sections
 from lifegen.rules.trees import Tree
@@ -52,7 +52,7 @@ class RuleFile:
 @lru_cache(maxsize=16)
 def read(data: bytes) -> RuleFile:
     """Read the contents of a `.rule` file."""
-    return _parse(decode_text(data, limits.RULE_BYTES), data)
+    return _parse(simplify_spaces(decode_text(data, limits.RULE_BYTES)), data)
 
 
 @lru_cache(maxsize=16)
@@ -62,7 +62,7 @@ def read_legacy(data: bytes, name: str, suffix: str) -> RuleFile:
     The result's `data` is that `.rule` file, so a copy of it works wherever rule files do.
     """
     heading = f"@RULE {make_printable(name)}\n@{suffix.removeprefix('.').upper()}\n"
-    text = heading + decode_text(data, limits.RULE_BYTES)
+    text = heading + simplify_spaces(decode_text(data, limits.RULE_BYTES))
     return _parse(text, text.encode(), added_lines=heading.count("\n"))
 
 
