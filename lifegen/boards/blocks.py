@@ -13,6 +13,25 @@ from lifegen.base.geometry import Box, Window
 from lifegen.boards.model import Board
 
 
+class _BoardWindow(Window):
+    """Describes blocks that are one cell higher than a `Window`'s, so that y = 0 is a top row."""
+
+    @property
+    def cells(self) -> Box:
+        return super().cells.moved(0, 1)
+
+
+def align_with_first_row(window: Window) -> Window:
+    """Return a window over the same cells, whose blocks begin at a board's first row.
+
+    Blocks begin at multiples of their size and reach upwards, which would leave the first row in a
+    block of its own. Every pixel would then straddle two blocks, and the rows would blur.
+    """
+    if not window.shift:
+        return window
+    return _BoardWindow(window.blocks._replace(y0=window.blocks.y0 - 1), window.shift)
+
+
 def crop(board: Board, box: Box) -> NDArray[Any]:
     """Return the board's numbers in a box of cells."""
     return sum_blocks(board, Window(box))
@@ -31,18 +50,20 @@ def sum_blocks(board: Board, window: Window) -> NDArray[Any]:
     if x0 > x1 or y0 > y1:
         return grid
     part = board[-y1 : 1 - y0, x0 : x1 + 1][::-1]
+    left, bottom = x0 - wanted.x0, y0 - wanted.y0  # in cells, from the window's corner
     if shift:
-        part = np.add.reduceat(part, _find_block_starts(x0, x1, shift), axis=1, dtype=dtype)
-        part = np.add.reduceat(part, _find_block_starts(y0, y1, shift), axis=0)
-    left = (x0 >> shift) - blocks.x0
-    bottom = (y0 >> shift) - blocks.y0
+        column_starts = _find_block_starts(left, part.shape[1], shift)
+        row_starts = _find_block_starts(bottom, part.shape[0], shift)
+        part = np.add.reduceat(part, column_starts, axis=1, dtype=dtype)
+        part = np.add.reduceat(part, row_starts, axis=0)
+    left, bottom = left >> shift, bottom >> shift
     grid[bottom : bottom + part.shape[0], left : left + part.shape[1]] = part
     return grid
 
 
-def _find_block_starts(first: int, last: int, shift: int) -> list[int]:
-    """Return where each block begins among the cells from `first` to `last` along an axis."""
-    blocks = range(first >> shift, (last >> shift) + 1)
+def _find_block_starts(first: int, count: int, shift: int) -> list[int]:
+    """Return where each block begins among `count` cells from `first` along an axis."""
+    blocks = range(first >> shift, ((first + count - 1) >> shift) + 1)
     return [max(0, (block << shift) - first) for block in blocks]
 
 

@@ -23,9 +23,8 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError, error_location, quote_value
 from lifegen.base.progress import stop_if_cancelled
 from lifegen.base.units import format_bytes
-from lifegen.boards.checks import check_run, make_empty_error
-from lifegen.boards.model import Board, Boards, Survey, narrow_states
-from lifegen.boards.spool import Spool
+from lifegen.boards.model import Board, Boards, Survey, check_run, make_empty_error, narrow_states
+from lifegen.boards.streams import Spool
 
 SUFFIXES = (".npy", ".npz")
 _ZIP_MAGIC = b"PK"

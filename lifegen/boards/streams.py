@@ -1,20 +1,34 @@
-"""Defines `BoardStream`, which takes boards from a list, a generator or any other iterable.
+"""Takes boards from a list, a generator or any other iterable, and keeps them in a temporary file.
 
-It takes none until `config/load/streams.py` has worked out how many the config needs, because a
-generator may never end.
+A render goes over a run several times, but an iterator can be read only once, and may be too long
+to keep in memory. It may also never end, so no board is taken until it is known how many are shown.
 """
 
 import sys
-from collections.abc import Iterable, Sized
+import tempfile
+import threading
+import weakref
+from array import array
+from collections.abc import Iterable, Iterator, Sized
+from contextlib import contextmanager
 from itertools import chain, islice
+from typing import Any
+
+import numpy as np
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Place, errors_at
+from lifegen.base.errors import InputError, Place, RenderError, errors_at
 from lifegen.base.progress import stop_if_cancelled
 from lifegen.base.units import format_bytes
-from lifegen.boards.checks import make_empty_error, parse_board
-from lifegen.boards.model import Board, Boards, Survey, narrow_states
-from lifegen.boards.spool import Spool
+from lifegen.boards.model import (
+    Board,
+    Boards,
+    Survey,
+    fill_mask,
+    make_empty_error,
+    narrow_states,
+    parse_board,
+)
 
 
 class BoardStream(Boards):
@@ -49,7 +63,7 @@ class BoardStream(Boards):
     def _append(self, given: object) -> None:
         board = narrow_states(parse_board(given, self.survey.length))
         survey = self.survey.including(board)
-        self._spool.append(board)
+        self._spool.append(fill_mask(board))
         self.survey = survey
 
     def _refuse_if_endless(self) -> None:
@@ -62,3 +76,48 @@ class BoardStream(Boards):
 
     def read(self, number: int) -> Board:
         return self._spool.read(number)
+
+
+class Spool:
+    """Stores boards of one shape in a file, which the system removes however the process ends."""
+
+    def __init__(self) -> None:
+        with _reporting_disk_errors():
+            self._file = tempfile.TemporaryFile(prefix="lifegen-")  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._lock = threading.Lock()
+        self._shape: tuple[int, ...] = ()
+        self._types: list[np.dtype[Any]] = []  # A run may begin with integers and go on to floats.
+        self._offsets = array("q", [0])  # where each board starts, and then where the last ends
+
+    @property
+    def size(self) -> int:
+        """The bytes in the file."""
+        return self._offsets[-1]
+
+    def append(self, board: Board) -> None:
+        with self._lock, _reporting_disk_errors():
+            self._file.seek(self.size)
+            self._file.write(np.ascontiguousarray(board).data)
+            self._file.flush()
+            self._shape = board.shape
+            self._types.append(board.dtype)
+            self._offsets.append(self._file.tell())
+
+    def read(self, number: int) -> Board:
+        start, end = self._offsets[number : number + 2]
+        with self._lock:
+            self._file.seek(start)
+            data = self._file.read(end - start)
+        return np.frombuffer(data, self._types[number]).reshape(self._shape)
+
+
+@contextmanager
+def _reporting_disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RenderError(
+            f"cannot keep the boards in a temporary file: {error.strerror}; "
+            "the variable TMPDIR chooses its folder"
+        ) from None

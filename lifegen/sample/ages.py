@@ -1,7 +1,4 @@
-"""Works out how long ago each cell in view last changed, which gives both ages and trails.
-
-`rasters.py` keeps an `AgeTracker` for each panel.
-"""
+"""Works out how long ago each cell in view last changed, which gives both ages and trails."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
@@ -82,7 +79,7 @@ def _merge_windows(windows: Iterable[Window]) -> list[Window]:
         if merged and merged[-1].shift == window.shift:
             both = merged[-1].blocks.union(window.blocks)
             if both.width * both.height <= 3 * window.blocks.width * window.blocks.height:
-                merged[-1] = Window(both, window.shift)
+                merged[-1] = window._replace(blocks=both)
                 continue
         merged.append(window)
     return merged

@@ -1,7 +1,4 @@
-"""Gives what any frame of a plan shows, as a `Frame` with a raster for each panel.
-
-`draw/renderer.py` asks a `FrameSampler` for each frame that it draws.
-"""
+"""Gives what any frame of a plan shows, as a `Frame` with a raster for each panel."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -85,10 +82,14 @@ def sample_panel(panel: Panel, frames: Sequence[int]) -> Iterator[Raster]:
 def _make_requests(panel: Panel, frames: Iterable[int]) -> Iterator[RasterRequest]:
     plot = panel.layout.plot
     window_of = lru_cache(maxsize=1)(lambda view: panel.window_of(view, plot))
+    length = panel.source.length
     for frame in frames:
         view = panel.view_at(frame)
         generation = panel.timeline.generation(frame)
-        yield RasterRequest(generation, view, window_of(view), panel.tween_at(frame))
+        tween = panel.tween_at(frame)
+        if length and generation >= length - 1:  # While the last board is held, time stands still.
+            generation, tween = length - 1, 0.0
+        yield RasterRequest(generation, view, window_of(view), tween)
 
 
 def _look_ahead(

@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Counts, Window
+from lifegen.boards.blocks import align_with_first_row
 from lifegen.census.nearest import SURROUNDINGS
 from lifegen.census.search import Sighting, take_census
 from lifegen.plan.annotations.model import Annotations
 from lifegen.plan.camera.view import View
 from lifegen.plan.model import Panel
 from lifegen.plan.sources.base import FrameSource, Reader, Snapshot, Values
+from lifegen.plan.sources.boards import BoardSource
 from lifegen.rules.transitions import States
 from lifegen.sample.ages import Ages, AgeTracker
 
@@ -64,6 +66,7 @@ class PanelSampler:
     """Reads one panel's rasters. Any order of requests works, but forward is quickest."""
 
     def __init__(self, panel: Panel) -> None:
+        self._has_boards = isinstance(panel.source, BoardSource)
         self._now = _GenerationSampler(panel)
         self._next = _GenerationSampler(panel) if panel.needs_next_generation else None
 
@@ -73,6 +76,10 @@ class PanelSampler:
         The others are those that will follow within the reach of the style's ages and trails. Their
         windows are watched from now on, so that the generations need not be run twice.
         """
+        if self._has_boards:
+            requests = [
+                each._replace(window=align_with_first_row(each.window)) for each in requests
+            ]
         raster = self._now.sample(requests)
         if not self._next:
             return raster

@@ -241,3 +241,42 @@ def test_a_notebook_shows_boards_that_have_no_path():
 def test_a_colormap_of_ones_own_runs_through_the_states_in_order():
     frame = picture({"boards": [[[1, 2, 3, 4, 5]]]}, colormap=["black", "red"], grid=False, size=50)
     assert np.abs(frame[5, 5::10, 0] - np.linspace(0, 255, 5)).max() <= 1
+
+
+@pytest.mark.parametrize("given", [lambda run: run, list, iter])
+def test_masked_integers_are_the_background_as_nan_is(given):
+    # The first board alone would pass for states.
+    run = np.ma.masked_equal([[[-9999, 200, 220]], [[-9999, 240, 300]]], -9999)
+    keys = {"colormap": "viridis", "size": 24}
+    masked = list(lifegen.frames({"boards": given(run)}, **keys))
+    floats = list(lifegen.frames({"boards": run.astype(float).filled(np.nan)}, **keys))
+    assert np.array_equal(masked, floats)
+    assert masked[0][4, 4].tolist() == [255, 255, 255]
+
+
+@pytest.mark.parametrize("width", [2, 4])
+@pytest.mark.parametrize("high", [2.0, 1], ids=["values", "states"])
+@pytest.mark.parametrize("trail", [0, 3])
+def test_zoomed_out_stripes_are_as_sharp_across_as_down(width, high, trail):
+    stripes = np.tile(np.arange(32 * width) // width % 2 * high, (32 * width, 1))
+    keys = {"colormap": "gray", "size": 32, "trail": trail}
+    upright, lying = (picture({"boards": [board]}, **keys) for board in (stripes, stripes.T))
+    assert np.array_equal(upright, lying.swapaxes(0, 1))
+    assert np.abs(np.diff(lying[:, 5, 0].astype(int))).min() > 200
+
+
+def test_while_the_last_board_is_held_its_caption_and_trail_stand_still():
+    keys = {"speed": 10, "fps": 10, "caption": "Step {generation}", "trail": 4, "size": 120}
+    *_, last = lifegen.frames({"boards": RUN[:3]}, **keys)
+    *_, held = lifegen.frames({"boards": RUN[:3]}, duration=0.9, **keys)
+    assert np.array_equal(held, last)
+
+
+@pytest.mark.parametrize("grid", ["T10,6", "T10,0", "T10+3,6", "K10*,6", "P10,6"])
+def test_numbers_count_across_the_edges_that_the_rule_joins(grid):
+    keys = {"rule": f"B3/S23:{grid}", "numbers": True, "size": 300}
+    top = 0 if grid == "T10,0" else 3
+    colony = lifegen.Colony((x - 5, y + top) for x, y in cells_of(RUN[0]))
+    theirs = picture({"boards": RUN}, plot_range=[[-0.5, 9.5], [-5.5, 0.5]], **keys)
+    ours = picture(colony, plot_range=[[-5.5, 4.5], [top - 5.5, top + 0.5]], **keys)
+    assert np.array_equal(theirs[5:-5, 5:-5], ours[5:-5, 5:-5])

@@ -62,6 +62,7 @@ def test_what_is_not_boards_is_refused(boards, message):
         ({"expect": {"period": 2}}, "can check no claim"),
         ({"scenes": [{"generations": 1}, {"add": "block"}]}, "add: lifegen does not run boards"),
         ({"limits": [1, 1]}, "the two limits must differ"),
+        ({"rule": "B3/S23:T9,5", "numbers": True}, "the boards are 5 wide and 5 high"),
     ],
 )
 def test_keys_that_cannot_apply_are_refused(keys, message):
@@ -127,6 +128,12 @@ def test_damaged_files_are_refused_by_name(monkeypatch):
     assert "it holds 2 arrays, ['u', 'v']" in refusal("two.npz")
     monkeypatch.setattr(limits, "BOARD_BYTES", run.nbytes - 1)
     assert "its 4 boards unpack to" in refusal("whole.npz")
+
+
+def test_too_many_boards_are_refused_from_the_header():
+    np.save("long.npy", np.zeros((1_000_001, 1, 1), bool))
+    header = Path("long.npy").read_bytes()[:128]
+    assert "long.npy: there are 1,000,001 boards" in refusal(write("long.npy", header))
 
 
 class Touch:

@@ -6,9 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import ValidationInfo
 
-from lifegen.boards.checks import check_run
 from lifegen.boards.files import BoardFile
-from lifegen.boards.model import BoardArray, Boards
+from lifegen.boards.model import BoardArray, Boards, check_run
 from lifegen.boards.streams import BoardStream
 from lifegen.config.assets.files import record_input_file
 from lifegen.config.schema import values
@@ -40,7 +39,7 @@ def _open_in_memory(value: Any) -> Boards:
     if not isinstance(value, np.ndarray):
         return BoardStream(value)
     check_run(value.shape, value.dtype)
-    return BoardStream(value) if np.ma.isMaskedArray(value) else BoardArray(np.asarray(value))
+    return BoardArray(value)
 
 
 BoardsKey = Annotated[Boards | None, values.parsed_by(_read_boards, str)]

@@ -1,7 +1,4 @@
-"""Refuses or warns of the keys that make no sense for a panel with `boards`.
-
-`setup.py` calls these.
-"""
+"""Refuses or warns of the keys that make no sense for a panel with `boards`."""
 
 from collections.abc import Iterator
 
@@ -21,6 +18,15 @@ def check_keys_for_boards(spec: PanelSpec, source: BoardSource) -> None:
     if (spec.start or 0) >= source.length:
         cause = f"start: there is no board {spec.start:,}; the last is {source.length - 1:,}"
         raise InputError(Problem(cause, spec.place_of("start")))
+    grid = source.rule.topology if source.rule else None
+    if grid and grid.wraps and spec.style.numbers != "none":
+        rows, columns = source.boards.survey.shape
+        if grid.width not in (0, columns) or grid.height not in (0, rows):
+            cause = (
+                f"rule: `numbers` counts across the edges of the grid {grid}, but the boards are "
+                f"{columns} wide and {rows} high; give the grid their size"
+            )
+            raise InputError(Problem(cause, spec.place_of("rule")))
 
 
 def warn_of_idle_keys(style: Style, source: BoardSource) -> Iterator[str]:

@@ -1,7 +1,4 @@
-"""Defines `BoardSource`, the `FrameSource` that gets its cells from another program's boards.
-
-`setup.py` makes one for each panel that has `boards`.
-"""
+"""Defines `BoardSource`, the `FrameSource` that gets its cells from another program's boards."""
 
 import math
 from dataclasses import dataclass
@@ -55,7 +52,9 @@ class _StateSnapshot(BoardSnapshot):
     """Shows a board of states. `rule` is the one that the config says they follow, if any."""
 
     def __init__(self, board: Board, total_states: int, rule: Rule | None) -> None:
-        super().__init__(board.astype(np.uint8, copy=False))
+        super().__init__(
+            board if board.dtype == np.uint8 else np.nan_to_num(board).astype(np.uint8)
+        )
         self._total_states = total_states
         self._rule = rule
 
@@ -69,16 +68,26 @@ class _StateSnapshot(BoardSnapshot):
         return np.bincount(self._board.ravel())[1:]
 
     def neighbour_counts(self, box: Box) -> NDArray[np.int32]:
-        """Count each cell's live neighbours. Those beyond the board's edges are taken as dead."""
+        """Count each cell's live neighbours, even across edges that the rule's grid joins."""
         transition = self._rule.transition if self._rule else None
         neighbourhood = transition.neighbourhood if transition else MOORE
-        around = crop(self._board, box.grown(neighbourhood.reach))
+        around = self._find_states_around(box, neighbourhood.reach)
         is_live = transition.is_live(around) if transition else around > 0
         counts: NDArray[np.int32] = neighbourhood.count_neighbours(is_live).astype(np.int32)
         is_near_life = (counts > 0) | (neighbourhood.strip_border(around) > 0)
         is_on_board = crop(np.broadcast_to(True, self._board.shape), box)
         counts[~(is_near_life & is_on_board)] = OUTSIDE
         return counts
+
+    def _find_states_around(self, box: Box, reach: int) -> States:
+        """Return the states in a box and within `reach` of it. Beyond an open edge, all are 0."""
+        grid = self._rule.topology if self._rule else None
+        if not grid or not grid.wraps:
+            return crop(self._board, box.grown(reach))
+        # A grid lies around the origin, where a board has its top left corner.
+        left, top = -(grid.width // 2), grid.height // 2
+        cells = Cells.of_grid(self._board).moved(left, top).with_ghosts(grid, reach)
+        return cells.states_in(Window(box.grown(reach).moved(left, top)))
 
     def colony_within(self, box: Box) -> Colony | None:
         if not self._rule or self._total_states > self._rule.transition.states:
@@ -172,7 +181,7 @@ class _HistorySource(BoardSource):
                 has_lived = np.zeros_like(has_lived)
                 boards_read = 0
             for number in range(boards_read, wanted):
-                has_lived |= self.boards.read(number) != 0
+                has_lived |= self.boards.read(number) > 0
             boards_read = wanted
             return _StateSnapshot(has_lived * np.uint8(ONCE_ALIVE), ONCE_ALIVE + 1, None)
 

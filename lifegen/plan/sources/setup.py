@@ -10,8 +10,7 @@ import numpy as np
 
 from lifegen.base import limits
 from lifegen.base.errors import errors_at
-from lifegen.boards.checks import parse_board
-from lifegen.boards.model import BoardArray
+from lifegen.boards.model import BoardArray, parse_board
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.checks import check_expected
 from lifegen.config.specs import PanelSpec
