@@ -1,7 +1,4 @@
-"""Defines `SceneFigure`, on which `FrameRenderer` draws every frame.
-
-It is one matplotlib Figure, with an Axes for each panel.
-"""
+"""Defines `SceneFigure`: one matplotlib Figure for every frame, with an Axes for each panel."""
 
 from typing import Any
 
@@ -14,13 +11,12 @@ from lifegen.base.rendered import RGBA, Gradient, Pixels
 from lifegen.draw.canvas.artists import PageArtist
 from lifegen.draw.canvas.blit import PanelBlitter
 from lifegen.draw.colours import composite, rgba
-from lifegen.draw.page import make_page_shapes
-from lifegen.plan.annotations.model import ShownText
+from lifegen.draw.page import PagePainter
+from lifegen.plan.annotations.model import ShownOverlay
 from lifegen.plan.model import Plan, Scene
 from lifegen.sample.frames import Frame
 
 _DPI = 72  # At this, a pixel is also a unit of an SVG or a PDF.
-_PAGE_TEXT_STEPS = 16  # the shades that a GIF's palette keeps for text outside the panels
 
 
 class SceneFigure:
@@ -29,6 +25,8 @@ class SceneFigure:
     `gradients` lists every colour of the present scene. With `is_flattened`, everything is drawn
     in opaque colours, as printers ask of a PDF.
     """
+
+    _page_painter: PagePainter
 
     def __init__(self, plan: Plan, is_flattened: bool = False) -> None:
         self._plan = plan
@@ -42,7 +40,7 @@ class SceneFigure:
         self.figure.add_artist(self._page)
         self.gradients: tuple[Gradient, ...] = ()
         self._scene: int | None = None
-        self._heading: ShownText | None = None
+        self._overlays: tuple[ShownOverlay, ...] | None = None
         self._blitters: list[PanelBlitter] = []
         self._has_backdrop = False
 
@@ -57,16 +55,13 @@ class SceneFigure:
         if frame.scene != self._scene:
             self._set_up(scene)
             self._scene = frame.scene
-        if frame.heading != self._heading:
-            self._show_heading(scene, frame.heading)
+        if frame.overlays != self._overlays:
+            # Text outside the panels is part of the backdrop, as it seldom changes.
+            self._page.shapes = self._page_painter.list_shapes(frame.overlays)
+            self._overlays = frame.overlays
+            self._has_backdrop = False
         for blitter, raster in zip(self._blitters, frame.rasters, strict=True):
             blitter.show(raster)
-
-    def _show_heading(self, scene: Scene, heading: ShownText | None) -> None:
-        """Change the text outside the panels. It is part of the backdrop, as it seldom changes."""
-        self._page.shapes = make_page_shapes(scene, heading)
-        self._heading = heading
-        self._has_backdrop = False
 
     def draw(self, frame: Frame) -> list[Region]:
         """Draw a frame, and return the regions that may differ from the frame before."""
@@ -96,8 +91,8 @@ class SceneFigure:
         patch.set(facecolor=background, edgecolor=background, linewidth=0, antialiased=False)
         patch.set(path_effects=[], sketch_params=None)
         self._page.matte = background if self._is_flattened else None
-        # A heading is shown in full for now, so that its colours are among the gradients.
-        self._show_heading(scene, ShownText(scene.headings[0].text) if scene.headings else None)
+        self._page_painter = PagePainter(scene)
+        self._overlays = None
         for blitter in self._blitters:
             for layer in blitter.layers:
                 layer.remove()
@@ -119,8 +114,7 @@ class SceneFigure:
                     Gradient(entry.background or panel_background, entry.colour, entry.shades)
                     for entry in layer.painter.palette_entries
                 ]
-        for _, colour in self._page.shapes:
-            gradients.append(Gradient(background, colour, _PAGE_TEXT_STEPS))
+        gradients += self._page_painter.gradients
         gradients.append(Gradient(background, background, 1))
         return tuple(dict.fromkeys(gradients))
 

@@ -1,85 +1,65 @@
-"""Makes the shapes that a scene shows outside its panels, for `SceneFigure` to draw.
+"""Defines `PagePainter`, which draws what a scene shows outside its panels.
 
-Those are the text of a card, or else the title over a grid of panels and the arrows between them.
+That is a card, or else the title over a grid of panels and the arrows between them, and subtitles.
 """
+
+from collections.abc import Sequence
 
 from matplotlib.path import Path
 
-from lifegen.base.rendered import RGBA
+from lifegen.base.rendered import Gradient
 from lifegen.draw.canvas.paths import FilledPath, make_arrow
-from lifegen.draw.colours import Colours, scale_opacity
+from lifegen.draw.colours import Colours, composite
 from lifegen.draw.text import typesetting
-from lifegen.draw.text.captions import alignment_of
+from lifegen.draw.text.overlays import SUBTITLE_BACKING, OverlayPainter, alignment_of
 from lifegen.draw.text.typesetting import CENTRED, TextStyle
-from lifegen.plan.annotations.model import ShownText
+from lifegen.plan.annotations.model import ShownOverlay, Slot
 from lifegen.plan.layout.grid import PanelArrow
-from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE, TITLE_SCALE
-from lifegen.plan.layout.rect import Rect
-from lifegen.plan.model import Card, Scene
+from lifegen.plan.layout.metrics import TICK_SCALE, TITLE_SCALE
+from lifegen.plan.model import Scene
 
-_HEADING_SCALE = 2.4  # the size of a card's heading over that of body text
-_SUBTITLE_SCALE = 1.2
-_LARGEST_SUBTITLE = 0.7  # a share of the heading's size, which may have shrunk to fit
-_SUBTITLE_OPACITY = 0.8
-_CARD_MARGIN = 0.08  # the share of the picture's width that is blank at each side
+_SUBTITLE_COLOUR = (1.0, 1.0, 1.0, 1.0)
+_TEXT_SHADES = 16  # that a GIF's palette keeps
 
 
-def make_page_shapes(scene: Scene, heading: ShownText | None) -> list[FilledPath]:
-    """Return all that a scene shows outside its panels, in a frame that has this heading."""
-    style = scene.style
-    size = scene.page.metrics.font * float(style.text_size)
-    body_style = TextStyle(size, style.font, align=CENTRED, has_math=style.math)
-    colour = Colours.of(style).text
-    heading_colour = scale_opacity(colour, heading.opacity if heading else 0)
-    if scene.card:
-        picture = Rect(0, 0, scene.page.width, scene.page.height)
-        return _make_card_shapes(scene.card, body_style, heading_colour, picture)
-    shapes = []
-    for arrow in scene.page.arrows:
-        shapes += [FilledPath(path, colour) for path in _outline_panel_arrow(arrow, body_style)]
-    if heading and scene.page.title:
+class PagePainter:
+    """Makes the shapes outside one scene's panels. `gradients` lists their colours."""
+
+    def __init__(self, scene: Scene) -> None:
+        style, page = scene.style, scene.page
+        colours = Colours.of(style)
+        size = page.metrics.font * float(style.text_size)
+        body_style = TextStyle(size, style.font, align=CENTRED, has_math=style.math)
         align = alignment_of(style, default=CENTRED)
         title_style = body_style.scaled(TITLE_SCALE)._replace(is_bold=True, align=align)
-        lines = typesetting.outline_paragraph(heading.text, scene.page.title, title_style)
-        shapes += [FilledPath(line, heading_colour) for line in lines]
-    return shapes
+        subtitle_style = TextStyle(page.subtitle_font, style.font, align=CENTRED)
+        looks = {
+            Slot.CARD: (body_style, colours.text),
+            Slot.TITLE: (title_style, colours.text),
+            Slot.SUBTITLE: (subtitle_style, _SUBTITLE_COLOUR),
+        }
+        self._painters = [
+            OverlayPainter(slot, box, *looks[slot]) for slot, box in page.boxes.items()
+        ]
+        self._arrows = [
+            FilledPath(path, colours.text)
+            for arrow in page.arrows
+            for path in _outline_panel_arrow(arrow, body_style)
+        ]
+        self.gradients = []
+        if page.arrows or page.boxes.keys() & {Slot.CARD, Slot.TITLE}:
+            self.gradients.append(Gradient(colours.background, colours.text, _TEXT_SHADES))
+        if Slot.SUBTITLE in page.boxes:
+            backing = composite(SUBTITLE_BACKING, colours.background)
+            self.gradients.append(Gradient(colours.background, SUBTITLE_BACKING, 2))
+            self.gradients.append(Gradient(backing, _SUBTITLE_COLOUR, 8))
 
-
-def _make_card_shapes(
-    card: Card, body_style: TextStyle, colour: RGBA, picture: Rect
-) -> list[FilledPath]:
-    """Return a card's heading and its subtitle, centred in the picture as one block."""
-    left = round(_CARD_MARGIN * picture.width)
-    width = picture.width - 2 * left
-    body_style = body_style.with_language_of(card.text + card.subtitle)
-
-    heading, heading_style = typesetting.fit_balanced_text(
-        card.text,
-        Rect(0, 0, width, max(1, picture.height // 2)),
-        body_style.scaled(_HEADING_SCALE)._replace(is_bold=True),
-    )
-    subtitle_size = min(_SUBTITLE_SCALE * body_style.size, _LARGEST_SUBTITLE * heading_style.size)
-    subtitle, subtitle_style = typesetting.fit_balanced_text(
-        card.subtitle,
-        Rect(0, 0, width, max(1, picture.height // 4)),
-        body_style._replace(size=subtitle_size),
-    )
-
-    heading_height = round(len(heading) * LINE_HEIGHT * heading_style.size)
-    subtitle_height = round(len(subtitle) * LINE_HEIGHT * subtitle_style.size)
-    gap = round(0.4 * body_style.size)
-    block_height = heading_height + (gap + subtitle_height if card.subtitle else 0)
-    top = (picture.height + block_height) // 2
-    heading_box = Rect(left, top - heading_height, width, heading_height)
-    subtitle_box = Rect(left, heading_box.y - gap - subtitle_height, width, subtitle_height)
-
-    heading_paths = typesetting.outline_lines(heading, heading_style, heading_box)
-    subtitle_paths = typesetting.outline_lines(subtitle, subtitle_style, subtitle_box)
-    subtitle_colour = scale_opacity(colour, _SUBTITLE_OPACITY)
-    return [
-        *(FilledPath(path, colour) for path in heading_paths),
-        *(FilledPath(path, subtitle_colour) for path in subtitle_paths),
-    ]
+    def list_shapes(self, overlays: Sequence[ShownOverlay]) -> list[FilledPath]:
+        """Return the shapes of a frame that shows these overlays."""
+        shapes = list(self._arrows)
+        for painter in self._painters:
+            shapes += painter.list_shapes(overlays)
+        return shapes
 
 
 def _outline_panel_arrow(arrow: PanelArrow, body_style: TextStyle) -> list[Path]:

@@ -30,10 +30,10 @@ from lifegen.draw.labels.painter import LabelPainter, TintPainter
 from lifegen.draw.labels.shapes import StyledLabel
 from lifegen.draw.legend.entries import list_legend_entries
 from lifegen.draw.legend.painter import LegendPainter
-from lifegen.draw.text.captions import CaptionPainter, TitlePainter, alignment_of
+from lifegen.draw.text.overlays import OverlayPainter, alignment_of
 from lifegen.draw.text.scrim import ScrimPainter
 from lifegen.draw.text.typesetting import CENTRED, FLUSH_LEFT, TextStyle
-from lifegen.plan.annotations.model import PlannedText
+from lifegen.plan.annotations.model import Slot
 from lifegen.plan.camera.view import HALF
 from lifegen.plan.layout.metrics import TICK_SCALE
 from lifegen.plan.model import Panel
@@ -63,11 +63,11 @@ def make_panel_painters(
         yield FramePainter(colours.text, layout.line)
     elif style.grid is True and layout.is_in_grid and _is_aligned_with_grid_lines(panel):
         yield GridEdgePainter(colours.grid, layout.line)
-    bands = list(_make_band_painters(panel))
+    overlays = list(_make_overlay_painters(panel))
     if panel.has_scrims:  # Then they lie on the cells, and must be drawn again whenever those are.
-        for painter in bands:
+        for painter in overlays:
             painter.changes = Changes.EVERY_FRAME
-    yield from (painter for painter in bands if painter.changes is Changes.NEVER)
+    yield from (painter for painter in overlays if painter.changes is Changes.NEVER)
     if style.ticks:
         yield TickPainter(
             colour=colours.text,
@@ -79,7 +79,7 @@ def make_panel_painters(
     yield from make_plot_painters(
         panel, layout.font, layout.line, background, panel.has_scrims, is_flattened
     )
-    yield from (painter for painter in bands if painter.changes is not Changes.NEVER)
+    yield from (painter for painter in overlays if painter.changes is not Changes.NEVER)
 
 
 def _make_chart_painters(panel: Panel) -> Iterator[Painter]:
@@ -89,39 +89,36 @@ def _make_chart_painters(panel: Panel) -> Iterator[Painter]:
     text_style = _choose_body_style(panel)
     chart = ChartPainter(panel.populations, layout.plot, text_style, layout.line, colours)
     yield chart
-    yield from _make_band_painters(panel)
+    yield from _make_overlay_painters(panel)
     if panel.has_cursor:
         yield CursorPainter(chart, colours.text)
 
 
-def _make_band_painters(panel: Panel) -> Iterator[Painter]:
-    """Yield the painters of the title, the graph, the legend and the caption."""
-    style = panel.style
+def _make_overlay_painters(panel: Panel) -> Iterator[Painter]:
+    """Yield a painter for each slot in which a panel shows something."""
     layout = panel.layout
-    colours = Colours.of(style)
+    colours = Colours.of(panel.style)
     body_style = _choose_body_style(panel)
-    if panel.titles and layout.title:
-        title_style = body_style._replace(size=layout.title_font, is_bold=True)
-        changes = _choose_changes(panel.titles[0], panel)
-        yield TitlePainter(layout.title, title_style, colours.text, changes)
-    if style.legend and layout.legend:
-        legend_style = body_style.scaled(TICK_SCALE)
-        legend = LegendPainter(
-            list_legend_entries(panel), layout.legend, legend_style, colours.text
-        )
-        legend.changes = _choose_changes(panel.legends[0], panel)
-        yield legend
-    if panel.captions and layout.caption:
-        yield CaptionPainter(panel, layout.caption, body_style, colours.text)
-    if style.has_graph_band and layout.graph:
-        curve = CurvePainter(panel.populations, layout.graph, body_style, layout.line, colours)
-        yield curve
-        yield CursorPainter(curve, colours.text)
-
-
-def _choose_changes(first_text: PlannedText, panel: Panel) -> Changes:
-    is_steady = first_text.span.is_steady_for(panel.timeline.frames)
-    return Changes.NEVER if is_steady else Changes.EVERY_FRAME
+    title_style = body_style._replace(size=layout.title_font, is_bold=True)
+    for slot, overlay in {overlay.slot: overlay for overlay in panel.overlays}.items():
+        box = layout.boxes.get(slot)
+        if not box:  # The picture is too small for it to have a single row of pixels.
+            continue
+        if slot is Slot.GRAPH:
+            curve = CurvePainter(panel.populations, box, body_style, layout.line, colours)
+            yield from (curve, CursorPainter(curve, colours.text))
+            continue
+        if slot is Slot.LEGEND:
+            entries = list_legend_entries(panel)
+            painter: Painter = LegendPainter(
+                entries, box, body_style.scaled(TICK_SCALE), colours.text
+            )
+        else:
+            text_style = title_style if slot is Slot.TITLE else body_style
+            painter = OverlayPainter(slot, box, text_style, colours.text)
+        if slot is not Slot.CAPTION and overlay.span.is_steady_for(panel.timeline.frames):
+            painter.changes = Changes.NEVER
+        yield painter
 
 
 def _choose_body_style(panel: Panel) -> TextStyle:
@@ -178,7 +175,7 @@ def make_plot_painters(
             grid_width=grid_width,
         )
     if has_scrims:
-        yield ScrimPainter(panel.layout, style.has_graph_band, background, colormap)
+        yield ScrimPainter(panel.layout, background, colormap)
     if style.names:
         name_style = TextStyle(_NAME_SCALE * font_size, style.font, align=CENTRED)
         yield NamePainter(name_style, colours.text, panel.label_insets)

@@ -1,20 +1,15 @@
-"""Defines `FrameRenderer`, which draws frame n of a plan.
+"""Defines `FrameRenderer`, which draws frame n of a plan."""
 
-Everything that needs pictures gets them here: the encoders, `lifegen.frames` and the preview.
-"""
-
-from functools import partial
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
-
-import numpy as np
 
 from lifegen.base.geometry import Region
 from lifegen.base.rendered import Pixels, RenderedFrame
 from lifegen.draw import vectors
-from lifegen.draw.colours import rgba
 from lifegen.draw.fades import cross_fade
 from lifegen.draw.figure import SceneFigure
-from lifegen.draw.subtitles import SubtitleBurner
+from lifegen.plan.annotations.model import ShownOverlay, Slot
 from lifegen.plan.model import Plan
 from lifegen.sample.frames import Frame, FrameSampler
 
@@ -28,45 +23,48 @@ class FrameRenderer:
         self._plan = plan
         self._sampler = FrameSampler(plan)
         self._figure = SceneFigure(plan)
-        self._burner = SubtitleBurner(plan) if plan.burns_subtitles else None
         self._was_faded = False
-        self._fade_sources: dict[int, Pixels] = {}  # by the index of the scene that fades in
+        self._draw_picture_before_cached = lru_cache(maxsize=1)(self._draw_picture_before)
 
     def render(self, number: int) -> RenderedFrame:
         """Return a frame. The next call overwrites its pixels."""
         plan = self._plan
         frame = self.contents = self._sampler.sample(number)
-        if frame.fade and frame.scene not in self._fade_sources:
-            self._fade_sources = {frame.scene: self._draw_picture_before(frame.scene)}
+        if frame.fade:
+            subtitles = tuple(shown for shown in frame.overlays if shown.slot is Slot.SUBTITLE)
+            before = self._draw_picture_before_cached(frame.scene, subtitles)
         redrawn = self._figure.draw(frame)
         pixels = self._figure.pixels
         if frame.fade:
-            pixels = cross_fade(pixels, self._fade_sources[frame.scene], frame.fade)
+            pixels = cross_fade(pixels, before, frame.fade)
         if frame.fade or self._was_faded:
             redrawn = [Region(0, plan.height, 0, plan.width)]
         self._was_faded = bool(frame.fade)
-        gradients = self._figure.gradients
-        if self._burner:
-            pixels, redrawn = self._burner.burn(pixels, redrawn, frame.scene, plan.time_of(number))
-            gradients += self._burner.list_gradients(frame.scene)
         return RenderedFrame(
             number=number,
             time=plan.time_of(number),
             duration=plan.duration_of(number),
             pixels=pixels,
-            gradients=None if frame.fade else gradients,
+            gradients=None if frame.fade else self._figure.gradients,
             redrawn=redrawn,
             shows_cells=lambda: any(raster.counts.any() for raster in frame.rasters),
             write_vectors=partial(self._write_vectors, frame),
         )
 
-    def _draw_picture_before(self, scene: int) -> Pixels:
-        """Return what a scene fades in from: the end of the one before, or else its background."""
-        plan = self._plan
+    def _draw_picture_before(self, scene: int, subtitles: tuple[ShownOverlay, ...]) -> Pixels:
+        """Return what a scene fades in from: the end of the one before, or else its background.
+
+        It gets the subtitles that are due now, so that those stay whole through the fade.
+        """
         if scene == 0:
-            background = np.multiply(rgba(plan.scenes[0].style.background), 255).round()
-            return np.full((plan.height, plan.width, 4), background, np.uint8)
-        self._figure.draw(self._sampler.sample_ending(scene - 1))
+            first = self._plan.scenes[0]
+            blank = replace(first, panels=(), page=first.page._replace(arrows=()))
+            figure = SceneFigure(replace(self._plan, scenes=(blank,)))
+            figure.draw(Frame(0, rasters=(), overlays=subtitles))
+            return figure.pixels
+        ending = self._sampler.sample_ending(scene - 1)
+        others = (shown for shown in ending.overlays if shown.slot is not Slot.SUBTITLE)
+        self._figure.draw(ending._replace(overlays=(*others, *subtitles)))
         return self._figure.pixels.copy()
 
     def _write_vectors(self, frame: Frame, path: Path, suffix: str, fingerprint: str) -> None:

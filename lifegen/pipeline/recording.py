@@ -142,15 +142,11 @@ def _explain_empty_scene(plan: Plan, scene: int) -> str:
 def warn_of_missing_letters(plan: Plan) -> Iterator[str]:
     """Yield a warning for each text that cannot be drawn properly."""
     for scene in plan.scenes:
-        texts = [(scene.style, heading.text) for heading in scene.headings]
+        texts = [(scene.style, " ".join(overlay.text for overlay in scene.overlays))]
         texts += [(panel.style, panel.text) for panel in scene.panels]
         for style, text in texts:
             if warning := warn_about_text(text, style.font):
                 yield warning
-    if plan.burns_subtitles:
-        words = " ".join(cue.text for cue in plan.cues)
-        if warning := warn_about_text(words, plan.scenes[-1].style.font):
-            yield warning
 
 
 def _warn_of_slowed_playback(plan: Plan, drafts: Sequence[DraftFile]) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Defines `Plan`: a config with every `auto` settled, as frozen data that can be pickled.
 
 A plan is scenes one after another, and a scene is panels side by side. A clip has one scene.
-`planner.py` makes a plan, and `draw/renderer.py` draws any frame of it.
 """
 
 from bisect import bisect_right
@@ -15,14 +14,16 @@ from lifegen.base.geometry import Window
 from lifegen.base.subtitles import Cue
 from lifegen.config.assets.audio import Sound
 from lifegen.config.schema.plot_range import PlotRange
-from lifegen.config.schema.style import Style
+from lifegen.config.schema.style import Style, fill_caption
 from lifegen.config.schema.tracks import Track
 from lifegen.plan.annotations.model import (
     Annotations,
+    Card,
+    Overlay,
     PlannedLabel,
-    PlannedText,
-    find_shown_labels,
-    find_shown_text,
+    Schedule,
+    ShownOverlay,
+    Slot,
 )
 from lifegen.plan.camera.cameras import Camera, LinearCamera, Moment
 from lifegen.plan.camera.lattice import Lattice
@@ -36,6 +37,8 @@ from lifegen.plan.timing.timeline import Timeline
 PopulationSeries: TypeAlias = tuple[tuple[int, int], ...]  # generations and their populations
 
 _LONGEST_STRIDE = 6
+_LONGEST_NAME = 200  # characters of a pattern's name that a caption shows
+_ASSUMED_GROWTH = 100  # the peak population over the first, if no graph has counted it
 _LONGEST_TWEENED_STEP = Fraction(1, 2)  # A generation must last two frames for a tween to show.
 
 
@@ -67,9 +70,7 @@ class Panel:
     counts_population: bool  # in every frame, which takes time
     labels: tuple[PlannedLabel, ...]
     label_insets: Insets  # the pixels that the words of labels keep from the plot's edges
-    titles: tuple[PlannedText, ...]  # one after another
-    captions: tuple[PlannedText, ...]
-    legends: tuple[PlannedText, ...]  # one for the whole scene, if the style has a legend
+    overlays: tuple[Overlay, ...]  # its titles, captions, legend and graph
     may_move: bool  # whether the view changes, here or in the scenes that it is one shot with
     is_continued: bool  # whether the generation after its last is seen next
     has_cursor: bool  # on its graph
@@ -85,12 +86,40 @@ class Panel:
             return self.camera.first  # This saves the arithmetic on fractions below.
         return self.camera.view_at(Moment(frame / self.timeline.fps, self.timeline.elapsed(frame)))
 
-    def annotations_at(self, frame: int) -> Annotations:
-        return Annotations(
-            labels=find_shown_labels(self.labels, frame),
-            title=find_shown_text(self.titles, frame),
-            caption=find_shown_text(self.captions, frame),
-            legend=find_shown_text(self.legends, frame),
+    def annotations_at(self, frame: int, generation: int, population: int) -> Annotations:
+        """Return what a frame shows besides its cells. The numbers are for its caption."""
+        due_labels, due_overlays = (schedule.find_due(frame) for schedule in self._schedules)
+        overlays = []
+        for overlay in (self.overlays[index] for index in due_overlays):
+            shown = overlay.shown_at(frame)
+            if overlay.slot is Slot.CAPTION:
+                shown = shown._replace(
+                    content=self._fill_caption(overlay.text, generation, population),
+                    longest=self._fill_caption(overlay.text, *self._largest_numbers),
+                )
+            overlays.append(shown)
+        labels = (self.labels[number].shown_at(frame, number) for number in due_labels)
+        return Annotations(tuple(labels), tuple(overlays))
+
+    @cached_property
+    def _schedules(self) -> list[Schedule]:
+        return [Schedule([item.span for item in items]) for items in (self.labels, self.overlays)]
+
+    @cached_property
+    def _largest_numbers(self) -> tuple[int, int]:
+        """Its last generation and its peak population, or else a guess at that."""
+        if self.populations:
+            return self.timeline.last, max(population for _, population in self.populations)
+        return self.timeline.last, _ASSUMED_GROWTH * self.source.seed.population
+
+    def _fill_caption(self, template: str, generation: int, population: int) -> str:
+        return fill_caption(
+            template,
+            has_math=self.style.math,
+            generation=generation,
+            population=population,
+            name=self.name[:_LONGEST_NAME],
+            rule=self.source.rule_name,
         )
 
     def window_of(self, view: View, plot: Rect) -> Window:
@@ -133,18 +162,7 @@ class Panel:
     @property
     def has_scrims(self) -> bool:
         """Whether it draws text or a graph over its cells."""
-        return bool(self.layout.overlay_insets and (self.titles or self.lower_bands))
-
-    @property
-    def lower_bands(self) -> list[Rect]:
-        """The places of its caption, legend and graph. Its layout may have room for more."""
-        layout = self.layout
-        bands = [
-            layout.caption if self.captions else None,
-            layout.legend if self.legends else None,
-            layout.graph if self.style.has_graph_band else None,
-        ]
-        return list(filter(None, bands))
+        return bool(self.layout.overlay_insets and self.overlays)
 
     @property
     def needs_next_generation(self) -> bool:
@@ -174,13 +192,6 @@ class Panel:
         return self.view_at(0).scale >= 4
 
 
-class Card(NamedTuple):
-    """Holds the text of a scene that has no cells."""
-
-    text: str
-    subtitle: str
-
-
 @dataclass(frozen=True)
 class Scene:
     """Holds either panels that play in step, or a card."""
@@ -190,9 +201,22 @@ class Scene:
     style: Style
     page: Page
     panels: tuple[Panel, ...] = ()
-    card: Card | None = None
-    headings: tuple[PlannedText, ...] = ()  # the text of its card, or the titles over its panels
+    overlays: tuple[Overlay, ...] = ()  # its card or the titles over its panels, and subtitles
     fade: int = 0  # the frames of its cross-fade from the picture before
+
+    def overlays_at(self, frame: int) -> tuple[ShownOverlay, ...]:
+        """Return what a frame shows outside the panels."""
+        due = self._schedule.find_due(frame)
+        return tuple(self.overlays[index].shown_at(frame) for index in due)
+
+    @cached_property
+    def _schedule(self) -> Schedule:
+        return Schedule([overlay.span for overlay in self.overlays])
+
+    @property
+    def card(self) -> Card | None:
+        contents = (overlay.content for overlay in self.overlays)
+        return next((content for content in contents if isinstance(content, Card)), None)
 
     @property
     def heading(self) -> str:

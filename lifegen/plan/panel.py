@@ -3,7 +3,6 @@
 `scene.py` calls `finish_panel`.
 """
 
-from lifegen.config.schema.spans import TimedText
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.obstacles import add_obstacles
 from lifegen.plan.annotations.tracking import track_objects
@@ -29,8 +28,6 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
     is_in_sequence = len(scene.context.styles) > len(scene.panels)
     spans = scene.make_span_finder(draft)
     labels = track_objects(spans.plan_labels(style), draft, scene.warnings)
-    # A legend has no text. This stand-in gives it a span of frames, so that it fades as text does.
-    legend_stand_ins = [TimedText(text="legend")] if style.legend else []
     return Panel(
         name=scene.name_of(draft),
         source=source,
@@ -46,9 +43,7 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         counts_population=bool(style.caption or style.graph),
         labels=add_obstacles(labels, timeline, source),
         label_insets=_choose_label_insets(draft.layout, conventions.insets_labels),
-        titles=spans.plan_texts(style.titles, "title"),
-        captions=spans.plan_texts(style.captions, "caption"),
-        legends=spans.plan_texts(legend_stand_ins, "legend"),
+        overlays=spans.plan_overlays(style),
         may_move=is_in_sequence or not draft.camera.is_still,
         is_continued=scene.spec.is_continued or (conventions.may_loop and timeline.is_loop),
         has_cursor=not (style.is_chart and scene.film.hides_chart_cursor),

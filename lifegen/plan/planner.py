@@ -11,14 +11,12 @@ from lifegen.config.specs import CardSpec, FilmSpec, SceneSpec
 from lifegen.config.timing import FilmClock
 from lifegen.plan.annotations.fades import add_fades
 from lifegen.plan.annotations.hidden_labels import report_hidden_labels
-from lifegen.plan.annotations.model import PlannedText, Span
+from lifegen.plan.annotations.model import Card, Overlay, Slot, Span
 from lifegen.plan.dark import brighten_scene
 from lifegen.plan.drafts import SceneDraft
 from lifegen.plan.layout.context import LineCounter, make_contexts
-from lifegen.plan.layout.grid import Page
-from lifegen.plan.layout.metrics import choose_metrics
-from lifegen.plan.layout.passes import choose_picture_size
-from lifegen.plan.model import Card, Panel, Plan, Scene
+from lifegen.plan.layout.passes import choose_picture_size, lay_out_card
+from lifegen.plan.model import Panel, Plan, Scene
 from lifegen.plan.narration.sound import add_soundtrack, has_sound
 from lifegen.plan.narration.subtitles import add_subtitles
 from lifegen.plan.scene import plan_headings, plan_panels
@@ -76,10 +74,10 @@ class _ScenePlanner:
     def _plan_card(self, spec: CardSpec) -> Scene:
         assert isinstance(self._size, tuple)
         frames = self._clock.pace_for(spec.timing).frames(self._clock.fps) or 1
-        page = Page(*self._size, choose_metrics(self._size, self._film.dpi))
-        card = Card(spec.text, spec.subtitle)
-        heading = PlannedText("\n".join(card), Span(range(frames), is_open_ended=True))
-        return Scene(spec.name, frames, spec.style, page, card=card, headings=(heading,))
+        page = lay_out_card(self._film, self._size)
+        span = Span(range(frames), is_open_ended=True)
+        card = Overlay(Slot.CARD, Card(spec.text, spec.subtitle), span)
+        return Scene(spec.name, frames, spec.style, page, overlays=(card,))
 
     def _plan_cells(self, spec: SceneSpec, index: int) -> Scene:
         context = self._contexts[index]
@@ -96,7 +94,7 @@ class _ScenePlanner:
             self.notes += [spec.message_prefix + note for note in draft.notes]
             self.warnings += [spec.message_prefix + warning for warning in draft.warnings]
         headings = plan_headings(draft)
-        return Scene(spec.name, timeline.frames, spec.style, draft.page, panels, headings=headings)
+        return Scene(spec.name, timeline.frames, spec.style, draft.page, panels, overlays=headings)
 
 
 def _count_scenes_to_plan(film: FilmSpec) -> int:

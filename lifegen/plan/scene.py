@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from lifegen.config.schema.pace import Pace
 from lifegen.config.specs import PanelSpec
-from lifegen.plan.annotations.model import PlannedText
+from lifegen.plan.annotations.model import Overlay, Slot
 from lifegen.plan.camera.passes import choose_framings, delay_loops, make_cameras
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.passes import lay_out_panels
@@ -38,12 +38,12 @@ def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
     return panels
 
 
-def plan_headings(scene: SceneDraft) -> tuple[PlannedText, ...]:
+def plan_headings(scene: SceneDraft) -> tuple[Overlay, ...]:
     """Return the titles over a grid of panels. A generation in their times is the first panel's."""
     if not scene.spec.is_grid:
         return ()
     spans = replace(scene.make_span_finder(scene.panels[0]), place_of=scene.spec.place_of)
-    return spans.plan_texts(scene.spec.style.titles, "title")
+    return spans.plan_texts(scene.spec.style.titles, Slot.TITLE)
 
 
 def set_up_panels(scene: SceneDraft, pace: Pace) -> None:

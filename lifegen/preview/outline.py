@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from lifegen.base.errors import Problem
-from lifegen.plan.annotations.model import PlannedLabel, Span
+from lifegen.plan.annotations.model import PlannedLabel, Slot, Span
 from lifegen.plan.model import Plan
 from lifegen.preview.session import Status, Version
 
@@ -95,9 +95,10 @@ def _list_scenes(plan: Plan) -> Iterator[_Item]:
 
 def _list_texts(plan: Plan) -> Iterator[_Item]:
     for index, scene in enumerate(plan.scenes):
-        texts = [] if scene.card else list(scene.headings)
+        overlays = list(scene.overlays)
         for panel in scene.panels[:1]:  # The panels of a figure would crowd the row.
-            texts += [*panel.titles, *panel.captions]
+            overlays += panel.overlays
+        texts = [each for each in overlays if each.slot in (Slot.TITLE, Slot.CAPTION)]
         yield from ((*_time_span(plan, index, text.span), text.text) for text in texts)
 
 

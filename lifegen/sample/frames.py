@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from lifegen.plan.annotations.model import ShownText, find_shown_text, unless_fading
+from lifegen.plan.annotations.model import ShownOverlay, drop_fading
 from lifegen.plan.model import Panel, Plan
 from lifegen.sample.rasters import PanelSampler, Raster, RasterRequest
 
@@ -19,7 +19,7 @@ class Frame(NamedTuple):
 
     scene: int  # its index in the plan
     rasters: tuple[Raster, ...]  # one for each of the scene's panels
-    heading: ShownText | None  # the text of a card, or the title over a grid of panels
+    overlays: tuple[ShownOverlay, ...]  # those outside the panels
     fade: float = 0.0  # the share of the picture before the scene that still shows
 
 
@@ -42,8 +42,8 @@ class FrameSampler:
         self._expected = None  # If a stream fails, it cannot be used again.
         rasters = tuple(next(islice(stream, skipped, None)) for stream in self._streams)
         self._expected = index, frame + stride
-        heading = find_shown_text(scene.headings, frame)
-        return Frame(index, rasters, heading, fade=max(0.0, 1 - (frame + 1) / (scene.fade + 1)))
+        overlays = scene.overlays_at(frame)
+        return Frame(index, rasters, overlays, fade=max(0.0, 1 - (frame + 1) / (scene.fade + 1)))
 
     def _count_skipped(self, index: int, frame: int) -> int | None:
         """Return how many frames of the streams come before this one, or None to start afresh."""
@@ -61,7 +61,7 @@ class FrameSampler:
         last = scene.frames - 1
         rasters = [next(sample_panel(panel, range(last, last + 1))) for panel in scene.panels]
         cleared = (replace(each, annotations=each.annotations.without_fading()) for each in rasters)
-        return Frame(index, tuple(cleared), unless_fading(find_shown_text(scene.headings, last)))
+        return Frame(index, tuple(cleared), drop_fading(scene.overlays_at(last)))
 
 
 def sample_panel(panel: Panel, frames: Sequence[int]) -> Iterator[Raster]:
@@ -73,7 +73,7 @@ def sample_panel(panel: Panel, frames: Sequence[int]) -> Iterator[Raster]:
         if requests[0] != last_request:
             last_request = requests[0]
             raster = sampler.sample(requests)
-        annotations = panel.annotations_at(frame)
+        annotations = panel.annotations_at(frame, raster.generation, raster.population)
         if annotations != raster.annotations:
             raster = replace(raster, annotations=annotations)
         yield raster

@@ -18,6 +18,7 @@ from lifegen.draw.figure import SceneFigure
 from lifegen.draw.renderer import FrameRenderer
 from lifegen.pipeline.fingerprint import make_output_fingerprint
 from lifegen.pipeline.planning import plan_config
+from lifegen.plan.annotations.model import Slot
 from lifegen.sample.frames import FrameSampler
 from tests import oracle
 from tests.helpers import bare, needs_chromium, picture, played, write
@@ -252,12 +253,17 @@ def test_text_is_never_clipped_and_keeps_off_the_plot(size):
     assert not any(edge.any() for edge in (ink[0], ink[-1], ink[:, 0], ink[:, -1]))
     plot, *bands = (
         ink[r.y : r.top, r.x : r.right]
-        for r in (layout.plot, layout.title, layout.caption, layout.graph)
+        for r in (
+            layout.plot,
+            layout.boxes[Slot.TITLE],
+            layout.boxes[Slot.CAPTION],
+            layout.boxes[Slot.GRAPH],
+        )
     )
     assert not plot.any()
     assert all(band.any() for band in bands)
-    assert not ink[layout.caption.top : layout.graph.y].any()
-    assert not ink[layout.title.top :].any()
+    assert not ink[layout.boxes[Slot.CAPTION].top : layout.boxes[Slot.GRAPH].y].any()
+    assert not ink[layout.boxes[Slot.TITLE].top :].any()
 
 
 def test_labels_keep_to_their_time_and_do_not_cover_each_other():

@@ -6,6 +6,7 @@ import pytest
 import lifegen
 from lifegen.config.export import make_standalone_config
 from lifegen.draw.legend.entries import list_legend_entries
+from lifegen.plan.annotations.model import Slot
 from tests.helpers import write
 from tests.planning import plan_source, render_frames
 
@@ -42,7 +43,7 @@ def test_a_legend_names_every_colour_that_the_cells_have(settings, texts):
     (frame,) = render_frames(plan, [0])
     assert [entry.text for entry in list_legend_entries(panel)] == texts
     plot = frame[panel.layout.plot.to_region(600).slices]
-    legend = frame[panel.layout.legend.to_region(600).slices]
+    legend = frame[panel.layout.boxes[Slot.LEGEND].to_region(600).slices]
     assert len(colours_of(plot)) > 1
     cells = np.array([*colours_of(plot[5::10, 5::10])])
     keyed = np.array([*colours_of(legend)])
@@ -61,7 +62,7 @@ def test_a_long_legend_stays_in_its_band():
     parts = [{"cells": [[3 * n, 0]], "color": f"C{n}", "label": 4 * f"part {n} "} for n in range(9)]
     plan = plan_source({"colony": parts}, legend=True, size=[300, 300], start=5, grid=False)
     (frame,) = render_frames(plan, [0])
-    band = plan.panels[0].layout.legend.grown(1).to_region(300).slices
+    band = plan.panels[0].layout.boxes[Slot.LEGEND].grown(1).to_region(300).slices
     assert frame[band].min() < 200
     frame[band] = 255
     assert frame.min() == 255

@@ -1,7 +1,6 @@
 """Lists what a panel's legend explains: its ages, fates, states, values or coloured parts.
 
-The colours come from `draw/cells/schemes.py`, as the cells' own do. `draw/painters.py` gives the
-entries to a `LegendPainter`.
+The colours come from `draw/cells/schemes.py`, as the cells' own do.
 """
 
 import math

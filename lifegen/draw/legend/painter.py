@@ -1,20 +1,18 @@
 """Defines `LegendPainter`, which sets a legend's entries in rows, as words are set in lines."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 
 from lifegen.base.rendered import RGBA
-from lifegen.draw.canvas.painter import Painter
 from lifegen.draw.canvas.paths import FilledPath, make_rectangles, make_rounded_rectangle
-from lifegen.draw.canvas.surface import Surface
-from lifegen.draw.colours import PaletteEntry, scale_opacity
+from lifegen.draw.colours import PaletteEntry
 from lifegen.draw.legend.entries import LegendEntry
+from lifegen.draw.text.overlays import OverlayPainter
 from lifegen.draw.text.typesetting import CAP_HEIGHT, TextStyle, outline_line
+from lifegen.plan.annotations.model import Card, Slot
 from lifegen.plan.layout.metrics import LINE_HEIGHT
 from lifegen.plan.layout.rect import Rect
-from lifegen.sample.rasters import Raster
 
 # In ems:
 _SWATCH = 0.75  # the side of a single colour's square
@@ -27,17 +25,15 @@ _SHRINK_STEP = 0.95
 _ROUNDNESS = 0.2  # a swatch's corner radius over its side
 
 
-class LegendPainter(Painter):
+class LegendPainter(OverlayPainter):
     """Draws a legend in a box, and shrinks it if need be. `colour` is that of its words."""
 
     def __init__(
         self, entries: Sequence[LegendEntry], box: Rect, text_style: TextStyle, colour: RGBA
     ) -> None:
+        super().__init__(Slot.LEGEND, box, text_style, colour)
         # An entry is one line, whatever a part's label has in it.
         self._entries = [entry._replace(text=" ".join(entry.text.split())) for entry in entries]
-        self._box = box
-        self._text_style = text_style
-        self.colour = colour
 
     @property
     def palette_entries(self) -> list[PaletteEntry]:
@@ -47,14 +43,8 @@ class LegendPainter(Painter):
         ]
         return [*super().palette_entries, *(PaletteEntry(colour, 1) for colour in swatches)]
 
-    def paint(self, surface: Surface, raster: Raster) -> None:
-        if legend := raster.annotations.legend:
-            for path, colour in self._shapes:
-                surface.fill(path, scale_opacity(colour, legend.opacity))
-
-    @cached_property
-    def _shapes(self) -> list[FilledPath]:
-        box = self._box
+    def make_shapes(self, content: str | Card, longest: str) -> list[FilledPath]:
+        box = self.box
         rows, style = self._fit_rows()
         row_height = LINE_HEIGHT * style.size
         shapes: list[FilledPath] = []
@@ -68,16 +58,16 @@ class LegendPainter(Painter):
 
     def _fit_rows(self) -> tuple[list[list[LegendEntry]], TextStyle]:
         """Return the entries in rows, and the largest style in which those fit the box."""
-        style = self._text_style
+        style = self.text_style
         while True:
             rows: list[list[LegendEntry]] = []
             for entry in self._entries:
-                if rows and _measure_row([*rows[-1], entry], style) <= self._box.width:
+                if rows and _measure_row([*rows[-1], entry], style) <= self.box.width:
                     rows[-1].append(entry)
                 else:
                     rows.append([entry])
-            is_narrow_enough = all(_measure_row(row, style) <= self._box.width for row in rows)
-            if is_narrow_enough and len(rows) * LINE_HEIGHT * style.size <= self._box.height:
+            is_narrow_enough = all(_measure_row(row, style) <= self.box.width for row in rows)
+            if is_narrow_enough and len(rows) * LINE_HEIGHT * style.size <= self.box.height:
                 return rows, style
             style = style.scaled(_SHRINK_STEP)
 

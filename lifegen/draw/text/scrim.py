@@ -1,7 +1,6 @@
 """Defines `ScrimPainter`, which fades the cells under overlaid text so that it can be read.
 
-A scrim is a video editor's word for such a soft shade. `draw/painters.py` adds one for
-`style.overlay`.
+A scrim is a video editor's word for such a soft shade.
 """
 
 from functools import lru_cache
@@ -15,7 +14,6 @@ from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.canvas.veil import Mask
 from lifegen.draw.cells.colormap import CellColormap
 from lifegen.draw.colours import PaletteEntry
-from lifegen.plan.annotations.model import ShownText
 from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
@@ -33,11 +31,8 @@ class ScrimPainter(Painter):
     changes = Changes.EVERY_FRAME
     is_clipped = True
 
-    def __init__(
-        self, layout: Layout, has_graph: bool, background: RGBA, colormap: CellColormap
-    ) -> None:
+    def __init__(self, layout: Layout, background: RGBA, colormap: CellColormap) -> None:
         self._layout = layout
-        self._graph = ShownText("") if has_graph else None  # A graph never fades.
         self._falloff = max(1, round(_FALLOFF * layout.font))
         self._background = background
         self._colormap = colormap
@@ -47,15 +42,9 @@ class ScrimPainter(Painter):
         return self._colormap.faded_palette_entries
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        layout = self._layout
-        shown = raster.annotations
-        pairs = [
-            (layout.title, shown.title),
-            (layout.caption, shown.caption),
-            (layout.legend, shown.legend),
-            (layout.graph, self._graph),
-        ]
-        bands = tuple((place, text.dimming) for place, text in pairs if place and text)
+        boxes = self._layout.boxes
+        shown = (each for each in raster.annotations.overlays if each.slot in boxes)
+        bands = tuple((boxes[each.slot], each.dimming) for each in shown)
         for area, mask in _make_scrims(bands, self._falloff, surface.plot):
             surface.draw_veil(area, mask, self._background)
 

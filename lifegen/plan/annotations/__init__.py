@@ -1,1 +1,1 @@
-"""Works out in which frames each label, title and caption is shown, and how it fades."""
+"""Works out in which frames each label and overlay is shown, and how it fades."""

@@ -1,28 +1,28 @@
-"""Gives a plan's labels, titles, captions, legends and cards their fades.
+"""Gives a plan's labels and overlays their fades.
 
-`plan/planner.py` calls `add_fades` once the scenes are planned, since a fade at either end of a
-scene depends on its neighbour. What the frames on both sides of a join show alike does not fade.
+That needs all the scenes, since a fade at either end of a scene depends on its neighbour. What the
+frames on both sides of a join show alike does not fade.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import groupby
 from typing import TypeVar
 
 import numpy as np
 
 from lifegen.config.schema.style import Style
-from lifegen.plan.annotations.model import PlannedLabel, PlannedText
+from lifegen.plan.annotations.model import Overlay, PlannedLabel, Slot
 from lifegen.plan.model import Plan, Scene
 
-_Item = TypeVar("_Item", PlannedLabel, PlannedText)
-# Says where in a scene some annotations are: a field of `Scene` or `Panel`, and the panel's index.
-_Slot = tuple[str, int]
-# Holds what one frame shows. In each slot, it maps each annotation's `look` to its `dim`.
-_Shown = Mapping[_Slot, Mapping[object, float]]
-
-_HEADINGS: _Slot = ("headings", 0)  # a card's text, or the titles over a grid of panels
-_PANEL_FIELDS = ("labels", "titles", "captions", "legends")
+_Item = TypeVar("_Item", PlannedLabel, Overlay)
+# Says where in a scene an annotation is: the index of its panel, or None outside the panels, and
+# its slot, or None for a label.
+_Place = tuple[int | None, Slot | None]
+# Holds what one frame shows. In each place, it maps each annotation's `look` to its `dim`.
+_Shown = Mapping[_Place, Mapping[object, float]]
 
 
 def add_fades(plan: Plan, scenes_in_film: int) -> Plan:
@@ -46,13 +46,19 @@ def add_fades(plan: Plan, scenes_in_film: int) -> Plan:
 
 
 def _list_shown(scene: Scene, frame: int) -> _Shown:
-    slots: dict[_Slot, Sequence[PlannedLabel | PlannedText]] = {_HEADINGS: scene.headings}
+    owned: dict[int | None, Sequence[PlannedLabel | Overlay]] = {None: scene.overlays}
     for index, panel in enumerate(scene.panels):
-        slots |= {(field, index): getattr(panel, field) for field in _PANEL_FIELDS}
-    return {
-        slot: {item.look: item.dim for item in items if frame in item.span.frames}
-        for slot, items in slots.items()
-    }
+        owned[index] = [*panel.labels, *panel.overlays]
+    shown: dict[_Place, dict[object, float]] = defaultdict(dict)
+    for owner, items in owned.items():
+        for item in items:
+            if frame in item.span.frames:
+                shown[owner, _slot_of(item)][item.look] = item.dim
+    return shown
+
+
+def _slot_of(item: PlannedLabel | Overlay) -> Slot | None:
+    return item.slot if isinstance(item, Overlay) else None
 
 
 @dataclass(frozen=True)
@@ -72,27 +78,32 @@ class _SceneFader:
         scene = self.scene
         panels = []
         for index, panel in enumerate(scene.panels):
-            changes = {
-                field: self._fade_all(getattr(panel, field), (field, index), panel.style)
-                for field in _PANEL_FIELDS
-            }
-            panels.append(replace(panel, **changes))  # type: ignore[arg-type]
-        headings = self._fade_all(scene.headings, _HEADINGS, scene.style)
-        return replace(scene, panels=tuple(panels), headings=headings)
+            labels = self._fade_all(panel.labels, index, panel.style)
+            overlays = self._fade_all(panel.overlays, index, panel.style)
+            panels.append(replace(panel, labels=labels, overlays=overlays))
+        overlays = self._fade_all(scene.overlays, None, scene.style)
+        return replace(scene, panels=tuple(panels), overlays=overlays)
 
-    def _fade_all(self, items: Sequence[_Item], slot: _Slot, style: Style) -> tuple[_Item, ...]:
-        return self._join_dimming([self._fade(item, slot, style) for item in items], slot)
+    def _fade_all(
+        self, items: Sequence[_Item], panel_index: int | None, style: Style
+    ) -> tuple[_Item, ...]:
+        """Return the items with their fades. Those of one slot must come together."""
+        faded: list[_Item] = []
+        for slot, group in groupby(items, key=_slot_of):
+            place = panel_index, slot
+            faded += self._join_dimming([self._fade(item, place, style) for item in group], place)
+        return tuple(faded)
 
-    def _fade(self, item: _Item, slot: _Slot, style: Style) -> _Item:
+    def _fade(self, item: _Item, place: _Place, style: Style) -> _Item:
         span = item.span
         seconds = style.text_fade if item.fade is None else item.fade
         fade_in = fade_out = round(seconds * self.fps)
         if span.frames.start == 0:
-            is_there_already = item.look in self.shown_before.get(slot, {})
+            is_there_already = item.look in self.shown_before.get(place, {})
             if is_there_already or (self.skips_opening_fade and item.fade is None):
                 fade_in = 0
         if span.frames.stop == self.scene.frames:
-            stays = item.look in self.shown_after.get(slot, {})
+            stays = item.look in self.shown_after.get(place, {})
             if stays or (self.ends_film and span.is_open_ended):
                 fade_out = 0
         # However short its time, it is shown in full for at least one frame.
@@ -102,15 +113,15 @@ class _SceneFader:
         )
         return replace(item, span=span)
 
-    def _join_dimming(self, items: Sequence[_Item], slot: _Slot) -> tuple[_Item, ...]:
+    def _join_dimming(self, items: Sequence[_Item], place: _Place) -> tuple[_Item, ...]:
         """Return the items, each knowing how dim the cells are just before it and just after."""
         # `dims[n + 1]` is the strongest `dim` in frame n. The two ends are the frames just before
         # and just after the scene. A cross-fade drops whatever was fading out.
         dims = np.zeros(self.scene.frames + 2)
         if not self.ends_in_cross_fade:
-            dims[-1] = max(self.shown_after.get(slot, {}).values(), default=0)
+            dims[-1] = max(self.shown_after.get(place, {}).values(), default=0)
         if not self.scene.fade:
-            dims[0] = max(self.shown_before.get(slot, {}).values(), default=0)
+            dims[0] = max(self.shown_before.get(place, {}).values(), default=0)
         for item in items:
             during = dims[item.span.frames.start + 1 : item.span.frames.stop + 1]
             np.maximum(during, item.dim, out=during)

@@ -1,7 +1,4 @@
-"""Finds the labels, titles and captions that a plan never shows, and tells the user about them.
-
-`plan/planner.py` calls `report_hidden_labels` on the finished plan.
-"""
+"""Finds the labels, titles and captions that a plan never shows, and tells the user about them."""
 
 from collections.abc import Iterator, Sequence, Sized
 from dataclasses import replace
@@ -9,7 +6,7 @@ from dataclasses import replace
 from lifegen.base.errors import quote_value
 from lifegen.base.geometry import Box
 from lifegen.config.schema.labels import Label, box_around
-from lifegen.plan.annotations.model import PlannedLabel
+from lifegen.plan.annotations.model import PlannedLabel, Slot
 from lifegen.plan.model import Panel, Plan
 
 _FRAMES_TO_SEARCH = 100  # for each label
@@ -67,11 +64,11 @@ def _describe_never_due(labels: Sequence[Label]) -> Iterator[str]:
 
 def _describe_hidden_texts(plan: Plan) -> Iterator[str]:
     given = [entry for panel in plan.panels for entry in panel.style.titles + panel.style.captions]
-    shown = {text.text for panel in plan.panels for text in panel.titles + panel.captions}
+    shown = {overlay.text for panel in plan.panels for overlay in panel.overlays}
     for scene in plan.scenes:
         if scene.panels:  # The title above a grid of panels belongs to none of them.
             given += scene.style.titles
-            shown |= {heading.text for heading in scene.headings}
+            shown |= {overlay.text for overlay in scene.overlays if overlay.slot is Slot.TITLE}
     hidden = dict.fromkeys(entry.text for entry in given if entry.text not in shown)
     for text in list(hidden)[:_MOST_TO_NAME]:
         yield f"the text {quote_value(text)} is never shown; check its `from` and `to`"

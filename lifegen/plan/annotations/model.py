@@ -1,19 +1,25 @@
-"""Defines how a plan holds its annotations: its labels, titles, captions and legends.
+"""Defines how a plan holds its annotations, which are labels and overlays.
 
-A `PlannedLabel` or a `PlannedText` is for a whole scene. `Annotations` says which of them one frame
-shows, and goes to the painters in that frame's `Raster`.
+A label marks a place among the cells. An overlay has a place in the picture: it is a title, a
+caption, a legend, a graph, a card or a subtitle. A `PlannedLabel` or an `Overlay` is for a whole
+scene, and `Annotations` says which of them one frame shows.
 
-Some annotations dim cells: a label with `dim`, and overlaid text by its scrim. The dimming fades
-with the annotation, except where the next one takes over, so that the cells do not flash between.
+Some annotations dim cells: a label with `dim`, and an overlay by the scrim under it. The dimming
+fades with the annotation, except where the next one takes over, so that the cells do not flash.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from lifegen.config.schema.labels import Label, Point
 from lifegen.life.cells import NO_CELLS, Cells
+
+_Shown = TypeVar("_Shown", "ShownLabel", "ShownOverlay")
 
 
 class Span(NamedTuple):
@@ -49,18 +55,62 @@ class Span(NamedTuple):
         return min(1.0, (self.frames.stop - frame) / (self.fade_out + 1))
 
 
-@dataclass(frozen=True)
-class PlannedText:
-    """Holds a title, a caption or a card's text for one stretch of a scene, or times a legend."""
+class Schedule:
+    """Finds which of many spans hold a frame, without a step of Python for each span."""
+
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self._starts = np.array([span.frames.start for span in spans])
+        self._stops = np.array([span.frames.stop for span in spans])
+
+    def find_due(self, frame: int) -> list[int]:
+        """Return the index of each span that holds a frame."""
+        if not len(self._starts):
+            return []
+        due: list[int] = np.flatnonzero((self._starts <= frame) & (frame < self._stops)).tolist()
+        return due
+
+
+class Slot(Enum):
+    """Names a place for overlays. The layout has a box for each, which shows one at a time."""
+
+    TITLE = auto()
+    GRAPH = auto()
+    LEGEND = auto()
+    CAPTION = auto()
+    CARD = auto()
+    SUBTITLE = auto()
+
+
+class Card(NamedTuple):
+    """Holds the text of a scene that has no cells."""
 
     text: str
+    subtitle: str
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """Holds what one slot shows for one stretch of a scene."""
+
+    slot: Slot
+    content: str | Card  # It is empty for a legend or a graph, which follow from their panel.
     span: Span
     fade: Fraction | None = None  # its own seconds of fade; None leaves that to the style
 
     @property
+    def text(self) -> str:
+        """All of its words."""
+        return "\n".join(self.content) if isinstance(self.content, Card) else self.content
+
+    @property
     def look(self) -> object:
         """A value that is equal for two that look alike, so that one can carry on as the other."""
-        return self.text
+        return self.content
+
+    def shown_at(self, frame: int) -> "ShownOverlay":
+        """Return how one of its frames shows it."""
+        span = self.span
+        return ShownOverlay(self.slot, self.content, span.opacity_at(frame), span.dimming_at(frame))
 
     @property
     def dim(self) -> float:
@@ -79,6 +129,13 @@ class PlannedLabel:
     track: Point  # the cells that it drifts in a generation
     tracked_from: int  # the generation at which it is where the config says
     obstacles: Cells = NO_CELLS  # the cells that it should not cover, with its drift subtracted
+
+    def shown_at(self, frame: int, number: int) -> "ShownLabel":
+        """Return how one of its frames shows it. `number` is its index among a panel's labels."""
+        span = self.span
+        return ShownLabel(
+            number, span.opacity_at(frame), span.appearance_at(frame), span.dimming_at(frame)
+        )
 
     @property
     def fade(self) -> Fraction | None:
@@ -105,12 +162,14 @@ class PlannedLabel:
         return self.track[0] * elapsed, self.track[1] * elapsed
 
 
-class ShownText(NamedTuple):
-    """Says how one frame shows a `PlannedText`."""
+class ShownOverlay(NamedTuple):
+    """Says how one frame shows an `Overlay`."""
 
-    text: str
+    slot: Slot
+    content: str | Card  # with a caption's fields filled in
     opacity: float = 1.0
     dimming: float = 1.0  # the share of its scrim's full strength
+    longest: str = ""  # the longest that a caption gets, which sets the size of its letters
 
 
 class ShownLabel(NamedTuple):
@@ -123,36 +182,15 @@ class ShownLabel(NamedTuple):
 
 
 class Annotations(NamedTuple):
-    """Holds the labels, the title, the caption and the legend that a panel shows in one frame."""
+    """Holds the labels and the overlays that a panel shows in one frame."""
 
     labels: tuple[ShownLabel, ...] = ()
-    title: ShownText | None = None
-    caption: ShownText | None = None
-    legend: ShownText | None = None  # It has no text of its own.
+    overlays: tuple[ShownOverlay, ...] = ()
 
     def without_fading(self) -> "Annotations":
-        labels = tuple(label for label in self.labels if label.opacity == 1)
-        return Annotations(labels, *map(unless_fading, [self.title, self.caption, self.legend]))
+        return Annotations(drop_fading(self.labels), drop_fading(self.overlays))
 
 
-def unless_fading(text: ShownText | None) -> ShownText | None:
-    return text if text and text.opacity == 1 else None
-
-
-def find_shown_text(texts: Iterable[PlannedText], frame: int) -> ShownText | None:
-    """Return the one of a panel's titles, or of its captions, that a frame shows."""
-    for planned in texts:
-        span = planned.span
-        if frame in span.frames:
-            return ShownText(planned.text, span.opacity_at(frame), span.dimming_at(frame))
-    return None
-
-
-def find_shown_labels(labels: Sequence[PlannedLabel], frame: int) -> tuple[ShownLabel, ...]:
-    return tuple(
-        ShownLabel(
-            number, span.opacity_at(frame), span.appearance_at(frame), span.dimming_at(frame)
-        )
-        for number, span in enumerate(planned.span for planned in labels)
-        if frame in span.frames
-    )
+def drop_fading(shown: Iterable[_Shown]) -> tuple[_Shown, ...]:
+    """Return the labels or overlays that are shown in full."""
+    return tuple(each for each in shown if each.opacity == 1)

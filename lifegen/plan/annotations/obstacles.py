@@ -1,7 +1,7 @@
 """Finds the live cells that come near each label, so that its words and arrow can avoid them.
 
 The cells are gathered from several generations. A label can then keep one place for its whole time,
-and not dodge about from frame to frame. `plan/panel.py` calls `add_obstacles`.
+and not dodge about from frame to frame.
 """
 
 from collections import defaultdict

@@ -1,6 +1,5 @@
 """Defines `SpanFinder`, which turns the `from` and `to` of labels and texts into frames.
 
-`SceneDraft` makes one for each panel that has its timeline. `fades.py` adds the fades afterwards.
 In the code, `from` and `to` are called `first` and `last`. Each is a generation or a `SceneTime`.
 """
 
@@ -17,7 +16,7 @@ from lifegen.base.errors import InputError, Place, Problem
 from lifegen.config.schema.labels import NO_DRIFT, Label
 from lifegen.config.schema.spans import SceneTime, TimedText
 from lifegen.config.schema.style import Style
-from lifegen.plan.annotations.model import PlannedLabel, PlannedText, Span
+from lifegen.plan.annotations.model import Overlay, PlannedLabel, Slot, Span
 from lifegen.plan.timing.timeline import Timeline
 
 _NO_TEXT = -1
@@ -52,10 +51,24 @@ class SpanFinder:
         track = NO_DRIFT if label.track == "auto" else label.track  # `tracking.py` settles `auto`.
         return PlannedLabel(label, span, first, last, track, tracked_from=first)
 
-    def plan_texts(self, entries: Sequence[TimedText], key: str) -> tuple[PlannedText, ...]:
+    def plan_overlays(self, style: Style) -> tuple[Overlay, ...]:
+        """Return the titles, captions, legend and graph that a style gives to a panel."""
+        overlays = [
+            *self.plan_texts(style.titles, Slot.TITLE),
+            *self.plan_texts(style.captions, Slot.CAPTION),
+        ]
+        whole_scene = Span(range(self.timeline.frames), is_open_ended=True)
+        if style.legend:
+            overlays.append(Overlay(Slot.LEGEND, "", whole_scene))
+        if style.has_graph_band:
+            overlays.append(Overlay(Slot.GRAPH, "", whole_scene, fade=Fraction(0)))
+        return tuple(overlays)
+
+    def plan_texts(self, entries: Sequence[TimedText], slot: Slot) -> tuple[Overlay, ...]:
         """Return the entries of the style's `title` or `caption`, cut so that no two overlap."""
         if not entries:
             return ()
+        key = slot.name.lower()
         spans = [self._find_span(entry, key, index) for index, entry in enumerate(entries)]
         shown = np.full(self.timeline.frames, _NO_TEXT)  # the index of each frame's entry
         for index, span in sorted(enumerate(spans), key=lambda pair: pair[1].frames.start):
@@ -65,7 +78,7 @@ class SpanFinder:
         for start, stop in pairwise([0, *changes, len(shown)]):
             if (index := shown[start]) != _NO_TEXT:
                 span = Span(range(start, stop), stop == len(shown) and spans[index].is_open_ended)
-                texts.append(PlannedText(entries[index].text, span, entries[index].fade))
+                texts.append(Overlay(slot, entries[index].text, span, entries[index].fade))
         return tuple(texts)
 
     def _find_span(self, entry: Label | TimedText, key: str, index: int) -> Span:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from lifegen.config.assets.font_files import FontFile
 from lifegen.config.schema.style import Style, fill_caption
 from lifegen.config.specs import FilmSpec, PanelSpec, SceneSpec
+from lifegen.plan.layout.subtitles import SubtitleStrip, choose_subtitle_strip
 from lifegen.rules.rule import CONWAY
 
 _MOST_WRAPPED_LINES = 3  # Longer text is made smaller instead.
@@ -43,6 +44,11 @@ class LayoutContext:
     has_fixed_text_layout: bool  # whether text keeps to the picture's edges, and not the plot's
     dpi: Fraction | None  # if the picture has a size on paper
     count_lines: LineCounter
+    subtitles: SubtitleStrip | None
+
+    def subtitle_rows_in(self, picture: tuple[int, int]) -> int:
+        """Return how many rows at the foot of a picture are kept for subtitles."""
+        return self.subtitles.box_in(picture).top if self.subtitles else 0
 
     def lines_for(self, sample: TextSample, size: float, width: float) -> int:
         """Return how many lines to reserve for a text."""
@@ -59,10 +65,10 @@ def make_contexts(film: FilmSpec, count_lines: LineCounter) -> list[LayoutContex
     contexts = []
     for sequence in _group_into_sequences(scenes):
         panels = [panel for scene in sequence for panel in scene.panels]
+        context = replace(shared, styles=[panel.style for panel in panels])
         if sequence[0].is_grid:
-            context = make_context(film, panels, count_lines)
-        else:
-            context = replace(shared, styles=[panel.style for panel in panels])
+            titles, captions = _sample_texts(film, panels)
+            context = replace(context, titles=titles, captions=captions)
         contexts += len(sequence) * [context]
     in_order = iter(contexts)
     return [next(in_order) if isinstance(scene, SceneSpec) else None for scene in film.scenes]
@@ -72,6 +78,22 @@ def make_context(
     film: FilmSpec, panels: Sequence[PanelSpec], count_lines: LineCounter
 ) -> LayoutContext:
     """Return a context that has room for all of these panels."""
+    titles, captions = _sample_texts(film, panels)
+    return LayoutContext(
+        styles=[panel.style for panel in panels],
+        titles=titles,
+        captions=captions,
+        has_fixed_text_layout=film.has_fixed_text_layout,
+        dpi=film.dpi,
+        count_lines=count_lines,
+        subtitles=choose_subtitle_strip(film),
+    )
+
+
+def _sample_texts(
+    film: FilmSpec, panels: Sequence[PanelSpec]
+) -> tuple[frozenset[TextSample], frozenset[TextSample]]:
+    """Return the titles and the captions of some panels."""
     titles: set[TextSample] = set()
     captions = set()
     for panel in panels:
@@ -80,14 +102,7 @@ def make_context(
         for caption in style.captions:
             text = _fill_with_typical_values(caption.text, panel, film)
             captions.add(TextSample(text, style.font, is_bold=False, has_math=style.math))
-    return LayoutContext(
-        styles=[panel.style for panel in panels],
-        titles=frozenset(titles),
-        captions=frozenset(captions),
-        has_fixed_text_layout=film.has_fixed_text_layout,
-        dpi=film.dpi,
-        count_lines=count_lines,
-    )
+    return frozenset(titles), frozenset(captions)
 
 
 def sample_titles(style: Style) -> list[TextSample]:

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -19,6 +19,7 @@ from lifegen.config.schema.size import (
     list_given_sides,
 )
 from lifegen.config.schema.style import Style
+from lifegen.plan.annotations.model import Slot
 from lifegen.plan.layout.context import LayoutContext, sample_titles
 from lifegen.plan.layout.margins import Margins
 from lifegen.plan.layout.metrics import (
@@ -32,6 +33,7 @@ from lifegen.plan.layout.metrics import (
 )
 from lifegen.plan.layout.panel import Layout, Shape, place_plot
 from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.subtitles import SubtitleStrip
 
 _LONGEST_STRIP = 6.5  # a single row's width over its height
 _BEST_GRID_SHAPE = 1.5  # the same, for several rows
@@ -54,8 +56,17 @@ class Page(NamedTuple):
     width: int
     height: int
     metrics: Metrics
-    title: Rect | None = None
+    boxes: Mapping[Slot, Rect]  # for a card or the title over the panels, and for subtitles
     arrows: tuple[PanelArrow, ...] = ()
+    subtitle_font: float = 0  # the size of the subtitles' text
+
+    def with_subtitles(self, strip: SubtitleStrip | None) -> "Page":
+        """Return the page with a box for subtitles, if the film draws any."""
+        if not strip:
+            return self
+        picture = self.width, self.height
+        boxes = {**self.boxes, Slot.SUBTITLE: strip.box_in(picture)}
+        return self._replace(boxes=boxes, subtitle_font=strip.font_in(picture))
 
 
 @dataclass(frozen=True)
@@ -182,6 +193,8 @@ class PanelGrid:
             self._margin_y = max(margin, math.ceil(SAFE_MARGIN * self.picture[1]))
             if request.style.overlay and is_portrait(self.picture):
                 self._margin_y = max(margin, math.ceil(PHONE_BOTTOM * self.picture[1]))
+        subtitle_rows = request.context.subtitle_rows_in(self.picture)
+        self._margin_below = subtitle_rows + round(0.5 * font) if subtitle_rows else self._margin_y
 
     def _choose_title_height(self, font: float) -> None:
         style = self.request.style
@@ -199,7 +212,7 @@ class PanelGrid:
         """Return the size of a picture that just holds panels of this size."""
         width = self.columns * (panel[0] + self._gap_x) - self._gap_x
         height = self.rows * (panel[1] + self._gap_y) - self._gap_y + self._title_and_gap
-        return width + 2 * self._margin_x, height + 2 * self._margin_y
+        return width + 2 * self._margin_x, height + self._margin_y + self._margin_below
 
     def _room_for_a_panel(self, picture: tuple[int, int]) -> tuple[int, int]:
         used_width, used_height = self.size_with_panels_of((0, 0))
@@ -246,12 +259,13 @@ class PanelGrid:
         arrows = self._place_arrows(layouts) if self.request.arrangement.arrows else ()
         return Page(width, height, self._metrics, self._place_title(top), arrows), layouts
 
-    def _place_title(self, top_of_grid: int) -> Rect | None:
+    def _place_title(self, top_of_grid: int) -> dict[Slot, Rect]:
         if not self._title:
-            return None
+            return {}
         width, height = self.picture
         top = height - self._margin_y if self.request.context.has_fixed_text_layout else top_of_grid
-        return Rect(self._margin_x, top - self._title, width - 2 * self._margin_x, self._title)
+        box = Rect(self._margin_x, top - self._title, width - 2 * self._margin_x, self._title)
+        return {Slot.TITLE: box}
 
     def _place_arrows(self, layouts: list[Layout]) -> tuple[PanelArrow, ...]:
         arrows = []

@@ -1,6 +1,6 @@
 """Works out how much room the title, caption, legend, graph, ticks and frame take around one plot.
 
-`panel.py` and `grid.py` give the plot whatever room is left, or with `style.overlay`, all the room.
+The plot gets whatever room is left. With `style.overlay`, it gets all but the subtitles' room.
 """
 
 import math
@@ -50,6 +50,7 @@ class Margins:
         self.is_overlaid = not self._is_in_grid and all(s.can_overlay for s in context.styles)
         is_fixed = context.has_fixed_text_layout or self.is_overlaid
         self.has_fixed_text_layout = is_fixed and not self._is_in_grid
+        self.subtitle_rows = 0 if self._is_in_grid else context.subtitle_rows_in(area)
         self.title_font = self._choose_title_scale() * self.font
         self._choose_outer_margins()
         self._choose_bands()
@@ -77,6 +78,8 @@ class Margins:
         if is_portrait(self._area) and any(style.overlay for style in styles):
             top = max(top, math.ceil(PHONE_TOP * self._area[1]))
             bottom = max(bottom, math.ceil(PHONE_BOTTOM * self._area[1]))
+        if self.subtitle_rows:
+            bottom = self.subtitle_rows + self.gap
         self.text_insets = Insets(sides, top, bottom)
 
     def _choose_bands(self) -> None:
@@ -116,7 +119,8 @@ class Margins:
         self.right = edge_x + self.border
         self.top = self._stack([self.title], self.text_insets.top, edge_y) + self.border
         lower_bands = [self.graph, self.legend, self.caption]
-        below_ticks = self._stack(lower_bands, self.text_insets.bottom, edge_y)
+        lower_edge = self.text_insets.bottom if self.subtitle_rows else edge_y
+        below_ticks = self._stack(lower_bands, self.text_insets.bottom, lower_edge)
         self.bottom = below_ticks + self.ticks_below + self.border
 
     def _stack(self, bands: list[int], inset: int, edge: int) -> int:
@@ -132,4 +136,4 @@ class Margins:
     @property
     def vertical(self) -> int:
         """The height that is not the plot's."""
-        return 0 if self.is_overlaid else self.top + self.bottom
+        return self.subtitle_rows if self.is_overlaid else self.top + self.bottom

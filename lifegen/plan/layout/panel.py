@@ -1,5 +1,6 @@
 """Places one plot, with its title, caption, legend and graph, in a picture or in a panel of one."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from lifegen.config.schema.size import (
     find_largest_picture,
     list_given_sides,
 )
+from lifegen.plan.annotations.model import Slot
 from lifegen.plan.layout.context import LayoutContext
 from lifegen.plan.layout.margins import Margins
 from lifegen.plan.layout.rect import Insets, Rect
@@ -39,10 +41,7 @@ class Layout:
     height: int
     area: Rect  # the panel's share of the picture
     plot: Rect
-    title: Rect | None
-    caption: Rect | None
-    legend: Rect | None
-    graph: Rect | None
+    boxes: Mapping[Slot, Rect]  # for its overlays, and for those of the scenes around it
     scale: Fraction  # pixels for each unit of the plot's shape, before rounding
     font: float  # the size of body text
     title_font: float
@@ -56,7 +55,7 @@ class Layout:
     def focus(self) -> Rect:
         """The middle of the plot, into which an automatic view fits the colony."""
         plot = self.plot
-        if not (self.overlay_insets and any([self.title, self.caption, self.legend, self.graph])):
+        if not (self.overlay_insets and self.boxes):
             return plot
         inset = _CLEAR_OF_TEXT * max(self.overlay_insets.top, self.overlay_insets.bottom)
         rows = round(min(inset, (1 - _LEAST_FOCUS) * plot.height / 2))
@@ -70,10 +69,7 @@ class Layout:
             height=picture[1],
             area=self.area.moved(x, y),
             plot=self.plot.moved(x, y),
-            title=self.title and self.title.moved(x, y),
-            caption=self.caption and self.caption.moved(x, y),
-            legend=self.legend and self.legend.moved(x, y),
-            graph=self.graph and self.graph.moved(x, y),
+            boxes={slot: box.moved(x, y) for slot, box in self.boxes.items()},
             is_in_grid=True,
         )
 
@@ -101,7 +97,11 @@ def _size_around(shape: Shape, margins: Margins, size: int | OneSide) -> tuple[i
         (most_height - margins.vertical) / shape.height,
     )
     (given_side,) = list_given_sides(size)
-    shortest = given_side // 3 if margins.has_text else limits.SMALLEST_PICTURE_SIDE
+    shortest = (
+        given_side // 3
+        if margins.has_text or margins.subtitle_rows
+        else limits.SMALLEST_PICTURE_SIDE
+    )
 
     def tidy(side: int, most: int) -> int:
         if shape.is_flexible:
@@ -126,7 +126,7 @@ def place_plot(area: tuple[int, int], margins: Margins, shape: Shape) -> Layout:
         )
     scale = min(room_width / shape.width, room_height / shape.height)
     if margins.is_overlaid:
-        plot = Rect(0, 0, width, height)
+        plot = Rect(0, margins.subtitle_rows, width, room_height)
     elif shape.is_flexible:
         plot = _centre_plot((room_width, room_height), area, margins)
     else:
@@ -135,16 +135,12 @@ def place_plot(area: tuple[int, int], margins: Margins, shape: Shape) -> Layout:
     # Fixed text is placed as if the plot were as tall as can be, and too narrow to line up with.
     tallest = Rect(0, margins.bottom, 0, height_between_bands)
     anchor = tallest if margins.has_fixed_text_layout else plot
-    title, graph, legend, caption = _place_bands(width, margins, anchor)
     return Layout(
         width=width,
         height=height,
         area=Rect(0, 0, width, height),
         plot=plot,
-        title=title,
-        caption=caption,
-        legend=legend,
-        graph=graph,
+        boxes=_place_bands(width, margins, anchor),
         scale=scale,
         font=margins.font,
         title_font=margins.title_font,
@@ -164,12 +160,12 @@ def _centre_plot(size: tuple[int, int], area: tuple[int, int], margins: Margins)
 
 
 def _measure_overlaid_text(margins: Margins) -> Insets:
-    """Return the room at each edge that text takes, or that it would keep clear of."""
+    """Return the room at each edge of the plot that text takes, or that it would keep clear of."""
     sides, top, bottom = margins.text_insets
-    return Insets(sides, max(top, margins.top), max(bottom, margins.bottom))
+    return Insets(sides, max(top, margins.top), max(bottom, margins.bottom) - margins.subtitle_rows)
 
 
-def _place_bands(width: int, margins: Margins, plot: Rect) -> list[Rect | None]:
+def _place_bands(width: int, margins: Margins, plot: Rect) -> dict[Slot, Rect]:
     """Return the places of the title, graph, legend and caption, lined up with the plot."""
     left = margins.text_insets.sides
     right = width - margins.text_insets.sides
@@ -177,13 +173,19 @@ def _place_bands(width: int, margins: Margins, plot: Rect) -> list[Rect | None]:
         left = max(left, plot.x - margins.border)
         right = min(right, plot.right + margins.border)
 
-    def band(y: int, height: int) -> Rect | None:
-        return Rect(left, y, max(1, right - left), height) if height else None
-
-    bands = [band(plot.top + margins.border + margins.gap, margins.title)]
+    width = max(1, right - left)
+    boxes = {}
+    if margins.title:
+        y = plot.top + margins.border + margins.gap
+        boxes[Slot.TITLE] = Rect(left, y, width, margins.title)
     y = plot.y - margins.border - margins.ticks_below
-    for height in (margins.graph, margins.legend, margins.caption):
+    heights = {
+        Slot.GRAPH: margins.graph,
+        Slot.LEGEND: margins.legend,
+        Slot.CAPTION: margins.caption,
+    }
+    for slot, height in heights.items():
         if height:
             y -= margins.gap + height
-        bands.append(band(y, height))
-    return bands
+            boxes[slot] = Rect(left, y, width, height)
+    return boxes

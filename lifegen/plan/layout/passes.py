@@ -1,8 +1,4 @@
-"""Holds the layout passes of the planner: the size of the picture, and the places of panels.
-
-`plan/planner.py` calls `choose_picture_size` once, and `plan/scene.py` calls `lay_out_panels` for
-each scene.
-"""
+"""Holds the layout passes of the planner: the size of the picture, and the places of panels."""
 
 import math
 from dataclasses import replace
@@ -13,12 +9,15 @@ from lifegen.base.errors import InputError, errors_at
 from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.config.schema.size import OneSide, PictureSize, apply_given_side, find_largest_picture
 from lifegen.config.specs import FilmSpec, SceneSpec
+from lifegen.plan.annotations.model import Slot
 from lifegen.plan.camera.lattice import HEX
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.context import LayoutContext, LineCounter, make_context
 from lifegen.plan.layout.grid import GridRequest, Page, lay_out_grid
-from lifegen.plan.layout.metrics import Metrics
+from lifegen.plan.layout.metrics import Metrics, choose_metrics
 from lifegen.plan.layout.panel import Shape, lay_out_single_plot
+from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.subtitles import choose_subtitle_strip
 
 _SCREEN = Shape(Fraction(16), Fraction(9), is_flexible=True)
 _SQUARE = Shape(Fraction(1), Fraction(1), is_flexible=True)
@@ -56,13 +55,24 @@ def _fit_screen(size: int | OneSide) -> tuple[int, int]:
     return apply_given_side((width, height), size)
 
 
+def lay_out_card(film: FilmSpec, picture: tuple[int, int]) -> Page:
+    """Return the page of a card, whose text has all of the picture above any subtitles."""
+    width, height = picture
+    strip = choose_subtitle_strip(film)
+    bottom = strip.box_in(picture).top if strip else 0
+    boxes = {Slot.CARD: Rect(0, bottom, width, height - bottom)}
+    return Page(width, height, choose_metrics(picture, film.dpi), boxes).with_subtitles(strip)
+
+
 def lay_out_panels(scene: SceneDraft) -> None:
     """Give the scene its `page`, and each panel its `layout`."""
     try:
         _lay_out_in(scene.context, scene)
     except InputError:
         # Wrapped text has left no room for the plots. It can shrink to fit on one line instead.
-        _lay_out_in(replace(scene.context, count_lines=lambda sample, size, width: 1), scene)
+        context = replace(scene.context, count_lines=lambda sample, size, width: 1)
+        strip = context.subtitles and context.subtitles._replace(lines=1)
+        _lay_out_in(replace(context, subtitles=strip), scene)
 
 
 def _lay_out_in(context: LayoutContext, scene: SceneDraft) -> None:
@@ -79,11 +89,12 @@ def _lay_out_in(context: LayoutContext, scene: SceneDraft) -> None:
             tick_length=tick_length,
         )
         with errors_at(scene.spec.place_of("panels")):
-            scene.page, layouts = lay_out_grid(request, scene.size)
+            page, layouts = lay_out_grid(request, scene.size)
     else:
         layout = lay_out_single_plot(context, scene.size, shapes[0], tick_length)
-        scene.page = Page(layout.width, layout.height, Metrics(layout.font, layout.line))
+        page = Page(layout.width, layout.height, Metrics(layout.font, layout.line), boxes={})
         layouts = [layout]
+    scene.page = page.with_subtitles(context.subtitles)
     for panel, layout in zip(scene.panels, layouts, strict=True):
         panel.layout = layout
 

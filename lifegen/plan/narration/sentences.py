@@ -1,7 +1,6 @@
 """Cuts the words of a scene's `says` into subtitles of at most two lines, and spreads them in time.
 
-`subtitles.py` calls `spread_words`. Widths are counted in characters, as subtitlers count them,
-since a player chooses the font.
+Widths are counted in characters, as subtitlers count them, since a player chooses the font.
 """
 
 import re

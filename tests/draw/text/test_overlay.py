@@ -5,6 +5,7 @@ import pytest
 
 import lifegen
 from lifegen.draw.text.typesetting import TextStyle
+from lifegen.plan.annotations.model import Slot
 from tests import oracle
 from tests.helpers import bare, cells_in, picture, write
 from tests.planning import cells_in_view, plan_panel
@@ -64,7 +65,12 @@ def test_an_automatic_view_keeps_the_colony_from_under_the_text(plot_range):
     box = panel.source.seed.box
     colony = view.rect_around((box.x0, box.x1), (box.y0, box.y1), panel.layout.plot)
     assert panel.layout.plot == (0, 0, 640, 360)
-    assert panel.layout.caption.top <= colony.y < colony.top <= panel.layout.title.y
+    assert (
+        panel.layout.boxes[Slot.CAPTION].top
+        <= colony.y
+        < colony.top
+        <= panel.layout.boxes[Slot.TITLE].y
+    )
     assert cells_in_view(panel, view).contains(box)
 
 

@@ -170,7 +170,7 @@ def test_a_list_of_captions_can_be_set_from_the_command_line():
     lifegen.render("glider", "b.gif", duration=3, caption=[{"text": "A: b", "to": "2s"}])
     assert np.array_equal(list(played("a.gif")), list(played("b.gif")))
     (panel,) = plan_source("glider", duration=3, caption={"text": "A", "to": "2s"}).panels
-    assert (panel.captions[0].span.frames, panel.timeline.fps) == (range(50), Fraction(25))
+    assert (panel.overlays[0].span.frames, panel.timeline.fps) == (range(50), Fraction(25))
 
 
 @pytest.mark.parametrize(

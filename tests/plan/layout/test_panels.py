@@ -9,6 +9,7 @@ from lifegen import LifegenError, load_config
 from lifegen.config.checks import list_warnings
 from lifegen.config.resolve import OutputProfile
 from lifegen.pipeline.planning import plan_config
+from lifegen.plan.annotations.model import Slot
 from tests import oracle
 from tests.helpers import ROOT, bare, cells_in, cli, picture, played, write
 from tests.planning import (
@@ -112,7 +113,7 @@ def test_the_layout_suits_the_pictures_shape(size, rows):
     areas = [panel.layout.area for panel in plan.panels]
     assert len({area.y for area in areas}) == rows
     covered = np.zeros(size[::-1], int)
-    for area in [*areas, plan.scenes[0].page.title]:
+    for area in [*areas, plan.scenes[0].page.boxes[Slot.TITLE]]:
         covered[area.y : area.top, area.x : area.right] += 1
     assert covered.max() == 1
     assert [panel.style.title for panel in plan.panels] == [None] * 6
@@ -160,7 +161,7 @@ def test_a_gallerys_copy_of_each_figure_renders_the_same():
 
 def test_a_title_in_capitals_is_given_the_lines_that_it_needs():
     def title_height(text):
-        return plan_panel("block", size=[400, 400], title=text).layout.title.height
+        return plan_panel("block", size=[400, 400], title=text).layout.boxes[Slot.TITLE].height
 
     assert title_height(6 * "MOM WOW ") > 1.9 * title_height(6 * "lit ill ")
 
@@ -168,7 +169,7 @@ def test_a_title_in_capitals_is_given_the_lines_that_it_needs():
 def test_text_shrinks_to_one_line_sooner_than_leave_no_room_for_the_plots():
     style = {"title": 30 * "WOW ", "text_size": 2.5}
     plan = plan_source("block", size=[200, 90], panels={"start": [0, 1]}, style=style)
-    assert plan.scenes[0].page.title.height < 45
+    assert plan.scenes[0].page.boxes[Slot.TITLE].height < 45
 
 
 def test_a_shared_camera_does_not_depend_on_the_order_of_the_panels():

@@ -13,8 +13,9 @@ import pytest
 import lifegen
 from lifegen import LifegenError
 from lifegen.base.subtitles import WORD_JOINER
+from lifegen.config.themes import describe_themes
 from lifegen.plan.narration.sentences import spread_words
-from tests.helpers import cli, played, write
+from tests.helpers import cli, picture, played, write
 from tests.sound import ffmpeg, write_tones
 
 FILM = """\
@@ -24,6 +25,7 @@ scenes:
   - {colony: block, speed: 0, voice: voice.wav, says: A block never changes., fade: 0.5}
   - {duration: 2, says: scene.srt}
 """
+LATE_CUE = "WEBVTT\n\n00:08.000 --> 00:09.000\nLater\n"
 CUES = [
     (0, 1, "Hello."),
     (1, 2.5, "A block never changes."),
@@ -88,14 +90,62 @@ def test_cues_are_drawn_when_asked_for_or_when_there_is_no_track_for_them(name, 
     assert not is_video or has_subtitle_track(name) != burn
 
 
-def test_a_drawn_cue_changes_nothing_else_and_keeps_clear_of_the_caption():
-    settings = {"caption": "HHHHHHHHHHHHHHHHHHHHHHHHH", "text_color": "red"}
-    plain = list(lifegen.frames("a.yaml", **settings))
-    burnt = list(lifegen.frames("a.yaml", burn_subtitles=True, **settings))
-    assert np.array_equal(plain[25:32], burnt[25:32])
-    changed_rows = np.flatnonzero((plain[20] != burnt[20]).any(axis=(1, 2)))
-    caption_rows = np.flatnonzero((np.ptp(plain[20], axis=2) > 100).any(axis=1))
-    assert 120 < changed_rows.min() < changed_rows.max() < caption_rows.min()
+def draw_with_cue(text, **keys):
+    """Return the first frame of a soup that fills the plot, with a subtitle over its time."""
+    write("cue.vtt", f"WEBVTT\n\n00:00.000 --> 00:09.000\n{text}\n" if text else LATE_CUE)
+    soup = {"colony": {"soup": {"size": [60, 60], "seed": 1}}, "generations": 1, "plot_range": 12}
+    return picture(soup, subtitles="cue.vtt", burn_subtitles=True, **keys)
+
+
+@pytest.mark.parametrize("size", [[320, 180], [180, 320], 240])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        *({"theme": theme} for theme in describe_themes()),
+        {"panels": [{}, {}]},
+        {"panels": [{}, {}], "theme": "cinema"},
+        {"overlay": True},
+        {"ticks": True},
+        {"caption": None, "graph": False},
+    ],
+)
+def test_a_drawn_cue_covers_nothing(size, keys):
+    keys = {"size": size, "caption": "A soup", "graph": True} | keys
+    without = draw_with_cue("", **keys)
+    drawn = draw_with_cue("Five more cells arrive\nevery thirty generations.", **keys)
+    rows = np.flatnonzero((drawn != without).any(axis=(1, 2)))
+    assert len(rows) > 12
+    assert (without[rows[0] :] == without[-1, 0]).all()
+
+
+def test_a_drawn_cue_keeps_clear_of_a_card_and_of_a_phones_controls():
+    def draw(says):
+        card = {"card": "Word " * 60, "subtitle": "word " * 99, "says": says}
+        return picture({"scenes": [card]}, size=[180, 320], burn_subtitles=True, text_color="red")
+
+    drawn = draw("Five more cells arrive every thirty generations.")
+    is_red = (np.ptp(drawn, axis=2) > 100).any(axis=1)
+    is_dark = (drawn.max(axis=2) < 110).any(axis=1)
+    assert np.flatnonzero(is_red).max() < np.flatnonzero(is_dark).min()
+    assert np.flatnonzero(is_dark).max() < 0.8 * 320
+
+
+@pytest.mark.parametrize("first", [0, 10])
+def test_a_drawn_cue_is_whole_throughout_a_cross_fade(first):
+    scene = {"colony": "block", "duration": 1, "fade": 0.5}
+    scenes = [scene | {"says": "The first."}, scene | {"says": "And then the second."}]
+    frames = list(lifegen.frames({"scenes": scenes}, size=[320, 180], fps=10, burn_subtitles=True))
+    assert not np.array_equal(frames[4][150:], frames[14][150:])
+    for frame in frames[first : first + 9]:
+        assert np.array_equal(frame[150:], frames[first + 9][150:])
+
+
+def test_a_video_with_a_track_keeps_no_room_for_its_cues():
+    spoken, silent = (
+        picture({"scenes": [{"colony": "glider", "duration": 1, **keys}]}, size=160)
+        for keys in ({"says": "A glider."}, {})
+    )
+    assert np.array_equal(spoken, silent)
 
 
 @pytest.mark.parametrize("name", ["a.srt", "a.mp4", "a.mov"])
