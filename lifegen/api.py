@@ -25,7 +25,7 @@ from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
 from lifegen.life.colony import Colony
-from lifegen.pipeline.result import Result
+from lifegen.pipeline.result import Result, choose_page_format
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,13 +57,14 @@ def render(
 
     The source is a config file, pattern file, catalogue name, mapping, colony or loaded config.
     `path` replaces its outputs, and keywords override its keys. If nothing names a path or a format
-    and the source is not a config file, no file is written: the result holds a GIF for a notebook.
+    and the source is not a config file, no file is written: a notebook shows the result itself.
     """
     config = loader.load(source, [override_from_keywords(settings), override_from_paths(path)])
     if config.output.path or config.output.format or origin_of(config).is_file:
         return _write_targets(config, targets_of(config))
-    result, gif = _render_to_bytes(config, "gif")
-    return replace(result, paths=[], _gif=gif)
+    format = choose_page_format(config)
+    result, data = _render_to_bytes(config, format.suffix)
+    return replace(result, paths=[], _unsaved=(format.media_type, data))
 
 
 def animate(

@@ -24,7 +24,7 @@ from lifegen.pipeline.fingerprint import make_output_fingerprint
 from lifegen.pipeline.outputs import install_draft
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import DraftFile, record_drafts
-from lifegen.pipeline.result import Result
+from lifegen.pipeline.result import Playback, Result
 from lifegen.pipeline.sound_notes import compare_sound_length, note_late_tracks, note_silent_targets
 from lifegen.plan.model import Plan
 
@@ -62,7 +62,8 @@ def produce_outputs(
                 plans[draft.target] = fitted.plan
                 notes += fitted.notes
         paths = [path for draft in drafts for path in install_draft(draft.path, draft.target)]
-    result = Result(paths, _remove_repeats(notes), _remove_repeats(warnings), config.name)
+    playback = Playback.of(plans, config.output.plays)
+    result = Result(paths, _remove_repeats(notes), _remove_repeats(warnings), config.name, playback)
     return Production(result, plans)
 
 

@@ -1,7 +1,7 @@
 """Renders a block of YAML from a page of documentation, and writes the HTML that shows it.
 
-The Sphinx and MkDocs plug-ins both call `render_block`. It renders into a cache folder, and returns
-an `Illustration`. The plug-in copies that one's files into the site, and asks it for its HTML.
+`render_block` renders into a cache folder, and returns an `Illustration`.
+A plug-in copies that one's files into the site, and asks it for its HTML.
 """
 
 import html
@@ -26,10 +26,11 @@ from lifegen.config.schema.output import Target
 from lifegen.config.yaml.tree import LocatedDict, LocatedText, nest_value
 from lifegen.pipeline.fingerprint import make_fingerprint, make_output_fingerprint
 from lifegen.pipeline.marks import find_current_files
-from lifegen.pipeline.result import VIDEO_ATTRIBUTES
+from lifegen.pipeline.result import Playback, choose_page_format
 
 SITE_FOLDER = "_lifegen"  # where the pictures go in the built site
 DEFAULT_SIZE = 480  # pixels
+_VIDEO_FORMATS = ("mp4", "webm")  # those that a page can play
 
 # These selectors match a page that follows the system's dark mode, and one that the reader has made
 # light or dark. The system's mode counts only on the first kind, so the reader's own choice wins.
@@ -45,7 +46,11 @@ STYLESHEET = Template("""\
 }
 :is($light) .lifegen .lifegen-light, :is($dark) .lifegen .lifegen-dark { display: inline; }
 :is($light) .lifegen .lifegen-dark, :is($dark) .lifegen .lifegen-light { display: none; }
-@media (prefers-reduced-motion: reduce), print {
+@media (prefers-reduced-motion: reduce) {
+  .lifegen video[autoplay] { display: none; }
+  .lifegen video[autoplay] + .lifegen-still { display: inline; }
+}
+@media print {
   .lifegen video { display: none; }
   .lifegen .lifegen-still { display: inline; }
 }
@@ -69,6 +74,7 @@ class Variant:
 
     picture: Path
     still: Path
+    playback: Playback  # if the picture is a video
 
 
 class _CacheEntry(NamedTuple):
@@ -120,12 +126,12 @@ class Illustration:
         classes = " ".join(placement.classes)
         style = f"width: {placement.width}" if placement.width else ""
         common = {"style": style, "class": classes}
-        if variant.picture.suffix in (".mp4", ".webm"):
+        if variant.picture.suffix[1:] in _VIDEO_FORMATS:
             video = _format_attributes(
                 common | {"src": picture, "poster": still, "aria-label": alt}
             )
             image = common | {"class": f"lifegen-still {classes}".strip(), "src": still, "alt": alt}
-            return f"<video {video} {VIDEO_ATTRIBUTES}></video><img {_format_attributes(image)}>"
+            return f"{variant.playback.format_video(video)}<img {_format_attributes(image)}>"
         still_source = _format_attributes(
             {"media": "(prefers-reduced-motion: reduce), print", "srcset": still}
         )
@@ -178,23 +184,25 @@ def _render_block(block: Snippet, cache: Path, given: dict[str, str | None]) -> 
 def _render_cached(config: Config, cache: Path) -> _CacheEntry:
     """Render a config's picture and its still, unless the cache has both.
 
-    The alt text and the warnings are cached too, in a JSON file beside them.
+    The alt text, the warnings and the playback are cached too, in a JSON file beside them.
     """
     config = with_default_size(config, DEFAULT_SIZE)
-    formats = config.output.format
-    format = formats[0] if formats and "gif" not in formats else "gif"
+    formats = config.output.format or ()
+    usual = choose_page_format(config)
+    videos = [name for name in formats if name in _VIDEO_FORMATS and usual.is_video]
+    format = usual.suffix if usual.suffix in formats else [*videos, *formats, usual.suffix][0]
     picture = _make_cache_target(config, cache, format)
     if format == "png":
         still = picture
     else:
         still = _make_cache_target(config, cache, "png", is_poster=not picture.format.is_still)
-    variant = Variant(picture.path, still.path)
     notes_path = (
         cache / f"{_shorten_fingerprint(make_fingerprint(picture.path.name, config.name))}.json"
     )
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError, KeyError):
         if find_current_files(config, picture) and find_current_files(config, still):
             notes = json.loads(notes_path.read_bytes())
+            variant = Variant(picture.path, still.path, Playback(*notes["playback"]))
             return _CacheEntry(variant, notes["alt"], notes["warnings"])
     # Imported here, so that a build that finds everything in the cache never loads matplotlib.
     from lifegen.batch.summary import write_alt_text
@@ -202,8 +210,9 @@ def _render_cached(config: Config, cache: Path) -> _CacheEntry:
 
     result = produce_outputs(config, list(dict.fromkeys([picture, still]))).result
     alt = write_alt_text(config)
-    write_atomically(notes_path, json.dumps({"alt": alt, "warnings": result.warnings}).encode())
-    return _CacheEntry(variant, alt, result.warnings)
+    notes = {"alt": alt, "warnings": result.warnings, "playback": result._playback}
+    write_atomically(notes_path, json.dumps(notes).encode())
+    return _CacheEntry(Variant(picture.path, still.path, result._playback), alt, result.warnings)
 
 
 def _make_cache_target(config: Config, cache: Path, format: str, is_poster: bool = False) -> Target:

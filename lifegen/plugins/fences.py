@@ -39,7 +39,7 @@ Renderer = Callable[[Fence], str | None]  # returns HTML, or None to leave the b
 class FenceExtension(Extension):
     """Swaps blocks for placeholders, and placeholders for HTML, as a Python-Markdown extension.
 
-    The plug-in calls `replace_blocks` on a page's own text. Blocks that `pymdownx.snippets`
+    A page's own text goes through `replace_blocks`. Blocks that `pymdownx.snippets`
     includes from other files appear only during the conversion, and go to `render_included`.
     """
 

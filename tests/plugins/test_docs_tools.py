@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+import lifegen
 from tests.helpers import needs_chromium, run, seconds_of, write
 from tests.plugins.helpers import MARKDOWN, MKDOCS, RST, SPHINX, mkdocs, sphinx
+from tests.sound import write_tones
 
 
 def pictures(page):
@@ -72,6 +74,50 @@ def test_a_page_can_hold_a_film(build, text):
     build(text=text)
     (gif,) = Path("site").rglob("*.gif")
     assert seconds_of(gif) == 2
+
+
+NARRATED = "scenes: [{colony: toad, voice: voice.wav, says: A <b> & a toad.}]"
+DESCRIBE_VIDEO = """async (video) => {
+    const track = video.querySelector("track");
+    if (track.readyState < 2) await new Promise((loaded) => (track.onload = loaded));
+    const words = [...track.track.cues].map((cue) => cue.getCueAsHTML().textContent);
+    return [video.controls, video.paused, video.muted, video.loop, track.track.mode, words];
+}"""
+
+
+def notebook(text):
+    write("docs/deep/film.yaml", text)
+    result = lifegen.render("docs/deep/film.yaml", ["a.gif", "a.mp4"], size=64)
+    return result, write("notebook.html", result._repr_html_())
+
+
+def notebook_with_no_path(text):
+    scenes = lifegen.load_config({"extends": write("docs/deep/film.yaml", text)})
+    result = lifegen.render(scenes, size=64)
+    assert not result.paths
+    return result, write("notebook.html", result._repr_html_())
+
+
+@needs_chromium
+@pytest.mark.parametrize(
+    ("build", "text"),
+    [
+        (sphinx, f":orphan:\n\n.. lifegen::\n\n   {NARRATED}\n"),
+        (mkdocs, f"```lifegen\n{NARRATED}\n```"),
+        (notebook, NARRATED),
+        (notebook_with_no_path, NARRATED),
+    ],
+    ids=["sphinx", "mkdocs", "notebook", "no path"],
+)
+def test_a_narrated_film_waits_to_be_played_and_has_its_subtitles(build, text, visit):
+    Path("docs/deep").mkdir(parents=True)
+    write_tones("docs/deep/voice.wav", (440, 1))
+    _, path = build(text=text)
+    if build is mkdocs:  # This build finds everything in the cache.
+        build(text=text)
+    video = visit(path, reduced_motion="reduce").locator("video:visible")
+    described = video.evaluate(DESCRIBE_VIDEO)
+    assert described == [True, True, False, False, "showing", ["A <b> & a toad."]]
 
 
 @needs_chromium
