@@ -15,7 +15,9 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -27,6 +29,7 @@ KERNEL_PACKAGES = ("base", "life", "rules")
 
 # Each of these modules has a function `compile_ahead`. They are in the order that they are needed.
 _COMPILED_AHEAD = ("lifegen.life.engines.tiles.engine", "lifegen.encode.yuv")
+_SECONDS_BETWEEN_HEARTBEATS = 0.2
 _ROOT = Path(__file__).parents[1]
 
 
@@ -77,14 +80,24 @@ def start_compiling_ahead() -> None:
     process = subprocess.Popen(
         make_python_command(_compile_ahead),
         stdin=silent,
-        stdout=silent,
+        stdout=subprocess.PIPE,
         stderr=silent,
         creationflags=IGNORE_CTRL_C,  # on Windows; elsewhere it is 0
     )
-    threading.Thread(target=process.wait, daemon=True).start()  # so that no zombie is left
+    # This takes its heartbeats, and then its status, so that no zombie is left.
+    threading.Thread(target=process.communicate, daemon=True).start()
     atexit.register(process.kill)
 
 
 def _compile_ahead() -> None:
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     for module in _COMPILED_AHEAD:
         import_module(module).compile_ahead()
+
+
+def _exit_with_parent() -> None:
+    """End this process once no one reads its output, as after a SIGKILL of its parent."""
+    with suppress(OSError):
+        while os.write(sys.stdout.fileno(), b"."):
+            time.sleep(_SECONDS_BETWEEN_HEARTBEATS)
+    os._exit(1)

@@ -1,4 +1,4 @@
-"""Carries out `lifegen preview`, for `app.py`.
+"""Carries out `lifegen preview`.
 
 The main thread loads the source whenever a file is saved, while the server runs in another.
 """

@@ -6,11 +6,8 @@ watched, both during the rest of the render and after it.
 
 import time
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 from typing import NoReturn
-
-import watchfiles
 
 from lifegen.base.errors import InputError, LifegenError
 from lifegen.base.progress import CANCELLATION_CHECK, INPUT_LISTENER, listen_to
@@ -19,9 +16,8 @@ from lifegen.cli.console import print_message
 
 FileState = tuple[int, int, int] | None  # inode, time of change and size; None if it is missing
 
-_DEBOUNCE_MS = 30  # An editor may save in several steps.
-_RECHECK_MS = 500  # for what makes no event: a network drive, a link's target, a new folder
-_CHECK_DURING_RENDER_MS = 100
+_SECONDS_BETWEEN_CHECKS = 0.05
+_SECONDS_TO_SAVE = 0.03  # An editor may save in several steps.
 
 
 class _InputChanged(BaseException):
@@ -49,7 +45,7 @@ class _WatchedFiles:
             return
         if path := self.find_changed():
             raise _InputChanged(path)
-        self._next_check = time.monotonic() + _CHECK_DURING_RENDER_MS / 1000
+        self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
 
 
 def render_on_every_change(render: Callable[[], object], quiet: bool) -> NoReturn:
@@ -60,7 +56,7 @@ def render_on_every_change(render: Callable[[], object], quiet: bool) -> NoRetur
         except _InputChanged as change:
             if not quiet:
                 print_message(f"{change.args[0].name} has changed; starting again")
-            time.sleep(_DEBOUNCE_MS / 1000)
+            time.sleep(_SECONDS_TO_SAVE)
             continue
         count = len(inputs.states)
         if not count:
@@ -77,7 +73,7 @@ def run_on_every_change(load: Callable[[], object]) -> NoReturn:
         try:
             _wait_for_change(_render_once(load))
         except _InputChanged:
-            time.sleep(_DEBOUNCE_MS / 1000)
+            time.sleep(_SECONDS_TO_SAVE)
 
 
 def _render_once(render: Callable[[], object]) -> _WatchedFiles:
@@ -96,20 +92,11 @@ def _render_once(render: Callable[[], object]) -> _WatchedFiles:
 
 def _wait_for_change(inputs: _WatchedFiles) -> None:
     """Block until one of the files has changed."""
-    # Many editors save by putting a new file in the old one's place, so folders are watched.
-    folders = {path.parent for path in inputs.states if _state_of(path.parent)} or {Path.cwd()}
-    events = watchfiles.watch(
-        *folders,
-        watch_filter=None,
-        recursive=False,
-        step=_DEBOUNCE_MS,
-        rust_timeout=_RECHECK_MS,
-        yield_on_timeout=True,
-    )
-    with closing(events):
-        for _ in events:
-            if inputs.find_changed():
-                return
+    # There are few files, so asking is cheap. The system's events would miss a network drive, a
+    # link's target and a new folder, and would bring news of every other file in the folder.
+    while not inputs.find_changed():
+        time.sleep(_SECONDS_BETWEEN_CHECKS)
+    time.sleep(_SECONDS_TO_SAVE)
 
 
 def _state_of(path: Path) -> FileState:

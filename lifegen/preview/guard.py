@@ -2,7 +2,10 @@
 
 Any page can make a browser send requests to this machine. It can even read the answers, by making
 its own host name point here. Such a request has another Host or Origin, and is refused.
+The port may be any, as a forwarded one often has another number.
 """
+
+import re
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -15,16 +18,18 @@ _RESPONSE_HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-_DEFAULT_PORT = 80  # A browser leaves it out of Host and Origin.
+_LOOPBACK_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
+_REFUSAL = (
+    "Only the preview's own page may use this server. Open it at localhost or 127.0.0.1. "
+    "If it runs on another machine, forward its port to this one, as `ssh -L` does."
+)
 
 
 class OwnPageOnly:
     """Wraps an ASGI app, and passes on only those requests that its own page could have made."""
 
-    def __init__(self, app: ASGIApp, port: int) -> None:
+    def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        suffix = "" if port == _DEFAULT_PORT else f":{port}"
-        self._hosts = [f"127.0.0.1{suffix}", f"localhost{suffix}"]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -32,7 +37,7 @@ class OwnPageOnly:
                 MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
             await send(message)
 
-        refusal = PlainTextResponse("Only the preview's own page may use this server.", 403)
+        refusal = PlainTextResponse(_REFUSAL, 403)
         app = self._app if self._is_from_own_page(scope) else refusal
         await app(scope, receive, send_with_headers)
 
@@ -44,4 +49,5 @@ class OwnPageOnly:
         is_from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if is_from_elsewhere and scope["path"] != "/":
             return False
-        return host in self._hosts and headers.get("origin", own_origin) == own_origin
+        is_loopback = bool(_LOOPBACK_HOST.fullmatch(host))
+        return is_loopback and headers.get("origin", own_origin) == own_origin

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import BaseModel, FiniteFloat
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, Response
 
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box
@@ -76,7 +76,7 @@ class Routes:
     def status(self, query: Query) -> Response:
         """Answer as soon as the status differs from the page's."""
         status = self._session.wait_for_change(query.changes, _LONGEST_WAIT)
-        return JSONResponse(describe_status(status))
+        return make_json_response(describe_status(status))
 
     def picture(self, query: Query) -> Response:
         with self._drawing.take(query.page):
@@ -98,7 +98,7 @@ class Routes:
 
     def step(self, query: Query) -> Response:
         plan = self._find_version(query).plan
-        return JSONResponse({"frame": step_by_generation(plan, query.frame, query.forward)})
+        return make_json_response({"frame": step_by_generation(plan, query.frame, query.forward)})
 
     def cell(self, query: Query) -> Response:
         """Say which cell is at a pixel, or which box of cells a drag has covered."""
@@ -109,8 +109,8 @@ class Routes:
             if plot.contains(start):
                 (x, y), (start_x, start_y) = plot.cell_at(pixel), plot.cell_at(start)
                 box = Box.of_cell(x, y).union(Box.of_cell(start_x, start_y))
-                return JSONResponse(_describe_cells(plot, index, x, y, box))
-        return JSONResponse(None)
+                return make_json_response(_describe_cells(plot, index, x, y, box))
+        return make_json_response(None)
 
     def object(self, query: Query) -> Response:
         """Say which object is at a cell, or else what the cell holds."""
@@ -120,8 +120,8 @@ class Routes:
             sighting = plot.find_object(cell)
             if not sighting:
                 text = plot.describe_cell(cell)
-                return JSONResponse(text and {"text": text})
-        return JSONResponse(
+                return make_json_response(text and {"text": text})
+        return make_json_response(
             {"text": sighting.species.describe(), "outline": plot.outline(sighting.box)}
         )
 
@@ -130,7 +130,7 @@ class Routes:
         panels = self._find_version(query).plan.panels
         rules = {panel.source.rule_name.partition(":")[0] for panel in panels}  # without a grid
         classics = [each for each in load_classics() if each.rule in rules]
-        return JSONResponse([{"key": c.key, "family": c.family} for c in classics])
+        return make_json_response([{"key": c.key, "family": c.family} for c in classics])
 
     def part(self, query: Query) -> Response:
         """Say where a part's cells are in the picture, and give its YAML."""
@@ -139,20 +139,20 @@ class Routes:
         scene_index, _ = version.plan.locate(query.frame)
         yaml, advice = write_yaml(part, version.config, scene_index)
         outlines = (part.plot.outline(Box.of_cell(x, y)) for x, y in part.cells)
-        return JSONResponse(
+        return make_json_response(
             {"outlines": list(filter(None, outlines)), "yaml": yaml, "advice": advice}
         )
 
     def fate(self, query: Query) -> Response:
         with self._trying.take(query.page, subject=query):
             verdict, text = self._make_part(query).describe_fate()
-        return JSONResponse({"verdict": verdict, "text": text})
+        return make_json_response({"verdict": verdict, "text": text})
 
     def places(self, query: Query) -> Response:
         """List the nearby places at which a part is hit and survives."""
         with self._trying.take(query.page, subject=query):
             places = self._make_part(query).find_safe_places()
-        return JSONResponse([_describe_place(place) for place in places])
+        return make_json_response([_describe_place(place) for place in places])
 
     def _find_version(self, query: Query) -> Version:
         """Return the version that a request is about, or end a request about an earlier one."""
@@ -183,6 +183,11 @@ class Routes:
             plot=self._find_plot(query),
             joins_at_scene_start=query.at_scene_start,
         )
+
+
+def make_json_response(content: object, status: int = 200) -> Response:
+    """Return JSON in ASCII. Starlette's own would fail on a file's name that is not UTF-8."""
+    return Response(json.dumps(content), status, media_type="application/json")
 
 
 def _describe_cells(plot: ShownPlot, panel_index: int, x: int, y: int, box: Box) -> Json:

@@ -1,7 +1,6 @@
 """Runs the preview's web server, with Starlette and uvicorn, in a thread of its own.
 
-`cli/preview_command.py` calls `serve`. The server has the files of `static/` and the methods of
-`Routes`, and no way to reach any other file.
+It has the files of `static/` and the methods of `Routes`, and no way to reach any other file.
 """
 
 import logging
@@ -16,13 +15,13 @@ import uvicorn
 from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from lifegen.base.errors import LifegenError
 from lifegen.preview.guard import OwnPageOnly
 from lifegen.preview.outline import describe_problems
-from lifegen.preview.routes import Query, Routes
+from lifegen.preview.routes import Query, Routes, make_json_response
 from lifegen.preview.session import Session, list_problems
 from lifegen.preview.turns import Superseded
 
@@ -46,7 +45,7 @@ def serve(session: Session, listener: socket.socket) -> Iterator[None]:
         tempfile.TemporaryDirectory(prefix="lifegen-", ignore_cleanup_errors=True) as folder,
         closing(Routes(session, Path(folder))) as routes,
     ):
-        app = OwnPageOnly(_make_app(routes), port=listener.getsockname()[1])
+        app = OwnPageOnly(_make_app(routes))
         config = uvicorn.Config(
             app, log_config=None, log_level=logging.ERROR, lifespan="off", ws="none"
         )
@@ -78,6 +77,6 @@ def _serve_method(method: Callable[[Query], Response]) -> Callable[[Request], Re
         except Superseded:
             return Response(status_code=_NO_CONTENT)
         except (LifegenError, MemoryError, OSError) as error:
-            return JSONResponse(describe_problems(list_problems(error)), _UNPROCESSABLE)
+            return make_json_response(describe_problems(list_problems(error)), _UNPROCESSABLE)
 
     return answer

@@ -2,12 +2,19 @@
 
 import re
 import shutil
+import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
+import pytest
+
 import lifegen
+from lifegen.base.cores import count_cores
 from lifegen.base.kernel_cache import KERNEL_PACKAGES, is_compiled
-from tests.helpers import ENVIRONMENT, ROOT, cli, run, write
+from tests.helpers import ENVIRONMENT, LIFEGEN, ROOT, cli, run, write
 
 KERNEL = """
 from lifegen.base.compiling import kernel
@@ -52,6 +59,21 @@ def test_what_is_compiled_ahead_is_what_a_render_then_calls():
     assert len(kernels.count_blocks.signatures) == 2
     assert is_compiled("life/engines/tiles", "run")
     assert not is_compiled("life/engines/tiles", "no_such_kernel")
+
+
+@pytest.mark.skipif(count_cores() < 2, reason="needs a second core to compile on")
+def test_the_process_that_compiles_ends_with_a_render_that_is_killed():
+    command = [*LIFEGEN, "render", "acorn", "-oa.gif", "--set", "engine=tiles"]
+    environment = ENVIRONMENT | {"NUMBA_CACHE_DIR": str(Path.cwd() / "cache")}
+    with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as render:
+        while not (children := psutil.Process(render.pid).children()):
+            assert render.poll() is None
+            time.sleep(0.02)
+        render.kill()
+    with suppress(psutil.NoSuchProcess):
+        while children[0].status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.02)
+    assert not list(Path("cache").rglob("*convert_regions*"))  # the last that it would compile
 
 
 def test_a_methuselah_needs_no_compiling_and_is_the_same_either_way():

@@ -1,3 +1,5 @@
+import os
+import sys
 import threading
 import time
 from pathlib import Path
@@ -46,6 +48,19 @@ def test_each_save_is_rendered_and_a_mistake_does_not_end_the_watch():
         "a.yaml",
         "b.cells",
     ]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are any bytes")
+def test_it_outlasts_a_name_that_is_not_utf_8_and_ends_with_sigterms_status():
+    write("a.cells", "OO\n")
+    with start_cli("render", write("a.yaml", CONFIG), "--watch") as process:
+        until_it_watches(process)
+        write(os.fsdecode(b"caf\xe9.txt"), "")
+        write("saved", "OOO\n").replace("a.cells")
+        until_it_watches(process)
+        assert drawn() == {(0, 0), (1, 0), (2, 0)}
+        process.terminate()
+        assert process.wait(20) == 143
 
 
 def test_recordings_and_subtitle_files_are_watched():

@@ -1,10 +1,12 @@
 """`lifegen preview`, without a browser."""
 
 import io
+import os
 import random
 import re
 import signal
 import socket
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -116,7 +118,8 @@ def test_a_place_that_the_search_finds_stops_the_stream_once_its_yaml_is_pasted(
     "headers",
     [
         {"Host": "example.org"},
-        {"Host": "127.0.0.1:1"},
+        {"Host": "localhost.example.org:8000"},
+        {"Host": "localhost:9000", "Origin": "http://localhost:9001"},
         {"Origin": "http://example.org"},
         {"Origin": "null"},
         {"Sec-Fetch-Site": "cross-site"},
@@ -125,6 +128,12 @@ def test_a_place_that_the_search_finds_stops_the_stream_once_its_yaml_is_pasted(
 def test_a_request_from_another_page_is_refused(film, headers):
     assert film.get("/status", headers).status == 403
     assert film.get("/status", {"Origin": film.address.rstrip("/")}).status == 200
+
+
+@pytest.mark.parametrize("host", ["localhost:9000", "127.0.0.1:1", "[::1]:9000", "localhost"])
+def test_its_port_may_be_forwarded_to_another_number(film, host):
+    assert film.get("/", {"Host": host}).status == 200
+    assert film.get("/status", {"Host": host, "Origin": f"http://{host}"}).status == 200
 
 
 def test_it_listens_only_on_the_loopback_address_and_serves_only_its_own_files(film):
@@ -160,6 +169,18 @@ def test_saving_any_input_updates_it_and_a_mistake_keeps_the_last_good_version()
         assert status["problems"][0]["place"] == "a.yaml:2:14"
         assert status["problems"][0]["excerpt"] == "generations: many\n             ^"
         assert np.array_equal(preview.picture(0, version=2)[0], pixels)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are any bytes")
+def test_file_names_need_not_be_utf_8():
+    config = write(os.fsdecode(b"caf\xe9.yaml"), "colony: glider\n")
+    with start_preview(config) as preview:
+        write(os.fsdecode(b"other\xff"), "")
+        write(config, "colony: glidr\n")
+        (problem,) = preview.wait_for(lambda status: status["problems"])["problems"]
+        assert problem["place"].endswith(".yaml:1:9")
+        write(config, "colony: block\n")
+        preview.wait_for(lambda status: status["film"]["version"] == 2)
 
 
 def test_it_can_start_with_a_mistake():
@@ -213,12 +234,13 @@ def test_a_parts_fate_and_its_search_do_not_cancel_each_other(film):
 
 
 @needs_posix
-def test_ctrl_c_stops_it_and_leaves_nothing():
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143)])
+def test_a_signal_stops_it_and_leaves_nothing(name, status):
     Path("temporary").mkdir()
     with start_preview("glider", TMPDIR=str(Path("temporary").resolve())) as preview:
         assert any(Path("temporary").iterdir())
-        preview.process.send_signal(signal.SIGINT)
-        assert preview.process.wait(20) == 130
+        preview.process.send_signal(getattr(signal, name))
+        assert preview.process.wait(20) == status
         assert preview.process.stdout.read() == ""
     assert list(Path().rglob("*")) == [Path("temporary")]
 
