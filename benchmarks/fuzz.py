@@ -13,7 +13,6 @@ import atheris
 with atheris.instrument_imports(include=["lifegen"]):
     from lifegen import LifegenError, parse_pattern
     from lifegen.config.load import loader, sources
-    from lifegen.config.loaded import builder_of
     from lifegen.config.targets import targets_of
     from lifegen.patterns import macrocell, rle
     from lifegen.rules import files
@@ -33,7 +32,7 @@ def fuzz_configs(data: bytes) -> None:
         snippet = sources.Snippet(data.decode(errors="replace"), "fuzz.yaml", Path("nowhere"), 1)
         config = loader.load(sources.parse_snippet(snippet))
         targets_of(config)
-        builder = builder_of(config)
+        builder = config.spec.builder
         if builder.estimated_population < 10_000 and all(
             part.advance < 50 for part in builder.parts
         ):

@@ -20,8 +20,7 @@ from lifegen.base.geometry import Cell
 from lifegen.config.assets.patterns import read_catalogue_pattern
 from lifegen.config.load import loader
 from lifegen.config.load.overrides import override_from_keywords, override_from_paths
-from lifegen.config.loaded import origin_of
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
 from lifegen.life.colony import Colony
@@ -60,7 +59,7 @@ def render(
     and the source is not a config file, no file is written: a notebook shows the result itself.
     """
     config = loader.load(source, [override_from_keywords(settings), override_from_paths(path)])
-    if config.output.path or config.output.format or origin_of(config).is_file:
+    if config.output.path or config.output.format or config.origin.is_file:
         return _write_targets(config, targets_of(config))
     format = choose_page_format(config)
     result, data = _render_to_bytes(config, format.suffix)

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from tests.helpers import ROOT
 
 _HEADINGS = {

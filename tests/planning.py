@@ -1,6 +1,10 @@
 """Plans a source as a render would, so that a test can look at the plan or draw single frames."""
 
+from pathlib import Path
+
 import lifegen
+from lifegen.base.formats import FORMATS
+from lifegen.config.schema.output import Target
 from lifegen.draw.renderer import FrameRenderer
 from lifegen.pipeline.planning import plan_config
 
@@ -8,6 +12,11 @@ from lifegen.pipeline.planning import plan_config
 def plan_source(source, **settings):
     """Return a source's plan, at a small size unless the settings give one."""
     return plan_config(lifegen.load_config(source, **{"size": 160} | settings))
+
+
+def plan_still(config):
+    """Return the plan of a loaded config's PNG."""
+    return plan_config(config, config.spec_for(Target(Path(), FORMATS["png"])))
 
 
 def plan_panel(source, **settings):

@@ -10,7 +10,7 @@ from typing import Any
 
 from lifegen.base.errors import LifegenError
 from lifegen.batch.worker import TaskFailure
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.life.engines.auto import EngineChooser
 

@@ -20,8 +20,7 @@ from lifegen.batch.jobs import Job, Outcome, outcome_of, redirect_to_scratch, ru
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
 from lifegen.batch.worker import Allowance
-from lifegen.config.loaded import builder_of
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
 from lifegen.pipeline.marks import find_current_files
@@ -173,7 +172,7 @@ def _priority_of(config: Config) -> tuple[bool, int]:
     Long jobs go first, so that none is left running alone at the end. They are the large patterns,
     and the tiny ones, which may be methuselahs that run for ages.
     """
-    cells = builder_of(config).estimated_population
+    cells = config.spec.builder.estimated_population
     return cells <= _LARGEST_TINY_PATTERN, cells
 
 

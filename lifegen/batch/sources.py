@@ -21,8 +21,7 @@ from lifegen.batch.worker import TaskFailure
 from lifegen.config.assets.patterns import FileContents
 from lifegen.config.load import loader
 from lifegen.config.load.sources import TreeReader, stem_of
-from lifegen.config.loaded import origin_of, without_cells
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.settings import pace_of
 from lifegen.config.yaml.tree import LocatedDict, nest_value
 from lifegen.patterns import catalogue
@@ -52,7 +51,7 @@ class Source:
     @property
     def inputs(self) -> Sequence[Path]:
         """The files that were read to load it."""
-        return origin_of(self.config).inputs if self.config else [Path(self.label)]
+        return self.config.origin.inputs if self.config else [Path(self.label)]
 
 
 class Request(NamedTuple):
@@ -216,11 +215,11 @@ def _load_source(request: Request, overrides: Sequence[LocatedDict], wants_still
     try:
         whole = loader.load_without_name_checks(request.source, overrides)
         still = _load_still(whole) if wants_still else None
-        config = without_cells(whole)
+        config = whole.without_cells()
     except InputError as error:
         return _make_failed_source(request, error.problems)
     is_from_catalogue = isinstance(request.source, Mapping)
-    stem = request.label if is_from_catalogue else origin_of(config).stem
+    stem = request.label if is_from_catalogue else config.origin.stem
     return Source(request.label, stem, config, subfolders=request.subfolders, still=still)
 
 
@@ -230,7 +229,7 @@ def _load_still(config: Config) -> Config | None:
     if not writes_stills or config.scenes or pace_of(config).has_length:
         return None
     one_generation = nest_value(["generations"], 1)
-    return without_cells(loader.load_without_name_checks(config, [one_generation]))
+    return loader.load_without_name_checks(config, [one_generation]).without_cells()
 
 
 def _make_failed_source(request: Request, problems: Sequence[Problem]) -> Source:

@@ -11,8 +11,7 @@ from typing import Any
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import describe_identity
 from lifegen.batch.cues import write_cues
-from lifegen.config.loaded import boards_of, builder_of, panels_of
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.style import Style
 from lifegen.draw.colours import is_dark, to_css_colour
 from lifegen.life.colony import Colony, body_of, rule_of
@@ -21,7 +20,7 @@ from lifegen.patterns import macrocell, rle
 from lifegen.patterns.comments import remove_scripts
 from lifegen.patterns.conversion import restore_markings
 from lifegen.pipeline.facts import gather_board_facts, gather_colony_facts
-from lifegen.pipeline.fingerprint import describe_colony
+from lifegen.pipeline.fingerprint import make_fingerprint
 from lifegen.plan.model import Plan
 from lifegen.plan.sources.boards import BoardSource
 from lifegen.rules.names import name_rule
@@ -35,7 +34,7 @@ _DEFAULT_COLOURS = tuple(Style.model_fields[key].default for key in ("color", "b
 
 def summarise(config: Config, video: Plan) -> dict[str, Any]:
     """Return a config's facts, descriptions and pattern text, as data for JSON."""
-    summary = _summarise_boards(config) if boards_of(config) else _summarise_colony(config)
+    summary = _summarise_boards(config) if config.spec.boards else _summarise_colony(config)
     return {
         **summary,
         "alt": write_alt_text(config),
@@ -46,7 +45,7 @@ def summarise(config: Config, video: Plan) -> dict[str, Any]:
 
 def _summarise_boards(config: Config) -> dict[str, Any]:
     """Describe a config's first run of boards. Such an item has no pattern file."""
-    facts = gather_board_facts(config.name, BoardSource(boards_of(config)[0]))
+    facts = gather_board_facts(config.name, BoardSource(config.spec.boards[0]))
     facts |= {"kind": "boards", "description": config.description or ""}
     facts |= dict.fromkeys(["period", "displacement", "speed", "settles_at"])
     return {
@@ -84,8 +83,8 @@ def _fits_rle(colony: Colony) -> bool:
 
 def _count_patterns(config: Config) -> int:
     """Count the different colonies in a config's panels and scenes. Each rule counts apart."""
-    builders = [builder_of(config), *(panel.builder for panel in panels_of(config))]
-    return len({describe_colony(builder) for builder in builders if builder})
+    builders = [config.spec.builder, *(panel.builder for panel in config.spec.panels)]
+    return len({make_fingerprint(builder) for builder in builders if builder})
 
 
 def _describe_background(style: Style) -> dict[str, Any]:
@@ -105,7 +104,7 @@ def _describe_background(style: Style) -> dict[str, Any]:
 
 def write_alt_text(config: Config) -> str:
     """Return a sentence that describes a config's picture to someone who cannot see it."""
-    if runs := boards_of(config):
+    if runs := config.spec.boards:
         rows, columns = runs[0].survey.shape
         return f"{config.name}: a simulation on a board of {columns:,} by {rows:,} cells"
     patterns = _count_patterns(config)

@@ -26,9 +26,8 @@ from lifegen.cli.console import (
 )
 from lifegen.config.checks import check_claims, list_notes, list_warnings
 from lifegen.config.load import loader
-from lifegen.config.loaded import boards_of, origin_of
+from lifegen.config.model import Config
 from lifegen.config.schema import values
-from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import validate_as
 from lifegen.config.targets import targets_of
 from lifegen.patterns import rle
@@ -116,7 +115,7 @@ def evolve(source: str, assignments: list[str], generations: str, path: Path | N
     config = _load_config(source, assignments)
     generation = _parse_generation(generations, "-n")
     if path:
-        InputFiles(origin_of(config).inputs).refuse_to_overwrite([expand_path(path)])
+        InputFiles(config.origin.inputs).refuse_to_overwrite([expand_path(path)])
     with progress_bar():
         _, simulation = choose_simulation(config)
         colony = simulation.universe_at(generation).colony()
@@ -160,7 +159,7 @@ def _validate_source(source: Source) -> None:
     with progress_bar():
         check_claims(config)
         # Some scenes' lengths are known only from their runs, and the planner checks boards.
-        if config.scenes or boards_of(config):
+        if config.scenes or config.spec.boards:
             gather_film_facts(config)
     for remark in _list_remarks(config):
         print_message(f"{source.label}: {remark}")

@@ -15,7 +15,7 @@ from lifegen.config.export import make_starter_config
 from lifegen.config.load import loader
 from lifegen.config.load.overrides import override_from_assignment
 from lifegen.config.load.sources import CONFIG_SUFFIXES
-from lifegen.config.schema.model import make_json_schema
+from lifegen.config.model import make_json_schema
 from lifegen.config.themes import describe_themes
 from lifegen.patterns import catalogue
 from lifegen.rules import names

@@ -3,22 +3,28 @@
 A note or a warning is about something that is valid, but may not do what the user meant.
 """
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from lifegen.analysis.identity import GROWING_KINDS, identify
+from lifegen.analysis.identity import identify
 from lifegen.analysis.words import describe_identity
-from lifegen.base.errors import InputError, Place, Problem, RenderError
-from lifegen.config.loaded import boards_of, builder_of, origin_of, panels_of, styles_of
-from lifegen.config.schema.model import Config
+from lifegen.base.errors import InputError, Place, Problem, RenderError, find_close_match
+from lifegen.config.assets.formulas import FORMULA
+from lifegen.config.model import Config
 from lifegen.config.schema.settings import Expect
-from lifegen.config.schema.style import CAPTION_FIELD
+from lifegen.config.schema.style import CAPTION_FIELD, CAPTION_FIELDS
 from lifegen.life.cells import is_grid_row
 from lifegen.life.colony import Colony, PatternMetadata
 
 _LEAST_PICTURE_SIDE = 32  # pixels
+_WORD_IN_BRACES = re.compile(r"\{ *([A-Za-z_]{2,40}) *(?::[^{}]{0,20})?\}")
+_OTHER_WORDS_FOR_FIELD = {
+    **dict.fromkeys(["gen", "gens", "step", "frame", "time", "tick"], "generation"),
+    **dict.fromkeys(["pop", "cells", "count", "alive"], "population"),
+}
 
 
 def list_notes(config: Config) -> list[str]:
@@ -27,7 +33,7 @@ def list_notes(config: Config) -> list[str]:
     if any(metadata.has_script for metadata in _list_metadata(config)):
         notes.append(f"{config.name} has a LifeViewer script, which lifegen does not run")
     texts: list[str | None] = []
-    for style in styles_of(config):
+    for style in config.spec.styles:
         texts += [title.text for title in style.titles]
         texts += [label.text for label in style.labels]
     if field := CAPTION_FIELD.search("\n".join(filter(None, texts))):
@@ -42,24 +48,42 @@ def list_warnings(config: Config) -> list[str]:
         for metadata in _list_metadata(config)
         if metadata.warning
     ]
-    trees = [origin_of(config).tree, *(panel.tree for panel in panels_of(config))]
+    trees = [config.origin.tree, *(panel.place_of.tree for panel in config.spec.panels)]
     if any(_looks_like_frames(tree.get("colony")) for tree in trees):
         warnings.append(
             "the grids in this list were joined as the parts of one colony, which was then run; "
             "to show them one after another, use `lifegen.animate` or the key `boards`"
         )
-    for boards in boards_of(config):
+    for boards in config.spec.boards:
         rows, columns = boards.survey.shape
         if columns in (3, 4) and rows >= _LEAST_PICTURE_SIDE:
             warnings.append(
                 f"each board has {rows:,} rows of only {columns} cells; "
                 "if the array is one RGB picture, it is not a run of boards"
             )
+    for style in config.spec.styles:
+        for caption in style.captions:
+            warnings += _warn_of_unknown_fields(caption.text, style.math)
     return list(dict.fromkeys(warnings))  # Several panels may show one pattern.
 
 
+def _warn_of_unknown_fields(caption: str, has_math: bool) -> Iterator[str]:
+    """Yield a warning for each word in braces that looks like a field, and is not filled in."""
+    text = CAPTION_FIELD.sub("", FORMULA.sub("", caption) if has_math else caption)
+    for match in _WORD_IN_BRACES.finditer(text):
+        word = match[1].lower()
+        meant = _OTHER_WORDS_FOR_FIELD.get(word) or find_close_match(word, CAPTION_FIELDS)
+        if meant == match[1]:
+            hint = "a number can have `:,` or a width, as in {generation:04}"
+        elif meant:
+            hint = f"did you mean {{{meant}}}?"
+        else:
+            hint = "the fields are " + ", ".join(f"{{{name}}}" for name in CAPTION_FIELDS)
+        yield f"{match[0]} in a caption is drawn as typed; {hint}"
+
+
 def _list_metadata(config: Config) -> list[PatternMetadata]:
-    return [panel.builder.metadata for panel in panels_of(config) if panel.builder]
+    return [panel.builder.metadata for panel in config.spec.panels if panel.builder]
 
 
 def _looks_like_frames(colony: object) -> bool:
@@ -79,14 +103,14 @@ def _grid_shape(part: object) -> tuple[int, int] | None:
 
 def check_claims(config: Config) -> None:
     """Fail, with the true values, if anything under the top level's `expect` is false."""
-    place_of = origin_of(config).place_of
+    place_of = config.spec.place_of
     if config.boards:
         refuse_claims_about_boards(config.expect, place_of)
-    check_expected(config.expect, builder_of(config).colony, place_of)
+    check_expected(config.expect, config.spec.builder.colony, place_of)
 
 
 def refuse_claims_about_boards(expect: Expect, place_of: Callable[..., Place]) -> None:
-    if expect.model_fields_set:
+    if any(claim is not None for _, claim in expect):
         cause = "expect: lifegen does not run boards, so it can check no claim about them"
         raise InputError(Problem(cause, place_of("expect")))
 
@@ -102,9 +126,6 @@ def check_expected(expect: Expect, colony: Colony, place_of: Callable[..., Place
     if claims.keys() - truths.keys():  # Every other claim needs the colony to be run.
         identity = identify(colony)
         truths |= {key: getattr(identity, key) for key in ("kind", "period", "displacement")}
-        # Release 1.0.0 called growing patterns `unknown`, so that claim still passes.
-        if identity.kind in GROWING_KINDS and claims.get("kind") == "unknown":
-            truths["kind"] = "unknown"
         aside = f" (this is {describe_identity(identity)})"
     problems = []
     for key, claim in claims.items():

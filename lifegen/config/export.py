@@ -12,15 +12,14 @@ from typing import Any
 from lifegen.boards.files import BoardFile
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.assets.font_files import is_font_path
-from lifegen.config.load.panels import make_builder
+from lifegen.config.load.panels import list_panel_trees, make_builder
 from lifegen.config.load.sources import TreeReader
-from lifegen.config.loaded import LoadedScene, origin_of, scenes_of
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.pace import USUAL_FPS, Pace
 from lifegen.config.schema.parts import Part, Soup
-from lifegen.config.schema.settings import Scene
+from lifegen.config.schema.settings import Scene, Settings
+from lifegen.config.spec import SceneSpec
 from lifegen.config.themes import DEFAULT_THEME, find_built_in_name
-from lifegen.config.timing import timing_of
 from lifegen.config.yaml.dump import dump_yaml
 from lifegen.config.yaml.tree import LocatedDict
 from lifegen.life.colony import Colony, body_of
@@ -114,33 +113,33 @@ def make_standalone_config(config: Config, colony: str | None) -> str:
 
 def _export_film(config: Config) -> dict[str, Any]:
     # Each scene's tree already holds all that it inherits from the top level, except for the pace.
-    top_tree = origin_of(config).tree.only("description", "tags", "scene", "poster", *Pace._fields)
-    return {**top_tree, "scenes": [_export_film_scene(each, config) for each in scenes_of(config)]}
+    top_tree = config.origin.tree.only("description", "tags", "scene", "poster", *Pace._fields)
+    scenes = zip(config.scenes, config.spec.scenes, strict=True)
+    return {**top_tree, "scenes": [_export_film_scene(*scene, config) for scene in scenes]}
 
 
-def _export_film_scene(scene: LoadedScene, config: Config) -> dict[str, Any]:
+def _export_film_scene(keys: Scene, scene: SceneSpec, config: Config) -> dict[str, Any]:
     """Return a scene without its recording and its subtitle file, but of the same length."""
-    exported = _export_scene(scene, scene.tree, with_colony=True)
-    if not isinstance(scene.keys.says, str):
+    exported = _export_scene(keys, scene.place_of.tree, with_colony=True)
+    if not isinstance(keys.says, str):
         exported.pop("says", None)
     if exported.pop("voice", None):
-        pace = timing_of(scene, config).own_pace(config.output.fps or USUAL_FPS)
-        if pace.duration and not scene.keys.duration:
+        pace = scene.timing.own_pace(config.output.fps or USUAL_FPS)
+        if pace.duration and not keys.duration:
             exported["duration"] = float(pace.duration)
-        if scene.keys.step and not pace.step:
+        if keys.step and not pace.step:
             del exported["step"]
             exported["speed"] = str(pace.speed)
     return exported
 
 
 def _export_clip(config: Config, colony: str | None) -> dict[str, Any]:
-    (scene,) = scenes_of(config)
-    tree = origin_of(config).tree.without("name", "colony", "output")
+    tree = config.origin.tree.without("name", "colony", "output")
     if not (config.panels or config.boards):
         tree = tree.without("rule")  # The colony's text has it.
     exported: dict[str, Any] = {"colony": colony} if config.parts else {}
     with_colony = not colony or _must_keep_apart(config.parts)
-    return exported | _export_scene(scene, tree, with_colony)
+    return exported | _export_scene(config, tree, with_colony)
 
 
 def _must_keep_apart(parts: Iterable[Part]) -> bool:
@@ -153,25 +152,26 @@ def _export_output(config: Config) -> dict[str, Any]:
     exported: dict[str, Any] = {}
     if "size" in config.output.model_fields_set:  # It may have been set without being typed.
         exported["size"] = config.output.size
-    typed = origin_of(config).tree.get("output")
+    typed = config.origin.tree.get("output")
     if isinstance(typed, LocatedDict):
         exported |= typed.without("path", "audio", "subtitles", "dark")
     exported["format"] = "gif"
     return exported
 
 
-def _export_scene(scene: LoadedScene, tree: LocatedDict, with_colony: bool) -> dict[str, Any]:
+def _export_scene(keys: Settings, tree: LocatedDict, with_colony: bool) -> dict[str, Any]:
     """Return the keys in a scene's tree, and those of its panels."""
-    exported = _export_keys(scene.keys, tree, with_colony)
-    if scene.listed_panels:
+    exported = _export_keys(keys, tree, with_colony)
+    if keys.panels:
+        own_trees = list_panel_trees(TreeReader(), tree, tree)
         exported["panels"] = [
-            _export_keys(panel.keys, panel.own_tree, with_colony="colony" in panel.own_tree)
-            for panel in scene.listed_panels
+            _export_keys(panel, own_tree, with_colony="colony" in own_tree)
+            for panel, own_tree in zip(keys.panels, own_trees, strict=True)
         ]
     return exported
 
 
-def _export_keys(keys: Scene, tree: LocatedDict, with_colony: bool) -> dict[str, Any]:
+def _export_keys(keys: Settings, tree: LocatedDict, with_colony: bool) -> dict[str, Any]:
     """Return a tree's keys as typed, but rewrite those that may name a file.
 
     `keys` holds the same keys after validation, and so has the contents of those files.
@@ -185,7 +185,7 @@ def _export_keys(keys: Scene, tree: LocatedDict, with_colony: bool) -> dict[str,
         exported |= _export_colony(make_builder(keys, tree, label=""))
     if isinstance(keys.boards, BoardFile) and (with_colony or "boards" in tree):
         exported["boards"] = keys.boards.path.name
-    if keys.add and "add" in tree:
+    if isinstance(keys, Scene) and keys.add and "add" in tree:
         exported["add"] = [_export_part(part) for part in keys.add]
     return exported
 

@@ -1,21 +1,19 @@
 """Works out each scene's pace and length, going through a film in order.
 
-The loader uses `FilmClock` to report mistakes in timing without running anything. The planner uses
-it again with what the runs reveal, such as the length of an automatic loop.
-
 A scene's `Pace` is its `generations`, `speed`, `duration` and `step`. A scene *carries on* if it
-has no colony of its own, and so continues the cells and the speed of the scene before.
+has no colony of its own, and so continues the cells and the speed of the scene before. That speed
+may be known only once the colony has been run, so a spec keeps what each scene says apart from what
+it may inherit.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from lifegen.base import limits
 from lifegen.base.errors import Problem
-from lifegen.config.loaded import LoadedScene
 from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.settings import Scene, Settings, pace_of
-from lifegen.config.yaml.tree import LocatedDict, locate
+from lifegen.config.yaml.tree import Places
 
 _READING_SPEED = 15  # characters a second
 _TIME_TO_LOOK = Fraction(3, 2)  # seconds that a card lasts beyond its reading
@@ -33,7 +31,7 @@ class SceneTiming:
     takes_speed: bool  # whether the scene before sets its speed, if its own keys leave that open
     fade: Fraction  # seconds of cross-fade
     move: Fraction | None  # seconds of camera movement, or None for the default
-    tree: LocatedDict  # the scene as typed, for messages
+    place_of: Places = field(compare=False)
 
     def own_pace(self, fps: Fraction) -> Pace:
         """Return the scene's own keys, with its voice's duration unless they fix a length."""
@@ -44,15 +42,16 @@ class SceneTiming:
         return Pace(own.generations, speed, self.voice_duration)
 
     def problem(self, key: str, cause: str) -> Problem:
-        return Problem(f"{key}: {cause}", locate(self.tree, [key]))
+        return Problem(f"{key}: {cause}", self.place_of(key))
 
 
-def timing_of(scene: LoadedScene, top: Settings | None) -> SceneTiming:
+def resolve_timing(
+    keys: Scene, top: Settings | None, carries_on: bool, place_of: Places
+) -> SceneTiming:
     """Collect a scene's timing from its own keys and the top level's."""
-    keys = scene.keys
     given = keys.model_fields_set
     voice_duration = keys.voice.seconds + _PAUSE_AFTER_VOICE if keys.voice else None
-    if scene.is_card:
+    if keys.card is not None:
         own = Pace(duration=keys.duration or voice_duration or _reading_time(keys))
         inherited: Pace | None = Pace()
     else:
@@ -64,11 +63,11 @@ def timing_of(scene: LoadedScene, top: Settings | None) -> SceneTiming:
         own=own,
         inherited=inherited,
         voice_duration=voice_duration,
-        carries_on=scene.carries_on,
-        takes_speed=scene.carries_on and "speed" not in given,
+        carries_on=carries_on,
+        takes_speed=carries_on and "speed" not in given,
         fade=keys.fade,
         move=keys.move,
-        tree=scene.tree,
+        place_of=place_of,
     )
 
 
@@ -83,8 +82,9 @@ class FilmClock:
     Mistakes are collected in `problems`, so that they can be reported together.
     """
 
-    def __init__(self, fps: Fraction) -> None:
+    def __init__(self, fps: Fraction, step_fps: Fraction | None = None) -> None:
         self.fps = fps
+        self.step_fps = step_fps or fps  # the frame rate at which a `step` gives a speed
         self.problems: list[Problem] = []
         self._frames = 0
         # The latest speed comes first. After a pause, the speed before the pause is kept too, for a
@@ -102,7 +102,7 @@ class FilmClock:
         from the top level. Either of those may be unknown, after a mistake or before anything has
         run. The result is then an empty `Pace`, unless the scene's own keys already fix its length.
         """
-        pace = timing.own_pace(self.fps)
+        pace = timing.own_pace(self.step_fps)
         if timing.inherited is None or (timing.carries_on and self._speeds is None):
             is_final = pace.duration or pace.is_settled or pace.speed == 0
             return pace if is_final else Pace()
@@ -123,7 +123,7 @@ class FilmClock:
         self._frames += frames
         if self.is_past_limit:
             cause = f"with this scene, the film has more than the limit of {limits.FRAMES:,} frames"
-            self.problems.append(Problem(cause, locate(timing.tree, [])))
+            self.problems.append(Problem(cause, timing.place_of()))
 
     def end_at_speed(self, timing: SceneTiming, speed: Fraction | None) -> None:
         """Note the speed at which a scene with cells ends, or None if that is not known."""

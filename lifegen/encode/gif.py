@@ -34,7 +34,7 @@ class GifEncoder(Encoder):
         super().__init__(encoding)
         area = encoding.width * encoding.height
         self._palettes = PaletteChooser(encoding.gradient_steps)
-        self._clock = Clock.for_browsers(gif_blocks.TICKS_PER_SECOND, encoding)
+        self._clock = Clock(gif_blocks.TICKS_PER_SECOND)
         # The latest frame in reading order, as packed RGBA and as palette indices.
         self._last_colours = np.zeros(area, np.uint32)
         self._last_indices = np.zeros(area, np.uint8)

@@ -82,7 +82,7 @@ class ApngEncoder(PatchEncoder):
     """Writes an animated PNG. Its opening is written again at the end, with the count of frames."""
 
     def __init__(self, encoding: Encoding) -> None:
-        super().__init__(encoding, Clock.for_browsers(_TICKS_PER_SECOND, encoding))
+        super().__init__(encoding, Clock(_TICKS_PER_SECOND))
         self._frames_written = 0
         self._sequence_number = 0
         self.file.write(self._make_opening())

@@ -6,10 +6,6 @@ rate, so `VideoTiming` repeats a frame to make it last longer.
 
 import math
 from fractions import Fraction
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:  # The process that codes GIF frames would take half a second to import it.
-    from lifegen.encode.encoder import Encoding
 
 # Some sites refuse a video that is slower or shorter than this.
 _LEAST_FPS = 24
@@ -19,23 +15,14 @@ _LEAST_SECONDS = 3
 class Clock:
     """Turns the durations of successive frames into whole ticks, so that rounding never adds up."""
 
-    def __init__(
-        self, ticks_per_second: Fraction | int, extra_seconds: Fraction = Fraction(0)
-    ) -> None:
+    def __init__(self, ticks_per_second: Fraction | int) -> None:
         self._ticks_per_second = ticks_per_second
-        self._extra_seconds = extra_seconds  # added to every frame
         self._exact_ticks = Fraction(1, 2)  # The half makes `int` round to the nearest tick.
         self._counted_ticks = 0
 
-    @staticmethod
-    def for_browsers(ticks_per_second: int, encoding: "Encoding") -> "Clock":
-        """Return a clock that lengthens frames, if need be, to the least that browsers honour."""
-        playable_fps = min(encoding.fps, encoding.format.fastest_fps or encoding.fps)
-        return Clock(ticks_per_second, extra_seconds=1 / Fraction(playable_fps) - 1 / encoding.fps)
-
     def advance(self, seconds: Fraction) -> int:
         """Move on by one frame of this duration, and return its length in ticks."""
-        self._exact_ticks += (seconds + self._extra_seconds) * self._ticks_per_second
+        self._exact_ticks += seconds * self._ticks_per_second
         ticks = int(self._exact_ticks) - self._counted_ticks
         self._counted_ticks += ticks
         return ticks

@@ -52,7 +52,7 @@ class WebpEncoder(PatchEncoder):
     ALIGNMENT = 2  # ANMF stores half of a frame's left and top.
 
     def __init__(self, encoding: Encoding) -> None:
-        super().__init__(encoding, Clock.for_browsers(_TICKS_PER_SECOND, encoding))
+        super().__init__(encoding, Clock(_TICKS_PER_SECOND))
         flags = _ANIMATION_FLAG | _XMP_FLAG
         if not encoding.is_opaque:
             flags |= _ALPHA_FLAG

@@ -22,8 +22,7 @@ from lifegen.batch.runs import BatchOptions, Report, Reports
 from lifegen.batch.sources import Source, inputs_of, path_key_of
 from lifegen.batch.stems import make_url_safe
 from lifegen.config.export import make_standalone_config
-from lifegen.config.loaded import builder_of, is_opaque, origin_of, with_default_size
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.gallery import pages, records
 from lifegen.gallery.records import Record
@@ -91,7 +90,7 @@ class Gallery:
             record = records.read(self._path_of(source, "json"))
             if records.is_outdated(record):  # Release 1.1.0 animated it, which must pass a check.
                 config = source.config
-        return with_default_size(config, DEFAULT_SIZE)
+        return config.with_default_size(DEFAULT_SIZE)
 
     def render(self, pool: Pool) -> Reports:
         """Bring every item's files up to date, and yield a report on each."""
@@ -116,7 +115,7 @@ class Gallery:
 
     def _list_targets(self, source: Source, config: Config) -> list[Target]:
         """Return an item's poster, GIF and video. The video is WebM if it needs transparency."""
-        suffixes = ["png", "gif", "mp4" if is_opaque(config) else "webm"]
+        suffixes = ["png", "gif", "mp4" if config.spec.is_opaque else "webm"]
         return [
             Target(self._path_of(source, suffix), FORMATS[suffix], is_poster=suffix == "png")
             for suffix in suffixes
@@ -290,10 +289,10 @@ def _remove_files(paths: Sequence[Path]) -> None:
 
 def _fingerprint_of_item(config: Config) -> str:
     """Return the fingerprint of all that decides an item's record, pattern file and config."""
-    origin = origin_of(config)
-    keys_as_typed = origin.tree.without("colony"), origin.themed_style
+    origin = config.origin
+    keys_as_typed = origin.tree.without("colony")
     video_fingerprint = strip_version(
         make_output_fingerprint(config, Target(Path(), FORMATS["mp4"]))
     )
-    descriptions = config.name, config.description, builder_of(config).metadata
+    descriptions = config.name, config.description, config.spec.builder.metadata
     return make_fingerprint(video_fingerprint, descriptions, json.dumps(keys_as_typed, default=str))

@@ -9,15 +9,14 @@ from pathlib import Path
 from lifegen.base.errors import RenderError
 from lifegen.base.writing import InputFiles, write_atomically
 from lifegen.batch.sources import Source
-from lifegen.config.loaded import panels_of
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.gallery import records
 
 
 def _list_rule_files(config: Config) -> dict[str, bytes]:
     """Return the contents of a config's rule files, by file name. A built-in rule needs none."""
-    panels = panels_of(config)
-    rules = [panel.keys.rule for panel in panels]
+    panels = config.spec.panels
+    rules = [panel.rule for panel in panels]
     rules += [panel.builder.rule for panel in panels if panel.builder]
     return {
         f"{rule.name}.rule": rule.file.data

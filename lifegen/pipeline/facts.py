@@ -1,5 +1,6 @@
 """Gathers what `lifegen info` reports about a colony or a film. A gallery shows the same facts."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -7,8 +8,7 @@ from lifegen.analysis.identity import identify
 from lifegen.analysis.words import describe_speed
 from lifegen.base.errors import InputError
 from lifegen.census.objects import LifeObject
-from lifegen.config.loaded import boards_of, panels_of
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.life.colony import Colony
 from lifegen.life.simulation import Simulation
 from lifegen.pipeline.planning import plan_config
@@ -39,13 +39,13 @@ def choose_boards(config: Config) -> BoardSource | None:
 
     They are those of the scene that `scene` picks, or else those of the config's first panel.
     """
-    if not boards_of(config):
+    if not config.spec.boards:
         return None
     if config.scenes and config.scene:
         sources = [panel.source for panel in plan_config(config).scenes[-1].panels]
         return sources[0] if sources and isinstance(sources[0], BoardSource) else None
-    keys = panels_of(config)[0].keys
-    return BoardSource(keys.boards, keys.rule) if keys.boards and not config.parts else None
+    panel = config.spec.panels[0]
+    return BoardSource(panel.boards, panel.rule) if panel.boards and not config.parts else None
 
 
 def gather_board_facts(name: str, source: BoardSource, at: int | None = None) -> dict[str, Any]:
@@ -110,7 +110,7 @@ def gather_object_facts(found: LifeObject) -> dict[str, Any]:
 
 def gather_film_facts(config: Config) -> dict[str, Any]:
     """Return a film's duration and those of its scenes. Times are in seconds, with any `hold`."""
-    plan = plan_config(config.model_copy(update={"scene": None}))
+    plan = plan_config(config, replace(config.spec, selected_scene=None))
     cuts = [*map(plan.time_of_scene, range(len(plan.scenes))), plan.duration]
     scenes = []
     for scene, (begins, ends) in zip(plan.scenes, pairwise(cuts), strict=True):

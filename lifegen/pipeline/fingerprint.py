@@ -1,40 +1,31 @@
 """Makes the fingerprints by which lifegen knows whether an output is up to date.
 
 A fingerprint is `lifegen2:` and 32 hexadecimal digits, and is stored uncompressed in each output.
-The first 24 digits are a hash of all in the config that decides the output, and `--check` goes by
-them alone. The last 8 stand for lifegen's version. The number in the prefix goes up whenever a
-release hashes configs differently.
+The first 24 digits are a hash of the output's spec, and `--check` goes by them alone. The last 8
+stand for lifegen's version. The planner sees nothing but the spec, so equal fingerprints mean equal
+pictures.
 """
 
+import dataclasses
 import hashlib
-from collections.abc import Iterator
+import json
+from fractions import Fraction
+from typing import Any
 
 from lifegen.base.version import __version__
-from lifegen.config.assets.builder import ColonyBuilder, describe_part
-from lifegen.config.loaded import (
-    LoadedPanel,
-    LoadedScene,
-    builder_of,
-    dark_twin,
-    panels_of,
-    scenes_of,
-)
-from lifegen.config.schema.model import Config
+from lifegen.boards.model import Boards
+from lifegen.config.assets.patterns import Pattern
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
+from lifegen.config.schema.parts import Part
 from lifegen.config.schema.section import Section
-from lifegen.pipeline.serialise import list_changed_keys, serialise
+from lifegen.config.yaml.merge import PART_FORMS
+from lifegen.life.cells import Cells
+from lifegen.rules.rule import Rule
 
 _PREFIX = "lifegen2:"
 _CONFIG_DIGITS = 24
 _VERSION_DIGITS = 8
-
-_UNHASHED_KEYS = {
-    # These count in other ways.
-    *("parts", "add", "rule", "name", "scenes", "panels", "style.theme"),
-    *("output.format", "output.dark"),
-    # These do not change the picture.
-    *("description", "tags", "engine", "memory", "output.path"),
-}
 
 
 def make_fingerprint(*values: object) -> str:
@@ -49,58 +40,42 @@ def strip_version(fingerprint: str) -> str:
 
 def make_output_fingerprint(config: Config, target: Target) -> str:
     """Return an output's fingerprint. No path goes into it, so it holds on another machine."""
-    if target.is_dark:
-        config = dark_twin(config)
-    shows_name = any(panel.keys.style.shows_name for panel in panels_of(config))
-    scenes_or_panels = scenes_of(config) if config.scenes else scenes_of(config)[0].listed_panels
-    keys = dict(_list_hashed_keys(config))
-    if not target.format.is_video:
-        keys.pop("output.audio", None)
-    return make_fingerprint(
-        describe_colony(builder_of(config)),
-        config.name if shows_name else None,
-        keys,
-        [_describe_scene_or_panel(each, shows_name) for each in scenes_or_panels],
-        [target.format.suffix, target.is_sequence, target.is_poster],
+    spec = config.spec_for(target)
+    # A config can be renamed, and a GIF's config given new music, without a change to the picture.
+    spec = dataclasses.replace(
+        spec,
+        name=spec.name if spec.shows_name else "",
+        tracks=spec.tracks if target.format.is_video else (),
     )
-
-
-def describe_colony(builder: ColonyBuilder) -> str:
-    """Return all that decides a colony's cells, without building them."""
-    return serialise([builder.rule.definition, *map(describe_part, builder.parts)])
-
-
-def _describe_scene_or_panel(loaded: LoadedScene | LoadedPanel, shows_name: bool) -> object:
-    """Return all that decides how a listed scene or panel looks, as a tuple to be hashed."""
-    keys = loaded.keys
-    colony = None
-    if builder := loaded.builder:
-        name = builder.metadata.name if shows_name else False
-        colony = (describe_colony(builder), name)
-    added_parts = [describe_part(part) for part in keys.add]
-    listed_panels = loaded.listed_panels if isinstance(loaded, LoadedScene) else ()
-    panels = [_describe_scene_or_panel(panel, shows_name) for panel in listed_panels]
-    rule = keys.rule.definition if keys.rule else None
-    # In a scene, `auto` differs from leaving a key out.
-    given_keys = sorted(keys.model_fields_set - _UNHASHED_KEYS)
-    return colony, added_parts, panels, rule, keys.name, given_keys, list(_list_hashed_keys(keys))
-
-
-def _list_hashed_keys(section: Section, prefix: str = "") -> Iterator[tuple[str, object]]:
-    """Yield the dotted name and the value of each key that goes into a fingerprint.
-
-    Keys at their defaults are left out, so that a release can add a key and old outputs stay valid.
-    """
-    changed = list_changed_keys(section)
-    for name in type(section).model_fields:
-        value = getattr(section, name)
-        if prefix + name in _UNHASHED_KEYS:
-            continue
-        if isinstance(value, Section):
-            yield from _list_hashed_keys(value, f"{prefix}{name}.")
-        elif name in changed:
-            yield prefix + name, value
+    return make_fingerprint(spec, target.format.suffix, target.is_sequence, target.is_poster)
 
 
 def _hash(value: object) -> str:
-    return hashlib.sha256(serialise(value).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(_to_json(value), sort_keys=True).encode()).hexdigest()
+
+
+def _to_json(value: Any) -> Any:
+    """Return a value as plain data that is the same on every machine. A file gives its digest."""
+    match value:
+        case Rule():
+            return _to_json(value.definition)
+        case None | int() | str():
+            return value
+        case Fraction():
+            return str(value)
+        case list() | tuple():
+            return [_to_json(item) for item in value]
+        case dict():
+            return {name: _to_json(item) for name, item in value.items()}
+        case Boards() | Cells():
+            return value.digest
+        case Pattern(metadata=metadata):  # Its author and its comments are never drawn.
+            shown = metadata.name, metadata.generation, metadata.markings
+            return _to_json([value.digest, value.rule, *shown])
+        case Part():  # Only cells that are listed keep their place on a bounded grid.
+            keys = {name: getattr(value, name) for name in Part.model_fields.keys() - PART_FORMS}
+            return _to_json([value.pattern, value.cells is None, keys])
+        case Section():
+            return {name: _to_json(getattr(value, name)) for name in type(value).model_fields}
+    fields = (field.name for field in dataclasses.fields(value) if field.compare)
+    return {name: _to_json(getattr(value, name)) for name in fields}

@@ -10,7 +10,7 @@ from lifegen.base import limits
 from lifegen.base.errors import LifegenError
 from lifegen.base.files import normalise_text, read_text
 from lifegen.base.subtitles import format_plays
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.pipeline.fingerprint import make_output_fingerprint, strip_version
 

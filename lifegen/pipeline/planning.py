@@ -4,17 +4,17 @@ The planner may not import `draw/`, so this module gives it the function that me
 """
 
 from lifegen.config.load.loader import check_names
-from lifegen.config.resolve import ANIMATION, OutputProfile, resolve_spec
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
+from lifegen.config.spec import FilmSpec
 from lifegen.plan.layout.context import TextSample
 from lifegen.plan.model import Plan
 from lifegen.plan.planner import plan_film
 
 
-def plan_config(config: Config, profile: OutputProfile = ANIMATION, scale: float = 1) -> Plan:
-    """Return the plan of a config's picture. `scale` shrinks it, for the sake of `max_size`."""
+def plan_config(config: Config, spec: FilmSpec | None = None) -> Plan:
+    """Return the plan of a config's animation, or of another of its specs, such as a still's."""
     check_names(config)
-    return plan_film(resolve_spec(config, profile, scale), _count_lines)
+    return plan_film(spec or config.spec, _count_lines)
 
 
 def _count_lines(sample: TextSample, size: float, width: float) -> int:

@@ -1,15 +1,16 @@
 """Does the work of `lifegen.plot`: loads a colony, plans a still of it, and adds it to an Axes."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lifegen.base.errors import InputError
+from lifegen.base.formats import FORMATS
 from lifegen.config.checks import check_claims
 from lifegen.config.load import loader
 from lifegen.config.load.overrides import override_from_keywords
-from lifegen.config.loaded import origin_of
-from lifegen.config.resolve import profile_of_still
+from lifegen.config.schema.output import Target
 from lifegen.config.yaml.tree import LocatedDict
 from lifegen.draw.artist import PlottedColony, choose_blending_style
 from lifegen.pipeline.planning import plan_config
@@ -25,13 +26,13 @@ def plot_colony(source: object, axes: "Axes", settings: LocatedDict) -> PlottedC
     if config.scenes or config.panels:
         raise InputError("`plot` draws one colony, so it takes no `scenes` or `panels`")
     check_claims(config)
-    given_style = origin_of(config).tree.get("style") or ()
+    given_style = config.origin.tree.get("style") or ()
     has_background = "theme" in given_style or "background" in given_style
     if not has_background:
         config = loader.load(config, [override_from_keywords(blending_style)])
     if config.style.is_chart:
         raise InputError("`plot` draws cells, so it takes no `graph: only`")
-    (panel,) = plan_config(config, profile_of_still(config)).panels
+    (panel,) = plan_config(config, config.spec_for(Target(Path(), FORMATS["png"]))).panels
     artist = PlottedColony(panel, has_background)
     artist.add_to(axes, config.plot_range)
     return artist

@@ -63,7 +63,6 @@ def record_drafts(
         *plan.warnings,
         *(_explain_empty_scene(plan, scene) for scene in empty_scenes),
         *warn_of_missing_letters(plan),
-        *_warn_of_slowed_playback(plan, drafts),
         *_warn_of_empty_subtitles(plan, drafts),
     ]
 
@@ -147,16 +146,6 @@ def warn_of_missing_letters(plan: Plan) -> Iterator[str]:
         for style, text in texts:
             if warning := warn_about_text(text, style.font):
                 yield warning
-
-
-def _warn_of_slowed_playback(plan: Plan, drafts: Sequence[DraftFile]) -> Iterator[str]:
-    for draft in drafts:
-        fastest = draft.target.format.fastest_fps
-        if fastest and plan.fps > fastest:
-            yield (
-                f"{draft.target.path}: browsers cannot play this format above {fastest} fps, "
-                f"so it plays every frame at {fastest} fps and lasts longer"
-            )
 
 
 def _warn_of_empty_subtitles(plan: Plan, drafts: Sequence[DraftFile]) -> Iterator[str]:

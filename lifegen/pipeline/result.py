@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lifegen.base.formats import FORMATS, OutputFormat
 from lifegen.base.subtitles import format_plays
-from lifegen.config.loaded import has_sound, is_opaque
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 
 if TYPE_CHECKING:
@@ -51,9 +50,9 @@ class Playback(NamedTuple):
 
 def choose_page_format(config: Config) -> OutputFormat:
     """Return the format in which a page shows a config that names none: a GIF, if it is silent."""
-    if not has_sound(config):
+    if not config.spec.has_sound:
         return FORMATS["gif"]
-    return FORMATS["mp4" if is_opaque(config) else "webm"]
+    return FORMATS["mp4" if config.spec.is_opaque else "webm"]
 
 
 def _make_data_url(media_type: str, data: bytes) -> str:

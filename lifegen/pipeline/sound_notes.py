@@ -5,8 +5,7 @@ from fractions import Fraction
 
 from lifegen.base.errors import InputError
 from lifegen.config.assets.audio import Sound
-from lifegen.config.loaded import has_sound
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.encode.sound import measure_sound
 from lifegen.pipeline.recording import DraftFile
@@ -19,7 +18,7 @@ _SLACK_SHARE = Fraction(1, 10)  # of the video
 
 def note_silent_targets(config: Config, targets: Sequence[Target]) -> list[str]:
     """Return a note for each target whose format cannot hold the config's sound."""
-    if not has_sound(config):
+    if not config.spec.has_sound:
         return []
     what = "output.audio" if config.output.audio else "a `voice`"
     return [

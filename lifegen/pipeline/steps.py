@@ -12,11 +12,11 @@ from typing import NamedTuple
 from lifegen.base.progress import Progress
 from lifegen.base.rendered import Pixels
 from lifegen.base.writing import reserve_draft
+from lifegen.config.adapt import shrink_picture
 from lifegen.config.checks import check_claims, list_notes, list_warnings
-from lifegen.config.loaded import dark_twin
-from lifegen.config.resolve import OutputProfile, profile_of
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
+from lifegen.config.spec import FilmSpec
 from lifegen.config.targets import check_length
 from lifegen.draw.renderer import FrameRenderer
 from lifegen.pipeline import budget
@@ -49,15 +49,14 @@ def produce_outputs(
         for target in targets:
             draft_path = cleanup.enter_context(reserve_draft(target.path))
             drafts.append(DraftFile(target, draft_path, make_output_fingerprint(config, target)))
-        for (profile, is_dark), group in _group_by_plan(config, drafts).items():
-            themed = dark_twin(config) if is_dark else config
-            plan = plan_config(themed, profile)
+        for spec, group in _group_by_spec(config, drafts):
+            plan = plan_config(config, spec)
             check_length(config, plan.frames, plan.fps, [draft.target for draft in group])
             notes += [*plan.notes, *note_late_tracks(config, plan)]
             warnings += record_drafts(plan, group, config.output, progress)
             for draft in group:
                 notes += compare_sound_length(config, plan, draft)
-                record_again = partial(_record_smaller, themed, profile, draft, progress)
+                record_again = partial(_record_smaller, config, spec, draft, progress)
                 fitted = budget.fit_to_budget(config.output, draft, plan, record_again)
                 plans[draft.target] = fitted.plan
                 notes += fitted.notes
@@ -70,21 +69,24 @@ def produce_outputs(
 def render_frames(config: Config) -> Iterator[Pixels]:
     """Yield every frame as RGB, or as RGBA if the background is transparent."""
     check_claims(config)
-    plan = plan_config(config, OutputProfile(burns_subtitles=config.output.burn_subtitles))
+    plan = plan_config(config)
     renderer = FrameRenderer(plan)
     channels = 3 if plan.is_opaque else 4
     for number in range(plan.frames):
         yield renderer.render(number).pixels[..., :channels].copy()
 
 
-def _group_by_plan(
+def _group_by_spec(
     config: Config, drafts: list[DraftFile]
-) -> dict[tuple[OutputProfile, bool], list[DraftFile]]:
+) -> list[tuple[FilmSpec, list[DraftFile]]]:
     """Group the drafts that have the same picture, so that it is planned and drawn only once."""
-    groups: dict[tuple[OutputProfile, bool], list[DraftFile]] = {}
+    groups: list[tuple[FilmSpec, list[DraftFile]]] = []
     for draft in drafts:
-        key = profile_of(config, draft.target), draft.target.is_dark
-        groups.setdefault(key, []).append(draft)
+        spec = config.spec_for(draft.target)
+        if same := next((group for other, group in groups if other == spec), None):
+            same.append(draft)
+        else:
+            groups.append((spec, [draft]))
     return groups
 
 
@@ -94,13 +96,13 @@ def _remove_repeats(messages: list[str]) -> list[str]:
 
 def _record_smaller(
     config: Config,
-    profile: OutputProfile,
+    spec: FilmSpec,
     draft: DraftFile,
     progress: Progress | None,
     reduction: budget.QualityReduction,
 ) -> Plan:
     """Write a draft again at a lower quality, and return the plan that was used."""
-    plan = plan_config(config, profile, reduction.scale).with_stride(reduction.stride)
+    plan = plan_config(config, shrink_picture(spec, reduction.scale)).with_stride(reduction.stride)
     reduced_draft = draft._replace(
         gradient_steps=reduction.gradient_steps,
         crf_offset=reduction.crf_offset,

@@ -1,6 +1,6 @@
 """Adapts the colours that a user chose for a light page to the twin that `output.dark` writes.
 
-`planner.py` applies it to each finished scene of such a twin.
+The loader cannot do this, as only matplotlib knows the names of colours, and it is slow to import.
 """
 
 from dataclasses import replace
@@ -8,31 +8,37 @@ from functools import partial
 from typing import Any
 
 from lifegen.config.schema.colours import brighten_for
+from lifegen.config.schema.parts import Part
 from lifegen.config.schema.style import Style
-from lifegen.plan.model import Panel, Scene
+from lifegen.config.spec import FilmSpec, PanelSpec, SceneSpec
 
 _SINGLE_COLOURS = ("color", "born_color", "died_color", "text_color")
 
 
-def brighten_scene(scene: Scene) -> Scene:
-    """Return the scene with a lighter shade for each colour that its background would hide."""
+def brighten_film(film: FilmSpec) -> FilmSpec:
+    """Return a film with a lighter shade for each colour that its background would hide."""
+    return replace(film, scenes=tuple(map(_brighten_scene, film.scenes)))
+
+
+def _brighten_scene(scene: SceneSpec) -> SceneSpec:
     panels = tuple(map(_brighten_panel, scene.panels))
     return replace(scene, style=_brighten_style(scene.style), panels=panels)
 
 
-def _brighten_panel(panel: Panel) -> Panel:
-    background = panel.style.background
-    colours = tuple(colour and brighten_for(background, colour) for colour in panel.part_colours)
-    part_labels = tuple(
-        label._replace(colour=label.colour and brighten_for(background, label.colour))
-        for label in panel.part_labels
+def _brighten_panel(panel: PanelSpec) -> PanelSpec:
+    def brighten_part(part: Part) -> Part:
+        colour = part.color and brighten_for(panel.style.background, part.color)
+        return part.model_copy(update={"color": colour})
+
+    builder = panel.builder
+    if builder and any(builder.colours):  # A copy has to build its colony again.
+        builder = replace(builder, parts=tuple(map(brighten_part, builder.parts)))
+    return replace(
+        panel,
+        style=_brighten_style(panel.style),
+        builder=builder,
+        added_parts=tuple(map(brighten_part, panel.added_parts)),
     )
-    style = _brighten_style(panel.style)
-    labels = tuple(
-        replace(planned, label=label)
-        for planned, label in zip(panel.labels, style.labels, strict=True)
-    )
-    return replace(panel, style=style, part_colours=colours, part_labels=part_labels, labels=labels)
 
 
 def _brighten_style(style: Style) -> Style:

@@ -6,10 +6,9 @@ Each field below the first few is set by the pass that is named beside it.
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from lifegen.config.loaded import choose_panel_to_continue
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.size import PictureSize
-from lifegen.config.specs import FilmSpec, PanelSpec, SceneSpec
+from lifegen.config.spec import FilmSpec, PanelSpec, SceneSpec
 from lifegen.plan.annotations.spans import SpanFinder
 from lifegen.plan.camera.cameras import Camera
 from lifegen.plan.camera.framing import Framing
@@ -70,13 +69,6 @@ class SceneDraft:
     def continues_layout(self) -> bool:
         """Whether it has as many panels as the scene before, so that each can continue one."""
         return len(self.previous_panels) == len(self.spec.panels)
-
-    def find_previous_panel(self, index: int) -> Panel | None:
-        """Return the panel that a panel carries on from, or None if it has cells of its own."""
-        panels, previous = self.spec.panels, self.previous_panels
-        if panels[index].builder:
-            return None
-        return previous[choose_panel_to_continue(index, len(panels), len(previous))]
 
     def name_of(self, panel: PanelDraft) -> str:
         """Return what captions and notes call one of its panels."""

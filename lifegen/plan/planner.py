@@ -1,23 +1,20 @@
-"""Turns a `FilmSpec` into a `Plan`: each scene in turn, and then the film as a whole.
-
-`pipeline/planning.py` calls `plan_film`.
-"""
+"""Turns a `FilmSpec` into a `Plan`: each scene in turn, and then the film as a whole."""
 
 from dataclasses import replace
 
 from lifegen.base.errors import InputError, error_location
 from lifegen.config.schema.pace import USUAL_FPS
-from lifegen.config.specs import CardSpec, FilmSpec, SceneSpec
+from lifegen.config.spec import FilmSpec, SceneSpec
 from lifegen.config.timing import FilmClock
 from lifegen.plan.annotations.fades import add_fades
 from lifegen.plan.annotations.hidden_labels import report_hidden_labels
 from lifegen.plan.annotations.model import Card, Overlay, Slot, Span
-from lifegen.plan.dark import brighten_scene
+from lifegen.plan.dark import brighten_film
 from lifegen.plan.drafts import SceneDraft
 from lifegen.plan.layout.context import LineCounter, make_contexts
 from lifegen.plan.layout.passes import choose_picture_size, lay_out_card
 from lifegen.plan.model import Panel, Plan, Scene
-from lifegen.plan.narration.sound import add_soundtrack, has_sound
+from lifegen.plan.narration.sound import add_soundtrack
 from lifegen.plan.narration.subtitles import add_subtitles
 from lifegen.plan.scene import plan_headings, plan_panels
 from lifegen.plan.timing.timeline import NO_HOLD
@@ -25,11 +22,11 @@ from lifegen.plan.timing.timeline import NO_HOLD
 
 def plan_film(film: FilmSpec, count_lines: LineCounter) -> Plan:
     """Return the plan of a film or a clip. `count_lines` measures its titles and captions."""
+    if film.is_dark_twin:
+        film = brighten_film(film)
     with error_location(film.source):
         planner = _ScenePlanner(film, count_lines)
         scenes = planner.plan_scenes()
-    if film.is_dark_twin:
-        scenes = tuple(map(brighten_scene, scenes))
     plan = _join_scenes(film, scenes)
     plan = replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings))
     if film.fades_text:
@@ -49,7 +46,7 @@ class _ScenePlanner:
         self._film = film
         self._size = choose_picture_size(film, count_lines)
         self._contexts = make_contexts(film, count_lines)
-        self._clock = FilmClock(film.fps or USUAL_FPS)
+        self._clock = FilmClock(film.fps or film.scenes[0].timing.own.fps, film.unplayable_fps)
         self._previous_panels: tuple[Panel, ...] = ()
         self.notes: list[str] = []
         self.warnings: list[str] = []
@@ -58,10 +55,7 @@ class _ScenePlanner:
         """Plan the scenes in order, as far as they matter to the output."""
         scenes = []
         for index, spec in enumerate(self._film.scenes[: _count_scenes_to_plan(self._film)]):
-            if isinstance(spec, CardSpec):
-                scene = self._plan_card(spec)
-            else:
-                scene = self._plan_cells(spec, index)
+            scene = self._plan_cells(spec, index) if spec.panels else self._plan_card(spec)
             self._clock.add_frames(spec.timing, scene.frames)
             fade = 0 if self._film.is_still else round(spec.timing.fade * self._clock.fps)
             scenes.append(replace(scene, fade=fade))
@@ -71,12 +65,12 @@ class _ScenePlanner:
             raise InputError(*self._clock.problems)
         return tuple(scenes)
 
-    def _plan_card(self, spec: CardSpec) -> Scene:
+    def _plan_card(self, spec: SceneSpec) -> Scene:
         assert isinstance(self._size, tuple)
         frames = self._clock.pace_for(spec.timing).frames(self._clock.fps) or 1
         page = lay_out_card(self._film, self._size)
         span = Span(range(frames), is_open_ended=True)
-        card = Overlay(Slot.CARD, Card(spec.text, spec.subtitle), span)
+        card = Overlay(Slot.CARD, Card(spec.card, spec.subtitle), span)
         return Scene(spec.name, frames, spec.style, page, overlays=(card,))
 
     def _plan_cells(self, spec: SceneSpec, index: int) -> Scene:
@@ -89,10 +83,12 @@ class _ScenePlanner:
         panels = self._previous_panels = plan_panels(draft, pace)
         timeline = panels[0].timeline
         automatic_speed = timeline.step_at(timeline.frames) * timeline.fps
-        self._clock.end_at_speed(spec.timing, pace.final_speed(timeline.fps) or automatic_speed)
+        speed = pace.final_speed(self._clock.step_fps) or automatic_speed
+        self._clock.end_at_speed(spec.timing, speed)
         if self._film.selected_scene in (None, index):
-            self.notes += [spec.message_prefix + note for note in draft.notes]
-            self.warnings += [spec.message_prefix + warning for warning in draft.warnings]
+            prefix = f"scene {index + 1}: " if self._film.is_film else ""
+            self.notes += [prefix + note for note in draft.notes]
+            self.warnings += [prefix + warning for warning in draft.warnings]
         headings = plan_headings(draft)
         return Scene(spec.name, timeline.frames, spec.style, draft.page, panels, overlays=headings)
 
@@ -101,7 +97,7 @@ def _count_scenes_to_plan(film: FilmSpec) -> int:
     """Return how many scenes, from the first, have an effect on those that are played."""
     if film.selected_scene is None:
         return len(film.scenes)
-    if has_sound(film):  # Music fades out at the film's end, and goes quiet before a voice.
+    if film.has_sound:  # Music fades out at the film's end, and goes quiet before a voice.
         return len(film.scenes)
     if film.fades_text:  # The next scene decides whether text fades out or stays.
         return film.selected_scene + 2

@@ -1,13 +1,12 @@
 """Plans one scene with cells, as a list of passes over a `SceneDraft`.
 
-`planner.py` calls `plan_panels` and then `plan_headings`. A pass is a function that fills in
-more of the draft.
+A pass is a function that fills in more of the draft.
 """
 
 from dataclasses import replace
 
 from lifegen.config.schema.pace import Pace
-from lifegen.config.specs import PanelSpec
+from lifegen.config.spec import PanelSpec
 from lifegen.plan.annotations.model import Overlay, Slot
 from lifegen.plan.camera.passes import choose_framings, delay_loops, make_cameras
 from lifegen.plan.drafts import PanelDraft, SceneDraft
@@ -16,7 +15,7 @@ from lifegen.plan.model import Panel
 from lifegen.plan.panel import finish_panel
 from lifegen.plan.sources.checks import check_reachable
 from lifegen.plan.sources.setup import SourceSetup, set_up_source
-from lifegen.plan.styles import adapt_style, choose_lattice
+from lifegen.plan.styles import adapt_style, choose_lattice, share_limits
 from lifegen.plan.timing.request import TimingRequest, find_needed_hints
 from lifegen.plan.timing.speeds import warn_of_strobe
 from lifegen.plan.timing.sync import choose_timelines, stop_tracking_diverging_ships
@@ -26,6 +25,7 @@ from lifegen.plan.timing.timeline import Timeline
 def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
     """Fill in a scene's draft, and return its finished panels."""
     set_up_panels(scene, pace)
+    share_limits(scene)
     stop_tracking_diverging_ships(scene)
     choose_timelines(scene)
     check_timelines(scene)
@@ -49,9 +49,13 @@ def plan_headings(scene: SceneDraft) -> tuple[Overlay, ...]:
 def set_up_panels(scene: SceneDraft, pace: Pace) -> None:
     """Begin a draft for each panel, with its source and with what is known of its behaviour."""
     specs = scene.spec.panels
-    previous_panels = [scene.find_previous_panel(index) for index in range(len(specs))]
+    previous_panels = [
+        None if spec.continues is None else scene.previous_panels[spec.continues] for spec in specs
+    ]
     setups = list(map(set_up_source, specs, previous_panels))
     pace = _fit_pace_to_boards(scene, pace, setups)
+    if scene.film.unplayable_fps and scene.film.is_film:  # It must stay in step with its subtitles.
+        pace = pace.in_seconds(scene.film.unplayable_fps)
     for spec, previous, setup in zip(specs, previous_panels, setups, strict=True):
         scene.panels.append(_set_up_panel(scene, spec, previous, setup, pace))
 
@@ -89,7 +93,7 @@ def _set_up_panel(
         resamples=scene.film.conventions.resamples_timing,
     )
     hints = find_needed_hints(request, source)
-    lattice = choose_lattice(spec.style, source, scene.film, previous)
+    lattice = choose_lattice(spec.style, source, previous)
     return PanelDraft(spec, previous, plot_range, source, request, hints, lattice)
 
 
@@ -111,18 +115,13 @@ def write_messages(scene: SceneDraft) -> None:
         length = panel.source.length
         if length and panel.timeline.last >= length:
             scene.warnings.append(f"the boards end with board {length - 1:,}, which is then held")
-    if any(_is_hex_rule_on_squares(panel) for panel in scene.panels):
-        scene.notes.append(
-            "the cells are square, as a `plot_range` is given in numbers; "
-            "for hexagons, set `style.lattice: hex`"
+    if scene.film.unplayable_fps and not (scene.film.is_film or lead.request.pace.is_timed):
+        scene.warnings.append(
+            f"browsers cannot play this format above {scene.film.fps} fps, so it shows every frame "
+            "at that rate and lasts longer; to skip generations instead, give a `speed`"
         )
     if scene.spec.timing.move and not scene.spec.timing.carries_on:
         scene.warnings.append("`move` does nothing, as the scene has its own colony")
-
-
-def _is_hex_rule_on_squares(panel: PanelDraft) -> bool:
-    is_automatic = not (panel.spec.style.lattice or panel.previous)
-    return is_automatic and panel.source.is_hexagonal and not panel.lattice.is_hex
 
 
 def _describe_timeline(timeline: Timeline) -> str:

@@ -4,9 +4,11 @@ A theme is made for cells that are alive or dead, so some of its keys make no se
 values or for a chart.
 """
 
+from dataclasses import replace
+
 from lifegen.config.schema.style import Style
-from lifegen.config.specs import FilmSpec
 from lifegen.plan.camera.lattice import HEX, SQUARE, Lattice
+from lifegen.plan.drafts import SceneDraft
 from lifegen.plan.model import Panel
 from lifegen.plan.sources.base import FrameSource
 
@@ -14,20 +16,31 @@ _WITHOUT_LIFE_AND_DEATH = {"color_by": "none", "trail": 0, "history": False, "nu
 
 
 def adapt_style(style: Style, source: FrameSource) -> Style:
-    """Return the style for a source. Values get no grid, unless the config or theme asks for it."""
-    if not (source.state_info.value_range or style.is_chart):
-        return style
-    grid = style.grid if "grid" in style.model_fields_set else False
-    return style.model_copy(update={**_WITHOUT_LIFE_AND_DEATH, "grid": grid})
+    """Return the style for a source. An automatic grid is drawn only around cells with states."""
+    has_states = not (source.state_info.value_range or style.is_chart)
+    grid = has_states if style.grid is None else style.grid
+    changes = {} if has_states else _WITHOUT_LIFE_AND_DEATH
+    return style.model_copy(update={**changes, "grid": grid})
 
 
-def choose_lattice(
-    style: Style, source: FrameSource, film: FilmSpec, previous: Panel | None
-) -> Lattice:
+def share_limits(scene: SceneDraft) -> None:
+    """Give all panels of values the same automatic `limits`, so a colour has one meaning."""
+    ranges = [
+        (panel, panel.source.state_info.value_range)
+        for panel in scene.panels
+        if not panel.spec.style.limits
+    ]
+    ends = [end for _, value_range in ranges for end in value_range or ()]
+    for panel, value_range in ranges:
+        if value_range and scene.spec.arrangement.share:
+            style = panel.spec.style.model_copy(update={"limits": (min(ends), max(ends))})
+            panel.spec = replace(panel.spec, style=style)
+
+
+def choose_lattice(style: Style, source: FrameSource, previous: Panel | None) -> Lattice:
     """Return a panel's lattice. With `auto`, a panel that carries on keeps the one it had."""
     if style.lattice:
         return HEX if style.lattice == "hex" else SQUARE
     if previous:
         return previous.lattice
-    # Numbers for a range may have been chosen for the square cells of an earlier release.
-    return HEX if source.is_hexagonal and not film.gives_axis_limits else SQUARE
+    return HEX if source.is_hexagonal else SQUARE

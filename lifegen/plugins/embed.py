@@ -19,9 +19,8 @@ from lifegen.base.writing import write_atomically
 from lifegen.batch.stems import make_url_safe
 from lifegen.config.load import loader
 from lifegen.config.load.sources import Snippet, parse_snippet
-from lifegen.config.loaded import dark_twin, is_opaque, origin_of, with_default_size
+from lifegen.config.model import Config
 from lifegen.config.schema import values
-from lifegen.config.schema.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.yaml.tree import LocatedDict, LocatedText, nest_value
 from lifegen.pipeline.fingerprint import make_fingerprint, make_output_fingerprint
@@ -169,33 +168,32 @@ def _render_block(block: Snippet, cache: Path, given: dict[str, str | None]) -> 
     if tree.get("dark") is not None:
         dark = nest_value(["output", "dark"], tree["dark"])
     config = loader.load_without_name_checks(source, [overrides, dark])
-    configs = [config, dark_twin(config)] if config.output.dark else [config]
-    entries = [_render_cached(themed, cache) for themed in configs]
+    entries = [_render_cached(config, cache, is_dark=False)]
+    if config.output.dark:
+        entries.append(_render_cached(config, cache, is_dark=True))
     alt = entries[0].alt if tree.get("alt") is None else values.parse_text(tree["alt"])
-    inputs: list[Path] = []
-    warnings: list[str] = []
-    for themed, entry in zip(configs, entries, strict=True):
-        inputs += origin_of(themed).inputs
-        warnings += entry.warnings
+    warnings = [warning for entry in entries for warning in entry.warnings]
     variants = [entry.variant for entry in entries]
-    return Illustration(variants, alt, inputs, list(dict.fromkeys(warnings)))
+    return Illustration(variants, alt, config.origin.inputs, list(dict.fromkeys(warnings)))
 
 
-def _render_cached(config: Config, cache: Path) -> _CacheEntry:
+def _render_cached(config: Config, cache: Path, is_dark: bool) -> _CacheEntry:
     """Render a config's picture and its still, unless the cache has both.
 
     The alt text, the warnings and the playback are cached too, in a JSON file beside them.
     """
-    config = with_default_size(config, DEFAULT_SIZE)
+    config = config.with_default_size(DEFAULT_SIZE)
     formats = config.output.format or ()
     usual = choose_page_format(config)
     videos = [name for name in formats if name in _VIDEO_FORMATS and usual.is_video]
     format = usual.suffix if usual.suffix in formats else [*videos, *formats, usual.suffix][0]
-    picture = _make_cache_target(config, cache, format)
+    picture = _make_cache_target(config, cache, format, is_dark)
     if format == "png":
         still = picture
     else:
-        still = _make_cache_target(config, cache, "png", is_poster=not picture.format.is_still)
+        still = _make_cache_target(
+            config, cache, "png", is_dark, is_poster=not picture.format.is_still
+        )
     notes_path = (
         cache / f"{_shorten_fingerprint(make_fingerprint(picture.path.name, config.name))}.json"
     )
@@ -215,16 +213,19 @@ def _render_cached(config: Config, cache: Path) -> _CacheEntry:
     return _CacheEntry(Variant(picture.path, still.path, result._playback), alt, result.warnings)
 
 
-def _make_cache_target(config: Config, cache: Path, format: str, is_poster: bool = False) -> Target:
+def _make_cache_target(
+    config: Config, cache: Path, format: str, is_dark: bool, is_poster: bool = False
+) -> Target:
     """Return the file in the cache to render a config to.
 
     Its name has its fingerprint, so that no browser shows an old picture from its own cache.
     """
-    if not FORMATS[format].is_for_browsers or (format == "mp4" and not is_opaque(config)):
+    if not FORMATS[format].is_for_browsers or (format == "mp4" and not config.spec.is_opaque):
         raise InputError(f"a page cannot show this as {format}; use gif, webp, apng or webm")
-    fingerprint = make_output_fingerprint(config, Target(Path(), FORMATS[format], is_poster))
-    name = f"{make_url_safe(origin_of(config).stem)}-{_shorten_fingerprint(fingerprint)}.{format}"
-    return Target(cache / name, FORMATS[format], is_poster)
+    target = Target(Path(), FORMATS[format], is_poster, is_dark=is_dark)
+    fingerprint = make_output_fingerprint(config, target)
+    name = f"{make_url_safe(config.origin.stem)}-{_shorten_fingerprint(fingerprint)}.{format}"
+    return target._replace(path=cache / name)
 
 
 def _shorten_fingerprint(fingerprint: str) -> str:

@@ -12,8 +12,7 @@ from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, Cell
 from lifegen.census.fates import HORIZON, LONGEST_RECOVERY, SoloRun, find_fate
 from lifegen.census.safe_places import PlaceFinder
-from lifegen.config.loaded import origin_of
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, body_of, rule_of
 from lifegen.life.symmetry import ORIENTATIONS, Orientation
@@ -142,5 +141,5 @@ def write_yaml(part: TrialPart, config: Config, scene_index: int) -> tuple[str, 
         f"Paste this on an empty line after scene {scene_number}. To avoid a jump, "
         f"give that scene {part.generation - start} generations."
     )
-    indent = " " * max(0, origin_of(config).place_of("scenes").column - 1)
+    indent = " " * max(0, config.origin.place_of("scenes").column - 1)
     return f"{indent}- {{start: {part.generation}, duration: 5, add: [{keys}]}}", advice

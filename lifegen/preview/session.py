@@ -12,8 +12,8 @@ from typing import NamedTuple
 from lifegen.base.errors import InputError, LifegenError, Problem, describe_system_error
 from lifegen.config.checks import check_claims, list_notes, list_warnings
 from lifegen.config.load import loader
-from lifegen.config.resolve import ANIMATION, OutputProfile, profile_of
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
+from lifegen.config.spec import FilmSpec
 from lifegen.config.targets import targets_of
 from lifegen.config.yaml.tree import LocatedDict
 from lifegen.life.checkpoints import CHECKPOINTS
@@ -79,7 +79,7 @@ class Session:
         config = loader.load(self._source, self._overrides)
         CHECKPOINTS.allowance = int(_SHARE_FOR_CHECKPOINTS * config.memory)
         check_claims(config)
-        plan = plan_config(config, _choose_profile(config))
+        plan = plan_config(config, _choose_spec(config))
         return Version(
             number=self.status.version.number + 1 if self.status.version else 1,
             config=config,
@@ -95,11 +95,11 @@ def list_problems(error: Exception) -> Sequence[Problem]:
     return [Problem(describe_system_error(error) or str(error))]
 
 
-def _choose_profile(config: Config) -> OutputProfile:
+def _choose_spec(config: Config) -> FilmSpec:
     """Return the profile of the config's first animation, or else of its first picture."""
     pictures = [target for target in targets_of(config) if not target.format.is_text]
     first = min(pictures, key=lambda target: target.is_still, default=None)
-    return profile_of(config, first) if first else ANIMATION
+    return config.spec_for(first) if first else config.spec
 
 
 def _count_populations(plan: Plan) -> Plan:

@@ -10,13 +10,10 @@ from matplotlib.colors import to_rgb
 
 import lifegen
 from lifegen import load_config
-from lifegen.base.formats import FORMATS
-from lifegen.config.schema.output import Target
 from lifegen.config.schema.style import Style, fill_caption
 from lifegen.config.themes import describe_themes
 from lifegen.draw.figure import SceneFigure
 from lifegen.draw.renderer import FrameRenderer
-from lifegen.pipeline.fingerprint import make_output_fingerprint
 from lifegen.pipeline.planning import plan_config
 from lifegen.plan.annotations.model import Slot
 from lifegen.sample.frames import FrameSampler
@@ -107,16 +104,6 @@ def test_nothing_is_left_behind_and_nothing_changes_outside_the_redrawn_regions(
         assert np.array_equal(patched, frame.pixels)
         is_fading = frame.gradients is None
         assert is_fading or largest_difference(frame.pixels, draw_afresh(plan, frame.number)) <= 2
-
-
-@pytest.mark.parametrize("key", Style.model_fields)
-def test_every_style_key_that_changes_the_picture_changes_the_fingerprint(key):
-    value, others = CHANGES[key]
-    configs = (load_config(BASE, style=style) for style in (others, others | {key: value}))
-    assert (
-        len({make_output_fingerprint(config, Target(Path(), FORMATS["gif"])) for config in configs})
-        == 2
-    )
 
 
 @pytest.mark.parametrize("key", Style.model_fields)

@@ -64,14 +64,14 @@ def test_a_snowflake_is_regular_and_fills_the_picture_at_any_scale(generation, s
     assert np.abs(coarse - coarse_turned).mean() < 5
 
 
-def test_auto_keeps_squares_where_the_config_gives_numbers():
+def test_auto_draws_hexagons_under_a_hexagonal_rule_whatever_the_range():
     assert plan_panel(FLAKE, generations=2).lattice.is_hex
-    assert not plan_panel(FLAKE, generations=2, plot_range=5).lattice.is_hex
-    assert not plan_panel(FLAKE, plot_range=[{"at": 4, "range": 5}]).lattice.is_hex
+    assert plan_panel(FLAKE, generations=2, plot_range=5).lattice.is_hex
+    assert plan_panel(FLAKE, plot_range=[{"at": 4, "range": 5}]).lattice.is_hex
+    assert not plan_panel(FLAKE, generations=2, lattice="square").lattice.is_hex
     assert not plan_panel("glider").lattice.is_hex
     film = plan_source(FLAKE, scenes=[{"generations": 2}, {"generations": 2, "plot_range": 5}])
-    assert not any(panel.lattice.is_hex for panel in film.panels)
-    assert sum("style.lattice: hex" in note for note in film.notes) == 1
+    assert all(panel.lattice.is_hex for panel in film.panels)
     write("Hex.rule", "@RULE Hex\n@TABLE\nn_states:2\nneighborhood:hexagonal\nsymmetries:none\n")
     assert plan_panel(FLAKE, rule="Hex.rule", generations=2).lattice.is_hex
 

@@ -11,10 +11,10 @@ from PIL import Image
 
 import lifegen
 from lifegen import LifegenError, load_config
-from lifegen.config.resolve import OutputProfile
 from lifegen.pipeline.planning import plan_config
 from tests import oracle
 from tests.helpers import ROOT, cli, files_under, needs_cjk, needs_poppler, picture, run, write
+from tests.planning import plan_still
 
 FONTS = Path(matplotlib.get_data_path(), "fonts/ttf")
 FIGURES = sorted(ROOT.glob("configs/figures/*.yaml"))
@@ -131,5 +131,5 @@ def test_a_dark_twin(dark, theme):
 
 def test_a_stills_graph_shows_the_run_up_to_it():
     config = load_config({"colony": sorted(oracle.ARTICLE)}, start=150, graph=True)
-    (panel,) = plan_config(config, OutputProfile(is_still=True)).panels
+    (panel,) = plan_still(config).panels
     assert panel.populations == tuple(enumerate(map(len, oracle.history(oracle.ARTICLE, 151))))

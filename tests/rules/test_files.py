@@ -10,7 +10,6 @@ import pytest
 import lifegen
 from lifegen import Colony, LifegenError, load_config
 from lifegen.config.load import loader
-from lifegen.config.loaded import without_cells
 from tests import golly
 from tests.helpers import bare, cli, colours_in, files_under, needs_golly, picture, run, write
 from tests.rules.helpers import check_with_golly
@@ -108,7 +107,7 @@ def test_a_pattern_cannot_name_a_path():
 def test_a_configs_rule_file_gives_the_colours_and_travels_with_it(colony):
     rule = write("rules/Drift.rule", DRIFT)
     config = bare(colony, 0, 9, -9, 0, rule=rule, start=4, generations=1)
-    job = pickle.dumps(without_cells(loader.load_without_name_checks(config)))
+    job = pickle.dumps(loader.load_without_name_checks(config).without_cells())
     rule.unlink()
     assert colours_in(picture(pickle.loads(job)), 0, 0) == {
         (4, 0): (255, 0, 0),

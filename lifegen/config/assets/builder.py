@@ -1,11 +1,11 @@
 """Defines `ColonyBuilder`, which puts a colony together from the parts that a config lists.
 
 A part is a pattern or a soup (a random rectangle of cells), with keys that advance, flip, rotate
-and move it. The loader makes the builders, and the planner asks them for their colonies.
+and move it.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -38,8 +38,8 @@ class ColonyBuilder:
 
     parts: Sequence[Part]
     rule: Rule
-    memory: int  # the bytes that an engine may use to advance a part
-    file: str  # the config's name in messages
+    memory: int = field(compare=False)  # the bytes that an engine may use to advance a part
+    file: str = field(compare=False)  # the config's name in messages
 
     @cached_property
     def colony(self) -> Colony:
@@ -164,20 +164,6 @@ def _find_common_rule(parts: Sequence[Part], has_walls: bool) -> Rule:
         listed = " and ".join(sorted(rules))
         raise InputError(f"colony: the parts have different rules, {listed}; choose with `rule`")
     return rules.pop() if rules else CONWAY
-
-
-def describe_part(part: Part) -> tuple[object, ...]:
-    """Return all that decides how a part looks, for `pipeline/fingerprint.py`.
-
-    Users' fingerprints depend on these values and on their order.
-    """
-    pattern = part.pattern
-    cells = pattern.digest if isinstance(pattern, Pattern) else dict(pattern)
-    markings = pattern.metadata.markings if isinstance(pattern, Pattern) else None
-    may_be_centred = part.cells is None
-    placing = part.advance, part.flip, part.rotate, part.at
-    label = [part.label] if part.label else []  # Released fingerprints have no place for it.
-    return cells, may_be_centred, *placing, part.color, markings, *label
 
 
 def _make_soup(soup: Soup) -> Cells:

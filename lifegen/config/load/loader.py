@@ -1,38 +1,28 @@
 """Loads a source of any kind as a `Config`, and reports every mistake in it at once.
 
-The Python API, the command line and the plugins all start here. A source is read into a tree of
-unchecked values, overrides such as `--set` are merged over it, and then its top level, its scenes
-and their panels are validated.
+A source is read into a tree of unchecked values, and overrides such as `--set` are merged over it.
+Its top level, its scenes and their panels are then validated, and resolved once to a `FilmSpec`.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
-from lifegen.base.errors import InputError, error_location
+from lifegen.base.errors import InputError, Place, error_location
 from lifegen.base.files import make_name_readable
 from lifegen.config.assets.builder import ColonyBuilder
-from lifegen.config.load.formulas import list_formulas
+from lifegen.config.load.dark import make_dark_twin
 from lifegen.config.load.panels import make_builder
-from lifegen.config.load.scenes import find_selected_scene, read_scenes
+from lifegen.config.load.scenes import SceneReader, find_selected_scene, link_scenes
 from lifegen.config.load.sources import TreeReader
 from lifegen.config.load.streams import has_streams, take_boards
-from lifegen.config.loaded import (
-    ConfigDetails,
-    LoadedScene,
-    Origin,
-    details_of,
-    origin_of,
-    with_details,
-)
-from lifegen.config.schema.colours import is_transparent_word
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config, Origin
+from lifegen.config.schema.pace import USUAL_FPS
 from lifegen.config.schema.section import validate_as
+from lifegen.config.schema.settings import pace_of
+from lifegen.config.schema.size import list_given_sides
+from lifegen.config.spec import CLIP, FILM, FilmSpec, SceneSpec
 from lifegen.config.yaml.merge import merge_trees
-from lifegen.config.yaml.tree import LocatedDict, nest_value
-from lifegen.rules.rule import CONWAY
-
-_CELL_COLOUR_KEYS = {"color", "born_color", "died_color", "colormap", "state_colors"}
+from lifegen.config.yaml.tree import LocatedDict, Places
 
 
 def load(source: Any, overrides: Sequence[LocatedDict] = ()) -> Config:
@@ -54,9 +44,9 @@ def load_without_name_checks(source: Any, overrides: Sequence[LocatedDict] = ())
     if isinstance(source, Config) and not any(overrides):
         return source
     config = _read_config(source, overrides)
-    if has_streams(config):
+    if has_streams(config.spec):
         check_names(config)  # A misspelt colour must not cost the user a long simulation.
-        take_boards(config)
+        take_boards(config.spec)
     return config
 
 
@@ -68,18 +58,7 @@ def _read_config(source: Any, overrides: Sequence[LocatedDict]) -> Config:
         tree, label, stem, is_file = reader.open(source)
         for override in overrides:
             tree = merge_trees(tree, reader.apply_extends(override))
-        origin = Origin(
-            source=label,
-            stem=stem,
-            is_file=is_file,
-            tree=tree,
-            themed_style=LocatedDict(),
-            context=reader.context,
-        )
-        config = _build_config(reader, origin)
-        if config and config.output.dark:
-            twin = _load_dark_twin(reader, origin, config.output.dark)
-            config = with_details(config, replace(details_of(config), dark_twin=twin))
+        config = _build_config(reader, Origin(label, stem, is_file, tree, reader.context))
         if config and not reader.problems:
             return config
     # Each scene validates the keys that it inherits, so one mistake can be found many times.
@@ -90,75 +69,65 @@ def _read_config(source: Any, overrides: Sequence[LocatedDict]) -> Config:
 
 def check_names(config: Config) -> None:
     """Raise an InputError if the config has an unknown colour or font, or a bad formula."""
-    if problems := origin_of(config).context.find_unknown_names():
+    if problems := config.origin.context.find_unknown_names():
         raise InputError(*problems)
 
 
 def _build_config(reader: TreeReader, origin: Origin) -> Config | None:
     """Validate the origin's tree and return its config, or None if the reader has any problem."""
     tree = origin.tree
-    themed_tree = reader.apply_theme(tree)
     top_level: Config | None = None
     with reader.collect_problems():
-        top_level = validate_as(Config, themed_tree, reader.context)
-    scenes = read_scenes(reader, tree, top_level, origin.source)
-    reader.context.unchecked_names += list_formulas(scenes)
-    if reader.problems or not top_level:
+        top_level = validate_as(Config, reader.apply_theme(tree), reader.context)
+    top_builder = top_level and make_builder(top_level, tree, origin.source)
+    read_scenes = SceneReader(reader, tree, top_level, origin.source).read_scenes(top_builder)
+    if reader.problems or not (top_level and top_builder):
         return None
-    builder = _choose_main_builder(top_level, scenes, origin)
+    scenes = link_scenes([scene.spec for scene in read_scenes])
+    builder = top_builder
+    if not top_builder.parts:  # A film of nothing but cards keeps this empty colony.
+        builders = (panel.builder for scene in scenes for panel in scene.panels)
+        builder = next(filter(None, builders), top_builder)
     derived_fields: dict[str, Any] = {
-        "name": _choose_name(top_level, builder, origin.stem),
+        "name": top_level.name or top_builder.metadata.name or make_name_readable(origin.stem),
         "rule": builder.rule,
         "scene": find_selected_scene(scenes, tree),
     }
     if tree.has_value("scenes"):
-        derived_fields["scenes"] = tuple(scene.keys for scene in scenes)
+        derived_fields["scenes"] = tuple(scene.keys for scene in read_scenes)
     else:
-        derived_fields["panels"] = scenes[0].keys.panels
-    details = ConfigDetails(replace(origin, themed_style=themed_tree["style"]), builder, scenes)
-    return with_details(top_level.model_copy(update=derived_fields), details)
+        derived_fields["panels"] = read_scenes[0].keys.panels
+    config: Config = top_level.model_copy(update=derived_fields)
+    spec = _resolve_film(config, origin, builder, scenes)
+    dark_spec = make_dark_twin(reader, spec, config.output.dark) if config.output.dark else None
+    return config.with_specs(origin, spec, dark_spec)
 
 
-def _choose_main_builder(
-    top_level: Config, scenes: Sequence[LoadedScene], origin: Origin
-) -> ColonyBuilder:
-    """Return the builder of the top level's colony, or else that of the first scene with cells."""
-    if origin.tree.has_value("scenes") and top_level.parts:
-        return make_builder(top_level, origin.tree, origin.source)
-    for scene in scenes:
-        if scene.builder:
-            return scene.builder
-    # A film of nothing but cards has an empty colony.
-    return ColonyBuilder((), top_level.rule or CONWAY, top_level.memory, origin.source)
-
-
-def _choose_name(top_level: Config, builder: ColonyBuilder, stem: str) -> str:
-    """Return the config's own `name`, or else its pattern's, or else one made from its file's."""
-    if top_level.name:
-        return top_level.name
-    pattern_name = builder.metadata.name if top_level.parts else None
-    return pattern_name or make_name_readable(stem)
-
-
-def _load_dark_twin(reader: TreeReader, origin: Origin, theme: Any) -> Config | None:
-    """Load the config again in the theme that `output.dark` names.
-
-    The config's own text, grid and background colours are dropped, though a transparent background
-    stays. So are those of its cell colours that the theme's file, if it is a user's, also gives.
-    """
-    style = origin.tree.get("style") or LocatedDict()
-    style = style.without("text_color", "grid_color")
-    if not is_transparent_word(style.get("background")):
-        style = style.without("background")
-
-    def build_with(style: LocatedDict) -> Config | None:
-        tree = origin.tree.clone()
-        tree["style"] = merge_trees(style, nest_value(["theme"], theme))
-        return _build_config(reader, replace(origin, tree=tree, is_dark_twin=True))
-
-    overruled = reader.find_theme_file_keys(theme) & _CELL_COLOUR_KEYS & style.keys()
-    twin = build_with(style.without(*overruled))
-    if twin and overruled:
-        # Release 1.1.0 kept those cell colours, and `--check` must still accept its pictures.
-        twin = with_details(twin, replace(details_of(twin), as_in_1_1_0=build_with(style)))
-    return twin
+def _resolve_film(
+    config: Config, origin: Origin, builder: ColonyBuilder, scenes: tuple[SceneSpec, ...]
+) -> FilmSpec:
+    output = config.output
+    is_film = bool(config.scenes)
+    pace = pace_of(config)
+    has_boards = any(panel.boards for panel in scenes[0].panels)
+    return FilmSpec(
+        name=config.name,
+        builder=builder,
+        expect=config.expect,
+        scenes=scenes,
+        selected_scene=None if config.scene is None else config.scene - 1,
+        conventions=FILM if is_film else CLIP,
+        size=output.pixels,
+        dpi=max(list_given_sides(output.pixels)) / output.inches if output.inches else None,
+        fps=output.fps or (USUAL_FPS if is_film else None),
+        hold=output.hold,
+        plays=output.plays,
+        max_size=output.max_size,
+        poster=config.poster,
+        is_self_paced=not (is_film or output.fps or pace.is_timed or pace.has_length or has_boards),
+        tracks=output.tracks,
+        subtitles=output.subtitles or (),
+        burns_subtitles=output.burn_subtitles,
+        source=origin.source,
+        place_of=Places(origin.tree.without("colony"), Place(origin.source)),
+    )

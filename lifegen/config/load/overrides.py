@@ -10,7 +10,7 @@ from typing import Any
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, quote_value
-from lifegen.config.schema.model import Config
+from lifegen.config.model import Config
 from lifegen.config.schema.output import Output
 from lifegen.config.schema.style import Style
 from lifegen.config.yaml.merge import merge_trees
@@ -20,6 +20,7 @@ from lifegen.config.yaml.tree import (
     LocatedText,
     as_tree,
     nest_value,
+    normalise_key,
 )
 
 # The keys whose values are words for people, in which a colon or a comma is not YAML.
@@ -30,7 +31,7 @@ _SECTIONS: dict[str, type[Style | Output]] = {"style": Style, "output": Output}
 
 
 def override_from_assignment(assignment: str) -> LocatedDict:
-    """Parse the argument of a `--set`, such as `style.color=teal`. The value is YAML."""
+    """Parse the argument of a `--set`, such as `style.color=teal`, whose value is YAML."""
     dotted, equals, typed = assignment.partition("=")
     path = dotted.strip().split(".")
     if not equals or not all(path) or len(path) > limits.CONFIG_DEPTH:
@@ -38,7 +39,7 @@ def override_from_assignment(assignment: str) -> LocatedDict:
     label = f"--set {dotted}"
     is_prose = path[-1] in _PROSE_KEYS and not _TIMED_TEXTS.match(typed)
     value = _parse_value(typed, label, is_prose)
-    return nest_value(path, value, Place(label))
+    return nest_value([*_find_section(path[0]), *path], value, Place(label))
 
 
 def _parse_value(typed: str, label: str, is_prose: bool) -> Any:
@@ -60,10 +61,16 @@ def override_from_keywords(keywords: Mapping[str, Any]) -> LocatedDict:
     """Convert Python keywords, where `fps=10` is short for `output={"fps": 10}`."""
     tree = LocatedDict()
     for key, value in as_tree(keywords).items():
-        sections = [name for name, model in _SECTIONS.items() if key in model.key_names()]
-        path = [key] if key in Config.key_names() else [*sections, key]
-        tree = merge_trees(tree, nest_value(path, value))
+        tree = merge_trees(tree, nest_value([*_find_section(key), key], value))
     return tree
+
+
+def _find_section(key: str) -> list[str]:
+    """Return the section, if any, that a key may be given without, as `theme` is `style.theme`."""
+    name = normalise_key(key)
+    if name in Config.key_names():
+        return []
+    return [section for section, model in _SECTIONS.items() if name in model.key_names()]
 
 
 def override_from_paths(paths: Any) -> LocatedDict:

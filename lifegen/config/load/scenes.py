@@ -1,4 +1,4 @@
-"""Reads and validates a config's scenes, for `loader.py`.
+"""Reads and validates a config's scenes, and resolves each to a `SceneSpec`.
 
 A config with a `scenes` key is a *film*. Each of its scenes is merged over what it inherits from
 the top level, and is one of three kinds: a *card*, which shows only text; a scene that begins a new
@@ -8,28 +8,43 @@ A config with no `scenes` key is a *clip*, and its top level becomes its only sc
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Problem, did_you_mean, error_location, quote_value
+from lifegen.base.errors import (
+    InputError,
+    Problem,
+    did_you_mean,
+    error_location,
+    errors_at,
+    quote_value,
+)
+from lifegen.config.assets.builder import ColonyBuilder
+from lifegen.config.assets.formulas import FORMULA, Formula
 from lifegen.config.load.panels import (
-    add_panels,
     all_give_cells,
     copy_cells,
     gives_cells,
     list_panel_trees,
     make_builder,
+    read_panel,
+    resolve_panel,
+    resolve_style,
 )
 from lifegen.config.load.sources import TreeReader
-from lifegen.config.loaded import LoadedScene
+from lifegen.config.model import Config
 from lifegen.config.schema import values
-from lifegen.config.schema.model import Config
+from lifegen.config.schema.output import Output
 from lifegen.config.schema.pace import USUAL_FPS
 from lifegen.config.schema.section import validate_as
 from lifegen.config.schema.settings import Scene, Settings, pace_of
-from lifegen.config.timing import FilmClock, timing_of
+from lifegen.config.schema.style import fill_caption
+from lifegen.config.spec import Narration, SceneSpec
+from lifegen.config.timing import FilmClock, resolve_timing
 from lifegen.config.yaml.merge import merge_trees
-from lifegen.config.yaml.tree import LocatedDict, as_tree, input_error_at, locate
+from lifegen.config.yaml.tree import LocatedDict, Places, as_tree, input_error_at, locate
 
 _TOP_LEVEL_ONLY = ("output", "scenes", "scene", "poster")
 _INHERITED_BY_EVERY_SCENE = ("style", "layout", "engine", "memory")
@@ -48,50 +63,41 @@ _NOT_FOR_CARDS = (
 )
 
 
-def read_scenes(
-    reader: TreeReader, tree: LocatedDict, top_level: Config | None, label: str
-) -> tuple[LoadedScene, ...]:
-    """Return the scenes of a config's tree, and add their mistakes to `reader.problems`.
+class ReadScene(NamedTuple):
+    """Holds a scene's keys, which are public as an item of `Config.scenes`, and its spec."""
+
+    keys: Scene
+    spec: SceneSpec
+
+
+def link_scenes(scenes: Sequence[SceneSpec]) -> tuple[SceneSpec, ...]:
+    """Return the scenes with each panel that carries on joined to one in the scene before.
+
+    If the two scenes have different numbers of panels, all carry on from the first.
+    """
+    linked = []
+    earlier_count = 0  # the panels of the last scene that had any
+    for scene, following in pairwise([*scenes, None]):
+        assert scene
+        pairs_up = len(scene.panels) == earlier_count
+        panels = tuple(
+            panel if panel.builder else replace(panel, continues=index if pairs_up else 0)
+            for index, panel in enumerate(scene.panels)
+        )
+        earlier_count = len(panels) or earlier_count
+        is_continued = bool(
+            following and following.timing.carries_on and following.panels[0].start is None
+        )
+        linked.append(replace(scene, panels=panels, is_continued=is_continued))
+    return tuple(linked)
+
+
+class SceneReader:
+    """Reads a config's scenes in order, and remembers what each hands on to the next.
 
     `top_level` is None if it has mistakes. The scenes are then still read, so that theirs are
     reported too. `label` names the config in messages.
     """
-    if tree.has_value("scenes"):
-        scenes = list(_FilmReader(reader, tree, top_level, label).read_scenes())
-    else:
-        scenes = [_read_clip(reader, tree, top_level, label)]
-    if top_level:
-        fps = top_level.output.fps or USUAL_FPS
-        if fault := pace_of(top_level).find_contradiction(fps):
-            place = locate(tree, [fault.key])
-            reader.problems.append(Problem(f"{fault.key}: {fault.cause}", place))
-    reader.problems += _find_timing_problems(scenes, top_level)
-    reader.problems += _check_voice_count(scenes)
-    return tuple(scene for scene in scenes if scene)
-
-
-def _read_clip(
-    reader: TreeReader, tree: LocatedDict, top_level: Config | None, label: str
-) -> LoadedScene | None:
-    """Return the only scene of a clip, or None if the top level has mistakes."""
-    panel_trees = list_panel_trees(reader, tree)
-    if not gives_cells(tree) and not all_give_cells(panel_trees):
-        raise InputError(Problem("'colony' is required", locate(tree, [])))
-    fields = {}
-    builder = None
-    if top_level:
-        scene_fields = Settings.model_fields.keys() - {"name", "expect"}
-        given_fields = top_level.model_fields_set & scene_fields
-        fields = {name: getattr(top_level, name) for name in given_fields}
-        builder = make_builder(top_level, tree, label)
-    scene = LoadedScene(Scene.model_construct(**fields), tree.without("colony"), builder)
-    # The panels are read even under a top level with mistakes, so that theirs are reported too.
-    scene = add_panels(reader, scene, panel_trees, label)
-    return scene if top_level else None
-
-
-class _FilmReader:
-    """Reads a film's scenes in order, and remembers what each hands on to the next."""
 
     def __init__(
         self, reader: TreeReader, top_tree: LocatedDict, top_level: Config | None, label: str
@@ -103,7 +109,27 @@ class _FilmReader:
         self._has_shown_cells = False  # in any scene so far
         self._carried_keys = LocatedDict()  # what the last scene with cells hands on
 
-    def read_scenes(self) -> Iterator[LoadedScene | None]:
+    def read_scenes(self, top_builder: ColonyBuilder | None) -> list[ReadScene]:
+        """Return the scenes that could be read, and add all mistakes to the reader's problems."""
+        is_film = self._top_tree.has_value("scenes")
+        scenes = list(self._read_film()) if is_film else [self._read_clip(top_builder)]
+        self._check_timing([scene and scene.spec for scene in scenes], is_film)
+        self._check_voice_count([scene.spec for scene in scenes if scene and scene.keys.voice])
+        return list(filter(None, scenes))
+
+    def _read_clip(self, builder: ColonyBuilder | None) -> ReadScene | None:
+        """Return the only scene of a clip, or None if the top level has mistakes."""
+        tree, top_level = self._top_tree, self._top_level
+        panel_trees = list_panel_trees(self._reader, tree, self._top_tree)
+        if not gives_cells(tree) and not all_give_cells(panel_trees):
+            raise InputError(Problem("'colony' is required", locate(tree, [])))
+        names = Settings.model_fields.keys() - {"name", "expect"} if top_level else ()
+        keys = Scene.model_construct(**{name: getattr(top_level, name) for name in names})
+        # The panels are read even under a top level with mistakes, so that theirs are reported too.
+        scene = self._resolve(keys, tree.without("colony"), builder, panel_trees)
+        return scene if top_level else None
+
+    def _read_film(self) -> Iterator[ReadScene | None]:
         """Yield each scene, or None for one whose mistakes stopped it being read."""
         typed = self._top_tree["scenes"]
         place = locate(self._top_tree, ["scenes"])
@@ -124,16 +150,17 @@ class _FilmReader:
         if not isinstance(item, Mapping):
             raise values.wrong_value_error(item, "a scene, such as {colony: glider, duration: 4}")
         own_tree = as_tree(item)
-        for name in _TOP_LEVEL_ONLY:
-            if name in own_tree:
-                message = f"`{name}` is for the whole film, so it belongs at the top level"
-                self._reader.problems.append(Problem(message, own_tree.key_places[name]))
-        extended = self._reader.apply_extends(own_tree.without(*_TOP_LEVEL_ONLY))
+        misplaced = own_tree.only(*_TOP_LEVEL_ONLY, *Output.key_names())
+        for name, place in misplaced.key_places.items():
+            where = "at the top level" if name in _TOP_LEVEL_ONLY else "in the top level's `output`"
+            message = f"`{name}` is for the whole film, so it belongs {where}"
+            self._reader.problems.append(Problem(message, place))
+        extended = self._reader.apply_extends(own_tree.without(*misplaced))
         if extended.has_value("scenes"):
             raise InputError(Problem("a scene cannot extend a film", locate(own_tree, ["extends"])))
         return extended.without(*_TOP_LEVEL_ONLY)
 
-    def _read_scene(self, own_tree: LocatedDict) -> LoadedScene:
+    def _read_scene(self, own_tree: LocatedDict) -> ReadScene:
         """Merge a scene's own keys over those that it inherits, and validate it and its panels."""
         is_card = own_tree.has_value("card")
         has_colony = gives_cells(own_tree)
@@ -143,7 +170,7 @@ class _FilmReader:
             self._has_shown_cells = True
 
         tree = self._inherit_keys(own_tree, begins_colony=begins_colony, carries_on=carries_on)
-        panel_trees = list_panel_trees(self._reader, tree)
+        panel_trees = list_panel_trees(self._reader, tree, self._top_tree)
         if is_card:
             self._check_card(own_tree)
         else:
@@ -156,7 +183,7 @@ class _FilmReader:
         if needs_top_colony and self._top_level:
             keys = copy_cells(self._top_level, keys)
         builder = make_builder(keys, tree, self._label) if begins_colony else None
-        return add_panels(self._reader, LoadedScene(keys, tree, builder), panel_trees, self._label)
+        return self._resolve(keys, tree, builder, panel_trees)
 
     def _inherit_keys(
         self, own_tree: LocatedDict, begins_colony: bool, carries_on: bool
@@ -195,40 +222,102 @@ class _FilmReader:
             cause = "there is no colony to carry on; give one here or at the top level"
             self._reader.problems.append(Problem(cause, own_tree.place))
 
+    def _resolve(
+        self,
+        keys: Scene,
+        tree: LocatedDict,
+        builder: ColonyBuilder | None,
+        panel_trees: Sequence[LocatedDict],
+    ) -> ReadScene:
+        """Return a scene with its panels. A panel that has mistakes is left out."""
+        self._record_formulas(keys, tree)
+        whole = resolve_panel(keys, tree, builder)
+        top_name = self._top_level.name if self._top_level else None
+        # The top level's name stands for any colony but one that a scene or a panel gives itself.
+        name = keys.name or (None if tree.has_value("colony") else top_name)
+        panel_keys, panels = [], []
+        for own_tree in panel_trees:
+            place = own_tree.place if own_tree.place.file else locate(tree, ["panels"])
+            with self._reader.collect_problems(), errors_at(place):
+                own_keys, panel = read_panel(self._reader, whole, own_tree, self._label)
+                self._record_formulas(own_keys, panel.place_of.tree)
+                inherited_name = keys.name if gives_cells(own_tree) else name
+                panels.append(replace(panel, name=panel.name or inherited_name))
+                panel_keys.append(own_keys)
+        is_card = keys.card is not None
+        carries_on = not (is_card or builder or all_give_cells(panel_trees))
+        spec = SceneSpec(
+            name=keys.name,
+            style=resolve_style(keys.style),
+            timing=resolve_timing(keys, self._top_level, carries_on, Places(tree)),
+            narration=Narration(keys.voice, keys.says),
+            place_of=Places(tree),
+            panels=() if is_card else tuple(panels or [replace(whole, name=name)]),
+            card=keys.card or "",
+            subtitle=keys.subtitle or "",
+            arrangement=keys.layout,
+            is_grid=bool(panels),
+        )
+        return ReadScene(keys.model_copy(update={"panels": tuple(panel_keys)}), spec)
 
-def _find_timing_problems(
-    scenes: Sequence[LoadedScene | None], top_level: Config | None
-) -> list[Problem]:
-    """Return the mistakes in timing that show without running anything."""
-    given_fps = top_level.output.fps if top_level else None
-    clock = FilmClock(given_fps or USUAL_FPS)
-    for scene in scenes:
-        if not scene:
-            clock.forget_speed()
-            continue
-        timing = timing_of(scene, top_level)
-        pace = clock.pace_for(timing)
-        if fault := pace.find_fault(clock.fps):
-            clock.problems.append(timing.problem(fault.key, fault.cause))
-        elif frames := pace.frames(clock.fps):
-            clock.add_frames(timing, frames)
-        if clock.is_past_limit:
-            break
-        if not scene.is_card:
-            clock.end_at_speed(timing, pace.final_speed(clock.fps))
-    return clock.problems
+    def _record_formulas(self, keys: Scene, tree: LocatedDict) -> None:
+        """Have the formulas in a scene or a panel checked, along with its colours and fonts."""
+        for path, text in _list_texts(keys) if keys.style.math else ():
+            key = ".".join(step for step in path if isinstance(step, str))
+            for formula in FORMULA.findall(text or ""):
+                self._reader.context.unchecked_names.append(
+                    Formula(formula, key, locate(tree, path))
+                )
+
+    def _check_timing(self, scenes: Sequence[SceneSpec | None], is_film: bool) -> None:
+        """Report the mistakes in timing that show without running anything."""
+        top_level = self._top_level
+        clock = FilmClock(USUAL_FPS)
+        if top_level:
+            top_pace = pace_of(top_level)
+            clock = FilmClock(top_level.output.fps or (USUAL_FPS if is_film else top_pace.fps))
+            if fault := top_pace.find_contradiction(clock.fps):
+                place = locate(self._top_tree, [fault.key])
+                clock.problems.append(Problem(f"{fault.key}: {fault.cause}", place))
+        for scene in scenes:
+            if not scene:
+                clock.forget_speed()
+                continue
+            pace = clock.pace_for(scene.timing)
+            if fault := pace.find_fault(clock.fps):
+                clock.problems.append(scene.timing.problem(fault.key, fault.cause))
+            elif frames := pace.frames(clock.fps):
+                clock.add_frames(scene.timing, frames)
+            if clock.is_past_limit:
+                break
+            if scene.panels:
+                clock.end_at_speed(scene.timing, pace.final_speed(clock.fps))
+        self._reader.problems += clock.problems
+
+    def _check_voice_count(self, spoken: Sequence[SceneSpec]) -> None:
+        if len(spoken) > limits.VOICES:
+            count = f"{len(spoken):,} in the film, and the limit is {limits.VOICES:,}"
+            place = spoken[limits.VOICES].place_of("voice")
+            self._reader.problems.append(Problem(f"voice: there are {count}", place))
 
 
-def _check_voice_count(scenes: Sequence[LoadedScene | None]) -> list[Problem]:
-    """Return a problem that points at the first voice beyond the limit, if there is one."""
-    spoken = [scene for scene in scenes if scene and scene.keys.voice]
-    if len(spoken) <= limits.VOICES:
-        return []
-    cause = f"voice: there are {len(spoken):,} in the film, and the limit is {limits.VOICES:,}"
-    return [Problem(cause, locate(spoken[limits.VOICES].tree, ["voice"]))]
+def _list_texts(keys: Scene) -> Iterator[tuple[list[str | int], str | None]]:
+    """Yield each text that may be drawn, with the path of its key."""
+    yield ["card"], keys.card
+    yield ["subtitle"], keys.subtitle
+    for index, title in enumerate(keys.style.titles):
+        yield ["style", "title", index], title.text
+    for index, caption in enumerate(keys.style.captions):
+        filled = fill_caption(caption.text, generation=1, population=1, name="a", rule="B3/S23")
+        yield ["style", "caption", index], filled
+    for index, label in enumerate(keys.style.labels):
+        yield ["style", "labels", index, "text"], label.text
+    for name, parts in [("colony", keys.parts), ("add", keys.add)]:
+        for index, part in enumerate(parts):
+            yield [name, index, "label"], part.label
 
 
-def find_selected_scene(scenes: Sequence[LoadedScene], tree: LocatedDict) -> int | None:
+def find_selected_scene(scenes: Sequence[SceneSpec], tree: LocatedDict) -> int | None:
     """Return the number, from 1, of the scene that the `scene` key picks by number or by name."""
     if not tree.has_value("scene"):
         return None
@@ -236,7 +325,7 @@ def find_selected_scene(scenes: Sequence[LoadedScene], tree: LocatedDict) -> int
     typed_number = values.as_number(wanted)
     if typed_number is not None and typed_number in range(1, len(scenes) + 1):
         return int(typed_number)
-    names = [(scene.keys.name or "").casefold() for scene in scenes]
+    names = [(scene.name or "").casefold() for scene in scenes]
     matches = [number for number, name in enumerate(names, 1) if name == wanted.casefold()]
     if len(matches) == 1:
         return matches[0]

@@ -21,9 +21,8 @@ from lifegen.boards.files import SUFFIXES as BOARD_SUFFIXES
 from lifegen.config import themes
 from lifegen.config.assets.files import find_input_file
 from lifegen.config.assets.patterns import FileContents, form_of
-from lifegen.config.loaded import origin_of
+from lifegen.config.model import Config
 from lifegen.config.schema import values
-from lifegen.config.schema.model import Config
 from lifegen.config.schema.section import ValidationContext
 from lifegen.config.yaml.merge import merge_trees
 from lifegen.config.yaml.parse import expect_mapping, parse_yaml
@@ -90,7 +89,7 @@ class TreeReader:
     def open(self, source: Any) -> OpenedSource:
         """Read a source of any kind, with its `extends` applied."""
         if isinstance(source, Config):
-            origin = origin_of(source)
+            origin = source.origin
             self.context.inputs += origin.inputs
             self.context.boards_in_memory |= origin.context.boards_in_memory
             return OpenedSource(origin.tree, origin.source, origin.stem, origin.is_file)

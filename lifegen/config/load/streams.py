@@ -1,7 +1,7 @@
 """Works out how many boards a config needs from each iterable under `boards`, and takes them.
 
-`loader.py` calls `take_boards` last, once the config is known to have no other mistake. That is
-the only time that the user's own generator runs.
+This is the only time that the user's own generator runs, so it waits until the config is known to
+have no other mistake.
 """
 
 import math
@@ -11,16 +11,9 @@ from typing import NamedTuple
 
 from lifegen.base.errors import Place
 from lifegen.boards.streams import BoardStream
-from lifegen.config.loaded import (
-    LoadedPanel,
-    choose_panel_to_continue,
-    origin_of,
-    panels_of,
-    scenes_of,
-)
-from lifegen.config.schema.model import Config
-from lifegen.config.schema.pace import USUAL_FPS, Pace, mean_speed
-from lifegen.config.timing import FilmClock, timing_of
+from lifegen.config.schema.pace import Pace, mean_speed
+from lifegen.config.spec import FilmSpec, PanelSpec
+from lifegen.config.timing import FilmClock
 
 
 class _Position(NamedTuple):
@@ -30,28 +23,28 @@ class _Position(NamedTuple):
     generation: float
 
 
-def has_streams(config: Config) -> bool:
-    return any(isinstance(panel.keys.boards, BoardStream) for panel in panels_of(config))
+def has_streams(film: FilmSpec) -> bool:
+    return any(isinstance(boards, BoardStream) for boards in film.boards)
 
 
-def take_boards(config: Config) -> None:
+def take_boards(film: FilmSpec) -> None:
     """Take from each iterable all the boards that will be shown."""
     lengths: dict[BoardStream, float] = {}
-    for stream, length in _list_needs(config):
+    for stream, length in _list_needs(film):
         lengths[stream] = max(lengths.get(stream, 0), length)
-    place = Place(origin_of(config).source)
+    place = Place(film.source)
     for stream, length in lengths.items():
         stream.take(None if math.isinf(length) else int(length), place)
 
 
-def _list_needs(config: Config) -> Iterator[tuple[BoardStream, float]]:
+def _list_needs(film: FilmSpec) -> Iterator[tuple[BoardStream, float]]:
     """Yield the stream of each panel of each scene, and how many of its boards the panel needs."""
-    clock = FilmClock(config.output.fps or USUAL_FPS)
+    clock = FilmClock(film.fps or film.scenes[0].timing.own.fps)
     positions: list[_Position] = []
-    for scene in scenes_of(config):
-        if scene.is_card:
+    for scene in film.scenes:
+        if not scene.panels:
             continue
-        timing = timing_of(scene, config)
+        timing = scene.timing
         pace = clock.pace_for(timing)
         covered = _count_generations(pace, clock.fps)
         clock.end_at_speed(timing, _find_final_speed(pace, clock.fps))  # The next may carry it on.
@@ -59,7 +52,7 @@ def _list_needs(config: Config) -> Iterator[tuple[BoardStream, float]]:
         positions = [_Position(stream, start + covered) for stream, start in starts]
         for panel, (stream, start) in zip(scene.panels, starts, strict=True):
             shown = max(1, covered)  # A pause covers no generation, but shows one.
-            ahead = 1 if panel.keys.style.color_by == "fate" else 0  # Fates need the next board.
+            ahead = 1 if panel.style.color_by == "fate" else 0  # Fates need the next board.
             if stream:
                 yield stream, start + shown + ahead
 
@@ -70,15 +63,14 @@ def _find_final_speed(pace: Pace, fps: Fraction) -> Fraction:
     return (pace.step or 1) * fps if speed is None else speed
 
 
-def _find_starts(panels: tuple[LoadedPanel, ...], before: list[_Position]) -> Iterator[_Position]:
+def _find_starts(panels: tuple[PanelSpec, ...], before: list[_Position]) -> Iterator[_Position]:
     """Yield where each panel starts, given where those of the scene before ended."""
-    for index, panel in enumerate(panels):
-        keys = panel.keys
-        if panel.builder:  # It has its own colony or boards.
-            position = _Position(keys.boards if isinstance(keys.boards, BoardStream) else None, 0)
+    for panel in panels:
+        if panel.continues is None:
+            position = _Position(panel.boards if isinstance(panel.boards, BoardStream) else None, 0)
         else:
-            position = before[choose_panel_to_continue(index, len(panels), len(before))]
-        yield position if keys.start is None else position._replace(generation=keys.start)
+            position = before[panel.continues]
+        yield position if panel.start is None else position._replace(generation=panel.start)
 
 
 def _count_generations(pace: Pace, fps: Fraction) -> float:

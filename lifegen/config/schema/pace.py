@@ -20,6 +20,10 @@ from lifegen.config.yaml.tree import input_error_at
 Speed: TypeAlias = Fraction | tuple[Fraction, Fraction]  # generations a second, or a ramp
 
 USUAL_FPS = Fraction(25)
+# The frame rates to try for a given speed, best first. A GIF counts in hundredths of a second, so
+# only the first four can be played quite evenly, and browsers play none above 50.
+_GOOD_RATES = [Fraction(100, ticks) for ticks in (4, 5, 2, 3)]
+_GOOD_RATES += map(Fraction, [24, 30, *range(21, 50)])
 _SECONDS_PER_UNIT = {"ms": Fraction(1, 1000), "min": Fraction(60), "m": Fraction(60)}
 _WITH_UNIT = re.compile(r"(?P<amount>.*?) *(?P<unit>ms|min|m|s|secs?|seconds?)?")
 _CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,5}):([0-5]\d(?:\.\d{1,9})?)", re.A)  # [h:]m:ss
@@ -102,6 +106,14 @@ def count_frames(seconds: Fraction, fps: Fraction) -> int:
     return max(1, round(seconds * fps))
 
 
+def choose_fps(speed: Fraction) -> Fraction:
+    """Return a frame rate that shows every generation for the same time, if one can be played."""
+    if not 0 < speed <= max(_GOOD_RATES):
+        return USUAL_FPS
+    lowest_multiple = speed * math.ceil(min(_GOOD_RATES) / speed)
+    return next((rate for rate in _GOOD_RATES if rate % speed == 0), lowest_multiple)
+
+
 class PaceFault(NamedTuple):
     """Says why a pace cannot be played."""
 
@@ -133,6 +145,19 @@ class Pace(NamedTuple):
     def has_length(self) -> bool:
         """Whether it fixes the generations to cover. Otherwise the planner chooses them."""
         return bool(self.generations or (self.duration and self.speed is not None))
+
+    @property
+    def fps(self) -> Fraction:
+        """The automatic frame rate of a clip with this pace."""
+        speed = self.final_speed(USUAL_FPS)
+        is_steady = self.is_timed and not isinstance(self.speed, tuple)
+        return choose_fps(speed) if speed and is_steady else USUAL_FPS
+
+    def in_seconds(self, fps: Fraction) -> "Pace":
+        """Return a pace that lasts as long at any frame rate as this one does at this rate."""
+        if self.is_timed or not self.generations:
+            return self
+        return Pace(self.generations, speed=(self.step or 1) * fps)
 
     def frames(self, fps: Fraction) -> int | None:
         """Return the number of frames, or None if that depends on what the planner chooses."""

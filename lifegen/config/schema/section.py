@@ -109,7 +109,7 @@ def _reword_error(kind: Any, tree: Any, detail: Any) -> Iterator[Problem]:
     cause = detail.get("ctx", {}).get("error")  # what one of lifegen's validators raised
     if detail["type"] == "extra_forbidden":
         parents = [step for step in path[:-1] if isinstance(step, str)]
-        message = explain_unknown_key(str(path[-1]), parents, dict(_list_sections(kind)))
+        message = explain_unknown_key(str(path[-1]), parents, dict(list_sections(kind)))
         yield Problem(message, locate(tree, path, at_key=True))
     elif detail["type"] == "missing":
         yield Problem(f"'{name}' is required", value_place)
@@ -125,11 +125,11 @@ def _reword_error(kind: Any, tree: Any, detail: Any) -> Iterator[Problem]:
         yield Problem(f"{name}: {detail['msg']}", value_place)
 
 
-def _list_sections(kind: Any, prefix: str = "") -> Iterator[tuple[str, list[str]]]:
+def list_sections(kind: Any, prefix: str = "") -> Iterator[tuple[str, list[str]]]:
     """Yield the prefix, such as "style.", and the keys of each section within a type."""
     for inner in get_args(kind):
-        yield from _list_sections(inner, prefix)
+        yield from list_sections(inner, prefix)
     if isinstance(kind, type) and issubclass(kind, Section):
         yield prefix, list(kind.key_names())
         for name, annotation in kind.key_names().items():
-            yield from _list_sections(annotation, f"{prefix}{name}.")
+            yield from list_sections(annotation, f"{prefix}{name}.")

@@ -55,7 +55,7 @@ class Arrangement(Section):
         "Draw an arrow from each panel to the next, marked with the generations between them.",
     )
     share: values.Flag = key(
-        True, "Give the same view to all panels whose `plot_range` is automatic."
+        True, "Give all panels the same automatic `plot_range`, and the same automatic `limits`."
     )
 
 

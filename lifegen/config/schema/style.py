@@ -18,8 +18,9 @@ from lifegen.config.schema.spans import TextOrList, TimedText, as_timed_texts
 from lifegen.config.schema.values import Choice, Flag, OneOrMore, OrAuto, between
 
 OLDEST_COLOURED_AGE = 32  # generations after which a cell's colour stops changing
+CAPTION_FIELDS = ("generation", "population", "name", "rule")
 # Matches `{name}`, `{population:,}` or `{generation:04d}`. The groups are the name and the format.
-CAPTION_FIELD = re.compile(r"\{(generation|population|name|rule)(?::(,|0?\d{1,2},?)d?)?\}")
+CAPTION_FIELD = re.compile(r"\{(" + "|".join(CAPTION_FIELDS) + r")(?::(,|0?\d{1,2},?)d?)?\}")
 
 
 class GridLines(Section):
@@ -124,10 +125,11 @@ class Style(Section):
     )
     frame: Flag = key(False, "Draw a line around the plot.")
     ticks: Flag = key(False, "Number the axes.")
-    grid: _Grid = key(
-        True,
-        "`true` draws the borders of the cells. `{x: [...], y: [...]}` draws lines at those "
-        "coordinates.",
+    grid: OrAuto[_Grid] = key(
+        None,
+        "`true` draws the borders of the cells, and so does `auto` unless they hold values. "
+        "`{x: [...], y: [...]}` draws lines at those coordinates.",
+        "auto",
     )
     margin: Annotated[Fraction, between(0, 0.4)] = key(
         Fraction(0), "The space around everything, as a fraction of the picture's shorter side.", 0
@@ -204,8 +206,7 @@ class Style(Section):
     names: Flag = key(False, "Write each known object's name beside it, where there is room.")
     lattice: OrAuto[Choice[Literal["square", "hex"]]] = key(
         None,
-        "`square`, or `hex` for hexagons. `auto` is `hex` under a hexagonal rule, unless the "
-        "config gives a `plot_range` as numbers.",
+        "`square`, or `hex` for hexagons. `auto` is `hex` under a hexagonal rule.",
         "auto",
     )
 

@@ -1,8 +1,7 @@
 """Merges one tree of settings over another.
 
 All inheritance in a config works this way: `--set` over the config, the config over the file that
-it extends, a scene over the top level, and a style over its theme. The modules in `config/load/`
-call `merge_trees` for each of those.
+it extends, a scene over the top level, and a style over its theme.
 
 A colony is a list of *parts*, each a pattern and where to put it. Parts have two special rules:
 
@@ -59,6 +58,8 @@ def _merge_values(key: str, old: Any, new: Any) -> Any:
         return _merge_into_list(key, old, new)
     if picks_items and key in _ONE_OR_MORE:
         return _merge_into_list(key, [old], new)
+    if key in _LISTS_OF_PARTS and isinstance(old, str) and not PART_FORMS & new.keys():
+        return _merge_into_part(old, new)
     if not isinstance(old, LocatedDict):
         return new
     if key == "colony" and PART_FORMS & new.keys():

@@ -23,6 +23,7 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _HARMLESS_TAG = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|seq|map)")
 _COMMENTED_VALUE = re.compile(r"\s*:?\s+(#[^\s#]+)")  # what follows the key in `color: #ff0000`
 _NUMBER = re.compile(r"[-+]?\.?\d[\d._e+-]*")
+_PYTHON_PAIR = re.compile(r"\(\s*[-+.\d][^(),]*,\s*[-+.\d][^(),]*\)")  # such as `(0, -1/4)`
 
 
 def parse_yaml(
@@ -213,7 +214,7 @@ def _rejoin_python_pairs(items: LocatedList) -> LocatedList:
     while index < len(items):
         pair = items[index : index + 2]
         is_text = len(pair) == 2 and all(isinstance(half, LocatedText) for half in pair)
-        if is_text and pair[0].startswith("(") and pair[1].endswith(")"):
+        if is_text and _PYTHON_PAIR.fullmatch(",".join(pair)):
             halves = [LocatedText(half.strip("() ")).at(half.place) for half in pair]
             mended.append(LocatedList(halves, pair[0].place))
             index += 2

@@ -6,6 +6,7 @@ Settings that come from Python are ordinary objects within a `LocatedDict`, and 
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -156,3 +157,15 @@ def locate(tree: Any, path: Sequence[str | int], at_key: bool = False) -> Place:
         if place_of(tree).file:
             place = place_of(tree)
     return place
+
+
+@dataclass(frozen=True)
+class Places:
+    """Tells where each key of a tree was typed: `place_of("style", "title")` gives a `Place`."""
+
+    tree: LocatedDict
+    otherwise: Place = field(default_factory=Place)  # for keys that came from Python
+
+    def __call__(self, *path: str | int) -> Place:
+        place = locate(self.tree, path)
+        return place if place.file else self.otherwise

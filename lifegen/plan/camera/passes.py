@@ -1,4 +1,4 @@
-"""Holds the passes of `plan/scene.py` that give each panel of a scene its camera."""
+"""Holds the passes that give each panel of a scene its camera."""
 
 from dataclasses import replace
 
@@ -23,10 +23,16 @@ def choose_framings(scene: SceneDraft) -> None:
     for panel, subject in zip(framed, subjects, strict=True):
         if isinstance(subject, CameraTarget):
             subject = shared or subject
-            if scene.spec.frames_whole_cells:
+            if _frames_whole_cells(scene):
                 subject = targets.snap_to_cells(subject)
         aspect = panel.spec.style.aspect
         panel.framing = choose_framing(subject, aspect, panel.timeline, panel.source, panel.lattice)
+
+
+def _frames_whole_cells(scene: SceneDraft) -> bool:
+    """Return whether a small, still view ends at the edges of cells, as in a figure's panels."""
+    must_tile = isinstance(scene.size, tuple) and scene.spec.arrangement.gap == 0
+    return scene.spec.is_grid and not (scene.film.is_film or must_tile)
 
 
 def _keeps_camera(scene: SceneDraft, panel: PanelDraft) -> bool:

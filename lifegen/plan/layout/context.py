@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from lifegen.config.assets.font_files import FontFile
 from lifegen.config.schema.style import Style, fill_caption
-from lifegen.config.specs import FilmSpec, PanelSpec, SceneSpec
+from lifegen.config.spec import FilmSpec, PanelSpec, SceneSpec
 from lifegen.plan.layout.subtitles import SubtitleStrip, choose_subtitle_strip
 from lifegen.rules.rule import CONWAY
 
@@ -58,7 +58,7 @@ class LayoutContext:
 
 def make_contexts(film: FilmSpec, count_lines: LineCounter) -> list[LayoutContext | None]:
     """Return the context of each of a film's scenes, or None for a card."""
-    scenes = [scene for scene in film.scenes if isinstance(scene, SceneSpec)]
+    scenes = [scene for scene in film.scenes if scene.panels]
     # The titles and captions of all scenes with a single plot share one place.
     single_panels = [scene.panels[0] for scene in scenes if not scene.is_grid]
     shared = make_context(film, single_panels, count_lines)
@@ -71,7 +71,7 @@ def make_contexts(film: FilmSpec, count_lines: LineCounter) -> list[LayoutContex
             context = replace(context, titles=titles, captions=captions)
         contexts += len(sequence) * [context]
     in_order = iter(contexts)
-    return [next(in_order) if isinstance(scene, SceneSpec) else None for scene in film.scenes]
+    return [next(in_order) if scene.panels else None for scene in film.scenes]
 
 
 def make_context(

@@ -8,7 +8,7 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError, errors_at
 from lifegen.config.schema.plot_range import AxisLimits
 from lifegen.config.schema.size import OneSide, PictureSize, apply_given_side, find_largest_picture
-from lifegen.config.specs import FilmSpec, SceneSpec
+from lifegen.config.spec import FilmSpec
 from lifegen.plan.annotations.model import Slot
 from lifegen.plan.camera.lattice import HEX
 from lifegen.plan.drafts import PanelDraft, SceneDraft
@@ -31,13 +31,15 @@ def choose_picture_size(film: FilmSpec, count_lines: LineCounter) -> PictureSize
     """
     if isinstance(film.size, tuple) or not film.conventions.fills_picture:
         return film.size
-    first = next((scene for scene in film.scenes if isinstance(scene, SceneSpec)), None)
+    first = next((scene for scene in film.scenes if scene.panels), None)
     given = first.panels[0].plot_range if first and not first.is_grid else None
     if not (first and isinstance(given, AxisLimits)):
         return _fit_screen(film.size)
     # The shape is chosen as for a screen, even if the picture has a size on paper.
     context = make_context(replace(film, dpi=None), first.panels, count_lines)
-    if first.panels[0].style.lattice == "hex":
+    (panel,) = first.panels
+    is_hexagonal = panel.builder and panel.builder.rule.is_hexagonal
+    if panel.style.lattice == "hex" or (is_hexagonal and not panel.style.lattice):
         given = HEX.project_limits(given)
     shape = Shape(given.width, given.height)
     layout = lay_out_single_plot(context, film.size, shape, film.conventions.tick_length or 0)

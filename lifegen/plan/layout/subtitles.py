@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from lifegen.base.subtitles import merge_overlapping_cues
-from lifegen.config.specs import FilmSpec
+from lifegen.config.spec import FilmSpec
 from lifegen.plan.layout.metrics import (
     LINE_HEIGHT,
     PHONE_BOTTOM,

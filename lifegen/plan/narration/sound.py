@@ -4,20 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from lifegen.config.specs import FilmSpec
+from lifegen.config.spec import FilmSpec
 from lifegen.plan.model import Plan, Soundtrack, Voice
 
 _LEAST_OVERRUN = Fraction(1, 20)  # seconds; a scene's length is rounded to frames
 _SUSPICIOUS_VOLUME = 20  # From here up, a `volume` is more likely to be meant as a percentage.
 
 
-def has_sound(film: FilmSpec) -> bool:
-    return bool(film.tracks) or any(scene.narration.voice for scene in film.scenes)
-
-
 def add_soundtrack(film: FilmSpec, plan: Plan) -> Plan:
     """Return the plan with its soundtrack, if it has one. Every scene must have been planned."""
-    if not has_sound(film):
+    if not film.has_sound:
         return plan
     voices = [
         Voice(spec.narration.voice, plan.film_time_of_scene(index))

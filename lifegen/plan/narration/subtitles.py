@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from lifegen.base.subtitles import Cue, merge_overlapping_cues
-from lifegen.config.specs import FilmSpec
+from lifegen.config.spec import FilmSpec
 from lifegen.plan.annotations.model import Overlay, Slot, Span
 from lifegen.plan.layout.metrics import is_portrait
 from lifegen.plan.model import Plan

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lifegen.base.errors import InputError, Problem
 from lifegen.config.checks import refuse_claims_about_boards
 from lifegen.config.schema.style import Style
-from lifegen.config.specs import PanelSpec
+from lifegen.config.spec import PanelSpec
 from lifegen.plan.sources.boards import BoardSource
 
 

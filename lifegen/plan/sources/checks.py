@@ -6,7 +6,7 @@
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem
 from lifegen.config.assets.builder import ColonyBuilder
-from lifegen.config.specs import PanelSpec
+from lifegen.config.spec import PanelSpec
 from lifegen.life.cells import Cells
 from lifegen.life.colony import rule_of
 from lifegen.life.simulation import Simulation

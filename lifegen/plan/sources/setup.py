@@ -13,7 +13,7 @@ from lifegen.base.errors import errors_at
 from lifegen.boards.model import BoardArray, parse_board
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.checks import check_expected
-from lifegen.config.specs import PanelSpec
+from lifegen.config.spec import PanelSpec
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, metadata_of, rule_of
 from lifegen.life.shadows import colour_parts

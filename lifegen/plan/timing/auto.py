@@ -2,8 +2,6 @@
 
 A colony that repeats gets a loop of one period. Any other gets a story: a run with a beginning and
 an end. Whatever the config gives always wins.
-
-`sync.py` calls `choose_timeline` for each panel of a scene.
 """
 
 import math
@@ -54,7 +52,7 @@ def choose_timeline(request: TimingRequest, hints: Hints, source: FrameSource) -
             frames = timeline.frames + count_frames_lost(_LEAD_IN)
             timeline = replace(timeline, frames=frames, fps=USUAL_FPS, lead_in=_LEAD_IN)
     if not pace.has_length and (pace.is_timed or request.resamples):
-        timeline = speeds.resample(timeline, pace, request.fps or USUAL_FPS)
+        timeline = speeds.resample(timeline, pace, request.fps)
         if pace.duration or request.resamples:
             timeline = replace(timeline, hold=NO_HOLD)
     return replace(timeline, fps=request.fps or timeline.fps)
@@ -63,7 +61,7 @@ def choose_timeline(request: TimingRequest, hints: Hints, source: FrameSource) -
 def _plan_given_length(request: TimingRequest, hints: Hints) -> Timeline:
     """Follow the config, but note whether that makes a loop, and slow down one that flickers."""
     pace = request.pace
-    timeline = speeds.timeline_from_pace(request.start or 0, pace, request.fps or USUAL_FPS)
+    timeline = speeds.timeline_from_pace(request.start or 0, pace, request.fps or pace.fps)
     if not hints.period or not _can_loop(request, hints) or hints.emits_stream:
         return timeline
     is_loop = pace.speed != 0 and timeline.elapsed(timeline.frames) % hints.period == 0

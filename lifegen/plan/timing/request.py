@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from lifegen.config.schema.pace import USUAL_FPS, Pace
+from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.plot_range import PlotRange
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
@@ -45,7 +45,7 @@ def find_needed_hints(request: TimingRequest, source: FrameSource) -> Hints:
         return source.find_hints()
     if request.plot_range == "follow" and pace.generations and pace.generations > _LONG_SEARCH // 2:
         return source.find_hints(within=2 * pace.generations)  # It may be a breeder.
-    fps = request.fps or USUAL_FPS
+    fps = request.fps or pace.fps
     rendered = speeds.timeline_from_pace(0, pace, fps).generations
     is_moving = pace.generations != 1 and pace.speed != 0
     if is_moving and request.plot_range in ("auto", "follow"):

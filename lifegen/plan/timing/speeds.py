@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from fractions import Fraction
 
-from lifegen.config.schema.pace import Pace, count_frames
+from lifegen.config.schema.pace import Pace, choose_fps, count_frames
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.hints import Hints
 from lifegen.plan.timing.timeline import Timeline
@@ -35,17 +35,20 @@ def timeline_from_pace(start: int, pace: Pace, fps: Fraction) -> Timeline:
     return replace(timeline, generations=math.ceil(covered))
 
 
-def resample(natural: Timeline, pace: Pace, fps: Fraction) -> Timeline:
+def resample(natural: Timeline, pace: Pace, given_fps: Fraction | None) -> Timeline:
     """Return an automatic timeline played at a given speed, in a given time, or at a given fps."""
     length = natural.generations
     if pace.speed:
+        fps = given_fps or pace.fps
         plays = _count_plays_to_close(pace, length, fps) if natural.is_loop else 1
         wanted = Pace(length * plays, pace.speed)
     else:
         seconds = natural.frames / natural.fps
         looping_time = pace.duration or _USUAL_LOOPING_TIME
         plays = max(1, round(looping_time / seconds)) if natural.is_loop else 1
-        frames = count_frames(pace.duration or plays * seconds, fps)
+        duration = pace.duration or plays * seconds
+        fps = given_fps or choose_fps(plays * length / duration)
+        frames = count_frames(duration, fps)
         wanted = Pace(plays * length, duration=frames / fps)
     timeline = timeline_from_pace(natural.start, wanted, fps)
     if not (natural.is_loop or pace.speed) and 1 < timeline.frames < length:

@@ -13,7 +13,7 @@ import lifegen
 from lifegen import LifegenError, load_config
 from lifegen.config.load import loader
 from lifegen.config.load.overrides import override_from_assignment
-from lifegen.config.schema.model import make_json_schema
+from lifegen.config.model import make_json_schema
 from tests.helpers import ROOT, write
 
 

@@ -53,3 +53,10 @@ def test_other_lists_and_a_single_item_that_stands_for_one():
 def test_a_number_outside_the_list_is_refused(number):
     with pytest.raises(lifegen.LifegenError, match=f"N from 1 to 2, not colony.{number}"):
         with_set(f"colony.{number}.at=[3,4]")
+
+
+def test_a_key_of_style_or_output_can_be_set_without_its_section():
+    assignments = ["theme=dark", "fps=10", "title=One: two", "Text-Colour=red"]
+    config = load("glider", [override_from_assignment(each) for each in assignments])
+    assert (config.style.theme, config.style.title) == ("dark", "One: two")
+    assert (config.style.text_color, config.output.fps) == ("red", 10)

@@ -170,7 +170,7 @@ def test_a_list_of_captions_can_be_set_from_the_command_line():
     lifegen.render("glider", "b.gif", duration=3, caption=[{"text": "A: b", "to": "2s"}])
     assert np.array_equal(list(played("a.gif")), list(played("b.gif")))
     (panel,) = plan_source("glider", duration=3, caption={"text": "A", "to": "2s"}).panels
-    assert (panel.overlays[0].span.frames, panel.timeline.fps) == (range(50), Fraction(25))
+    assert (panel.overlays[0].span.frames, panel.timeline.fps) == (range(48), Fraction(24))
 
 
 @pytest.mark.parametrize(
@@ -182,7 +182,7 @@ def test_a_list_of_captions_can_be_set_from_the_command_line():
             "labels: [{cells: [0, 0], from: 30, to: 1s}]",
             r"is before 'from' \(generation 30, at 3 s",
         ),
-        ("caption: [{text: a, from: 3s, to: 5}]", r"'to' \(generation 5, at 0.56 s\) is before"),
+        ("caption: [{text: a, from: 3s, to: 5}]", r"'to' \(generation 5, at 0.55 s\) is before"),
         ("title: [{text: a, from: 9, to: 5}]", r"'to' \(5\) is before 'from' \(9\)"),
         ("title: [{text: a, from: 2.5}]", r"a time with a unit, such as 2.5s, not '2.5'"),
         ("title: [{text: a, from: -1s}]", r"expected up to 1,000,000 seconds"),

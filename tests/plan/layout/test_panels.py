@@ -7,7 +7,6 @@ from PIL import Image
 import lifegen
 from lifegen import LifegenError, load_config
 from lifegen.config.checks import list_warnings
-from lifegen.config.resolve import OutputProfile
 from lifegen.pipeline.planning import plan_config
 from lifegen.plan.annotations.model import Slot
 from tests import oracle
@@ -16,6 +15,7 @@ from tests.planning import (
     colony_of,
     plan_panel,
     plan_source,
+    plan_still,
 )
 
 VIEW = (-10, 14, -14, 10)
@@ -39,7 +39,7 @@ def after(generations, cells=oracle.ARTICLE, rule="B3/S23"):
 
 
 def still_plan(config, **keys):
-    return plan_config(load_config(config, **keys), OutputProfile(is_still=True))
+    return plan_still(load_config(config, **keys))
 
 
 @pytest.mark.parametrize("format", ["gif", "mp4"])
@@ -184,3 +184,21 @@ def test_a_patterns_warning_is_given_once_for_all_its_panels():
         {"colony": "x = 9, y = 1, rule = B3/S23:P4,4\n9o!", "panels": {"start": [0, 1, 2]}}
     )
     assert len(list_warnings(config)) == 1
+
+
+def test_panels_of_values_share_their_automatic_limits():
+    run = np.linspace(0, 10, 16).reshape(1, 4, 4)
+    config = {"panels": {"boards": [run, run / 10]}, "layout": {"gap": 0}}
+
+    def draw_halves(**keys):
+        return np.hsplit(picture(config, size=[64, 32], colormap="gray", **keys), 2)
+
+    assert np.array_equal(draw_halves(), draw_halves(limits=[0, 10]))
+    assert [half.max() for half in draw_halves()] == pytest.approx([255, 25], abs=2)
+    assert np.array_equal(*draw_halves(layout={"share": False}))
+
+
+def test_titles_in_brackets_are_not_taken_for_a_coordinate():
+    keys = 'colony: glider\npanels: {start: [0, 1], style: {title: ["(a)", "(b)"]}}'
+    panels = load_config(write("a.yaml", keys)).panels
+    assert [panel.style.title for panel in panels] == ["(a)", "(b)"]

@@ -91,7 +91,7 @@ def test_a_duration_alone_fits_a_loop_that_closes(name):
 def test_a_speed_or_a_duration_alone_plays_the_whole_story():
     assert timeline_of("diehard", duration=2).last == 130
     slow = timeline_of("diehard", speed=10)
-    assert (slow.last, slow.fps, slow.step) == (130, 25, Fraction(2, 5))
+    assert (slow.last, slow.fps, slow.step) == (130, 20, Fraction(1, 2))
 
 
 def test_tweened_cells_grow_and_shrink_late_in_their_generation():
