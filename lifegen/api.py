@@ -24,6 +24,7 @@ from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
 from lifegen.life.colony import Colony
+from lifegen.pipeline.outputs import Guard
 from lifegen.pipeline.result import Result, choose_page_format
 
 if TYPE_CHECKING:
@@ -48,7 +49,12 @@ def load_config(source: Source, /, **settings: Any) -> Config:
 
 
 def render(
-    source: Source, /, path: AnyPath | Sequence[AnyPath] | None = None, **settings: Any
+    source: Source,
+    /,
+    path: AnyPath | Sequence[AnyPath] | None = None,
+    *,
+    force: bool = False,
+    **settings: Any,
 ) -> Result:
     """Render a source to an animation or a picture.
 
@@ -58,9 +64,10 @@ def render(
     `path` replaces its outputs, and keywords override its keys. If nothing names a path or a format
     and the source is not a config file, no file is written: a notebook shows the result itself.
     """
-    config = loader.load(source, [override_from_keywords(settings), override_from_paths(path)])
+    overrides = [override_from_keywords(settings), override_from_paths(path)]
+    config = loader.load(source, overrides)
     if config.output.path or config.output.format or config.origin.is_file:
-        return _write_targets(config, targets_of(config))
+        return _write_targets(config, targets_of(config, overrides=overrides), Guard(force))
     format = choose_page_format(config)
     result, data = _render_to_bytes(config, format.suffix)
     return replace(result, paths=[], _unsaved=(format.media_type, data))
@@ -69,6 +76,8 @@ def render(
 def animate(
     boards: Iterable[ArrayLike] | AnyPath,
     path: AnyPath | Sequence[AnyPath] | None = None,
+    *,
+    force: bool = False,
     **settings: Any,
 ) -> Result:
     """Render the boards of your own simulation, as `render` renders a colony.
@@ -81,7 +90,7 @@ def animate(
     """
     if boards is None:
         raise InputError("expected boards, not None; does your function return or yield them?")
-    return render({"boards": boards}, path, **settings)
+    return render({"boards": boards}, path, force=force, **settings)
 
 
 def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:
@@ -125,10 +134,10 @@ def render_thumbnail(colony: Colony) -> bytes:
     return png
 
 
-def _write_targets(config: Config, targets: list[Target]) -> Result:
+def _write_targets(config: Config, targets: list[Target], guard: Guard | None = None) -> Result:
     from lifegen.pipeline.steps import produce_outputs
 
-    return produce_outputs(config, targets).result
+    return produce_outputs(config, targets, guard=guard).result
 
 
 def _render_to_bytes(config: Config, format: str) -> tuple[Result, bytes]:

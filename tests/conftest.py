@@ -1,14 +1,20 @@
+import atexit
 import os
+import shutil
+import tempfile
 from functools import cache
 
 # As the command does. Idle BLAS threads would spin on the cores that other tests need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# The record of the files that lifegen wrote must not go into the user's own cache.
+os.environ["LIFEGEN_CACHE_DIR"] = tempfile.mkdtemp(prefix="lifegen-tests-")
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.helpers import CHROMIUM, FIREFOX
 
+atexit.register(shutil.rmtree, os.environ["LIFEGEN_CACHE_DIR"], ignore_errors=True)
 settings.register_profile(
     "seeded",
     derandomize=True,

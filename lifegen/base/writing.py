@@ -23,6 +23,7 @@ from lifegen.base.errors import InputError, RenderError
 
 _NAMES_IGNORE_CASE = sys.platform in ("darwin", "win32")
 _DRAFT = re.compile(r"\.lifegen-(?P<machine>[0-9a-f]{8})-(?P<pid>\d{1,9})-[0-9a-f]{12}\.part")
+_WRITE_PERMISSIONS = 0o222
 _SECONDS_UNTIL_ABANDONED = 24 * 60 * 60
 
 
@@ -35,15 +36,38 @@ def reporting_write_errors(path: Path) -> Iterator[None]:
         raise RenderError(f"cannot write {path}: {error.strerror or error}") from error
 
 
+def refuse_unwritable(path: Path) -> None:
+    """Raise a RenderError if what is at a path must not be replaced, whoever asks."""
+    with reporting_write_errors(path):
+        if path.exists() and not path.is_file():
+            raise OSError(0, "it is a folder" if path.is_dir() else "it is not a regular file")
+        if is_read_only(path):
+            raise OSError(0, "it is read-only; make it writable, or choose another name")
+
+
+def is_read_only(path: Path) -> bool:
+    """Return whether a file is protected from writing, which neither renaming nor root heeds."""
+    try:
+        return not (path.stat().st_mode & _WRITE_PERMISSIONS and os.access(path, os.W_OK))
+    except OSError:
+        return False
+
+
+def remove_file(path: Path) -> None:
+    """Delete a file, unless it is read-only."""
+    if not is_read_only(path):
+        with reporting_write_errors(path):
+            path.unlink(missing_ok=True)
+
+
 @contextmanager
 def reserve_draft(path: Path) -> Iterator[Path]:
     """Yield an unused path for a draft of `path`, and create its folder if need be.
 
     On the way out the draft is removed, unless it has been published.
     """
+    refuse_unwritable(path)
     with reporting_write_errors(path):
-        if path.exists() and not path.is_file():
-            raise OSError(0, "it is a folder" if path.is_dir() else "it is not a regular file")
         folder = path.resolve().parent
         folder.mkdir(parents=True, exist_ok=True)
     _remove_abandoned_drafts(folder, second=int(time.monotonic()))
@@ -61,7 +85,7 @@ def _remove_abandoned_drafts(folder: Path, second: int) -> None:
     The cache and `second` limit this to once a second, since a gallery writes thousands of files
     into one folder and must not list it for each.
     """
-    for draft in find_abandoned_drafts(folder):
+    for draft in _find_abandoned_drafts(folder):
         discard_draft(draft)
 
 
@@ -88,7 +112,7 @@ def publish_draft(draft: Path, path: Path) -> None:
 def _find_unused_name(path: Path) -> Path:
     """Return the first of `a-new.gif`, `a-new1.gif`, … that does not exist, for `a.gif`."""
     names = (path.resolve().with_stem(f"{path.stem}-new{number or ''}") for number in count())
-    return next(name for name in names if not name.exists())
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -103,7 +127,7 @@ def make_draft_name() -> str:
     return f".lifegen-{_identify_machine()}-{os.getpid()}-{os.urandom(6).hex()}.part"
 
 
-def find_abandoned_drafts(folder: Path) -> list[Path]:
+def _find_abandoned_drafts(folder: Path) -> list[Path]:
     """Return the drafts in a folder that no running process owns."""
     drafts = []
     with suppress(OSError):  # A folder can allow writing without allowing a listing.

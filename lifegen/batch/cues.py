@@ -1,7 +1,4 @@
-"""Writes down which generation a video shows at each moment, for the player in a gallery's page.
-
-`summary.py` calls `write_cues`, and the result goes into the item's record.
-"""
+"""Writes down which generation a video shows at each moment, for the player in a gallery's page."""
 
 from dataclasses import astuple, dataclass
 from itertools import groupby

@@ -1,7 +1,4 @@
-"""Lists the files under a folder, and judges from each one's name or start whether it is a source.
-
-`sources.find_sources` calls this for each folder that is named on the command line.
-"""
+"""Lists the files under a folder, and judges by each one's name or start if it is a source."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -14,6 +14,8 @@ from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.life.engines.auto import EngineChooser
 
+ALTERED = "altered"  # in a summary, the kind of a colony whose cells or rule are changed as it runs
+
 
 @dataclass(frozen=True)
 class Job:
@@ -29,6 +31,7 @@ class Outcome:
     """Holds what a job sends back, apart from its files."""
 
     error: str | None = None
+    failure: TaskFailure | None = None  # if the error is that its worker crashed or was stopped
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     summary: dict[str, Any] = field(default_factory=dict)  # from `summarise`, if it was wanted
@@ -36,7 +39,7 @@ class Outcome:
 
 def outcome_of(answer: Outcome | TaskFailure) -> Outcome:
     """Return a worker's answer as an outcome, even if the worker crashed or was stopped."""
-    return Outcome(error=answer.cause) if isinstance(answer, TaskFailure) else answer
+    return Outcome(str(answer), answer) if isinstance(answer, TaskFailure) else answer
 
 
 def redirect_to_scratch(target: Target, number: int, scratch: Path) -> Target:

@@ -1,7 +1,6 @@
 """Packs a job together with its files of sound and of boards, for a machine that shares no disk.
 
 A config holds the contents of its other inputs, but only the paths of these, which may be large.
-`cluster.py` packs each job on the user's machine, and unpacks it on a Dask worker.
 """
 
 import io

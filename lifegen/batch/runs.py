@@ -1,13 +1,12 @@
 """Renders a batch of loaded sources, and yields a `Report` on each as it finishes.
 
 Outputs that are up to date are skipped, and one source's failure does not stop the others. Workers
-render into a scratch folder, and this process moves their files into place. `lifegen render` calls
-`render_all`. A gallery makes its own jobs, and calls `run_jobs`.
+render into a scratch folder, and this process moves their files into place.
 """
 
 import shutil
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count, takewhile
@@ -15,16 +14,19 @@ from pathlib import Path
 from typing import Literal
 
 from lifegen.base.errors import LifegenError
-from lifegen.base.writing import InputFiles, normalise_case, reporting_write_errors, reserve_draft
+from lifegen.base.ledger import digest_of_file
+from lifegen.base.writing import normalise_case, reporting_write_errors, reserve_draft
 from lifegen.batch.jobs import Job, Outcome, outcome_of, redirect_to_scratch, run_job
 from lifegen.batch.pool import Pool
 from lifegen.batch.sources import Source, inputs_of
 from lifegen.batch.worker import Allowance
+from lifegen.config.checks import check_claims
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
+from lifegen.config.yaml.tree import LocatedDict
 from lifegen.pipeline.marks import find_current_files
-from lifegen.pipeline.outputs import install_draft
+from lifegen.pipeline.outputs import Guard, install_drafts
 
 Status = Literal["rendered", "unchanged", "stale", "failed"]
 
@@ -38,7 +40,7 @@ class BatchOptions:
     workers: int
     allowance: Allowance
     scheduler: str | None = None  # the address of a Dask scheduler
-    force: bool = False  # Render even what is up to date.
+    force: bool = False  # Render even what is up to date, and replace files of the user's.
     check: bool = False  # Write nothing, and report what is stale.
 
 
@@ -59,93 +61,90 @@ Reports = Generator[Report, None, None]
 Installer = Callable[[Source, dict[Target, Target], Outcome], list[Path]]
 
 
-def report_failure(source: Source, error: object) -> Report:
+def _report_failure(source: Source, error: object) -> Report:
     """Return the report on a source that could not be loaded or rendered."""
     return Report(source, "failed", outcome=Outcome(str(error)))
 
 
-def find_stale_targets(
-    config: Config, targets: Sequence[Target], options: BatchOptions
-) -> list[Target]:
-    """Return the targets that need rendering.
+def review_targets(
+    source: Source, config: Config, targets: Sequence[Target], options: BatchOptions, guard: Guard
+) -> Report | Job:
+    """Return the job that would bring a source's targets up to date, or a report if none is to run.
 
     An upgrade of lifegen is a reason to render again, but not to fail a check.
     """
-    if options.force:
-        return list(targets)
-    return [
+    stale = [
         target
         for target in targets
-        if not find_current_files(config, target, of_any_version=options.check)
+        if options.force or not find_current_files(config, target, of_any_version=options.check)
     ]
-
-
-def report_unchanged(
-    source: Source, config: Config, targets: Sequence[Target], options: BatchOptions
-) -> Report:
-    """Return the report on a source whose targets are all up to date."""
+    if stale and options.check:
+        return Report(source, "stale", [target.path_of_frame(0) for target in stale])
+    if stale:
+        guard.check_targets(config, stale)
+    elif any(claim is not None for _, claim in config.expect):
+        check_claims(config)  # A table or a subtitle file is the same whatever is claimed.
+    for target in targets:
+        if target.format.is_text and target not in stale and not options.check:
+            guard.record(target.path, digest_of_file(target.path))  # It may be in a fresh clone.
+    if stale:
+        return Job(config, stale)
+    pictures = [target for target in targets if not target.format.is_text]
+    is_by_another = options.check and not all(find_current_files(config, each) for each in pictures)
     paths = [target.path for target in targets]
-    is_by_another = options.check and is_by_another_version(config, targets)
     return Report(source, "unchanged", paths, is_by_another_version=is_by_another)
 
 
-def is_by_another_version(config: Config, targets: Sequence[Target]) -> bool:
-    """Return whether another version of lifegen wrote any of these files.
-
-    The caller has found that they all match their config, so only the version can differ.
-    """
-    return not all(find_current_files(config, target) for target in targets)
-
-
-def render_all(sources: Sequence[Source], options: BatchOptions, pool: Pool) -> Reports:
+def render_all(
+    sources: Sequence[Source], overrides: Sequence[LocatedDict], options: BatchOptions, pool: Pool
+) -> Reports:
     """Render the outputs that each source's config asks for."""
-    jobs = []
-    owners: dict[str, Source] = {}
+    owners: dict[str, Source] = {}  # by the paths of their outputs
     inputs = inputs_of(sources)
+    guard = Guard(options.force)
+
+    def review(source: Source, config: Config) -> Report | Job:
+        targets = targets_of(config, source.stem, overrides)
+        for target in targets:
+            inputs.refuse_to_overwrite(target.find_existing_files())
+            owner = owners.setdefault(normalise_case(target.path.resolve()), source)
+            if owner is not source:
+                raise LifegenError(f"{target.path} is already the output of {owner.label}")
+        return review_targets(source, config, targets, options, guard)
+
+    def install(source: Source, scratch: dict[Target, Target], outcome: Outcome) -> list[Path]:
+        return move_into_place(scratch, guard)
+
+    return run_batch(sources, review, install, options, pool)
+
+
+def run_batch(
+    sources: Sequence[Source],
+    review: Callable[[Source, Config], Report | Job],
+    install: Installer,
+    options: BatchOptions,
+    pool: Pool,
+) -> Reports:
+    """Review each source, run the jobs that result, and install each one's files when it ends."""
+    jobs = []
     for source in sources:
         try:
-            config, targets = _claim_targets(source, owners, inputs)
+            if not source.config:
+                raise LifegenError(source.error)
+            verdict = review(source, source.config)
         except LifegenError as error:
-            yield report_failure(source, error)
-            continue
-        if stale := find_stale_targets(config, targets, options):
-            jobs.append((source, Job(config, stale)))
+            verdict = _report_failure(source, error)
+        if isinstance(verdict, Job):
+            jobs.append((source, verdict))
         else:
-            yield report_unchanged(source, config, targets, options)
-    yield from run_jobs(jobs, options, pool, _install_outputs)
+            yield verdict
+    if jobs:
+        yield from _run_jobs(jobs, options, pool, install)
 
 
-def _claim_targets(
-    source: Source, owners: dict[str, Source], inputs: InputFiles
-) -> tuple[Config, list[Target]]:
-    """Return a source's config and targets, and record in `owners` that their paths are taken.
-
-    It is an error if the source did not load, or if a path is an input or another source's output.
-    """
-    if not source.config:
-        raise LifegenError(source.error)
-    targets = targets_of(source.config, source.stem)
-    for target in targets:
-        inputs.refuse_to_overwrite(target.find_existing_files())
-        owner = owners.setdefault(normalise_case(target.path.resolve()), source)
-        if owner is not source:
-            raise LifegenError(f"{target.path} is already the output of {owner.label}")
-    return source.config, targets
-
-
-def run_jobs(
+def _run_jobs(
     jobs: Sequence[tuple[Source, Job]], options: BatchOptions, pool: Pool, install_files: Installer
 ) -> Reports:
-    """Run jobs, and put each one's files in place as soon as it is done.
-
-    With `--check` nothing is run, and every job is reported as stale.
-    """
-    if not jobs:
-        return
-    if options.check:
-        for source, job in jobs:
-            yield Report(source, "stale", [target.path for target in job.targets])
-        return
     jobs = sorted(jobs, key=lambda pair: _priority_of(pair[1].config), reverse=True)
     with closing(_dispatch([job for _, job in jobs], options, pool)) as finished:
         for number, outcome, folder in finished:
@@ -155,14 +154,13 @@ def run_jobs(
                 for position, target in enumerate(job.targets)
             }
             try:
-                if outcome.error:
-                    raise LifegenError(outcome.error)
-                paths = install_files(source, scratch_targets, outcome)
+                paths = [] if outcome.error else install_files(source, scratch_targets, outcome)
             except LifegenError as error:
-                yield report_failure(source, error)
+                yield _report_failure(source, error)
             else:
                 # The summary may hold a huge pattern, and reports are kept until the end.
-                yield Report(source, "rendered", paths, replace(outcome, summary={}))
+                status: Status = "failed" if outcome.error else "rendered"
+                yield Report(source, status, paths, replace(outcome, summary={}))
             shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -194,28 +192,22 @@ def _dispatch(
         yield number, outcome_of(answer), folders[number]
 
 
-def _install_outputs(
-    source: Source, scratch_targets: dict[Target, Target], outcome: Outcome
-) -> list[Path]:
-    """Move all of a job's files into place. This is the `Installer` of a plain batch."""
-    paths = []
-    for target, scratch_target in scratch_targets.items():
-        paths += _move_into_place(scratch_target, target)
-    return paths
+def move_into_place(scratch_targets: dict[Target, Target], guard: Guard) -> list[Path]:
+    """Move a job's files out of the scratch folder, and return their new paths.
 
-
-def _move_into_place(scratch_target: Target, target: Target) -> list[Path]:
-    """Move a file, or a numbered sequence of them, out of the scratch folder.
-
-    It goes by way of a draft beside the target, since the scratch folder may be on another file
+    They go by way of drafts beside their targets, since the scratch folder may be on another file
     system, and such a move is not atomic.
     """
-    with reserve_draft(target.path) as draft, reporting_write_errors(target.path):
-        if target.is_sequence:
-            draft.mkdir()
-            frames = takewhile(Path.exists, map(scratch_target.path_of_frame, count()))
-            for number, frame in enumerate(frames):
-                shutil.move(frame, draft / str(number))
-        else:
-            shutil.move(scratch_target.path, draft)
-        return install_draft(draft, target)
+    with ExitStack() as cleanup:
+        drafts = {}
+        for target, scratch_target in scratch_targets.items():
+            draft = drafts[target] = cleanup.enter_context(reserve_draft(target.path))
+            with reporting_write_errors(target.path):
+                if target.is_sequence:
+                    draft.mkdir()
+                    frames = takewhile(Path.exists, map(scratch_target.path_of_frame, count()))
+                    for number, frame in enumerate(frames):
+                        shutil.move(frame, draft / str(number))
+                else:
+                    shutil.move(scratch_target.path, draft)
+        return install_drafts(drafts, guard)

@@ -5,7 +5,7 @@ pattern file or catalogue name. `load_sources` loads each request into a `Source
 """
 
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -32,10 +32,12 @@ class Source:
     """Holds a source's loaded config, or else the problems that stopped it from loading."""
 
     label: str  # the path or name that messages call it by
-    stem: str  # its outputs' name without a suffix, which is unlike any other in the batch
+    stem: str  # its outputs' name without a suffix
     config: Config | None
     problems: tuple[Problem, ...] = ()
+    failure: TaskFailure | None = None  # if the problem is that its worker crashed or was stopped
     subfolders: tuple[str, ...] = ()  # as in `Request`
+    public_name: str = ""  # as in `Request`
     still: Config | None = None  # for a gallery: a still figure's config, held at one generation
 
     @property
@@ -59,6 +61,7 @@ class Request(NamedTuple):
 
     label: str
     source: object  # anything that the config loader takes
+    public_name: str  # the label, without any folder above the file or folder that was named
     was_named: bool = True  # as opposed to found in a folder
     subfolders: tuple[str, ...] = ()  # between that folder and it
     was_item: bool = False  # whether the gallery that is being rebuilt has files for it
@@ -74,46 +77,50 @@ class SearchResult(NamedTuple):
 def find_sources(
     arguments: Sequence[str | FileContents],
     is_output: Callable[[Path], bool] = lambda _: False,
-    earlier_items: Collection[str] = (),
+    is_item: Callable[[str], bool] = lambda _: False,
 ) -> SearchResult:
     """Return one request for each argument, or for each config and pattern under a folder.
 
     The other parameters are for a gallery. `is_output` picks out its own files, which are not
-    sources. `earlier_items` holds the `path_key_of` each source that it has files for. If such a
+    sources. `is_item` says, from a source's public name, whether it has files for it. If such a
     source is damaged it must fail, because skipping it would remove its item.
     """
     requests_by_key: dict[str, Request] = {}
     skipped: dict[Path, str] = {}
     for argument in arguments:
         if isinstance(argument, FileContents):
-            requests = [Request(argument.name, argument)]
+            requests = [Request(argument.name, argument, argument.name)]
         elif names_folder(argument):
-            in_folder = _search_folder(expand_path(argument), is_output, earlier_items)
+            in_folder = _search_folder(expand_path(argument), is_output, is_item)
             requests = in_folder.requests
             skipped |= in_folder.skipped
         else:
-            requests = [Request(argument, argument)]
+            path = expand_path(argument)
+            requests = [Request(argument, argument, path.name if is_file(path) else argument)]
         for request in requests:
-            requests_by_key.setdefault(path_key_of(request.label), request)
+            requests_by_key.setdefault(_path_key_of(request.label), request)
     # A file that its folder's search skipped may have been named as well.
     skipped = {
-        path: reason for path, reason in skipped.items() if path_key_of(path) not in requests_by_key
+        path: reason
+        for path, reason in skipped.items()
+        if _path_key_of(path) not in requests_by_key
     }
     return SearchResult(list(requests_by_key.values()), skipped)
 
 
-def path_key_of(path: str | Path) -> str:
+def _path_key_of(path: str | Path) -> str:
     """Return a key that is the same for a relative and an absolute path to one source."""
     return os.path.normcase(Path(path).absolute())
 
 
 def _search_folder(
-    folder: Path, is_output: Callable[[Path], bool], earlier_items: Collection[str]
+    folder: Path, is_output: Callable[[Path], bool], is_item: Callable[[str], bool]
 ) -> SearchResult:
     requests = []
     skipped = {}
     for path, reason in walk_folder(folder, is_output):
-        was_item = path_key_of(path) in earlier_items and not path.is_dir()
+        public_name = Path(folder.name, path.relative_to(folder)).as_posix()
+        was_item = is_item(public_name) and not path.is_dir()
         is_damaged_item = was_item and reason == NOT_A_SOURCE
         if reason and not is_damaged_item:
             skipped[path] = reason
@@ -121,6 +128,7 @@ def _search_folder(
         request = Request(
             label=str(path),
             source=str(path),
+            public_name=public_name,
             was_named=False,
             subfolders=path.relative_to(folder).parts[:-1],
             was_item=was_item,
@@ -146,7 +154,9 @@ def request_whole_catalogue() -> SearchResult:
     Each is a small config, so that no file or folder of the same name can be taken for it.
     """
     requests = [
-        Request(classic.key, {"colony": {"name": classic.key}, "tags": [classic.family]})
+        Request(
+            classic.key, {"colony": {"name": classic.key}, "tags": [classic.family]}, classic.key
+        )
         for classic in catalogue.load_classics()
     ]
     return SearchResult(requests, {})
@@ -158,7 +168,7 @@ def load_sources(
     pool: Pool | None = None,
     wants_stills: bool = False,
 ) -> list[Source]:
-    """Load each request, and give the sources distinct stems. One that fails holds its problems.
+    """Load each request. One that fails holds its problems.
 
     With a pool, workers do the loading, so a source that is too much to read goes past its
     allowance and fails alone. `wants_stills` fills in `Source.still`.
@@ -169,11 +179,15 @@ def load_sources(
     for index, request in enumerate(requests):
         answer = answers[index]
         if isinstance(answer, TaskFailure):
-            answer = _make_failed_source(request, [Problem(answer.cause)])
+            answer = replace(_make_failed_source(request, [Problem(str(answer))]), failure=answer)
         sources.append(answer)
-    sources = _drop_included_files(requests, sources)
-    labels = [source.label for source in sources]
-    stems = make_distinct([source.stem for source in sources], labels)
+    return _drop_included_files(requests, sources)
+
+
+def with_distinct_stems(sources: Sequence[Source]) -> list[Source]:
+    """Return the sources, with longer stems for those whose outputs would have one name."""
+    paths = [Path(source.label).absolute() for source in sources]
+    stems = make_distinct([source.stem for source in sources], paths)
     return [replace(source, stem=stem) for source, stem in zip(sources, stems, strict=True)]
 
 
@@ -220,7 +234,14 @@ def _load_source(request: Request, overrides: Sequence[LocatedDict], wants_still
         return _make_failed_source(request, error.problems)
     is_from_catalogue = isinstance(request.source, Mapping)
     stem = request.label if is_from_catalogue else config.origin.stem
-    return Source(request.label, stem, config, subfolders=request.subfolders, still=still)
+    return Source(
+        request.label,
+        stem,
+        config,
+        subfolders=request.subfolders,
+        public_name=request.public_name,
+        still=still,
+    )
 
 
 def _load_still(config: Config) -> Config | None:
@@ -239,6 +260,7 @@ def _make_failed_source(request: Request, problems: Sequence[Problem]) -> Source
         config=None,
         problems=tuple(problems),
         subfolders=request.subfolders,
+        public_name=request.public_name,
     )
 
 

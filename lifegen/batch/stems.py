@@ -1,11 +1,8 @@
-"""Chooses stems, which are the names of a source's output files without their suffixes.
-
-`sources.load_sources` makes a batch's stems distinct. Galleries and the plug-ins put them in URLs.
-"""
+"""Chooses stems, which are the names of a source's output files without their suffixes."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -17,10 +14,13 @@ def make_url_safe(stem: str) -> str:
     return re.sub(r"[^\w.-]+", "-", stem)[-_LONGEST_STEM:].strip("-._") or "pattern"
 
 
-def make_distinct(stems: Sequence[str], labels: Sequence[str]) -> list[str]:
+def make_distinct(
+    stems: Sequence[str], paths: Sequence[Path], settled: Collection[int] = ()
+) -> list[str]:
     """Lengthen stems that clash, until all differ even when made URL-safe and compared caselessly.
 
-    `labels` holds the path or name of each stem's source.
+    `paths` holds the path or name of each stem's source. `settled` holds the indexes of stems that
+    differ from each other, and must not change.
     """
     distinct = list(stems)
     for attempt in count():
@@ -29,16 +29,15 @@ def make_distinct(stems: Sequence[str], labels: Sequence[str]) -> list[str]:
         if len(uses) == len(distinct):
             break
         for index, key in enumerate(keys):
-            if uses[key] > 1:
-                distinct[index] = _lengthen(distinct[index], labels[index], attempt, index + 1)
+            if uses[key] > 1 and index not in settled:
+                distinct[index] = _lengthen(distinct[index], paths[index], attempt, index + 1)
     return distinct
 
 
-def _lengthen(stem: str, label: str, attempt: int, number: int) -> str:
+def _lengthen(stem: str, path: Path, attempt: int, number: int) -> str:
     """Add the source's suffix at the first attempt, then its folder, and then its number."""
-    path = Path(label)
     if attempt == 0:
-        return path.name.replace(".", "-") if "." in label else stem
+        return path.name.replace(".", "-") if "." in path.name else stem
     if attempt == 1:
-        return f"{path.absolute().parent.name}-{stem}"
+        return f"{path.parent.name}-{stem}" if path.parent.name else stem
     return f"{stem}-{number}"

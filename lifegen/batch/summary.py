@@ -1,7 +1,6 @@
 """Works out what a gallery says about one source, beside its pictures.
 
-That means running the pattern, so `jobs.run_job` does it in the worker. The result goes into the
-item's record (`gallery/records.py`). The Sphinx and MkDocs plug-ins use `write_alt_text` too.
+That means running the pattern, so it is done in a worker. The result goes into the item's record.
 """
 
 import re
@@ -11,6 +10,7 @@ from typing import Any
 from lifegen.analysis.identity import identify
 from lifegen.analysis.words import describe_identity
 from lifegen.batch.cues import write_cues
+from lifegen.batch.jobs import ALTERED
 from lifegen.config.model import Config
 from lifegen.config.schema.style import Style
 from lifegen.draw.colours import is_dark, to_css_colour
@@ -19,9 +19,9 @@ from lifegen.life.simulation import Simulation
 from lifegen.patterns import macrocell, rle
 from lifegen.patterns.comments import remove_scripts
 from lifegen.patterns.conversion import restore_markings
-from lifegen.pipeline.facts import gather_board_facts, gather_colony_facts
+from lifegen.pipeline.facts import choose_colony, gather_board_facts, gather_colony_facts
 from lifegen.pipeline.fingerprint import make_fingerprint
-from lifegen.plan.model import Plan
+from lifegen.plan.model import Panel, Plan
 from lifegen.plan.sources.boards import BoardSource
 from lifegen.rules.names import name_rule
 
@@ -29,6 +29,7 @@ _MOST_CELLS_AS_RLE = 2_000_000
 _LONGEST_DESCRIPTION = 400  # characters
 _RLE_COORDINATE_LIMIT = 2**31
 _BARE_LINK = re.compile(r"(?:https?://|www\.)\S+")
+_FACTS_OF_A_RUN = ("period", "displacement", "speed", "settles_at")
 _DEFAULT_COLOURS = tuple(Style.model_fields[key].default for key in ("color", "background"))
 
 
@@ -38,7 +39,7 @@ def summarise(config: Config, video: Plan) -> dict[str, Any]:
     return {
         **summary,
         "alt": write_alt_text(config),
-        **_describe_background(config.style),
+        **_describe_background(config.style, video),
         "cues": write_cues(video),
     }
 
@@ -47,7 +48,7 @@ def _summarise_boards(config: Config) -> dict[str, Any]:
     """Describe a config's first run of boards. Such an item has no pattern file."""
     facts = gather_board_facts(config.name, BoardSource(config.spec.boards[0]))
     facts |= {"kind": "boards", "description": config.description or ""}
-    facts |= dict.fromkeys(["period", "displacement", "speed", "settles_at"])
+    facts |= dict.fromkeys(_FACTS_OF_A_RUN)
     return {
         "facts": facts,
         "prose": facts["description"],
@@ -58,10 +59,13 @@ def _summarise_boards(config: Config) -> dict[str, Any]:
 
 
 def _summarise_colony(config: Config) -> dict[str, Any]:
-    colony = config.colony
+    colony = choose_colony(config)
     as_rle = _fits_rle(colony)
-    prose = config.description or _extract_prose(colony)
+    is_altered = _is_altered(config)
+    prose = config.description or ("" if is_altered else _extract_prose(colony))
     facts = gather_colony_facts(config.name, Simulation.of(colony, config.engine, config.memory))
+    if is_altered:  # What the colony would do if it were left alone is not what is shown.
+        facts |= {"kind": ALTERED} | dict.fromkeys(_FACTS_OF_A_RUN)
     patterns = _count_patterns(config)
     return {
         "facts": facts | {"description": config.description or _shorten(prose)},
@@ -87,19 +91,49 @@ def _count_patterns(config: Config) -> int:
     return len({make_fingerprint(builder) for builder in builders if builder})
 
 
-def _describe_background(style: Style) -> dict[str, Any]:
+def _is_altered(config: Config) -> bool:
+    """Return whether cells are added or removed, or the rule is changed, as a colony runs."""
+    rule = config.spec.builder.rule
+    return any(
+        panel.added_parts
+        or panel.removed_boxes
+        or (not panel.builder and panel.rule not in (None, rule))
+        for panel in config.spec.panels
+    )
+
+
+def _describe_background(style: Style, plan: Plan) -> dict[str, Any]:
     """Return the CSS colour to put behind the picture, and whether the picture `is_plain`.
 
     A dark page shows a plain picture, and the colour behind it, with their colours inverted.
     """
+    has_meaning = any(map(_has_meaningful_colours, plan.panels))
     if style.is_opaque:
-        is_plain = style.color_by == "none" and (style.color, style.background) == _DEFAULT_COLOURS
+        styles = [each.style for each in plan.scenes] + [each.style for each in plan.panels]
+        is_default = all((each.color, each.background) == _DEFAULT_COLOURS for each in styles)
+        is_plain = is_default and not has_meaning
         return {"background": to_css_colour(style.background), "is_plain": is_plain}
     is_for_dark_pages = is_dark(style)
     return {
         "background": "#10141b" if is_for_dark_pages else "#fff",
-        "is_plain": not is_for_dark_pages,
+        "is_plain": not (is_for_dark_pages or has_meaning),
     }
+
+
+def _has_meaningful_colours(panel: Panel) -> bool:
+    """Return whether a panel's colours stand for values, states, ages or parts."""
+    style = panel.style
+    states = panel.source.state_info
+    return bool(
+        states.total > 2
+        or states.value_range
+        or states.colours
+        or style.color_by != "none"
+        or style.state_colors
+        or style.history
+        or any(panel.part_colours)
+        or any(label.color for label in style.labels)
+    )
 
 
 def write_alt_text(config: Config) -> str:
@@ -114,6 +148,8 @@ def write_alt_text(config: Config) -> str:
     cells = "1 cell" if population == 1 else f"{population:,} cells"
     rule = name_rule(str(config.rule))
     world = "Conway's Game of Life" if config.rule == "B3/S23" else f"the rule {rule}"
+    if _is_altered(config):
+        return f"{config.name}: a pattern that is altered as it runs, from {cells}, in {world}"
     return f"{config.name}: {describe_identity(identify(config.colony))}, from {cells}, in {world}"
 
 

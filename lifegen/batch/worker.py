@@ -5,8 +5,6 @@ standard input, and its answer is pickled back on standard output.
 
 The standard library's pools would not do: such a pool cannot stop one task, and breaks for good
 when a worker is killed. A plain subprocess can also be started from inside a Dask worker.
-
-`pool.py` keeps workers on this machine, and `cluster.py` keeps them on Dask's machines.
 """
 
 import gc
@@ -51,7 +49,11 @@ class Allowance:
 class TaskFailure:
     """Stands in for the answer of a task that crashed or was stopped, and says why."""
 
-    cause: str
+    cause: str  # in lifegen's own words, which give away nothing of the task
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.cause}: {self.detail}" if self.detail else self.cause
 
 
 class Worker:
@@ -214,7 +216,7 @@ def _run_task(task: Callable[[], Answer]) -> Answer | TaskFailure:
     except MemoryError:
         return TaskFailure("out of memory")
     except Exception as error:  # A fault of lifegen's own must still cost only this item.
-        return TaskFailure(f"unexpected {type(error).__name__}: {error}")
+        return TaskFailure(f"unexpected {type(error).__name__}", str(error))
 
 
 def _exit_with_parent(parent: psutil.Process, scratch: str) -> None:

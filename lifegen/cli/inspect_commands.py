@@ -1,7 +1,7 @@
 """Carries out the commands that examine a source without rendering it.
 
-They are `info`, `evolve` and `validate`. `app.py` calls the function that has the command's name.
-Each takes `assignments`, which are the `KEY=VALUE` texts of `--set`.
+They are `info`, `evolve` and `validate`. Each takes `assignments`, which are the `KEY=VALUE` texts
+of `--set`.
 """
 
 import json
@@ -11,7 +11,7 @@ from typing import Any
 
 from lifegen.base.errors import InputError, Problem, RenderError, error_location, make_printable
 from lifegen.base.files import expand_path
-from lifegen.base.writing import InputFiles
+from lifegen.base.writing import InputFiles, refuse_unwritable
 from lifegen.batch.sources import Source, find_sources, load_sources
 from lifegen.census.objects import LifeObject, objects
 from lifegen.cli.arguments import parse_overrides, read_sources
@@ -116,6 +116,7 @@ def evolve(source: str, assignments: list[str], generations: str, path: Path | N
     generation = _parse_generation(generations, "-n")
     if path:
         InputFiles(config.origin.inputs).refuse_to_overwrite([expand_path(path)])
+        refuse_unwritable(expand_path(path))
     with progress_bar():
         _, simulation = choose_simulation(config)
         colony = simulation.universe_at(generation).colony()

@@ -1,4 +1,4 @@
-"""Carries out `lifegen render` and `lifegen gallery`, for `app.py`.
+"""Carries out `lifegen render` and `lifegen gallery`.
 
 A single source is rendered in this process, with a progress bar that counts frames. Several
 sources, a folder or a gallery make a batch, which `batch/` renders in worker processes.
@@ -19,15 +19,18 @@ from lifegen.base.errors import InputError, error_location
 from lifegen.base.files import expand_path, make_name_readable, names_folder
 from lifegen.base.units import parse_bytes
 from lifegen.batch import runs
+from lifegen.batch.jobs import Job
 from lifegen.batch.missing import refuse_missing
 from lifegen.batch.pool import Pool
 from lifegen.batch.runs import BatchOptions, Report, Reports
 from lifegen.batch.sources import (
     Request,
+    Source,
     explain_skipped_files,
     find_sources,
     load_sources,
     request_whole_catalogue,
+    with_distinct_stems,
 )
 from lifegen.batch.worker import Allowance
 from lifegen.cli import FAILED
@@ -38,6 +41,8 @@ from lifegen.config.load.overrides import override_from_paths
 from lifegen.config.schema.output import is_folder_path
 from lifegen.config.targets import targets_of
 from lifegen.config.yaml.tree import LocatedDict
+from lifegen.pipeline.marks import read_mark
+from lifegen.pipeline.outputs import Guard
 
 _OTHER_VERSION_NOTE = (
     "note: another version of lifegen made this; a run without --check renders it anew"
@@ -79,10 +84,10 @@ def render(
     started = time.monotonic()
     requests = find_sources(read_sources(arguments)).requests
     with _create_pool(requests, options) as pool:
-        sources = load_sources(requests, overrides, pool)
+        sources = with_distinct_stems(load_sources(requests, overrides, pool))
         if len(sources) > 1 and not all(map(is_folder_path, paths)):
             raise InputError("with several sources, -o must name a folder, as in -o videos/")
-        pending = runs.render_all(sources, options, pool)
+        pending = runs.render_all(sources, overrides, options, pool)
         reports = _collect_reports(pending, len(sources), quiet, lists_paths=True)
     return _print_summary(reports, started, quiet)
 
@@ -108,25 +113,26 @@ def _render_one(
 ) -> int:
     """Render a source's stale outputs in this process, and return the exit status."""
     config = loader.load_without_name_checks(source, overrides)
-    targets = targets_of(config)
-    stale = runs.find_stale_targets(config, targets, options)
-    for target in targets:
-        if target not in stale and not quiet:
-            print_message(f"{target.path} is up to date")
-    if not stale:
-        if options.check and runs.is_by_another_version(config, targets) and not quiet:
+    targets = targets_of(config, overrides=overrides)
+    guard = Guard(options.force)
+    verdict = runs.review_targets(Source("", "", config), config, targets, options, guard)
+    if isinstance(verdict, Report) and verdict.status == "stale":
+        loader.check_names(config)
+        _print_stale(verdict.paths)
+        return FAILED
+    stale = verdict.targets if isinstance(verdict, Job) else []
+    if not quiet:
+        _print_notes([f"{each.path} is up to date" for each in targets if each not in stale])
+    if isinstance(verdict, Report):
+        if verdict.is_by_another_version and not quiet:
             print_message(_OTHER_VERSION_NOTE)
         return 0
-    if options.check:
-        loader.check_names(config)
-        _print_stale([target.path for target in stale])
-        return FAILED
     if not quiet:
         enable_log_messages()
     with progress_bar(config.name, "frames", quiet) as progress:
         from lifegen.pipeline.steps import produce_outputs  # It loads matplotlib, which is slow.
 
-        result = produce_outputs(config, stale, progress).result
+        result = produce_outputs(config, stale, progress, guard).result
     if not quiet:
         _print_notes(result.notes)
     for warning in result.warnings:
@@ -146,17 +152,14 @@ def gallery(
     quiet: bool,
 ) -> int:
     """Build a gallery in `folder`. With no sources, it shows the whole catalogue."""
-    from lifegen.gallery.build import Gallery, is_gallery_output
-    from lifegen.gallery.index import read_item_stems
+    from lifegen.gallery.build import Gallery
+    from lifegen.gallery.site import Site
 
     started = time.monotonic()
-    folder = expand_path(folder)
     overrides = parse_overrides(assignments)
-    earlier_stems = read_item_stems(folder)
+    site = Site(expand_path(folder))
     if arguments:
-        found = find_sources(
-            read_sources(arguments), partial(is_gallery_output, folder), earlier_stems
-        )
+        found = find_sources(read_sources(arguments), site.is_output, site.has_item)
     else:
         found = request_whole_catalogue()
     with _create_pool(found.requests, options) as pool:
@@ -165,15 +168,18 @@ def gallery(
         if not quiet:
             for path, reason in explain_skipped_files(found, sources).items():
                 print_message(f"passed over {path}: {reason}")
-        site = Gallery(folder, sources, options, earlier_stems)
-        reports = _collect_reports(site.render(pool), len(sources), quiet, lists_paths=False)
-    pages = site.publish(make_name_readable(title))  # With --check, these are the stale files.
+        build = Gallery(site, sources, options, make_name_readable(title))
+        reports = _collect_reports(build.render(pool), len(sources), quiet, lists_paths=False)
     if options.check:
-        _print_stale(pages)
-    elif not quiet:
+        stale = build.find_stale_files()
+        _print_stale(stale)
+        return _print_summary(reports, started, quiet) or (FAILED if stale else 0)
+    pages = build.write_pages()
+    removed = build.remove_orphans()
+    if not quiet:
+        _print_notes([f"removed {name}, as it is no longer among the sources" for name in removed])
         _print_paths(pages)
-    status = _print_summary(reports, started, quiet)
-    return FAILED if options.check and pages else status
+    return _print_summary(reports, started, quiet)
 
 
 def _create_pool(requests: Sequence[Request], options: BatchOptions) -> Pool:
@@ -191,7 +197,7 @@ def _collect_reports(pending: Reports, total: int, quiet: bool, lists_paths: boo
             for warning in report.outcome.warnings:
                 print_message(f"warning: {report.source.label}: {warning}")
             if report.status == "stale":
-                _print_stale(report.paths or [Path(report.source.label)])
+                _print_stale(report.paths)
             elif report.status == "rendered" and lists_paths and not quiet:
                 _print_notes(report.outcome.notes)
                 _print_paths(report.paths)
@@ -218,7 +224,10 @@ def _print_summary(reports: list[Report], started: float, quiet: bool) -> int:
 
 def _print_stale(paths: Sequence[Path]) -> None:
     for path in paths:
-        print_message(f"{path} is {'stale' if path.exists() else 'missing'}")
+        if (mark := read_mark(path)) and mark.is_outdated:
+            print_message(f"{path} is from an earlier lifegen; render it once more")
+        else:
+            print_message(f"{path} is {'stale' if path.exists() else 'missing'}")
 
 
 def _print_notes(notes: Sequence[str]) -> None:

@@ -1,15 +1,13 @@
 """Writes configs as YAML text.
 
-`make_starter_config` gives the commented example that `lifegen new` writes. For a gallery,
-`make_standalone_config` gives a copy of a loaded config with its patterns and theme written into
-it, so that a visitor can render it.
+`make_starter_config` gives a commented example. `make_standalone_config` gives a copy of a loaded
+config with its patterns and theme written into it, so that a gallery's visitor can render it.
 """
 
 import textwrap
 from collections.abc import Iterable
 from typing import Any
 
-from lifegen.boards.files import BoardFile
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.assets.font_files import is_font_path
 from lifegen.config.load.panels import list_panel_trees, make_builder
@@ -22,7 +20,7 @@ from lifegen.config.spec import SceneSpec
 from lifegen.config.themes import DEFAULT_THEME, find_built_in_name
 from lifegen.config.yaml.dump import dump_yaml
 from lifegen.config.yaml.tree import LocatedDict
-from lifegen.life.colony import Colony, body_of
+from lifegen.life.colony import Colony, body_of, colony_of, metadata_of
 from lifegen.life.quadtree import Quadtree
 from lifegen.patterns import macrocell, rle
 from lifegen.patterns.conversion import restore_markings
@@ -95,12 +93,12 @@ def make_starter_config(colony: Any, is_film: bool = False) -> str:
     return _CLIP_STARTER.format(colony=colony_yaml)
 
 
-def make_standalone_config(config: Config, colony: str | None) -> str:
-    """Return a config as YAML that needs no other file, and is otherwise as it was typed.
+def make_standalone_config(config: Config, colony: str) -> str:
+    """Return a config as YAML that holds its patterns and theme, and is otherwise as typed.
 
     `colony` takes the place of a clip's `colony` key. It is the colony's text, or for a large one,
-    the name of the pattern file that the gallery offers with it. Without it, the colony is written
-    out. Boards are too large for that, so only their file's name is given.
+    the name of the pattern file that the gallery offers with it. The config must have no boards,
+    which are too large to be written out.
     """
     exported: dict[str, Any] = {"name": config.name}
     if config.scenes:
@@ -133,13 +131,12 @@ def _export_film_scene(keys: Scene, scene: SceneSpec, config: Config) -> dict[st
     return exported
 
 
-def _export_clip(config: Config, colony: str | None) -> dict[str, Any]:
+def _export_clip(config: Config, colony: str) -> dict[str, Any]:
     tree = config.origin.tree.without("name", "colony", "output")
-    if not (config.panels or config.boards):
+    if not config.panels:
         tree = tree.without("rule")  # The colony's text has it.
     exported: dict[str, Any] = {"colony": colony} if config.parts else {}
-    with_colony = not colony or _must_keep_apart(config.parts)
-    return exported | _export_scene(config, tree, with_colony)
+    return exported | _export_scene(config, tree, with_colony=_must_keep_apart(config.parts))
 
 
 def _must_keep_apart(parts: Iterable[Part]) -> bool:
@@ -155,6 +152,8 @@ def _export_output(config: Config) -> dict[str, Any]:
     typed = config.origin.tree.get("output")
     if isinstance(typed, LocatedDict):
         exported |= typed.without("path", "audio", "subtitles", "dark")
+    if not config.output.has_budget_for("gif"):
+        exported.pop("max_size", None)
     exported["format"] = "gif"
     return exported
 
@@ -183,8 +182,6 @@ def _export_keys(keys: Settings, tree: LocatedDict, with_colony: bool) -> dict[s
         exported["rule"] = str(keys.rule)
     if keys.parts and with_colony:
         exported |= _export_colony(make_builder(keys, tree, label=""))
-    if isinstance(keys.boards, BoardFile) and (with_colony or "boards" in tree):
-        exported["boards"] = keys.boards.path.name
     if isinstance(keys, Scene) and keys.add and "add" in tree:
         exported["add"] = [_export_part(part) for part in keys.add]
     return exported
@@ -203,8 +200,24 @@ def _export_style(tree: LocatedDict) -> LocatedDict:
 def _export_colony(builder: ColonyBuilder) -> dict[str, Any]:
     """Return a colony as one text, or as a list of parts if they must be kept apart."""
     if not _must_keep_apart(builder.parts):
-        return {"colony": _format_colony(builder.colony)}
+        return {"colony": _format_colony(without_false_credits(builder))}
     return {"colony": [_export_part(part) for part in builder.parts], "rule": str(builder.rule)}
+
+
+def without_false_credits(builder: ColonyBuilder) -> Colony:
+    """Return a colony, without its finder and its comments if they are about another rule.
+
+    That is known of a pattern from the catalogue or from an RLE file, which give their own rules.
+    """
+    colony = builder.colony
+    if len(builder.parts) != 1:
+        return colony
+    part = builder.parts[0]
+    gives_rule = part.name or (part.file and ".rle" in part.file.name.lower())
+    if not gives_rule or isinstance(part.pattern, Soup) or part.pattern.rule == builder.rule:
+        return colony
+    metadata = metadata_of(colony)._replace(author=None, comments=())
+    return colony_of(body_of(colony), builder.rule, metadata)
 
 
 def _export_part(part: Part) -> dict[str, Any]:

@@ -1,23 +1,25 @@
 """Turns an item's record into the words and numbers that the page and the README show.
 
-A card is one item's tile in the page. `pages.py` passes the cards to the templates.
+A card is one item's tile in the page.
 """
 
+from pathlib import PurePosixPath
 from typing import Any
 
-from lifegen.gallery.records import Record
+from lifegen.batch.jobs import ALTERED
+from lifegen.gallery.site import Record
 from lifegen.rules.names import name_rule
 
 SEVERAL_PATTERNS = "several patterns"  # the kind of a figure or film whose panels differ
 BOARDS = "boards"  # the kind of an item that shows another program's boards
 _REPEATING_KINDS = ("oscillator", "spaceship", "gun", "puffer", "rake")
-# Records of boards, and those from before `records.FORMAT`, lack some of these fields.
-_DEFAULTS = {"is_still": False, "patterns": 1, "range": 1}
+_DEFAULTS = {"patterns": 1, "range": 1}  # which a record of boards lacks
 _EMPTY_BOUNDS = ((0, -1), (0, -1))  # no columns and no rows
 
 
-def build_card(record: Record, files: dict[str, str], tags: list[str]) -> dict[str, Any]:
+def build_card(record: Record, paths: list[str], tags: list[str]) -> dict[str, Any]:
     """Return what the templates need to know about one item."""
+    files = {PurePosixPath(path).suffix[1:]: path for path in paths}
     card: dict[str, Any] = _DEFAULTS | record | record["facts"] | {"files": files}
     if card["patterns"] > 1:
         # The record's facts and pattern are true only of the first panel.
@@ -34,26 +36,34 @@ def build_card(record: Record, files: dict[str, str], tags: list[str]) -> dict[s
     speed_in_words = _format_speed(record["facts"], card["range"]) if card["speed"] else None
     return card | {
         "tags": [tag for tag in tags if tag != card["kind"]],
-        "has_facts": card["kind"] not in (SEVERAL_PATTERNS, BOARDS),
+        "has_facts": card["kind"] not in (SEVERAL_PATTERNS, BOARDS, ALTERED),
         "repeats": card["kind"] in _REPEATING_KINDS,
+        "ends_repeating": card["kind"] == "settles" and (card["period"] or 1) > 1,
         "credit": credit,
         "rule_name": name_rule(card["rule"] or ""),
         "speed_in_words": speed_in_words,
         "columns": x1 - x0 + 1,
         "rows": y1 - y0 + 1,
-        "downloads": _choose_downloads(card),
+        "downloads": _choose_downloads(card, paths),
     }
 
 
-def _choose_downloads(card: dict[str, Any]) -> dict[str, str]:
-    """Return the files to offer, by suffix.
+def _choose_downloads(card: dict[str, Any], paths: list[str]) -> dict[str, str]:
+    """Return the files to offer, by what their links say.
 
-    A still offers no animations. An item with several patterns offers no pattern file.
+    A still offers no animations. An item with several patterns offers no pattern file, unless its
+    config needs that.
     """
-    hidden = ["gif", "mp4", "webm"] if card["is_still"] else []
+    hidden = [".gif", ".mp4", ".webm"] if card["is_still"] else []
     if card["kind"] == SEVERAL_PATTERNS:
-        hidden.append(card["suffix"])
-    return {suffix: file for suffix, file in card["files"].items() if suffix not in hidden}
+        hidden.append(f".{card['suffix']}")
+    files = [PurePosixPath(path) for path in paths]
+    suffixes = [file.suffix for file in files]
+    return {
+        file.name if suffixes.count(file.suffix) > 1 else file.suffix[1:].upper(): str(file)
+        for file in files
+        if file.suffix not in hidden or file.name in card["needs"]
+    }
 
 
 def _format_credit(author: str) -> str:

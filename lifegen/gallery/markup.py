@@ -1,7 +1,4 @@
-"""Defines the Jinja filters that make users' text safe in a gallery's README and HTML.
-
-`pages.py` registers them with the templates.
-"""
+"""Defines the Jinja filters that make users' text safe in a gallery's README and HTML."""
 
 import re
 

@@ -1,8 +1,8 @@
 """Makes an output fit its budget, `max_size`, by recording it again at lower and lower quality.
 
-`steps.py` calls `fit_to_budget` on each finished draft, the temporary file of an output. What is
-least noticed is given up first: colours or bitrate, then some of the picture's size, then frames,
-and then the rest of its size. Any sound loses some bitrate before all of those, and more after.
+What is least noticed is given up first: colours or bitrate, then some of the picture's size, then
+frames, and then the rest of its size. Any sound loses some bitrate before all of those, and more
+after.
 """
 
 import math
@@ -65,7 +65,7 @@ def fit_to_budget(
 ) -> FittedPlan:
     """Record a draft again until it fits `max_size`, or raise a RenderError if it never does."""
     budget = output.max_size
-    if budget is None:
+    if budget is None or draft.target.ignores_budget:
         return FittedPlan(plan, [])
     size = _measure_size(draft)
     if size <= budget:

@@ -8,6 +8,7 @@ from lifegen.analysis.identity import identify
 from lifegen.analysis.words import describe_speed
 from lifegen.base.errors import InputError
 from lifegen.census.objects import LifeObject
+from lifegen.config.export import without_false_credits
 from lifegen.config.model import Config
 from lifegen.life.colony import Colony
 from lifegen.life.simulation import Simulation
@@ -15,6 +16,14 @@ from lifegen.pipeline.planning import plan_config
 from lifegen.plan.model import Scene
 from lifegen.plan.sources.boards import BoardSource
 from lifegen.plan.sources.life import LifeSource
+
+
+def choose_colony(config: Config) -> Colony:
+    """Return a config's colony, with a finder and comments only if they are true of it."""
+    earlier_scenes = config.spec.scenes[: config.scene or 0]
+    first_panels = [scene.panels[0] for scene in earlier_scenes if scene.panels]
+    builders = [config.spec.builder, *(panel.builder for panel in first_panels if panel.builder)]
+    return without_false_credits(builders[-1])
 
 
 def choose_simulation(config: Config) -> tuple[str, Simulation]:
@@ -25,7 +34,7 @@ def choose_simulation(config: Config) -> tuple[str, Simulation]:
     if choose_boards(config):
         raise InputError(f"{config.name} has boards, which lifegen can draw but cannot run")
     if not (config.scenes and config.scene):
-        return config.name, Simulation.of(config.colony, config.engine, config.memory)
+        return config.name, Simulation.of(choose_colony(config), config.engine, config.memory)
     scene = plan_config(config).scenes[-1]
     if not scene.panels:
         return scene.heading, Simulation.of(Colony(), config.engine, config.memory)

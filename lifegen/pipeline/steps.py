@@ -6,6 +6,7 @@ beside it, and the drafts are moved into place only when all of them are finishe
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -16,17 +17,19 @@ from lifegen.config.adapt import shrink_picture
 from lifegen.config.checks import check_claims, list_notes, list_warnings
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
+from lifegen.config.schema.settings import pace_of
 from lifegen.config.spec import FilmSpec
-from lifegen.config.targets import check_length
+from lifegen.config.targets import check_length, refuse_empty_subtitles
 from lifegen.draw.renderer import FrameRenderer
 from lifegen.pipeline import budget
 from lifegen.pipeline.fingerprint import make_output_fingerprint
-from lifegen.pipeline.outputs import install_draft
+from lifegen.pipeline.outputs import Guard, install_drafts
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import DraftFile, record_drafts
 from lifegen.pipeline.result import Playback, Result
 from lifegen.pipeline.sound_notes import compare_sound_length, note_late_tracks, note_silent_targets
 from lifegen.plan.model import Plan
+from lifegen.sample.frames import FrameSampler
 
 
 class Production(NamedTuple):
@@ -37,9 +40,17 @@ class Production(NamedTuple):
 
 
 def produce_outputs(
-    config: Config, targets: Sequence[Target], progress: Progress | None = None
+    config: Config,
+    targets: Sequence[Target],
+    progress: Progress | None = None,
+    guard: Guard | None = None,
 ) -> Production:
-    """Write every target. If one fails, none is written."""
+    """Write every target. If one fails, none is written.
+
+    The `guard` protects the user's files. A folder that is lifegen's alone needs none.
+    """
+    if guard:
+        guard.check_targets(config, targets)
     check_claims(config)
     notes = list_notes(config) + note_silent_targets(config, targets)
     warnings = list_warnings(config)
@@ -49,9 +60,12 @@ def produce_outputs(
         for target in targets:
             draft_path = cleanup.enter_context(reserve_draft(target.path))
             drafts.append(DraftFile(target, draft_path, make_output_fingerprint(config, target)))
-        for spec, group in _group_by_spec(config, drafts):
-            plan = plan_config(config, spec)
-            check_length(config, plan.frames, plan.fps, [draft.target for draft in group])
+        # A mistake in any of the plans shows before anything is drawn.
+        groups = [
+            (spec, group, _plan_targets(config, spec, [draft.target for draft in group]))
+            for spec, group in _group_by_spec(config, drafts)
+        ]
+        for spec, group, plan in groups:
             notes += [*plan.notes, *note_late_tracks(config, plan)]
             warnings += record_drafts(plan, group, config.output, progress)
             for draft in group:
@@ -60,7 +74,7 @@ def produce_outputs(
                 fitted = budget.fit_to_budget(config.output, draft, plan, record_again)
                 plans[draft.target] = fitted.plan
                 notes += fitted.notes
-        paths = [path for draft in drafts for path in install_draft(draft.path, draft.target)]
+        paths = install_drafts({draft.target: draft.path for draft in drafts}, guard)
     playback = Playback.of(plans, config.output.plays)
     result = Result(paths, _remove_repeats(notes), _remove_repeats(warnings), config.name, playback)
     return Production(result, plans)
@@ -88,6 +102,34 @@ def _group_by_spec(
         else:
             groups.append((spec, [draft]))
     return groups
+
+
+def _plan_targets(config: Config, spec: FilmSpec, targets: list[Target]) -> Plan:
+    """Return the plan for targets that have one picture, or refuse those that it cannot give."""
+    plan = plan_config(config, spec)
+    check_length(config, plan.frames, plan.fps, targets)
+    if not plan.cues:
+        # One silent scene of a narrated film can still be rendered in all of the film's formats.
+        refuse_empty_subtitles(
+            config, [target for target in targets if target.is_typed or not config.scene]
+        )
+    # An automatic run ends, and its camera moves, so that there are cells in view.
+    may_be_empty = config.scenes or config.plot_range != "auto" or pace_of(config).has_length
+    if may_be_empty and config.poster is None and any(target.is_poster for target in targets):
+        plan = replace(plan, poster=_find_poster_with_cells(plan))
+    return plan
+
+
+def _find_poster_with_cells(plan: Plan) -> int:
+    """Return the planned poster's frame or, if its cells have died or left, a frame with some."""
+    firsts = [start - plan.played.start for start in plan.starts[:-1]]
+    sampler = FrameSampler(plan)
+    for frame in dict.fromkeys([plan.poster, plan.still, *firsts]):
+        if frame in range(plan.frames) and any(
+            raster.counts.any() for raster in sampler.sample(frame).rasters
+        ):
+            return frame
+    return plan.poster
 
 
 def _remove_repeats(messages: list[str]) -> list[str]:

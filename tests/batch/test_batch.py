@@ -64,11 +64,11 @@ def test_a_bad_source_fails_alone_and_equal_stems_stay_apart():
     write("in/bad.rle", "x = 1, y = 1, rule = W111\no!")
     write("in/base.yaml", "output: {path: 'seq/%d.png'}")
     write("in/c.yaml", "extends: base.yaml\ncolony: blinker")
-    write("in/d.yaml", "extends: c.yaml")
+    write("in/d.yaml", "extends: c.yaml\noutput: {path: 'seq/c-%d.png'}")
     write("in/notes.txt", "Not a pattern.")
     done = cli("render", "in", *SMALL, status=1)
     assert files_under("output") == ["a-row-rle.mp4", "b-row-rle.mp4", "row-cells.mp4"]
-    assert files_under("seq") == ["0.png", "1.png"]
+    assert files_under("seq") == ["c-0.png", "c-1.png"]
     assert "bad.rle:1:22: unsupported rule" in done.stderr
     assert "already the output of" in done.stderr
     assert "4 rendered, 0 unchanged, 2 failed" in done.stderr
@@ -96,7 +96,7 @@ def test_a_gallery_is_incremental_and_removes_only_its_own_orphans():
     cli(*build, "--check", status=1)
     assert not Path("site").exists()
     cli(*build)
-    glider = items()[str(Path("in/glider.rle"))]
+    glider = items()["in/glider.rle"]
     assert (glider["kind"], glider["speed"], glider["author"]) == (
         "spaceship",
         "c/4 diagonal",
@@ -124,7 +124,7 @@ def test_a_gallery_is_incremental_and_removes_only_its_own_orphans():
 
 def test_a_gallery_does_not_write_over_someone_elses_page():
     write("site/README.md", "# Mine")
-    assert "not written by lifegen" in cli("gallery", "block", "-o", "site", status=2).stderr
+    assert "is in the way" in cli("gallery", "block", "-o", "site", status=2).stderr
     assert contents("site") == {"README.md": b"# Mine"}
 
 
@@ -156,7 +156,7 @@ def test_a_source_too_large_to_read_fails_alone():
     write("in/row.rle", "3o!")
     cli("gallery", "in", "-o", "site", "--memory", "400MB", *SMALL, status=1)
     assert statuses() == {"vast.rle": "failed", "row.rle": "rendered"}
-    assert "--memory" in items()[str(Path("in/vast.rle"))]["error"]
+    assert "--memory" in items()["in/vast.rle"]["error"]
 
 
 def have_stopped(processes):

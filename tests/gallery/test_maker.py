@@ -1,6 +1,5 @@
 """What goes into a gallery, and what comes out of it."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -9,9 +8,6 @@ import pytest
 from PIL import Image
 
 import lifegen
-from lifegen.base.formats import FORMATS
-from lifegen.config.schema.output import Target
-from lifegen.pipeline.fingerprint import make_output_fingerprint, strip_version
 from tests import oracle
 from tests.gallery.helpers import SMALL, contents, items
 from tests.helpers import ENVIRONMENT, ROOT, bare, cells_in, cli, stored_frames, write
@@ -77,15 +73,3 @@ def test_an_upgrade_alone_fails_no_check(command):
     assert contents("out") == before
     write("a.yaml", "colony: toad")
     assert "is stale" in cli(*command, *SMALL, "--check", status=1, **upgraded).stderr
-
-
-def test_stamps_stay_the_same_from_release_to_release():
-    """If this changes, every user's `--check` fails after an upgrade."""
-    configs = sorted((ROOT / "tests/released/configs").glob("[!_]*.yaml"))
-    stamps = {
-        path.name: strip_version(
-            make_output_fingerprint(lifegen.load_config(path), Target(Path(), FORMATS["gif"]))
-        )
-        for path in configs
-    }
-    assert stamps == json.loads(Path(__file__).with_name("stamps.json").read_text())

@@ -1,7 +1,7 @@
-"""A mistake in the sources costs a gallery none of its files, and an upgrade fails no check."""
+"""A mistake in the sources costs a gallery none of its files, and an item keeps its name."""
 
 import json
-import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +9,6 @@ import pytest
 from PIL import Image
 
 import lifegen
-from lifegen.batch.pool import Pool
-from lifegen.batch.runs import BatchOptions
-from lifegen.batch.sources import find_sources, load_sources
-from lifegen.batch.worker import Allowance
-from lifegen.cli.arguments import parse_overrides
-from lifegen.gallery import records
-from lifegen.gallery.build import Gallery
 from tests.gallery.helpers import SMALL
 from tests.helpers import cli, files_under, stored_frames, write
 
@@ -65,7 +58,7 @@ def test_a_failed_item_keeps_its_files_and_its_card():
     write("in/row.txt", "No longer a pattern.")  # It would be passed over.
     write("in/base.yaml", "{colony: blokc, name: Kept, tags: [mine]}")  # So would a base config.
     write("in/twin.rle", b"\0")
-    write("in/twin.cells", b"\0")  # Both twins get longer stems.
+    write("in/twin.cells", b"\0")
     for _ in range(2):
         assert "1 unchanged, 4 failed" in build("in", status=1).stderr
         assert contents("site/media") == before
@@ -120,21 +113,23 @@ def test_a_still_figure_is_the_picture_that_render_gives():
     assert np.array_equal(list(lifegen.frames("site/media/a.yaml")), [still])
 
 
-def test_a_figure_that_release_1_1_animated_passes_a_check_and_is_rebuilt(monkeypatch):
-    figure = write("con.yaml", "{colony: blinker, output: {format: pdf}}")
-    sources = load_sources(find_sources([str(figure)]).requests, parse_overrides(SMALL[1:2]))
-    options = BatchOptions(1, Allowance(600, 2**32))
-    with monkeypatch.context() as release, Pool(1, options.allowance) as pool:
-        release.setattr(records, "FORMAT", None)
-        release.setattr("lifegen.gallery.build._DEVICE_NAME", re.compile("(?!)()"))
-        site = Gallery(Path("site"), sources, options, {})
-        list(site.render(pool))
-        site.publish("Life gallery")
-    assert len(list(stored_frames("site/media/con.gif"))) == 2
-    build(figure, "--check")
-    build(figure)
-    assert stems() == {"con_"}
-    assert len(list(stored_frames("site/media/con_.gif"))) == 1
+def test_an_item_keeps_its_name_in_a_gallery_that_is_moved():
+    write("in/glider.rle", "bo$2bo$3o!")
+    build("in")
+    before = contents("site/media")
+    shutil.move("site", "elsewhere")
+    for name in ("index.html", "lifegen.digests", "media/glider.rle", "media/glider.yaml"):
+        path = Path("elsewhere", name)  # as Git checks it out on Windows
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    write("in/glider.yaml", "colony: toad")
+    done = cli("gallery", Path("in").resolve(), "-o", "elsewhere", *SMALL)
+    assert "1 rendered, 1 unchanged" in done.stderr
+    shutil.move("elsewhere", "site")
+    assert stems() == {"glider", "glider-yaml"}
+    assert Path("site/media/glider.gif").read_bytes() == before["glider.gif"]
+    Path("in/glider.rle").unlink()
+    assert "removed glider, as" in build("in").stderr
+    assert stems() == {"glider-yaml"}
 
 
 @pytest.mark.parametrize("other", ["{colony: block}", "{rule: HighLife}"])

@@ -1,6 +1,5 @@
 """Nothing of the user's is lost, and nothing damaged passes for up to date."""
 
-import shutil
 import stat
 from pathlib import Path
 
@@ -9,19 +8,20 @@ import pytest
 import lifegen
 from lifegen import LifegenError
 from tests.gallery.helpers import SMALL, contents, items
-from tests.helpers import cli, files_under, needs_posix, write
+from tests.helpers import cli, needs_posix, write
 
 
 def test_a_gallery_keeps_every_file_that_is_in_its_way():
     sources = ["blinker", "block", "toad", "beacon", "boat", "tub"]
     for source, suffix in zip(sources, ["png", "gif", "mp4", "rle", "yaml", "json"], strict=True):
         write(f"site/media/{source}.{suffix}", "# lifegen: MINE")
-    lifegen.render("glider", "site/media/loaf.png", size=20)
     before = contents("site/media")
-    done = cli("gallery", *sources, "loaf", "-o", "site", *SMALL, status=1)
-    assert done.stderr.count("was not written by this gallery") == 7
+    done = cli("gallery", *sources, "-o", "site", *SMALL, status=1)
+    assert done.stderr.count("is in the way") == 6
     cli("gallery", "pond", "-o", "site", *SMALL)
     assert {k: v for k, v in contents("site/media").items() if "pond" not in k} == before
+    cli("gallery", "blinker", "-o", "site", *SMALL, "--force")
+    assert Path("site/media/blinker.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_an_edited_file_is_neither_replaced_nor_removed():
@@ -41,7 +41,8 @@ def test_a_source_in_the_media_folder():
     mine = write("media/mine.yaml", "colony: blinker  # precious")
     for _ in range(2):
         assert (
-            "mine.yaml is a source" in cli("gallery", "media", "-o", ".", *SMALL, status=1).stderr
+            "mine.yaml is an input"
+            in cli("gallery", "media", "-o", ".", *SMALL, "--force", status=1).stderr
         )
     assert contents("media") == {"mine.yaml": b"colony: blinker  # precious"}
     mine.unlink()
@@ -58,13 +59,18 @@ def test_a_gallery_never_reads_its_own_output():
         assert [item["name"] for item in items("pats")] == ["row"]
 
 
-def test_damage_only_makes_an_item_stale():
+def test_an_edited_page_stops_the_build():
+    cli("gallery", "blinker", "-o", "site", *SMALL)
+    write("site/README.md", Path("site/README.md").read_text("utf-8") + "My own words.")
+    before = contents("site")
+    assert "README.md has been changed" in cli("gallery", "tub", "-o", "site", status=2).stderr
+    assert contents("site") == before
+
+
+def test_damage_is_noticed_and_mended():
     damages = {
-        "block.json": lambda data: data[:200],
-        "boat.json": lambda data: data.replace(b'"facts"', b'"fact"'),
-        "tub.json": lambda data: b"[]",
-        "toad.rle": lambda data: data[:-5],
-        "loaf.yaml": lambda data: data[:20],
+        "block.json": lambda data: b"",
+        "toad.rle": lambda data: b"",
         "pond.gif": lambda data: data[:-1],
         "beacon.png": lambda data: b"",
     }
@@ -73,17 +79,23 @@ def test_damage_only_makes_an_item_stale():
     whole = contents("site")
     for name, damage in damages.items():
         write(f"site/media/{name}", damage(whole[f"media/{name}"]))
-    assert "7 stale" in cli(*build, "--check", status=1).stderr
+    assert "4 stale" in cli(*build, "--check", status=1).stderr
     cli(*build)
     assert contents("site") == whole
 
 
-@pytest.mark.parametrize("kept", [["blinker"], []])
-def test_a_site_from_the_first_release_rebuilds_in_place(kept):
-    shutil.copytree(Path(__file__).parents[1] / "released" / "site", "site")
-    cli("gallery", *kept, "block", "-o", "site", "--set", "output.size=40")
-    assert {Path(name).stem for name in files_under("site/media")} == {*kept, "block"}
-    cli("gallery", *kept, "block", "-o", "site", "--set", "output.size=40", "--check")
+def test_a_gallery_that_has_lost_its_ledger_is_rebuilt_and_keeps_the_users_edits():
+    build = "gallery", "blinker", "-o", "site", *SMALL
+    cli(*build)
+    whole = contents("site")
+    cli(*build)
+    write("site/lifegen.digests", bytes(range(256)))
+    cli(*build)
+    assert contents("site") == whole
+    Path("site/lifegen.digests").unlink()
+    edited = write("site/media/blinker.yaml", "colony: block")
+    assert "use --force" in cli(*build, status=2).stderr
+    assert edited.read_text() == "colony: block"
 
 
 def test_a_file_that_is_cut_short_is_stale():

@@ -34,9 +34,13 @@ if TYPE_CHECKING:
 else:  # A type checker cannot follow a Literal that is computed.
     Format = Literal[tuple(FORMATS)]
 
-_ANY_STEM = "*"  # ends a folder's path, and is later replaced by the source's name
+_ANY_STEM = "*"  # begins a file's name, and is later replaced by the source's name
 # Matches `%04d` or `%d`, but not a `%d` before a letter, as in `35%density`.
 _FRAME_NUMBER = re.compile(r"%0\dd|%d(?![^\W\d_])")
+_ONLY_PNG_IS_NUMBERED = (
+    "only PNG can be written as a numbered sequence; "
+    "use a name such as %04d.png, or one without the number"
+)
 
 
 class Target(NamedTuple):
@@ -47,6 +51,8 @@ class Target(NamedTuple):
     is_poster: bool = False  # a still that stands for an animation, from the midst of its action
     is_sequence: bool = False  # a PNG for each frame, as in `frames/%04d.png`
     is_dark: bool = False  # the dark-themed copy that `output.dark` asks for
+    is_typed: bool = False  # whether the user gave this very path in this command or call
+    ignores_budget: bool = False  # for a format that a gallery adds to those of the config
 
     @property
     def is_still(self) -> bool:
@@ -54,10 +60,13 @@ class Target(NamedTuple):
 
     def with_ending(self, ending: str) -> "Target":
         """Return this target with `-ending` added to its file's name, before the suffix."""
-        return self._replace(path=self.path.with_stem(f"{self.path.stem}-{ending}"))
+        path = self.path.with_stem(f"{self.path.stem}-{ending}")
+        return self._replace(path=path, is_typed=False)
 
     def path_of_frame(self, frame: int) -> Path:
-        """Return the path of one frame of a sequence."""
+        """Return the path of one frame of a sequence. Any other target has only its own path."""
+        if not self.is_sequence:
+            return self.path
         name = _FRAME_NUMBER.sub(lambda placeholder: placeholder[0] % frame, self.path.name)
         return self.path.with_name(name)
 
@@ -79,6 +88,13 @@ def is_folder_path(path: str) -> bool:
     return path.endswith(("/", os.sep)) or (not Path(path).suffix and is_folder(path))
 
 
+def name_after_source(path: Path) -> Path:
+    """Return a path in the same folder and format, but with `*` for the source's name."""
+    number = _FRAME_NUMBER.search(path.name)
+    ending = f"-{number[0]}" if number else ""
+    return path.with_name(f"{_ANY_STEM}{ending}{path.suffix}")
+
+
 def _parse_path(value: Any) -> Path:
     if not isinstance(value, str | os.PathLike) or not str(value).strip() or "\0" in str(value):
         raise values.wrong_value_error(value, "a path")
@@ -89,8 +105,8 @@ def _parse_path(value: Any) -> Path:
         hint = did_you_mean(format_of(path), FORMATS, f"use one of {', '.join(FORMATS)}")
         message = f"the suffix of {quote_value(str(value))} is not a known format{hint}"
         raise input_error_at(value, message)
-    if path.suffix and FORMATS[format_of(path)].is_vector and _FRAME_NUMBER.search(path.name):
-        raise input_error_at(value, "only PNG can be written as a numbered sequence")
+    if path.suffix and format_of(path) != "png" and _FRAME_NUMBER.search(path.name):
+        raise input_error_at(value, _ONLY_PNG_IS_NUMBERED)
     return path
 
 
@@ -179,6 +195,12 @@ class Output(Section):
             raise InputError(message)
         return self
 
+    @model_validator(mode="after")
+    def _check_sequences(self) -> Self:
+        if any(each.is_sequence and each.format.suffix != "png" for each in self.targets("any")):
+            raise InputError(_ONLY_PNG_IS_NUMBERED)
+        return self
+
     @property
     def pixels(self) -> PictureSize:
         return self.size.pixels(self.dpi) if isinstance(self.size, PaperSize) else self.size
@@ -207,13 +229,19 @@ class Output(Section):
         targets = []
         for path in self.path or [Path("output", _ANY_STEM)]:
             is_numbered = bool(_FRAME_NUMBER.search(path.name))  # as typed, not in a source's stem
-            name = stem if path.name == _ANY_STEM else path.name
+            name = path.name
+            if name.startswith(_ANY_STEM):
+                name = stem + name.removeprefix(_ANY_STEM)
             formats = [format_of(path)] if path.suffix else (self.format or ["mp4"])
             for format in formats:
-                full_path = path if path.suffix else path.with_name(f"{name}.{format}")
-                is_sequence = is_numbered and format == "png"
-                targets.append(Target(full_path, FORMATS[format], is_sequence=is_sequence))
+                full_path = path.with_name(name if path.suffix else f"{name}.{format}")
+                targets.append(Target(full_path, FORMATS[format], is_sequence=is_numbered))
         return list(dict.fromkeys(targets))
+
+    def has_budget_for(self, suffix: str) -> bool:
+        """Return whether `max_size` holds for a format. If none is asked for, it holds for all."""
+        asked = [target.format.suffix for target in self.targets("any")]
+        return suffix in asked or not (self.path or self.format)
 
     def check_length(self, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
         """Refuse a video that `hold` and `loop` would make too long.

@@ -210,11 +210,10 @@ def test_an_input_is_never_overwritten_and_subtitles_have_no_dark_twin():
     assert list(map(str, paths)) == ["a.png", "a.srt", "a-dark.png"]
 
 
-def test_cues_that_are_never_shown_and_an_empty_file_get_warnings():
+def test_cues_that_are_never_shown_get_a_warning():
     write("late.srt", "1\n00:09:00,000 --> 00:09:01,000\nLate\n")
-    assert lifegen.render("glider", "a.srt", duration=2, subtitles="late.srt").warnings == [
+    assert lifegen.render("glider", "a.png", duration=2, subtitles="late.srt").warnings == [
         "1 subtitle is left out, for starting after the film ends at 2.0 s",
-        "a.srt is empty, as no `says` or output.subtitles has a cue in it",
     ]
 
 

@@ -24,6 +24,7 @@ function addressOf(wanted) {
 function show(wanted) {
   const isNewGrid = addressOf({ ...wanted, open: "" }) !== addressOf({ ...view, open: "" });
   view = wanted;
+  byId("missing").hidden = true;
   if (isNewGrid) showGrid(view);
   showViewer(view.open ? byId(`pattern-${view.open}`) : null);
   document.title = opened ? `${nameOf(opened)} · ${pageTitle}` : pageTitle;
@@ -45,6 +46,11 @@ function followAddress() {
   isTyping = false;
   const wanted = viewInAddress();
   show(wanted);
+  const asked = new URLSearchParams(location.hash.slice(1)).get("open");
+  if (asked && !wanted.open) {
+    byId("missing").textContent = `This gallery has no pattern called “${asked}”. It may have been removed.`;
+    byId("missing").hidden = false;
+  }
   if (!wanted.open || history.state?.isOurs) return;
   // A link from elsewhere gets the grid beneath it, so that Back closes the pattern.
   history.replaceState({ isOurs: true }, "", addressOf({ ...wanted, open: "" }));

@@ -1,0 +1,9 @@
+name: row
+colony: |
+  #CXRLE Pos=0,0
+  x = 3, y = 1, rule = B3/S23
+  3o!
+output:
+  size: 16
+  format: gif
+# lifegen:a0fed311c90966aa0980988007669bb0
