@@ -1,4 +1,5 @@
 from .analysis.identity import identify as identify
+from .analysis.objects import objects as objects
 from .api import animate as animate
 from .api import frames as frames
 from .api import load_config as load_config
@@ -7,7 +8,6 @@ from .api import plot as plot
 from .api import render as render
 from .base.errors import LifegenError as LifegenError
 from .base.version import __version__ as __version__
-from .census.objects import objects as objects
 from .life.colony import Colony as Colony
 from .life.evolution import colony_area as colony_area
 from .life.evolution import count_neighbours as count_neighbours

@@ -1,7 +1,7 @@
 """Splits a colony into *clumps*: groups of cells that lie close together.
 
 The plane is divided into square blocks, and occupied blocks that touch, even at a corner, belong to
-one clump. The rest of `analysis` examines each clump on its own, for instance as a possible ship.
+one clump.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """Defines `identify`, which finds out what kind of pattern a colony is, and its period.
 
 The colony is run with its population recorded. A repeat in that record suggests a period, and the
-cells themselves then confirm it. The planner uses the result to choose timing and cameras.
+cells themselves then confirm it.
 
 Work is counted in cells stepped, not in seconds, so the answer is the same on every machine.
 
@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,11 +23,12 @@ from lifegen.analysis.periods import Trend, find_first_generation, find_trend, r
 from lifegen.analysis.puffers import grows_quadratically, recognise_puffer
 from lifegen.analysis.ships import (
     GLIDER_PERIOD,
-    Ship,
+    move_ship,
     split_into_ships,
     stays_clear,
     will_never_meet,
 )
+from lifegen.analysis.species import Kind, Sighting, Species
 from lifegen.base import limits
 from lifegen.base.errors import LifegenError
 from lifegen.base.geometry import Box, Cell, Ints
@@ -37,22 +38,6 @@ from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
 from lifegen.life.engines.registry import fits_in_bits
 from lifegen.life.universe import Universe
 from lifegen.rules.rule import Rule
-
-Kind = Literal[
-    "empty",
-    "still life",
-    "oscillator",
-    "spaceship",
-    "gun",
-    "puffer",
-    "rake",
-    "breeder",
-    "spacefiller",
-    "dies",
-    "settles",
-    "unknown",
-]
-GROWING_KINDS = ("puffer", "rake", "breeder", "spacefiller")
 
 LONGEST_RUN = 2**17  # generations
 _MOST_WORK = 400_000_000  # cells stepped
@@ -96,13 +81,6 @@ class Identity:
     _light_speed: int = field(default=1, repr=False, compare=False)
 
 
-def kind_of_cycle(period: int, displacement: Cell) -> Kind:
-    """Return the kind of a pattern that repeats after a period, having moved this far."""
-    if any(displacement):
-        return "spaceship"
-    return "oscillator" if period > 1 else "still life"
-
-
 def stream_speed_of(gun: Identity) -> Fraction:
     """Return the speed of a gun's slowest ships, in cells a generation along their faster axis."""
     return gun._stream_speed
@@ -113,9 +91,41 @@ def front_of(puffer: Identity) -> Cell:
     return puffer._front
 
 
-def light_speed_of(ship: Identity) -> int:
-    """Return the speed of light under a moving pattern's rule, in cells a generation."""
-    return ship._light_speed
+def describe_speed(identity: Identity) -> str | None:
+    """Return a speed such as `c/4 diagonal` or `2c/5 orthogonal`, or None if it does not move."""
+    if not (identity.displacement and any(identity.displacement)):
+        return None
+    lesser, greater = sorted(map(abs, identity.displacement))
+    light_distance = (identity.period or 1) * identity._light_speed  # cells in one period
+    is_oblique = lesser not in (0, greater)  # It moves neither straight nor at 45 degrees.
+    if is_oblique:
+        return f"({greater},{lesser})c/{light_distance} oblique"
+    speed = Fraction(greater, light_distance)
+    numerator = str(speed.numerator) if speed.numerator > 1 else ""
+    denominator = f"/{speed.denominator}" if speed.denominator > 1 else ""
+    direction = "diagonal" if lesser else "orthogonal"
+    return f"{numerator}c{denominator} {direction}"
+
+
+def describe_identity(identity: Identity) -> str:
+    """Return a phrase such as `a period 30 gun`."""
+    template = {
+        "empty": "an empty colony",
+        "still life": "a still life",
+        "oscillator": "a period {period:,} oscillator",
+        "spaceship": "a period {period:,} spaceship moving at {speed}",
+        "gun": "a period {period:,} gun",
+        "puffer": "a period {period:,} puffer moving at {speed}",
+        "rake": "a period {period:,} rake moving at {speed}",
+        "breeder": "a breeder",
+        "spacefiller": "a spacefiller",
+        "dies": "a pattern that dies at generation {end:,}",
+        "settles": "a pattern that settles at generation {end:,}",
+        "unknown": "a pattern with no known period or end",
+    }[identity.kind]
+    return template.format(
+        period=identity.period, end=identity.settles_at, speed=describe_speed(identity)
+    )
 
 
 def identify(colony: Colony | Iterable[Cell]) -> Identity:
@@ -169,8 +179,8 @@ def _identify(colony: Colony, generations: int, work: int) -> Identity:
 class _MovingShips(NamedTuple):
     """Holds the ships whose cells an interval removes, and those whose cells it adds."""
 
-    before: list[Ship]
-    after: list[Ship]
+    before: list[Sighting]
+    after: list[Sighting]
 
 
 class _Identifier:
@@ -246,7 +256,7 @@ class _Identifier:
                 continue
             shift = box.x0 - start.box.x0, box.y0 - start.box.y0
             if self._can_travel(shift) and self._replay.body().to_cells().at_origin() == shape:
-                kind = kind_of_cycle(period, shift)
+                kind = Species.of_cycle(period, shift).kind
                 return Identity(kind, period, shift, settles_at=0, _light_speed=self._light_speed)
         return None
 
@@ -361,7 +371,7 @@ class _Identifier:
 
         def is_settled(generation: int) -> bool:
             since_now = generation - self._now
-            fleet = [ship.cells_after(since_now, self._rule) for ship in ships]
+            fleet = [move_ship(ship, since_now, self._rule) for ship in ships]
             actual = self._cells_at(generation)
             return actual == Cells.union([self._run(ash, since_now % period), *fleet])
 
@@ -369,10 +379,12 @@ class _Identifier:
         settled_earlier = since > 0 and is_settled(since - 1)
         settles_at = find_first_generation(0 if settled_earlier else since, self._now, is_settled)
         is_only_ash = ash.population and not ships
-        is_one_fleet = not ash.population and len({ship.velocity for ship in ships}) == 1
+        is_one_fleet = not ash.population and len({ship.species.velocity for ship in ships}) == 1
         if settles_at == 0 and (is_only_ash or is_one_fleet):
             return None  # It is an oscillator or a ship, as `recognise_cycle` will soon confirm.
-        reported_period = period if ash.population else math.lcm(*(ship.period for ship in ships))
+        reported_period = (
+            period if ash.population else math.lcm(*(ship.species.period for ship in ships))
+        )
         return Identity("settles", period=reported_period, settles_at=settles_at)
 
     def _recognise_gun(self, interval: int, since: int) -> Identity | None:
@@ -399,7 +411,7 @@ class _Identifier:
             return self._find_moving_ships(self._cells_at(generation), interval) is not None
 
         starts_at = find_first_generation(since, self._now, is_regular)
-        speeds = (max(abs(ship.velocity[0]), abs(ship.velocity[1])) for ship in movers.after)
+        speeds = (max(map(abs, ship.species.velocity)) for ship in movers.after)
         return Identity("gun", period, (0, 0), settles_at=starts_at, _stream_speed=min(speeds))
 
     def _recognise_puffer(self, interval: int, since: int) -> Identity | None:
@@ -466,10 +478,12 @@ def _estimate_step_cost(cells: Cells, rule: Rule) -> int:
     return max(cells.population, _COST_OF_A_TILE_OF_BITS * cells.count_tiles(_TILE_SHIFT))
 
 
-def _have_escaped(ships: list[Ship], stationary: Cells, light_speed: int) -> bool:
+def _have_escaped(ships: list[Sighting], stationary: Cells, light_speed: int) -> bool:
     """Return whether the ships will never again meet the stationary cells, or each other."""
     box = stationary.box
     clearance = _SPARK_CLEARANCE * light_speed
-    if box and not all(stays_clear(ship.box, box, ship.velocity, clearance) for ship in ships):
+    if box and not all(
+        stays_clear(ship.box, box, ship.species.velocity, clearance) for ship in ships
+    ):
         return False
     return will_never_meet(ships, light_speed)

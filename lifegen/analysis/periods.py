@@ -1,4 +1,4 @@
-"""Finds periods and starting points in sequences of numbers, for `identity.py`.
+"""Finds periods and starting points in sequences of numbers.
 
 Nothing here runs a colony. It works on recorded populations, or calls a test that it is given.
 """

@@ -1,4 +1,4 @@
-"""Recognises patterns that travel and grow, for `identity.py`.
+"""Recognises patterns that travel and grow.
 
 A *puffer* is a moving engine that leaves debris behind, and a *rake* is one that leaves only ships.
 Seen from its engine, either is the same after a period, except at the far end of its trail. A
@@ -104,7 +104,7 @@ def _find_front(steady: Cells, displacement: Cell, interval: int, rule: Rule) ->
     for number in np.argsort(-how_far_ahead, kind="stable")[:_MOST_CLUMPS]:
         clump = clumps[number]
         ship = recognise_ship(clump, rule)
-        if not ship or ship.velocity == velocity:
+        if not ship or ship.species.velocity == velocity:
             foremost = int(np.argmax(clump.xs * float(dx) + clump.ys * float(dy)))
             return int(clump.xs[foremost]), int(clump.ys[foremost])
     return None

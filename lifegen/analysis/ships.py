@@ -1,27 +1,22 @@
 """Recognises spaceships among a colony's cells, and says which of them have got away.
 
 A group of cells is a ship if, run on its own, it takes the same shape again in another place. The
-groups that are tried come from `clumps.py`. `identity.py`, `puffers.py` and `survey.py` use this.
+groups that are tried come from `clumps.py`.
 """
 
 from collections.abc import Iterable
-from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
 from lifegen.analysis.clumps import MOST_CELLS_IN_SHIPS, find_clumps, find_formations
-from lifegen.base import limits
-from lifegen.base.geometry import Box, Cell
+from lifegen.analysis.cycles import find_cycles, list_phases
+from lifegen.analysis.pieces import concatenate, make_pieces
+from lifegen.analysis.species import REACTING, Sighting, Species, Velocity
+from lifegen.base.geometry import Box
 from lifegen.life.cells import Cells
-from lifegen.life.colony import centre_on_grid, colony_of
-from lifegen.life.engines.registry import start_numpy_engine
-from lifegen.life.universe import Universe
 from lifegen.rules.rule import CONWAY, Rule
-
-Velocity = tuple[Fraction, Fraction]  # in cells a generation
 
 GLIDER_PERIOD = 4  # which is also that of the other common ships
 
@@ -32,36 +27,17 @@ _LONGEST_CLUMP_PERIOD = 25  # and in each of its clumps
 _FLEET_CLEARANCE = 6  # cells, times the speed of light
 
 
-class Ship(NamedTuple):
-    """Holds one spaceship in one of its phases, and how it moves."""
-
-    cells: Cells
-    period: int
-    displacement: Cell  # in one period
-
-    @property
-    def box(self) -> Box:
-        assert self.cells.box
-        return self.cells.box
-
-    @property
-    def velocity(self) -> Velocity:
-        dx, dy = self.displacement
-        return Fraction(dx, self.period), Fraction(dy, self.period)
-
-    def cells_after(self, generations: int, rule: Rule) -> Cells:
-        """Return the ship's cells this many generations later, or earlier if that is negative."""
-        periods, phase = divmod(generations, self.period)
-        dx, dy = self.displacement
-        return _run_cells(self.cells, rule, phase).moved(periods * dx, periods * dy)
+def move_ship(ship: Sighting, generations: int, rule: Rule) -> Cells:
+    """Return a ship's cells this many generations later, or earlier if that is negative."""
+    periods, phase = divmod(generations, ship.species.period)
+    dx, dy = ship.species.displacement
+    cells = _find_phase(ship.cells.at_origin(), rule, phase)
+    return cells.moved(ship.box.x0 + periods * dx, ship.box.y0 + periods * dy)
 
 
-def _run_cells(cells: Cells, rule: Rule, generations: int) -> Cells:
-    """Return a few cells some generations later, without ever loading Numba."""
-    engine = start_numpy_engine(cells, rule, limits.DEFAULT_MEMORY)
-    while generations:
-        generations -= engine.advance(generations)
-    return engine.snapshot()
+@lru_cache(maxsize=2048)
+def _find_phase(cells: Cells, rule: Rule, phase: int) -> Cells:
+    return list_phases(cells, rule, phase + 1)[-1]
 
 
 def _choose_common_period(rule: Rule) -> int:
@@ -69,34 +45,25 @@ def _choose_common_period(rule: Rule) -> int:
     return GLIDER_PERIOD if rule == CONWAY else 3 * GLIDER_PERIOD
 
 
-def recognise_ship(cells: Cells, rule: Rule, longest_period: int | None = None) -> Ship | None:
-    """Return these cells as a `Ship` if on their own they are one, or else None."""
-    if cells.population > _LARGEST_SHIP or (cells.box and cells.box.side > _WIDEST_SHIP):
+def recognise_ship(cells: Cells, rule: Rule, longest_period: int | None = None) -> Sighting | None:
+    """Return these cells as a ship if on their own they are one, or else None."""
+    box = cells.box
+    if not box or cells.population > _LARGEST_SHIP or box.side > _WIDEST_SHIP:
         return None
-    cycle = _find_cycle(cells.at_origin(), rule, longest_period or _choose_common_period(rule))
-    if not cycle:
-        return None
-    period, displacement = cycle
-    return Ship(cells, period, displacement) if any(displacement) else None
+    species = _find_species(cells.at_origin(), rule, longest_period or _choose_common_period(rule))
+    return Sighting(cells, box, species) if species.kind == "spaceship" else None
 
 
 @lru_cache(maxsize=2048)
-def _find_cycle(cells: Cells, rule: Rule, longest_period: int) -> tuple[int, Cell] | None:
-    """Return the period after which cells at the origin regain their shape, and how far they go."""
-    now = cells
-    generation = 0
-    universe = Universe(colony_of(centre_on_grid(cells, rule.topology), rule))
-    populations = universe.record_populations(longest_period)
-    # Only a generation with the first one's population can have its shape.
-    for period in (np.flatnonzero(populations == cells.population) + 1).tolist():
-        now = _run_cells(now, rule, period - generation)
-        generation = period
-        if now.box and now.at_origin() == cells:
-            return period, (now.box.x0, now.box.y0)
-    return None
+def _find_species(cells: Cells, rule: Rule, longest_period: int) -> Species:
+    if rule.transition.fills_empty_space:  # Nothing can be run on its own.
+        return REACTING
+    (piece,) = make_pieces(*concatenate([cells]))
+    cycles = find_cycles([piece], rule.with_topology(None), longest_period)
+    return cycles.get(piece.shape_hash, REACTING)
 
 
-def split_into_ships(cells: Cells, rule: Rule) -> list[Ship] | None:
+def split_into_ships(cells: Cells, rule: Rule) -> list[Sighting] | None:
     """Return the ships that these cells make up, or None if anything else is among them."""
     if cells.population > MOST_CELLS_IN_SHIPS:
         return None
@@ -114,7 +81,7 @@ def split_into_ships(cells: Cells, rule: Rule) -> list[Ship] | None:
     return ships
 
 
-def _recognise_all(clumps: Iterable[Cells], rule: Rule, longest_period: int) -> list[Ship]:
+def _recognise_all(clumps: Iterable[Cells], rule: Rule, longest_period: int) -> list[Sighting]:
     """Return each clump as a ship, or an empty list if any of them is not one."""
     ships = []
     for clump in clumps:
@@ -136,11 +103,12 @@ def stays_clear(box: Box, other: Box, velocity: Velocity, clearance: int) -> boo
     )
 
 
-def will_never_meet(ships: Iterable[Ship], light_speed: int) -> bool:
+def will_never_meet(ships: Iterable[Sighting], light_speed: int) -> bool:
     """Return whether all fleets have passed each other. A fleet is the ships of one velocity."""
     fleets: dict[Velocity, Box] = {}
     for ship in ships:
-        fleets[ship.velocity] = fleets.get(ship.velocity, ship.box).union(ship.box)
+        velocity = ship.species.velocity
+        fleets[velocity] = fleets.get(velocity, ship.box).union(ship.box)
     clearance = _FLEET_CLEARANCE * light_speed
     for first, second in combinations(fleets, 2):
         relative_velocity = first[0] - second[0], first[1] - second[1]
@@ -164,7 +132,7 @@ def find_box_without_escaping_ships(cells: Cells, rule: Rule) -> Box | None:
         for number in np.argsort(-outward * edges[:, side], kind="stable"):
             if stays[number]:
                 ship = ship_in(number)
-                if not ship or ship.displacement[axis] * outward <= 0:
+                if not ship or ship.species.displacement[axis] * outward <= 0:
                     break
                 stays[number] = False
     if not stays.any():

@@ -1,7 +1,4 @@
-"""Finds out where the action is in a running colony, for automatic cameras and timing.
-
-The planner reaches it through `LifeSource`, in `plan/sources/life.py`.
-"""
+"""Finds out where the action is in a running colony, for automatic cameras and timing."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

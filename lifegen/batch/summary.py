@@ -7,8 +7,7 @@ import re
 from itertools import filterfalse
 from typing import Any
 
-from lifegen.analysis.identity import identify
-from lifegen.analysis.words import describe_identity
+from lifegen.analysis.identity import describe_identity, identify
 from lifegen.batch.cues import write_cues
 from lifegen.batch.jobs import ALTERED
 from lifegen.config.model import Config

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lifegen.analysis.identity import identify
-from lifegen.analysis.words import describe_identity
+from lifegen.analysis.identity import describe_identity, identify
 from lifegen.base.errors import InputError, Place, Problem, RenderError, find_close_match
 from lifegen.config.assets.formulas import FORMULA
 from lifegen.config.model import Config

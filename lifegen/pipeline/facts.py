@@ -4,10 +4,9 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from lifegen.analysis.identity import identify
-from lifegen.analysis.words import describe_speed
+from lifegen.analysis.identity import describe_speed, identify
+from lifegen.analysis.objects import LifeObject
 from lifegen.base.errors import InputError
-from lifegen.census.objects import LifeObject
 from lifegen.config.export import without_false_credits
 from lifegen.config.model import Config
 from lifegen.life.colony import Colony

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from lifegen.analysis.fates import HORIZON, LONGEST_RECOVERY, SoloRun, find_fate
+from lifegen.analysis.safe_places import PlaceFinder
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, Cell
-from lifegen.census.fates import HORIZON, LONGEST_RECOVERY, SoloRun, find_fate
-from lifegen.census.safe_places import PlaceFinder
 from lifegen.config.model import Config
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, body_of, rule_of

@@ -11,9 +11,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from lifegen.analysis.census import SURROUNDINGS, find_object_near
+from lifegen.analysis.species import Sighting
 from lifegen.base.geometry import Box, Cell, Window
-from lifegen.census.nearest import SURROUNDINGS, find_object_near
-from lifegen.census.search import Sighting
 from lifegen.draw.canvas.paths import HEXAGON, HEXAGON_HEIGHT
 from lifegen.life.colony import Colony
 from lifegen.plan.camera.view import HALF, View

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.analysis.census import SURROUNDINGS, take_census
+from lifegen.analysis.species import Sighting
 from lifegen.base.geometry import Counts, Window
 from lifegen.boards.blocks import align_with_first_row
-from lifegen.census.nearest import SURROUNDINGS
-from lifegen.census.search import Sighting, take_census
 from lifegen.plan.annotations.model import Annotations
 from lifegen.plan.camera.view import View
 from lifegen.plan.model import Panel

@@ -3,7 +3,7 @@
 import pytest
 
 import lifegen
-from lifegen.analysis.words import describe_speed
+from lifegen.analysis.identity import describe_speed
 from lifegen.patterns import catalogue
 from tests import oracle
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self, get_args
 
 from pydantic import Field, model_validator
 
-from lifegen.analysis.identity import Kind
+from lifegen.analysis.species import Kind
 from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.config.assets.audio import MeasuredSoundFile

@@ -9,8 +9,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from lifegen.analysis.species import Sighting
 from lifegen.base.rendered import RGBA
-from lifegen.census.search import Sighting
 from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.labels.placement import OccupancyMap, centre_of, list_boxes_beside

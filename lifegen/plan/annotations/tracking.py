@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from lifegen.analysis.census import SURROUNDINGS, find_object_near
+from lifegen.analysis.species import Sighting
 from lifegen.base.geometry import Box, Window
-from lifegen.census.nearest import SURROUNDINGS, find_object_near
-from lifegen.census.search import Sighting
 from lifegen.config.schema.labels import Label, Point, box_around
 from lifegen.plan.annotations.hidden_labels import name_label
 from lifegen.plan.annotations.model import PlannedLabel
@@ -43,7 +43,7 @@ def _track_object(planned: PlannedLabel, panel: PanelDraft, warnings: list[str])
     snapshot = panel.source.open_reader(generation)(generation)
     colony = snapshot.colony_within(target.grown(SURROUNDINGS))
     sighting = find_object_near(colony, target, _FARTHEST) if colony else None
-    if sighting and sighting.species.kind != "unknown":
+    if sighting and sighting.species.repeats:
         if lost_at := _find_loss(sighting, generation, planned, panel):
             warnings.append(
                 f"{name_label(planned.label)} follows an object that is gone by generation "
@@ -68,8 +68,8 @@ def _find_loss(
     sighting: Sighting, first: int, planned: PlannedLabel, panel: PanelDraft
 ) -> int | None:
     """Return a generation from which an object seems to be gone while its label is still shown."""
-    period = sighting.species.period or 1
-    dx, dy = sighting.species.displacement or (0, 0)
+    period = sighting.species.period
+    dx, dy = sighting.species.displacement
     last_frame = planned.span.frames[-1]
     periods = (panel.timeline.generation(last_frame) - first) // period
     read = panel.source.open_reader(first + periods * period)

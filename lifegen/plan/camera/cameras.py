@@ -9,10 +9,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.analysis.species import Velocity
 from lifegen.base.geometry import Cell
 from lifegen.plan.camera.view import View
 from lifegen.plan.layout.rect import Rect
-from lifegen.plan.sources.hints import AT_REST, Velocity
+from lifegen.plan.sources.hints import AT_REST
 
 _COASTING_TIME = 0.25  # seconds in which the camera of the scene before loses most of its speed
 

@@ -7,11 +7,12 @@ wherever it can, this looks at the cells themselves.
 from collections.abc import Sequence
 from fractions import Fraction
 
+from lifegen.analysis.species import Velocity
 from lifegen.base.geometry import Box, bounding_box
 from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.targets import CameraTarget
 from lifegen.plan.sources.base import FrameSource, Snapshot
-from lifegen.plan.sources.hints import Hints, Velocity
+from lifegen.plan.sources.hints import Hints
 from lifegen.plan.timing.timeline import Timeline
 
 _SAMPLES = 120  # generations of a run that one still view must hold

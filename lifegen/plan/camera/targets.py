@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from lifegen.analysis.species import Velocity
 from lifegen.base.geometry import Box, bounding_box
 from lifegen.base.units import divide_rounding_up
 from lifegen.config.schema.labels import box_around
@@ -16,7 +17,7 @@ from lifegen.plan.camera.autoframe import frame_story
 from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.view import HALF, limits_around
 from lifegen.plan.sources.base import FrameSource
-from lifegen.plan.sources.hints import AT_REST, Hints, Velocity
+from lifegen.plan.sources.hints import AT_REST, Hints
 from lifegen.plan.timing.request import TimingRequest
 from lifegen.plan.timing.timeline import Timeline
 

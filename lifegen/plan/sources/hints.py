@@ -3,12 +3,10 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
 
+from lifegen.analysis.species import Velocity
 from lifegen.base.geometry import Box, Cell
 from lifegen.base.units import round_up_to_multiple
-
-Velocity: TypeAlias = tuple[Fraction, Fraction]  # cells a generation, along x and y
 
 AT_REST: Velocity = (Fraction(0), Fraction(0))
 

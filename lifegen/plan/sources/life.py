@@ -14,13 +14,13 @@ from lifegen.analysis import survey
 from lifegen.analysis.identity import (
     LONGEST_RUN,
     MOST_CELLS,
-    Kind,
+    describe_identity,
     front_of,
     identify_within,
     stream_speed_of,
 )
 from lifegen.analysis.ships import GLIDER_PERIOD
-from lifegen.analysis.words import describe_identity
+from lifegen.analysis.species import Kind
 from lifegen.base import limits
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells

@@ -7,8 +7,9 @@ panel has its source and before any has a camera.
 import math
 from dataclasses import replace
 
+from lifegen.analysis.species import Velocity
 from lifegen.plan.drafts import PanelDraft, SceneDraft
-from lifegen.plan.sources.hints import AT_REST, Velocity
+from lifegen.plan.sources.hints import AT_REST
 from lifegen.plan.timing.auto import choose_timeline
 from lifegen.plan.timing.speeds import prevent_strobe
 from lifegen.plan.timing.timeline import Timeline

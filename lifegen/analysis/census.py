@@ -1,4 +1,7 @@
-"""Defines `find_objects`, which splits cells into objects and says what each one is.
+"""Takes a census: splits cells into objects, and says what each one is.
+
+An *object* is a group of cells that repeats when it is run on its own, and that cannot be split
+into smaller such groups.
 
 1. Cells that are close enough to affect each other make a piece.
 2. Pieces that together make one of the catalogue's objects are joined.
@@ -9,39 +12,33 @@
 A piece *repeats* if it has a period, as a known gun does too. Any other has the species `REACTING`,
 whose kind is `unknown`. Each step of *looseness* doubles the gap across which pieces are tried
 together.
-
-`objects.py` calls it for users, `sample/rasters.py` for `style.names`, and `nearest.py` for labels.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
+from lifegen.analysis.cycles import COMMON_PERIOD, find_cycles
+from lifegen.analysis.known import load_known_shapes
+from lifegen.analysis.pieces import Piece, group_pieces, join_groups, label_close_cells, make_pieces
+from lifegen.analysis.species import REACTING, Sighting, Species
+from lifegen.analysis.splitting import split_into_objects
 from lifegen.base import limits
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box
-from lifegen.census.cycles import COMMON_PERIOD, Cycle, find_cycles
-from lifegen.census.known import load_known_shapes
-from lifegen.census.pieces import Piece, group_pieces, join_groups, label_close_cells, make_pieces
-from lifegen.census.species import REACTING, Species
-from lifegen.census.splitting import split_into_objects
 from lifegen.life.cells import Cells
-from lifegen.life.colony import Colony, body_of, rule_of
+from lifegen.life.colony import Colony, body_of, colony_of, rule_of
+from lifegen.life.universe import Universe
 from lifegen.rules.rule import CONWAY, Rule
 from lifegen.rules.topology import Topology
+
+# To find the object at a place, only the cells within this distance are needed. The catalogue's
+# objects fit in it.
+SURROUNDINGS = 56
 
 _LOOSENESS_OF_RETRIES = (1, 2, 4)  # In Conway's rule, these bridge gaps of about 4, 8 and 32 cells.
 _LOOSENESS_OF_REACTIONS = 1
 _WIDEST_OVERHANG = 48  # cells by which an object may reach over the joined edge of a torus
-
-
-class Sighting(NamedTuple):
-    """Holds one object where it lies. Over the edge of a torus, its box reaches off the grid."""
-
-    cells: Cells
-    box: Box
-    species: Species
 
 
 def take_census(colony: Colony, is_quick: bool = False) -> list[Sighting]:
@@ -67,7 +64,40 @@ def find_objects(cells: Cells, rule: Rule, is_quick: bool = False) -> list[Sight
         found = list(_search_torus(search, cells, grid))
     else:
         found = search.find_objects(cells)
+        if grid:
+            found = [_check_against_edges(each, rule, grid) for each in found]
     return sorted(found, key=lambda each: (-each.box.y1, each.box.x0))
+
+
+def find_object_near(colony: Colony, target: Box, farthest: int) -> Sighting | None:
+    """Return the object that is nearest to a box, if one is within so many cells of it."""
+
+    def rank(sighting: Sighting) -> tuple[int, int]:
+        """Return the gap to the target, and then a number that is less for more cells within it."""
+        xs, ys = sighting.cells.xs, sighting.cells.ys
+        gaps = np.max([target.x0 - xs, xs - target.x1, target.y0 - ys, ys - target.y1], axis=0)
+        gap = max(0, int(gaps.min()))
+        if sighting.species.repeats and sighting.box.contains(target):
+            gap = min(gap, farthest)  # The empty middle of a gun is part of the gun.
+        return gap, -int((gaps <= 0).sum())
+
+    nearest = min(take_census(colony), key=rank, default=None)
+    return nearest if nearest and rank(nearest)[0] <= farthest else None
+
+
+def _check_against_edges(sighting: Sighting, rule: Rule, grid: Topology) -> Sighting:
+    """Return an object as a reaction if the edge of its grid disturbs it within one period."""
+    cells, box, species = sighting
+    reach = species.period * rule.transition.neighbourhood.reach
+    if not species.repeats or grid.box.contains(box.grown(reach)):
+        return sighting
+    on_grid, on_plane = (
+        Universe(colony_of(cells, each)) for each in (rule, rule.with_topology(None))
+    )
+    for universe in (on_grid, on_plane):
+        universe.go_to(species.period)
+    is_unharmed = on_grid.body().to_cells() == on_plane.body().to_cells()
+    return sighting if is_unharmed else sighting._replace(species=REACTING)
 
 
 def _search_torus(search: "_Search", cells: Cells, grid: Topology) -> Iterator[Sighting]:
@@ -96,7 +126,7 @@ class _Search:
         self._named = self._known.species if self._known else {}
         self._longest_period = COMMON_PERIOD if is_quick else limits.OBJECT_PERIOD
         self._retries = () if is_quick else _LOOSENESS_OF_RETRIES
-        self._cycles: dict[int, Cycle] = {}
+        self._cycles: dict[int, Species] = {}
         self._tried: set[int] = set()
 
     def find_objects(self, cells: Cells) -> list[Sighting]:
@@ -112,13 +142,10 @@ class _Search:
         return [Sighting(piece.cells, piece.box, self._species_of(piece)) for piece in objects]
 
     def _species_of(self, piece: Piece) -> Species:
-        if named := self._named.get(piece.shape_hash):
-            return named
-        cycle = self._cycles.get(piece.shape_hash)
-        return Species.of_cycle(cycle) if cycle else REACTING
+        return self._named.get(piece.shape_hash) or self._cycles.get(piece.shape_hash, REACTING)
 
     def _repeats(self, piece: Piece) -> bool:
-        return self._species_of(piece).kind != "unknown"
+        return self._species_of(piece).repeats
 
     def _sort_by_repeating(self, pieces: Sequence[Piece]) -> tuple[list[Piece], list[Piece]]:
         repeating: list[Piece] = []

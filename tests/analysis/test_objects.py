@@ -180,3 +180,10 @@ def test_info_counts_the_objects():
     assert Counter(each["name"] for each in found) == R_ASH
     assert found[0].keys() == {"name", "apgcode", "kind", "period", "displacement", "bounds"}
     assert "objects" not in json.loads(cli("info", "block", "--json").stdout)
+
+
+@pytest.mark.parametrize(("y", "kind"), [(0, "oscillator"), (4, "unknown")])
+def test_a_blinker_that_the_edge_of_a_plane_would_kill_is_not_called_one(y, kind):
+    blinker = lifegen.Colony([(x, y) for x in (-1, 0, 1)], rule="B3/S23:P9,9")
+    assert (lifegen.evolve(blinker, 2) == blinker) == (kind == "oscillator")
+    assert [each.kind for each in lifegen.objects(blinker)] == [kind]

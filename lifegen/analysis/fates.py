@@ -7,8 +7,8 @@ those next to them, are the same in both runs. The preview tells the author the 
 from itertools import product
 from typing import NamedTuple
 
+from lifegen.analysis.census import find_objects
 from lifegen.base.geometry import Box, Cell, Window
-from lifegen.census.search import find_objects
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, body_of, colony_of, rule_of
 from lifegen.life.universe import Universe

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from lifegen.analysis.identity import Kind
+from lifegen.analysis.census import take_census
+from lifegen.analysis.cycles import list_phases
+from lifegen.analysis.species import Kind, Sighting
 from lifegen.base.geometry import Cell
-from lifegen.census.lanes import list_phases
-from lifegen.census.search import Sighting, take_census
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, PatternMetadata, as_colony, colony_of, rule_of
 from lifegen.patterns import apgcode
@@ -52,8 +52,8 @@ def _describe(sighting: Sighting, rule: Rule) -> LifeObject:
         name=species.name,
         apgcode=_find_apgcode(sighting, rule),
         kind=species.kind,
-        period=species.period,
-        displacement=species.displacement,
+        period=species.period if species.repeats else None,
+        displacement=species.displacement if species.repeats else None,
         bounds=colony.bounds,
         colony=colony,
     )
@@ -63,7 +63,7 @@ def _find_apgcode(sighting: Sighting, rule: Rule) -> str | None:
     """Return an object's apgcode, or None if it does not repeat or its rule has no such codes."""
     cells, box, species = sighting
     prefix = _APGCODE_PREFIXES.get(species.kind)
-    if not (prefix and species.period and _has_apgcodes(rule)):
+    if not (prefix and _has_apgcodes(rule)):
         return None
     xs, ys = cells.xs - box.x0, cells.ys - box.y0
     if grid := rule.topology:  # This joins an object that lies across the edge of a torus.

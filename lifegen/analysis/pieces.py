@@ -1,7 +1,7 @@
 """Defines `Piece`, a group of cells that may be an object, and groups cells by their distances.
 
 A piece carries a hash of its shape, so that the thousands of blocks in a field of ash are examined
-only once. The rest of `census/` works on pieces.
+only once.
 """
 
 from collections import defaultdict

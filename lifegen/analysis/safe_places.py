@@ -12,8 +12,8 @@ from itertools import islice
 
 import numpy as np
 
-from lifegen.base.geometry import Box, Cell
-from lifegen.census.fates import (
+from lifegen.analysis.cycles import Lanes, split_lanes
+from lifegen.analysis.fates import (
     HORIZON,
     LONGEST_RECOVERY,
     SoloRun,
@@ -21,7 +21,7 @@ from lifegen.census.fates import (
     is_intact,
     read_cells,
 )
-from lifegen.census.lanes import Lanes, split_lanes
+from lifegen.base.geometry import Box, Cell
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, rule_of
 from lifegen.life.universe import Universe

@@ -1,6 +1,6 @@
 """Defines `KnownShapes`, an index of the catalogue's objects in every phase and orientation.
 
-`search.py` uses it to name shapes without running them. It also finds objects whose cells lie well
+It names shapes without running them. It also finds objects whose cells lie well
 apart, such as a shuttle between its blocks, and guns, which repeat only apart from their gliders.
 
 A *footprint* is the box that holds an object in all its phases, moving along with it if it moves.
@@ -13,17 +13,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegen.base.geometry import Box
-from lifegen.census.cycles import find_cycles
-from lifegen.census.lanes import Lanes, split_lanes
-from lifegen.census.pieces import (
+from lifegen.analysis.cycles import Lanes, find_cycles, split_lanes
+from lifegen.analysis.pieces import (
     Piece,
     concatenate,
     join_groups,
     label_close_cells,
     make_pieces,
 )
-from lifegen.census.species import REACTING, Footprint, Species
+from lifegen.analysis.species import REACTING, Footprint, Species
+from lifegen.base.geometry import Box
 from lifegen.life.cells import Cells
 from lifegen.life.colony import body_of
 from lifegen.life.symmetry import ORIENTATIONS, Orientation
@@ -122,18 +121,16 @@ def _identify_classics(classics: Sequence[Classic], seeds: Sequence[Cells]) -> l
     cycles = find_cycles(repeating, CONWAY, _LONGEST_PERIOD)
     found = []
     for classic, piece in pairs:
-        species = (
-            Species.of_cycle(cycles[piece.shape_hash]) if piece.shape_hash in cycles else REACTING
-        )
+        species = cycles.get(piece.shape_hash, REACTING)
         if classic.family == "gun":
-            species = Species("gun", classic.period, (0, 0))
+            species = Species("gun", classic.period or 1)
         found.append(species._replace(name=classic.key))
     return found
 
 
 def _run_classics(species: Sequence[Species], seeds: Sequence[Cells]) -> list[list[Cells]]:
     """Return each classic's phases. A gun runs twice round, as its first lap may lack a spark."""
-    lengths = [(each.period or 1) * (2 if each.kind == "gun" else 1) for each in species]
+    lengths = [each.period * (2 if each.kind == "gun" else 1) for each in species]
     runs = [[seed] for seed in seeds]
     while unfinished := [run for run, n in zip(runs, lengths, strict=True) if len(run) < n]:
         lanes = Lanes([run[-1] for run in unfinished], CONWAY)
@@ -176,6 +173,6 @@ def _turn(phase: _Phase, orientation: Orientation) -> _Phase:
     x0, x1, y0, y1 = species.footprint
     (ax, ay), (bx, by) = orientation.apply(x0, y0), orientation.apply(x1, y1)
     footprint: Footprint = min(ax, bx), max(ax, bx), min(ay, by), max(ay, by)
-    displacement = species.displacement and orientation.apply(*species.displacement)
+    displacement = orientation.apply(*species.displacement)
     turned = species._replace(footprint=footprint, displacement=displacement)
     return _Phase(orientation.turn(cells), turned)

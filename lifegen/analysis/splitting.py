@@ -1,4 +1,4 @@
-"""Splits a piece that repeats into the objects that it is made of, for `search.py`.
+"""Splits a piece that repeats into the objects that it is made of.
 
 Two blocks side by side are two objects, as each would last without the other. The two halves of a
 beacon are one, as they would not flash apart. So the piece is cut into parts that do not touch, and
@@ -8,24 +8,24 @@ each is run alone. Wherever that differs from running the whole, the parts there
 import numpy as np
 
 from lifegen.analysis.clumps import label_clumps, label_components
+from lifegen.analysis.cycles import Lanes, list_phases
+from lifegen.analysis.pieces import Piece, make_pieces
+from lifegen.analysis.species import Species
 from lifegen.base.geometry import Ints
-from lifegen.census.cycles import Cycle
-from lifegen.census.lanes import Lanes, list_phases
-from lifegen.census.pieces import Piece, make_pieces
 from lifegen.life.cells import Cells
 from lifegen.rules.rule import Rule
 
 _Links = list[tuple[int, int]]  # pairs of parts that belong together
 
 
-def split_into_objects(piece: Piece, cycle: Cycle, rule: Rule) -> list[Piece]:
+def split_into_objects(piece: Piece, species: Species, rule: Rule) -> list[Piece]:
     """Return the smallest parts of a piece that repeat on their own, moved to the origin."""
     cells = piece.cells.at_origin()
     labels = label_clumps(cells, shift=0)
     phases: list[Cells] = []
     while (labels := np.unique(labels, return_inverse=True)[1]).any():
-        phases = phases or list_phases(cells, rule, cycle.period + 1)
-        links = _find_links(phases, labels, cycle, rule)
+        phases = phases or list_phases(cells, rule, species.period + 1)
+        links = _find_links(phases, labels, species, rule)
         if not links:
             break
         firsts, seconds = np.array(links).T
@@ -33,7 +33,7 @@ def split_into_objects(piece: Piece, cycle: Cycle, rule: Rule) -> list[Piece]:
     return make_pieces(cells, labels)
 
 
-def _find_links(phases: list[Cells], labels: Ints, cycle: Cycle, rule: Rule) -> _Links:
+def _find_links(phases: list[Cells], labels: Ints, species: Species, rule: Rule) -> _Links:
     """Run the parts that the labels give, and return the first of them that need each other."""
     first = phases[0]
     lanes = Lanes([first.where(labels == label) for label in range(labels.max() + 1)], rule)
@@ -44,7 +44,7 @@ def _find_links(phases: list[Cells], labels: Ints, cycle: Cycle, rule: Rule) -> 
             return _link_around(differences, cells, owners, rule.transition.neighbourhood.reach)
         cells, owners = later, later_owners
     # No part affects another. But a spark dies on its own, and belongs to the part that remakes it.
-    dx, dy = cycle.displacement
+    dx, dy = species.displacement
     maker_of = dict(zip(cells.moved(-dx, -dy), owners.tolist(), strict=True))
     pairs = zip(labels.tolist(), map(maker_of.__getitem__, first), strict=True)
     return [(part, maker) for part, maker in pairs if part != maker]

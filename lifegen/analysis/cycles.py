@@ -1,8 +1,9 @@
-"""Finds out which pieces repeat when each is run on its own, for `search.py`.
+"""Runs many small patterns at once, each as if it were alone, and finds out which of them repeat.
 
-The pieces run together in `Lanes`, in rounds that double in length. After each round, those that
-are unlikely to come back to their first shape are dropped. Work is counted in cells stepped, so
-the answer is the same on every machine.
+One step of an engine takes about as long for a hundred such patterns as for one. The search for
+cycles goes in rounds that double in length. After each round, the patterns that are unlikely to
+come back to their first shape are dropped. Work is counted in cells stepped, so the answer is the
+same on every machine.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,11 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifegen.analysis.pieces import Piece, concatenate, measure_groups
+from lifegen.analysis.species import Species
 from lifegen.base import limits
-from lifegen.base.geometry import Cell
-from lifegen.census.lanes import Lanes, split_lanes
-from lifegen.census.pieces import Piece, measure_groups
+from lifegen.base.geometry import Ints
+from lifegen.base.progress import stop_if_cancelled
 from lifegen.life.cells import Cells
+from lifegen.life.engines.registry import start_numpy_engine
 from lifegen.rules.rule import Rule
 
 COMMON_PERIOD = 4  # It is the length of the first round, which is run whatever it costs.
@@ -23,13 +26,42 @@ _MOST_WORK = 3_000_000  # cells stepped in all the other rounds
 _COST_OF_A_TILE = 300  # in cells; a rule that is not two states on a 3×3 block runs on tiles
 _MOST_GROWTH = 4  # An object's population is taken to stay within this factor ...
 _SPARKS = 60  # ... and this many cells more.
+# Each pattern has a lane of 2 ** this many rows. One of `limits.OBJECT_SIZE` that starts at the
+# origin cannot leave its lane in any run that a census makes.
+_LANE_SHIFT = 22
+# Some engines work in square tiles. A small pattern that starts this far in needs only one.
+_INSET = 24
 
 
-class Cycle(NamedTuple):
-    """Says after how many generations a shape comes back, and how far it has moved by then."""
+class Lanes:
+    """Runs patterns that lie near the origin, in one universe but far apart from each other."""
 
-    period: int
-    displacement: Cell
+    def __init__(self, patterns: Sequence[Cells], rule: Rule) -> None:
+        cells, lanes = concatenate(patterns)
+        spread_out = cells.at(cells.xs + _INSET, cells.ys + _INSET + (lanes << _LANE_SHIFT))
+        self._engine = start_numpy_engine(spread_out, rule, limits.DEFAULT_MEMORY)
+
+    def step(self) -> tuple[Cells, Ints]:
+        """Run one generation. Return all the cells, moved back, and the lane of each."""
+        stop_if_cancelled()
+        self._engine.advance(1)
+        cells = self._engine.snapshot()
+        # A pattern can grow below its start, so this rounds to the nearest lane.
+        lanes = (cells.ys + (1 << (_LANE_SHIFT - 1))) >> _LANE_SHIFT
+        return cells.at(cells.xs - _INSET, cells.ys - _INSET - (lanes << _LANE_SHIFT)), lanes
+
+
+def split_lanes(cells: Cells, lanes: Ints, count: int) -> list[Cells]:
+    """Return the cells of each lane, given the result of `Lanes.step`."""
+    order = np.argsort(lanes, kind="stable")
+    edges = lanes[order].searchsorted(np.arange(count + 1)).tolist()
+    return [cells.where(order[edges[lane] : edges[lane + 1]]) for lane in range(count)]
+
+
+def list_phases(cells: Cells, rule: Rule, period: int) -> list[Cells]:
+    """Return a pattern that lies near the origin, in each generation of one period."""
+    lanes = Lanes([cells], rule)
+    return [cells, *(lanes.step()[0] for _ in range(period - 1))]
 
 
 class _Trial(NamedTuple):
@@ -39,11 +71,11 @@ class _Trial(NamedTuple):
     cells: Cells
 
 
-def find_cycles(pieces: Iterable[Piece], rule: Rule, longest_period: int) -> dict[int, Cycle]:
-    """Return the cycle of each shape that repeats, by the shape's hash."""
+def find_cycles(pieces: Iterable[Piece], rule: Rule, longest_period: int) -> dict[int, Species]:
+    """Return the species of each shape that repeats, by the shape's hash."""
     by_shape = {piece.shape_hash: piece for piece in pieces if _is_small_enough(piece)}
     trials = [_Trial(piece, piece.cells.at_origin()) for piece in by_shape.values()]
-    cycles: dict[int, Cycle] = {}
+    cycles: dict[int, Species] = {}
     generations = range(1, COMMON_PERIOD + 1)
     work_left = _MOST_WORK
     while trials and generations:
@@ -68,7 +100,7 @@ def _estimate_cost(trial: _Trial, rule: Rule) -> int:
 
 
 def _run_round(
-    trials: Sequence[_Trial], rule: Rule, generations: range, cycles: dict[int, Cycle]
+    trials: Sequence[_Trial], rule: Rule, generations: range, cycles: dict[int, Species]
 ) -> list[_Trial]:
     """Run trials through some generations, add to `cycles`, and return the trials that are open."""
     count = len(trials)
@@ -83,9 +115,8 @@ def _run_round(
             continue
         x0, y0, hashes = measure_groups(cells, owners, count)
         for lane in np.flatnonzero(is_open & (hashes == original_hashes)).tolist():
-            cycles[trials[lane].piece.shape_hash] = Cycle(
-                generation, (int(x0[lane]), int(y0[lane]))
-            )
+            shift = int(x0[lane]), int(y0[lane])
+            cycles[trials[lane].piece.shape_hash] = Species.of_cycle(generation, shift)
         is_open &= hashes != original_hashes
         if hashes_at_round_start is None:
             hashes_at_round_start = hashes
