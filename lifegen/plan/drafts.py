@@ -10,7 +10,7 @@ from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.spec import FilmSpec, PanelSpec, SceneSpec
 from lifegen.plan.annotations.spans import SpanFinder
-from lifegen.plan.camera.cameras import Camera
+from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.framing import Framing
 from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.layout.context import LayoutContext

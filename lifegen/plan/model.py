@@ -25,7 +25,7 @@ from lifegen.plan.annotations.model import (
     ShownOverlay,
     Slot,
 )
-from lifegen.plan.camera.cameras import Camera, LinearCamera, Moment
+from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.view import View
 from lifegen.plan.layout.grid import Page
@@ -77,14 +77,8 @@ class Panel:
     poster: int  # the frame that best stands for it
 
     def view_at(self, frame: int) -> View:
-        view = self.camera_view_at(frame)
+        view = self.camera.view_at(frame)
         return view._replace(lattice=self.lattice) if self.lattice.is_hex else view
-
-    def camera_view_at(self, frame: int) -> View:
-        """Return what the camera shows of the plane, without the lattice of cells on it."""
-        if isinstance(self.camera, LinearCamera) and self.camera.is_still:
-            return self.camera.first  # This saves the arithmetic on fractions below.
-        return self.camera.view_at(Moment(frame / self.timeline.fps, self.timeline.elapsed(frame)))
 
     def annotations_at(self, frame: int, generation: int, population: int) -> Annotations:
         """Return what a frame shows besides its cells. The numbers are for its caption."""

@@ -6,7 +6,6 @@
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.obstacles import add_obstacles
 from lifegen.plan.annotations.tracking import track_objects
-from lifegen.plan.camera.cameras import BEGINNING
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.metrics import SAFE_MARGIN
 from lifegen.plan.layout.panel import Layout
@@ -103,6 +102,6 @@ def _choose_poster_frame(draft: PanelDraft) -> int:
     if not seed or draft.timeline.is_loop or is_known_by_its_seed:
         return 0
     plot = draft.layout.plot
-    width, height = draft.camera.view_at(BEGINNING).size_in_pixels(seed.width, seed.height)
+    width, height = draft.camera.view_at(0).size_in_pixels(seed.width, seed.height)
     fills_half = 2 * width > plot.width or 2 * height > plot.height
     return 0 if fills_half else late_frame

@@ -3,8 +3,6 @@
 The run is a story, with a beginning and an end. The camera stays still if one view shows all of it
 well enough. Otherwise it follows the colony, or in a wide layout moves in on the reactions. A
 *reaction* is a place where cells are changing, other than by oscillating.
-
-`targets.py` calls `frame_story`.
 """
 
 import statistics

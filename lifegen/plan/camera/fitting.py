@@ -1,7 +1,4 @@
-"""Fits a view around a box of cells, with a margin and a scale that look right.
-
-`framing.py` and `shots.py` call it for every automatic view that does not zoom.
-"""
+"""Fits a view around a box of cells, with a margin and a scale that look right."""
 
 import math
 from fractions import Fraction

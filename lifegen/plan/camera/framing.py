@@ -1,8 +1,6 @@
 """Turns what a plot must show into a `Framing`: a shape for the plot, and a camera to fill it.
 
 This takes two steps, because the layout needs the shape and the camera needs the layout.
-
-`passes.py` calls `choose_framing` before the layout, and `make_camera` after it.
 """
 
 from collections.abc import Callable
@@ -12,12 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from lifegen.base.geometry import Box
 from lifegen.config.schema.plot_range import AxisLimits, Keyframe
-from lifegen.plan.camera.cameras import (
-    BEGINNING,
-    Camera,
-    KeyframeCamera,
-    LinearCamera,
-)
+from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.fitting import fit_in_focus, fit_view, padded_size
 from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.projection import project_target
@@ -42,7 +35,7 @@ class Framing(NamedTuple):
 
     shape: Shape
     reach: int  # roughly the largest coordinate in view, which decides the room for ticks
-    make_camera: Callable[[Layout], Camera]
+    make_camera: Callable[[Layout, Timeline], Camera]
 
 
 def choose_framing(
@@ -57,9 +50,9 @@ def choose_framing(
         framing = _frame_limits(subject, aspect)
     elif isinstance(subject, list):
         framings = [_frame_one_keyframe(each, aspect, source, lattice) for each in subject]
-        framing = _frame_keyframes(subject, framings, timeline)
+        framing = _frame_keyframes(subject, framings)
     elif len(subject.boxes) > 1:
-        framing = _frame_changing_box(subject, timeline)
+        framing = _frame_changing_box(subject)
     elif any(subject.velocity):
         framing = _frame_ship(subject, timeline)
     else:
@@ -74,33 +67,30 @@ def frame_chart(aspect: Fraction | None) -> Framing:
 
 
 def _frame_limits(limits: AxisLimits, aspect: Fraction | None) -> Framing:
-    def make_camera(layout: Layout) -> Camera:
-        stretched = View.stretched(limits, layout.plot)
-        if aspect:
-            return LinearCamera(stretched)
-        if layout.fills_room:  # The plot has another shape, so one axis shows more than its limits.
+    def make_camera(layout: Layout, timeline: Timeline) -> Camera:
+        view = View.stretched(limits, layout.plot)
+        if layout.fills_room and not aspect:
+            # The plot has another shape, so one axis shows more than its limits.
             x = (limits.x0 + limits.x1) / 2
             y = (limits.y0 + limits.y1) / 2
-            return LinearCamera(View.centred(x, y, stretched.scale, layout.plot))
-        return LinearCamera(View(limits.x0, limits.y0, layout.scale, layout.scale))
+            view = View.centred(x, y, view.scale, layout.plot)
+        elif not aspect:
+            view = View(limits.x0, limits.y0, layout.scale, layout.scale)
+        return Camera(timeline, {0: view})
 
     return Framing(Shape(limits.width, limits.height), int(max(map(abs, limits))), make_camera)
 
 
-def _frame_keyframes(
-    keyframes: list[Keyframe], framings: list[Framing], timeline: Timeline
-) -> Framing:
+def _frame_keyframes(keyframes: list[Keyframe], framings: list[Framing]) -> Framing:
     """Return a framing that goes from each keyframe's own framing to the next."""
-    is_paused = not timeline.step
-    # A pause never reaches another generation. Any speed will do to find its view at the start.
-    clock = replace(timeline, step=Fraction(1)) if is_paused else timeline
 
-    def make_camera(layout: Layout) -> Camera:
+    def make_camera(layout: Layout, timeline: Timeline) -> Camera:
+        # A pause never reaches another generation. Any speed will do to find its first view.
+        clock = timeline if timeline.step else replace(timeline, step=Fraction(1), frames=0)
         filled = replace(layout, fills_room=True)
-        times = tuple(clock.time_of(keyframe.at) for keyframe in keyframes)
-        views = tuple(framing.make_camera(filled).view_at(BEGINNING) for framing in framings)
-        camera = KeyframeCamera(times, views)
-        return LinearCamera(camera.view_at(BEGINNING)) if is_paused else camera
+        frames = [clock.time_of(keyframe.at) * clock.fps for keyframe in keyframes]
+        views = [framing.make_camera(filled, clock).view_at(0) for framing in framings]
+        return Camera.through_keyframes(clock, list(zip(frames, views, strict=True)))
 
     reach = max(framing.reach for framing in framings)
     return Framing(framings[0].shape._replace(is_flexible=True), reach, make_camera)
@@ -125,10 +115,10 @@ def _frame_still_box(target: CameraTarget) -> Framing:
     if grid and fills_grid:
         box = grid
 
-    def make_camera(layout: Layout) -> Camera:
+    def make_camera(layout: Layout, timeline: Timeline) -> Camera:
         if fills_grid:
-            return LinearCamera(fit_view(box, layout.plot, has_margin=False))
-        return LinearCamera(fit_in_focus(box, layout))
+            return Camera(timeline, {0: fit_view(box, layout.plot, has_margin=False)})
+        return Camera(timeline, {0: fit_in_focus(box, layout)})
 
     return Framing(_shape_around(box), box.reach + box.side // 2, make_camera)
 
@@ -137,18 +127,18 @@ def _frame_ship(ship: CameraTarget, timeline: Timeline) -> Framing:
     """Keep pace with a ship, so that after a period the picture is the same to the pixel."""
     box = ship.boxes[0]
 
-    def make_camera(layout: Layout) -> Camera:
-        return LinearCamera(fit_in_focus(box, layout).moved(*ship.offset), ship.velocity)
+    def make_camera(layout: Layout, timeline: Timeline) -> Camera:
+        return Camera(timeline, {0: fit_in_focus(box, layout).moved(*ship.offset)}, ship.velocity)
 
     travelled = int((timeline.last - timeline.start) * max(map(abs, ship.velocity)))
     return Framing(_shape_around(box), box.reach + box.side + travelled, make_camera)
 
 
-def _frame_changing_box(target: CameraTarget, timeline: Timeline) -> Framing:
-    def make_camera(layout: Layout) -> Camera:
+def _frame_changing_box(target: CameraTarget) -> Framing:
+    def make_camera(layout: Layout, timeline: Timeline) -> Camera:
         if target.is_story:
             return make_story_camera(timeline, target.boxes, layout)
-        return replace(follow_gently(timeline, target.boxes, layout.focus), plot=layout.plot)
+        return follow_gently(timeline, target.boxes, layout)
 
     boxes = target.boxes.values()
     widest = max(box.width for box in boxes)

@@ -1,13 +1,16 @@
 """Holds the passes that give each panel of a scene its camera."""
 
 from dataclasses import replace
+from fractions import Fraction
 
-from lifegen.plan.camera import targets, transitions
-from lifegen.plan.camera.cameras import BEGINNING, Camera, LinearCamera, without_transition
+from lifegen.plan.camera import targets
+from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.framing import Subject, choose_framing, frame_chart
 from lifegen.plan.camera.projection import project_target
 from lifegen.plan.camera.targets import CameraTarget
 from lifegen.plan.drafts import PanelDraft, SceneDraft
+
+_USUAL_MOVE = Fraction(3, 2)  # seconds
 
 
 def choose_framings(scene: SceneDraft) -> None:
@@ -67,19 +70,30 @@ def make_cameras(scene: SceneDraft) -> None:
 
 
 def _make_camera(scene: SceneDraft, panel: PanelDraft) -> Camera:
-    plot = panel.layout.plot
-    if not (panel.previous and scene.continues_camera(panel)):
-        assert panel.framing
-        return panel.framing.make_camera(panel.layout)
-    if panel.framing:
-        camera = panel.framing.make_camera(panel.layout)
-    else:
-        camera = transitions.continue_camera(panel.previous, plot, panel.timeline.start)
-    if panel.spec.start is not None and panel.spec.plot_range is None:
-        return without_transition(camera)  # The scene jumps in time, so the camera cuts too.
-    return transitions.ease_into(
-        camera, panel.previous, scene.spec.timing.move, panel.timeline, plot
+    """Return a panel's camera. One that carries on starts where the last one ended."""
+    timeline = panel.timeline
+    camera = panel.framing and panel.framing.make_camera(panel.layout, timeline)
+    previous = panel.previous
+    if not (previous and scene.continues_camera(panel)):
+        assert camera
+        return camera
+    end = previous.timeline.frames
+    frame_before, first = (
+        previous.camera.view_at(frame).recentred(previous.layout.plot, panel.layout.plot)
+        for frame in (end - 1, end)
     )
+    if not camera:  # It stays where it was, or keeps pace with the same ship.
+        skipped = timeline.start - (previous.timeline.start + previous.timeline.elapsed(end))
+        camera = Camera(timeline, {0: first}, previous.camera.velocity).advanced(skipped)
+    jumps_in_time = panel.spec.start is not None and panel.spec.plot_range is None
+    move = _USUAL_MOVE if scene.spec.timing.move is None else scene.spec.timing.move
+    seconds = min(move, (timeline.frames - 1) / timeline.fps)
+    would_stop_dead = camera.is_still and frame_before != first
+    if jumps_in_time or not seconds or (first == camera.view_at(0) and not would_stop_dead):
+        return camera
+    if camera.is_still:  # The move must end on the very pixels that the still view is drawn on.
+        camera = Camera(timeline, {0: camera.view_at(0).snapped()})
+    return camera.eased_from(frame_before.snapped(), first.snapped(), seconds)
 
 
 def delay_loops(scene: SceneDraft) -> None:
@@ -91,8 +105,7 @@ def delay_loops(scene: SceneDraft) -> None:
     for panel in scene.panels:
         if delay and panel.request.start is None:
             panel.timeline = replace(panel.timeline, start=panel.timeline.start + delay)
-            if isinstance(panel.camera, LinearCamera):
-                panel.camera = panel.camera.advanced(delay)
+            panel.camera = panel.camera.advanced(delay)
 
 
 def _time_to_fill_view(panel: PanelDraft) -> int:
@@ -101,7 +114,7 @@ def _time_to_fill_view(panel: PanelDraft) -> int:
     is_automatic_loop = panel.timeline.is_loop and panel.request.start is None
     if not (is_automatic_loop and (hints.emits_stream or has_wake)):
         return 0
-    view = panel.camera.view_at(BEGINNING)._replace(lattice=panel.lattice)
+    view = panel.camera.view_at(0)._replace(lattice=panel.lattice)
     in_view = view.window(panel.layout.plot).cells
     if hints.emits_stream:  # The gun itself may be out of view.
         in_view = in_view.union(panel.source.seed.box or in_view)

@@ -6,8 +6,6 @@ input is the box around the colony's action at some of the frames. Those frames 
 A still shot has a whole number of pixels to a cell, and only the cells that change need be stored.
 A camera that glides all the time changes every pixel, and makes a GIF ten times as large. For the
 same reason, the grid is shown only in the first shot and the last.
-
-`framing.py` calls `make_story_camera`.
 """
 
 import math
@@ -20,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Box
-from lifegen.plan.camera.cameras import KeyframeCamera, ease
+from lifegen.plan.camera.camera import Camera, ease
 from lifegen.plan.camera.fitting import FEWEST_CELLS, fit_in_focus
 from lifegen.plan.camera.view import View
 from lifegen.plan.layout.panel import Layout
@@ -61,7 +59,7 @@ class _Move(NamedTuple):
     loses_cells: bool  # whether any are out of view on the way
 
 
-def make_story_camera(timeline: Timeline, boxes: dict[int, Box], layout: Layout) -> KeyframeCamera:
+def make_story_camera(timeline: Timeline, boxes: dict[int, Box], layout: Layout) -> Camera:
     """Return a camera that keeps the action in view. `boxes` is by frame, in order from frame 0."""
     shots = _choose_shots(boxes, float(timeline.fps), layout)
     moves = _time_moves(shots, boxes, timeline, layout.plot)
@@ -74,8 +72,7 @@ def make_story_camera(timeline: Timeline, boxes: dict[int, Box], layout: Layout)
             shots[index] = _widen(shots[index], layout)
         moves = _time_moves(shots, boxes, timeline, layout.plot)
     keyframes = _list_keyframes(shots, moves, timeline)
-    times = tuple(frame / timeline.fps for frame in keyframes)
-    return KeyframeCamera(times, tuple(keyframes.values()))
+    return Camera.through_keyframes(timeline, list(keyframes.items()))
 
 
 def _make_shot(first_frame: int, box: Box, layout: Layout) -> _Shot:

@@ -2,10 +2,9 @@
 
 A path is a centre and a zoom for each of a series of frames. The zoom is the logarithm of the cells
 to a pixel, so a larger zoom is a wider view.
-
-`framing.py` calls `follow_gently` for `plot_range: follow`.
 """
 
+from fractions import Fraction
 from typing import Literal
 
 import numpy as np
@@ -13,8 +12,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from lifegen.base.geometry import Box
-from lifegen.plan.camera.cameras import PathCamera
+from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.fitting import FEWEST_CELLS
+from lifegen.plan.camera.view import View
+from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Rect
 from lifegen.plan.timing.timeline import Timeline
 
@@ -23,19 +24,24 @@ Series = NDArray[np.float64]  # Its first axis is time.
 _GENTLE_RADIUS = 20  # frames; smoothing looks twice this far ahead and behind
 
 
-def follow_gently(timeline: Timeline, boxes: dict[int, Box], plot: Rect) -> PathCamera:
+def follow_gently(timeline: Timeline, boxes: dict[int, Box], layout: Layout) -> Camera:
     """Return the camera for `plot_range: follow`, which pans and zooms no faster than need be."""
     edges = _edges_of(boxes)
     radius = max(1, len(boxes) // max(14, timeline.frames // _GENTLE_RADIUS))
     middles = edges.mean(axis=2)
     centres = np.stack([_smooth(axis, radius, "odd") for axis in middles.T], axis=1)
-    zooms = _smooth_from_above(_zoom_to_hold(edges, centres, plot), radius)
-    times = np.array([frame / timeline.fps for frame in boxes], float)
-    return PathCamera((boxes[0].x0, boxes[0].y0), plot, times, centres, zooms)
+    zooms = _smooth_from_above(_zoom_to_hold(edges, centres, layout.focus), radius)
+    x, _, y, _ = boxes[0]
+    path = {
+        frame: View.centred(x + Fraction(dx), y + Fraction(dy), Fraction(scale), layout.plot)
+        for frame, (dx, dy), scale in zip(boxes, centres, np.exp(-zooms), strict=True)
+    }
+    return Camera(timeline, path)
 
 
 def _edges_of(boxes: dict[int, Box]) -> Series:
     """Return the boxes' edges by frame, axis and end, counted from the first box's corner."""
+    # Far from the origin, floats would lose whole cells.
     x, _, y, _ = boxes[0]
     return np.array([box.moved(-x, -y) for box in boxes.values()], float).reshape(-1, 2, 2)
 

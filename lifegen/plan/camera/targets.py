@@ -1,7 +1,4 @@
-"""Finds what a camera must keep in view when `plot_range` is `auto`, `all` or `follow`.
-
-`passes.py` calls `find_target`, and hands the result to `framing.py`.
-"""
+"""Finds what a camera must keep in view when `plot_range` is `auto`, `all` or `follow`."""
 
 import math
 from collections.abc import Iterator, Sequence

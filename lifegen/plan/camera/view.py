@@ -123,6 +123,8 @@ class View(NamedTuple):
 
     def interpolated(self, end: "View", share: float) -> "View":
         """Return the view that is this share of the way to another. A share above 1 overshoots."""
+        if self == end:  # This saves the arithmetic while a camera rests.
+            return self
         x, scale_x = _interpolate_axis((self.x, self.scale_x), (end.x, end.scale_x), share)
         y, scale_y = _interpolate_axis((self.y, self.scale_y), (end.y, end.scale_y), share)
         grid_share = self.grid_share + (end.grid_share - self.grid_share) * min(1.0, share)
