@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegen.analysis.clumps import expand_to_clumps
 from lifegen.analysis.periods import Trend, find_first_generation, find_trend, reduce_period
+from lifegen.analysis.pieces import expand_to_clumps
 from lifegen.analysis.puffers import grows_quadratically, recognise_puffer
 from lifegen.analysis.ships import (
     GLIDER_PERIOD,

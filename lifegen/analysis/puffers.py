@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifegen.analysis.clumps import expand_to_clumps, find_clumps
+from lifegen.analysis.pieces import expand_to_clumps, find_clumps
 from lifegen.analysis.ships import recognise_ship
 from lifegen.base.geometry import Cell, Ints
 from lifegen.life.cells import Cells

@@ -1,7 +1,6 @@
 """Recognises spaceships among a colony's cells, and says which of them have got away.
 
-A group of cells is a ship if, run on its own, it takes the same shape again in another place. The
-groups that are tried come from `clumps.py`.
+A group of cells is a ship if, run on its own, it takes the same shape again in another place.
 """
 
 from collections.abc import Iterable
@@ -10,9 +9,14 @@ from itertools import combinations
 
 import numpy as np
 
-from lifegen.analysis.clumps import MOST_CELLS_IN_SHIPS, find_clumps, find_formations
 from lifegen.analysis.cycles import find_cycles, list_phases
-from lifegen.analysis.pieces import concatenate, make_pieces
+from lifegen.analysis.pieces import (
+    MOST_CELLS_IN_SHIPS,
+    concatenate,
+    find_clumps,
+    find_formations,
+    make_pieces,
+)
 from lifegen.analysis.species import REACTING, Sighting, Species, Velocity
 from lifegen.base.geometry import Box
 from lifegen.life.cells import Cells

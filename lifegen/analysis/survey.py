@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from lifegen.analysis.clumps import expand_to_clumps, find_clumps
+from lifegen.analysis.pieces import expand_to_clumps, find_clumps
 from lifegen.analysis.ships import find_box_without_escaping_ships, recognise_ship
 from lifegen.base import limits
 from lifegen.base.geometry import Box

@@ -24,7 +24,7 @@ from lifegen.config.checks import check_claims
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
-from lifegen.config.yaml.tree import LocatedDict
+from lifegen.config.tree import LocatedDict
 from lifegen.pipeline.marks import find_current_files
 from lifegen.pipeline.outputs import Guard, install_drafts
 

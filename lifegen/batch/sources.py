@@ -23,7 +23,7 @@ from lifegen.config.load import loader
 from lifegen.config.load.sources import TreeReader, stem_of
 from lifegen.config.model import Config
 from lifegen.config.schema.settings import pace_of
-from lifegen.config.yaml.tree import LocatedDict, nest_value
+from lifegen.config.tree import LocatedDict, nest_value
 from lifegen.patterns import catalogue
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lifegen.cli.console import read_standard_input
 from lifegen.config.assets.patterns import FileContents
 from lifegen.config.load.overrides import override_from_assignment
-from lifegen.config.yaml.tree import LocatedDict
+from lifegen.config.tree import LocatedDict
 
 
 def read_sources(arguments: Sequence[str]) -> list[str | FileContents]:

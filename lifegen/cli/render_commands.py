@@ -40,7 +40,7 @@ from lifegen.config.load import loader
 from lifegen.config.load.overrides import override_from_paths
 from lifegen.config.schema.output import is_folder_path
 from lifegen.config.targets import targets_of
-from lifegen.config.yaml.tree import LocatedDict
+from lifegen.config.tree import LocatedDict
 from lifegen.pipeline.marks import read_mark
 from lifegen.pipeline.outputs import Guard
 

@@ -1,6 +1,6 @@
-"""Turns YAML, Python keywords and pattern names into a checked, frozen `Config`.
+"""Turns YAML, Python keywords and pattern names into a checked `Config`, and its `FilmSpec`.
 
-`load/loader.py` is the way in. It reads a source into a tree of unchecked values (`yaml/`), and
+`load/loader.py` is the way in. It reads a source into a tree of unchecked values (`tree.py`), and
 validates that with the pydantic models (`schema/`), which read any files that it names (`assets/`).
-`resolve.py` then turns the `Config` into the plain specs that the planner works from.
+It then resolves all inheritance into the plain spec (`spec.py`) that the planner works from.
 """

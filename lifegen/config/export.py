@@ -18,8 +18,8 @@ from lifegen.config.schema.parts import Part, Soup
 from lifegen.config.schema.settings import Scene, Settings
 from lifegen.config.spec import SceneSpec
 from lifegen.config.themes import DEFAULT_THEME, find_built_in_name
-from lifegen.config.yaml.dump import dump_yaml
-from lifegen.config.yaml.tree import LocatedDict
+from lifegen.config.tree import LocatedDict
+from lifegen.config.yaml_text import dump_yaml
 from lifegen.life.colony import Colony, body_of, colony_of, metadata_of
 from lifegen.life.quadtree import Quadtree
 from lifegen.patterns import macrocell, rle

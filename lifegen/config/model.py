@@ -13,7 +13,7 @@ from lifegen.config.schema.output import Output, Target
 from lifegen.config.schema.section import ValidationContext, key
 from lifegen.config.schema.settings import Scene, Settings
 from lifegen.config.spec import FilmSpec
-from lifegen.config.yaml.tree import LocatedDict, Places
+from lifegen.config.tree import LocatedDict, Places
 from lifegen.life.colony import Colony
 
 

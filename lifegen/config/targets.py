@@ -14,7 +14,7 @@ from lifegen.config.model import Config
 from lifegen.config.schema import values
 from lifegen.config.schema.output import Target, name_after_source
 from lifegen.config.schema.settings import pace_of
-from lifegen.config.yaml.tree import LocatedDict, locate
+from lifegen.config.tree import LocatedDict, locate
 
 
 def targets_of(

@@ -13,7 +13,7 @@ from lifegen.base import limits
 from lifegen.base.errors import Problem
 from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.settings import Scene, Settings, pace_of
-from lifegen.config.yaml.tree import Places
+from lifegen.config.tree import Places
 
 _READING_SPEED = 15  # characters a second
 _TIME_TO_LOOK = Fraction(3, 2)  # seconds that a card lasts beyond its reading

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from lifegen.base.errors import InputError, quote_value
 from lifegen.config.schema import values
-from lifegen.config.schema.plot_range import AxisLimits, PlotRange
+from lifegen.config.schema.boxes import AxisLimits, PlotRange
 from lifegen.config.schema.section import validate_as
 from lifegen.draw.axes.painters import BackgroundPainter
 from lifegen.draw.canvas.artists import ColonyArtist

@@ -19,7 +19,7 @@ from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.schema.parts import Part
 from lifegen.config.schema.section import Section
-from lifegen.config.yaml.merge import PART_FORMS
+from lifegen.config.tree import PART_FORMS
 from lifegen.life.cells import Cells
 from lifegen.rules.rule import Rule
 

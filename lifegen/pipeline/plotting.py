@@ -11,7 +11,7 @@ from lifegen.config.checks import check_claims
 from lifegen.config.load import loader
 from lifegen.config.load.overrides import override_from_keywords
 from lifegen.config.schema.output import Target
-from lifegen.config.yaml.tree import LocatedDict
+from lifegen.config.tree import LocatedDict
 from lifegen.draw.artist import PlottedColony, choose_blending_style
 from lifegen.pipeline.planning import plan_config
 

@@ -1,4 +1,4 @@
-"""Defines the drafts that the passes of `scene.py` fill in, one step at a time.
+"""Defines the drafts of a scene and its panels, which planning fills in one pass at a time.
 
 Each field below the first few is set by the pass that is named beside it.
 """
@@ -6,7 +6,7 @@ Each field below the first few is set by the pass that is named beside it.
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from lifegen.config.schema.plot_range import PlotRange
+from lifegen.config.schema.boxes import PlotRange
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.spec import FilmSpec, PanelSpec, SceneSpec
 from lifegen.plan.annotations.spans import SpanFinder
@@ -17,9 +17,8 @@ from lifegen.plan.layout.context import LayoutContext
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.panel import Layout
 from lifegen.plan.model import Panel
-from lifegen.plan.sources.base import FrameSource
-from lifegen.plan.sources.hints import Hints
-from lifegen.plan.timing.request import TimingRequest
+from lifegen.plan.sources.base import FrameSource, Hints
+from lifegen.plan.timing.auto import TimingRequest
 from lifegen.plan.timing.timeline import Timeline
 
 

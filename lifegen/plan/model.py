@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 from lifegen.base.geometry import Window
 from lifegen.base.subtitles import Cue
 from lifegen.config.assets.audio import Sound
-from lifegen.config.schema.plot_range import PlotRange
+from lifegen.config.schema.boxes import PlotRange
 from lifegen.config.schema.style import Style, fill_caption
 from lifegen.config.schema.tracks import Track
 from lifegen.plan.annotations.model import (

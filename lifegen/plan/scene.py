@@ -1,10 +1,13 @@
 """Plans one scene with cells, as a list of passes over a `SceneDraft`.
 
-A pass is a function that fills in more of the draft.
+A pass is a function that fills in more of the draft. The panels of a scene play in step, so they
+get one timeline, and only their starts differ.
 """
 
+import math
 from dataclasses import replace
 
+from lifegen.analysis.species import Velocity
 from lifegen.config.schema.pace import Pace
 from lifegen.config.spec import PanelSpec
 from lifegen.plan.annotations.model import Overlay, Slot
@@ -13,13 +16,14 @@ from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.passes import lay_out_panels
 from lifegen.plan.model import Panel
 from lifegen.plan.panel import finish_panel
-from lifegen.plan.sources.checks import check_reachable
-from lifegen.plan.sources.setup import SourceSetup, set_up_source
+from lifegen.plan.sources.base import AT_REST
+from lifegen.plan.sources.setup import SourceSetup, check_reachable, set_up_source
 from lifegen.plan.styles import adapt_style, choose_lattice, share_limits
-from lifegen.plan.timing.request import TimingRequest, find_needed_hints
-from lifegen.plan.timing.speeds import warn_of_strobe
-from lifegen.plan.timing.sync import choose_timelines, stop_tracking_diverging_ships
+from lifegen.plan.timing.auto import TimingRequest, choose_timeline, find_needed_hints
+from lifegen.plan.timing.speeds import prevent_strobe, warn_of_strobe
 from lifegen.plan.timing.timeline import Timeline
+
+_LONGEST_JOINT_PERIOD = 1000
 
 
 def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
@@ -132,3 +136,50 @@ def _describe_timeline(timeline: Timeline) -> str:
     has_whole_step = timeline.step > 1 and timeline.step % 1 == 0
     step = f", step {int(timeline.step):,}" if has_whole_step else ""
     return f"{verb} {span}{step}, in {timeline.frames:,} frames at {float(timeline.fps):g} fps"
+
+
+def stop_tracking_diverging_ships(scene: SceneDraft) -> None:
+    """Show the whole paths of ships, if panels share a view that cannot keep pace with them all."""
+    automatic = [panel for panel in scene.panels if panel.request.plot_range in ("auto", "follow")]
+    if not scene.spec.arrangement.share or len(set(map(_camera_velocity, automatic))) <= 1:
+        return
+    for panel in automatic:
+        if panel.request.camera_tracks(panel.hints):
+            panel.request = replace(panel.request, plot_range="all")
+
+
+def _camera_velocity(panel: PanelDraft) -> Velocity:
+    return panel.hints.velocity if panel.request.camera_tracks(panel.hints) else AT_REST
+
+
+def choose_timelines(scene: SceneDraft) -> None:
+    """Set `scene.lead` to the panel that sets the pace, and give every panel its `timeline`.
+
+    The lead is the panel that would run for the most generations by itself. A panel that loops
+    leads only if all the panels loop.
+    """
+    for panel in scene.panels:
+        panel.timeline = choose_timeline(panel.request, panel.hints, panel.source)
+    lead = scene.lead = max(
+        scene.panels, key=lambda panel: (not panel.timeline.is_loop, panel.timeline.generations)
+    )
+    shared = _extend_to_joint_period(scene)
+    shared = prevent_strobe(shared, lead.request.pace, lead.hints, lead.source)
+    automatic_start = 0
+    if shared.is_loop:  # It must start late enough for every panel.
+        starts = [panel.timeline.start for panel in scene.panels if panel.request.start is None]
+        automatic_start = max(starts, default=0)
+    for panel in scene.panels:
+        start = automatic_start if panel.request.start is None else panel.request.start
+        panel.timeline = replace(shared, start=start)
+
+
+def _extend_to_joint_period(scene: SceneDraft) -> Timeline:
+    """Return the lead's timeline. A loop is lengthened to a multiple of every panel's period."""
+    lead = scene.lead
+    period = math.lcm(*(panel.hints.period or 1 for panel in scene.panels))
+    if not lead.timeline.is_loop or period == (lead.hints.period or 1):
+        return lead.timeline
+    if period > _LONGEST_JOINT_PERIOD:
+        return replace(lead.timeline, is_loop=False)
+    return choose_timeline(lead.request, replace(lead.hints, period=period), lead.source)

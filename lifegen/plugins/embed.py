@@ -22,7 +22,7 @@ from lifegen.config.load.sources import Snippet, parse_snippet
 from lifegen.config.model import Config
 from lifegen.config.schema import values
 from lifegen.config.schema.output import Target
-from lifegen.config.yaml.tree import LocatedDict, LocatedText, nest_value
+from lifegen.config.tree import LocatedDict, LocatedText, nest_value
 from lifegen.pipeline.fingerprint import make_fingerprint, make_output_fingerprint
 from lifegen.pipeline.marks import find_current_files
 from lifegen.pipeline.result import Playback, choose_page_format

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lifegen.analysis.fates import HORIZON, LONGEST_RECOVERY, SoloRun, find_fate
-from lifegen.analysis.safe_places import PlaceFinder
+from lifegen.analysis.fates import HORIZON, LONGEST_RECOVERY, PlaceFinder, SoloRun, find_fate
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, Cell
 from lifegen.config.model import Config

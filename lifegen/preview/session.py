@@ -15,7 +15,7 @@ from lifegen.config.load import loader
 from lifegen.config.model import Config
 from lifegen.config.spec import FilmSpec
 from lifegen.config.targets import targets_of
-from lifegen.config.yaml.tree import LocatedDict
+from lifegen.config.tree import LocatedDict
 from lifegen.life.checkpoints import CHECKPOINTS
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import warn_of_missing_letters

@@ -5,8 +5,7 @@ import random
 import pytest
 
 import lifegen
-from lifegen.analysis.fates import Fate, SoloRun, find_fate
-from lifegen.analysis.safe_places import PlaceFinder
+from lifegen.analysis.fates import Fate, PlaceFinder, SoloRun, find_fate
 from lifegen.life.cells import Cells
 from lifegen.rules.rule import CONWAY
 from tests import oracle

@@ -8,7 +8,7 @@ from pydantic import ValidationInfo
 from lifegen.base.errors import InputError, did_you_mean
 from lifegen.base.files import is_file, read_bytes
 from lifegen.base.progress import report_input
-from lifegen.config.yaml.tree import input_error_at, path_of
+from lifegen.config.tree import input_error_at, path_of
 
 _LONGEST_PATH_SHOWN = 300  # characters
 

@@ -14,7 +14,7 @@ from lifegen.base.files import is_file
 from lifegen.config.assets.files import read_input_file
 from lifegen.config.assets.system_fonts import FontName, find_font_fault
 from lifegen.config.schema import values
-from lifegen.config.yaml.tree import path_of, place_of
+from lifegen.config.tree import path_of, place_of
 
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 

@@ -21,7 +21,7 @@ from lifegen.config.assets.files import find_input_file, record_input_file
 from lifegen.config.schema import values
 from lifegen.config.schema.section import validate_as
 from lifegen.config.schema.values import CellPosition, expecting
-from lifegen.config.yaml.tree import folder_of, input_error_at, path_of, place_of
+from lifegen.config.tree import folder_of, input_error_at, path_of, place_of
 from lifegen.life.colony import Colony, body_of, colony_of, metadata_of, rule_of
 from lifegen.patterns import catalogue, grid
 from lifegen.patterns.files import SUFFIXES, is_pattern, parse_colony

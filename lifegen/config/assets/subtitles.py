@@ -11,7 +11,7 @@ from lifegen.base.files import is_file, read_text
 from lifegen.base.subtitles import Cue, parse_cues
 from lifegen.config.assets.files import record_input_file
 from lifegen.config.schema import values
-from lifegen.config.yaml.tree import input_error_at, path_of
+from lifegen.config.tree import input_error_at, path_of
 
 _SUFFIXES = (".srt", ".vtt")
 

@@ -21,14 +21,13 @@ from lifegen.config.schema.section import validate_as
 from lifegen.config.schema.settings import pace_of
 from lifegen.config.schema.size import list_given_sides
 from lifegen.config.spec import CLIP, FILM, FilmSpec, SceneSpec
-from lifegen.config.yaml.merge import merge_trees
-from lifegen.config.yaml.tree import LocatedDict, Places
+from lifegen.config.tree import LocatedDict, Places, merge_trees
 
 
 def load(source: Any, overrides: Sequence[LocatedDict] = ()) -> Config:
     """Load a config file, pattern file, pattern name, mapping, colony or loaded config.
 
-    The overrides (see `overrides.py`) are merged over its settings, in order.
+    The overrides are merged over its settings, in order.
     """
     config = load_without_name_checks(source, overrides)
     check_names(config)

@@ -1,4 +1,4 @@
-"""Builds overrides: small trees of settings that `loader.load` merges over a source's own.
+"""Builds overrides: small trees of settings that are merged over a source's own.
 
 They come from `--set` and `-o` on the command line, and from the arguments of the Python API.
 """
@@ -13,15 +13,15 @@ from lifegen.base.errors import InputError, Place, quote_value
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Output
 from lifegen.config.schema.style import Style
-from lifegen.config.yaml.merge import merge_trees
-from lifegen.config.yaml.parse import parse_yaml
-from lifegen.config.yaml.tree import (
+from lifegen.config.tree import (
     LocatedDict,
     LocatedText,
     as_tree,
+    merge_trees,
     nest_value,
     normalise_key,
 )
+from lifegen.config.yaml_text import parse_yaml
 
 # The keys whose values are words for people, in which a colon or a comma is not YAML.
 _PROSE_KEYS = ("title", "caption", "card", "subtitle", "says", "scene", "name", "description")

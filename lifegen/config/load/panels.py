@@ -15,18 +15,17 @@ from lifegen.config.load.sources import TreeReader
 from lifegen.config.model import Config
 from lifegen.config.schema import values
 from lifegen.config.schema.pace import Pace
-from lifegen.config.schema.section import list_sections, validate_as
+from lifegen.config.schema.section import explain_unknown_key, list_sections, validate_as
 from lifegen.config.schema.settings import Scene, Settings
 from lifegen.config.schema.style import Style
-from lifegen.config.schema.unknown_keys import explain_unknown_key
 from lifegen.config.spec import PanelSpec
-from lifegen.config.yaml.merge import merge_trees
-from lifegen.config.yaml.tree import (
+from lifegen.config.tree import (
     LocatedDict,
     Places,
     as_tree,
     input_error_at,
     locate,
+    merge_trees,
     nest_value,
 )
 

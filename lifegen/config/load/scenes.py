@@ -43,8 +43,7 @@ from lifegen.config.schema.settings import Scene, Settings, pace_of
 from lifegen.config.schema.style import fill_caption
 from lifegen.config.spec import Narration, SceneSpec
 from lifegen.config.timing import FilmClock, resolve_timing
-from lifegen.config.yaml.merge import merge_trees
-from lifegen.config.yaml.tree import LocatedDict, Places, as_tree, input_error_at, locate
+from lifegen.config.tree import LocatedDict, Places, as_tree, input_error_at, locate, merge_trees
 
 _TOP_LEVEL_ONLY = ("output", "scenes", "scene", "poster")
 _INHERITED_BY_EVERY_SCENE = ("style", "layout", "engine", "memory")

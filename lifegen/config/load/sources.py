@@ -24,9 +24,8 @@ from lifegen.config.assets.patterns import FileContents, form_of
 from lifegen.config.model import Config
 from lifegen.config.schema import values
 from lifegen.config.schema.section import ValidationContext
-from lifegen.config.yaml.merge import merge_trees
-from lifegen.config.yaml.parse import expect_mapping, parse_yaml
-from lifegen.config.yaml.tree import LocatedDict, as_tree, input_error_at, nest_value
+from lifegen.config.tree import LocatedDict, as_tree, input_error_at, merge_trees, nest_value
+from lifegen.config.yaml_text import expect_mapping, parse_yaml
 from lifegen.patterns import catalogue, picture
 from lifegen.patterns.files import is_pattern
 

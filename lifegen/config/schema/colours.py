@@ -19,7 +19,7 @@ from pydantic import ValidationInfo
 from lifegen.base import limits
 from lifegen.base.errors import Place, Problem, did_you_mean, quote_value
 from lifegen.config.schema import values
-from lifegen.config.yaml.tree import input_error_at, place_of
+from lifegen.config.tree import input_error_at, place_of
 
 TRANSPARENT = "#00000000"
 _DARK_PAGE = "#0d1117"  # what a transparent picture for `output.dark` is taken to lie on

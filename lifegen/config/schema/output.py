@@ -27,7 +27,7 @@ from lifegen.config.schema.size import (
 )
 from lifegen.config.schema.tracks import Audio, Track
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
-from lifegen.config.yaml.tree import input_error_at
+from lifegen.config.tree import input_error_at
 
 if TYPE_CHECKING:
     Format = str

@@ -15,7 +15,7 @@ from pydantic import NonNegativeFloat, PositiveFloat
 from lifegen.base import limits
 from lifegen.base.units import divide_rounding_up
 from lifegen.config.schema import values
-from lifegen.config.yaml.tree import input_error_at
+from lifegen.config.tree import input_error_at
 
 Speed: TypeAlias = Fraction | tuple[Fraction, Fraction]  # generations a second, or a ramp
 

@@ -1,8 +1,7 @@
 """Parses the `colony` and `add` keys, each of which becomes a tuple of `Part`s.
 
 A part is a pattern and what to do with it, as in `{name: glider, rotate: 90}`. It may also be typed
-as a bare value, such as `glider`, whose form (name, file, text or cells) is then worked out. The
-patterns are read by `assets/patterns.py`, and put together by `assets/builder.py`.
+as a bare value, such as `glider`, whose form (name, file, text or cells) is then worked out.
 """
 
 import os
@@ -24,9 +23,11 @@ from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colour
 from lifegen.config.schema.section import Section, ValidationContext, key, validate_as
 from lifegen.config.schema.values import CellPosition, Choice, Flag, Generation, between
-from lifegen.config.yaml.merge import BARE_PART, PART_FORMS, merge_trees
-from lifegen.config.yaml.tree import (
+from lifegen.config.tree import (
+    BARE_PART,
+    PART_FORMS,
     LocatedDict,
+    merge_trees,
     nest_value,
     place_of,
 )

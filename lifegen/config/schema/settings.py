@@ -16,10 +16,9 @@ from lifegen.config.assets.boards import BoardsKey
 from lifegen.config.assets.patterns import read_rule
 from lifegen.config.assets.subtitles import Speech
 from lifegen.config.schema import values
-from lifegen.config.schema.boxes import CellBoxes
+from lifegen.config.schema.boxes import CellBoxes, PlotRange
 from lifegen.config.schema.pace import Duration, Pace, Seconds, SpeedOrRamp
 from lifegen.config.schema.parts import Parts
-from lifegen.config.schema.plot_range import PlotRange
 from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.style import Style
 from lifegen.config.schema.values import Count, DrawnText, Generation, OneOrMore, OrAuto, PlainText

@@ -11,10 +11,9 @@ from lifegen.base.limits import LABELS, TRAIL
 from lifegen.config.assets.font_files import Font
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colormap, Colour, StateColours, is_opaque
-from lifegen.config.schema.labels import Label
+from lifegen.config.schema.labels import Label, TextOrList, TimedText, as_timed_texts
 from lifegen.config.schema.pace import Seconds
 from lifegen.config.schema.section import Section, key
-from lifegen.config.schema.spans import TextOrList, TimedText, as_timed_texts
 from lifegen.config.schema.values import Choice, Flag, OneOrMore, OrAuto, between
 
 OLDEST_COLOURED_AGE = 32  # generations after which a cell's colour stops changing

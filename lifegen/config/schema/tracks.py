@@ -12,7 +12,7 @@ from lifegen.config.assets.audio import Sound, SoundFile, read_sound
 from lifegen.config.schema import values
 from lifegen.config.schema.pace import Seconds
 from lifegen.config.schema.section import Section, key, validate_as
-from lifegen.config.yaml.tree import LocatedList, nest_value, place_of
+from lifegen.config.tree import LocatedList, nest_value, place_of
 
 
 class Track(Section):

@@ -22,7 +22,7 @@ from pydantic import BeforeValidator, Field, GetPydanticSchema, StrictBool, Wrap
 from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, quote_value
 from lifegen.base.units import parse_bytes
-from lifegen.config.yaml.tree import input_error_at
+from lifegen.config.tree import input_error_at
 
 Item = TypeVar("Item")
 

@@ -16,9 +16,8 @@ from lifegen.config.assets.files import find_input_file
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import is_transparent_word
 from lifegen.config.schema.style import Style
-from lifegen.config.yaml.merge import merge_trees
-from lifegen.config.yaml.parse import parse_yaml
-from lifegen.config.yaml.tree import LocatedDict, input_error_at, path_of
+from lifegen.config.tree import LocatedDict, input_error_at, merge_trees, path_of
+from lifegen.config.yaml_text import parse_yaml
 
 _FOLDER = Path(__file__).parent
 DEFAULT_THEME = "light"

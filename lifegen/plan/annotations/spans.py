@@ -13,8 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from lifegen.base.errors import InputError, Place, Problem
-from lifegen.config.schema.labels import NO_DRIFT, Label
-from lifegen.config.schema.spans import SceneTime, TimedText
+from lifegen.config.schema.labels import NO_DRIFT, Label, SceneTime, TimedText
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.model import Overlay, PlannedLabel, Slot, Span
 from lifegen.plan.timing.timeline import Timeline

@@ -10,8 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from lifegen.analysis.survey import WIDEST_REACTION
 from lifegen.base.geometry import Box, bounding_box
-from lifegen.plan.sources.base import FrameSource, Snapshot
-from lifegen.plan.sources.hints import Hints
+from lifegen.plan.sources.base import FrameSource, Hints, Snapshot
 from lifegen.plan.timing.timeline import Timeline
 
 _SAMPLES = 120  # frames that are looked at

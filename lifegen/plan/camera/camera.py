@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from lifegen.analysis.species import Velocity
 from lifegen.plan.camera.view import View
-from lifegen.plan.sources.hints import AT_REST
+from lifegen.plan.sources.base import AT_REST
 from lifegen.plan.timing.timeline import Timeline
 
 _MOST_SAMPLES = 1000  # of one move; a shorter one has a sample for every frame

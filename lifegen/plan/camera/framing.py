@@ -9,18 +9,14 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from lifegen.base.geometry import Box
-from lifegen.config.schema.plot_range import AxisLimits, Keyframe
+from lifegen.config.schema.boxes import AxisLimits, Keyframe
 from lifegen.plan.camera.camera import Camera
-from lifegen.plan.camera.fitting import fit_in_focus, fit_view, padded_size
+from lifegen.plan.camera.following import follow_gently, make_story_camera
 from lifegen.plan.camera.lattice import Lattice
-from lifegen.plan.camera.projection import project_target
-from lifegen.plan.camera.shots import make_story_camera
-from lifegen.plan.camera.smoothing import follow_gently
-from lifegen.plan.camera.targets import ORIGIN_CELL, CameraTarget, still_target
-from lifegen.plan.camera.view import View, limits_around
+from lifegen.plan.camera.targets import ORIGIN_CELL, CameraTarget, project_target, still_target
+from lifegen.plan.camera.view import View, fit_in_focus, fit_view, limits_around, padded_size
 from lifegen.plan.layout.panel import Layout, Shape
-from lifegen.plan.sources.base import FrameSource
-from lifegen.plan.sources.hints import NOTHING_KNOWN
+from lifegen.plan.sources.base import NOTHING_KNOWN, FrameSource
 from lifegen.plan.timing.timeline import Timeline
 
 # What a plot must show: what the planner found for `auto`, `all` or `follow`, or what was given.

@@ -14,7 +14,7 @@ from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from lifegen.base.geometry import Box, Cell
-from lifegen.config.schema.plot_range import AxisLimits
+from lifegen.config.schema.boxes import AxisLimits
 from lifegen.life.cells import Cells
 
 Exact: TypeAlias = Fraction | int

@@ -6,8 +6,7 @@ from fractions import Fraction
 from lifegen.plan.camera import targets
 from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.framing import Subject, choose_framing, frame_chart
-from lifegen.plan.camera.projection import project_target
-from lifegen.plan.camera.targets import CameraTarget
+from lifegen.plan.camera.targets import CameraTarget, project_target
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 
 _USUAL_MOVE = Fraction(3, 2)  # seconds

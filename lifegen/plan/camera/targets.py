@@ -2,20 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from lifegen.analysis.species import Velocity
 from lifegen.base.geometry import Box, bounding_box
 from lifegen.base.units import divide_rounding_up
+from lifegen.config.schema.boxes import AxisLimits, PlotRange
 from lifegen.config.schema.labels import box_around
-from lifegen.config.schema.plot_range import AxisLimits, PlotRange
 from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.camera.autoframe import frame_story
 from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.view import HALF, limits_around
-from lifegen.plan.sources.base import FrameSource
-from lifegen.plan.sources.hints import AT_REST, Hints
-from lifegen.plan.timing.request import TimingRequest
+from lifegen.plan.sources.base import AT_REST, FrameSource, Hints, Snapshot
+from lifegen.plan.timing.auto import TimingRequest
 from lifegen.plan.timing.timeline import Timeline
 
 ORIGIN_CELL = Box(0, 0, 0, 0)  # what is shown if there are no cells
@@ -237,3 +237,51 @@ def _follow_colony(hints: Hints, timeline: Timeline, source: FrameSource) -> Cam
         box = action or snapshot.box or box  # When the colony dies, the camera stays there.
         boxes[frame] = box
     return CameraTarget(boxes)
+
+
+def project_target(
+    target: CameraTarget, lattice: Lattice, hints: Hints, timeline: Timeline, source: FrameSource
+) -> CameraTarget:
+    """Convert a target from cell coordinates to the plane, if the lattice is hexagonal.
+
+    A box of cells is a parallelogram there, which has far more room than a round colony needs. So
+    wherever it can, this looks at the cells themselves.
+    """
+    if not (lattice.is_hex and target.boxes):
+        return target
+    # The box of a ship moves on, and that of a gun has room for a stream that is yet to come.
+    if any(target.velocity) or hints.emits_stream:
+        boxes = {frame: lattice.project_box(box) for frame, box in target.boxes.items()}
+    elif len(target.boxes) == 1:
+        generations = timeline.sample_generations(_ACTION_SAMPLES)
+        boxes = {0: _project_contents(target.boxes[0], lattice, generations, source)}
+    else:
+        snapshots = source.visit([timeline.generation(frame) for frame in target.boxes])
+        boxes = {
+            frame: _project_cells_in(box, lattice, snapshot) or lattice.project_box(box)
+            for (frame, box), snapshot in zip(target.boxes.items(), snapshots, strict=True)
+        }
+    return target._replace(
+        boxes=boxes,
+        velocity=_project_vector(target.velocity, lattice),
+        offset=_project_vector(target.offset, lattice),
+        grid=target.grid and lattice.project_box(target.grid).grown(1),
+    )
+
+
+def _project_contents(
+    box: Box, lattice: Lattice, generations: Sequence[int], source: FrameSource
+) -> Box:
+    """Return the box of the plane around whatever is in a box of cells in these generations."""
+    found = (_project_cells_in(box, lattice, snapshot) for snapshot in source.visit(generations))
+    return bounding_box(*found) or lattice.project_box(box)
+
+
+def _project_cells_in(box: Box, lattice: Lattice, snapshot: Snapshot) -> Box | None:
+    cells = snapshot.cells_within(box)
+    return lattice.project_box(box) if cells is None else lattice.project_cells(cells)
+
+
+def _project_vector(vector: Velocity, lattice: Lattice) -> Velocity:
+    across, up = lattice.to_plane(*vector)
+    return Fraction(across), Fraction(up)

@@ -1,7 +1,7 @@
-"""Defines `View`, which converts between cell coordinates and the pixels of a plot.
+"""Defines `View`, which converts between cell coordinates and pixels, and fits one around a box.
 
-Everything that needs such a conversion asks a view for it. Positions are exact fractions, so that a
-view far from the origin is as steady as one near it. A cell is centred on its coordinates.
+Positions are exact fractions, so that a view far from the origin is as steady as one near it. A
+cell is centred on its coordinates.
 """
 
 import math
@@ -9,9 +9,10 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from lifegen.base.geometry import Box, Window
-from lifegen.config.schema.plot_range import AxisLimits
+from lifegen.config.schema.boxes import AxisLimits
 from lifegen.plan.camera.lattice import HALF as HALF
 from lifegen.plan.camera.lattice import SQUARE, Exact, Lattice
+from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Rect
 
 CellRange: TypeAlias = tuple[Exact, Exact]  # the first and the last cell along one axis
@@ -20,6 +21,8 @@ FAR = 100_000  # pixels; what lies further out of view is drawn as if it were he
 # Below this many pixels, cells are counted in blocks. Finer ones would cost more for no gain.
 _SMALLEST_CELL = 0.5
 _SMALLEST_BLOCK = 0.7
+FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
+_SMALL_SCALE = 6  # pixels a cell, below which one pixel more or less is a large change
 
 
 class View(NamedTuple):
@@ -187,3 +190,29 @@ def _interpolate_axis(
         scale = Fraction(float(start_scale) * float(end_scale / start_scale) ** share)
         panned = (1 / scale - 1 / start_scale) / (1 / end_scale - 1 / start_scale)
     return start_edge + (end_edge - start_edge) * panned, scale
+
+
+def padded_size(box: Box) -> tuple[float, float]:
+    """Return a box's width and height in cells, with a margin."""
+    margin = max(3, 0.1 * box.side, FEWEST_CELLS - box.side)
+    return box.width + margin, box.height + margin
+
+
+def fit_view(box: Box, plot: Rect, has_margin: bool = True) -> View:
+    """Return a view centred on a box, at a whole number of pixels a cell if they are that large."""
+    tightest = min(Fraction(plot.width, box.width), Fraction(plot.height, box.height))
+    scale = tightest
+    if has_margin:
+        width, height = padded_size(box)
+        scale = Fraction(min(plot.width / width, plot.height / height))
+        if 1 <= tightest < _SMALL_SCALE:
+            # Rounding down could halve so small a scale, so the margin gives way instead.
+            scale = max(Fraction(1), min(tightest * Fraction(49, 50), scale + 1))
+    if scale >= 1:
+        scale = Fraction(math.floor(scale))
+    return View.centred(Fraction(box.x0 + box.x1, 2), Fraction(box.y0 + box.y1, 2), scale, plot)
+
+
+def fit_in_focus(box: Box, layout: Layout) -> View:
+    """Return a view of the whole plot, in which a box fits the part that no text covers."""
+    return fit_view(box, layout.focus).recentred(layout.focus, layout.plot)

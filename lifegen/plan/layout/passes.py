@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, errors_at
-from lifegen.config.schema.plot_range import AxisLimits
+from lifegen.config.schema.boxes import AxisLimits
 from lifegen.config.schema.size import OneSide, PictureSize, apply_given_side, find_largest_picture
 from lifegen.config.spec import FilmSpec
 from lifegen.plan.annotations.model import Slot

@@ -1,26 +1,68 @@
 """Defines `FrameSource`, the interface through which the planner and the sampler see cells.
 
-Nothing above this interface knows how the cells are made. `LifeSource`, in `life.py`, makes them by
-simulation, and `BoardSource`, in `boards.py`, reads them from another program's arrays. A source
-needs only the abstract members here. The others have defaults that make the planner treat it as
-something that it knows nothing about.
+Nothing above this interface knows how the cells are made. `LifeSource` makes them by simulation,
+and `BoardSource` reads them from another program's arrays. A source needs only the abstract members
+here. With the defaults of the others, the planner treats it as something that it knows nothing of.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lifegen.base.geometry import Box, Counts, Ints, Window
+from lifegen.analysis.species import Velocity
+from lifegen.base.geometry import Box, Cell, Counts, Ints, Window
+from lifegen.base.units import round_up_to_multiple
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony
-from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
 from lifegen.rules.rule import Rule
 from lifegen.rules.transitions import DecayingTransition, States
 
+AT_REST: Velocity = (Fraction(0), Fraction(0))
 Values: TypeAlias = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Describes how some cells behave, in terms of what a picture of them needs."""
+
+    description: str = ""  # for the user, such as "a period 30 gun"
+    period: int | None = None
+    displacement: Cell = (0, 0)  # in one period
+    settles_at: int | None = None  # the generation from which it is regular
+
+    is_open_ended: bool = False  # It may grow for ever, or nothing is known about it.
+    repeats_in_place: bool = False  # It is the same after each period, as an oscillator is.
+    may_flicker: bool = False  # At a generation a frame, a short period would strobe.
+    travels: bool = False  # It is the same after each period but has moved, as a spaceship has.
+    emits_stream: bool = False  # It stays in place and sends things out, as a gun does.
+    leaves_trail: bool = False  # It travels and leaves things behind, as a puffer does.
+    comes_to_rest: bool = False  # Its story ends at `settles_at`.
+    leaves_ash: bool = False  # Something is still there to see after that.
+    is_made_of_streams: bool = False  # What flies away is the point of it, as in a breeder.
+    adds_rows: bool = False  # Each generation is one more row of a picture, as in Wolfram's rules.
+
+    story_length: int | None = None  # generations, if that is known from its rule alone
+    stream_speed: Fraction = Fraction(1)  # of the slowest thing that it emits, in cells
+    front: Cell = (0, 0)  # where the front of a trail's maker is in the seed's generation
+
+    @property
+    def velocity(self) -> Velocity:
+        dx, dy = self.displacement
+        return Fraction(dx, self.period or 1), Fraction(dy, self.period or 1)
+
+    def time_to_cross(self, box: Box) -> int:
+        """Return the generations, in whole periods, in which its stream or trail spans a box."""
+        speed = max(map(abs, self.velocity)) or self.stream_speed
+        return round_up_to_multiple(math.ceil(box.side / speed), self.period or 1)
+
+
+NOTHING_KNOWN = Hints(is_open_ended=True)
 
 
 class Snapshot(ABC):

@@ -1,7 +1,4 @@
-"""Defines `LifeSource`, the `FrameSource` that gets its cells by running a `Simulation`.
-
-`setup.py` makes one for each panel that shows a colony.
-"""
+"""Defines `LifeSource`, the `FrameSource` that gets its cells by running a `Simulation`."""
 
 import math
 from collections.abc import Sequence
@@ -30,8 +27,15 @@ from lifegen.life.quadtree import Quadtree
 from lifegen.life.shadows import shadow_with_colours, shadow_with_history
 from lifegen.life.simulation import Simulation, SimulationReader
 from lifegen.life.universe import Universe
-from lifegen.plan.sources.base import FrameSource, Reader, Seed, Snapshot, StateInfo
-from lifegen.plan.sources.hints import NOTHING_KNOWN, Hints
+from lifegen.plan.sources.base import (
+    NOTHING_KNOWN,
+    FrameSource,
+    Hints,
+    Reader,
+    Seed,
+    Snapshot,
+    StateInfo,
+)
 from lifegen.rules.overlays import ONCE_ALIVE, History, PartColours
 from lifegen.rules.rule import Rule
 from lifegen.rules.transitions import States

@@ -5,8 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from lifegen.config.schema.pace import Pace, choose_fps, count_frames
-from lifegen.plan.sources.base import FrameSource
-from lifegen.plan.sources.hints import Hints
+from lifegen.plan.sources.base import FrameSource, Hints
 from lifegen.plan.timing.timeline import Timeline
 
 _USUAL_LOOPING_TIME = 4  # seconds for which a resampled loop repeats, if nothing says otherwise

@@ -1,1 +1,0 @@
-"""Reads, merges and writes YAML, as trees of values that remember where they were typed."""
