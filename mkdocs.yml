@@ -51,4 +51,7 @@ nav:
       - api.md
       - limits.md
       - performance.md
+      - CHANGELOG.md
+  - Contribute:
+      - CONTRIBUTING.md
       - architecture.md

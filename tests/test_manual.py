@@ -16,7 +16,7 @@ from tests.key_tables import key_reference
 from tests.plugins.helpers import mkdocs, sphinx
 from tests.sound import write_tones
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def blocks(page, language):

@@ -2,7 +2,7 @@
 
 MkDocs calls the `on_…` functions here, because `mkdocs.yml` names this file. They do three things:
 
-- The README becomes the home page.
+- The README becomes the home page, and the two pages beside it join the site.
 - A link to a file of the repository, such as a config, leads to a page that shows the file.
 - Each config in the cookbook is followed by its picture, which lifegen's plug-in renders.
 """
@@ -18,16 +18,22 @@ from mkdocs.structure.pages import Page
 
 ROOT = Path(__file__).parents[2]
 
+_TOP_PAGES = {
+    "README.md": "index.md",
+    "CHANGELOG.md": "CHANGELOG.md",
+    "CONTRIBUTING.md": "CONTRIBUTING.md",
+}
 _LINK_TO_SOURCE = re.compile(r"\]\((\.\./[^)]+|examples/[^)]+)\)")
-_DOCS_PREFIX = re.compile(r'(?<=[("])docs/')  # in the README's links and pictures
+_DOCS_PREFIX = re.compile(r'(?<=[("])docs/')  # in the links and pictures of those pages
 _YAML_BLOCK = re.compile(r"(?ms)^```yaml\n(.*?)^```$")
 _BEFORE_THE_PLUG_IN = 50
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
-    """Add the home page, and a page for each file or folder that the manual links to."""
-    readme = (ROOT / "README.md").read_text("utf-8")
-    files.append(File.generated(config, "index.md", content=_DOCS_PREFIX.sub("", readme)))
+    """Add the top pages, and a page for each file or folder that the manual links to."""
+    for name, page in _TOP_PAGES.items():
+        text = _DOCS_PREFIX.sub("", (ROOT / name).read_text("utf-8"))
+        files.append(File.generated(config, page, content=text))
     manual = "".join(page.content_string for page in files.documentation_pages())
     for link in sorted(set(_LINK_TO_SOURCE.findall(manual))):
         files.append(File.generated(config, _name_page(link), content=_list_source(link)))
