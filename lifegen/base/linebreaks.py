@@ -1,8 +1,4 @@
-"""Breaks a paragraph into lines, given a function that measures text.
-
-`draw/text/typesetting.py` calls `break_paragraph` to wrap titles, captions and labels, and
-`plan/narration/sentences.py` uses `split_words` to cut speech into subtitles.
-"""
+"""Breaks a paragraph into lines, given a function that measures text."""
 
 import re
 from collections.abc import Callable

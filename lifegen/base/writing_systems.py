@@ -1,7 +1,4 @@
-"""Tells from a text's characters how it must be set: its language, direction and shaping.
-
-Nothing here opens a font. `draw/text/fonts.py` and `linebreaks.py` act on the answers.
-"""
+"""Tells from a text's characters how it must be set: its language and its direction."""
 
 import re
 import unicodedata
@@ -16,14 +13,13 @@ INVISIBLE = re.compile(
     "[\u034f\u061c\u180b-\u180f\u200c-\u200f\u202a-\u202e\u2061-\u206f\ufe00-\ufe0f"
     "\U000e0000-\U000e0fff]"
 )
-HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+_HAN = re.compile("[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 _BREAK_HINTS = re.compile("[\u00ad\u200b\u2060\ufeff]")  # say only where a line may break
 _BLANK_CATEGORIES = ("Cc", "Cs", "Zl", "Zp", "Zs")  # controls, surrogates and separators
 _RIGHT_TO_LEFT_CLASSES = frozenset({"R", "AL", "RLE", "RLO", "RLI"})
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff9d]")
 _HANGUL = re.compile("[\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3]")
-_SHAPED_SCRIPTS = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]")  # Indic to Mongolian
 
 
 def clean_for_drawing(text: str) -> str:
@@ -50,11 +46,6 @@ def find_direction_mark(paragraph: str) -> str:
     return LEFT_TO_RIGHT_MARK if first == "L" else RIGHT_TO_LEFT_MARK
 
 
-def needs_shaping(text: str) -> bool:
-    """Return whether the text is unreadable unless its letters are joined or reordered."""
-    return has_right_to_left(text) or bool(_SHAPED_SCRIPTS.search(text))
-
-
 def detect_language(text: str) -> str | None:
     """Return "ja", "ko", "zh-Hans" or "zh-Hant" if the text's characters show which it is in.
 
@@ -66,7 +57,7 @@ def detect_language(text: str) -> str | None:
         return "ja"
     if _HANGUL.search(text):
         return "ko"
-    return _detect_chinese("".join(HAN.findall(text)))
+    return _detect_chinese("".join(_HAN.findall(text)))
 
 
 @lru_cache(maxsize=256)

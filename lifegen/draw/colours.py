@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib import colors
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.colours import rgba as rgba
@@ -16,6 +16,9 @@ _GRID_OPACITY = 0.13
 _NEAR_BLACK = (0.05, 0.05, 0.08, 1.0)
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 _LEGIBLE_CONTRAST = 0.5  # a difference in lightness
+_RGB_TO_XYZ = np.array(
+    [[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]]
+)
 
 
 class PaletteEntry(NamedTuple):
@@ -75,6 +78,15 @@ def scale_opacity(colour: RGBA, factor: float) -> RGBA:
 def lightness_of(colour: RGBA) -> float:
     """Return how light a colour looks, from 0 to 1, leaving its opacity aside."""
     return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]
+
+
+def to_lab(colours: ArrayLike) -> NDArray[np.float64]:
+    """Return colours in CIELAB, where a distance of about 2 can just be seen. Alpha is ignored."""
+    rgb = np.asarray(colours, float)[..., :3]
+    linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+    xyz = linear @ _RGB_TO_XYZ.T / _RGB_TO_XYZ.sum(axis=1)
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116).T
+    return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], axis=-1)
 
 
 def composite(colour: RGBA, background: RGBA) -> RGBA:

@@ -8,17 +8,16 @@ from collections.abc import Iterator
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
 from lifegen.config.schema.style import Style
-from lifegen.draw.axes.chart import ChartPainter
-from lifegen.draw.axes.graph import CursorPainter, CurvePainter
+from lifegen.draw.axes.graph import ChartPainter, CursorPainter, CurvePainter
 from lifegen.draw.axes.painters import (
     BackgroundPainter,
     BoundsPainter,
     FramePainter,
     GridEdgePainter,
     GridPainter,
-    TickPainter,
 )
-from lifegen.draw.canvas.painter import Changes, Painter
+from lifegen.draw.axes.ticks import TickPainter
+from lifegen.draw.canvas.painter import Changes, Painter, VeilPainter
 from lifegen.draw.cells.colormap import make_colormap
 from lifegen.draw.cells.numbers import NumberPainter
 from lifegen.draw.cells.painter import ROUNDNESS, CellPainter
@@ -74,7 +73,7 @@ def make_panel_painters(
             text_style=_choose_body_style(panel).scaled(TICK_SCALE),
             line_width=layout.line,
             frame_width=layout.line if style.frame else 0,
-            panel_area=layout.area,
+            area=layout.area,
         )
     yield from make_plot_painters(
         panel, layout.font, layout.line, background, panel.has_scrims, is_flattened
@@ -140,8 +139,8 @@ def make_plot_painters(
     background: RGBA,
     has_scrims: bool = False,
     is_flattened: bool = False,
-) -> Iterator[Painter]:
-    """Yield the painters of the plot's contents, from the bottom up.
+) -> list[Painter]:
+    """Return the painters of the plot's contents, from the bottom up.
 
     In a flattened picture nothing is translucent, so what would show through goes on top instead.
     """
@@ -160,13 +159,13 @@ def make_plot_painters(
     labels = _style_labels(panel, font_size)
     lines = list(_make_line_painters(panel, line_width))
     if not is_flattened:
-        yield from [*lines, cells]
+        painters: list[Painter] = [*lines, cells]
     elif panel.view_at(0).scale < 1 and not point_size:  # The cells may be one opaque image.
-        yield from [TintPainter(labels), cells, *lines]
+        painters = [TintPainter(labels), cells, *lines]
     else:
-        yield from [TintPainter(labels), *lines, cells]
+        painters = [TintPainter(labels), *lines, cells]
     if style.numbers != "none":
-        yield NumberPainter(
+        numbers = NumberPainter(
             colormap=colormap,
             colours=colours,
             font=style.font,
@@ -174,15 +173,23 @@ def make_plot_painters(
             line_width=line_width,
             grid_width=grid_width,
         )
+        painters.append(numbers)
     if has_scrims:
-        yield ScrimPainter(panel.layout, background, colormap)
+        painters.append(ScrimPainter(panel.layout, background, colormap))
     if style.names:
         name_style = TextStyle(_NAME_SCALE * font_size, style.font, align=CENTRED)
-        yield NamePainter(name_style, colours.text, panel.label_insets)
+        painters.append(NamePainter(name_style, colours.text, panel.label_insets))
     if any(label.dim for label in style.labels):
-        yield DimPainter(labels, background, colormap)
+        painters.append(DimPainter(labels, background, colormap))
     if labels:
-        yield LabelPainter(labels, colours, panel.label_insets, has_tints=not is_flattened)
+        painters.append(
+            LabelPainter(labels, colours, panel.label_insets, has_tints=not is_flattened)
+        )
+    if background[3] < 1:
+        for index, painter in enumerate(painters):
+            above = painters[index + 1 :]
+            painter.under = [each for each in above if isinstance(each, VeilPainter)]
+    return painters
 
 
 def _make_line_painters(panel: Panel, line_width: int) -> Iterator[Painter]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from lifegen.base.geometry import Window
 from lifegen.base.subtitles import Cue
@@ -28,13 +28,12 @@ from lifegen.plan.annotations.model import (
 from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.view import View
+from lifegen.plan.graphs import PopulationRange
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Insets, Rect
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.timing.timeline import Timeline
-
-PopulationSeries: TypeAlias = tuple[tuple[int, int], ...]  # generations and their populations
 
 _LONGEST_STRIDE = 6
 _LONGEST_NAME = 200  # characters of a pattern's name that a caption shows
@@ -66,7 +65,7 @@ class Panel:
     layout: Layout
     camera: Camera
     lattice: Lattice
-    populations: PopulationSeries  # for the graph, if the style has one
+    populations: tuple[PopulationRange, ...]  # for the graph, if the style has one
     counts_population: bool  # in every frame, which takes time
     labels: tuple[PlannedLabel, ...]
     label_insets: Insets  # the pixels that the words of labels keep from the plot's edges
@@ -103,7 +102,7 @@ class Panel:
     def _largest_numbers(self) -> tuple[int, int]:
         """Its last generation and its peak population, or else a guess at that."""
         if self.populations:
-            return self.timeline.last, max(population for _, population in self.populations)
+            return self.timeline.last, max(point.high for point in self.populations)
         return self.timeline.last, _ASSUMED_GROWTH * self.source.seed.population
 
     def _fill_caption(self, template: str, generation: int, population: int) -> str:

@@ -7,15 +7,12 @@ from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.obstacles import add_obstacles
 from lifegen.plan.annotations.tracking import track_objects
 from lifegen.plan.drafts import PanelDraft, SceneDraft
+from lifegen.plan.graphs import count_populations
 from lifegen.plan.layout.metrics import SAFE_MARGIN
 from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Insets
-from lifegen.plan.model import Panel, PartLabel, PopulationSeries
+from lifegen.plan.model import Panel, PartLabel
 from lifegen.plan.sources.base import FrameSource
-from lifegen.plan.timing.timeline import Timeline, spread_generations
-
-_GRAPH_POINTS = 1200
-_CHART_POINTS = 6000
 
 
 def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
@@ -38,7 +35,7 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         layout=draft.layout,
         camera=draft.camera,
         lattice=draft.lattice,
-        populations=_count_populations(timeline, source, style.is_chart) if style.graph else (),
+        populations=count_populations(timeline, source, style.is_chart) if style.graph else (),
         counts_population=bool(style.caption or style.graph),
         labels=add_obstacles(labels, timeline, source),
         label_insets=_choose_label_insets(draft.layout, conventions.insets_labels),
@@ -76,20 +73,6 @@ def _apply_only_part_colour(style: Style, source: FrameSource) -> Style:
         return style
     color_by = "none" if style.color_by == "age" else style.color_by
     return style.model_copy(update={"color": colour, "color_by": color_by})
-
-
-def _count_populations(timeline: Timeline, source: FrameSource, is_chart: bool) -> PopulationSeries:
-    """Return the points of the graph. For a still or a pause, they cover all that led up to it.
-
-    A chart, which is `graph: only`, has the generations between the frames too.
-    """
-    generations = timeline.sample_generations(_GRAPH_POINTS)
-    if timeline.is_frozen:
-        generations = spread_generations(0, timeline.start, _GRAPH_POINTS)
-    elif is_chart:
-        generations = spread_generations(timeline.start, timeline.end - 1, _CHART_POINTS)
-    populations = (snapshot.population for snapshot in source.visit(generations))
-    return tuple(zip(generations, populations, strict=True))
 
 
 def _choose_poster_frame(draft: PanelDraft) -> int:

@@ -1,5 +1,6 @@
 """Populations as a chart and as CSV, and sizes that give only one side."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from PIL import Image
 
 import lifegen
+from lifegen.plan.annotations.model import Slot
 from tests import oracle
 from tests.helpers import cli, needs_poppler, picture, played, run, write
 from tests.planning import plan_panel
@@ -44,6 +46,35 @@ def test_a_still_charts_every_generation_against_its_numbered_lines():
     assert not red[top:bottom, left + 1 : right].any()  # There is no cursor.
     for margin in (red[bottom + 10 :].any(axis=1), red[:, : left - 10].any(axis=0)):
         assert (np.diff(margin.astype(int)) == 1).sum() >= 2  # numbers, and then a title
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"graph": "only", "generations": 18_000},
+        {"graph": "only", "generations": 3 * 10**9, "step": 10**9},
+        {"graph": True, "generations": 900, "step": 3},
+        {"graph": True, "generations": 36_000, "step": 3600},
+        {"graph": True, "duration": 2, "speed": 750},
+        {"graph": True, "generations": 1, "start": 36_000},
+    ],
+)
+def test_a_graph_of_the_pulsar_fills_the_band_from_48_to_72(keys):
+    frame = picture("pulsar", color="blue", text_color="white", grid=False, size=400, **keys)
+    if keys["graph"] is True:
+        box = plan_panel("pulsar", size=400, **keys).layout.boxes[Slot.GRAPH]
+        frame = frame[box.to_region(len(frame)).slices]
+    blueness = frame[..., 2].astype(int) - frame[..., 0]
+    for column in blueness.T[120:220:20]:
+        tint, band = np.flatnonzero(column > 30), np.flatnonzero(column > 90)
+        zero = tint.max() + 1
+        assert (zero - band.max()) / (zero - band.min()) == pytest.approx(48 / 72, abs=0.06)
+
+
+def test_a_sampled_graph_has_the_peak_of_an_early_reaction():
+    points = plan_panel("r-pentomino", graph="only", generations=10**7, step=10**6).populations
+    assert max(point.high for point in points) == 319  # at generation 821
+    assert points[-1] == (10**7 - 1, 116, 116)
 
 
 def test_an_animated_chart_has_a_cursor_that_moves():
@@ -87,11 +118,41 @@ def test_a_table_has_a_column_for_each_state_or_panel():
     )
     lifegen.render("brain-ship", "b.csv", generations=1)
     assert read_table("b.csv")[1] == ["0", "4", "2", "2"]
-    lifegen.render(oracle.ARTICLE, "c.csv", generations=2, panels={"start": [0, 50]})
+    lifegen.render(oracle.ARTICLE, "c.csv", generations=2, panels=[{}, {"colony": "block"}])
     assert read_table("c.csv")[::2] == [
         ["generation", "population_1", "population_2"],
-        ["1", str(POPULATIONS[1]), str(POPULATIONS[51])],
+        ["1", str(POPULATIONS[1]), "4"],
     ]
+
+
+def test_panels_at_different_generations_each_have_a_column_for_theirs():
+    lifegen.render(oracle.ARTICLE, "a.csv", generations=2, panels={"start": [0, 50]})
+    assert read_table("a.csv")[::2] == [
+        ["generation_1", "population_1", "generation_2", "population_2"],
+        ["1", str(POPULATIONS[1]), "51", str(POPULATIONS[51])],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "populations"),
+    [
+        ("3A3.B.D!", [3, 3]),  # A blinker and two marks, which are not alive.
+        ("3A3.B.F!", [5, 7]),  # With a wall, every state but 0 counts, as in Golly.
+    ],
+)
+def test_a_lifehistory_file_has_one_population_everywhere(cells, populations):
+    write("a.rle", f"x = 9, y = 1, rule = LifeHistory\n{cells}\n")
+    lifegen.render("a.rle", "a.csv", generations=2)
+    assert [int(row[1]) for row in read_table("a.csv")[1:]] == populations
+    assert lifegen.read_pattern("a.rle").population == populations[0]
+    assert json.loads(cli("info", "a.rle", "--json").stdout)["population"] == populations[0]
+    graph = plan_panel("a.rle", generations=2, graph=True, history=True).populations
+    assert [point.high for point in graph] == populations
+    captioned, typed = (
+        picture("a.rle", start=1, history=True, caption=caption, size=120)
+        for caption in ("{population}", str(populations[1]))
+    )
+    assert np.array_equal(captioned, typed)
 
 
 def test_a_table_is_up_to_date_if_its_numbers_are():

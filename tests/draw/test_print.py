@@ -132,4 +132,6 @@ def test_a_dark_twin(dark, theme):
 def test_a_stills_graph_shows_the_run_up_to_it():
     config = load_config({"colony": sorted(oracle.ARTICLE)}, start=150, graph=True)
     (panel,) = plan_still(config).panels
-    assert panel.populations == tuple(enumerate(map(len, oracle.history(oracle.ARTICLE, 151))))
+    assert [point.high for point in panel.populations] == [
+        *map(len, oracle.history(oracle.ARTICLE, 151))
+    ]

@@ -1,7 +1,7 @@
 """Finds the formulas in a text that has `style.math`, and sets them with matplotlib's mathtext.
 
 The loader records each as a `Formula`, to be checked along with the names of colours and fonts.
-`draw/text/maths.py` draws them. Like those checks, this imports matplotlib only when needed.
+Like those checks, this imports matplotlib only when needed.
 """
 
 import re
@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.base.errors import InputError, Place, Problem, make_printable, quote_value
-from lifegen.config.assets.system_fonts import has_matplotlib_3_11
 
 # Matches `$x^2$`, with the dollar signs. `\$`, or a dollar sign with no partner, is plain text.
 FORMULA = re.compile(r"((?<!\\)\$(?:\\.|[^$\\\n])+\$)")
@@ -52,8 +51,7 @@ class Formula:
 def set_formula(text: str, font_set: str) -> SetFormula:
     """Return the outline of a formula, in one of mathtext's sets of fonts, such as `stixsans`."""
     # The usual style is asked for by name, as the user's rcParams may have another default.
-    usual_style = r"\mathnormal" if has_matplotlib_3_11() else r"\mathit"
-    return _parse(f"${usual_style}{{{text[1:-1]} }}$", font_set)
+    return _parse(rf"$\mathnormal{{{text[1:-1]} }}$", font_set)
 
 
 def _parse(text: str, font_set: str) -> SetFormula:

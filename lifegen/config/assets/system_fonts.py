@@ -1,8 +1,7 @@
 """Finds, ranks and opens the fonts that are installed on this machine.
 
-The loader uses this module to check `style.font`, and `draw/text/fonts.py` to choose fonts. An
-output that is up to date must be skipped without importing matplotlib, so each function imports it
-only when it is called.
+An output that is up to date must be skipped without importing matplotlib, so each function imports
+it only when it is called.
 """
 
 import re
@@ -12,12 +11,9 @@ from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lifegen.base.errors import Place, Problem, did_you_mean, quote_value
-
-if TYPE_CHECKING:
-    from matplotlib.ft2font import FT2Font
 
 USUAL_FAMILY = "DejaVu Sans"
 _PACKAGED_FAMILY = "Source Sans Pro"  # that of the `cinema` theme
@@ -68,8 +64,6 @@ class FontName:
             return None
         families = sorted({font.family.lower() for font in find_installed_fonts()})
         hint = did_you_mean(self.name, families, "give a font file, or a family such as serif")
-        if not has_matplotlib_3_11():
-            hint += " (only the first font in a .ttc file is found before matplotlib 3.11)"
         return Problem(
             f"style.font: no font {quote_value(self.name)} is installed{hint}", self.place
         )
@@ -142,33 +136,21 @@ def find_installed_fonts() -> list[InstalledFont]:
 
 def _list_fonts_in_file(path: str) -> Iterator[InstalledFont]:
     """Yield the fonts with outlines in a file, as far as it can be read."""
+    from matplotlib.ft2font import FT2Font
+
     with suppress(OSError, RuntimeError, ValueError):
-        face_count = open_font(path).num_faces if has_matplotlib_3_11() else 1
-        for face in range(face_count):
-            font = open_font(path, face)
+        for face in range(FT2Font(path).num_faces):
+            font = FT2Font(path, face_index=face)
             if font.scalable:
                 yield InstalledFont(font.family_name, font.style_name.lower(), path, face)
 
 
-@cache
-def has_matplotlib_3_11() -> bool:
-    """Return whether matplotlib can shape text, and open every font in a collection."""
-    import matplotlib
-
-    return matplotlib.__version_info__ >= (3, 11)
-
-
-def open_font(file: str | BytesIO, face: int = 0) -> "FT2Font":
-    """Open a font with FreeType. Any face but a collection's first needs matplotlib 3.11."""
-    from matplotlib.ft2font import FT2Font
-
-    return FT2Font(file, face_index=face) if face else FT2Font(file)
-
-
 def find_font_fault(data: bytes) -> str | None:
     """Return why a font file cannot be used, as words to follow its name, or None if it can."""
+    from matplotlib.ft2font import FT2Font
+
     with suppress(OSError, RuntimeError, ValueError):
-        if open_font(BytesIO(data)).scalable:
+        if FT2Font(BytesIO(data)).scalable:
             return None
         return "has only bitmaps; give a font with outlines, such as TrueType or OpenType"
     if data.startswith((b"wOFF", b"wOF2")):

@@ -1,32 +1,45 @@
 """Draws `style.graph`: a curve of the population, and a cursor at the generation that is shown.
 
-`draw/painters.py` adds these painters to a panel.
+A chart is not a stock Axes, as that would take its looks from the user's rcParams and its text from
+other fonts than the rest of the picture.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 from lifegen.base.rendered import RGBA
+from lifegen.draw.axes import ticks
 from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.canvas.paths import Point, make_path, make_rectangles, make_rounded_rectangle
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.colours import Colours, PaletteEntry, scale_opacity
 from lifegen.draw.text import typesetting
 from lifegen.draw.text.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
+from lifegen.plan.graphs import PopulationRange
 from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE
 from lifegen.plan.layout.rect import Rect
-from lifegen.plan.model import PopulationSeries
 from lifegen.sample.rasters import Raster
 
 _FILL_OPACITY = 0.16  # of the area under the curve
+_BAND_OPACITY = 0.45  # of the area between the least population and the greatest
 _LINE_OPACITY = 0.5  # of the x axis and the cursor's line
 _CURVE_WIDTH = 1.3  # in widths of a thin line
 _DOT_RADIUS = 0.2  # ems of body text
 _Y_LABEL_GAP = 0.8  # ems between the graph and the labels to its right
+
+# For a chart:
+_CHART_CURVE_WIDTH = 1.6
+_LEAST_CHART_SIDE = 10  # ems; in a smaller box the text shrinks
+_EDGE = 0.6  # ems around everything
+_TITLE_ROOM = 1.6  # ems
+_Y_TICK_SPACING = 2.6  # ems
+_SPACE_BETWEEN_NUMBERS = 2  # ems
 
 
 class GraphPainter(Painter):
@@ -36,7 +49,7 @@ class GraphPainter(Painter):
 
     def __init__(
         self,
-        populations: PopulationSeries,
+        populations: Sequence[PopulationRange],
         body_style: TextStyle,
         line_width: int,
         colours: Colours,
@@ -46,16 +59,18 @@ class GraphPainter(Painter):
         self.dot_radius = _DOT_RADIUS * body_style.size
         self._colours = colours
         self._fill_colour = scale_opacity(colours.cell, _FILL_OPACITY)
-        self._first_generation = populations[0][0]
-        self._last_generation = populations[-1][0]
+        self._band_colour = scale_opacity(colours.cell, _BAND_OPACITY)
+        self._first_generation = populations[0].generation
+        self._last_generation = populations[-1].generation
         self._span = max(1, self._last_generation - self._first_generation)
-        self._peak = max(1, *(population for _, population in populations))  # at the top
+        self._peak = max(1, *(point.high for point in populations))  # at the top
 
     @property
     def palette_entries(self) -> list[PaletteEntry]:
         return [
             PaletteEntry(self._colours.cell, shades=6),
             PaletteEntry(self._fill_colour, shades=1),
+            PaletteEntry(self._band_colour, shades=1),
             PaletteEntry(self._colours.text, shades=8),
         ]
 
@@ -67,14 +82,21 @@ class GraphPainter(Painter):
         return box.x + x_share * box.width, box.y + y_share * box.height
 
     def _paint_curve(self, surface: Surface, width: float) -> None:
-        """Draw the curve at this many widths of a thin line, over a tint and the x axis."""
+        """Draw the curve at this many widths of a thin line, over a tint and the x axis.
+
+        Where its points are ranges, it is a band with such a line along each edge.
+        """
         box = self.data_box
-        curve = np.array([self.to_pixels(*entry) for entry in self._populations])
-        lower_corners = [[curve[-1, 0], box.y], [box.x, box.y]]
-        surface.fill(make_path(np.vstack([curve, lower_corners])), self._fill_colour)
+        lows = np.array([self.to_pixels(each.generation, each.low) for each in self._populations])
+        highs = np.array([self.to_pixels(each.generation, each.high) for each in self._populations])
+        lower_corners = [[lows[-1, 0], box.y], [box.x, box.y]]
+        surface.fill(make_path(np.vstack([lows, lower_corners])), self._fill_colour)
         x_axis = make_rectangles(box.x, box.y - self.line_width, box.right, box.y)
         surface.fill(x_axis, scale_opacity(self._colours.text, _LINE_OPACITY))
-        surface.stroke(curve, self._colours.cell, width * self.line_width)
+        if not np.array_equal(lows, highs):
+            surface.fill(make_path(np.vstack([lows, highs[::-1]])), self._band_colour)
+            surface.stroke(highs, self._colours.cell, width * self.line_width)
+        surface.stroke(lows, self._colours.cell, width * self.line_width)
 
 
 class CurvePainter(GraphPainter):
@@ -82,7 +104,7 @@ class CurvePainter(GraphPainter):
 
     def __init__(
         self,
-        populations: PopulationSeries,
+        populations: Sequence[PopulationRange],
         box: Rect,
         body_style: TextStyle,
         line_width: int,
@@ -137,6 +159,72 @@ class CurvePainter(GraphPainter):
         for align, label in labels.items():
             left = box.x + align * (box.width - text_style.width_of(label))
             yield typesetting.outline_line(label, left, baseline, text_style)
+
+
+class ChartPainter(GraphPainter):
+    """Draws `graph: only`: the population up to a round number, on numbered and titled axes."""
+
+    def __init__(
+        self,
+        populations: Sequence[PopulationRange],
+        box: Rect,
+        body_style: TextStyle,
+        line_width: int,
+        colours: Colours,
+    ) -> None:
+        super().__init__(populations, body_style, line_width, colours)
+        shrink = min(1, min(box.width, box.height) / (_LEAST_CHART_SIDE * body_style.size))
+        self._title_style = body_style.scaled(shrink)
+        number_style = self._title_style.scaled(TICK_SCALE)
+        self._ticks = ticks.TickPainter(colours.text, number_style, line_width, line_width, box)
+        em = self._title_style.size
+        bottom = round((_EDGE + _TITLE_ROOM + ticks.X_LABEL_DROP * TICK_SCALE) * em)
+        height = max(1, box.height - bottom - round(2 * _EDGE * em))
+        self._y_step = ticks.choose_tick_step(Fraction(height, self._peak), _Y_TICK_SPACING * em)
+        self._peak += -self._peak % self._y_step
+        y_label = number_style.width_of(format_count(self._peak))
+        x_label = number_style.width_of(format_count(self._last_generation))
+        left = round((_EDGE + _TITLE_ROOM + ticks.Y_LABEL_GAP * TICK_SCALE) * em + y_label)
+        width = max(1, box.width - left - math.ceil(_EDGE * em + x_label / 2))
+        x_spacing = x_label + _SPACE_BETWEEN_NUMBERS * em
+        self._x_step = ticks.choose_tick_step(Fraction(width, self._span), x_spacing)
+        self.data_box = Rect(box.x + left, box.y + bottom, width, height)
+
+    @property
+    def palette_entries(self) -> list[PaletteEntry]:
+        return [*super().palette_entries, PaletteEntry(self._colours.grid, shades=1)]
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        line = self.line_width
+        box = self.data_box
+        x_ticks = self._list_ticks(self._first_generation, self._span, box.width, self._x_step)
+        y_ticks = self._list_ticks(0, self._peak, box.height, self._y_step)
+        for _, offset in y_ticks:
+            y = self._ticks.place_tick(box.y + offset, box.top + line)
+            surface.fill(make_rectangles(box.x, y, box.right, y + line), self._colours.grid)
+        self._paint_curve(surface, _CHART_CURVE_WIDTH)
+        spines = make_rectangles(box.x - line, box.y - line, [box.x, box.right], [box.top, box.y])
+        surface.fill(spines, self._colours.text)
+        self._ticks.paint_x_axis(surface, box, x_ticks)
+        self._ticks.paint_y_axis(surface, box, y_ticks)
+        for title in self._outline_titles():
+            surface.fill(title, self._colours.text)
+
+    def _outline_titles(self) -> Iterator[Path]:
+        box, area, style = self.data_box, self._ticks.area, self._title_style
+        left = box.x + (box.width - style.width_of("Generation")) / 2
+        yield typesetting.outline_line("Generation", left, area.y + _EDGE * style.size, style)
+        level = typesetting.outline_line("Population", -style.width_of("Population") / 2, 0, style)
+        x = area.x + (_EDGE + typesetting.CAP_HEIGHT) * style.size
+        upright = Affine2D().rotate_deg(90).translate(x, box.y + box.height / 2)
+        yield make_path(upright.transform(np.asarray(level.vertices)), level.codes)
+
+    def _list_ticks(self, start: int, span: int, length: int, step: int) -> list[ticks.Tick]:
+        """Return the ticks of an axis that covers `span` in `length` pixels."""
+        values = ticks.list_tick_values(Fraction(start), Fraction(length, span), length, step)
+        # The spines lie just outside the box, and a tick at an axis's start must continue one.
+        shift = self.line_width / 2
+        return [ticks.Tick(format_count(value), offset - shift) for value, offset in values]
 
 
 def format_count(count: int) -> str:

@@ -1,9 +1,5 @@
-"""Defines the painters of a panel's background, grid lines, frame and ticks.
+"""Defines the painters of a panel's background, grid lines and frame."""
 
-`draw/painters.py` adds those that a panel's style asks for.
-"""
-
-import math
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -25,18 +21,9 @@ from lifegen.draw.canvas.paths import (
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.cells.transform import make_transform
 from lifegen.draw.colours import scale_opacity
-from lifegen.draw.text import typesetting
 from lifegen.plan.camera.view import View
-from lifegen.plan.layout.metrics import DIGIT_WIDTH
 from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
-
-# In ems of the tick labels:
-_TICK_LENGTH = 0.35
-_LEAST_TICK_SPACING = 4
-_SPACE_BETWEEN_X_LABELS = 1.5
-_X_LABEL_DROP = 1.45  # from the frame down to the baseline
-_Y_LABEL_GAP = 0.7  # from the frame to the label's right end
 
 
 @dataclass
@@ -165,96 +152,6 @@ class GridEdgePainter(Painter):
         surface.fill(lines, self.colour)
 
 
-@dataclass
-class TickPainter(Painter):
-    """Draws ticks below the plot and to its left, and labels them with cell coordinates."""
-
-    colour: RGBA
-    text_style: typesetting.TextStyle
-    line_width: int
-    frame_width: int  # 0 if the plot has no frame
-    panel_area: Rect  # The labels must stay within its sides.
-    changes = Changes.WITH_THE_VIEW
-
-    def paint(self, surface: Surface, raster: Raster) -> None:
-        self._paint_x_axis(surface, raster.view)
-        self._paint_y_axis(surface, raster.view)
-
-    def _paint_x_axis(self, surface: Surface, view: View) -> None:
-        """Draw the ticks below the plot, leaving out any label that would overhang the panel."""
-        plot = surface.plot
-        frame = plot.grown(self.frame_width)
-        em = self.text_style.size
-        cell_width, _ = view.size_in_pixels(1, 1)
-        first_x, _ = view.to_cells(0, 0)
-        largest = int(abs(first_x) + view.limits(plot).width)
-        characters = len(str(largest)) + 1  # with a minus sign
-        label_spacing = (DIGIT_WIDTH * characters + _SPACE_BETWEEN_X_LABELS) * em
-        spacing = max(_LEAST_TICK_SPACING * em, label_spacing)
-        tick_bottom = frame.y - round(_TICK_LENGTH * em)
-        baseline = frame.y - _X_LABEL_DROP * em
-        for label, offset in _choose_ticks(first_x, cell_width, plot.width, spacing):
-            x = plot.x + offset
-            left = self._place_tick(x, frame.right)
-            tick = make_rectangles(left, tick_bottom, left + self.line_width, frame.y)
-            surface.fill(tick, self.colour)
-            half_width = self.text_style.width_of(label) / 2
-            if self.panel_area.x + half_width <= x <= self.panel_area.right - half_width:
-                text = typesetting.outline_line(label, x - half_width, baseline, self.text_style)
-                surface.fill(text, self.colour)
-
-    def _paint_y_axis(self, surface: Surface, view: View) -> None:
-        """Draw the ticks left of the plot, shrinking labels that would overhang the panel."""
-        plot = surface.plot
-        frame = plot.grown(self.frame_width)
-        em = self.text_style.size
-        _, cell_height = view.size_in_pixels(1, 1)
-        _, first_y = view.to_cells(0, 0)
-        ticks = _choose_ticks(first_y, cell_height, plot.height, _LEAST_TICK_SPACING * em)
-        tick_left = frame.x - round(_TICK_LENGTH * em)
-        label_right = frame.x - _Y_LABEL_GAP * em
-        available = label_right - self.panel_area.x - 1
-        widest = max((self.text_style.width_of(label) for label, _ in ticks), default=1.0)
-        text_style = self.text_style.scaled(max(0.01, min(1, available / widest)))
-        for label, offset in ticks:
-            y = plot.y + offset
-            bottom = self._place_tick(y, frame.top)
-            tick = make_rectangles(tick_left, bottom, frame.x, bottom + self.line_width)
-            surface.fill(tick, self.colour)
-            left = label_right - text_style.width_of(label)
-            baseline = y - typesetting.CAP_HEIGHT * text_style.size / 2
-            surface.fill(typesetting.outline_line(label, left, baseline, text_style), self.colour)
-
-    def _place_tick(self, centre: float, frame_end: int) -> int:
-        """Return the first pixel of a tick's width, so that it does not pass the frame's end."""
-        return min(math.floor(centre - self.line_width / 2 + 0.5), frame_end - self.line_width)
-
-
 def _keep_near_plot(places: list[Fraction], length: int) -> Floats:
     """Return the places along an axis of this length that are no more than that beyond its ends."""
     return np.array([float(place) for place in places if -length <= place <= 2 * length])
-
-
-def choose_tick_step(scale: Fraction, least_spacing: float) -> int:
-    """Return 1, 2 or 5 times a power of ten: the least such step that takes so many pixels.
-
-    `scale` is the pixels to a unit.
-    """
-    least_step = max(1, math.ceil(least_spacing / scale))
-    power: int = 10 ** (len(str(least_step)) - 1)
-    return next(n * power for n in (1, 2, 5, 10) if n * power >= least_step)
-
-
-def _choose_ticks(
-    start: Fraction, scale: Fraction, length: int, least_spacing: float
-) -> list[tuple[str, float]]:
-    """Return the label of each tick on an axis, and its distance in pixels from the axis's start.
-
-    The axis starts at the coordinate `start`, and has `scale` pixels to a cell. `length` and
-    `least_spacing` are in pixels.
-    """
-    step = choose_tick_step(scale, least_spacing)
-    # Half a pixel of slack keeps the tick at the far limit, whichever way the plot was rounded.
-    end = start + (length + Fraction(1, 2)) / scale
-    values = (n * step for n in range(math.ceil(start / step), math.floor(end / step) + 1))
-    return [(str(value).replace("-", "−"), float((value - start) * scale)) for value in values]

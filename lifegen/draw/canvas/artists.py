@@ -39,7 +39,7 @@ class Layer(Artist):
             dirty=dirty,
             matte=self.matte,
         )
-        self.painter.paint(surface, self.raster)
+        self.painter.paint_under_veils(surface, self.raster)
         surface.close()
 
     def _measure_plot(self, magnification: float = 1) -> Rect:

@@ -1,7 +1,4 @@
-"""Defines `Painter`, the base class of everything that is drawn in a panel.
-
-`draw/painters.py` chooses the painters that a panel needs, and `artists.py` puts them in an Axes.
-"""
+"""Defines `Painter`, the base class of everything that is drawn in a panel."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +6,9 @@ from enum import Enum, auto
 
 from lifegen.base.rendered import RGBA
 from lifegen.draw.canvas.surface import Surface
+from lifegen.draw.canvas.veil import Veil
 from lifegen.draw.colours import PaletteEntry
+from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
 
@@ -31,6 +30,7 @@ class Painter:
     shades = 8  # how many steps between its colour and the background a GIF's palette should keep
     changes = Changes.NEVER
     is_clipped = False  # whether what it draws is cut off at the plot's edges
+    under: Sequence["VeilPainter"] = ()  # the veils above it, if the background is not opaque
 
     @property
     def palette_entries(self) -> list[PaletteEntry]:
@@ -40,6 +40,29 @@ class Painter:
     def paint(self, surface: Surface, raster: Raster) -> None:
         """Draw this part of the panel for the generation and the view that the raster holds."""
         raise NotImplementedError
+
+    def paint_under_veils(self, surface: Surface, raster: Raster) -> None:
+        """Paint, already as faint as it must be if the veils above it will be unable to fade it."""
+        painters = () if surface.can_change_pixels else self.under
+        surface.set_veils(
+            [veil for each in painters for veil in each.list_veils(surface.plot, raster)]
+        )
+        self.paint(surface, raster)
+
+
+class VeilPainter(Painter):
+    """Fades parts of the plot into the background. A subclass defines `list_veils`."""
+
+    background: RGBA
+    changes = Changes.EVERY_FRAME
+    is_clipped = True
+
+    def list_veils(self, plot: Rect, raster: Raster) -> Sequence[Veil]:
+        raise NotImplementedError
+
+    def paint(self, surface: Surface, raster: Raster) -> None:
+        for area, mask in self.list_veils(surface.plot, raster):
+            surface.draw_veil(area, mask, self.background)
 
 
 @dataclass
@@ -54,4 +77,4 @@ class PainterStack(Painter):
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         for painter in self.painters:
-            painter.paint(surface, raster)
+            painter.paint_under_veils(surface, raster)

@@ -1,6 +1,6 @@
 """Defines `Surface`, through which painters draw on any matplotlib renderer: Agg, SVG or PDF."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, TypeAlias
 
@@ -22,8 +22,8 @@ from lifegen.draw.canvas.paths import (
     make_path,
     make_rectangles,
 )
-from lifegen.draw.canvas.veil import Mask, fade_pixels, make_veil_image
-from lifegen.draw.colours import composite
+from lifegen.draw.canvas.veil import Mask, Veil, fade_pixels, make_veil_image, measure_opacities
+from lifegen.draw.colours import composite, scale_opacity
 from lifegen.plan.layout.rect import Rect
 
 ColourRuns: TypeAlias = Iterable[tuple[RGBA, int]]  # a colour, and how many points in a row have it
@@ -58,6 +58,8 @@ class Surface:
     ) -> None:
         self.plot = plot
         self.is_vector = not isinstance(renderer, RendererAgg)
+        self.can_change_pixels = dirty is not None
+        self._opacities: NDArray[np.float32] | None = None
         self._renderer = renderer
         self._context = _make_plain_context(renderer)
         self._directions = directions
@@ -69,10 +71,19 @@ class Surface:
         if is_clipped:
             self._context.set_clip_rectangle(self._plot_bbox)
 
+    def set_veils(self, veils: Sequence[Veil]) -> None:
+        """Make what is drawn from now on less opaque, as far as these veils would fade it."""
+        self._opacities = measure_opacities(veils, self.plot) if veils else None
+
     def fill(self, path: Path, colour: RGBA) -> None:
-        if len(path):
-            self._renderer.draw_path(self._context, path, self._transform, self._flatten(colour))
-            self._mark_dirty(*bounds_of(path))
+        if not len(path):
+            return
+        x0, y0, x1, y1 = bounds_of(path)
+        if self._opacities is not None:
+            centre = np.array([[(x0 + x1) / 2, (y0 + y1) / 2]])
+            colour = scale_opacity(colour, self._find_opacities(centre)[0])
+        self._renderer.draw_path(self._context, path, self._transform, self._flatten(colour))
+        self._mark_dirty(x0, y0, x1, y1)
 
     def stroke(self, points: Floats, colour: RGBA, width: float) -> None:
         """Draw a line through some points."""
@@ -98,12 +109,21 @@ class Surface:
         draw = self._draw_snapped_markers if snaps else self._draw_exact_markers
         first = 0
         for colour, count in colour_runs:
-            if count:
-                draw(marker, points[first : first + count], self._flatten(colour))
-                first += count
+            run = points[first : first + count]
+            first += count
+            if self._opacities is not None:
+                x0, y0, x1, y1 = bounds_of(marker)
+                opacities = self._find_opacities(np.add(run, ((x0 + x1) / 2, (y0 + y1) / 2)))
+                for opacity in np.unique(opacities):
+                    draw(marker, run[opacities == opacity], scale_opacity(colour, opacity))
+            elif count:
+                draw(marker, run, self._flatten(colour))
 
     def draw_image(self, pixels: NDArray[np.uint8], rise: int = 0) -> None:
         """Draw RGBA pixels, bottom row first, from `rise` pixels above the plot's lower left."""
+        if self._opacities is not None:
+            pixels = pixels.copy()
+            pixels[..., 3] = np.rint(pixels[..., 3] * self._opacities)
         if self._matte:
             pixels = _flatten_image(pixels, self._matte)
         x_direction, y_direction = self._directions
@@ -114,13 +134,13 @@ class Surface:
 
     def draw_veil(self, area: Rect, mask: Mask, background: RGBA) -> None:
         """Fade what has been drawn into the background, in some whole rows of the plot."""
-        if not self._dirty:
+        if self.can_change_pixels:
+            picture = np.asarray(self._renderer.buffer_rgba())  # type: ignore[attr-defined]
+            fade_pixels(picture[area.to_region(len(picture)).slices], mask, background)
+            self._mark_dirty(area.x, area.y, area.right, area.top)
+        elif background[3] == 1:  # Otherwise what lies below was drawn after `set_veils`.
             image = make_veil_image(mask, area.width, background)
             self.draw_image(image, rise=area.y - self.plot.y)
-            return
-        picture = np.asarray(self._renderer.buffer_rgba())  # type: ignore[attr-defined]
-        fade_pixels(picture[area.to_region(len(picture)).slices], mask, background)
-        self._mark_dirty(area.x, area.y, area.right, area.top)
 
     def draw_grid(self, xs: Floats, ys: Floats, thickness: int, colour: RGBA) -> None:
         """Draw lines right across the plot, which are no darker where they cross.
@@ -150,6 +170,15 @@ class Surface:
 
     def close(self) -> None:
         self._context.restore()
+
+    def _find_opacities(self, points: Floats) -> NDArray[np.float32]:
+        """Return the share of its opacity that a mark keeps at each point, under the veils."""
+        assert self._opacities is not None
+        plot = self.plot
+        inside = np.subtract(points, (plot.x, plot.y)).clip(0, (plot.width - 1, plot.height - 1))
+        xs, ys = inside.astype(int).T
+        opacities: NDArray[np.float32] = self._opacities[ys, xs]
+        return opacities
 
     def _flatten(self, colour: RGBA) -> RGBA:
         return composite(colour, self._matte) if self._matte else colour

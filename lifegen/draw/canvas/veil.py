@@ -1,9 +1,12 @@
-"""Fades the pixels of Agg's canvas into the background, for `Surface.draw_veil`.
+"""Fades what has been drawn into the background, for a label's `dim` and for the scrim under text.
 
-A translucent sheet of the background's colour would look the same. But it would take Agg several
-times as long, and could not fade anything into a transparent background.
+On Agg's canvas the pixels themselves are changed. A translucent sheet of the background's colour
+would look the same, and is what an SVG or a PDF gets. But a sheet would take Agg several times as
+long, and it cannot fade anything into a transparent background. There, each mark under a veil is
+drawn less opaque instead.
 """
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
@@ -11,9 +14,11 @@ from numpy.typing import NDArray
 
 from lifegen.base.rendered import RGBA, Pixels
 from lifegen.draw.colours import is_transparent, pack_colours
+from lifegen.plan.layout.rect import Rect
 
 # How far to fade each pixel, from 0 to 255, top row first. One column will do for all columns.
 Mask: TypeAlias = NDArray[np.uint8]
+Veil: TypeAlias = tuple[Rect, Mask]  # some whole rows of a plot, and how far to fade them
 
 
 def fade_pixels(pixels: Pixels, mask: Mask, background: RGBA) -> None:
@@ -35,5 +40,13 @@ def make_veil_image(mask: Mask, width: int, background: RGBA) -> Pixels:
     """Return a sheet of the background's colour, as opaque as a mask says, bottom row first."""
     image = np.empty((len(mask), width, 4), np.uint8)
     image[..., :3] = np.multiply(background[:3], 255).round()
-    image[..., 3] = np.rint(mask[::-1] * background[3])
+    image[..., 3] = mask[::-1]
     return image
+
+
+def measure_opacities(veils: Iterable[Veil], plot: Rect) -> NDArray[np.float32]:
+    """Return the share of its opacity that each pixel of a plot keeps, bottom row first."""
+    opacities = np.ones((plot.height, plot.width), np.float32)
+    for area, mask in veils:
+        opacities[area.y - plot.y : area.top - plot.y] *= 1 - mask[::-1] / 255
+    return opacities

@@ -17,7 +17,15 @@ from numpy.typing import NDArray
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.style import OLDEST_COLOURED_AGE, Style
 from lifegen.config.themes import is_from_built_in_theme
-from lifegen.draw.colours import Colours, composite, rgba, scale_opacity
+from lifegen.draw.colours import (
+    Colours,
+    composite,
+    is_dark,
+    is_transparent,
+    rgba,
+    scale_opacity,
+    to_lab,
+)
 from lifegen.plan.sources.base import StateInfo
 
 TRANSPARENT = (0.0, 0.0, 0.0, 0.0)
@@ -31,6 +39,19 @@ _JUST_DIED_OPACITY = 0.3
 _LEAST_VISIBLE_DISTANCE = 0.2  # in RGB, between a colour and the background
 _GOLDEN_RATIO = 0.618034
 _RED, _AMBER, _GREY = "#e5484d", "#e8a317", "#9a9a9a"
+
+# The first states are kept apart from one another. Distances are in CIELAB.
+_STATES_KEPT_APART = 8
+_AMPLE_DISTANCE = 32
+_LEAST_DISTANCE = 15
+_LEAST_STEP = 6  # between the stages of dying, which are meant to look related
+# Okabe and Ito's colours, which suit colour-blind readers, and then more for when those are taken.
+_SPARE_COLOURS = (
+    *("#e69f00", "#56b4e9", "#009e73", "#d55e00", "#cc79a7", "#f0e442", "#0072b2"),
+    *("#999999", "#8c564b", "#9a5cf0", "#7fd34e", "#e0218a", "#17d0c4", "#000000", "#ffffff"),
+)
+# These are evenly spaced in lightness between black and white.
+_SPARE_GREYS = ("#777777", "#b9b9b9", "#3b3b3b", "#979797", "#585858", "#dbdbdb", "#212121")
 
 
 def choose_live_colours(style: Style, info: StateInfo) -> list[RGBA]:
@@ -64,8 +85,8 @@ def choose_state_colours(style: Style, info: StateInfo) -> list[RGBA]:
         defaults = choose_history_colours(style)[2:]
     elif info.is_decaying:
         defaults = _choose_decay_colours(style, info.total)
-    else:  # States whose numbers are close get colours that are not.
-        defaults = _sample_unlike_live_cells(style, np.arange(info.total - 2) * _GOLDEN_RATIO % 1)
+    else:
+        defaults = _choose_numbered_colours(style, info)
     given = _collect_given_colours(style, info)
     from_state_2 = [given.get(state, colour) for state, colour in enumerate(defaults, 2)]
     return [TRANSPARENT, TRANSPARENT, *from_state_2]
@@ -78,15 +99,17 @@ def choose_value_colours(style: Style, count: int = VALUE_STEPS) -> list[RGBA]:
 
 def choose_history_colours(style: Style) -> list[RGBA]:
     """Return the colour of each of LifeHistory's seven states."""
-    return [
-        TRANSPARENT,  # never alive
-        TRANSPARENT,  # alive
+    preferred = [
         scale_opacity(rgba(style.died_color or style.color), 0.17),  # once alive
         rgba(style.born_color),  # marked and alive
         scale_opacity(_choose_accent(style, _RED), 0.5),  # marked and dead
         _choose_accent(style, _AMBER),  # alive since the start
         rgba(_GREY),  # a boundary
     ]
+    # The tint of dead cells is faint on purpose, so it is never replaced.
+    taken = [*choose_live_colours(style, StateInfo()), preferred[0]]
+    marks = _keep_apart(preferred[1:], style, taken, _LEAST_DISTANCE)
+    return [TRANSPARENT, TRANSPARENT, preferred[0], *marks]
 
 
 def choose_fate_colours(style: Style) -> list[RGBA]:
@@ -107,6 +130,48 @@ def _choose_dead_colour(style: Style, age: int) -> RGBA:
     return TRANSPARENT
 
 
+def _choose_numbered_colours(style: Style, info: StateInfo) -> list[RGBA]:
+    """Return colours for states that are merely different from one another, from state 2 on."""
+    # States whose numbers are close get colours that are not.
+    colours = _sample_unlike_live_cells(style, np.arange(info.total - 2) * _GOLDEN_RATIO % 1)
+    if not colours or _has_own_colormap(style):
+        return colours
+    first, rest = colours[: _STATES_KEPT_APART - 1], colours[_STATES_KEPT_APART - 1 :]
+    if _is_monochrome(style):  # So many greys fit only if they are evenly spaced.
+        first = list(map(rgba, _SPARE_GREYS[: len(first)]))
+    taken = [*choose_live_colours(style, info), *choose_dead_colours(style)]
+    return [*_keep_apart(first, style, taken, _AMPLE_DISTANCE), *rest]
+
+
+def _keep_apart(
+    preferred: Sequence[RGBA], style: Style, taken: Sequence[RGBA], distance: float
+) -> list[RGBA]:
+    """Return the colours, with a spare one for each that is too like one before it.
+
+    They are also kept from the background and from those that are `taken`. If no spare colour is
+    at the wanted distance, the farthest is used.
+    """
+    spares = list(map(rgba, _SPARE_GREYS if _is_monochrome(style) else _SPARE_COLOURS))
+    chosen: list[RGBA] = []
+    for colour in preferred:
+        candidates = [colour, *spares]
+        nearest = _measure_distances(candidates, [TRANSPARENT, *taken, *chosen], style).min(axis=1)
+        chosen.append(candidates[np.minimum(nearest, distance).argmax()])
+    return chosen
+
+
+def _measure_distances(
+    rows: Sequence[RGBA], columns: Sequence[RGBA], style: Style
+) -> NDArray[np.float64]:
+    """Return how different each of some colours looks from each of others, on the background."""
+    page = rgba(style.background)
+    if is_transparent(page):
+        page = rgba("#000000" if is_dark(style) else "#ffffff")
+    first, second = (to_lab([composite(each, page) for each in side]) for side in (rows, columns))
+    distances: NDArray[np.float64] = np.linalg.norm(first[:, None] - second, axis=-1)
+    return distances
+
+
 def _choose_decay_colours(style: Style, state_count: int) -> list[RGBA]:
     """Return ever fainter colours for the dying states of a Generations rule, from state 2 on."""
     exact_stages = np.linspace(0, 1, state_count)[: state_count - 2]
@@ -116,19 +181,28 @@ def _choose_decay_colours(style: Style, state_count: int) -> list[RGBA]:
     is_theme_colour = is_from_built_in_theme("died_color", style.died_color)
     if style.died_color and not (is_theme_colour and _has_own_colormap(style)):
         colours = len(stages) * [rgba(style.died_color)]
-    return [
-        scale_opacity(colour, 0.8 - 0.72 * stage)
-        for colour, stage in zip(colours, stages, strict=True)
-    ]
+    opacities = 0.8 - 0.72 * stages
+    faded = list(map(scale_opacity, colours, opacities))
+    if 1 < len(faded) < _STATES_KEPT_APART and is_theme_colour and not _has_own_colormap(style):
+        # A colormap can get stronger just as the states get fainter, so that two of them match.
+        plain = [scale_opacity(rgba(style.born_color), opacity) for opacity in opacities]
+        if _measure_smallest_step(faded, style) < _LEAST_STEP:
+            return max(faded, plain, key=lambda ramp: _measure_smallest_step(ramp, style))
+    return faded
+
+
+def _measure_smallest_step(colours: Sequence[RGBA], style: Style) -> float:
+    distances = _measure_distances(colours, colours, style)
+    return float(distances[np.triu_indices(len(colours), 1)].min())
 
 
 def _choose_accent(style: Style, colour: str) -> RGBA:
-    """Return this colour, or grey if the style is for printing without colour.
+    """Return this colour, or grey if the style is for printing without colour."""
+    return rgba(_GREY if _is_monochrome(style) else colour)
 
-    A style is taken to be so if its live and newborn cells are both grey.
-    """
-    is_monochrome = _is_grey(style.color) and _is_grey(style.born_color)
-    return rgba(_GREY if is_monochrome else colour)
+
+def _is_monochrome(style: Style) -> bool:
+    return _is_grey(style.color) and _is_grey(style.born_color)
 
 
 def _is_grey(colour: str) -> bool:

@@ -1,8 +1,4 @@
-"""Defines `DimPainter`, which fades all of a plot but what its labels with `dim` mark.
-
-`draw/painters.py` puts it above the cells and below the labels. It makes a mask that says how far
-to fade each pixel, and `Surface.draw_veil` blends the pixels with the background by that much.
-"""
+"""Defines `DimPainter`, which fades all of a plot but what its labels with `dim` mark."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -11,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from lifegen.base.rendered import RGBA
-from lifegen.draw.canvas.painter import Changes, Painter
+from lifegen.draw.canvas.painter import VeilPainter
 from lifegen.draw.canvas.paths import move_path
 from lifegen.draw.canvas.surface import Surface, make_canvas
-from lifegen.draw.canvas.veil import Mask
+from lifegen.draw.canvas.veil import Mask, Veil
 from lifegen.draw.cells.colormap import CellColormap
 from lifegen.draw.colours import PaletteEntry, scale_opacity
 from lifegen.draw.labels.shapes import PlacedLabel, StyledLabel
@@ -24,17 +20,14 @@ from lifegen.plan.layout.rect import Rect
 from lifegen.sample.rasters import Raster
 
 
-class DimPainter(Painter):
+class DimPainter(VeilPainter):
     """Dims the plot by the strongest `dim` that is shown, and leaves every such label bright."""
-
-    changes = Changes.EVERY_FRAME
-    is_clipped = True
 
     def __init__(
         self, labels: Sequence[StyledLabel], background: RGBA, colormap: CellColormap
     ) -> None:
         self._labels = labels
-        self._background = background
+        self.background = background
         self._colormap = colormap
         self._has_moving_label = any(each.label.dim and any(each.planned.track) for each in labels)
         self._make_mask_cached = lru_cache(maxsize=1)(self._make_mask)
@@ -47,15 +40,15 @@ class DimPainter(Painter):
         dimmed = [scale_opacity(colour, 1 - strongest) for colour in cell_colours]
         return [*self._colormap.faded_palette_entries, *(PaletteEntry(c, 1) for c in dimmed)]
 
-    def paint(self, surface: Surface, raster: Raster) -> None:
+    def list_veils(self, plot: Rect, raster: Raster) -> list[Veil]:
         dimming = tuple(
             shown for shown in raster.annotations.labels if self._labels[shown.number].label.dim
         )
-        if dimming:
-            # If no label moves, the generation does not matter, and the last mask can be reused.
-            generation = raster.generation + Fraction(raster.tween) if self._has_moving_label else 0
-            mask = self._make_mask_cached(surface.plot, raster.view, dimming, generation)
-            surface.draw_veil(surface.plot, mask, self._background)
+        if not dimming:
+            return []
+        # If no label moves, the generation does not matter, and the last mask can be reused.
+        generation = raster.generation + Fraction(raster.tween) if self._has_moving_label else 0
+        return [(plot, self._make_mask_cached(plot, raster.view, dimming, generation))]
 
     def _make_mask(
         self, plot: Rect, view: View, dimming: tuple[ShownLabel, ...], generation: Fraction | int

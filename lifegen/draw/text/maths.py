@@ -1,7 +1,4 @@
-"""Lays out and wraps text that has formulas between dollar signs, for `style.math`.
-
-`typesetting.py` calls these in place of `lay_out_line` and `break_paragraph`.
-"""
+"""Lays out and wraps text that has formulas between dollar signs, for `style.math`."""
 
 from collections.abc import Callable
 

@@ -8,10 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from lifegen.base.rendered import RGBA
-from lifegen.draw.canvas.painter import Changes, Painter
+from lifegen.draw.canvas.painter import VeilPainter
 from lifegen.draw.canvas.paths import Floats
-from lifegen.draw.canvas.surface import Surface
-from lifegen.draw.canvas.veil import Mask
+from lifegen.draw.canvas.veil import Veil
 from lifegen.draw.cells.colormap import CellColormap
 from lifegen.draw.colours import PaletteEntry
 from lifegen.plan.layout.panel import Layout
@@ -25,32 +24,28 @@ _FALLOFF = 1.9  # ems over which they come back
 _Bands = tuple[tuple[Rect, float], ...]
 
 
-class ScrimPainter(Painter):
+class ScrimPainter(VeilPainter):
     """Fades the rows of cells under each text that a frame shows, and less and less beside them."""
-
-    changes = Changes.EVERY_FRAME
-    is_clipped = True
 
     def __init__(self, layout: Layout, background: RGBA, colormap: CellColormap) -> None:
         self._layout = layout
         self._falloff = max(1, round(_FALLOFF * layout.font))
-        self._background = background
+        self.background = background
         self._colormap = colormap
 
     @property
     def palette_entries(self) -> list[PaletteEntry]:
         return self._colormap.faded_palette_entries
 
-    def paint(self, surface: Surface, raster: Raster) -> None:
+    def list_veils(self, plot: Rect, raster: Raster) -> list[Veil]:
         boxes = self._layout.boxes
         shown = (each for each in raster.annotations.overlays if each.slot in boxes)
         bands = tuple((boxes[each.slot], each.dimming) for each in shown)
-        for area, mask in _make_scrims(bands, self._falloff, surface.plot):
-            surface.draw_veil(area, mask, self._background)
+        return _make_scrims(bands, self._falloff, plot)
 
 
 @lru_cache(maxsize=8)
-def _make_scrims(bands: _Bands, falloff: int, plot: Rect) -> list[tuple[Rect, Mask]]:
+def _make_scrims(bands: _Bands, falloff: int, plot: Rect) -> list[Veil]:
     """Return each stretch of rows that some scrim covers, and how far each of its rows is faded."""
     shares = np.zeros(plot.height)
     for place, dimming in bands:

@@ -129,6 +129,7 @@ class PlannedLabel:
     track: Point  # the cells that it drifts in a generation
     tracked_from: int  # the generation at which it is where the config says
     obstacles: Cells = NO_CELLS  # the cells that it should not cover, with its drift subtracted
+    is_lost: bool = False  # whether the object that it tracks is gone after `last_generation`
 
     def shown_at(self, frame: int, number: int) -> "ShownLabel":
         """Return how one of its frames shows it. `number` is its index among a panel's labels."""

@@ -1,8 +1,6 @@
-"""Gives each label with `track: auto` the velocity of the object that it marks.
+"""Moves each label with `track: auto` along with the object that it marks, while that lasts."""
 
-`plan/panel.py` calls `track_objects` before it looks for the cells near each label.
-"""
-
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -12,8 +10,9 @@ from lifegen.analysis.species import Sighting
 from lifegen.base.geometry import Box, Window
 from lifegen.config.schema.labels import Label, Point, box_around
 from lifegen.plan.annotations.hidden_labels import name_label
-from lifegen.plan.annotations.model import PlannedLabel
+from lifegen.plan.annotations.model import PlannedLabel, Span
 from lifegen.plan.drafts import PanelDraft
+from lifegen.plan.timing.timeline import Timeline, spread_generations
 
 _FARTHEST = 3  # cells from a label's target to the object that it means
 _CHECKS_FOR_LOSS = 40  # generations that are looked at
@@ -24,12 +23,14 @@ def track_objects(
 ) -> tuple[PlannedLabel, ...]:
     """Return the labels, with a velocity for each that has `track: auto`. Add to `warnings`."""
     earlier_labels = panel.previous.labels if panel.previous else ()
-    earlier = {each.label: each for each in earlier_labels if each.span.frames}
+    earlier = {each.label: each for each in earlier_labels if each.span.frames or each.is_lost}
     tracked = []
     for planned in labels:
         if planned.label.track == "auto" and planned.span.frames:
             if same := earlier.get(planned.label):  # It keeps to the object that it began with.
                 planned = replace(planned, track=same.track, tracked_from=same.tracked_from)
+                if same.is_lost and same.last_generation is not None:
+                    planned = _end_after(same.last_generation, planned, panel.timeline)
             else:
                 planned = _track_object(planned, panel, warnings)
         tracked.append(planned)
@@ -46,9 +47,10 @@ def _track_object(planned: PlannedLabel, panel: PanelDraft, warnings: list[str])
     if sighting and sighting.species.repeats:
         if lost_at := _find_loss(sighting, generation, planned, panel):
             warnings.append(
-                f"{name_label(planned.label)} follows an object that is gone by generation "
-                f"{lost_at:,}; end the label with `to`"
+                f"{name_label(planned.label)} ends early, as its object is gone "
+                f"by generation {lost_at:,}"
             )
+            planned = _end_after(lost_at - 1, planned, panel.timeline)
         return replace(planned, track=sighting.species.velocity, tracked_from=generation)
     # A puffer is no object, as it never repeats. If the whole colony is one, the label follows it.
     hints = panel.source.find_hints() if sighting else None
@@ -64,23 +66,34 @@ def _track_object(planned: PlannedLabel, panel: PanelDraft, warnings: list[str])
     return planned
 
 
+def _end_after(generation: int, planned: PlannedLabel, timeline: Timeline) -> PlannedLabel:
+    """Return a label that is not shown after a generation, so that it points at nothing gone."""
+    frames = planned.span.frames
+    kept = frames[: bisect_right(frames, generation, key=timeline.generation)]
+    span = planned.span if kept == frames else Span(kept, is_open_ended=False)
+    return replace(planned, span=span, last_generation=generation, is_lost=True)
+
+
 def _find_loss(
     sighting: Sighting, first: int, planned: PlannedLabel, panel: PanelDraft
 ) -> int | None:
-    """Return a generation from which an object seems to be gone while its label is still shown."""
+    """Return the generation from which an object seems to be gone while its label is due."""
     period = sighting.species.period
     dx, dy = sighting.species.displacement
     last_frame = planned.span.frames[-1]
     periods = (panel.timeline.generation(last_frame) - first) // period
     read = panel.source.open_reader(first + periods * period)
-    lost_at = None
-    for count in range(1, periods + 1, 1 + periods // _CHECKS_FOR_LOSS):
+
+    def is_gone_after(count: int) -> bool:
         box = sighting.box.moved(count * dx, count * dy)
-        if read(first + count * period).count(Window(box)).any():
-            lost_at = None
-        else:
-            lost_at = lost_at or first + count * period
-    return lost_at
+        return not read(first + count * period).count(Window(box)).any()
+
+    checked = spread_generations(0, periods, _CHECKS_FOR_LOSS)
+    last_seen = max((count for count in checked if not is_gone_after(count)), default=0)
+    if last_seen == periods:
+        return None
+    between = range(last_seen + 1, checked[checked.index(last_seen) + 1])
+    return first + period * (between.start + bisect_left(between, True, key=is_gone_after))
 
 
 def _find_target(label: Label) -> Box:

@@ -169,6 +169,10 @@ class FrameSource(ABC):
         """Yield the snapshots of these generations, which should be in rising order."""
         return map(self.open_reader(generations[-1]), generations)
 
+    def count_run(self, read: Reader, generations: range) -> Iterator[int]:
+        """Yield the populations of a few generations in a row, between leaps of its reader."""
+        return (read(generation).population for generation in generations)
+
     def boxes(self, generations: Sequence[int]) -> list[Box | None]:
         """Return the box around the cells of each of these generations."""
         return [snapshot.box for snapshot in self.visit(generations)]

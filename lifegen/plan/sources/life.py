@@ -1,7 +1,7 @@
 """Defines `LifeSource`, the `FrameSource` that gets its cells by running a `Simulation`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -58,6 +58,8 @@ _WOLFRAM_HINTS = Hints("a one-dimensional pattern", adds_rows=True)
 # On an empty grid the highway begins after about 10,000 steps, which `identify` cannot afford.
 _ANT_HINTS = Hints("a pattern that ends in a highway", story_length=11_500)
 _MOST_CELLS_TO_LIST = 500_000
+_MOST_CELLS_TO_COPY = 100_000
+_COUNTS_AT_ONCE = 64
 
 
 class LifeSnapshot(Snapshot):
@@ -144,6 +146,24 @@ class LifeSource(FrameSource):
     def open_reader(self, last_generation: int) -> Reader:
         reader = SimulationReader(self.simulation, last_generation)
         return lambda generation: self.snapshot_class(reader.go_to(generation))
+
+    def count_run(self, read: Reader, generations: range) -> Iterator[int]:
+        """Count on a copy, as a universe that leaps and steps in turn keeps changing engines."""
+        simulation = self.simulation
+        first, last = generations[0], generations[-1]
+        snapshot = read(first)
+        is_undisturbed = simulation.segment_at(first) is simulation.segment_at(last)
+        box = snapshot.box if is_undisturbed and snapshot.population < _MOST_CELLS_TO_COPY else None
+        colony = snapshot.colony_within(box) if box else None
+        if colony is None:
+            yield from super().count_run(read, generations)
+            return
+        yield snapshot.population
+        copy = Universe(colony, simulation.engine, simulation.memory, last, first)
+        while copy.generation < last:
+            yield from copy.record_populations(
+                min(last, copy.generation + _COUNTS_AT_ONCE)
+            ).tolist()
 
     @property
     def name(self) -> str | None:

@@ -1,5 +1,7 @@
 """A label's `dim`."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -58,6 +60,21 @@ def test_a_pdf_is_dimmed_too():
     lifegen.render(blocks(AROUND_LEFT), "a.pdf")
     run("pdftoppm", "-r", 72, "-png", "-singlefile", "a.pdf", "page")
     assert greys_in(np.array(Image.open("page.png"))) == pytest.approx(DIMMED, abs=2)
+
+
+@needs_poppler
+@pytest.mark.parametrize(
+    "keys",
+    [{}, {"overlay": True, "title": "A", "labels": [], "text_size": 2, "text_color": "#00000000"}],
+)
+def test_vectors_with_a_transparent_background_are_dimmed_as_a_png_is(keys):
+    lifegen.render(blocks(AROUND_LEFT), ["a.png", "a.pdf", "a.svg"], background="none", **keys)
+    run("pdftocairo", "-r", 72, "-png", "-transp", "-singlefile", "a.pdf", "page")
+    drawn, printed = (np.array(Image.open(name))[..., 3] for name in ("a.png", "page.png"))
+    centres = np.s_[5::10, 5::10]
+    assert ((drawn[centres] > 40) & (drawn[centres] < 220)).any()
+    assert printed[centres] == pytest.approx(drawn[centres].astype(int), abs=25)
+    assert "fill-opacity: 0." in Path("a.svg").read_text()
 
 
 def test_a_plot_in_the_users_axes_is_dimmed_too():

@@ -16,9 +16,6 @@ from tests.helpers import needs_cjk, picture, run
 
 pytestmark = pytest.mark.lowest
 
-HAS_3_11 = matplotlib.__version_info__ >= (3, 11)
-needs_3_11 = pytest.mark.skipif(not HAS_3_11, reason="needs matplotlib 3.11")
-
 # Of the fonts that come with matplotlib, this one has neither Hebrew nor Arabic.
 SERIF = Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSerif.ttf")
 FACE = TextStyle(40)
@@ -48,10 +45,10 @@ def shapes_of_words(words, face=FACE):
         ("直す骨", None, "Noto Sans CJK JP"),
         ("直す骨", "serif", "Noto Serif CJK JP"),
         ("直す骨", SERIF, "Noto Serif CJK JP"),
-        pytest.param("直骨한", None, "Noto Sans CJK KR", marks=needs_3_11),
-        pytest.param("直骨한", "serif", "Noto Serif CJK KR", marks=needs_3_11),
-        pytest.param("直骨细", None, "Noto Sans CJK SC", marks=needs_3_11),
-        pytest.param("直骨說", None, "Noto Sans CJK TC", marks=needs_3_11),
+        ("直骨한", None, "Noto Sans CJK KR"),
+        ("直骨한", "serif", "Noto Serif CJK KR"),
+        ("直骨细", None, "Noto Sans CJK SC"),
+        ("直骨說", None, "Noto Sans CJK TC"),
     ],
 )
 def test_han_characters_take_the_shapes_of_their_language(text, font, family):
@@ -59,13 +56,11 @@ def test_han_characters_take_the_shapes_of_their_language(text, font, family):
 
 
 @needs_cjk
-@needs_3_11
 def test_a_chosen_font_wins_over_the_language():
     assert not np.array_equal(captioned("直す", font="Noto Sans CJK SC"), captioned("直す"))
 
 
 @needs_cjk
-@needs_3_11
 @pytest.mark.parametrize("between", ["12", "\n"])
 def test_the_language_holds_across_numbers_and_lines(between):
     lines, face = typesetting.fit_text(f"直{between}细", Rect(0, 0, 500, 500), FACE)
@@ -75,7 +70,6 @@ def test_the_language_holds_across_numbers_and_lines(between):
     assert shapes_in(lines[0], face)[: len(chinese)] == pytest.approx(chinese) != japanese
 
 
-@needs_3_11
 @pytest.mark.parametrize("font", [None, "serif"])
 @pytest.mark.parametrize(
     ("text", "from_the_left"),
@@ -99,14 +93,12 @@ def test_a_line_with_right_to_left_words_is_in_reading_order(text, from_the_left
 
 
 @needs_cjk
-@needs_3_11
 def test_a_right_to_left_line_takes_letters_from_other_fonts_and_boxes_the_rest():
     assert shapes_in("דור 生命 של \U00030f00 12 מתוך") == shapes_of_words(
         ["מתוך", "12", "□", "של", "生命", "דור"]
     )
 
 
-@needs_3_11
 def test_a_right_to_left_caption_counts_on_every_frame():
     keys = {"size": [480, 160], "text_size": 2}
     frames = lifegen.frames("block", caption="דור {generation} מתוך 300", generations=13, **keys)
@@ -117,14 +109,12 @@ def test_a_right_to_left_caption_counts_on_every_frame():
     assert generation == 12
 
 
-@needs_3_11
 def test_a_number_in_a_right_to_left_line_takes_its_own_width():
     words = ["الجيل", "1234", "مِنْ", "7"]
     widths = sum(map(FACE.width_of, words)) + 3 * FACE.width_of(" ")
     assert FACE.width_of(" ".join(words)) == pytest.approx(widths)
 
 
-@needs_3_11
 def test_a_wrapped_line_keeps_the_direction_of_its_paragraph():
     _, second = typesetting.wrap_text("דור מתוך Life של", FACE.width_of("דור מתוך "), FACE)
     assert shapes_in(second) == shapes_of_words(["של", "Life"])
@@ -138,7 +128,6 @@ def test_an_invisible_character_leaves_no_gap(char, font):
     assert lifegen.render("block", "a.png", caption=marked, font=font).warnings == []
 
 
-@needs_3_11
 def test_a_non_joiner_parts_persian_letters_without_a_gap():
     assert shapes_in("سلول\u200cها") == shapes_of_words(["ها", "سلول"]) != shapes_in("سلولها")
     widths = FACE.width_of("سلول") + FACE.width_of("ها")
@@ -187,19 +176,6 @@ def test_latin_text_wraps_without_loading_the_line_breaking_library():
     assert run(sys.executable, "-c", script).stdout == "False\n"
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("الجيل 12", "shaping Arabic"),
-        ("דור", "shaping Arabic, Hebrew"),
-        pytest.param("细胞", "in a .ttc file", marks=needs_cjk),
-    ],
-)
-def test_what_needs_matplotlib_3_11_says_so(text, cause):
-    warnings = lifegen.render("block", "a.png", caption=text).warnings
-    if HAS_3_11:
-        assert warnings == []
-    else:
-        (warning,) = warnings
-        assert cause in warning
-        assert "needs matplotlib 3.11" in warning
+@pytest.mark.parametrize("text", ["الجيل 12", "דור", pytest.param("细胞", marks=needs_cjk)])
+def test_text_in_other_scripts_gets_no_warning(text):
+    assert lifegen.render("block", "a.png", caption=text).warnings == []

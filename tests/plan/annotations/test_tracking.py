@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import lifegen
-from tests.planning import plan_panel, plan_source
+from tests.planning import plan_panel, plan_source, render_frames
 
 QUARTER = Fraction(1, 4)
 SHIPS = ["glider", {"name": "lwss", "at": [0, 20]}, {"name": "block", "at": [20, 0]}]
@@ -62,11 +62,16 @@ def test_with_nothing_to_follow_there_is_a_warning(place, cause):
     assert plan.warnings == (start + cause,)
 
 
-def test_a_label_that_outlives_its_object_gets_a_warning():
+def test_a_label_ends_when_its_object_is_destroyed():
     colony = ["gosper-gun", {"name": "eater", "at": [36, -22]}]
-    label = {"text": "a glider", "arrow": [24, -10], "from": 30, "track": "auto"}
-    (warning,) = plan_source({"colony": colony}, generations=150, labels=[label]).warnings
-    assert "follows an object that is gone by generation" in warning
+    label = {"text": "a glider", "arrow": [24, -10], "from": 30, "track": "auto", "color": "red"}
+    scenes = [{"generations": 120}, {"generations": 2}, {"generations": 2}]
+    plan = plan_source({"colony": colony, "scenes": scenes}, labels=[label], plot_range=60)
+    (warning,) = plan.warnings
+    assert "ends early, as its object is gone by generation" in warning
+    frames = render_frames(plan, [29, 30, 70, 100, 119, 120, 123])
+    is_shown = [(frame[..., 0] > frame[..., 2].astype(int) + 80).any() for frame in frames]
+    assert is_shown == [False, True, True, False, False, False, False]
     assert not plan_source(
         {"colony": colony}, generations=150, labels=[label | {"to": 70}]
     ).warnings

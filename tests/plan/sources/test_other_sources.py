@@ -66,4 +66,4 @@ def test_an_automatic_camera_keeps_it_in_view(plot_range):
     panel = plan_panel("block", generations=40, plot_range=plot_range, graph=True)
     for generation, view in enumerate(views_of(panel)):
         assert cells_in_view(panel, view).contains(BarSnapshot(generation).box)
-    assert panel.populations[-1] == (39, 40)
+    assert panel.populations[-1] == (39, 40, 40)
