@@ -1,6 +1,6 @@
 """Describes a session's status as JSON, from which the page builds its timeline and its messages.
 
-Times are in seconds from the first frame. `routes.py` calls `describe_status`.
+Times are in seconds from the first frame.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,22 +1,21 @@
-"""Defines `TrialPart`, a part from the catalogue that the author is trying out in the preview.
+"""Defines `TrialPart`, a part from the catalogue that the author is trying out in the preview."""
 
-It gives the YAML that would add the part, and says what would become of it. `routes.py` makes one
-from each of the page's requests about a part.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
-from lifegen.analysis.fates import HORIZON, LONGEST_RECOVERY, PlaceFinder, SoloRun, find_fate
+from lifegen.analysis.fates import HORIZON, LONGEST_RECOVERY, Fate, SoloRun, is_intact, read_cells
+from lifegen.analysis.safe_places import PlaceFinder
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, Cell
-from lifegen.config.model import Config
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, body_of, rule_of
 from lifegen.life.symmetry import ORIENTATIONS, Orientation
+from lifegen.life.universe import Universe
 from lifegen.patterns.catalogue import Classic
-from lifegen.preview.plots import ShownPlot
+from lifegen.plan.model import Panel
+from lifegen.preview.plots import ShownPlot, read_colony
 
 # What lies more than this many cells from a part is left out of its trial.
 _FARTHEST_CAUSE = 2 * (HORIZON + LONGEST_RECOVERY)
@@ -33,7 +32,14 @@ class TrialPart:
     joins_at_scene_start: bool  # Otherwise it joins at the generation that is shown.
 
     @property
+    def is_beside_other_panels(self) -> bool:
+        return self.plot.panel_count > 1
+
+    @property
     def generation(self) -> int:
+        """When it joins. A config can add cells to one of several panels only at the outset."""
+        if self.is_beside_other_panels:
+            return 0
         return self.plot.panel.timeline.start if self.joins_at_scene_start else self.plot.generation
 
     @cached_property
@@ -56,45 +62,87 @@ class TrialPart:
         assert self.cells.box
         return self.cells.box
 
-    def write_keys(self) -> str:
-        """Return the part as a config has it, such as `{name: eater, rotate: 90, at: [3, 4]}`."""
-        keys = [f"name: {self.classic.key}"]
+    @property
+    def keys(self) -> dict[str, Any]:
+        """The part as a config has it, such as `{name: eater, rotate: 90, at: [3, 4]}`."""
+        keys: dict[str, Any] = {"name": self.classic.key}
         if self.orientation.is_flipped:
-            keys.append("flip: x")
+            keys["flip"] = "x"
         if self.orientation.quarter_turns:
-            keys.append(f"rotate: {90 * self.orientation.quarter_turns}")
-        return f"{{{', '.join(keys)}, at: {list(self.at)}}}"
+            keys["rotate"] = 90 * self.orientation.quarter_turns
+        return keys | {"at": list(self.at)}
 
-    def describe_fate(self) -> tuple[str, str]:
-        """Return `survives`, `destroyed` or `unknown`, and a phrase that says more."""
-        colony = self._read_colony()
+    def is_only_difference(self, old: Panel, new: Panel, is_added: bool) -> bool:
+        """Return whether two panels are alike as it joins, but for the part if it is added."""
+        before, after = (read_colony(each, self._reach, self.generation) for each in (old, new))
+        if before is None or after is None:  # Boards follow no rule, and cannot have changed.
+            return before is after
+        expected = body_of(before).to_cells()
+        if is_added:
+            expected = Cells.union([self.cells, expected])
+        return before.rule == after.rule and body_of(after).to_cells() == expected
+
+    def describe_fate(self, panels: Sequence[Panel]) -> tuple[str, str]:
+        """Return `survives`, `destroyed` or `unknown`, and a phrase that says more.
+
+        `panels` are those of a film that has the part, from the one that it joins onwards.
+        """
+        colony = self.read_colony()
         covered = self.cells & body_of(colony).to_cells()
         if covered.population == self.cells.population:
             return "unknown", f"already there at generation {self.generation:,}"
         if covered.population:
             return "destroyed", f"lands on live cells at generation {self.generation:,}"
         solo = SoloRun(self.cells, rule_of(colony))
-        fate = find_fate(colony, solo)
+        fate = self._watch(solo, panels)
         if fate.hit_at is None and fate.destroyed_at is None:
             verb = "survives" if solo.repeats else "runs"
-            return "unknown", f"{verb}, untouched up to generation {self.generation + HORIZON:,}"
+            return "unknown", f"{verb}, untouched up to generation {self._count_on(HORIZON)}"
         if fate.hit_at is None:
             return "unknown", f"dies by itself at generation {self._count_on(fate.destroyed_at)}"
         if not solo.repeats:
             return "unknown", f"meets other cells at generation {self._count_on(fate.hit_at)}"
         if fate.destroyed_at is None:
-            return "survives", f"survives, first hit at generation {self._count_on(fate.hit_at)}"
+            hit, last = self._count_on(fate.hit_at), self._count_on(HORIZON)
+            return "survives", f"survives up to generation {last}, first hit at {hit}"
         return "destroyed", f"destroyed at generation {self._count_on(fate.destroyed_at)}"
+
+    def _watch(self, solo: SoloRun, panels: Sequence[Panel]) -> Fate:
+        """Return the part's fate, with whatever later scenes add, remove or do to the rule."""
+        changes = {
+            max(0, panel.source.seed.generation - self.generation): panel for panel in panels
+        }
+        hit_at = None
+        last_intact = -1
+        for elapsed in range(HORIZON + LONGEST_RECOVERY + 1):
+            if elapsed == 0 or elapsed in changes:
+                panel = changes.get(elapsed, panels[0])
+                colony = read_colony(panel, self._reach, self.generation + elapsed)
+                assert colony is not None
+                universe, changed_at = Universe(colony, horizon=HORIZON), elapsed
+            alone = solo.cells_at(elapsed, (0, 0))
+            if not alone.box:  # It has died by itself.
+                return Fate(hit_at, elapsed)
+            universe.go_to(elapsed - changed_at)
+            if is_intact(alone, read_cells(universe, solo.choose_box(alone, (0, 0)))):
+                last_intact = elapsed
+                if elapsed >= HORIZON:
+                    break
+            elif hit_at is None:
+                hit_at = elapsed
+            if elapsed - last_intact >= LONGEST_RECOVERY:
+                return Fate(hit_at, last_intact + 1)
+        return Fate(hit_at)
 
     def _count_on(self, elapsed: int | None) -> str:
         return f"{self.generation + (elapsed or 0):,}"
 
-    def find_safe_places(self) -> list["TrialPart"]:
+    def search_nearby(self) -> list["TrialPart"]:
         """Return the part at nearby places where it is hit and survives.
 
         If it has none as it is turned, the other orientations are tried until one has some.
         """
-        colony = self._read_colony()
+        colony = self.read_colony()
         finder = PlaceFinder(colony, self.box)
         for part in self._list_different_orientations():
             solo = SoloRun(part.cells, rule_of(colony))
@@ -111,34 +159,16 @@ class TrialPart:
                 shapes.add(part.cells)
                 yield part
 
-    def _read_colony(self) -> Colony:
+    @property
+    def _reach(self) -> Box:
+        return self.box.grown(_FARTHEST_CAUSE)
+
+    def read_colony(self) -> Colony:
         """Return all of the colony that could affect the part while it is watched."""
-        colony = self.plot.read_colony(self.box.grown(_FARTHEST_CAUSE), self.generation)
+        colony = read_colony(self.plot.panel, self._reach, self.generation)
         if colony is None or rule_of(colony).transition.fills_empty_space:
             raise InputError("a part cannot be tried here, as it cannot be run on its own")
         grid = rule_of(colony).topology
         if grid and not grid.box.contains(self.box):
             raise InputError(f"the part must lie on the grid, {grid.box}")
         return colony
-
-
-def write_yaml(part: TrialPart, config: Config, scene_index: int) -> tuple[str, str]:
-    """Return the YAML that adds a part, and a sentence on where to paste it."""
-    scene_number = scene_index + 1 if config.scenes else None
-    keys = part.write_keys()
-    start = part.plot.panel.timeline.start
-    where = " of this panel" if part.plot.panel.layout.is_in_grid else ""
-    if scene_number is None and part.generation == 0:
-        return f"- {keys}", f"Add this to the list under “colony”{where}."
-    if scene_number is None:
-        earlier = [f"  - generations: {part.generation - start}"] if part.generation > start else []
-        lines = ["scenes:", *earlier, f"  - add: [{keys}]"]
-        return "\n".join(lines), "Paste this at the top level. It makes the clip a film."
-    if part.generation == start:
-        return f"add: [{keys}]", f"Paste this into scene {scene_number}."
-    advice = (
-        f"Paste this on an empty line after scene {scene_number}. To avoid a jump, "
-        f"give that scene {part.generation - start} generations."
-    )
-    indent = " " * max(0, config.origin.place_of("scenes").column - 1)
-    return f"{indent}- {{start: {part.generation}, duration: 5, add: [{keys}]}}", advice

@@ -31,6 +31,9 @@ class ShownPlot:
 
     panel: Panel
     frame: int  # within its scene
+    scene: int  # the index of its scene
+    index: int  # among that scene's panels
+    panel_count: int  # in that scene
 
     @property
     def generation(self) -> int:
@@ -71,10 +74,6 @@ class ShownPlot:
             corners = (HEXAGON * (width, HEXAGON_HEIGHT * height) + np.mean(corners, 0)).tolist()
         return [(x, layout.height - y) for x, y in corners]
 
-    def read_colony(self, box: Box, generation: int) -> Colony | None:
-        """Return the cells in a box at a generation, unless they follow no rule of lifegen's."""
-        return self.panel.source.open_reader(generation)(generation).colony_within(box)
-
     def describe_cell(self, cell: Cell) -> str | None:
         """Return a cell's value, or its state if there are more than two."""
         x, y = cell
@@ -89,13 +88,19 @@ class ShownPlot:
         x, y = cell
         target = Box.of_cell(x, y)
         reach = min(math.ceil(_POINTER_REACH / self.view.scale), _FARTHEST_POINTER_REACH)
-        colony = self.read_colony(target.grown(SURROUNDINGS), self.generation)
+        colony = read_colony(self.panel, target.grown(SURROUNDINGS), self.generation)
         return find_object_near(colony, target, reach) if colony else None
 
 
+def read_colony(panel: Panel, box: Box, generation: int) -> Colony | None:
+    """Return a panel's cells in a box at a generation, unless they follow no rule of lifegen's."""
+    return panel.source.open_reader(generation)(generation).colony_within(box)
+
+
 def list_plots(plan: Plan, number: int) -> list[ShownPlot]:
-    index, frame = plan.locate(number)
-    return [ShownPlot(panel, frame) for panel in plan.scenes[index].panels]
+    scene, frame = plan.locate(number)
+    panels = plan.scenes[scene].panels
+    return [ShownPlot(each, frame, scene, index, len(panels)) for index, each in enumerate(panels)]
 
 
 def step_by_generation(plan: Plan, number: int, is_forward: bool) -> int:

@@ -1,6 +1,6 @@
 """Defines `Routes`, which answers each of the page's requests about the config.
 
-`server.py` serves each route at the address `/NAME`, and gives each request a thread. Its query
+Each route is served at the address `/NAME`, and each request has a thread of its own. Its query
 says which version and which frame it is about. The routes are private to the page.
 """
 
@@ -17,11 +17,12 @@ from lifegen.life.symmetry import Orientation
 from lifegen.patterns.catalogue import find as find_classic
 from lifegen.patterns.catalogue import load_classics
 from lifegen.preview.outline import Json, describe_status
-from lifegen.preview.parts import TrialPart, write_yaml
+from lifegen.preview.parts import TrialPart
 from lifegen.preview.pictures import PictureMaker
 from lifegen.preview.plots import ShownPlot, list_plots, step_by_generation
 from lifegen.preview.session import Session, Version
 from lifegen.preview.sound import SoundMaker
+from lifegen.preview.trials import find_safe_places, run_trial
 from lifegen.preview.turns import Superseded, Turns
 
 _LONGEST_WAIT = 20  # seconds that a request for the status is kept waiting
@@ -103,13 +104,14 @@ class Routes:
     def cell(self, query: Query) -> Response:
         """Say which cell is at a pixel, or which box of cells a drag has covered."""
         pixel = start = query.x, query.y
+        is_drag = False
         if query.from_x is not None and query.from_y is not None:
-            start = query.from_x, query.from_y
-        for index, plot in enumerate(self._list_plots(query)):
+            start, is_drag = (query.from_x, query.from_y), True
+        for plot in self._list_plots(query):
             if plot.contains(start):
                 (x, y), (start_x, start_y) = plot.cell_at(pixel), plot.cell_at(start)
                 box = Box.of_cell(x, y).union(Box.of_cell(start_x, start_y))
-                return make_json_response(_describe_cells(plot, index, x, y, box))
+                return make_json_response(_describe_cells(plot, x, y, box, is_drag))
         return make_json_response(None)
 
     def object(self, query: Query) -> Response:
@@ -133,25 +135,28 @@ class Routes:
         return make_json_response([{"key": c.key, "family": c.family} for c in classics])
 
     def part(self, query: Query) -> Response:
-        """Say where a part's cells are in the picture, and give its YAML."""
+        """Say where a part's cells are in the picture, and name its trial."""
         part = self._make_part(query)
-        version = self._find_version(query)
-        scene_index, _ = version.plan.locate(query.frame)
-        yaml, advice = write_yaml(part, version.config, scene_index)
         outlines = (part.plot.outline(Box.of_cell(x, y)) for x, y in part.cells)
-        return make_json_response(
-            {"outlines": list(filter(None, outlines)), "yaml": yaml, "advice": advice}
-        )
+        trial = repr([query.version, part.plot.scene, query.panel, part.generation, part.keys])
+        facts = {"trial": trial, "canChooseTime": not part.is_beside_other_panels}
+        return make_json_response(facts | {"outlines": list(filter(None, outlines))})
 
     def fate(self, query: Query) -> Response:
+        """Give the YAML that adds a part, and say what becomes of the part in that film."""
         with self._trying.take(query.page, subject=query):
-            verdict, text = self._make_part(query).describe_fate()
-        return make_json_response({"verdict": verdict, "text": text})
+            part = self._make_part(query)
+            part.read_colony()  # It raises an error if no part can be tried there.
+            yaml, advice, panels = run_trial(part, self._find_version(query))
+            verdict, text = part.describe_fate(panels)
+        return make_json_response(
+            {"verdict": verdict, "text": text, "yaml": yaml, "advice": advice}
+        )
 
     def places(self, query: Query) -> Response:
         """List the nearby places at which a part is hit and survives."""
         with self._trying.take(query.page, subject=query):
-            places = self._make_part(query).find_safe_places()
+            places = find_safe_places(self._make_part(query), self._find_version(query))
         return make_json_response([_describe_place(place) for place in places])
 
     def _find_version(self, query: Query) -> Version:
@@ -190,14 +195,13 @@ def make_json_response(content: object, status: int = 200) -> Response:
     return Response(json.dumps(content), status, media_type="application/json")
 
 
-def _describe_cells(plot: ShownPlot, panel_index: int, x: int, y: int, box: Box) -> Json:
-    is_one_cell = box.width == box.height == 1
+def _describe_cells(plot: ShownPlot, x: int, y: int, box: Box, is_drag: bool) -> Json:
     return {
-        "panel": panel_index,
+        "panel": plot.index,
         "x": str(x),  # JavaScript's numbers could not hold every coordinate.
         "y": str(y),
-        "text": str([x, y] if is_one_cell else [[box.x0, box.x1], [box.y0, box.y1]]),
-        "size": None if is_one_cell else f"{box.width:,} × {box.height:,} cells",
+        "text": str([[box.x0, box.x1], [box.y0, box.y1]] if is_drag else [x, y]),
+        "size": f"{box.width:,} × {box.height:,} cells" if is_drag else None,
         "outline": plot.outline(box),
     }
 

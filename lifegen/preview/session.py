@@ -1,21 +1,26 @@
 """Defines `Session`, which holds the latest version of the config that a preview shows.
 
-The command's main thread calls `reload` whenever a file is saved. The server's threads read the
-result, and wait for the next.
+One thread reloads it whenever a file is saved. Others read the result, and wait for the next.
 """
 
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
+from lifegen.base import limits
 from lifegen.base.errors import InputError, LifegenError, Problem, describe_system_error
+from lifegen.base.files import expand_path, read_text
 from lifegen.config.checks import check_claims, list_notes, list_warnings
+from lifegen.config.export import make_standalone_config
 from lifegen.config.load import loader
+from lifegen.config.load.sources import CONFIG_SUFFIXES, Snippet, parse_snippet
 from lifegen.config.model import Config
 from lifegen.config.spec import FilmSpec
 from lifegen.config.targets import targets_of
-from lifegen.config.tree import LocatedDict
+from lifegen.config.yaml.dump import dump_yaml
+from lifegen.config.yaml.tree import LocatedDict, nest_value
 from lifegen.life.checkpoints import CHECKPOINTS
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import warn_of_missing_letters
@@ -34,6 +39,15 @@ class Version:
     plan: Plan
     notes: list[str]
     warnings: list[str]
+    text: Snippet  # its file's, or else YAML that stands for its source
+    is_file: bool
+    overrides: Sequence[LocatedDict]
+
+    def plan_film(self, text: Snippet) -> Plan:
+        """Load another text in place of its own, and return the plan of all of its scenes."""
+        config = loader.load(parse_snippet(text), [*self.overrides, nest_value(["scene"], None)])
+        check_claims(config)
+        return plan_config(config, _choose_spec(config))
 
 
 class Status(NamedTuple):
@@ -80,13 +94,31 @@ class Session:
         CHECKPOINTS.allowance = int(_SHARE_FOR_CHECKPOINTS * config.memory)
         check_claims(config)
         plan = plan_config(config, _choose_spec(config))
+        is_file = isinstance(self._source, str) and self._source.lower().endswith(CONFIG_SUFFIXES)
         return Version(
             number=self.status.version.number + 1 if self.status.version else 1,
             config=config,
             plan=_count_populations(plan),
             notes=[*list_notes(config), *plan.notes, *note_late_tracks(config, plan)],
             warnings=[*list_warnings(config), *plan.warnings, *warn_of_missing_letters(plan)],
+            text=self._read_text() if is_file else self._make_text(config),
+            is_file=is_file,
+            overrides=self._overrides,
         )
+
+    def _read_text(self) -> Snippet:
+        path = expand_path(str(self._source))
+        return Snippet(read_text(path, limits.CONFIG_BYTES), path.name, path.parent, 1)
+
+    def _make_text(self, config: Config) -> Snippet:
+        """Return a config for a source that is a pattern, or that came through a pipe."""
+        is_named = isinstance(self._source, str)
+        text = (
+            dump_yaml({"colony": self._source})
+            if is_named
+            else make_standalone_config(config, None)
+        )
+        return Snippet(text, config.name, Path(), 1)
 
 
 def list_problems(error: Exception) -> Sequence[Problem]:
@@ -96,7 +128,7 @@ def list_problems(error: Exception) -> Sequence[Problem]:
 
 
 def _choose_spec(config: Config) -> FilmSpec:
-    """Return the profile of the config's first animation, or else of its first picture."""
+    """Return the spec of the config's first animation, or else of its first picture."""
     pictures = [target for target in targets_of(config) if not target.format.is_text]
     first = min(pictures, key=lambda target: target.is_still, default=None)
     return config.spec_for(first) if first else config.spec

@@ -1,6 +1,6 @@
 """Defines `Turns`, which runs slow jobs one at a time, and drops those that are out of date.
 
-`routes.py` keeps one for each kind of work, so that a slow search never holds up a picture.
+With one for each kind of work, a slow search never holds up a picture.
 """
 
 import threading

@@ -1,5 +1,6 @@
 """ProRes in `.mov`."""
 
+import struct
 from pathlib import Path
 
 import imageio_ffmpeg
@@ -41,7 +42,8 @@ def test_colours_and_soft_edges_are_kept():
 def test_a_mov_has_an_mp4s_colour_tags_and_kind_of_subtitles(scene):
     lifegen.render({"scenes": [{"colony": "glider", "duration": 0.2} | scene]}, "a.mov", size=32)
     streams = run(imageio_ffmpeg.get_ffmpeg_exe(), "-i", "a.mov", status=1).stderr
-    assert "bt709/bt709/iec61966-2-1" in streams
+    primaries_transfer_and_matrix = struct.pack(">3H", 1, 13, 1)  # BT.709, sRGB and BT.709
+    assert b"colrnclc" + primaries_transfer_and_matrix in Path("a.mov").read_bytes()
     assert ("Subtitle: mov_text (tx3g" in streams) == bool(scene)
     assert len(list(played("a.mov"))) == 5
 

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import subprocess
 from contextlib import closing, contextmanager
 from typing import NamedTuple
@@ -24,6 +25,18 @@ scenes:
     says: Two bees.
     style: {labels: [{text: look, at: [5, -20], from: 1s, to: 2s}]}
 """
+
+
+def follow_advice(text, offer):
+    """Return a config's text after pasting what "Try a part" offers, where it says to."""
+    if offer["advice"].startswith("Save this as a config"):
+        return offer["yaml"]
+    verb, first, last = re.match(
+        r"(\w+) .*?lines? (\d+)(?: to (\d+))? of", offer["advice"]
+    ).groups()
+    lines = text.split("\n")
+    lines[int(first) - (verb == "Replace") : int(last or first)] = [offer["yaml"]]
+    return "\n".join(lines)
 
 
 class Answer(NamedTuple):

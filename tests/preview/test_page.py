@@ -33,6 +33,12 @@ PLAY_WHILE_BUSY = """(milliseconds) => {
     document.getElementById("play").click();
 }"""
 
+IS_UNCOVERED = """(selector) => {
+    const element = document.querySelector(selector);
+    const { left, bottom } = element.getBoundingClientRect();
+    return document.elementFromPoint(left + 10, bottom - 3) === element;
+}"""
+
 
 @pytest.fixture(scope="module")
 def film(tmp_path_factory):
@@ -127,7 +133,7 @@ def test_a_busy_page_does_not_run_past_the_end_of_a_looped_scene(film, visit):
     page.evaluate(PLAY_WHILE_BUSY, 500)
     assert page.text_content("#time") == "0:03.00 / 0:06.00"
     wait_for_frame(page, 29)
-    page.wait_for_function("() => location.hash === '#t=2.999'")
+    page.wait_for_function("() => location.hash === '#t=2.999&loop'")
 
 
 @in_each_browser
@@ -172,10 +178,45 @@ def test_a_part_is_placed_judged_and_moved_to_where_it_survives(film, visit):
     page.set_default_timeout(60_000)
     page.click("#search")
     page.locator("#places button", has_text="[34, -20]").click()
-    wait_for_text(page, "#fate", "survives, first hit")
+    wait_for_text(page, "#fate", "survives up to generation 500, first hit")
     page.keyboard.press("c")
-    assert wait_for_copy(page) == "add: [{name: eater, at: [34, -20]}]"
+    assert wait_for_copy(page) == (
+        "  - {name: Gun, colony: gosper-gun, generations: 40, speed: 20, "
+        "add: [{name: eater, at: [34, -20]}]}"
+    )
     assert page.locator("#part-mark polygon").count() == 7
+    page.keyboard.press(" ")
+    wait_for_text(page, "#fate", "Pause to try it")
+    assert not page.is_visible("#yaml")
+
+
+@needs_chromium
+def test_the_keys_turn_a_part_that_was_just_chosen_with_the_keyboard(film, visit):
+    page = visit(film.address + "#t=1")
+    wait_for_frame(page, 10)
+    page.locator("#part-name option[value=eater]").wait_for(state="attached")
+    page.focus("#part-name")
+    page.keyboard.type("eater")
+    wait_for_text(page, "#yaml", r"name: eater,?\s+at")
+    page.keyboard.press("r")
+    wait_for_text(page, "#yaml", r"name: eater,?\s+rotate: 90")
+    page.keyboard.press("m")
+    wait_for_text(page, "#search-result", ".")
+    assert page.input_value("#part-name") == "eater"
+
+
+@needs_chromium
+def test_a_reload_keeps_the_speed_and_the_loop(film, visit):
+    page = visit(film.address + "#t=2.5")
+    wait_for_frame(page, 25)
+    page.keyboard.press("l")
+    page.keyboard.press("+")
+    page.wait_for_function("() => location.hash === '#t=2.5&speed=2&loop'")
+    page.reload()
+    wait_for_frame(page, 25)
+    assert page.input_value("#speed") == "2"
+    page.evaluate(PLAY_WHILE_BUSY, 300)  # At this speed, that reaches the end of the scene.
+    assert page.text_content("#time") == "0:03.00 / 0:06.00"
 
 
 @in_each_browser
@@ -232,10 +273,15 @@ def test_the_sound_plays_from_the_position_and_keeps_time_with_the_picture(visit
 
 
 @in_each_browser
-@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
+@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (720, "dark"), (1280, "light")])
 def test_it_fits_the_window_and_follows_the_colour_scheme(film, visit, width, scheme):
-    page = visit(film.address, viewport={"width": width, "height": 700}, color_scheme=scheme)
-    wait_for_frame(page, 0)
+    page = visit(
+        film.address + "#t=1", viewport={"width": width, "height": 700}, color_scheme=scheme
+    )
+    wait_for_frame(page, 10)
+    page.select_option("#part-name", "block")
+    wait_for_text(page, "#fate", "generation")
+    assert page.evaluate(IS_UNCOVERED, "#cell") and page.evaluate(IS_UNCOVERED, "#fate")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     for selector in ["#picture", "#play", "#population", "#scrubber"]:
         box = page.locator(selector).bounding_box()

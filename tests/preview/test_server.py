@@ -19,7 +19,7 @@ from PIL import Image
 import lifegen
 from tests import oracle
 from tests.helpers import cli, files_under, needs_posix, picture, write
-from tests.preview.helpers import FILM, start_preview
+from tests.preview.helpers import FILM, follow_advice, start_preview
 from tests.sound import times_of, write_tones
 
 GUN = set(lifegen.pattern("gosper-gun"))
@@ -86,6 +86,8 @@ def test_the_cell_under_each_dark_pixel_is_alive(film):
         assert ((int(cell["x"]), int(cell["y"])) in cells) == is_dark[row, column]
     dragged = film.ask("cell", frame=25, x=-50, y=100, from_x=60, from_y=12)
     assert dragged["text"] == "[[-5, 2], [-5, 6]]"
+    within_a_cell = film.ask("cell", frame=25, x=61, y=13, from_x=60, from_y=12)
+    assert within_a_cell["text"] == "[[2, 2], [6, 6]]"
     assert film.ask("cell", frame=0, x=9, y=9) is None  # a card
 
 
@@ -106,11 +108,8 @@ def test_a_place_that_the_search_finds_stops_the_stream_once_its_yaml_is_pasted(
     trial |= {"cell_x": place["x"], "cell_y": place["y"], "turns": place["turns"]}
     trial["flipped"] = place["flipped"]
     assert film.ask("fate", **trial)["verdict"] == "survives"
-    part = film.ask("part", **trial)
-    scenes = "scenes:\n  - colony: gosper-gun\n    generations: 40\n"
-    pasted = f"    {part['yaml']}" if frame == 10 else part["yaml"]
-    write("pasted.yaml", scenes + pasted)
-    cli("evolve", "pasted.yaml", "--scene", 1 + (frame > 10), "-n", 300, "-o", "later.rle")
+    write("pasted.yaml", follow_advice(FILM, film.ask("fate", **trial)))
+    cli("evolve", "pasted.yaml", "--scene", 2 + (frame > 10), "-n", 300, "-o", "later.rle")
     assert lifegen.identify(lifegen.read_pattern("later.rle")).kind == "oscillator"
 
 

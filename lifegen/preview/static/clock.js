@@ -12,10 +12,10 @@ const MILLISECOND = 0.001; // seconds
 const sound = byId("sound");
 let anchorTime = 0; // the film's time at `anchorWallTime`
 let anchorWallTime = 0;
-let speed = 1;
 let loopedScene = null; // an index
 
 export let isPlaying = false;
+export let speed = 1;
 export let seeks = 0; // how often the time has jumped
 
 // Returns the time by the wall clock. Until the next tick, it may be past the end of what is played.
@@ -75,10 +75,14 @@ export function setPlaying(shouldPlay) {
 export function setSpeed(factor) {
   setTime(now());
   speed = sound.defaultPlaybackRate = sound.playbackRate = factor;
+  announce("time");
 }
+
+export const isLooping = () => loopedScene !== null;
 
 export function setLooping(shouldLoop) {
   loopedScene = shouldLoop ? sceneAt(now()) : null;
+  announce("time");
 }
 
 function updateSound() {

@@ -6,6 +6,7 @@ import * as parts from "./parts.js";
 import { saveFrame } from "./picture.js";
 import { goToFrame, stepFrames, stepGeneration, stepScene, stepSpeed } from "./transport.js";
 
+const SPELLING_PAUSE = 1000; // milliseconds, after which a browser's list begins a new name
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const countFrames = (event) => (event.shiftKey ? Math.ceil(film.fps) : 1);
 
@@ -31,10 +32,26 @@ const ACTIONS = {
   escape: () => parts.choosePart(""),
 };
 
+const chooser = byId("part-name");
+let spelt = { letters: "", at: 0 }; // what has been typed into the list of parts, and when
+
+// Returns whether a key goes on spelling a name in the list of parts. Once a part is chosen, a key
+// that has a meaning of its own does not begin another name.
+function spellsPart({ key, timeStamp }) {
+  const earlier = timeStamp - spelt.at < SPELLING_PAUSE ? spelt.letters : "";
+  if (!earlier && parts.isTryingPart() && key.toLowerCase() in ACTIONS) return false;
+  const letters = earlier + key.toLowerCase();
+  if (![...chooser.options].some(({ value }) => value.startsWith(letters))) return false;
+  spelt = { letters, at: timeStamp };
+  return true;
+}
+
 // A list keeps the keys that choose from it, and a button the key that presses it.
-function belongsToControl({ target, key }) {
-  if (target.matches("select")) return key !== "Escape";
-  return key === " " && target.matches("button, summary");
+function belongsToControl(event) {
+  const { target, key } = event;
+  if (!target.matches("select")) return key === " " && target.matches("button, summary");
+  const isCharacter = key.length === 1 && key !== " ";
+  return isCharacter ? target === chooser && spellsPart(event) : key !== "Escape";
 }
 
 function findAction(event) {

@@ -1,7 +1,7 @@
 // Lets the author try a part from the catalogue: move it, turn it, and see what becomes of it.
 
 import * as clock from "./clock.js";
-import { byId, copy, drawOutlines, element, film, on, oneAtATime, requestJson } from "./page.js";
+import { byId, copy, drawOutlines, element, film, on, oneAtATime, requestJson, showToast } from "./page.js";
 import { shown } from "./picture.js";
 
 const chooser = byId("part-name");
@@ -21,30 +21,40 @@ function describeTrial() {
 }
 
 const showPart = oneAtATime(async () => {
-  const answer = place && (await requestJson("part", describeTrial()).catch(() => null));
+  const query = place && describeTrial();
+  const answer = query && (await requestJson("part", query).catch(() => null));
   const part = place && answer; // It may have been put away meanwhile.
   drawOutlines("part-mark", part?.outlines ?? []);
   byId("trial").hidden = !part;
   byId("part-hint").hidden = !isTryingPart() || !isCarried || !shown.generations.length;
+  byId("joins").hidden = !part?.canChooseTime;
+  byId("joins-hint").hidden = !byId("joins").hidden;
   document.body.classList.toggle("trying", isTryingPart());
-  byId("yaml").textContent = part?.yaml ?? "";
-  byId("advice").textContent = part?.advice ?? "";
-  if (part && !clock.isPlaying) showFate(JSON.stringify([film.version, place.panel, part.yaml, part.advice]));
+  if (part && !clock.isPlaying) judge(part.trial, query);
+  else forgetFate("Pause to try it");
 });
 
-function setFate({ verdict, text }) {
+// A fate and its YAML come from one trial, and so they are shown and taken away together.
+function showFate({ text, verdict = "", yaml = "", advice = "" }) {
   byId("fate").textContent = text;
   byId("fate").dataset.verdict = byId("part-mark").dataset.verdict = verdict;
+  byId("yaml").textContent = yaml;
+  byId("advice").textContent = advice;
+  byId("offer").hidden = !yaml;
 }
 
-async function showFate(trial) {
+function forgetFate(text) {
+  judged = "";
+  showFate({ text });
+}
+
+async function judge(trial, query) {
   if (trial === judged) return;
   judged = trial;
-  setFate({ verdict: "", text: "Running…" });
-  const refuse = (error) => ({ verdict: "", text: error.message });
-  const fate = await requestJson("fate", describeTrial()).catch(refuse);
+  showFate({ text: "Running…" });
+  const fate = await requestJson("fate", query).catch((error) => ({ text: error.message }));
   if (trial !== judged) return;
-  if (fate) setFate(fate);
+  if (fate) showFate(fate);
   else judged = ""; // A search took its turn, so it must be asked for again.
 }
 
@@ -75,7 +85,7 @@ export async function searchPlaces() {
   const trial = describeTrial();
   const found = await requestJson("places", trial).catch(() => null);
   if (!found || !place || trial.name !== chooser.value) showPlaces([]);
-  else if (!found.length) showPlaces([], "There is no such place within 8 cells, however it is turned.");
+  else if (!found.length) showPlaces([], "No such place was found within 8 cells, however it is turned.");
   else {
     const isTurned = found[0].flipped !== trial.flipped || found[0].turns !== trial.turns;
     showPlaces(found, isTurned ? "It has to be turned. Choose its “at”:" : "Choose its “at”:");
@@ -116,7 +126,12 @@ function reorient(flipped, turns) {
 export const turnPart = () => reorient(orientation.flipped, orientation.turns + 1);
 // The flip comes before the turns, so those go the other way to mirror the part as it is seen.
 export const flipPart = () => reorient(!orientation.flipped, -orientation.turns);
-export const copyPart = () => place && copy(byId("yaml").textContent, "the part's YAML");
+
+export function copyPart() {
+  const yaml = byId("yaml").textContent;
+  if (yaml) copy(yaml, "the part's YAML");
+  else if (place) showToast("There is no YAML until the part has been tried");
+}
 
 // A new part starts in the middle of the picture, so that it can be placed from the keyboard too.
 export async function choosePart(name) {

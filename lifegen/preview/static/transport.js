@@ -41,6 +41,18 @@ export function stepSpeed(places) {
   clock.setSpeed(Number(speed.value));
 }
 
+// Takes the value of one of the list's options. Any other is the usual speed.
+export function setSpeed(value) {
+  speed.value = value;
+  speed.value ||= "1";
+  clock.setSpeed(Number(speed.value));
+}
+
+export function setLooping(shouldLoop) {
+  byId("loop").setAttribute("aria-pressed", shouldLoop);
+  clock.setLooping(shouldLoop);
+}
+
 function toggle(button) {
   const isPressed = button.getAttribute("aria-pressed") !== "true";
   button.setAttribute("aria-pressed", isPressed);
@@ -53,13 +65,13 @@ const actions = {
   "frame-on": () => stepFrames(1),
   "generation-back": () => stepGeneration(false),
   "generation-on": () => stepGeneration(true),
-  loop: () => clock.setLooping(toggle(byId("loop"))),
+  loop: () => setLooping(!clock.isLooping()),
   mute: () => (byId("sound").muted = toggle(byId("mute"))),
 };
 for (const [id, action] of Object.entries(actions)) {
   byId(id).addEventListener("click", () => film && action());
 }
-speed.addEventListener("change", () => clock.setSpeed(Number(speed.value)));
+speed.addEventListener("change", () => film && setSpeed(speed.value));
 
 // Panels that agree share one number.
 function listValues(values) {
