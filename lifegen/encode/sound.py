@@ -89,16 +89,14 @@ class Mixer:
         self._ducking = _make_ducking_curve(soundtrack.voices)
         clips = [*self._tracks, *self._voices]
         self._channels = max((clip.sound.channels for clip in clips), default=1)
-        self._can_clip = len(clips) > 1 or any(clip.volume > 1 for clip in clips)
 
     def encode(self, arguments: Sequence[object]) -> None:
         """Run ffmpeg with the mix as its first input. The last argument names the output."""
         source = ["-f", "f32le", "-ar", SAMPLE_RATE, "-ac", self._channels, "-i", "-"]
         *options, output = arguments
-        limiter = ["-af", _LIMITER] if self._can_clip else []
         with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
             files = self._decode(Path(folder))
-            with closing(start_ffmpeg([*source, *options, *limiter, output])) as ffmpeg:
+            with closing(start_ffmpeg([*source, *options, "-af", _LIMITER, output])) as ffmpeg:
                 for samples in self._mix(files):
                     ffmpeg.write(samples)
                 ffmpeg.finish()

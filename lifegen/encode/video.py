@@ -181,7 +181,7 @@ class VideoEncoder(Encoder):
         with reserve_draft(encoding.path) as silent, tempfile.TemporaryDirectory() as folder:
             encoding.path.replace(silent)
             chapters = Path(folder, "chapters")
-            chapters.write_text(_format_chapters(encoding, plays * seconds), "utf-8")
+            chapters.write_text(_format_chapters(encoding, plays, seconds), "utf-8")
             inputs: list[object] = ["-stream_loop", plays - 1, "-i", f"file:{silent}"]
             inputs += ["-f", "ffmetadata", "-i", f"file:{chapters}"]
             streams: list[object] = ["-map", f"{first}:v", "-c:v", "copy"]
@@ -233,16 +233,18 @@ def _write_subtitles(
     return ["-f", "srt", *plain_text, "-i", f"file:{path}"], ["-c:s", "mov_text", "-tag:s", "tx3g"]
 
 
-def _format_chapters(encoding: Encoding, seconds: Fraction) -> str:
-    """Return the chapters as ffmetadata. Each lasts until the next, and the last to `seconds`."""
+def _format_chapters(encoding: Encoding, plays: int, seconds: Fraction) -> str:
+    """Return the chapters of every play as ffmetadata. The last of a play lasts to its end."""
     lines = [";FFMETADATA1"]
     ends = [*(begins for begins, _ in encoding.chapters), seconds][1:]
-    for (begins, title), end in zip(encoding.chapters, ends, strict=True):
-        escaped = re.sub(r"[=;#\\]", r"\\\g<0>", make_printable(title))
-        if title.endswith("\\"):
-            escaped += " "  # Otherwise ffmpeg would join the next line on.
-        lines += ["[CHAPTER]", "TIMEBASE=1/1000", f"START={round(1000 * begins)}"]
-        lines += [f"END={round(1000 * end)}", f"title={escaped}"]
+    for play in range(plays):
+        for (begins, title), end in zip(encoding.chapters, ends, strict=True):
+            escaped = re.sub(r"[=;#\\]", r"\\\g<0>", make_printable(title))
+            if title.endswith("\\"):
+                escaped += " "  # Otherwise ffmpeg would join the next line on.
+            first, last = (round(1000 * (play * seconds + time)) for time in (begins, end))
+            lines += ["[CHAPTER]", "TIMEBASE=1/1000", f"START={first}", f"END={last}"]
+            lines.append(f"title={escaped}")
     return "\n".join([*lines, ""])
 
 

@@ -132,10 +132,13 @@ def test_a_sound_of_another_length_gets_a_note(seconds, settings, ending):
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
-def test_the_last_chapter_runs_to_the_end_of_the_last_play(name):
+def test_the_chapters_come_again_in_each_play(name):
     tone(1)
     lifegen.render(write("a.yaml", FILM), name, loop=2)
-    assert chapters_in(name)[-1] == (3, 8, "Two")
+    assert [each for each in chapters_in(name) if each[2] == "Two"] == [
+        (3, 4, "Two"),
+        (7, 8, "Two"),
+    ]
 
 
 def test_a_long_title_is_cut_between_characters_in_mp4_only():
