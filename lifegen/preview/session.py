@@ -11,17 +11,18 @@ from typing import NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, LifegenError, Problem, describe_system_error
-from lifegen.base.files import expand_path, read_text
+from lifegen.base.files import read_text
+from lifegen.config.assets.patterns import FileContents
 from lifegen.config.checks import check_claims, list_notes, list_warnings
-from lifegen.config.export import make_standalone_config
 from lifegen.config.load import loader
-from lifegen.config.load.sources import CONFIG_SUFFIXES, Snippet, parse_snippet
+from lifegen.config.load.sources import Snippet, parse_snippet
 from lifegen.config.model import Config
 from lifegen.config.spec import FilmSpec
 from lifegen.config.targets import targets_of
 from lifegen.config.yaml.dump import dump_yaml
 from lifegen.config.yaml.tree import LocatedDict, nest_value
 from lifegen.life.checkpoints import CHECKPOINTS
+from lifegen.patterns import rle
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import warn_of_missing_letters
 from lifegen.pipeline.sound_notes import note_late_tracks
@@ -40,7 +41,6 @@ class Version:
     notes: list[str]
     warnings: list[str]
     text: Snippet  # its file's, or else YAML that stands for its source
-    is_file: bool
     overrides: Sequence[LocatedDict]
 
     def plan_film(self, text: Snippet) -> Plan:
@@ -94,31 +94,27 @@ class Session:
         CHECKPOINTS.allowance = int(_SHARE_FOR_CHECKPOINTS * config.memory)
         check_claims(config)
         plan = plan_config(config, _choose_spec(config))
-        is_file = isinstance(self._source, str) and self._source.lower().endswith(CONFIG_SUFFIXES)
         return Version(
             number=self.status.version.number + 1 if self.status.version else 1,
             config=config,
             plan=_count_populations(plan),
             notes=[*list_notes(config), *plan.notes, *note_late_tracks(config, plan)],
             warnings=[*list_warnings(config), *plan.warnings, *warn_of_missing_letters(plan)],
-            text=self._read_text() if is_file else self._make_text(config),
-            is_file=is_file,
+            text=_read_text(config),
             overrides=self._overrides,
         )
 
-    def _read_text(self) -> Snippet:
-        path = expand_path(str(self._source))
-        return Snippet(read_text(path, limits.CONFIG_BYTES), path.name, path.parent, 1)
 
-    def _make_text(self, config: Config) -> Snippet:
-        """Return a config for a source that is a pattern, or that came through a pipe."""
-        is_named = isinstance(self._source, str)
-        text = (
-            dump_yaml({"colony": self._source})
-            if is_named
-            else make_standalone_config(config, None)
-        )
-        return Snippet(text, config.name, Path(), 1)
+def _read_text(config: Config) -> Snippet:
+    """Return a config's text, or make one if its source is a pattern or came through a pipe."""
+    origin = config.origin
+    if origin.is_file:
+        path = Path(origin.source)
+        return Snippet(read_text(path, limits.CONFIG_BYTES), path.name, path.parent, 1)
+    settings = dict(origin.tree)
+    if isinstance(settings.get("colony"), FileContents):
+        settings["colony"] = rle.write(config.colony)
+    return Snippet(dump_yaml(settings), config.name, Path(), 1)
 
 
 def list_problems(error: Exception) -> Sequence[Problem]:

@@ -44,11 +44,13 @@ class _Change(NamedTuple):
 def run_trial(part: TrialPart, version: Version) -> Trial:
     """Return a part's trial, or raise an InputError that says why no YAML can add it."""
     source = version.text
-    tree = TreeReader().apply_extends(parse_snippet(source))
+    typed = parse_snippet(source)
+    tree = TreeReader().apply_extends(typed)
     causes = []
     for settings, scene, remark in _propose_changes(part, version.plan, tree):
+        changed = {key: value for key, value in settings.items() if value != tree.get(key)}
         # Writing all of it again loses the comments, but survives the loss of an anchor.
-        for text in (rewrite(source.text, tree, settings), dump_yaml(settings)):
+        for text in (rewrite(source.text, tree, settings), dump_yaml({**typed, **changed})):
             try:
                 plan = version.plan_film(replace(source, text=text))
             except InputError as error:
@@ -79,7 +81,7 @@ def find_safe_places(part: TrialPart, version: Version) -> list[TrialPart]:
 def _advise(version: Version, text: str) -> tuple[str, str]:
     """Return what to paste so that the config has this text, and a sentence on where."""
     file = version.text.file
-    if not version.is_file:
+    if not version.config.origin.is_file:
         return text.rstrip("\n"), "Save this as a config in the current folder."
     lines, pasted = find_edit(version.text.text, text)
     if not lines:
@@ -139,7 +141,7 @@ def _add_to_one_panel(part: TrialPart, plan: Plan, tree: Settings) -> Iterator[_
     scenes: list[Settings] = list(tree.get("scenes") or [])
     scene = scenes[index] if scenes else tree
     owner = scene if "panels" in scene else tree
-    panels: list[Settings] = list(list_panel_trees(TreeReader(), as_tree(owner)))
+    panels: list[Settings] = list(list_panel_trees(TreeReader(), as_tree(owner), as_tree(tree)))
     if len(panels) != part.plot.panel_count:
         raise InputError("no YAML can add a part to only one of the panels that share a colony")
     panel = panels[part.plot.index]

@@ -11,6 +11,7 @@ import yaml
 import lifegen
 from lifegen.base.geometry import Box
 from lifegen.cli.arguments import parse_overrides
+from lifegen.config.assets.patterns import FileContents
 from lifegen.life.checkpoints import CHECKPOINTS
 from lifegen.preview.routes import Query, Routes
 from lifegen.preview.session import Session
@@ -145,14 +146,21 @@ scenes:
 
 @pytest.mark.parametrize(
     ("source", "assignments"),
-    [("glider", []), ("row.rle", []), ("child.yaml", []), ("film.yaml", ["scene=1"])],
+    [
+        ("glider", []),
+        ("row.rle", ["generations=9"]),
+        ("child.yaml", []),
+        ("film.yaml", ["scene=1"]),
+        (FileContents("<stdin>", b"3o!"), []),
+        (FileContents("<stdin>", b"colony: toad"), []),
+    ],
 )
 def test_any_source_gets_yaml_that_has_the_part(source, assignments):
     write("row.rle", "3o!")
     write("film.yaml", "scenes:\n- {colony: row.rle, generations: 9}\n- {generations: 9}\n")
     write("child.yaml", "extends: film.yaml\n")
     offer = try_part(source, *assignments, frame=1, **FAR_BLOCK)
-    text = Path(source).read_text() if source.endswith(".yaml") else ""
+    text = Path(source).read_text() if str(source).endswith(".yaml") else ""
     last = plan_source(write("pasted.yaml", follow_advice(text, offer))).panels[-1]
     assert (-400, 40) in cells_of(last, last.timeline.last)
 
