@@ -10,9 +10,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from lifegen.config.yaml.dump import dump_yaml
-from lifegen.config.yaml.parse import NULL_SPELLINGS
-from lifegen.config.yaml.tree import normalise_key
+from lifegen.config.tree import normalise_key
+from lifegen.config.yaml_text import NULL_SPELLINGS, dump_yaml
 
 _KEY = re.compile(r""" *["']?([\w-]+)["']? *:(?: +|$)""")
 _DASH = re.compile(r" *-(?: |$)")

@@ -5,8 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from lifegen.analysis.fates import HORIZON, LONGEST_RECOVERY, Fate, SoloRun, is_intact, read_cells
-from lifegen.analysis.safe_places import PlaceFinder
+from lifegen.analysis.fates import (
+    HORIZON,
+    LONGEST_RECOVERY,
+    Fate,
+    PlaceFinder,
+    SoloRun,
+    is_intact,
+    read_cells,
+)
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, Cell
 from lifegen.life.cells import Cells

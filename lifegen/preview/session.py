@@ -19,8 +19,8 @@ from lifegen.config.load.sources import Snippet, parse_snippet
 from lifegen.config.model import Config
 from lifegen.config.spec import FilmSpec
 from lifegen.config.targets import targets_of
-from lifegen.config.yaml.dump import dump_yaml
-from lifegen.config.yaml.tree import LocatedDict, nest_value
+from lifegen.config.tree import LocatedDict, nest_value
+from lifegen.config.yaml_text import dump_yaml
 from lifegen.life.checkpoints import CHECKPOINTS
 from lifegen.patterns import rle
 from lifegen.pipeline.planning import plan_config

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from lifegen.base.errors import InputError
 from lifegen.config.load.panels import list_panel_trees
 from lifegen.config.load.sources import TreeReader, parse_snippet
-from lifegen.config.yaml.dump import dump_yaml
-from lifegen.config.yaml.tree import as_tree
+from lifegen.config.tree import as_tree
+from lifegen.config.yaml_text import dump_yaml
 from lifegen.plan.model import Panel, Plan
 from lifegen.plan.sources.life import LifeSource
 from lifegen.preview.editing import find_edit, rewrite

@@ -256,7 +256,8 @@ def test_the_frame_is_saved_through_the_browser(film, visit):
 def test_the_sound_plays_from_the_position_and_keeps_time_with_the_picture(visit):
     write_tones("music.wav", (300, 30))
     write(
-        "a.yaml", "colony: glider\nduration: 30\noutput: {size: 64, path: a.mp4, audio: music.wav}"
+        "a.yaml",
+        "colony: glider\nduration: 30\noutput: {size: 64, fps: 25, path: a.mp4, audio: music.wav}",
     )
     with start_preview("a.yaml") as preview:
         page = visit(preview.address + "#t=10")
