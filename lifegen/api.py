@@ -129,7 +129,7 @@ def plot(source: Source, /, ax: "Axes", **settings: Any) -> "PlottedColony":
 
 
 def render_thumbnail(colony: Colony) -> bytes:
-    """Return a small PNG of a colony, which a notebook shows for a `Colony`."""
+    """Return a small PNG of a colony."""
     _, png = _render_to_bytes(load_config(colony, size=_THUMBNAIL_SIZE), "png")
     return png
 

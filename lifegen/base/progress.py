@@ -1,7 +1,7 @@
-"""Lets the command line or the preview follow work deep inside lifegen, and cancel it.
+"""Lets a caller follow work deep inside lifegen, and cancel it.
 
-Either sets a listener in one of the context variables here, with `listen_to`. The code that
-does the work calls the functions below, which do nothing if no one is listening.
+A listener is set in one of the context variables here, with `listen_to`. The functions that report
+to it do nothing if no one is listening.
 """
 
 from collections.abc import Callable, Iterator
@@ -36,7 +36,7 @@ def report_generations(done: int, total: int) -> None:
 
 
 def stop_if_cancelled() -> None:
-    """Give the caller of a long job a chance to end it. Long loops call this on every turn."""
+    """Give the caller of a long job a chance to end it."""
     if check := CANCELLATION_CHECK.get():
         check()
 

@@ -1,4 +1,4 @@
-"""Defines `RenderedFrame`, which `draw/` makes and `encode/` writes to files."""
+"""Defines `RenderedFrame`, which is one drawn frame, ready to be encoded."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,25 +1,33 @@
-"""Runs a batch's jobs on a Dask cluster, for `lifegen gallery --scheduler`.
+"""Runs a batch's jobs on a Dask cluster.
 
-No disk is shared: jobs go out pickled, and their files come back as bytes. `run_on_cluster` runs on
-the user's machine, and `_run_dask_task` runs on the cluster.
+No disk is shared: jobs go out pickled, and their files come back as bytes. A config holds the
+contents of most of its inputs, but only the paths of sound and of boards, which may be large. So
+those files are packed with the job.
 """
 
 import atexit
+import io
 import logging
+import pickle
 import queue
 import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, TypeAlias
 
-from lifegen.base.errors import InputError, LifegenError, RenderError
+from lifegen.base import limits
+from lifegen.base.errors import InputError, LifegenError, RenderError, error_location
+from lifegen.base.files import read_bytes
 from lifegen.base.version import __version__
 from lifegen.batch.jobs import Job, Outcome, outcome_of, run_job
-from lifegen.batch.packing import PackedJob, pack_job, unpack_job
-from lifegen.batch.worker import Allowance, Worker
+from lifegen.batch.pool import Allowance, Worker
+from lifegen.boards.files import BoardFile
+from lifegen.config.assets.audio import Sound
+from lifegen.config.assets.files import refuse_large_file
 
 _CONNECT_SECONDS = 4
 _SECONDS_WITHOUT_WORKERS = 60
@@ -27,12 +35,57 @@ _JOBS_PER_THREAD = 3  # in flight, which bounds the files that wait on the worke
 
 # On a Dask worker, these child processes are kept from one task to the next.
 _idle_workers: queue.SimpleQueue[Worker] = queue.SimpleQueue()
+LargeFile: TypeAlias = Sound | BoardFile
+
+
+@dataclass(frozen=True)
+class PackedJob:
+    """Holds a pickled job, in which each large file is replaced by its index in `files`."""
+
+    pickled: bytes
+    files: list[tuple[LargeFile, bytes]]  # each with its contents
+
+
+def pack_job(job: Job) -> PackedJob:
+    """Return a job together with the contents of its large files."""
+    indexes: dict[LargeFile, int] = {}
+
+    class FileFinder(pickle.Pickler):
+        def persistent_id(self, value: Any) -> int | None:
+            return indexes.setdefault(value, len(indexes)) if isinstance(value, LargeFile) else None
+
+    pickled = io.BytesIO()
+    FileFinder(pickled).dump(job)
+    return PackedJob(pickled.getvalue(), [(file, _read_contents(file)) for file in indexes])
+
+
+def _read_contents(file: LargeFile) -> bytes:
+    with error_location(str(file.path)):
+        refuse_large_file(file.path, limits.DASK_FILE_BYTES)
+        return read_bytes(file.path, limits.DASK_FILE_BYTES)
+
+
+def unpack_job(packed: PackedJob, folder: Path) -> Job:
+    """Write a job's large files into a folder, and return the job with their new paths."""
+    files = []
+    for index, (file, data) in enumerate(packed.files):
+        path = folder / str(index) / file.path.name  # Messages give the name.
+        path.parent.mkdir()
+        path.write_bytes(data)
+        files.append(replace(file, path=path))
+
+    class FilePlacer(pickle.Unpickler):
+        def persistent_load(self, index: int) -> LargeFile:
+            return files[index]
+
+    job: Job = FilePlacer(io.BytesIO(packed.pickled)).load()
+    return job
 
 
 def _run_dask_task(
     packed: PackedJob, allowance: Allowance, version: str
 ) -> tuple[Outcome, dict[str, bytes]]:
-    """Run a job, and return its outcome and the contents of its files by their scratch paths.
+    """Run a job on the cluster, and return its outcome and its files by their scratch paths.
 
     The job runs in a `Worker`, so that it keeps to its allowance just as in the local pool.
     """
@@ -61,7 +114,8 @@ def _run_dask_task(
 def _make_is_wanted() -> Callable[[], bool]:
     """Return a function that says whether the current Dask task is still wanted.
 
-    Dask cannot stop a running task, but marks it cancelled once its client has gone.
+    Dask cannot stop a running task, but marks it cancelled once its client has gone. Only the
+    worker's private state shows that: a public call from the client would miss one that is killed.
     """
     from distributed import get_worker
 

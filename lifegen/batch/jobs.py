@@ -1,20 +1,22 @@
-"""Defines `Job`, which is one source's share of a batch, and `run_job`, which a worker calls.
+"""Defines `Job`, which is one source's share of a batch, and runs it.
 
 A job carries everything it needs, and leaves its files in a scratch folder, so that it can run on
 a machine that shares no disk.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lifegen.base.errors import LifegenError
-from lifegen.batch.worker import TaskFailure
+from lifegen.batch.pool import TaskFailure
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.life.engines.auto import EngineChooser
 
-ALTERED = "altered"  # in a summary, the kind of a colony whose cells or rule are changed as it runs
+if TYPE_CHECKING:
+    from lifegen.plan.model import Plan
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,8 @@ class Job:
 
     config: Config
     targets: list[Target]
-    wants_summary: bool = False  # for a gallery, whose last target is the video
+    # This is called in the worker, with the plan that the last target was drawn from.
+    summarise: "Callable[[Config, Plan], dict[str, Any]] | None" = None
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Outcome:
     failure: TaskFailure | None = None  # if the error is that its worker crashed or was stopped
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    summary: dict[str, Any] = field(default_factory=dict)  # from `summarise`, if it was wanted
+    summary: dict[str, Any] = field(default_factory=dict)  # from the job's `summarise`
 
 
 def outcome_of(answer: Outcome | TaskFailure) -> Outcome:
@@ -53,7 +56,6 @@ def run_job(job: Job, scratch: Path, jobs_to_come: int = 0) -> Outcome:
     `jobs_to_come` is about how many more this process will run. It changes only the speed.
     """
     # Imported here, so that the process that only hands out jobs never loads matplotlib.
-    from lifegen.batch.summary import summarise
     from lifegen.pipeline.steps import produce_outputs
 
     EngineChooser.expect_more_jobs(jobs_to_come)
@@ -69,7 +71,7 @@ def run_job(job: Job, scratch: Path, jobs_to_come: int = 0) -> Outcome:
 
     try:
         result, plans = produce_outputs(job.config, targets)
-        summary = summarise(job.config, plans[targets[-1]]) if job.wants_summary else {}
+        summary = job.summarise(job.config, plans[targets[-1]]) if job.summarise else {}
     except LifegenError as error:
         return Outcome(error=restore_paths(str(error)))
     return Outcome(

@@ -17,15 +17,14 @@ from lifegen.base.errors import LifegenError
 from lifegen.base.ledger import digest_of_file
 from lifegen.base.writing import normalise_case, reporting_write_errors, reserve_draft
 from lifegen.batch.jobs import Job, Outcome, outcome_of, redirect_to_scratch, run_job
-from lifegen.batch.pool import Pool
+from lifegen.batch.pool import Allowance, Pool
 from lifegen.batch.sources import Source, inputs_of
-from lifegen.batch.worker import Allowance
 from lifegen.config.checks import check_claims
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import targets_of
 from lifegen.config.tree import LocatedDict
-from lifegen.pipeline.marks import find_current_files
+from lifegen.pipeline.fingerprint import find_current_files
 from lifegen.pipeline.outputs import Guard, install_drafts
 
 Status = Literal["rendered", "unchanged", "stale", "failed"]
@@ -35,7 +34,7 @@ _LARGEST_TINY_PATTERN = 12  # cells
 
 @dataclass(frozen=True)
 class BatchOptions:
-    """Holds the command-line options that say how to run a batch."""
+    """Holds the options that say how to run a batch."""
 
     workers: int
     allowance: Allowance
@@ -48,28 +47,22 @@ class BatchOptions:
 class Report:
     """Says what became of one source."""
 
-    source: Source
     status: Status
     paths: list[Path] = field(default_factory=list)  # those written or stale; all, if unchanged
     outcome: Outcome = field(default_factory=Outcome)
     is_by_another_version: bool = False  # Its files passed a check, but are from another version.
 
 
-Reports = Generator[Report, None, None]
+Reports = Generator[tuple[Source, Report], None, None]
 # Puts a finished job's files in place, and returns their paths. The dict maps each of the job's
 # targets to its copy in the scratch folder.
 Installer = Callable[[Source, dict[Target, Target], Outcome], list[Path]]
 
 
-def _report_failure(source: Source, error: object) -> Report:
-    """Return the report on a source that could not be loaded or rendered."""
-    return Report(source, "failed", outcome=Outcome(str(error)))
-
-
 def review_targets(
-    source: Source, config: Config, targets: Sequence[Target], options: BatchOptions, guard: Guard
+    config: Config, targets: Sequence[Target], options: BatchOptions, guard: Guard
 ) -> Report | Job:
-    """Return the job that would bring a source's targets up to date, or a report if none is to run.
+    """Return the job that would bring these targets up to date, or a report if none is to run.
 
     An upgrade of lifegen is a reason to render again, but not to fail a check.
     """
@@ -79,20 +72,19 @@ def review_targets(
         if options.force or not find_current_files(config, target, of_any_version=options.check)
     ]
     if stale and options.check:
-        return Report(source, "stale", [target.path_of_frame(0) for target in stale])
-    if stale:
-        guard.check_targets(config, stale)
-    elif any(claim is not None for _, claim in config.expect):
-        check_claims(config)  # A table or a subtitle file is the same whatever is claimed.
+        return Report("stale", [target.path_of_frame(0) for target in stale])
+    guard.check_targets(config, stale)
     for target in targets:
         if target.format.is_text and target not in stale and not options.check:
             guard.record(target.path, digest_of_file(target.path))  # It may be in a fresh clone.
     if stale:
         return Job(config, stale)
     pictures = [target for target in targets if not target.format.is_text]
+    if not pictures:
+        check_claims(config)  # Only a picture's fingerprint covers what is claimed.
     is_by_another = options.check and not all(find_current_files(config, each) for each in pictures)
     paths = [target.path for target in targets]
-    return Report(source, "unchanged", paths, is_by_another_version=is_by_another)
+    return Report("unchanged", paths, is_by_another_version=is_by_another)
 
 
 def render_all(
@@ -110,7 +102,7 @@ def render_all(
             owner = owners.setdefault(normalise_case(target.path.resolve()), source)
             if owner is not source:
                 raise LifegenError(f"{target.path} is already the output of {owner.label}")
-        return review_targets(source, config, targets, options, guard)
+        return review_targets(config, targets, options, guard)
 
     def install(source: Source, scratch: dict[Target, Target], outcome: Outcome) -> list[Path]:
         return move_into_place(scratch, guard)
@@ -133,19 +125,14 @@ def run_batch(
                 raise LifegenError(source.error)
             verdict = review(source, source.config)
         except LifegenError as error:
-            verdict = _report_failure(source, error)
+            verdict = Report("failed", outcome=Outcome(str(error)))
         if isinstance(verdict, Job):
             jobs.append((source, verdict))
         else:
-            yield verdict
-    if jobs:
-        yield from _run_jobs(jobs, options, pool, install)
-
-
-def _run_jobs(
-    jobs: Sequence[tuple[Source, Job]], options: BatchOptions, pool: Pool, install_files: Installer
-) -> Reports:
-    jobs = sorted(jobs, key=lambda pair: _priority_of(pair[1].config), reverse=True)
+            yield source, verdict
+    if not jobs:
+        return
+    jobs.sort(key=lambda pair: _priority_of(pair[1].config), reverse=True)
     with closing(_dispatch([job for _, job in jobs], options, pool)) as finished:
         for number, outcome, folder in finished:
             source, job = jobs[number]
@@ -154,14 +141,13 @@ def _run_jobs(
                 for position, target in enumerate(job.targets)
             }
             try:
-                paths = [] if outcome.error else install_files(source, scratch_targets, outcome)
+                paths = [] if outcome.error else install(source, scratch_targets, outcome)
             except LifegenError as error:
-                yield _report_failure(source, error)
-            else:
-                # The summary may hold a huge pattern, and reports are kept until the end.
-                status: Status = "failed" if outcome.error else "rendered"
-                yield Report(source, status, paths, replace(outcome, summary={}))
+                paths, outcome = [], Outcome(str(error))
             shutil.rmtree(folder, ignore_errors=True)
+            # The summary may hold a huge pattern, and reports are kept until the end.
+            status: Status = "failed" if outcome.error else "rendered"
+            yield source, Report(status, paths, replace(outcome, summary={}))
 
 
 def _priority_of(config: Config) -> tuple[bool, int]:

@@ -1,11 +1,13 @@
-"""Declares the commands and their options, as a Typer app that `cli.main` runs.
+"""Declares the commands and their options, as a Typer app.
 
 Each command's docstring is its `--help` text, and a parameter's name is its flag unless the
-`Option` gives one. The work is done in `render_commands.py`, `inspect_commands.py`,
-`preview_command.py` and `reference.py`. They are reached as attributes of `cli`, which imports each
-on first use.
+`Option` gives one. The modules that do the work are reached as attributes of `cli`, which imports
+each on first use.
 """
 
+import glob
+import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,9 +16,9 @@ from typer import Argument, Option
 from typer.core import TyperGroup
 
 from lifegen import cli
+from lifegen.base.errors import InputError
 from lifegen.base.version import __version__
 from lifegen.cli.console import escape_controls, print_result
-from lifegen.cli.wildcards import expand_source, expand_sources
 
 
 class _CommandGroup(TyperGroup):
@@ -51,15 +53,44 @@ def _show_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
+def _expand_sources(sources: list[str] | None) -> list[str]:
+    """Replace each source that has wildcards by the paths that it matches."""
+    return [match for source in sources or [] for match in _find_matches(source)]
+
+
+def _expand_source(source: str) -> str:
+    """Expand the wildcards in the source of a command that takes only one."""
+    matches = _find_matches(source)
+    if len(matches) > 1:
+        raise InputError(f"{source} matches {len(matches)} files, but this command takes only one")
+    return matches[0]
+
+
+def _find_matches(source: str) -> list[str]:
+    """Return the paths that a source matches, or the source itself if there are none.
+
+    Only on Windows does the shell leave `*.rle` and `~` to the program. Typer's own expansion also
+    replaces variables, in every argument, and would turn the RLE `3o$$3o!` into `3o$3o!`.
+    """
+    if sys.platform != "win32":
+        return [source]
+    path = os.path.expanduser(source)  # noqa: PTH111 (a source may be RLE, which Path would alter)
+    if os.path.lexists(path):  # The brackets in a name such as `gun[1].rle` are not wildcards.
+        return [path]
+    return sorted(glob.glob(path, recursive=True)) or [path]  # noqa: PTH207
+
+
 # Arguments and options that several commands share, or that are too long for a signature:
 _SOURCE_HELP = "A config, a pattern file, a file of boards, a catalogue name or -."
 _SOURCES_HELP = "Configs, pattern files, files of boards, catalogue names or folders."
-Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE_HELP, callback=expand_source)]
+Source = Annotated[str, Argument(metavar="SOURCE", help=_SOURCE_HELP, callback=_expand_source)]
 Sources = Annotated[
-    list[str], Argument(metavar="SOURCE...", help=_SOURCES_HELP, callback=expand_sources)
+    list[str], Argument(metavar="SOURCE...", help=_SOURCES_HELP, callback=_expand_sources)
 ]
 _GALLERY_SOURCES = Argument(
-    metavar="[SOURCE...]", help=f"{_SOURCES_HELP} [default: the catalogue]", callback=expand_sources
+    metavar="[SOURCE...]",
+    help=f"{_SOURCES_HELP} [default: the catalogue]",
+    callback=_expand_sources,
 )
 _OUTPUT_FLAGS = ("-o", "--output")
 _OUTPUT_PATHS = Option(
@@ -77,7 +108,7 @@ _PORT_HELP = "The port to listen on. [default: any free one]"
 _PORT = Option(min=0, max=65535, metavar="N", show_default=False, help=_PORT_HELP)
 _SCHEDULER = Option(metavar="ADDRESS", help="Render on this Dask scheduler's workers.")
 
-_SET_HELP = "Override a key, as in style.theme=dark. Repeatable."
+_SET_HELP = "Override a key, as in theme=dark. Repeatable."
 Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=_SET_HELP)]
 _JOBS_HELP = "Sources to render at once. [default: all cores]"
 Jobs = Annotated[int | None, Option("-j", "--jobs", min=1, help=_JOBS_HELP)]

@@ -13,7 +13,8 @@ from lifegen.analysis.objects import LifeObject, objects
 from lifegen.base.errors import InputError, Problem, RenderError, error_location, make_printable
 from lifegen.base.files import expand_path
 from lifegen.base.writing import InputFiles, refuse_unwritable
-from lifegen.batch.sources import Source, find_sources, load_sources
+from lifegen.batch.search import find_sources
+from lifegen.batch.sources import Source, load_sources
 from lifegen.cli.arguments import parse_overrides, read_sources
 from lifegen.cli.console import (
     enable_log_messages,

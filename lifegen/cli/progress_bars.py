@@ -1,4 +1,4 @@
-"""Draws progress bars with Rich. `console.progress_bar` imports it only on a terminal."""
+"""Draws progress bars with Rich, which is slow to import."""
 
 import sys
 import time

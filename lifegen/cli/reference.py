@@ -1,8 +1,4 @@
-"""Carries out the commands that give out reference material and need no source.
-
-They are `new`, `patterns`, `rules`, `themes` and `schema`. `app.py` calls the function that has the
-command's name.
-"""
+"""Carries out the commands that need no source: `new`, `patterns`, `rules`, `themes`, `schema`."""
 
 import json
 from pathlib import Path

@@ -20,19 +20,16 @@ from lifegen.base.files import expand_path, make_name_readable, names_folder
 from lifegen.base.units import parse_bytes
 from lifegen.batch import runs
 from lifegen.batch.jobs import Job
-from lifegen.batch.missing import refuse_missing
-from lifegen.batch.pool import Pool
+from lifegen.batch.pool import Allowance, Pool
 from lifegen.batch.runs import BatchOptions, Report, Reports
+from lifegen.batch.search import Request, find_sources, request_whole_catalogue
 from lifegen.batch.sources import (
-    Request,
     Source,
     explain_skipped_files,
-    find_sources,
     load_sources,
-    request_whole_catalogue,
+    refuse_missing,
     with_distinct_stems,
 )
-from lifegen.batch.worker import Allowance
 from lifegen.cli import FAILED
 from lifegen.cli.arguments import parse_overrides, read_sources
 from lifegen.cli.console import enable_log_messages, print_message, print_path, progress_bar
@@ -41,7 +38,7 @@ from lifegen.config.load.overrides import override_from_paths
 from lifegen.config.schema.output import is_folder_path
 from lifegen.config.targets import targets_of
 from lifegen.config.tree import LocatedDict
-from lifegen.pipeline.marks import read_mark
+from lifegen.pipeline.fingerprint import read_mark
 from lifegen.pipeline.outputs import Guard
 
 _OTHER_VERSION_NOTE = (
@@ -115,7 +112,7 @@ def _render_one(
     config = loader.load_without_name_checks(source, overrides)
     targets = targets_of(config, overrides=overrides)
     guard = Guard(options.force)
-    verdict = runs.review_targets(Source("", "", config), config, targets, options, guard)
+    verdict = runs.review_targets(config, targets, options, guard)
     if isinstance(verdict, Report) and verdict.status == "stale":
         loader.check_names(config)
         _print_stale(verdict.paths)
@@ -123,20 +120,18 @@ def _render_one(
     stale = verdict.targets if isinstance(verdict, Job) else []
     if not quiet:
         _print_notes([f"{each.path} is up to date" for each in targets if each not in stale])
-    if isinstance(verdict, Report):
-        if verdict.is_by_another_version and not quiet:
+        if isinstance(verdict, Report) and verdict.is_by_another_version:
             print_message(_OTHER_VERSION_NOTE)
-        return 0
-    if not quiet:
         enable_log_messages()
+    if not stale:
+        return 0
     with progress_bar(config.name, "frames", quiet) as progress:
         from lifegen.pipeline.steps import produce_outputs  # It loads matplotlib, which is slow.
 
         result = produce_outputs(config, stale, progress, guard).result
     if not quiet:
         _print_notes(result.notes)
-    for warning in result.warnings:
-        print_message(f"warning: {warning}")
+    _print_notes([f"warning: {warning}" for warning in result.warnings])
     if not quiet:
         _print_paths(result.paths)
     return 0
@@ -164,7 +159,7 @@ def gallery(
         found = request_whole_catalogue()
     with _create_pool(found.requests, options) as pool:
         sources = load_sources(found.requests, overrides, pool, wants_stills=True)
-        refuse_missing(found.requests, sources)
+        refuse_missing(sources)
         if not quiet:
             for path, reason in explain_skipped_files(found, sources).items():
                 print_message(f"passed over {path}: {reason}")
@@ -186,16 +181,17 @@ def _create_pool(requests: Sequence[Request], options: BatchOptions) -> Pool:
     return Pool(min(options.workers, len(requests)), options.allowance)
 
 
-def _collect_reports(pending: Reports, total: int, quiet: bool, lists_paths: bool) -> list[Report]:
+def _collect_reports(
+    pending: Reports, total: int, quiet: bool, lists_paths: bool
+) -> list[tuple[Source, Report]]:
     """Run a batch to its end under a progress bar, printing each source's news as it comes."""
-    reports: list[Report] = []
+    reports = []
     with closing(pending), progress_bar("Rendering", "sources", quiet) as progress:
         progress(0, total)
-        for report in pending:
-            reports.append(report)
+        for source, report in pending:
+            reports.append((source, report))
             progress(len(reports), total)
-            for warning in report.outcome.warnings:
-                print_message(f"warning: {report.source.label}: {warning}")
+            _print_notes([f"warning: {source.label}: {each}" for each in report.outcome.warnings])
             if report.status == "stale":
                 _print_stale(report.paths)
             elif report.status == "rendered" and lists_paths and not quiet:
@@ -204,16 +200,15 @@ def _collect_reports(pending: Reports, total: int, quiet: bool, lists_paths: boo
     return reports
 
 
-def _print_summary(reports: list[Report], started: float, quiet: bool) -> int:
+def _print_summary(reports: list[tuple[Source, Report]], started: float, quiet: bool) -> int:
     """Print a batch's errors and totals, and return its exit status."""
-    for report in sorted(reports, key=lambda report: report.source.label):
+    for source, report in sorted(reports, key=lambda pair: pair[0].label):
         if error := report.outcome.error:
-            label = report.source.label
-            prefix = "" if error.startswith(label) else f"{label}: "
+            prefix = "" if error.startswith(source.label) else f"{source.label}: "
             print_message(f"error: {prefix}{error}")
-    counts = Counter(report.status for report in reports)
+    counts = Counter(report.status for _, report in reports)
     if not quiet:
-        if any(report.is_by_another_version for report in reports):
+        if any(report.is_by_another_version for _, report in reports):
             print_message(_OTHER_VERSION_NOTE)
         totals = [f"{counts[status]:,} {status}" for status in ("rendered", "unchanged", "failed")]
         if counts["stale"]:

@@ -1,6 +1,6 @@
-"""Builds the static site that `lifegen gallery` writes.
+"""Builds a gallery, which is a static site with an item for each source.
 
-Each source becomes an item: a poster, a GIF, a video, a pattern file, a config and a JSON record,
-all in `media/`. `build.py` keeps those up to date, and `pages.py` makes the pages that show them.
-`site.py` reads what the last build left, and `migration.py` what an earlier release did.
+`build.py` keeps the items' files up to date, and `summary.py` works out their facts. `cards.py` and
+`pages.py` make the pages that show them. `site.py` reads what the last build left, and
+`migration.py` what an earlier release did.
 """

@@ -7,9 +7,10 @@ the same rule as any output, and removed only if the gallery's ledger vouches fo
 
 import json
 import struct
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from lifegen.base.errors import RenderError
 from lifegen.base.formats import FORMATS
@@ -25,9 +26,17 @@ from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.gallery import pages
 from lifegen.gallery.site import RECORD_FORMAT, Record, Site
-from lifegen.pipeline.fingerprint import make_fingerprint, make_output_fingerprint, strip_version
-from lifegen.pipeline.marks import is_same_fingerprint, read_mark
+from lifegen.pipeline.fingerprint import (
+    is_same_fingerprint,
+    make_fingerprint,
+    make_output_fingerprint,
+    read_mark,
+    strip_version,
+)
 from lifegen.pipeline.outputs import Guard
+
+if TYPE_CHECKING:
+    from lifegen.plan.model import Plan
 
 DEFAULT_SIZE = (480, 360)  # pixels, in the shape of a card in the page
 _LONGEST_INLINE_PATTERN = 20_000  # characters that a page or a config may hold
@@ -59,9 +68,9 @@ class Gallery:
         reports = {}
         batch = runs.run_batch(self._sources, self._review, self._install, self._options, pool)
         with closing(batch):
-            for report in batch:
-                reports[report.source.stem] = report
-                yield report
+            for source, report in batch:
+                reports[source.stem] = report
+                yield source, report
         files_by_stem: dict[str, list[str]] = {}
         for path in self._site.list_media():
             if path.suffix not in (".json", _RULE_SUFFIX):
@@ -70,7 +79,7 @@ class Gallery:
             record = self._site.read_record(source.stem)
             # An item that fails keeps its files, even if it has no record to make a card from.
             files = record["files"] if record else files_by_stem.get(source.stem, [])
-            self._entries.append(pages.Entry(reports[source.stem], record, files))
+            self._entries.append(pages.Entry(source, reports[source.stem], record, files))
 
     def _path_of(self, source: Source, suffix: str) -> Path:
         return self._site.media / f"{source.stem}.{suffix}"
@@ -94,20 +103,20 @@ class Gallery:
         for name, data in _list_rule_files(config).items():
             if digest_of(data) != digest_of(self._rule_files[name]):
                 raise RenderError(f"another source has a different {name}; rename one of them")
-        verdict = runs.review_targets(source, config, targets, self._options, self._guard)
+        verdict = runs.review_targets(config, targets, self._options, self._guard)
         is_current = isinstance(verdict, Report) and verdict.status == "unchanged"
         if is_current and self._has_current_texts(source, config):
             return verdict
         record_path = self._path_of(source, "json")
         if self._options.check:
-            return Report(source, "stale", [record_path]) if is_current else verdict
+            return Report("stale", [record_path]) if is_current else verdict
         pictures = [target.path for target in targets]
         self._inputs.refuse_to_overwrite(pictures)
         self._guard.check(pictures)
         suffixes = ["json"] if config.spec.boards else ["json", "yaml", "rle"]
         self._check_texts_early([self._path_of(source, each) for each in suffixes], record_path)
         self._check_texts(self._list_rules_to_copy(config))
-        return Job(config, targets, wants_summary=True)
+        return Job(config, targets, _summarise)
 
     def _has_current_texts(self, source: Source, config: Config) -> bool:
         """Return whether an item's record is from this config, and its texts are as written."""
@@ -228,7 +237,11 @@ class Gallery:
 
     def _find_orphans(self) -> list[Path]:
         """Return the gallery's own files that no item needs. An edited one is the user's."""
-        needed = set(map(normalise_case, _list_needed_names(self._entries)))
+        needed = {
+            normalise_case(name)
+            for entry in self._entries
+            for name in (*entry.files, f"{entry.source.stem}.json")
+        }
         # What an item without a record needs is not known.
         keeps_rules = any(entry.files and not entry.record for entry in self._entries)
         return [
@@ -241,8 +254,11 @@ class Gallery:
         ]
 
 
-def _list_needed_names(entries: Iterable[pages.Entry]) -> list[str]:
-    return [name for entry in entries for name in (*entry.files, f"{entry.source.stem}.json")]
+def _summarise(config: Config, video: "Plan") -> dict[str, Any]:
+    # Imported here, in the worker, so that the process that hands out jobs never loads matplotlib.
+    from lifegen.gallery.summary import summarise
+
+    return summarise(config, video)
 
 
 def _choose_config(source: Source) -> Config:

@@ -6,10 +6,10 @@ A card is one item's tile in the page.
 from pathlib import PurePosixPath
 from typing import Any
 
-from lifegen.batch.jobs import ALTERED
 from lifegen.gallery.site import Record
 from lifegen.rules.names import name_rule
 
+ALTERED = "altered"  # the kind of a colony whose cells or rule are changed as it runs
 SEVERAL_PATTERNS = "several patterns"  # the kind of a figure or film whose panels differ
 BOARDS = "boards"  # the kind of an item that shows another program's boards
 _REPEATING_KINDS = ("oscillator", "spaceship", "gun", "puffer", "rake")

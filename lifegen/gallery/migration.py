@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from lifegen.base.ledger import Ledger, digest_of, digest_of_file
-from lifegen.pipeline.marks import read_mark
+from lifegen.pipeline.fingerprint import read_mark
 
 _START_OF_RECORD = b'{"stamp": "lifegen:'
 _SIGNATURE_OF_PAGE = {

@@ -5,6 +5,7 @@ folder above a source, and none of the text of a file that failed.
 """
 
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,14 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
+from lifegen.base.errors import make_printable
 from lifegen.base.ledger import digest_of
 from lifegen.base.version import __version__
-from lifegen.batch.jobs import ALTERED
 from lifegen.batch.runs import Report
-from lifegen.batch.sources import Source
-from lifegen.batch.stems import make_url_safe
-from lifegen.gallery import cards, markup
+from lifegen.batch.sources import Source, make_url_safe
+from lifegen.gallery import cards
 from lifegen.gallery.site import MEDIA_FOLDER, Record
 from lifegen.pipeline.fingerprint import make_fingerprint, strip_version
 
@@ -37,24 +38,27 @@ _HEADING_OF_KIND = {  # in the order in which the pages list them
     "unknown": "Unclassified",
     "still life": "Still lifes",
     "empty": "Empty",
-    ALTERED: "Altered as they run",
+    cards.ALTERED: "Altered as they run",
     cards.SEVERAL_PATTERNS: "Several patterns",
     cards.BOARDS: "Boards from other programs",
 }
 _MOST_PICTURES_IN_README = 120  # GitHub loads them all at once.
+_MARKDOWN_SYNTAX = re.compile(r"""[\\`*_{}\[\]<>#!|&~$@"]|:(?=//)|(?<=www)\.""")
+# Brackets belong to an address only in pairs, and a sentence's punctuation never ends one.
+_WEB_ADDRESS = re.compile(
+    r"""(?i)((?<![\w/.@:])(?:https?://|www\.)\w(?:[^\s<>"()\[\]]|\([^\s<>"()]*\))*(?<![.,;:!?']))"""
+)
+_ANCHOR = Markup('<a href="{}" target="_blank" rel="noopener noreferrer nofollow">{}</a>')
 
 
 @dataclass(frozen=True)
 class Entry:
     """Holds one source's item. If it failed, the record and files are those of an earlier build."""
 
+    source: Source
     report: Report
     record: Record  # empty if there is none
     files: Sequence[str]  # their names in the media folder
-
-    @property
-    def source(self) -> Source:
-        return self.report.source
 
     @property
     def has_failed(self) -> bool:
@@ -75,7 +79,7 @@ class Entry:
     def to_json(self) -> dict[str, Any]:
         """Return this item as `gallery.json` lists it."""
         item = {
-            "source": self.source.public_name,
+            "source": self.source.request.public_name,
             "name": self.source.stem,
             "status": self.report.status,
             "files": self.paths,
@@ -84,7 +88,7 @@ class Entry:
         }
         if not self.has_failed:
             return {**item, **self.record["facts"]}
-        folder_tags = replace(self.source, config=None).tags
+        folder_tags = replace(self.source, config=None).tags  # Its own are part of its text.
         item |= {"files": [], "error": self.public_error, "tags": folder_tags}
         return item | {"kept_files": self.paths} if self.files else item
 
@@ -130,8 +134,8 @@ def _load_templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters["escape_markdown"] = markup.escape_markdown
-    templates.filters["link_addresses"] = markup.link_addresses
+    templates.filters["escape_markdown"] = _escape_markdown
+    templates.filters["link_addresses"] = _link_addresses
     templates.filters["thousands"] = "{:,}".format
     return templates
 
@@ -140,7 +144,7 @@ def make_stamp(entries: Sequence[Entry], title: str) -> str:
     """Return the fingerprint of the title and the items, which goes into `index.html`."""
     items = [
         [
-            entry.source.public_name,
+            entry.source.request.public_name,
             entry.source.stem,
             entry.source.tags,
             entry.has_failed,
@@ -155,3 +159,21 @@ def differs_only_in_status(index: bytes, other: bytes) -> bool:
     """Return whether two `gallery.json` are equal, taking "rendered" and "unchanged" as one."""
     statuses = b'"status": "rendered"', b'"status": "unchanged"'
     return digest_of(index.replace(*statuses)) == digest_of(other.replace(*statuses))
+
+
+def _escape_markdown(text: object) -> str:
+    """Escape text so that it stays text in Markdown, in a table cell and in an HTML attribute."""
+    return _MARKDOWN_SYNTAX.sub(
+        lambda found: f"&#{ord(found[0])};", make_printable(str(text))
+    ).strip()
+
+
+def _link_addresses(text: str) -> Markup:
+    """Return the text as escaped HTML, in which web addresses, and no other kind, are links."""
+    pieces = enumerate(_WEB_ADDRESS.split(text))  # The odd-numbered pieces are the addresses.
+    return Markup().join(_make_link(piece) if number % 2 else piece for number, piece in pieces)
+
+
+def _make_link(address: str) -> Markup:
+    whole = f"https://{address}" if address.lower().startswith("www.") else address
+    return _ANCHOR.format(whole, address)

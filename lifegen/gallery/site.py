@@ -15,8 +15,7 @@ from typing import Any
 
 from lifegen.base.errors import InputError
 from lifegen.base.ledger import Ledger
-from lifegen.batch.sources import Source
-from lifegen.batch.stems import make_distinct, make_url_safe
+from lifegen.batch.sources import Source, make_distinct, make_url_safe
 from lifegen.gallery.migration import adopt_earlier_files
 
 MEDIA_FOLDER = "media"
@@ -78,13 +77,13 @@ class Site:
         taken: set[str] = set()  # case-folded, as a file system may ignore case
         for is_exact in (True, False):
             for index, source in enumerate(sources):
-                for stem in self._find_stems(source.public_name, is_exact):
+                for stem in self._find_stems(source.request.public_name, is_exact):
                     if index not in settled and stem.casefold() not in taken:
                         taken.add(stem.casefold())
                         settled[index] = stem
         stems = make_distinct(
             [settled.get(index, source.stem) for index, source in enumerate(sources)],
-            [Path(source.public_name) for source in sources],
+            [Path(source.request.public_name) for source in sources],
             settled,
         )
         return [

@@ -12,7 +12,6 @@ from typing import NamedTuple
 from lifegen.base.errors import RenderError
 from lifegen.base.units import format_bytes
 from lifegen.base.writing import reporting_write_errors
-from lifegen.config.schema.output import Output
 from lifegen.encode.sound import measure_sound
 from lifegen.pipeline.recording import DraftFile
 from lifegen.plan.model import Plan
@@ -61,10 +60,12 @@ class FittedPlan(NamedTuple):
 
 
 def fit_to_budget(
-    output: Output, draft: DraftFile, plan: Plan, record_again: Callable[[QualityReduction], Plan]
+    budget: int | None,
+    draft: DraftFile,
+    plan: Plan,
+    record_again: Callable[[QualityReduction], Plan],
 ) -> FittedPlan:
-    """Record a draft again until it fits `max_size`, or raise a RenderError if it never does."""
-    budget = output.max_size
+    """Record a draft again until it fits a budget in bytes, or raise a RenderError."""
     if budget is None or draft.target.ignores_budget:
         return FittedPlan(plan, [])
     size = _measure_size(draft)

@@ -1,20 +1,22 @@
-"""Gathers what `lifegen info` reports about a colony or a film. A gallery shows the same facts."""
+"""Gathers the facts about a config's colony, boards or film, as data for JSON or as a sentence."""
 
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from lifegen.analysis.identity import describe_speed, identify
+from lifegen.analysis.identity import describe_identity, describe_speed, identify
 from lifegen.analysis.objects import LifeObject
 from lifegen.base.errors import InputError
 from lifegen.config.export import without_false_credits
 from lifegen.config.model import Config
 from lifegen.life.colony import Colony
 from lifegen.life.simulation import Simulation
+from lifegen.pipeline.fingerprint import make_fingerprint
 from lifegen.pipeline.planning import plan_config
 from lifegen.plan.model import Scene
 from lifegen.plan.sources.boards import BoardSource
 from lifegen.plan.sources.life import LifeSource
+from lifegen.rules.names import name_rule
 
 
 def choose_colony(config: Config) -> Colony:
@@ -43,7 +45,7 @@ def choose_simulation(config: Config) -> tuple[str, Simulation]:
 
 
 def choose_boards(config: Config) -> BoardSource | None:
-    """Return the boards that `info` describes, or None if it describes a colony.
+    """Return the boards that stand for a config, or None if a colony does.
 
     They are those of the scene that `scene` picks, or else those of the config's first panel.
     """
@@ -132,3 +134,37 @@ def _gather_generation_facts(scene: Scene) -> dict[str, int | None]:
         return {"start": None, "generations": None}
     timeline = scene.panels[0].timeline
     return {"start": timeline.start, "generations": timeline.generations}
+
+
+def count_patterns(config: Config) -> int:
+    """Count the different colonies in a config's panels and scenes. Each rule counts apart."""
+    builders = [config.spec.builder, *(panel.builder for panel in config.spec.panels)]
+    return len({make_fingerprint(builder) for builder in builders if builder})
+
+
+def is_altered(config: Config) -> bool:
+    """Return whether cells are added or removed, or the rule is changed, as a colony runs."""
+    rule = config.spec.builder.rule
+    return any(
+        panel.added_parts
+        or panel.removed_boxes
+        or (not panel.builder and panel.rule not in (None, rule))
+        for panel in config.spec.panels
+    )
+
+
+def write_alt_text(config: Config) -> str:
+    """Return a sentence that describes a config's picture to someone who cannot see it."""
+    if runs := config.spec.boards:
+        rows, columns = runs[0].survey.shape
+        return f"{config.name}: a simulation on a board of {columns:,} by {rows:,} cells"
+    patterns = count_patterns(config)
+    if patterns > 1:
+        return f"{config.name}: a {'film' if config.scenes else 'figure'} of {patterns} patterns"
+    population = config.colony.population
+    cells = "1 cell" if population == 1 else f"{population:,} cells"
+    rule = name_rule(str(config.rule))
+    world = "Conway's Game of Life" if config.rule == "B3/S23" else f"the rule {rule}"
+    if is_altered(config):
+        return f"{config.name}: a pattern that is altered as it runs, from {cells}, in {world}"
+    return f"{config.name}: {describe_identity(identify(config.colony))}, from {cells}, in {world}"

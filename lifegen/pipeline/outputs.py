@@ -19,7 +19,7 @@ from lifegen.base.ledger import Ledger, digest_of_file
 from lifegen.base.writing import is_read_only, publish_draft, refuse_unwritable, remove_file
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Target, format_of
-from lifegen.pipeline.marks import has_current_text, read_mark
+from lifegen.pipeline.fingerprint import has_current_text, read_mark
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Does the work of `lifegen.plot`: loads a colony, plans a still of it, and adds it to an Axes."""
+"""Draws a still of a colony into a matplotlib Axes of the user's."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from lifegen.base.progress import Progress
 from lifegen.base.writing import discard_draft, reporting_write_errors
-from lifegen.config.schema.output import Output, Target
+from lifegen.config.schema.output import Target
+from lifegen.config.spec import FilmSpec
 from lifegen.draw.colours import rgba
 from lifegen.draw.renderer import FrameRenderer
 from lifegen.draw.text.fonts import warn_about_text
@@ -32,7 +33,7 @@ class DraftFile(NamedTuple):
 
 
 def record_drafts(
-    plan: Plan, drafts: Sequence[DraftFile], output: Output, progress: Progress | None
+    plan: Plan, drafts: Sequence[DraftFile], spec: FilmSpec, progress: Progress | None
 ) -> list[str]:
     """Write each draft from one pass over the plan, and return any warnings."""
     renderer = FrameRenderer(plan)
@@ -40,7 +41,7 @@ def record_drafts(
     numbers = _join_ranges(list(wanted_frames.values()))
     shows_cells: dict[int, bool] = {}  # by the index of each scene that was drawn
     with ExitStack() as cleanup:
-        encoders = {draft.target: _open_encoder(draft, plan, output, cleanup) for draft in drafts}
+        encoders = {draft.target: _open_encoder(draft, plan, spec, cleanup) for draft in drafts}
         for done, number in enumerate(numbers, 1):
             frame = renderer.render(number)
             for target, encoder in encoders.items():
@@ -83,16 +84,16 @@ def _join_ranges(ranges: list[range]) -> Sequence[int]:
     return longest if len(longest) > 1 else sorted(set().union(*ranges))
 
 
-def _open_encoder(draft: DraftFile, plan: Plan, output: Output, cleanup: ExitStack) -> Encoder:
+def _open_encoder(draft: DraftFile, plan: Plan, spec: FilmSpec, cleanup: ExitStack) -> Encoder:
     """Start a draft's encoder, which `cleanup` will close."""
     discard_draft(draft.path)
     with reporting_write_errors(draft.target.path):
-        encoder = start_encoder(_make_encoding(draft, plan, output))
+        encoder = start_encoder(_make_encoding(draft, plan, spec))
     cleanup.callback(_close_encoder, encoder)
     return encoder
 
 
-def _make_encoding(draft: DraftFile, plan: Plan, output: Output) -> Encoding:
+def _make_encoding(draft: DraftFile, plan: Plan, spec: FilmSpec) -> Encoding:
     has_own_cues = draft.target.format.is_subtitles or not plan.burns_subtitles
     first_scene, _ = plan.locate(0)
     return Encoding(
@@ -104,7 +105,7 @@ def _make_encoding(draft: DraftFile, plan: Plan, output: Output) -> Encoding:
         frames=plan.frames,
         fps=plan.fps,
         duration=plan.duration,
-        plays=output.plays,
+        plays=spec.plays,
         is_opaque=plan.is_opaque,
         is_flat_graphics=plan.is_flat_graphics,
         fingerprint=draft.fingerprint,

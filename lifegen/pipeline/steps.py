@@ -67,17 +67,17 @@ def produce_outputs(
         ]
         for spec, group, plan in groups:
             notes += [*plan.notes, *note_late_tracks(config, plan)]
-            warnings += record_drafts(plan, group, config.output, progress)
+            warnings += record_drafts(plan, group, spec, progress)
             for draft in group:
                 notes += compare_sound_length(config, plan, draft)
                 record_again = partial(_record_smaller, config, spec, draft, progress)
-                fitted = budget.fit_to_budget(config.output, draft, plan, record_again)
+                fitted = budget.fit_to_budget(spec.max_size, draft, plan, record_again)
                 plans[draft.target] = fitted.plan
                 notes += fitted.notes
         paths = install_drafts({draft.target: draft.path for draft in drafts}, guard)
-    playback = Playback.of(plans, config.output.plays)
-    result = Result(paths, _remove_repeats(notes), _remove_repeats(warnings), config.name, playback)
-    return Production(result, plans)
+    playback = Playback.of(plans, config.spec.plays)
+    notes, warnings = list(dict.fromkeys(notes)), list(dict.fromkeys(warnings))
+    return Production(Result(paths, notes, warnings, config.name, playback), plans)
 
 
 def render_frames(config: Config) -> Iterator[Pixels]:
@@ -132,10 +132,6 @@ def _find_poster_with_cells(plan: Plan) -> int:
     return plan.poster
 
 
-def _remove_repeats(messages: list[str]) -> list[str]:
-    return list(dict.fromkeys(messages))
-
-
 def _record_smaller(
     config: Config,
     spec: FilmSpec,
@@ -150,5 +146,5 @@ def _record_smaller(
         crf_offset=reduction.crf_offset,
         sound_kbps=reduction.sound_kbps,
     )
-    record_drafts(plan, [reduced_draft], config.output, progress)
+    record_drafts(plan, [reduced_draft], spec, progress)
     return plan

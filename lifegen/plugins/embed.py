@@ -16,15 +16,18 @@ from typing import NamedTuple
 from lifegen.base.errors import InputError, LifegenError, Place
 from lifegen.base.formats import FORMATS
 from lifegen.base.writing import write_atomically
-from lifegen.batch.stems import make_url_safe
+from lifegen.batch.sources import make_url_safe
 from lifegen.config.load import loader
 from lifegen.config.load.sources import Snippet, parse_snippet
 from lifegen.config.model import Config
 from lifegen.config.schema import values
 from lifegen.config.schema.output import Target
 from lifegen.config.tree import LocatedDict, LocatedText, nest_value
-from lifegen.pipeline.fingerprint import make_fingerprint, make_output_fingerprint
-from lifegen.pipeline.marks import find_current_files
+from lifegen.pipeline.fingerprint import (
+    find_current_files,
+    make_fingerprint,
+    make_output_fingerprint,
+)
 from lifegen.pipeline.result import Playback, choose_page_format
 
 SITE_FOLDER = "_lifegen"  # where the pictures go in the built site
@@ -203,7 +206,7 @@ def _render_cached(config: Config, cache: Path, is_dark: bool) -> _CacheEntry:
             variant = Variant(picture.path, still.path, Playback(*notes["playback"]))
             return _CacheEntry(variant, notes["alt"], notes["warnings"])
     # Imported here, so that a build that finds everything in the cache never loads matplotlib.
-    from lifegen.batch.summary import write_alt_text
+    from lifegen.pipeline.facts import write_alt_text
     from lifegen.pipeline.steps import produce_outputs
 
     result = produce_outputs(config, list(dict.fromkeys([picture, still]))).result

@@ -18,7 +18,7 @@ from lifegen.base import limits
 from lifegen.base.formats import FORMATS
 from lifegen.batch.cluster import run_on_cluster
 from lifegen.batch.jobs import Job
-from lifegen.batch.worker import Allowance
+from lifegen.batch.pool import Allowance
 from lifegen.config.schema.output import Target
 from tests.helpers import ENVIRONMENT, cli, files_under, needs_posix, run, start_cli, write
 from tests.sound import write_tones

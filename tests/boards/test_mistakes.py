@@ -10,8 +10,8 @@ import pytest
 
 import lifegen
 from lifegen.base import limits
+from lifegen.batch.cluster import pack_job, unpack_job
 from lifegen.batch.jobs import Job, run_job
-from lifegen.batch.packing import pack_job, unpack_job
 from lifegen.config.targets import targets_of
 from tests.helpers import files_under, write
 

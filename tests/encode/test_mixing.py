@@ -13,8 +13,8 @@ import pytest
 
 import lifegen
 from lifegen import LifegenError
+from lifegen.batch.cluster import pack_job, unpack_job
 from lifegen.batch.jobs import Job, run_job
-from lifegen.batch.packing import pack_job, unpack_job
 from lifegen.config.export import make_standalone_config
 from lifegen.config.targets import targets_of
 from tests.helpers import cli, files_under, needs_posix, seconds_of, write

@@ -4,25 +4,30 @@ That means running the pattern, so it is done in a worker. The result goes into 
 """
 
 import re
-from itertools import filterfalse
+from dataclasses import astuple, dataclass
+from itertools import filterfalse, groupby
 from typing import Any
 
-from lifegen.analysis.identity import describe_identity, identify
-from lifegen.batch.cues import write_cues
-from lifegen.batch.jobs import ALTERED
 from lifegen.config.model import Config
 from lifegen.config.schema.style import Style
 from lifegen.draw.colours import is_dark, to_css_colour
+from lifegen.encode.timing import VideoTiming
+from lifegen.gallery.cards import ALTERED, BOARDS
 from lifegen.life.colony import Colony, body_of, rule_of
 from lifegen.life.simulation import Simulation
 from lifegen.patterns import macrocell, rle
 from lifegen.patterns.comments import remove_scripts
 from lifegen.patterns.conversion import restore_markings
-from lifegen.pipeline.facts import choose_colony, gather_board_facts, gather_colony_facts
-from lifegen.pipeline.fingerprint import make_fingerprint
+from lifegen.pipeline.facts import (
+    choose_colony,
+    count_patterns,
+    gather_board_facts,
+    gather_colony_facts,
+    is_altered,
+    write_alt_text,
+)
 from lifegen.plan.model import Panel, Plan
 from lifegen.plan.sources.boards import BoardSource
-from lifegen.rules.names import name_rule
 
 _MOST_CELLS_AS_RLE = 2_000_000
 _LONGEST_DESCRIPTION = 400  # characters
@@ -39,14 +44,14 @@ def summarise(config: Config, video: Plan) -> dict[str, Any]:
         **summary,
         "alt": write_alt_text(config),
         **_describe_background(config.style, video),
-        "cues": write_cues(video),
+        "cues": _write_cues(video),
     }
 
 
 def _summarise_boards(config: Config) -> dict[str, Any]:
     """Describe a config's first run of boards. Such an item has no pattern file."""
     facts = gather_board_facts(config.name, BoardSource(config.spec.boards[0]))
-    facts |= {"kind": "boards", "description": config.description or ""}
+    facts |= {"kind": BOARDS, "description": config.description or ""}
     facts |= dict.fromkeys(_FACTS_OF_A_RUN)
     return {
         "facts": facts,
@@ -60,12 +65,12 @@ def _summarise_boards(config: Config) -> dict[str, Any]:
 def _summarise_colony(config: Config) -> dict[str, Any]:
     colony = choose_colony(config)
     as_rle = _fits_rle(colony)
-    is_altered = _is_altered(config)
-    prose = config.description or ("" if is_altered else _extract_prose(colony))
+    is_left_alone = not is_altered(config)
+    prose = config.description or (_extract_prose(colony) if is_left_alone else "")
     facts = gather_colony_facts(config.name, Simulation.of(colony, config.engine, config.memory))
-    if is_altered:  # What the colony would do if it were left alone is not what is shown.
+    if not is_left_alone:  # What the colony would do by itself is not what is shown.
         facts |= {"kind": ALTERED} | dict.fromkeys(_FACTS_OF_A_RUN)
-    patterns = _count_patterns(config)
+    patterns = count_patterns(config)
     return {
         "facts": facts | {"description": config.description or _shorten(prose)},
         "prose": prose if patterns == 1 else config.description or "",
@@ -82,23 +87,6 @@ def _fits_rle(colony: Colony) -> bool:
     box = body_of(colony).box
     farthest = box.reach if box else 0
     return colony.population <= _MOST_CELLS_AS_RLE and farthest < _RLE_COORDINATE_LIMIT
-
-
-def _count_patterns(config: Config) -> int:
-    """Count the different colonies in a config's panels and scenes. Each rule counts apart."""
-    builders = [config.spec.builder, *(panel.builder for panel in config.spec.panels)]
-    return len({make_fingerprint(builder) for builder in builders if builder})
-
-
-def _is_altered(config: Config) -> bool:
-    """Return whether cells are added or removed, or the rule is changed, as a colony runs."""
-    rule = config.spec.builder.rule
-    return any(
-        panel.added_parts
-        or panel.removed_boxes
-        or (not panel.builder and panel.rule not in (None, rule))
-        for panel in config.spec.panels
-    )
 
 
 def _describe_background(style: Style, plan: Plan) -> dict[str, Any]:
@@ -135,23 +123,6 @@ def _has_meaningful_colours(panel: Panel) -> bool:
     )
 
 
-def write_alt_text(config: Config) -> str:
-    """Return a sentence that describes a config's picture to someone who cannot see it."""
-    if runs := config.spec.boards:
-        rows, columns = runs[0].survey.shape
-        return f"{config.name}: a simulation on a board of {columns:,} by {rows:,} cells"
-    patterns = _count_patterns(config)
-    if patterns > 1:
-        return f"{config.name}: a {'film' if config.scenes else 'figure'} of {patterns} patterns"
-    population = config.colony.population
-    cells = "1 cell" if population == 1 else f"{population:,} cells"
-    rule = name_rule(str(config.rule))
-    world = "Conway's Game of Life" if config.rule == "B3/S23" else f"the rule {rule}"
-    if _is_altered(config):
-        return f"{config.name}: a pattern that is altered as it runs, from {cells}, in {world}"
-    return f"{config.name}: {describe_identity(identify(config.colony))}, from {cells}, in {world}"
-
-
 def _extract_prose(colony: Colony) -> str:
     """Return the pattern file's comments as one line, without bare links or LifeViewer scripts."""
     lines = filterfalse(_BARE_LINK.fullmatch, colony.comments)
@@ -163,3 +134,46 @@ def _shorten(text: str) -> str:
     if len(text) <= _LONGEST_DESCRIPTION:
         return text
     return text[:_LONGEST_DESCRIPTION].rpartition(" ")[0] + " …"
+
+
+@dataclass
+class _Cue:
+    """Describes generations at even steps, each of which is on screen for the same time."""
+
+    first: int | None  # the first generation; None for a title card, which shows none
+    step: int
+    video_frames: int  # for each generation
+    count: int  # of generations
+
+    def try_to_extend(self, generation: int | None, video_frames: int) -> bool:
+        """Add a generation if it continues this cue, and return whether it did."""
+        if generation is None or self.first is None or video_frames != self.video_frames:
+            return False
+        if self.count == 1:
+            self.step = generation - self.first
+        if generation != self.first + self.step * self.count:
+            return False
+        self.count += 1
+        return True
+
+    def to_text(self) -> str:
+        """Return the fields in order, between commas. A card's first field is empty."""
+        return ",".join("" if value is None else str(value) for value in astuple(self))
+
+
+def _write_cues(plan: Plan) -> str:
+    """Return the video's frame rate and then the fields of each cue, as in `25;0,4,1,30`.
+
+    From these the page's player knows which generation is on screen. After the last cue the video
+    starts over.
+    """
+    timing = VideoTiming(plan.fps, plan.is_self_paced, plan.is_loop)
+    copies = [timing.count_copies(plan.duration_of(frame)) for frame in range(plan.frames)]
+    copies[-1] += timing.extra_copies
+    cues: list[_Cue] = []
+    for generation, frames in groupby(range(plan.frames), plan.generation_at):
+        video_frames = sum(copies[frame] for frame in frames)
+        if not (cues and cues[-1].try_to_extend(generation, video_frames)):
+            cues.append(_Cue(generation, 0, video_frames, 1))
+    rate = f"{float(timing.rate):.10g}"
+    return ";".join([rate, *(cue.to_text() for cue in cues)])
