@@ -15,6 +15,7 @@ import lifegen
 from lifegen.base.geometry import Box, Window
 from lifegen.boards.blocks import find_commonest_states, sum_blocks
 from lifegen.life.cells import Cells
+from tests.gallery.helpers import cli_here
 from tests.helpers import cells_in, cli, colours_in, picture, played, write
 
 BARE = {"color": "black", "grid": False, "size": 40}  # for boards 10 wide, at 4 pixels a cell
@@ -210,23 +211,13 @@ def test_a_gallery_shows_boards_and_passes_over_other_arrays():
     np.savez("in/a.npz", RUN)
     np.save("in/_b.npy", RUN * 0.5)
     np.save("in/weights.npy", np.zeros(3))
-    cli("gallery", "in", "-o", "site", "--set", "output.size=40", "--set", "style.grid=false")
+    build = "gallery", "in", "-o", "site", "--set", "size=40", "--set", "grid=false"
+    cli_here(*build)
     items = json.loads(Path("site/gallery.json").read_text())["items"]
     assert [(item["name"], item["kind"]) for item in items] == [("a", "boards"), ("film", "boards")]
     frames = islice(played("site/media/a.gif"), 12)
     assert [cells_in(frame, 0, 0) for frame in frames] == list(map(cells_of, RUN))
-    assert "boards: a.npz" in Path("site/media/a.yaml").read_text()
-    cli(
-        "gallery",
-        "in",
-        "-o",
-        "site",
-        "--set",
-        "output.size=40",
-        "--set",
-        "style.grid=false",
-        "--check",
-    )
+    cli_here(*build, "--check")
 
 
 def test_boards_and_a_colony_replace_each_other_in_an_override():

@@ -1,23 +1,17 @@
 """Outputs whose names differ only in case, which macOS and Windows take for one file."""
 
 import sys
+from unittest.mock import patch
 
 import pytest
 
-from tests.helpers import cli, files_under, run, write
-
-SMALL = ("--set", "output.size=32")
-AS_ON_MACOS = """
-from lifegen.base import writing
-from lifegen.cli import main
-
-writing._NAMES_IGNORE_CASE = True
-main("render")
-"""
+from tests.gallery.helpers import SMALL, cli_here
+from tests.helpers import files_under, write
 
 
 def render_as_on_macos(*arguments, status):
-    return run(sys.executable, "-c", AS_ON_MACOS, *arguments, *SMALL, status=status)
+    with patch("lifegen.base.writing._NAMES_IGNORE_CASE", True):
+        return cli_here("render", *arguments, *SMALL, status=status)
 
 
 @pytest.mark.parametrize(
@@ -44,13 +38,13 @@ def test_a_second_source_cannot_take_the_first_ones_output():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs names that differ by case")
 def test_linux_writes_both_files():
-    cli("render", "block", "-o", "a.gif", "-o", "A.gif", *SMALL)
+    cli_here("render", "block", "-o", "a.gif", "-o", "A.gif", *SMALL)
     assert files_under() == ["A.gif", "a.gif"]
 
 
 def test_a_dark_twin_cannot_replace_another_output():
     write("a.yaml", "colony: block\noutput:\n  path: [a.gif, a-dark.gif]\n  dark: true")
-    done = cli("render", "a.yaml", status=2)
+    done = cli_here("render", "a.yaml", status=2)
     assert "a.yaml:4" in done.stderr
     assert "a-dark.gif is both an output and the dark twin of a.gif" in done.stderr
     assert files_under() == ["a.yaml"]

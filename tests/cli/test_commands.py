@@ -9,6 +9,7 @@ import pytest
 
 import lifegen
 from tests import oracle
+from tests.gallery.helpers import cli_here
 from tests.helpers import ENVIRONMENT, LIFEGEN, ROOT, cli, files_under, needs_posix, run, write
 
 SMALL = ("--set", "output.size=40")
@@ -42,22 +43,22 @@ def test_what_is_up_to_date_is_skipped_without_matplotlib():
     write("row.rle", "3o!")
     settings = f"output: {{size: 40, path: [out/a, 'out/%d.png'], format: {formats}}}"
     write("c.yaml", f"colony: row.rle\nstyle: {{color: teal, colormap: magma}}\n{settings}")
-    assert "missing" in cli("render", "c.yaml", "--check", status=1).stderr
+    assert "missing" in cli_here("render", "c.yaml", "--check", status=1).stderr
     assert not Path("out").exists()
-    assert len(cli("render", "c.yaml").stdout.split()) == 10
+    assert len(cli_here("render", "c.yaml").stdout.split()) == 10
     first = {path: path.read_bytes() for path in Path("out").iterdir()}
     assert "matplotlib" not in imports("render", "c.yaml", "--check")
-    assert len(cli("render", "c.yaml", "--force").stdout.split()) == 10
+    assert len(cli_here("render", "c.yaml", "--force").stdout.split()) == 10
     assert {path: path.read_bytes() for path in Path("out").iterdir()} == first
     Path("out/1.png").unlink()
-    assert cli("render", "c.yaml").stdout.split() == [
+    assert cli_here("render", "c.yaml").stdout.split() == [
         str(Path("out/0.png")),
         str(Path("out/1.png")),
     ]
     write("out/a.mp4", first[Path("out/a.mp4")][:-300])
-    assert cli("render", "c.yaml").stdout.split() == [str(Path("out/a.mp4"))]
+    assert cli_here("render", "c.yaml").stdout.split() == [str(Path("out/a.mp4"))]
     write("row.rle", "4o!")
-    assert "a.gif is stale" in cli("render", "c.yaml", "--check", status=1).stderr
+    assert "a.gif is stale" in cli_here("render", "c.yaml", "--check", status=1).stderr
 
 
 @needs_posix
@@ -81,7 +82,7 @@ def test_a_terminal_gets_a_progress_bar():
 
 @pytest.mark.lowest
 def test_info():
-    assert json.loads(cli("info", "glider", "--json").stdout) == {
+    assert json.loads(cli_here("info", "glider", "--json").stdout) == {
         "name": "Glider",
         "author": "Richard K. Guy, 1969",
         "rule": "B3/S23",
@@ -94,7 +95,7 @@ def test_info():
         "speed": "c/4 diagonal",
         "settles_at": 0,
     }
-    later = json.loads(cli("info", "diehard", "--at", "130", "--json").stdout)
+    later = json.loads(cli_here("info", "diehard", "--at", "130", "--json").stdout)
     assert (later["population"], later["bounds"], "kind" in later) == (0, None, False)
 
 
@@ -107,9 +108,9 @@ def test_evolve():
 @pytest.mark.lowest
 def test_new_writes_a_config_that_validates_and_is_never_overwritten():
     write("patterns/row.rle", "3o!")
-    cli("new", "mine/c.yaml", "--colony", "patterns/row.rle")
+    cli_here("new", "mine/c.yaml", "--colony", "patterns/row.rle")
     assert lifegen.load_config("mine/c.yaml").colony.population == 3
-    assert "already exists" in cli("new", "mine/c.yaml", status=2).stderr
+    assert "already exists" in cli_here("new", "mine/c.yaml", status=2).stderr
 
 
 @pytest.mark.lowest
@@ -117,15 +118,15 @@ def test_validate_reports_every_source():
     write("a.yaml", "colony: glider\nstyle: {color: nope}")
     write("b.yaml", "colony: glider\nstep: 0")
     write("c.yaml", "colony: glider")
-    done = cli("validate", ".", status=2)
+    done = cli_here("validate", ".", status=2)
     assert (done.stdout, done.stderr.count("error: ")) == ("c.yaml: ok\n", 2)
 
 
 @pytest.mark.lowest
 def test_lists():
-    assert "Bill Gosper, 1970" in cli("patterns").stdout
-    assert len(cli("themes").stdout.splitlines()) > 8
-    assert "colony" in json.loads(cli("schema").stdout)["properties"]
+    assert "Bill Gosper, 1970" in cli_here("patterns").stdout
+    assert len(cli_here("themes").stdout.splitlines()) > 8
+    assert "colony" in json.loads(cli_here("schema").stdout)["properties"]
 
 
 @pytest.mark.parametrize(

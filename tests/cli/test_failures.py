@@ -16,16 +16,8 @@ pytestmark = needs_posix
 LONG = "--set", "generations=200000", "--set", "plot_range=30", "--set", "output.size=200"
 
 
-def limited(kind, amount):
-    import resource
-
-    return lambda: resource.setrlimit(getattr(resource, kind), (amount, amount))
-
-
-def with_room_for(size):
-    """Options for a run in which no file can grow past this many bytes."""
-    no_bytecode = ENVIRONMENT | {"PYTHONDONTWRITEBYTECODE": "1"}  # It would be left cut short.
-    return {"preexec_fn": limited("RLIMIT_FSIZE", size), "env": no_bytecode}
+def cli_under(limit, amount, *arguments, **options):
+    return run(sys.executable, "-m", "tests.cli.limited", limit, amount, *arguments, **options)
 
 
 def encoder_of(process):
@@ -61,8 +53,8 @@ def test_a_signal(victim, blow, status):
 @pytest.mark.parametrize("name", ["a.mp4", "a.gif", "a.webp", "a.apng", "a.svg"])
 def test_no_room_on_the_disk(name):
     write(name, "earlier")
-    full = with_room_for(2000)
-    done = cli("render", "gosper-gun", "-o", name, "--set", "output.size=300", status=1, **full)
+    render = "render", "gosper-gun", "-o", name, "--set", "output.size=300"
+    done = cli_under("RLIMIT_FSIZE", 2000, *render, status=1)
     assert f"cannot write {name}" in done.stderr
     assert (files_under(), Path(name).read_text()) == ([name], "earlier")
 
@@ -71,7 +63,9 @@ def test_no_room_on_the_disk(name):
 def test_no_room_for_a_gif_that_a_second_process_compresses(room):
     long = "--set", "generations=400", "--set", "output.size=[720, 720]"
     write("a.gif", "earlier")
-    done = cli("render", "gosper-gun", "-o", "a.gif", *long, status=1, **with_room_for(room))
+    no_bytecode = ENVIRONMENT | {"PYTHONDONTWRITEBYTECODE": "1"}
+    render = "render", "gosper-gun", "-o", "a.gif", *long
+    done = cli_under("RLIMIT_FSIZE", room, *render, status=1, env=no_bytecode)
     (line,) = done.stderr.splitlines()
     assert line.startswith("error: cannot write a.gif: ")
     assert line.endswith((". File too large", "a.gif: File too large"))
@@ -133,9 +127,7 @@ def test_each_limit_refuses_under_a_memory_cap(limit):
     text, message = TOO_MUCH[limit]
     if limit == "gunzip":
         write("big.gz", gzip.compress(b"b" * 10**7) * 500)
-    done = cli(
-        "render", write("c.yaml", text()), status=2, preexec_fn=limited("RLIMIT_AS", 4 * 2**30)
-    )
+    done = cli_under("RLIMIT_AS", 4 * 2**30, "render", write("c.yaml", text()), status=2)
     assert message in done.stderr
 
 

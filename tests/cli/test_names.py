@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 
 import lifegen
+from tests.gallery.helpers import SMALL, build, cli_here
 from tests.helpers import ENVIRONMENT, LIFEGEN, cli, files_under, needs_posix, write
-
-SMALL = ("--set", "output.size=32")
 
 
 @needs_posix
@@ -20,7 +19,7 @@ def test_no_escape_code_reaches_the_terminal():
     runs = [
         cli("render", good, *SMALL),
         cli("render", bad, status=2),
-        cli("render", "in", *SMALL, "--force", status=1),
+        cli_here("render", "in", *SMALL, "--force", status=1),
         cli("validate", "in", status=2),
         cli("info", good, bad, status=2),
     ]
@@ -56,14 +55,10 @@ def test_the_home_folder(monkeypatch):
 def test_odd_names_in_a_gallery():
     write(os.fsdecode(b"in/caf\xe9.rle"), "3o!")
     write("in/odd.yaml", 'colony: block\nname: "one\\rtwo\\r\\nthree"')
-    cli("gallery", "in", "-o", "site", *SMALL)
-    cli("gallery", "in", "-o", "site", *SMALL, "--check")
+    build("in")
+    build("in", "--check")
     names = {lifegen.load_config(path).name for path in Path("site/media").glob("*.yaml")}
     assert names == {"café", "one\rtwo\r\nthree"}
-
-
-def test_a_key_is_pointed_to_its_likeliest_home():
-    assert "'output.size'" in cli("info", "block", "--set", "size=200", status=2).stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
@@ -100,9 +95,9 @@ def test_a_long_wait_shows_progress_in_a_terminal():
 
 
 @needs_posix
-def test_a_folder_under_a_quoted_tilde_is_a_folder():
+def test_a_folder_under_a_quoted_tilde_is_a_folder(monkeypatch):
     write("home/patterns/row.rle", "3o!")
-    at_home = {"env": ENVIRONMENT | {"HOME": str(Path("home").resolve())}}
-    assert "is a folder" in cli("preview", "~/patterns", "--no-browser", status=2, **at_home).stderr
-    cli("render", "~/patterns", *SMALL, **at_home)
+    monkeypatch.setenv("HOME", str(Path("home").resolve()))
+    assert "is a folder" in cli_here("preview", "~/patterns", "--no-browser", status=2).stderr
+    cli_here("render", "~/patterns", *SMALL)
     assert files_under("output") == ["row.mp4"]

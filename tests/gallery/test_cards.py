@@ -11,8 +11,8 @@ from playwright.sync_api import expect
 
 import lifegen
 from tests import oracle
-from tests.gallery.helpers import contents, items
-from tests.helpers import ROOT, bare, cells_in, cli, needs_chromium, stored_frames, write
+from tests.gallery.helpers import cli_here, contents, items
+from tests.helpers import ROOT, bare, cells_in, needs_chromium, stored_frames, write
 
 TOKEN = "ghp_secret123"
 FILM = "scenes: [{colony: gosper-gun, generations: 2}, {generations: 2, %s}]"
@@ -46,8 +46,8 @@ def built(tmp_path_factory):
     for name, text in sources.items():
         write(src / f"{name}.yaml", text)
     named = [write(folder / each / "twin.rle", "3o!") for each in ("private-a", "private-b")]
-    options = "--set", "output.size=64", "-j", 1
-    done = cli("gallery", src, *named, "-o", folder / "site", *options, status=1)
+    options = "--set", "output.size=64"
+    done = cli_here("gallery", src, *named, "-o", folder / "site", *options, status=1)
     return folder / "site", done.stderr
 
 
@@ -82,7 +82,7 @@ def test_a_gun_that_is_tampered_with_is_not_called_a_gun(site, name):
 def test_the_catalogues_words_hold_only_under_its_rule(site):
     assert not re.search("every 30|Bill Gosper", card_of(site, "high"))
     assert all(words in card_of(site, "plain") for words in ("every 30", "Bill Gosper"))
-    facts = cli("info", "gosper-gun", "--set", "rule=HighLife", "--json").stdout
+    facts = cli_here("info", "gosper-gun", "--set", "rule=HighLife", "--json").stdout
     assert json.loads(facts)["author"] is None
 
 
@@ -132,7 +132,7 @@ def test_a_final_period_is_searched_and_a_missing_pattern_is_explained(site, vis
 
 
 def test_a_poster_shows_cells_though_they_soon_die():
-    done = cli("gallery", write("a.yaml", str(FADING)), "-o", "site")
+    done = cli_here("gallery", write("a.yaml", str(FADING)), "-o", "site")
     poster = np.array(Image.open("site/media/a.png").convert("RGBA"))
     assert cells_in(poster, -8, 7) == oracle.run({(0, 0), (1, 0)}, 0)
     assert "warning" not in done.stderr

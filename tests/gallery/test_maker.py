@@ -9,8 +9,8 @@ from PIL import Image
 
 import lifegen
 from tests import oracle
-from tests.gallery.helpers import SMALL, contents, items
-from tests.helpers import ENVIRONMENT, ROOT, bare, cells_in, cli, stored_frames, write
+from tests.gallery.helpers import SMALL, cli_here, contents, items
+from tests.helpers import bare, cells_in, stored_frames, write
 
 MARKED = "x = 5, y = 3, rule = LifeHistory\n3A2B$2.2D$CE!"
 
@@ -21,7 +21,7 @@ def test_subfolders_are_tags_and_all_that_is_passed_over_is_named():
     write("in/b.mcl", "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L 3A")
     for name in ("notes.txt", "_draft.rle", "photo.jpg", ".git/config"):
         write(f"in/{name}", "Not a pattern.")
-    done = cli("gallery", "in", "-o", "in/site", *SMALL)
+    done = cli_here("gallery", "in", "-o", "in/site", *SMALL)
     assert [item["tags"] for item in items("in/site")] == [[], ["mine", "small", "still"]]
     named = [line.split()[2] for line in done.stderr.splitlines() if line.startswith("passed over")]
     assert sorted(Path(name.rstrip(":")).name for name in named) == [
@@ -31,7 +31,7 @@ def test_subfolders_are_tags_and_all_that_is_passed_over_is_named():
 
 def test_a_poster_shows_the_generation_that_is_asked_for():
     config = bare(oracle.ARTICLE, -15, 14, -15, 14, generations=20, step=2, poster=13)
-    cli("gallery", write("a.yaml", str(config)), "-o", "site")
+    cli_here("gallery", write("a.yaml", str(config)), "-o", "site")
     poster = np.array(Image.open("site/media/a.png").convert("RGBA"))
     assert cells_in(poster, -15, 14) == oracle.run(oracle.ARTICLE, 13)
 
@@ -42,7 +42,7 @@ def test_a_downloaded_config_renders_the_picture_that_was_shown():
     write("in/history.yaml", "{colony: marked.rle, generations: 4, style: {history: true}}")
     write("in/themed.yaml", "{colony: glider, style: {theme: _theme.yaml}}")
     write("in/parts.yaml", "colony: [toad, {name: blinker, at: [9, 0], color: red}]")
-    cli("gallery", "in", "-o", "site")
+    cli_here("gallery", "in", "-o", "site", "--set", "size=120")
     for name in ("history", "themed", "parts"):
         lifegen.render(shutil.copy(f"site/media/{name}.yaml", "."), "again.gif")
         pairs = zip(
@@ -50,7 +50,7 @@ def test_a_downloaded_config_renders_the_picture_that_was_shown():
         )
         assert all(np.array_equal(again[0], first[0]) for again, first in pairs), name
     assert Path("site/media/marked.rle").read_text().endswith(MARKED + "\n")
-    assert {item["name"]: item["author"] for item in items("site")}["parts"] is None
+    assert {item["name"]: item["author"] for item in items()}["parts"] is None
 
 
 @pytest.mark.parametrize(
@@ -61,15 +61,13 @@ def test_a_downloaded_config_renders_the_picture_that_was_shown():
         ("gallery", "a.yaml", "-o", "out"),
     ],
 )
-def test_an_upgrade_alone_fails_no_check(command):
-    shutil.copytree(ROOT / "lifegen", "next/lifegen")
-    write("next/lifegen/base/version.py", '__version__ = "99.0"')
-    write("next/lifegen/gallery/templates/gallery.css", "/* restyled */")
-    upgraded = {"env": ENVIRONMENT | {"PYTHONPATH": str(Path("next").resolve())}}
+def test_an_upgrade_alone_fails_no_check(command, monkeypatch):
     write("a.yaml", "colony: blinker")
-    cli(*command, *SMALL)
+    cli_here(*command, *SMALL)
     before = contents("out")
-    assert "another version" in cli(*command, *SMALL, "--check", **upgraded).stderr
+    for module in ("pipeline.fingerprint", "gallery.pages"):
+        monkeypatch.setattr(f"lifegen.{module}.__version__", "99.0")
+    assert "another version" in cli_here(*command, *SMALL, "--check").stderr
     assert contents("out") == before
     write("a.yaml", "colony: toad")
-    assert "is stale" in cli(*command, *SMALL, "--check", status=1, **upgraded).stderr
+    assert "is stale" in cli_here(*command, *SMALL, "--check", status=1).stderr

@@ -1,7 +1,7 @@
 """A mistake in the sources costs a gallery none of its files, and an item keeps its name."""
 
-import json
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,24 +9,12 @@ import pytest
 from PIL import Image
 
 import lifegen
-from tests.gallery.helpers import SMALL
-from tests.helpers import cli, files_under, stored_frames, write
-
-
-def build(*sources, **options):
-    return cli("gallery", *sources, "-o", "site", *SMALL, **options)
-
-
-def contents(folder):
-    return {name: Path(folder, name).read_bytes() for name in files_under(folder)}
+from tests.gallery.helpers import SMALL, build, cli_here, contents, items
+from tests.helpers import files_under, run, stored_frames, write
 
 
 def stems():
     return {Path(name).stem for name in files_under("site/media")}
-
-
-def items():
-    return json.loads(Path("site/gallery.json").read_text())["items"]
 
 
 def test_a_missing_source_stops_the_build():
@@ -122,7 +110,7 @@ def test_an_item_keeps_its_name_in_a_gallery_that_is_moved():
         path = Path("elsewhere", name)  # as Git checks it out on Windows
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     write("in/glider.yaml", "colony: toad")
-    done = cli("gallery", Path("in").resolve(), "-o", "elsewhere", *SMALL)
+    done = cli_here("gallery", Path("in").resolve(), "-o", "elsewhere", *SMALL)
     assert "1 rendered, 1 unchanged" in done.stderr
     shutil.move("elsewhere", "site")
     assert stems() == {"glider", "glider-yaml"}
@@ -139,3 +127,30 @@ def test_the_readme_gives_no_facts_for_panels_that_differ(other):
     assert "## Several patterns" in readme
     assert not any(word in readme for word in ("Period", "cells", "RLE", "Found by"))
     assert items()[0]["period"] == 2
+
+
+def test_a_gallery_is_incremental_and_removes_only_its_own_orphans():
+    for name, text in {"row": "3o!", "block": "2o$2o!", "glider": "#O Guy\nbo$2bo$3o!"}.items():
+        write(f"in/{name}.rle", text)
+    build("in", "--check", status=1)
+    assert not Path("site").exists()
+    build("in")
+    glider = items()[1]
+    facts = glider["kind"], glider["speed"], glider["author"]
+    assert facts == ("spaceship", "c/4 diagonal", "Guy")
+    assert glider["files"] == [f"media/glider.{s}" for s in ("png", "gif", "mp4", "rle", "yaml")]
+    for copy in ("site/media/glider.rle", "site/media/glider.yaml"):
+        assert lifegen.load_config(copy).colony == lifegen.read_pattern("in/glider.rle")
+    check = "-m", "lifegen", "gallery", "in", "-o", "site", *SMALL, "--check", "-j", 1
+    assert "matplotlib" not in run(sys.executable, "-X", "importtime", *check).stderr
+
+    write("in/row.rle", "4o!")
+    Path("in/block.rle").unlink()
+    write("site/media/block.gif", "the user's own")
+    shutil.copy("site/media/glider.gif", "site/media/kept.gif")
+    build("in", "--check", status=1)
+    assert "removed block, as it is no longer among the sources" in build("in").stderr
+    assert [item["status"] for item in items()] == ["unchanged", "rendered"]
+    assert items()[0] == glider | {"status": "unchanged"}
+    others = [name for name in files_under("site/media") if not name.startswith(("glider", "row"))]
+    assert others == ["block.gif", "kept.gif"]

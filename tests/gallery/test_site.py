@@ -1,4 +1,8 @@
-"""The gallery's page, in a real browser."""
+"""The gallery's page, in a real browser.
+
+Firefox runs only what differs in it: history, restored forms, downloads, the clipboard and seeking.
+Those tests all ask for reduced motion, as each other preference takes another Firefox.
+"""
 
 import base64
 import io
@@ -17,13 +21,15 @@ from playwright.sync_api import expect
 
 import lifegen
 from tests import oracle
-from tests.helpers import bare, cells_in, cli, in_each_browser, write
+from tests.gallery.helpers import cli_here
+from tests.helpers import bare, cells_in, in_each_browser, needs_chromium, write
 
 HOSTILE = '<img src=x onerror="alert(1)"> *b* [a](javascript:x) | </script>'
 NAMES = ["pulsar", "glider", "lwss", "block", "diehard", "gosper-gun"]
 ESSAY = (
     "It stands on a block. " * 30 + "See (https://example.org/a_(b)?c=1&d), or ftp://example.org."
 )
+CALM = {"reduced_motion": "reduce"}
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 
 
@@ -37,7 +43,7 @@ def site(tmp_path_factory):
     }
     files = [write(folder / name, text) for name, text in own.items()]
     options = "--set", "output.size=96", "--title", HOSTILE
-    cli("gallery", *files, *NAMES, "-o", folder / "site", *options)
+    cli_here("gallery", *files, *NAMES, "-o", folder / "site", *options)
     return folder / "site"
 
 
@@ -53,7 +59,7 @@ def varied_site(tmp_path_factory):
     }
     files = [write(folder / name, text) for name, text in own.items()]
     names = "block", "brain-ship", "bug", "blinker-puffer", "space-rake"
-    cli("gallery", *files, *names, "-o", folder / "site", "--set", "output.size=96")
+    cli_here("gallery", *files, *names, "-o", folder / "site", "--set", "output.size=96")
     return folder / "site/index.html"
 
 
@@ -94,7 +100,7 @@ def address_of(page):
     return page.evaluate("location.href")
 
 
-@in_each_browser
+@needs_chromium
 def test_search_filters_and_sorting(site, visit):
     page = visit(site / "index.html")
     assert len(shown(page)) == 9
@@ -115,7 +121,7 @@ def test_search_filters_and_sorting(site, visit):
     assert shown(page)[-2:] == ["Gosper glider gun", "Pulsar"]
 
 
-@in_each_browser
+@needs_chromium
 def test_playback_pause_and_the_viewer(site, visit):
     page = visit(site / "index.html")
     picture = page.locator("#pattern-pulsar img")
@@ -132,7 +138,7 @@ def test_playback_pause_and_the_viewer(site, visit):
     page.wait_for_function("document.querySelector('video').paused")
 
 
-@in_each_browser
+@needs_chromium
 def test_a_phone_with_reduced_motion_in_the_dark(site, visit):
     phone = {"viewport": {"width": 360, "height": 640}}
     page = visit(site / "index.html", reduced_motion="reduce", color_scheme="dark", **phone)
@@ -150,7 +156,7 @@ def test_a_phone_with_reduced_motion_in_the_dark(site, visit):
 
 @in_each_browser
 def test_copying_and_hostile_text(site, visit):
-    page = visit(site / "index.html", permissions=["clipboard-read", "clipboard-write"])
+    page = visit(site / "index.html", permissions=["clipboard-read", "clipboard-write"], **CALM)
     assert HOSTILE in shown(page)
     assert page.title() == page.inner_text("h1") == HOSTILE
     page.locator("#pattern-glider").get_by_text("Copy RLE").click()
@@ -161,7 +167,7 @@ def test_copying_and_hostile_text(site, visit):
     assert all((site / link).is_file() for link in links)
 
 
-@in_each_browser
+@needs_chromium
 def test_search_understands_periods_plurals_and_apostrophes(site, visit):
     page = visit(site / "index.html")
     for query, names in {
@@ -183,15 +189,16 @@ def test_search_understands_periods_plurals_and_apostrophes(site, visit):
 
 
 @in_each_browser
-def test_the_address_holds_the_view(address, visit):
-    page = visit(address)
+def test_the_address_holds_the_view(site, visit):
+    address = (site / "index.html").as_uri()
+    page = visit(address, **CALM)
     everything = shown(page)
     page.locator("#search").press_sequentially("glider")
     page.select_option("#sort", "name")
     page.get_by_role("button", name="Guns").click()
     page.click("#pattern-gosper-gun .picture")
     page.reload()
-    for tab in (page, visit(address_of(page))):
+    for tab in (page, visit(address_of(page), **CALM)):
         expect(tab.locator("#viewer-name")).to_have_text("Gosper glider gun")
         go_back(tab)
         expect(tab.locator("#viewer")).to_be_hidden()
@@ -201,12 +208,12 @@ def test_the_address_holds_the_view(address, visit):
         go_back(page)
     assert (address_of(page), shown(page)) == (address, everything)
     assert [page.input_value(name) for name in ("#search", "#sort")] == ["", "order"]
-    assert shown(visit(f"{address}#kind=none&sort=x&open=%22")) == everything
+    assert shown(visit(f"{address}#kind=none&sort=x&open=%22", **CALM)) == everything
 
 
 @in_each_browser
 def test_a_download_leaves_the_gallery_as_it_was(address, site, visit, browser_name):
-    page = visit(f"{address}#q=pulsar")
+    page = visit(f"{address}#q=pulsar", **CALM)
     link = page.get_by_label("Download Pulsar as GIF")
     if address.startswith("file") and browser_name == "firefox":
         link.click()  # Playwright reports neither a tab nor a download here.
@@ -220,7 +227,7 @@ def test_a_download_leaves_the_gallery_as_it_was(address, site, visit, browser_n
     assert (address_of(page), shown(page)) == (f"{address}#q=pulsar", ["Pulsar"])
 
 
-@in_each_browser
+@needs_chromium
 def test_an_opened_pattern_shows_all_and_leads_to_the_next(site, visit):
     page = visit(site / "index.html")
     page.click("#pattern-essay .picture")
@@ -244,7 +251,7 @@ def test_an_opened_pattern_shows_all_and_leads_to_the_next(site, visit):
 
 @in_each_browser
 def test_the_player_steps_scrubs_and_changes_speed(address, visit):
-    page = visit(f"{address}#open=diehard", reduced_motion="reduce")
+    page = visit(f"{address}#open=diehard", **CALM)
     generation = page.locator("#generation")
     wait_for_frame(page)
     page.locator("#scrub").fill("100")
@@ -263,14 +270,14 @@ def test_the_player_steps_scrubs_and_changes_speed(address, visit):
 @in_each_browser
 def test_the_generation_shown_is_the_one_in_the_frame(visit):
     config = bare(oracle.ARTICLE, -15, 14, -15, 14, generations=40, step=4, output={"hold": 0.3})
-    cli("gallery", write("run.yaml", str(config)), "-o", "site")
+    cli_here("gallery", write("run.yaml", str(config)), "-o", "site")
     grab = """() => {
         const canvas = Object.assign(document.createElement("canvas"), {width: 120, height: 120});
         canvas.getContext("2d").drawImage(video, 0, 0);
         return canvas.toDataURL().split(",")[1];
     }"""
     with served(Path("site").resolve()) as address:
-        page = visit(f"{address}#open=run", reduced_motion="reduce")
+        page = visit(f"{address}#open=run", **CALM)
         assert page.inner_text("#remark") == "Frames skip generations: they are 4 apart."
         for generation in [*range(0, 40, 4), 0]:
             wait_for_frame(page)
@@ -281,7 +288,7 @@ def test_the_generation_shown_is_the_one_in_the_frame(visit):
             page.click("#step-on")
 
 
-@in_each_browser
+@needs_chromium
 def test_filtering_from_far_down_shows_the_first_result_and_true_counts(site, visit):
     page = visit(site / "index.html", viewport={"width": 800, "height": 620})
     page.evaluate("scrollTo(0, 1500)")
@@ -293,7 +300,7 @@ def test_filtering_from_far_down_shows_the_first_result_and_true_counts(site, vi
     assert sum(map(int, counts)) == len(shown(page)) < 9
 
 
-@in_each_browser
+@needs_chromium
 def test_pause_and_dark_are_remembered_and_hold_in_the_viewer(address, visit):
     page = visit(address)
     assert brightness(page.locator("#pattern-clear .picture")) > 200
@@ -311,7 +318,7 @@ def test_pause_and_dark_are_remembered_and_hold_in_the_viewer(address, visit):
         go_back(page)
 
 
-@in_each_browser
+@needs_chromium
 @pytest.mark.parametrize("is_served", [False, True])
 def test_what_fails_says_so(site, visit, is_served):
     copy = Path(shutil.copytree(site, "copy")).resolve()
@@ -330,7 +337,7 @@ def test_what_fails_says_so(site, visit, is_served):
         expect(page.locator("video")).to_have_attribute("poster", "media/pulsar.png")
 
 
-@in_each_browser
+@needs_chromium
 def test_on_a_phone_the_search_stays_and_targets_are_large(site, visit):
     page = visit(site / "index.html", **PHONE)
     targets = ":is(button, input, select, .files a):visible"
@@ -344,7 +351,7 @@ def test_on_a_phone_the_search_stays_and_targets_are_large(site, visit):
     assert page.evaluate("viewer.scrollWidth") <= 360
 
 
-@in_each_browser
+@needs_chromium
 def test_back_returns_to_each_search_and_skips_nothing_else(site, visit):
     page = visit(site / "index.html")
     for query in ("glider", "pulsar"):
@@ -362,7 +369,7 @@ def test_back_returns_to_each_search_and_skips_nothing_else(site, visit):
 
 @in_each_browser
 def test_the_speed_menu_tells_the_truth_after_back(site, visit):
-    page = visit(site / "index.html")
+    page = visit(site / "index.html", **CALM)
     page.select_option("#sort", "name")
     page.click("#pattern-glider h2")
     expect(page.locator("#viewer-name")).to_have_text("Glider")
@@ -376,9 +383,9 @@ def test_the_speed_menu_tells_the_truth_after_back(site, visit):
     assert float(page.input_value("#speed")) == page.evaluate("video.playbackRate") == 0.25
 
 
-@in_each_browser
+@needs_chromium
 def test_a_ship_of_period_1_steps_by_button_and_by_key(varied_site, visit):
-    page = visit(f"{varied_site.as_uri()}#open=brain-ship", reduced_motion="reduce")
+    page = visit(f"{varied_site.as_uri()}#open=brain-ship", **CALM)
     generation = page.locator("#generation")
     wait_for_frame(page)
     page.click("#step-on")
@@ -390,7 +397,7 @@ def test_a_ship_of_period_1_steps_by_button_and_by_key(varied_site, visit):
     expect(generation).to_have_text("Generation 1")
 
 
-@in_each_browser
+@needs_chromium
 def test_a_still_figure_is_still_and_claims_no_panels_facts(varied_site, visit):
     page = visit(varied_site)
     assert page.locator("#pattern-phases dd").all_inner_texts() == ["2", "6", "4×2", "Life"]
@@ -408,7 +415,7 @@ def test_a_still_figure_is_still_and_claims_no_panels_facts(varied_site, visit):
     expect(page.locator("#still")).to_be_hidden()
 
 
-@in_each_browser
+@needs_chromium
 def test_tags_periods_names_and_rules(varied_site, visit):
     page = visit(varied_site)
     assert "Brian's Brain" in page.locator("#pattern-brain-ship dd").all_text_contents()
@@ -428,7 +435,7 @@ def test_tags_periods_names_and_rules(varied_site, visit):
     assert page.locator("article:visible").get_attribute("id") == "pattern-brain-ship"
 
 
-@in_each_browser
+@needs_chromium
 def test_on_a_phone_the_placeholder_the_filter_and_the_player_are_in_view(site, visit):
     page = visit(f"{(site / 'index.html').as_uri()}#kind=still+life", **PHONE)
     expect(page.locator("#kinds [aria-pressed=true]")).to_be_in_viewport(ratio=0.99)

@@ -4,7 +4,7 @@ import pytest
 
 import lifegen
 from lifegen import LifegenError
-from lifegen.pipeline import budget
+from lifegen.base.units import format_bytes
 from tests import oracle
 from tests.helpers import ROOT, files_under, played, seconds_of, stored_frames, write
 
@@ -65,8 +65,9 @@ def test_a_sequence_keeps_all_its_frames():
     assert len(files_under("f")) == 12
 
 
-def test_a_table_is_refused_at_once(monkeypatch):
-    monkeypatch.setattr(budget, "_choose_gradient_steps", lambda *_: pytest.fail("it tried again"))
-    with pytest.raises(LifegenError, match="cannot be made to fit"):
+def test_a_table_is_never_cut_to_fit():
+    with pytest.raises(LifegenError, match="cannot be made to fit") as refusal:
         lifegen.render("acorn", "a.csv", generations=500, max_size="1KB")
     assert files_under() == []
+    (whole,) = lifegen.render("acorn", "a.csv", generations=500).paths
+    assert f"smallest it can get is {format_bytes(whole.stat().st_size)}" in str(refusal.value)

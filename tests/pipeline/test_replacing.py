@@ -13,8 +13,8 @@ from lifegen.base.ledger import Ledger, digest_of
 from lifegen.config.targets import targets_of
 from lifegen.pipeline.outputs import Guard
 from lifegen.pipeline.steps import produce_outputs
-from tests.gallery.helpers import contents
-from tests.helpers import cli, files_under, needs_posix, stored_frames, write
+from tests.gallery.helpers import cli_here, contents
+from tests.helpers import files_under, needs_posix, stored_frames, write
 
 FILM = """\
 output: {path: [film.srt, film.vtt, film.csv], size: 16}
@@ -30,23 +30,23 @@ def config_for(path, **output):
 
 def test_a_round_of_editing_needs_no_force_and_leaves_no_other_files():
     for words in ("Hello", "Goodbye"):
-        cli("render", write("film.yaml", FILM.replace("Hello", words)))
+        cli_here("render", write("film.yaml", FILM.replace("Hello", words)))
         assert words in Path("film.srt").read_text()
-    cli("render", write("film.yaml", FILM), "block", "--set", "output.size=16", "-j", 1)
+    cli_here("render", write("film.yaml", FILM), "block", "--set", "output.size=16")
     lifegen.render(write("film.yaml", FILM.replace("blinker", "toad")))
     assert files_under() == ["film.csv", "film.srt", "film.vtt", "film.yaml", "output/block.mp4"]
 
 
 def test_corrected_subtitles_are_kept():
-    cli("render", write("film.yaml", FILM))
+    cli_here("render", write("film.yaml", FILM))
     write("film.srt", Path("film.srt").read_text().replace("Hello", "Hullo"))
     before = contents(".")
-    message = cli("render", "film.yaml", status=2).stderr
+    message = cli_here("render", "film.yaml", status=2).stderr
     assert all(words in message for words in ("film.srt has", "--force", "`output.subtitles`"))
     with pytest.raises(LifegenError, match="force=True"):
         lifegen.render("film.yaml")
     assert contents(".") == before
-    cli("render", "film.yaml", "--force")
+    cli_here("render", "film.yaml", "--force")
     assert "Hello" in Path("film.srt").read_text()
 
 
@@ -82,8 +82,8 @@ def test_a_typed_path_is_overwritten_but_not_its_twin(typed):
     write("a.gif", "mine")
     write("a-dark.gif", "mine")
     command = "render", "blinker", "--set", "output.size=16", *typed
-    assert "a-dark.gif is in" in cli(*command, "--set", "output.dark=true", status=2).stderr
-    cli(*command)
+    assert "a-dark.gif is in" in cli_here(*command, "--set", "output.dark=true", status=2).stderr
+    cli_here(*command)
     assert len(list(stored_frames("a.gif"))) == 2
 
 
@@ -99,8 +99,8 @@ def test_a_path_in_a_call_is_overwritten_but_not_a_name_that_lifegen_makes_up():
 
 def test_in_a_batch_only_that_source_fails():
     write("out/block.mp4", "mine")
-    command = "render", "block", "tub", "-o", "out/", "--set", "output.size=16", "-j", 1
-    assert "1 rendered, 0 unchanged, 1 failed" in cli(*command, status=1).stderr
+    command = "render", "block", "tub", "-o", "out/", "--set", "output.size=16"
+    assert "1 rendered, 0 unchanged, 1 failed" in cli_here(*command, status=1).stderr
     assert Path("out/block.mp4").read_text() == "mine"
 
 
@@ -114,7 +114,7 @@ def test_a_file_that_is_saved_during_the_render_is_kept():
 def test_text_in_a_fresh_clone_is_no_obstacle_and_can_then_be_replaced():
     lifegen.render(write("film.yaml", FILM), "original/film.srt")
     write("film.srt", Path("original/film.srt").read_bytes().replace(b"\n", b"\r\n"))
-    assert "film.srt is up to date" in cli("render", "film.yaml").stderr
+    assert "film.srt is up to date" in cli_here("render", "film.yaml").stderr
     lifegen.render(write("film.yaml", FILM.replace("Hello", "Goodbye")))
     assert "Goodbye" in Path("film.srt").read_text()
 
@@ -154,7 +154,7 @@ def test_a_read_only_file_is_never_replaced():
         ("render", "blinker", "-o", "%d.png", "--force"),
         ("evolve", "blinker", "-n", 1, "-o", "a.rle"),
     ]:
-        assert "is read-only" in cli(*command, status=1).stderr
+        assert "is read-only" in cli_here(*command, status=1).stderr
     with pytest.raises(LifegenError, match="is read-only"):
         lifegen.write_pattern(lifegen.pattern("block"), "a.rle")
     assert contents(".") == dict.fromkeys(names, b"mine")
@@ -186,7 +186,7 @@ def test_a_sequence_deletes_only_the_end_of_the_sequence_that_it_replaces():
 def test_subtitles_without_cues_are_an_error(source):
     write("film.yaml", FILM)
     write("x.srt", "mine")
-    done = cli("render", *source, "-o", "x.gif", "-o", "x.srt", status=2)
+    done = cli_here("render", *source, "-o", "x.gif", "-o", "x.srt", status=2)
     assert "no subtitles to write to x.srt" in done.stderr
     assert contents(".") == {"film.yaml": FILM.encode(), "x.srt": b"mine"}
 
@@ -215,18 +215,19 @@ def test_only_png_can_be_a_numbered_sequence(name):
     assert files_under() == []
 
 
-def test_a_false_claim_fails_a_check_of_a_table():
-    config = "{colony: blinker, output: {path: a.csv}, expect: {period: %d}}"
-    cli("render", write("a.yaml", config % 2))
-    cli("render", "a.yaml", "--check")
-    done = cli("render", write("a.yaml", config % 3), "--check", status=1)
-    assert "expect.period is 3" in done.stderr
+@pytest.mark.parametrize("level", ["%s", "scenes: [{%s, generations: 2}]", "panels: [{%s}]"])
+def test_a_false_claim_fails_a_check_of_a_table(level):
+    config = "{output: {path: a.csv}, " + level % "colony: blinker, expect: {period: %d}" + "}"
+    cli_here("render", write("a.yaml", config % 2))
+    cli_here("render", "a.yaml", "--check")
+    cli_here("render", write("a.yaml", config % 3), "--check", status=1)
+    assert "expect.period is 3" in cli_here("render", "a.yaml", status=1).stderr
 
 
 def test_a_picture_with_an_earlier_mark_is_lifegens_but_fails_a_check():
-    shutil.copy(Path(__file__).parents[1] / "released/site/media/blinker.gif", "a.gif")
+    write("a.gif", "GIF89a lifegen:3dab79f2ff601742f0c4261eeb9b2846\0;")
     config = write("a.yaml", str(config_for("a.gif")))
-    done = cli("render", config, "--check", status=1)
+    done = cli_here("render", config, "--check", status=1)
     assert "a.gif is from an earlier lifegen; render it once more" in done.stderr
-    cli("render", config)
-    cli("render", config, "--check")
+    cli_here("render", config)
+    cli_here("render", config, "--check")

@@ -40,7 +40,7 @@ def test_a_soup_has_the_same_cells(release):
         ("configs/gun-and-eater.yaml", 60, (82, 120)),
         ("configs/article-as-printed.yaml", 12, (120, 98)),
         ("configs/themed.yaml", 60, (82, 120)),
-        ("site/media/blinker.yaml", 2, (120, 120)),
+        ("galleries/1.0.0/media/blinker.yaml", 2, (120, 120)),
     ],
 )
 def test_a_config_gives_as_many_frames_of_the_same_size(name, frames, shape):
