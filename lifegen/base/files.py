@@ -52,7 +52,7 @@ def decode_text(data: bytes, limit: int) -> str:
 def _decode(data: bytes) -> str:
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
     if not found["encoding"]:
-        raise InputError("this is a binary file (an archive?), not text")
+        raise InputError("this is a binary file (an archive?), or text with control characters")
     try:
         # Unlike `bytes.decode`, this accepts the start of a file that is cut within a character.
         return codecs.getincrementaldecoder(found["encoding"])().decode(data)

@@ -106,7 +106,7 @@ def test_as_windows_saves_it(encoding):
         ("# no colony here", "empty"),
         ("name: colony", "'colony' is required"),
         ("---\nstep: 2", "one YAML document"),
-        ("name: \x07", "c.yaml:2:7: .*control character"),
+        ("name: \x07\n" + 100 * "#", "c.yaml:2:7: .*control character"),
     ],
 )
 def test_mistakes_are_located_and_explained(typed, message):
