@@ -4,8 +4,6 @@
 
 It starts with `xs` and the population of a still life, `xp` and the period of an oscillator, or
 `xq` and the period of a spaceship. After the underscore come the cells, in strips five rows high.
-
-`detection.py` picks this reader when a text looks like an apgcode. `census/objects.py` writes them.
 """
 
 import re

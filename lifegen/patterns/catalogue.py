@@ -1,8 +1,5 @@
 """Looks up the classic patterns that ship with lifegen, such as `glider`, in `catalogue.toml`.
 
-`config/assets/patterns.py` calls `find` for a colony that is given by name, and the command
-`lifegen patterns` lists `load_classics`.
-
 Each entry in the file has a family and a key, and then the other fields of `Classic`:
 
     ["still life".block]

@@ -1,4 +1,4 @@
-"""Reads and writes the comment lines of pattern files, for the modules of all the formats.
+"""Reads and writes the comment lines of pattern files.
 
     #N Glider                  a comment with a tag, which here says that this is the name
     !Author: Richard K. Guy    a comment with a label
@@ -9,9 +9,10 @@ LifeViewer is the pattern viewer of LifeWiki and the forums. lifegen does not ru
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from lifegen.base.errors import InputError, make_printable
-from lifegen.base.files import make_error_at
+from lifegen.base.errors import InputError, Place, Problem, make_printable
+from lifegen.base.files import locate_offset
 from lifegen.life.colony import PatternMetadata
 from lifegen.rules.rule import Rule, RuleContext
 
@@ -21,13 +22,12 @@ _PREAMBLE = re.compile(r"(?:[ \t]*+(?:[#!][^\n]*+)?(?:\n|\Z))*+")
 _TAGGED_LINE = re.compile(r"(?m)^[ \t]*+#(?P<tag>CXRLE|[A-Za-z]?)[ \t]*+(?P<rest>[^\n]*)")
 _LABELLED = re.compile(r"(name|author)\s*:\s*(.+)", re.IGNORECASE)  # `Name: Glider`
 _FILE_SUFFIX = re.compile(r"(?i)(?<=\S)\.(rle|cells|lif|life|mc)$")  # the `.rle` of `glider.rle`
-# `#N/A`, `#REF!` or `#DIV/0!` at the start of a line, followed by another field.
-_FAILED_FORMULA = re.compile(r"(?m)^#(?:N/A|[A-Z/0]{3,7}[!?])(?=[,;\t]| +-?\d)")
 # The `[[` of `[[ zoom 8 ]]` or `[[ZOOM 8]]`, but not of a list such as `[[0, 1]]` or `[[ true ]]`.
 _SCRIPT_START = re.compile(
     r"\[\[(?=\s++(?!true|false)(?:[a-z\"#]|\Z)|(?-i:[A-Z]{4}))", re.IGNORECASE
 )
 _SCRIPT = re.compile(rf"(?si){_SCRIPT_START.pattern}.*?(?:\]\]|\Z)")  # `[[ ZOOM 8 ]]`
+_RULE_NOTATION = re.compile(r"(?i)\bB\d++/S\d*+")  # `B36/S23`
 _SCRIPT_LOOKBACK = 4000  # characters before a script in which to look for a `#` or a `!`
 _LONGEST_LINE = 4000  # Golly reads the rest of a much longer comment as cells.
 
@@ -36,12 +36,6 @@ def find_content_start(text: str, start: int = 0) -> int:
     """Return the offset of the first line from `start` that is neither blank nor a comment."""
     match = _PREAMBLE.match(text, start)
     return match.end() if match else start
-
-
-def reject_spreadsheet_errors(text: str) -> None:
-    """Refuse a row that starts with a spreadsheet's `#DIV/0!`, which would pass for a comment."""
-    if failed := _FAILED_FORMULA.search(text):
-        raise make_error_at(text, failed.start(), f"expected a number, not {failed[0]}")
 
 
 def has_script(text: str) -> bool:
@@ -101,9 +95,23 @@ def format_comments(
 
 def parse_rule_at(text: str, offset: int, rule_text: str, rules: RuleContext) -> Rule:
     """Parse `rule_text`, which is at `offset` in a file's `text`, so that an error has a line."""
+    return parse_rule_in(locate_offset(text, offset), rule_text, rules)
+
+
+def parse_rule_in(place: Place, rule_text: str, rules: RuleContext) -> Rule:
+    """Parse `rule_text`, and point any error at its place."""
     try:
         return rules.parse(rule_text.strip())
     except InputError as error:
         if error.problems[0].place.file:  # The mistake is in a rule file.
             raise
-        raise make_error_at(text, offset, str(error)) from None
+        raise InputError(Problem(str(error), place)) from None
+
+
+def check_rule_in_prose(prose: str, rule: str, first_line: int = 1) -> None:
+    """Refuse to guess whether a rule that some prose names is meant, in place of `rule`."""
+    for named in _RULE_NOTATION.finditer(prose):
+        if named[0].upper() != rule.partition(":")[0]:
+            place = locate_offset(prose, named.start())
+            cause = f"it is unclear whether the pattern is for {named[0]}; give it a `rule =` line"
+            raise InputError(Problem(cause, replace(place, line=place.line + first_line - 1)))

@@ -1,6 +1,6 @@
 """Converts between a colony and the cells that a file saves, in the way that Golly does.
 
-The modules of the formats share this. A file and its colony can differ in three ways:
+A file and its colony can differ in three ways:
 
 - A file may have cells outside its rule's bounded grid, and those are left out.
 - Under a B0 rule whose background blinks, a file of an odd generation holds the dead cells.

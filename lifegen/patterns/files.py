@@ -6,6 +6,7 @@ These are the package's entry points. To add a format, give it a module, and lis
 
 import gzip
 import os
+import re
 import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -16,20 +17,21 @@ from lifegen.base.files import decode_text, expand_path, normalise_text, read_by
 from lifegen.base.geometry import Cell
 from lifegen.base.writing import write_atomically
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, metadata_of, rule_of
-from lifegen.patterns import detection, life1, macrocell, pastes, picture, plaintext, rle
-from lifegen.patterns.comments import has_script
+from lifegen.patterns import detection, grid, life1, lists, macrocell, picture, rle
+from lifegen.patterns.comments import check_rule_in_prose, has_script
 from lifegen.rules.rule import NO_CONTEXT, RuleContext
 
 _WRITERS = {
     ".rle": rle.write,
-    ".cells": plaintext.write,
-    ".txt": plaintext.write,
+    ".cells": grid.write,
+    ".txt": grid.write,
     ".lif": life1.write,
     ".life": life1.write,
     ".mc": macrocell.write,
 }
 # The suffixes by which a name is taken to be that of a pattern file.
 SUFFIXES = frozenset([*_WRITERS, ".csv", ".tsv", ".json", ".mcl", ".pbm", ".gz"])
+_RULE_KEY = re.compile(r"(?i)\br(?:ules?)?[ \t]*+[=:]")  # `rule =`, `Rules:` or `r=`
 
 
 def read_pattern(path: str | os.PathLike[str]) -> Colony:
@@ -68,6 +70,8 @@ def parse_colony(text: str | bytes, rules: RuleContext = NO_CONTEXT) -> Colony:
     """Return the colony in some text or bytes. Any warning is only noted in its metadata."""
     if isinstance(text, bytes) and picture.recognises(text):
         return picture.read(text)
+    if isinstance(text, bytes) and text.startswith(lists.NPY_MAGIC):
+        return lists.read_npy(text, rules)
     if isinstance(text, bytes):
         return _parse_text(decode_text(text, limits.PATTERN_BYTES), rules)
     if not isinstance(text, str):
@@ -82,8 +86,8 @@ def _parse_text(text: str, rules: RuleContext) -> Colony:
         raise detection.make_no_pattern_error(text)
     read, part = found
     colony = read(part, rules)
-    if part is not text:  # The pattern was found among prose.
-        pastes.check_rule_in_prose(text, part, colony.rule)
+    if part is not text and not _RULE_KEY.search(part):  # It was among prose, and gives no rule.
+        check_rule_in_prose(text[: detection.MOST_PROSE], colony.rule)
     metadata = metadata_of(colony)._replace(has_script=has_script(text))
     return colony_of(body_of(colony), rule_of(colony), metadata)
 

@@ -1,101 +1,342 @@
-"""Reads grids: rows of one dead and one live symbol, top row first. `.cells` files are one kind.
+"""Reads grids, which are rows of one dead and one live symbol, and writes them as `.cells` files.
 
-    !Name: Glider        0,1,0        3 3
-    .O.                  0,0,1        - # -
-    ..O                  1,1,1        - - #
-    OOO                               # # #
+    !Name: Glider        3 3           # A boat
+    .O.                  - # -         ##.
+    ..O                  - - #         #.#
+    OOO                  # # #         .#.
 
-A symbol from `grid_symbols.DEAD` is dead, and the other symbol is alive. A grid that has two of
-those, or two symbols and neither of those, is refused. Cells may have separators between them, and
-a first line may give the size. A grid of 0 and 1 is called a matrix.
+A symbol from `_DEAD` is dead, and the other symbol is alive. The top row comes first, after any
+line that gives the size. A comment starts with `!` or `#`, though `#` is also a common live symbol.
+Whatever could be read in two ways is refused.
 """
 
 import re
-import textwrap
-from collections.abc import Iterator
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
 
-from lifegen.base.errors import InputError
-from lifegen.base.files import make_error_at
+from lifegen.base import limits
+from lifegen.base.errors import InputError, Place, Problem
 from lifegen.life.cells import Cells, check_count
-from lifegen.life.colony import Colony, centre_on_grid
-from lifegen.patterns.comments import make_metadata, parse_rule_at, reject_spreadsheet_errors
-from lifegen.patterns.conversion import make_colony
-from lifegen.patterns.damaged_rows import RowShape
-from lifegen.patterns.grid_comments import find_comments, remove_comments
-from lifegen.patterns.grid_symbols import (
-    ALIVE,
-    DEAD,
-    HASH_GRID_SYMBOLS,
-    ROW,
-    SAMPLE_SIZE,
-    SEPARATORS,
+from lifegen.life.colony import Colony, PatternMetadata, centre_on_grid, metadata_of
+from lifegen.patterns.comments import (
+    find_content_start,
+    format_comments,
+    make_metadata,
+    parse_rule_in,
 )
-from lifegen.rules.rule import CONWAY, RuleContext
+from lifegen.patterns.conversion import list_two_state_cells, make_colony
+from lifegen.rules.rule import CONWAY, Rule, RuleContext
 
-_PLAINTEXT_ALIVE = set("O*oX")  # `.cells` files mix these freely
-_COMMENT_SEARCH_SIZE = 50 * SAMPLE_SIZE  # characters
-_ROW_SAMPLE_SIZE = 200  # characters that are enough to tell a row from a pair of numbers
+_DEAD = ".-_0·□░⬜"
+_ALIVE = "O*oX#x1█■●⬛"  # the usual ones, though any symbol that is not dead will do
+_MIXABLE = set("O*oX")  # `.cells` files mix these freely
+_SEPARATORS = " \t,;"
+_SAMPLE_SIZE = 20_000  # characters that are enough to tell a format by
 
-_RULE = re.compile(r"(?i)[ \t]*+[!#][ \t]*+rule[ \t]*+[:=][ \t]*+([^\n]+)")  # `!Rule: B36/S23`
-_SIZE = re.compile(r"[ \t]*+(\d{1,9})(?:[ \t,;x×]++(\d{1,9}))?[ \t,;]*+")  # `3 3`, `10x20`, `8`
-_NON_BLANK_LINE = re.compile(r"(?m)^[ \t]*+\S[^\n]*")
-# `0, 1` or `-3.0 12`, which is more likely a cell's position than a row.
-_TWO_NUMBERS = re.compile(r"[\s,;]*+[-\d.]*\d[-\d.]*+[\s,;]++[-\d.]*\d[-\d.]*+[\s,;]*+")
-# A whole field such as `1.0`, `0.000e+00`, `"1"` or `TRUE`. Its groups are the digit and `true`.
-_LONG_BIT = re.compile(
-    r'(?i)(?<![^\s,;])"?(?:([01])(?:\.0*+)?(?:e[+-]?0++)?|(true)|false)"?(?![^\s,;])'
-)
-# A quick sign that there are such fields: `1.0`, `1. 0`, `1e`, `true`, `false` or a quote mark.
-_SIGN_OF_LONG_BITS = re.compile(r'(?i)[01]\.(?:0|[ ,;\t][01])|[01]e|true|false|"')
-_ADJACENT_SYMBOLS = re.compile(rf"[^{SEPARATORS}\n]{{2}}")  # `.O`, but not `. O`
+_ROW = re.compile(rf"[{re.escape(_DEAD + _ALIVE + _SEPARATORS)}]+")  # `.O.` or `0, 1, 0`
+_WORD = re.compile(rf"[^#{re.escape(_DEAD + _SEPARATORS)}]{{2,}}")  # `Boat`, but also `OO`
+_SPACED_COMMENT = re.compile(r"#++[A-Z]?\s")  # how `# Boat` and `#N Boat` start
+_BANNER = re.compile(r"#++ *+(?:([^#])\1{2,}+ *+)?#*+|#?(..)\2{2,}+.?")  # `###`, `# ---`, `#-#-#-#`
+_RULE = re.compile(r"(?i)[ \t]*+[!#][ \t]*+rule[ \t]*+[:=][ \t]*+(.+)")  # `!Rule: B36/S23`
+_SIZE = re.compile(r"[ \t]*+\d{1,9}(?:[ \t,;x×]++\d{1,9})?[ \t,;]*+")  # `3 3`, `10x20` or `8`
+_NUMBER = r"""["']?[-−+.]*+\d[-+.\deE]*+["']?"""  # `-3`, `1.0e+00` or `"2"`, but also `.1.`
+_NUMBERS = re.compile(rf"\s*+(?:{_NUMBER}(?:\s++|$)){{2,}}+")  # `0 1 0` or `-3.0 12`
+_TWO_NUMBERS = re.compile(rf"[\s,;]*+{_NUMBER}[\s,;]++{_NUMBER}[\s,;]*+")
+_ADJACENT_SYMBOLS = re.compile(rf"[^{_SEPARATORS}\n]{{2}}")  # `.O`, but not `. O`
 _INNER_SPACE = re.compile(r"(?<=\S)[ \t]++(?=\S)")  # the space in `O O`
-_SPACED_ROW = re.compile(r" *\S(?: \S)+")  # `O O O`
-_EMPTY_FIELD = re.compile(r"(?<![^,\n]),")  # a comma that ends no field: the second in `1,,1`
+
+
+class Line(NamedTuple):
+    """Holds a line of a file as it was typed."""
+
+    number: int
+    text: str
+
+    def make_error(self, cause: str, offset: int = 0) -> InputError:
+        return InputError(Problem(cause, Place("", self.number, offset + 1, self.text)))
+
+
+def split_lines(text: str) -> list[Line]:
+    return [Line(number, line) for number, line in enumerate(text.split("\n"), 1)]
+
+
+def sample_lines(text: str) -> list[Line]:
+    """Return enough of a text's first lines, apart from blanks and comments, to tell its format."""
+    end = find_content_start(text) + _SAMPLE_SIZE
+    lines = split_lines(text[:end])
+    comments = set(find_comments(lines))
+    content = [line for line in lines if line.text.strip() and line not in comments]
+    is_last_cut = len(text) > end and len(content) > 2
+    return content[:-1] if is_last_cut else content
 
 
 def recognises(text: str) -> bool:
-    """Return whether a text starts like a grid, though it may have mistakes."""
-    content = remove_comments(text, find_comments(text[:_COMMENT_SEARCH_SIZE]))
-    rows = [row for row in _shorten_bits(content[:SAMPLE_SIZE]).split("\n") if row.strip()]
-    if not rows:
+    """Return whether a text starts like a grid, though it may have mistakes.
+
+    Rows of numbers, and rows with commas or tabs between their cells, are a table instead.
+    """
+    lines = sample_lines(text)
+    if not lines:
         return text.lstrip().startswith("!")  # a `.cells` file with no cells
-    first_line = content.lstrip()[:_ROW_SAMPLE_SIZE].partition("\n")[0]
-    if len(rows) > 1 and _is_size(rows[0], next_row=rows[1]):
-        del rows[0]
-    elif _is_two_numbers(first_line):
+    rows = [line.text for line in (lines[1:] if has_size_line(lines) else lines)]
+    sample = "\n".join(rows)
+    has_fields = re.search("[,;\t]", sample) and not _ADJACENT_SYMBOLS.search(sample)
+    if has_fields or re.search("[,;]", rows[0]) or _NUMBERS.fullmatch(rows[0]):
         return False
-    if ROW.fullmatch(rows[0]) and not _is_two_numbers(rows[0]):
-        return bool(rows[0].strip(SEPARATORS))
-    whole_rows = rows[:-1] if len(content) > SAMPLE_SIZE else rows
-    return _has_two_symbols(whole_rows) or _starts_damaged(rows)
+    if is_row(rows[0]) or rows[0].lstrip().startswith("#") or _has_two_symbols(rows):
+        return True
+    strays = {symbol for symbol in rows[0] if not is_row(symbol)}
+    has_one_stray = len(strays) == 1 and strays.isdisjoint("23456789$!b")  # Those would be RLE.
+    return has_one_stray and len(rows) > 1 and is_row(rows[1]) and not _NUMBERS.fullmatch(rows[1])
 
 
 def read(text: str, rules: RuleContext) -> Colony:
-    """Return the colony that a grid draws, under the rule of its first `!Rule:` comment if any."""
-    reject_spreadsheet_errors(text)
-    comments = find_comments(text)
-    rule = CONWAY
-    for comment in comments:
-        if rule_line := _RULE.match(text, comment.start()):
-            rule = parse_rule_at(text, rule_line.start(1), rule_line[1], rules)
-            break
-    metadata = make_metadata(comment[1] for comment in comments if not _RULE.match(comment[0]))
-    cells = _GridReader(text, comments).read_cells()
+    """Return the colony that a grid draws."""
+    lines = split_lines(text)
+    comments = find_comments(lines)
+    rule, metadata = read_comments(comments, rules)
+    size, lines = select_rows(lines, comments)
+    cells = read_cells(lines, _remove_spacing(lines), size)
     return make_colony(centre_on_grid(cells, rule.topology), rule, metadata)
 
 
 def is_row(text: str) -> bool:
     """Return whether a text has nothing but the usual dead and live symbols, and separators."""
-    return bool(ROW.fullmatch(text))
+    return bool(_ROW.fullmatch(text))
 
 
 def read_rows(rows: list[str]) -> Cells:
     """Return the cells of a grid that is given as a list of rows, such as `[".O.", "OOO"]`."""
     if rows and not (all(is_row(row) for row in rows if row) or _has_two_symbols(rows)):
         raise InputError("no pattern here: expected rows such as .O.")
-    return _GridReader("\n".join(rows), comments=[]).read_cells()
+    lines = split_lines(re.sub("[,;]", " ", "\n".join(rows)))
+    return read_cells(lines, _remove_spacing(lines))
+
+
+def _has_two_symbols(rows: list[str]) -> bool:
+    """Return whether these are a rectangle of any two symbols, unless of numbers, lists or RLE."""
+    symbols = set("".join(rows)) - set(_SEPARATORS)
+    is_rectangle = len(rows) > 1 and len({len(row.rstrip()) for row in rows}) == 1
+    return is_rectangle and len(symbols) == 2 and symbols.isdisjoint("23456789$![](){}")
+
+
+def find_comments(lines: list[Line]) -> list[Line]:
+    """Return the lines that start with `!` or `#`, apart from rows whose live symbol is `#`."""
+    marked = [line for line in lines if line.text.lstrip().startswith(("!", "#"))]
+    if not any(line.text.lstrip().startswith("#") for line in marked):
+        return marked
+    content = [line for line in lines if line.text.strip()]
+    plain = sorted(set(content).difference(marked))
+    hashed = [line for line in marked if is_row(line.text)]
+    if plain and _SIZE.fullmatch(plain[0].text):
+        follows_row = hashed and hashed[0] < plain[0] and is_row(plain[0].text)
+        plain = plain if follows_row else plain[1:]
+    plain_rows = [line.text.rstrip() for line in plain]
+    hash_rows = [line.text.rstrip() for line in hashed]
+    widths = set(map(len, plain_rows + hash_rows))
+    remarks = {line for line in marked if _is_remark(line.text, widths)}
+    if not _has_hash_cells(plain_rows, hash_rows, has_remarks=bool(remarks)):
+        return marked
+    return sorted({*remarks, *_find_banners(content, remarks)})
+
+
+def _has_hash_cells(plain_rows: list[str], hash_rows: list[str], has_remarks: bool) -> bool:
+    """Return whether `#` is a cell, given the rows without it at their start and those with it."""
+    symbols = set("".join(plain_rows))
+    if "#" in symbols and all(map(is_row, plain_rows)):
+        return True
+    if symbols.isdisjoint(_ALIVE.replace("#", "") + "23456789$!"):
+        return "#" in symbols or bool(hash_rows)
+    # Something else is alive. Then a row such as `#..` has a stray symbol, and must not be skipped.
+    if not all(map(is_row, plain_rows)) or _TWO_NUMBERS.fullmatch(plain_rows[0]):
+        return False
+    widths = set(map(len, plain_rows))
+    for row in hash_rows:
+        has_dead_cell = not symbols.intersection(_DEAD).isdisjoint(row)
+        if has_dead_cell and not _BANNER.fullmatch(row):
+            return True
+        if {len(row)} == widths and (has_dead_cell or not has_remarks):
+            return True
+    return False
+
+
+def _is_remark(text: str, widths: set[int]) -> bool:
+    """Return whether a line is no row of `#`, not even one with a few stray symbols."""
+    stripped = text.strip()
+    if stripped.startswith("!") or stripped in ("#C", "#D", "#N"):
+        return True
+    words = [word for word in _WORD.findall(stripped) if not is_row(word)]
+    if _SPACED_COMMENT.match(stripped) and any(map(str.isalnum, "".join(words))):
+        return True
+    # `#Boat` and `#====` are remarks too, unless they are just as wide as a row.
+    has_long_word = any(sum(map(str.isalpha, word)) > 2 for word in words)
+    is_ruled = bool(words and _BANNER.fullmatch(stripped))
+    return (has_long_word or is_ruled) and len(text.rstrip()) not in widths
+
+
+def _find_banners(lines: list[Line], remarks: set[Line]) -> list[Line]:
+    """Return the lines such as `#####` that only set off the comments at the top of a grid of `#`.
+
+    The one above the comments and the one below could be rows. They are banners if they are alike,
+    and must otherwise show by their width what they are.
+    """
+    opening = list(takewhile(lambda line: line in remarks or _BANNER.fullmatch(line.text), lines))
+    ends = [end for end, line in enumerate(opening, 1) if line in remarks and line.text[0] == "#"]
+    if not ends:
+        return []
+    heading = opening[: ends[-1]]
+    above, below = heading[0], opening[len(heading) : len(heading) + 1]
+    if below and below[0].text in (line.text for line in heading):
+        return heading + below
+    rows = [line.text.rstrip() for line in lines[len(heading + below) :] if line not in remarks]
+    widths = set(map(len, rows))
+    unclear = "it is unclear whether this is a row or a comment; start comments with !"
+    if above not in remarks and len(above.text.rstrip()) == max(widths, default=0):
+        raise above.make_error(unclear)
+    if not (below and rows) or len(below[0].text.rstrip()) == max(widths):
+        return heading
+    if len(widths) == 1 and any(row[-1] in _DEAD for row in rows):  # No row was left short.
+        return heading + below
+    raise below[0].make_error(unclear)
+
+
+def read_comments(comments: list[Line], rules: RuleContext) -> tuple[Rule, PatternMetadata]:
+    """Return the rule of the first `!Rule:` comment, or else Conway's, and what the others say."""
+    rule = None
+    remarks = []
+    for line in comments:
+        found = _RULE.match(line.text)
+        if not found:
+            remarks.append(line.text.lstrip()[1:])
+        elif not rule:
+            place = Place("", line.number, found.start(1) + 1, line.text)
+            rule = parse_rule_in(place, found[1].rstrip(",;"), rules)
+    return rule or CONWAY, make_metadata(remarks)
+
+
+def select_rows(lines: list[Line], comments: list[Line]) -> tuple[Line | None, list[Line]]:
+    """Return the line that gives a grid's size, if any, and the lines of its rows.
+
+    Blank lines straight after the opening comments are rows, but those that open a file are not.
+    """
+    skipped = set(comments)
+    rest = [line for line in lines if line not in skipped]
+    content = [line for line in rest if line.text.strip()]
+    if not content:
+        return None, []
+    size = content[0] if has_size_line(content) else None
+    # Where spaces are dead, a row with no live cell is as wide as the others.
+    width = len(content[-1].text)
+    rows = [
+        line for line in rest if line != size and (line.text.strip() or len(line.text) == width)
+    ]
+    top = rows[0].number
+    heading_ends = [line.number + 1 for line in comments if line.number < top]
+    first = heading_ends[-1] if heading_ends and not size else top
+    return size, [line for line in rest if first <= line.number <= rows[-1].number]
+
+
+def has_size_line(lines: Sequence[Line]) -> bool:
+    """Return whether the first of these lines, none of them blank, is meant as the grid's size."""
+    if len(lines) < 2 or not _SIZE.fullmatch(lines[0].text):
+        return False
+    first, second = lines[0].text.strip(), lines[1].text.strip()
+    if _TWO_NUMBERS.fullmatch(second):
+        return False  # Both are positions of cells.
+    if not is_row(first) or len(set(first + second).difference(_SEPARATORS)) > 2:
+        return True
+    # `10` or `11 10` could also be a row, but then it would be as wide as the next.
+    sides = [int(side) for side in re.findall(r"\d+", first)]
+    return len(first) != len(second) and sides != [1] and len(lines) - 1 in sides
+
+
+def _remove_spacing(lines: list[Line]) -> list[str]:
+    """Return the rows with one character for each cell.
+
+    A space may be a dead cell, indentation or a separator, and the whole grid decides which.
+    """
+    rows = [line.text for line in lines]
+    text = "\n".join(rows)
+    has_dead_symbol = any(symbol in text for symbol in _DEAD) or set(text.split()) == {"1"}
+    if not _INNER_SPACE.search(text):
+        is_padded = len(set(map(len, rows))) == 1 and any(row.endswith(" ") for row in rows)
+        if is_padded and not has_dead_symbol:
+            return rows
+        indent = min((len(row) - len(row.lstrip()) for row in rows if row.strip()), default=0)
+        return [row[indent:].rstrip() for row in rows]
+    spaced = next(line for line in lines if _INNER_SPACE.search(line.text))
+    offset = len(_INNER_SPACE.split(spaced.text)[0])
+    is_separated = not _ADJACENT_SYMBOLS.search(text)
+    if has_dead_symbol and is_separated:
+        return ["".join(row.split()) for row in rows]
+    if has_dead_symbol or "\t" in text:
+        raise spaced.make_error(
+            "a grid cannot have spaces in a row: use . for a dead cell and give each row its "
+            "own line (YAML folds rows into one line unless they follow a |)",
+            offset,
+        )
+    shapes = {row.rstrip() for row in rows if row.strip()}
+    if len(shapes) == 1 and re.fullmatch(r" *\S(?: \S)+", shapes.pop()):  # stripes, or a solid
+        cause = "it is unclear whether the spaces are dead cells; use . for those"
+        raise spaced.make_error(cause, offset)
+    return rows
+
+
+def read_cells(lines: list[Line], rows: list[str], size: Line | None = None) -> Cells:
+    """Return the cells in rows that have one character for each. `lines` has them as typed."""
+    text = "\n".join(rows)
+    symbols = sorted(set(text) - set(" \t\n"), key=text.find)
+    alive = _choose_live_symbols(symbols, lines, has_spaces=" " in text)
+    if set(symbols) <= set("01") and ("0" in symbols or " " not in text):
+        matrix = {line: row.rstrip() for line, row in zip(lines, rows, strict=True) if row.strip()}
+        _check_rectangle(matrix)
+        if "0" in symbols:  # A matrix writes a dead row as zeros, so a blank line is not a row.
+            rows = list(matrix.values())
+    if size:
+        _check_size(size, width=max(map(len, rows), default=0), height=len(rows))
+    return find_live_cells("\n".join(rows), "".join(alive))
+
+
+def _choose_live_symbols(symbols: list[str], lines: list[Line], has_spaces: bool) -> list[str]:
+    """Return those of a grid's symbols that are alive, or refuse a grid that is unclear."""
+    dead = [symbol for symbol in symbols if symbol in _DEAD]
+    alive = [symbol for symbol in symbols if symbol not in _DEAD]
+    if (dead == ["."] and set(alive) <= _MIXABLE) or (len(dead) < 2 and len(alive) < 2):
+        return alive
+    if has_spaces and not dead:
+        dead = [" "]
+    if len(dead + alive) == 2:
+        first, stray = symbols
+        cause = f"it is unclear whether {first!r} or {stray!r} is the dead cell; use . for it"
+    else:
+        intended = dead[:1] + sorted(alive, key=lambda symbol: symbol not in _ALIVE)[:1]
+        stray = next(symbol for symbol in symbols if symbol not in intended)
+        known = " and ".join(map(repr, intended))
+        cause = f"unexpected {stray!r} beside {known}: a grid has one dead and one live symbol"
+    line = next((line for line in lines if stray in line.text), lines[0])
+    if line.text.lstrip().startswith("#"):
+        cause += "; if this line is a comment, start it with !"
+    raise line.make_error(cause, max(0, line.text.find(stray)))
+
+
+def _check_rectangle(rows: dict[Line, str]) -> None:
+    """Refuse a matrix with rows of unequal length, which is more likely something else."""
+    width = len(next(iter(rows.values()), ""))
+    for line, row in rows.items():
+        if len(row) != width:
+            raise line.make_error(f"this row has {len(row)} cells, but the first has {width}")
+
+
+def _check_size(size: Line, width: int, height: int) -> None:
+    """Refuse a size that is not the grid's. It has both sides in either order, or only one."""
+    sides = sorted(int(side) for side in re.findall(r"\d+", size.text))
+    if sides not in (sorted([width, height]), [width], [height]):
+        raise size.make_error(
+            f"this looks like a size, but the grid is {width}×{height}; correct it or delete it"
+        )
 
 
 def find_live_cells(rows: str, alive: str) -> Cells:
@@ -113,196 +354,20 @@ def find_live_cells(rows: str, alive: str) -> Cells:
     return Cells(live_offsets - line_breaks[row_numbers] - 1, -row_numbers)
 
 
-def _starts_damaged(rows: list[str]) -> bool:
-    """Return whether these are a grid of `#` with a stray symbol in its first row."""
-    first = rows[0]
-    if "#" not in first and re.search(r"[\d!$]", first):  # It may be RLE, or a cell's position.
-        return False
-    undamaged = [row for row in rows if set(row) <= HASH_GRID_SYMBOLS]
-    return "#" in "".join(undamaged) and RowShape(undamaged, SEPARATORS).nearly_fits(first)
-
-
-def _has_two_symbols(rows: list[str]) -> bool:
-    """Return whether these are a rectangle of any two symbols, unless of numbers, lists or RLE."""
-    symbols = set("".join(rows)) - set(SEPARATORS)
-    is_rectangle = len(rows) > 1 and len({len(row.rstrip()) for row in rows}) == 1
-    return is_rectangle and len(symbols) == 2 and symbols.isdisjoint("23456789$![](){}")
-
-
-def _is_two_numbers(line: str) -> bool:
-    return bool(_TWO_NUMBERS.fullmatch(line[:_ROW_SAMPLE_SIZE]))
-
-
-def _is_size(line: str, next_row: str) -> bool:
-    """Return whether a first line gives the size of the grid below, and is not itself a row."""
-    if not _SIZE.fullmatch(line) or _is_two_numbers(next_row):
-        return False
-    is_matrix = set(line + next_row) <= set(f"01{SEPARATORS}")
-    if is_matrix:  # `10` is also a row, but not of a grid that is wider.
-        return len(line.strip()) < len(next_row.strip()) and not line.lstrip().startswith("0")
-    return set(line) != {"1"}  # `111` is a row of live cells.
-
-
-def _shorten_bits(rows: str) -> str:
-    """Return rows with a plain 0 or 1 for the `1.0`, `"1"` and `TRUE` of NumPy and spreadsheets."""
-    if not _SIGN_OF_LONG_BITS.search(rows[:SAMPLE_SIZE]):
-        return rows
-    return _LONG_BIT.sub(_digit_of, rows)
-
-
-def _digit_of(long_bit: re.Match[str]) -> str:
-    digit, true = long_bit.groups()
-    if digit:
-        return digit
-    return "1" if true else "0"
-
-
-class _GridReader:
-    """Turns the rows of one text into cells. Every error points into the text as it was typed."""
-
-    def __init__(self, text: str, comments: list[re.Match[str]]) -> None:
-        self._text = text
-        self._comment_starts = {comment.start() for comment in comments}
-        self._start = 0  # the offset after any line that gives the size
-        self._size_line: re.Match[str] | None = None
-        lines = self._find_row_lines()
-        top_row = next(lines, None)
-        second = next(lines, None)
-        if top_row and second and _is_size(top_row[0], next_row=_shorten_bits(second[0])):
-            self._size_line = top_row
-            self._start = top_row.end() + 1
-            top_row = second
-        heading = [line for line in comments if not top_row or line.start() < top_row.start()]
-        # Blank lines straight after the comments are rows; those that open a file are not.
-        self._keeps_blank_top_rows = bool(heading) and not self._size_line
-        rows_start = max([self._start, *(line.end() for line in heading)])
-        later_comments = [line for line in comments if line.start() >= rows_start]
-        self._rows = _shorten_bits(remove_comments(text, later_comments)[rows_start:])
-
-    def read_cells(self) -> Cells:
-        symbols = set(self._rows) - set(f"{SEPARATORS}\n")
-        alive = self._choose_live_symbols(symbols)
-        # Rows of nothing but 1 are a matrix, whose dead symbol would be 0.
-        has_dead_symbol = bool(symbols - alive) or alive == {"1"}
-        rows = self._remove_separators(has_dead_symbol)
-        if "0" in symbols and alive <= {"1"}:
-            # A matrix writes a dead row as zeros, so a blank line is not a row.
-            rows = re.sub(r"(?m)^ *\n", "", rows)
-            self._check_rectangle(rows)
-        self._check_size(rows)
-        return find_live_cells(rows, "".join(alive))
-
-    def _find_row_lines(self) -> Iterator[re.Match[str]]:
-        """Return the lines of the typed text that are not blank, comments or the size."""
-        lines = _NON_BLANK_LINE.finditer(self._text, self._start)
-        return (line for line in lines if line.start() not in self._comment_starts)
-
-    def _error_at_first(self, regex: str, cause: str) -> InputError:
-        """Return an error that points at the first place in the rows where `regex` matches."""
-        compiled = re.compile(regex)
-        for line in self._find_row_lines():
-            if found := compiled.search(self._text, line.start(), line.end()):
-                return make_error_at(self._text, found.start(), cause)
-        return make_error_at(self._text, self._start, cause)
-
-    def _choose_live_symbols(self, symbols: set[str]) -> set[str]:
-        """Return those of the grid's symbols that are alive, or refuse a grid that is unclear."""
-        ordered = sorted(symbols, key=self._rows.find)
-        dead = [symbol for symbol in ordered if symbol in DEAD]
-        alive = [symbol for symbol in ordered if symbol not in DEAD]
-        if dead == ["."] and set(alive) <= _PLAINTEXT_ALIVE:
-            return set(alive)
-        if len(dead) < 2 and len(alive) < 2:
-            return set(alive)
-        # There are too many symbols. All that remains is to choose the error.
-        if not dead and _ADJACENT_SYMBOLS.search(self._rows) and _are_spaces_cells(self._rows):
-            dead = [" "]
-        elif len(ordered) == 2:
-            first, second = ordered
-            cause = f"it is unclear whether {first!r} or {second!r} is the dead cell; use . for it"
-            raise self._error_at_first(re.escape(second), cause)
-        usual_first = sorted(alive, key=lambda symbol: symbol not in ALIVE)
-        intended = dead[:1] + usual_first[:1]
-        stray = next(symbol for symbol in ordered if symbol not in intended)
-        known = " and ".join(map(repr, intended))
-        cause = f"unexpected {stray!r} beside {known}: a grid has one dead and one live symbol"
-        raise self._error_at_first(re.escape(stray), cause)
-
-    def _remove_separators(self, has_dead_symbol: bool) -> str:
-        """Return the rows with one character for each cell.
-
-        A space may be a dead cell, indentation or a separator, and the whole grid decides which.
-        """
-        rows = self._rows
-        if not self._keeps_blank_top_rows:
-            rows = rows.lstrip("\n")
-        if not any(separator in rows for separator in SEPARATORS):
-            return rows
-        is_separated = not _ADJACENT_SYMBOLS.search(rows)
-        if "," in rows or ";" in rows:
-            if not is_separated:
-                cause = "a grid with commas has one symbol between each two"
-                raise self._error_at_first(_ADJACENT_SYMBOLS.pattern, cause)
-            return _remove_commas(rows)
-        if not has_dead_symbol and "\t" not in rows.strip() and _are_spaces_cells(rows):
-            if is_separated and _could_be_solid(rows):
-                symbol = rows.strip()[0]
-                cause = f"it is unclear whether the spaces between {symbol!r} are dead cells"
-                raise self._error_at_first(_INNER_SPACE.pattern, f"{cause}; use . for those")
-            return rows
-        if not self._keeps_blank_top_rows:
-            rows = re.sub(r"\A\s*\n", "", rows)  # Lines of spaces are now known to be blank too.
-        if not _INNER_SPACE.search(rows):
-            return textwrap.dedent(rows)
-        if is_separated and has_dead_symbol:
-            return re.sub(r"[ \t]+", "", rows)
-        if is_separated:
-            return _remove_commas(rows.replace("\t", ","))
-        raise self._error_at_first(
-            _INNER_SPACE.pattern,
-            "a grid cannot have spaces in a row: use . for a dead cell and give each row its "
-            "own line (YAML folds rows into one line unless they follow a |)",
-        )
-
-    def _check_rectangle(self, rows: str) -> None:
-        """Refuse a matrix with rows of unequal length, which is more likely something else."""
-        widths = [len(row) for row in rows.splitlines()]
-        for width, line in zip(widths, self._find_row_lines(), strict=False):
-            if width != widths[0]:
-                cause = f"this row has {width} cells, but the first has {widths[0]}"
-                raise make_error_at(self._text, line.start(), cause)
-
-    def _check_size(self, rows: str) -> None:
-        """Refuse a grid that is larger than its first line says.
-
-        The sides may be given in either order. A single number limits only the shorter side.
-        """
-        if not self._size_line:
-            return
-        stated = [int(side) for side in re.findall(r"\d+", self._size_line[0])]
-        lines = [line.rstrip() for line in rows.rstrip().split("\n")]
-        width, height = max(map(len, lines)), len(lines)
-        shorter, longer = sorted([width, height])
-        if shorter > min(stated) or (longer > max(stated) and len(stated) == 2):
-            cause = f"this looks like a size, but the grid is {width}×{height}"
-            raise make_error_at(self._text, self._size_line.start(), cause)
-
-
-def _remove_commas(rows: str) -> str:
-    """Return a character for each field between commas or semicolons."""
-    fields = re.sub(r"[ \t]+", "", rows).replace(";", ",")
-    # A spreadsheet leaves a dead cell's field empty.
-    return _EMPTY_FIELD.sub(" ", fields).replace(",", "")
-
-
-def _are_spaces_cells(rows: str) -> bool:
-    """Return whether spaces lie inside a row or pad all to one width, and so do not just indent."""
-    lines = rows.strip("\n").split("\n")
-    is_padded = len(set(map(len, lines))) == 1 and any(line.endswith(" ") for line in lines)
-    return is_padded or bool(_INNER_SPACE.search(rows))
-
-
-def _could_be_solid(rows: str) -> bool:
-    """Return whether every row is the same `O O O`, which could be stripes or a solid block."""
-    lines = {line.rstrip() for line in rows.split("\n") if line.strip()}
-    return len(lines) == 1 and bool(_SPACED_ROW.fullmatch(lines.pop()))
+def write(colony: Colony) -> str:
+    """Return a colony as plaintext, which keeps its shape but not its position."""
+    cells = list_two_state_cells(colony).at_origin()
+    comments = format_comments(metadata_of(colony), "!")
+    # Golly detects the format by a first line that starts with `!`, so there is always a comment.
+    if colony.rule != CONWAY or not comments:
+        comments += f"!Rule: {colony.rule}\n"
+    box = cells.box
+    if not box:
+        return comments
+    line_length = box.width + 1  # with its line break
+    if line_length * box.height > limits.PATTERN_BYTES - len(comments):
+        raise InputError(f"a picture of {box.width:,}×{box.height:,} cells is too large; use RLE")
+    rows = np.full((box.height, line_length), ord("."), np.uint8)
+    rows[box.y1 - cells.ys, cells.xs] = ord("O")
+    rows[:, -1] = ord("\n")
+    return comments + rows.tobytes().decode()

@@ -9,17 +9,16 @@
 
 Life 1.05 has blocks of rows, each after the position of its top left corner. Life 1.06 has a pair
 of numbers for each cell. Xlife may mix the two, and has no header. In all of them, y is down.
-
-`detection.py` picks the reader, and `files.py` the writer.
 """
 
+import io
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from lifegen.base.files import make_error_at
-from lifegen.life.cells import Cells, check_reach
+from lifegen.life.cells import Cells, check_reach, make_reach_error
 from lifegen.life.colony import Colony, metadata_of
 from lifegen.patterns import grid
 from lifegen.patterns.comments import (
@@ -30,7 +29,6 @@ from lifegen.patterns.comments import (
     read_tagged_metadata,
 )
 from lifegen.patterns.conversion import list_two_state_cells, make_colony
-from lifegen.patterns.tables import parse_pairs
 from lifegen.rules.rule import CONWAY, RuleContext
 
 _HEADER = re.compile(r"(?im)^[ \t]*+#[ \t]*+life[ \t]*+1\.0[56]")  # `#Life 1.05`
@@ -49,7 +47,7 @@ _PIECE = re.compile(
       \#(?P<tag>[PRA]) (?:[ \t]*+ (?P<x>[+-]?\d{1,30}) [ \t,]++ (?P<y>[+-]?\d{1,30}))? [ \t]*+ $
     | \#(?!P[ \t]*[-+\d]|\#*+\.[.\#]*+$)[^\n]* | $
     | (?P<rows> (?:[ \t]*+ [.*O]++ [ \t]*+ (?:\n|\Z))++ )
-    | (?P<pairs> (?:[ \t]*+ [+-]?\d++ [ \t,]++ [+-]?\d++ [ \t]*+ (?:\n|\Z))++ )
+    | (?P<pairs> (?:[ \t]*+ [+-]?[0-9]++ [ \t,]++ [+-]?[0-9]++ [ \t]*+ (?:\n|\Z))++ )
     | (?P<mistake>.) )"""
 )
 
@@ -97,9 +95,18 @@ def _read_blocks(text: str) -> Iterator[Cells]:
             yield grid.find_live_cells("\n".join(rows), alive="*O").moved(column, -row)
             row += len(rows)
         elif piece["pairs"]:
-            pairs = parse_pairs(piece["pairs"])
-            cells = Cells(pairs.xs, -pairs.ys)
+            cells = _read_pairs(piece["pairs"])
             yield cells.moved(column, -row) if are_pairs_relative else cells
+
+
+def _read_pairs(text: str) -> Cells:
+    """Return the cells in lines that each have two whole numbers."""
+    try:
+        pairs = np.loadtxt(io.StringIO(text.replace(",", " ")), np.int64, ndmin=2)
+    except ValueError:  # A number has more than 64 bits.
+        raise make_reach_error() from None
+    check_reach(max(int(pairs.max()), -int(pairs.min())))
+    return Cells.distinct(pairs[:, 0], -pairs[:, 1])
 
 
 def write(colony: Colony) -> str:

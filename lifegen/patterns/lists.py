@@ -1,42 +1,49 @@
-"""Reads lists of cells and matrices, as Python, JSON, NumPy and Mathematica write them.
+"""Reads lists of cells and matrices, as JSON, Python, NumPy and Mathematica write them.
 
-cells = [(0, 0), (1, 0), (2, 0)]                   pairs of x and y, with y up
-{{0, 1, 0}, {0, 0, 1}, {1, 1, 1}}                  a matrix, top row first
-{"name": "Domino", "cells": [[0, 0], [1, 0]]}      JSON, which may also give a rule
-[{"x": 0, "y": 0}, {"x": 1, "y": 0}]
-[".O.", "..O", "OOO"]
+    cells = [(0, 0), (1, 0), (2, 0)]                   pairs of x and y, with y up
+    {{0, 1, 0}, {0, 0, 1}, {1, 1, 1}}                  a matrix, top row first
+    {"name": "Domino", "cells": [[0, 0], [1, 0]]}      JSON, which may also give a rule
+    [{"x": 0, "y": 0}, {"x": 1, "y": 0}]
+    [".O.", "..O", "OOO"]
 
-`detection.py` picks this reader when a text looks like such a list.
+The other languages' lists are respelled as JSON. A `.npy` file holds pairs or a matrix too.
 """
 
+import io
 import json
 import re
+from itertools import islice
+from tokenize import TokenError
 from typing import Any
+
+import numpy as np
 
 from lifegen.base.errors import InputError, quote_value
 from lifegen.base.files import make_error_at
-from lifegen.life.cells import Cells
+from lifegen.life.cells import Cells, is_grid_row, parse_cell, parse_state_grid
 from lifegen.life.colony import Colony, colony_of
 from lifegen.patterns import grid
 from lifegen.patterns.comments import find_content_start, make_metadata
-from lifegen.patterns.tables import NOT_A_CELL, STATE_NAMES, WHOLE_NUMBER, parse_pairs, parse_state
+from lifegen.patterns.tables import NOT_A_CELL, STATE_NAMES, TIME_NAMES, parse_state
 from lifegen.rules.rule import CONWAY, RuleContext
+
+NPY_MAGIC = np.lib.format.MAGIC_PREFIX
+SEVERAL_BOARDS = (
+    "these are several boards, but a colony is one; to play them, use `lifegen.animate(boards)` "
+    "in Python, or save them with `numpy.save` and give that file as `boards`"
+)
 
 # What may come before the first bracket: `cells = `, `glider := ` or `a = np.array`.
 _ASSIGNMENT = r"\s*+(?:\w++\s*+:?=\s*+)?(?:(?:np\.|numpy\.)?array(?=\())?"
 # The same, if brackets follow and then a number, a boolean or a closing bracket: `cells = [(0`.
 _LIST_START = re.compile(rf"(?i){_ASSIGNMENT}(?=[\[({{][\s\[({{]*+(?:[-+\d\])}}]|true|false))")
 _JSON_START = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"|\s*+\[\s*+"')  # `{"`, `[{"` or `["`
-_PUNCTUATION = r"[\s,;\[\](){}]"
-# Pairs in any kind of brackets, and punctuation: `[(0, 0), {1, -2}]`.
-_PAIRS = re.compile(
-    rf"(?:[\[({{]\s*+{WHOLE_NUMBER}[\s,]++{WHOLE_NUMBER}[\s,]*+[\])}}]|{_PUNCTUATION})*+"
-)
-_BIT = r"(?:[01](?:\.0*+)?|true|false)(?=[\s,\])}])"  # `1`, `0.`, `1.0` or `true`
-# Rows of bits in any kind of brackets, and punctuation: `[[0, 1, 0], [1. 1. 1.]]`.
-_MATRIX = re.compile(rf"(?i)(?:[\[({{]\s*+(?:{_BIT}[\s,]*+)++[\])}}]|{_PUNCTUATION})*+")
-_INNERMOST = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")  # brackets with none inside: `(0, 1)`
-_DTYPE = re.compile(r"dtype=[\w.]+")  # NumPy's `dtype=np.uint8`
+_SQUARE_BRACKETS = str.maketrans("({)}", "[[]]")
+# What JSON does without: NumPy's `dtype=uint8`, the point of `1.`, a sign `+`, or `;` after a list.
+_NEEDLESS = re.compile(r"dtype=[\w.]++|(?<=\d)\.(?!\d)|(?<![\w.])\+|(?<=\]);")
+_TRAILING_COMMA = re.compile(r",(?=\s*+\])")
+_MISSING_COMMA = re.compile(r"(?<=[\w\]])\s(?=\s*+[-\w\[])|(?<=\])(?=\[)")  # NumPy prints `[0 1]`.
+_INNERMOST = re.compile(r"[\[({][^\[\](){}]*+[\])}]")  # brackets with none inside: `(0, 1)`
 
 
 def recognises(text: str) -> bool:
@@ -49,63 +56,76 @@ def read(text: str, rules: RuleContext) -> Colony:
     """Return the colony in a list, a matrix or JSON."""
     text = text.replace("−", "-")  # a typeset minus sign
     start = find_content_start(text)
-    opening = _LIST_START.match(text, start)
-    if not opening:
-        return _read_json(_decode_json(text, start), rules)
-    # Spaces keep all else in its place, for the sake of errors.
-    text = _DTYPE.sub(lambda match: " " * len(match[0]), text)
-    return colony_of(_read_brackets(text, opening.end()))
+    if opening := _LIST_START.match(text, start):
+        return colony_of(_read_brackets(text, opening.end()))
+    value = _decode_json(text[start:], text, start, "not valid JSON")
+    return colony_of(_read_items(value)) if isinstance(value, list) else _read_object(value, rules)
+
+
+def read_npy(data: bytes, rules: RuleContext) -> Colony:
+    """Return the colony in a `.npy` file, as it would be read from an array in Python."""
+    try:
+        array = np.load(io.BytesIO(data), allow_pickle=False)
+    except (ValueError, TypeError, SyntaxError, TokenError, EOFError, MemoryError):
+        raise InputError("it is not an array of numbers that NumPy saved, or is damaged") from None
+    if array.ndim != 2:
+        cause = f"expected rows and columns, not the shape {array.shape}"
+        raise InputError(SEVERAL_BOARDS if array.ndim == 3 else cause)
+    if not (len(array) and is_grid_row(array[0])):
+        return colony_of(Cells.of(array))
+    states = parse_state_grid(array, rules.default.transition.states)
+    return colony_of(Cells.of_grid(states), rules.default)
 
 
 def _read_brackets(text: str, start: int) -> Cells:
     """Return the cells of the pairs or the matrix whose first bracket is at `start`."""
-    is_matrix = _starts_with_row(text, start)
-    valid_part = (_MATRIX if is_matrix else _PAIRS).match(text, start)
-    if valid_part and valid_part.end() < len(text):
-        cause = f"{NOT_A_CELL}, and a row of a grid has only 0 and 1" if is_matrix else NOT_A_CELL
-        raise make_error_at(text, valid_part.end(), cause)
-    for opening, closing in [("(", ")"), ("[", "]"), ("{", "}")]:
-        if text.count(opening, start) != text.count(closing, start):
-            raise make_error_at(
-                text, len(text.rstrip()), "the list of cells has unbalanced brackets"
-            )
-    return _read_matrix(text, start) if is_matrix else parse_pairs(text[start:])
+    # Each step keeps every character in its place, so that an error points at what was typed.
+    spelled = f"[{text[start:].lower().translate(_SQUARE_BRACKETS)}]"
+    if spelled.count("[") != spelled.count("]"):
+        raise make_error_at(text, len(text.rstrip()), "the list of cells has unbalanced brackets")
+    spelled = _NEEDLESS.sub(lambda needless: " " * len(needless[0]), spelled)
+    spelled = _MISSING_COMMA.sub(",", _TRAILING_COMMA.sub(" ", spelled))
+    items = _decode_json(spelled, text, start - 1, f"{NOT_A_CELL}, and a row has only 0 and 1")
+    while len(items) == 1 and (not items[0] or isinstance(items[0][0], list)):
+        (items,) = items
+    if mistake := _find_mistake(items):
+        index, cause = mistake
+        bracket = next(islice(_INNERMOST.finditer(text, start), index, None), None)
+        raise make_error_at(text, bracket.start() if bracket else start, cause)
+    return Cells.of(items)
 
 
-def _starts_with_row(text: str, start: int) -> bool:
-    """Return whether the first item is a row of a matrix, and not a cell.
-
-    Two numbers are a cell, but any other count of them is a row, and so are two booleans.
-    """
-    first = _INNERMOST.search(text, start)
-    words = re.findall(r"[^\s,]+", first[1].lower()) if first else []
-    return len(words) not in (0, 2) or "true" in words or "false" in words
-
-
-def _read_matrix(text: str, start: int) -> Cells:
-    rows: list[str] = []
-    for row in _INNERMOST.finditer(text, start):
-        digits = row[1].lower().replace("true", "1").replace("false", "0")
-        rows.append(re.sub(r"\.0*|[\s,]+", "", digits))  # `1.0, 0.0` becomes `10`.
-        if len(rows[-1]) != len(rows[0]):
-            cause = f"this row has {len(rows[-1])} cells, but the first has {len(rows[0])}"
-            raise make_error_at(text, row.start(), cause)
-    return grid.find_live_cells("\n".join(rows), alive="1")
-
-
-def _decode_json(text: str, start: int) -> Any:
+def _decode_json(spelled: str, text: str, start: int, cause: str) -> Any:
+    """Return the value of some JSON, which stands for `text` from `start` on."""
     try:
-        return json.loads(text[start:])
+        return json.loads(spelled)
     except json.JSONDecodeError as error:
-        raise make_error_at(text, start + error.pos, f"not valid JSON: {error.msg}") from None
+        offset = min(start + error.pos, len(text))
+        raise make_error_at(text, offset, f"{cause}: {error.msg}") from None
     except (RecursionError, ValueError):
-        raise InputError("the JSON is nested too deeply, or has too long a number") from None
+        raise InputError("the list is nested too deeply, or has too long a number") from None
 
 
-def _read_json(value: Any, rules: RuleContext) -> Colony:
-    """Return the colony in a JSON list, or in an object that has one such list under any key."""
-    if isinstance(value, list):
-        return colony_of(_read_json_cells(value))
+def _find_mistake(items: list[Any]) -> tuple[int, str] | None:
+    """Return the index of the first item that is neither a cell nor a row, and what is wrong."""
+    is_matrix = bool(items) and is_grid_row(items[0])
+    for index, item in enumerate(items):
+        if isinstance(item, list) and item and isinstance(item[0], list):
+            return index, SEVERAL_BOARDS
+        if not is_matrix:
+            try:
+                parse_cell(item)
+            except InputError as error:
+                return index, str(error)
+        elif not isinstance(item, list) or item.count(0) + item.count(1) != len(item):
+            return index, f"{NOT_A_CELL}, and a row has only 0 and 1, not {quote_value(item)}"
+        elif len(item) != len(items[0]):
+            return index, f"this row has {len(item)} cells, but the first has {len(items[0])}"
+    return None
+
+
+def _read_object(value: dict[str, Any], rules: RuleContext) -> Colony:
+    """Return the colony in a JSON object that has one list of cells, under any key."""
     keys = [key for key in value if isinstance(value[key], list) and _may_be_cells(value[key])]
     if len(keys) > 1:
         raise InputError(f"it is unclear whether {keys[0]!r} or {keys[1]!r} holds the cells")
@@ -113,7 +133,7 @@ def _read_json(value: Any, rules: RuleContext) -> Colony:
         raise InputError('no pattern here: expected JSON such as {"cells": [[0, 0], [1, 0]]}')
     name, author, about = (str(value.get(key) or "") for key in ("name", "author", "description"))
     rule = rules.parse(value.get("rule") or value.get("rules") or CONWAY)
-    return colony_of(_read_json_cells(value[keys[0]]), rule, make_metadata([about], name, author))
+    return colony_of(_read_items(value[keys[0]]), rule, make_metadata([about], name, author))
 
 
 def _may_be_cells(items: list[Any]) -> bool:
@@ -124,11 +144,18 @@ def _may_be_cells(items: list[Any]) -> bool:
     return isinstance(first, list | dict) or (isinstance(first, str) and grid.is_row(first))
 
 
-def _read_json_cells(items: list[Any]) -> Cells:
+def _read_items(items: list[Any]) -> Cells:
+    """Return the cells of a JSON list of text rows, of objects, of pairs or of rows."""
     if all(isinstance(item, str) for item in items):
         return grid.read_rows(items)
     if all(isinstance(item, dict) for item in items):
-        return Cells.of((item.get("x"), item.get("y")) for item in items if _is_alive(item))
+        for key in TIME_NAMES:
+            if any(item.get(key) != items[0].get(key) for item in items):
+                raise InputError(f"the key {key!r} changes; keep the cells of one generation")
+        return Cells.of((item["x"], item["y"]) for item in items if _is_alive(item))
+    if mistake := _find_mistake(items):
+        index, cause = mistake
+        raise InputError(f"item {index + 1:,} of the list: {cause}")
     return Cells.of(items)
 
 

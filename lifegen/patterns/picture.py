@@ -7,8 +7,6 @@ The simplest picture is a PBM file, in which 1 is black:
     0 1 0
     0 0 1
     1 1 1
-
-`files.py` hands it any file whose first bytes are those of a picture.
 """
 
 import re

@@ -6,8 +6,8 @@
     bo$2bo$3o!
 
 Comments come first. Golly's `#CXRLE` line gives the top left corner and the generation. Then come a
-header, which may be missing, and the body. This module handles all but the body's runs, which
-`runs.py` reads and `runs_writer.py` writes.
+header, which may be missing, and the body. This module handles all but the body's runs, which are
+in `runs.py`.
 """
 
 import re
@@ -25,7 +25,6 @@ from lifegen.patterns.comments import (
     parse_rule_at,
 )
 from lifegen.patterns.conversion import choose_generation_to_save, count_file_states, make_colony
-from lifegen.patterns.runs_writer import encode_runs
 from lifegen.rules.rule import CONWAY, RuleContext
 from lifegen.rules.topology import Topology
 
@@ -196,5 +195,5 @@ def write(colony: Colony) -> str:
     body = ""
     if cells.box:
         alphabet = runs.Alphabet(rule_of(colony).transition.states)
-        body = encode_runs(cells.xs - box.x0, box.y1 - cells.ys, cells.states, alphabet)
+        body = runs.encode_runs(cells.xs - box.x0, box.y1 - cells.ys, cells.states, alphabet)
     return f"{position}\n{comments}{header}\n{body}!\n"

@@ -1,6 +1,4 @@
-"""Reads the runs that make the body of an RLE or MCell file. `runs_writer.py` writes them.
-
-`rle.py`, `mcell.py` and `catalogue.py` call `decode_runs`. These are two bodies:
+"""Reads and writes the runs that make the body of an RLE or MCell file. These are two bodies:
 
     bo$2bo$3o!        two states: `b` is dead and `o` is alive
     .A$2.B$3pA!       more states: `.` is 0, `A` to `X` are 1 to 24, `pA` is 25, and so on
@@ -38,6 +36,9 @@ _MOST_DIGITS = 19  # in a count that fits in 64 bits
 _DISTANCE_MARGIN = 3
 _SAFE_ROW_WIDTH = 1e17  # Rows that cannot be wider than this are not measured one by one.
 
+_LINE_WIDTH = 70
+_POWERS_OF_TEN = 10 ** np.arange(_MOST_DIGITS)
+
 # What a code can mean, besides a state.
 _ROW_END = -1
 _UNKNOWN = -2
@@ -55,7 +56,7 @@ class Alphabet(NamedTuple):
         return [".", *map("".join, pairs)][: self.states]
 
 
-def code_of(symbol: str) -> int:
+def _code_of(symbol: str) -> int:
     return int.from_bytes(symbol.encode("ascii", "replace"))
 
 
@@ -68,7 +69,7 @@ def _make_state_table(alphabet: Alphabet) -> NDArray[np.int16]:
     meanings |= {symbol: state for state, symbol in enumerate(alphabet.list_symbols())}
     table = np.full(1 << 15, _UNKNOWN, np.int16)
     for symbol, meaning in meanings.items():
-        table[code_of(symbol)] = meaning
+        table[_code_of(symbol)] = meaning
     return table
 
 
@@ -122,7 +123,7 @@ def _locate_unknown_symbol(text: str, start: int, end: int, alphabet: Alphabet) 
     suspects = re.compile(rf"[{alphabet.prefixes}][ \t\n]*+[A-X]|[^0-9bo$. \t\n]")
     matches = suspects.finditer(without_comments, start, end)
     symbols = ((match.start(), re.sub("[ \t\n]", "", match[0])) for match in matches)
-    unknown = ((at, symbol) for at, symbol in symbols if state_table[code_of(symbol)] == _UNKNOWN)
+    unknown = ((at, symbol) for at, symbol in symbols if state_table[_code_of(symbol)] == _UNKNOWN)
     offset, symbol = next(unknown)
     if symbol[-1] not in _CAPITALS:
         cause = f"unexpected {symbol!r} in RLE, which has only counts, states, $ and a final !"
@@ -284,3 +285,44 @@ def _read_counts(codes: Codes) -> tuple[Codes, Ints]:
     if not counts.all():
         raise InputError("the RLE has a run of length 0")
     return codes.take(symbol_indexes), counts
+
+
+def encode_runs(columns: Ints, rows: Ints, states: States, alphabet: Alphabet) -> str:
+    """Return the runs, with no final `!`, for one or more cells in reading order.
+
+    Columns and rows count from 0 at the top left corner.
+    """
+    symbols = ["b", "o"] if alphabet.states == 2 else alphabet.list_symbols()
+    code_of_state = np.array(list(map(_code_of, symbols)), np.uint16)
+    # Before each cell: how many rows end, and then how many dead cells there are.
+    row_ends = np.diff(rows, prepend=0)
+    gaps = np.where(row_ends > 0, columns, np.diff(columns, prepend=-1) - 1)
+    changes_state = np.diff(states, prepend=np.uint8(0)) != 0
+    starts = np.flatnonzero((row_ends > 0) | (gaps > 0) | changes_state)
+    lengths = np.diff(starts, append=len(rows))
+    # Each run of live cells makes three runs: `$`, dead cells and itself. Empty ones are dropped.
+    counts = np.stack([row_ends[starts], gaps[starts], lengths], axis=1).ravel()
+    three_codes = np.uint16(ord("$")), code_of_state[0], code_of_state[states[starts]]
+    codes = np.stack(np.broadcast_arrays(*three_codes), axis=1).ravel()
+    is_needed = counts > 0
+    return _format_lines(codes[is_needed], counts[is_needed])
+
+
+def _format_lines(codes: Codes, counts: Ints) -> str:
+    """Return runs as text, in lines that break only between runs."""
+    digit_counts = np.searchsorted(_POWERS_OF_TEN, counts, "right")
+    digit_counts[counts == 1] = 0  # A count of 1 is not written.
+    has_prefix = codes > 255
+    lengths = digit_counts + has_prefix + 1
+    ends = np.cumsum(lengths)
+    # Leave a gap for each line break, early enough that the longest run cannot overfill a line.
+    ends += (ends - 1) // (_LINE_WIDTH - int(lengths.max()))
+    text = np.full(ends[-1], ord("\n"), np.uint8)
+    # Each run is filled in from its end: the letter, any prefix, and then the digits.
+    text[ends - 1] = codes & 255
+    text[ends[has_prefix] - 2] = codes[has_prefix] >> 8
+    ends -= has_prefix
+    for power in range(int(digit_counts.max())):
+        long_enough = np.flatnonzero(digit_counts > power)
+        text[ends[long_enough] - 2 - power] = ord("0") + counts[long_enough] // 10**power % 10
+    return text.tobytes().decode()

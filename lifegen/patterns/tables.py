@@ -1,103 +1,139 @@
-"""Reads tables of cells, as spreadsheets and Markdown write them, with a cell in each row.
+"""Reads tables, as spreadsheets, pandas, NumPy and Markdown write them.
 
-    0 0          A blinker          | row | col |
-    1 0          x,y,alive          | --- | --- |
-    2 0          0,0,1              | 0   | 0   |
-                 1,0,1              | 0   | 1   |
-                 2,0,1              | 0   | 2   |
+    0 0          x,y,alive          | row | col |          ,0,1,2
+    1 0          0,0,1              | --- | --- |          0,0,1,0
+    2 0          1,0,0              | 0   | 0   |          1,0,0,1
+                 2,0,1              | 0   | 1   |          2,1,1,1
 
-Two columns with no names are x and y. y counts upwards, but a column named `row` downwards.
-
-`detection.py` picks this reader when a text looks like such a table.
+A table lists cells if it has two columns of numbers, or columns named `x` and `y`, or `row` and
+`col`. y counts upwards, and `row` downwards. Any other table is a grid, with a cell in each field.
+Above either kind there may be titles, and a header that names or numbers the columns.
 """
 
+import csv
 import re
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from lifegen.base.errors import quote_value
+from lifegen.base.errors import InputError, quote_value
 from lifegen.base.files import make_error_at
 from lifegen.base.geometry import Cell
-from lifegen.life.cells import Cells, check_reach, make_reach_error
-from lifegen.life.colony import Colony, colony_of
-from lifegen.patterns.comments import find_content_start, make_metadata, reject_spreadsheet_errors
+from lifegen.life.cells import Cells, check_reach
+from lifegen.life.colony import Colony, centre_on_grid
+from lifegen.patterns import grid
+from lifegen.patterns.comments import check_rule_in_prose
+from lifegen.patterns.conversion import make_colony
+from lifegen.patterns.grid import Line
 from lifegen.rules.rule import RuleContext
 
-
-class _Axes(NamedTuple):
-    """Names the two columns that give a cell's position."""
-
-    x_name: str
-    y_name: str
-    y_sign: int  # -1 if the column counts downwards
-
-
-class _Heading(NamedTuple):
-    """Describes the lines above a table's numbers."""
-
-    end: int  # the offset at which the rows start
-    title: list[str]
-    names: list[str]  # of the columns, in lower case
-
-
-# `-12`, `3.` or `3.00`, but not `3.000`, which in some countries is three thousand.
-WHOLE_NUMBER = r"[+-]?[0-9]++(?:\.0{0,2}+)?"
 NOT_A_CELL = "a cell is two whole numbers, x and y"
-# The names of a column, or of a key in JSON, that says whether a cell is alive.
-STATE_NAMES = frozenset(
-    {"alive", "is_alive", "isalive", "live", "living", "on", "state", "status", "value"}
-)
+# The names of a column, or of a key in JSON, that says whether a cell is alive, or when.
+STATE_NAMES = ("alive", "is_alive", "isalive", "live", "living", "on", "state", "status", "value")
+TIME_NAMES = ("frame", "gen", "generation", "step", "t", "tick", "time")
 
+_INDEX_NAMES = ("", "#", "i", "id", "index", "n", "unnamed: 0")
+_AXIS_NAMES = {
+    "x": "x",
+    "y": "y",
+    "col": "x",
+    "cols": "x",
+    "column": "x",
+    "row": "row",
+    "rows": "row",
+}
 _STATE_WORDS = dict.fromkeys(["1", "1.0", "true", "yes", "alive", "live", "on"], True)
 _STATE_WORDS |= dict.fromkeys(["0", "0.0", "false", "no", "dead", "off"], False)
-_INDEX_NAMES = ("", "#", "i", "id", "index", "n", "unnamed: 0")
-_TIME_NAMES = ("frame", "gen", "generation", "step", "t", "tick", "time")
-_X_AND_Y = _Axes("x", "y", 1)
-_KNOWN_AXES = [_X_AND_Y, _Axes("col", "row", -1), _Axes("column", "row", -1)]
 
-_NUMBER = re.compile(r"[+-]?[0-9]{1,40}(?:\.[0-9]{0,40})?(?:[eE][+-]?[0-9]{1,2})?")  # `-1.5e+03`
-_DELIMITER = re.compile(r"[,;\t|]")
-_PADDING = r"""[ \t,;|"']*+"""  # what may be at either end of a row
-_GAP = r"""[ \t,;|"']++"""  # what is between two numbers
-# A line of two or more numbers and nothing else: `1,0,1` or `| 0 | 2.5 |`.
-_ROW_OF_NUMBERS = re.compile(
-    rf"(?m)^{_PADDING}(?>{_NUMBER.pattern})(?:{_GAP}(?>{_NUMBER.pattern}))++{_PADDING}$"
-)
-# Lines that each have two whole numbers or none: `0,0\n1,0\n`.
-_ROWS_OF_PAIRS = re.compile(
-    rf"(?:{_PADDING}(?:{WHOLE_NUMBER}{_GAP}{WHOLE_NUMBER}{_PADDING})?(?:\n|\Z))*+"
-)
-# Any line but a blank one, a comment, or the `| --- | --- |` under a Markdown table's heading.
-_CONTENT_LINE = re.compile(rf"(?m)^(?![ \t]*+#|{_PADDING}$|[ |:]*+-[ :-]*+\|[ |:-]*+$)[^\n]+")
-# A million characters, and the rest of any number that they end in.
-_CHUNK = re.compile(r"(?s).{1,1000000}[0-9.]*")
-_INTEGER_PART = re.compile(r"(-?[0-9]+)(?:\.0*)?")  # the `-3` of `-3.0`
+_DELIMITERS = "\t;|,"  # A comma is last, since it may also be a decimal point.
+_NUMBER = re.compile(r"[+-]?[0-9]{1,40}(?:[.,][0-9]{0,40})?(?:[eE][+-]?[0-9]{1,2})?")  # `-1.5e+03`
+# Excel's `sep=;`, or the `| --- | --- |` under the header of a Markdown table.
+_LAYOUT_LINE = re.compile(r'"?sep=.[",;\s]*+|[ |:]*+-{2}[ :-]*+\|[ |:-]*+')
+# `#N/A`, `#REF!` or `#DIV/0!` at the start of a line, followed by another field.
+_FAILED_FORMULA = re.compile(r"(?m)^#(?:N/A|[A-Z/0]{3,7}[!?])(?=[,;\t]| +-?\d)")
+_OTHER_DIGITS = set("23456789")  # than those of a matrix
+_MOST_HEADING_ROWS = 5
+_SAMPLE_ROWS = 100  # that are enough to tell what kind of table it is
 
-_HEADING_SIZE = 2000  # characters
-_MOST_TITLE_LINES = 4
-_LONGEST_NUMBER = 30  # characters; a longer one is refused without being converted
+
+class _Row(NamedTuple):
+    """Holds a line of a table, and its fields."""
+
+    line: Line
+    fields: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [field for field in self.fields if field]
 
 
 def recognises(text: str) -> bool:
-    start = find_content_start(text)
-    return _find_heading(text[: start + _HEADING_SIZE].replace("−", "-"), start) is not None
+    """Return whether a text starts like a table, though it may have mistakes."""
+    lines = grid.sample_lines(text.replace("−", "-"))[:_SAMPLE_ROWS]
+    lines = lines[1:] if grid.has_size_line(lines) else lines
+    delimiter = _choose_delimiter(lines)
+    rows: list[_Row] = []
+    with suppress(InputError):  # One line at a time, a stray quotation mark hides no others.
+        rows += (row for line in lines for row in _split_fields([line], delimiter) if row.filled)
+    heading = _take_heading(rows)
+    body = rows[len(heading) :]
+    if heading and not body:  # It may be a table with no cells.
+        names = heading[-1].filled
+        return bool(_find_axes(names)) and all(name.lower() in _AXIS_NAMES for name in names)
+    if heading and _find_axes(heading[-1].fields):
+        return any(_NUMBER.fullmatch(field) for row in body for field in row.fields)
+    if not body or len(heading) > _MOST_HEADING_ROWS:
+        return False
+    has_numbers = any(
+        len(row.filled) > 1 and all(map(_NUMBER.fullmatch, row.filled)) for row in body
+    )
+    has_fields = any(len(row.fields) > 1 for row in body)
+    return has_numbers or (
+        has_fields and all(_is_value(each) for row in body[:2] for each in row.filled)
+    )
 
 
 def read(text: str, rules: RuleContext) -> Colony:
-    """Return the colony in a table, with any title as its comments. A table names no rule."""
-    text = text.replace("−", "-")  # a typeset minus sign
-    reject_spreadsheet_errors(text)
-    start = find_content_start(text)
-    heading = _find_heading(text[: start + _HEADING_SIZE], start)
-    assert heading
-    if heading.names == ["x", "y"] and _ROWS_OF_PAIRS.fullmatch(text, heading.end):
-        cells = parse_pairs(text[heading.end :])
+    """Return the colony in a table, with any titles among its comments."""
+    if failed := _FAILED_FORMULA.search(text):  # It would pass for a comment.
+        raise make_error_at(text, failed.start(), f"expected a number, not {failed[0]}")
+    lines = grid.split_lines(text.replace("−", "-"))  # a typeset minus sign
+    comments = grid.find_comments(lines)
+    size, lines = grid.select_rows(lines, comments)
+    delimiter = _choose_delimiter(lines[:_SAMPLE_ROWS])
+    sample = list(
+        islice((row for row in _split_fields(lines, delimiter) if row.filled), _SAMPLE_ROWS)
+    )
+    heading = _take_heading(sample)
+    body = sample[len(heading) :]
+    header = _choose_header(heading, comments, body, delimiter)
+    start = body[0].line.number if heading and body else 0
+    rows = _split_fields([line for line in lines if line.number >= start and body], delimiter)
+    titles = [Line(row.line.number, "!" + " ".join(row.filled)) for row in heading if row != header]
+    rule, metadata = grid.read_comments(sorted(comments + titles), rules)
+    for row in heading:
+        check_rule_in_prose(row.line.text, str(rule), row.line.number)
+    names = [name.lower() for name in header.fields] if header else []
+    if _find_axes(names):
+        return make_colony(_read_positions(rows, names), rule, metadata)
+    if not body:
+        raise lines[0].make_error(NOT_A_CELL)
+    if _has_index(names, body):
+        rows = (_Row(line, fields[1:]) for line, fields in rows)
+        body = [_Row(line, fields[1:]) for line, fields in body]
+    if _lists_positions(body):
+        if size:
+            raise size.make_error(NOT_A_CELL)
+        cells = _read_positions((_Row(row.line, row.filled) for row in rows), ["x", "y"])
     else:
-        cells = Cells.of(_read_row_by_row(text, heading))
-    return colony_of(cells, metadata=make_metadata(heading.title))
+        cells = centre_on_grid(_read_grid(list(rows), size), rule.topology)
+    return make_colony(cells, rule, metadata)
 
 
 def parse_state(word: str) -> bool | None:
@@ -105,113 +141,228 @@ def parse_state(word: str) -> bool | None:
     return _STATE_WORDS.get(word.lower())
 
 
-def parse_pairs(text: str) -> Cells:
-    """Return the cells in a text known to hold only pairs of whole numbers and punctuation."""
-    chunks = [np.empty(0, np.int64)]
-    for chunk in _CHUNK.finditer(text):
-        words = _INTEGER_PART.findall(chunk[0])
-        if max(map(len, words), default=0) > _LONGEST_NUMBER:
-            raise make_reach_error()
-        numbers = list(map(int, words))
-        check_reach(max(map(abs, numbers), default=0))
-        chunks.append(np.array(numbers, np.int64))
-    xs, ys = np.concatenate(chunks).reshape(-1, 2).T
-    return Cells.distinct(xs, ys)
+def _choose_delimiter(lines: Sequence[Line]) -> str:
+    """Return the delimiter that is in most of these lines, or a space if there is none."""
+    texts = [line.text for line in lines if not _is_words(re.split(r"[\s;|,]", line.text))]
+
+    def count_lines(delimiter: str) -> tuple[int, int]:
+        inside = sum(delimiter in text.strip(f" {_DELIMITERS}") for text in texts)
+        return inside, sum(delimiter in text for text in texts)
+
+    texts = texts or [line.text for line in lines]
+    best = max(_DELIMITERS, key=count_lines)
+    inside, anywhere = count_lines(best)
+    is_spaced = any(" " in text.strip(f" {_DELIMITERS}") for text in texts)
+    return best if inside or (anywhere and not is_spaced) else " "
 
 
-def _split_fields(line: str) -> list[str]:
-    """Return a line's fields in lower case. Spaces separate them only if nothing else does."""
-    fields = _DELIMITER.split(line) if _DELIMITER.search(line) else line.split()
-    return [field.strip(" \"'").lower() for field in fields]
+def _split_fields(lines: Sequence[Line], delimiter: str) -> Iterator[_Row]:
+    """Yield the rows of these lines. A quoted field may go on over several."""
+    lines = [line for line in lines if not _LAYOUT_LINE.fullmatch(line.text)]
+    texts = (line.text for line in lines)
+    if delimiter == " ":
+        texts = (" ".join(text.split()) for text in texts)
+    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=delimiter != " ")
+    start = 0
+    try:
+        for fields in reader:
+            if reader.line_num > start + 1 and '"' not in lines[reader.line_num - 1].text:
+                raise lines[start].make_error("a quotation mark here is never closed")
+            yield _Row(lines[start], [field.strip(" \t';") for field in fields])
+            start = reader.line_num
+    except csv.Error as error:
+        raise lines[start].make_error(f"not valid CSV: {error}") from None
 
 
-def _find_axes(names: list[str]) -> _Axes | None:
-    for axes in _KNOWN_AXES:
-        if axes.x_name in names and axes.y_name in names:
-            return axes
+def _is_value(field: str) -> bool:
+    """Return whether a field is a number, or one cell of a grid."""
+    is_symbol = len(field) == 1 and (grid.is_row(field) or not field.isalpha())
+    return is_symbol or bool(_NUMBER.fullmatch(field)) or field.lower() in ("true", "false", "nan")
+
+
+def _is_words(fields: list[str]) -> bool:
+    """Return whether a row is mostly words. Any other is part of the table, however mistyped."""
+    words = [field for field in fields if any(map(str.isalpha, field)) and not _is_value(field)]
+    return 2 * len(words) > len(list(filter(None, fields)))
+
+
+def _counts_up(fields: Sequence[str]) -> bool:
+    """Return whether these fields are 0, 1, 2 and so on, or 1, 2, 3 and so on."""
+    numbers = [str(number) for number in range(len(fields) + 1)]
+    return list(fields) in (numbers[:-1], numbers[1:])
+
+
+def _take_heading(rows: list[_Row]) -> list[_Row]:
+    """Return the titles and the header with which these rows start."""
+    for count, row in enumerate(rows):
+        if _find_axes(row.fields) and not any(map(_NUMBER.fullmatch, row.fields)):
+            return rows[: count + 1]
+        if not _is_words(row.fields):
+            numbers = row.filled[1:] if row.fields[0].lower() in _INDEX_NAMES[1:] else row.filled
+            # Two numbers are a cell, unless they stand above an index and two more columns.
+            widths = {len(each.filled) for each in rows[count + 1 :]}
+            is_wide = len(numbers) > 2 or (
+                len(numbers) == 2 and widths == {3} and not row.fields[0]
+            )
+            is_numbered = is_wide and _counts_up(numbers) and bool(widths)
+            return rows[: count + 1 if is_numbered else count]
+    return rows
+
+
+def _choose_header(
+    heading: list[_Row], comments: list[Line], body: list[_Row], delimiter: str
+) -> _Row | None:
+    """Return the row that names or numbers the columns. NumPy writes it as a comment."""
+    if heading:
+        is_header = _find_axes(heading[-1].fields) or len(heading[-1].filled) > 1
+        is_title = delimiter == " " and not _find_axes(heading[-1].fields)
+        return heading[-1] if is_header and not is_title else None
+    above = [line for line in comments if body and line.number < body[0].line.number]
+    for line in above[-1:]:
+        names = re.split(r"[\s;|,]+", re.sub(r"^\s*[#!] *", "", line.text).rstrip())
+        if _find_axes(names) and len(names) == len(body[0].fields):
+            return _Row(line, names)
     return None
 
 
-def _find_heading(text: str, start: int) -> _Heading | None:
-    """Return the text above the numbers, which may be nothing, or None if this is no table."""
-    title: list[str] = []
-    has_numbers = bool(_ROW_OF_NUMBERS.search(text, start))
-    for line in _CONTENT_LINE.finditer(text, start):
-        names = _split_fields(line[0].rstrip(" ,;\t|"))
-        if _find_axes(names) and (has_numbers or _DELIMITER.search(line[0])):
-            return _Heading(line.end(), title, names)
-        if has_numbers and not _is_title(line[0]):
-            if len(title) > _MOST_TITLE_LINES:
-                return None
-            return _Heading(line.start(), title, ["x", "y"])
-        title.append(line[0].strip(" ,;\t|\"'"))
-    return None
+def _find_axes(names: list[str]) -> tuple[int, int, int] | None:
+    """Return the columns of x and y, and -1 if that of y counts downwards or else 1."""
+    lowered = [name.lower() for name in names]
+    axes = [_AXIS_NAMES.get(name) for name in lowered]
+    if len(list(filter(None, names))) == 2:  # Then `pos_x` or `Y (up)` can mean nothing else.
+        words = (re.findall("[a-z]+", name) for name in lowered)
+        axes = [next(filter(None, map(_AXIS_NAMES.get, each)), None) for each in words]
+    if "x" in axes and "y" in axes:
+        return lowered.index("x") if "x" in lowered else axes.index("x"), axes.index("y"), 1
+    return (axes.index("x"), axes.index("row"), -1) if "x" in axes and "row" in axes else None
 
 
-def _is_title(line: str) -> bool:
-    """Return whether a line is words, and not a row of the table.
-
-    A line with no word, or with a number and at most one more field, is a row, however mistyped.
-    """
-    fields = list(filter(None, _split_fields(line)))
-    is_cell = len(fields) <= 2 and any(map(_NUMBER.fullmatch, fields))
-    return not is_cell and not _ROW_OF_NUMBERS.fullmatch(line) and any(map(str.isalpha, line))
-
-
-def _read_row_by_row(text: str, heading: _Heading) -> Iterator[Cell]:
-    """Yield the live cells slowly, for a table with other columns, unusual numbers or mistakes."""
-    axes = _find_axes(heading.names) or _X_AND_Y
-    lines = list(_CONTENT_LINE.finditer(text, heading.end))
-    rows = [_read_row(line, heading.names) for line in lines]
-    known_names = (axes.x_name, axes.y_name, *_INDEX_NAMES)
-    other_names = [name for name in heading.names if name not in known_names]
-    state_name = next((name for name in other_names if name in STATE_NAMES), None)
-    for name in other_names:
-        words = [row.get(name, "") for row in rows]
-        _check_column(name, lines, words, is_state=name == state_name)
-    for line, row in zip(lines, rows, strict=True):
-        x, y = _parse_position(line, [row.get(axes.x_name, ""), row.get(axes.y_name, "")])
-        if not state_name or parse_state(row[state_name]):
-            yield x, axes.y_sign * y
+def _has_index(names: list[str], rows: list[_Row]) -> bool:
+    """Return whether the first column only numbers the rows, as pandas and R write it."""
+    numbers = [row.fields[0] for row in rows]
+    if not _counts_up(numbers) or len(rows[0].fields) < 3:
+        return False
+    if names and (names[0] in _INDEX_NAMES or len(names) == len(rows[0].fields) - 1):
+        return True
+    # With nothing to announce it, it must have a 2, which is no cell, and stand beside a grid.
+    return "2" in numbers and len(rows[0].filled) > 3
 
 
-def _read_row(line: re.Match[str], names: list[str]) -> dict[str, str]:
-    """Return a line's fields by the names of their columns. Refuse a line that has too many."""
-    fields = _split_fields(line[0])
-    if len(names) == 2:
-        fields = list(filter(None, fields))
-    if any(fields[len(names) :]):
-        raise make_error_at(line.string, line.start(), NOT_A_CELL)
-    return dict(zip(names, fields, strict=False))
+def _lists_positions(rows: list[_Row]) -> bool:
+    """Return whether a table that does not name its columns lists cells, and is not a grid."""
+    fields = {field for row in rows for field in row.filled}
+    if all(map(_find_symbol, fields)) and fields.isdisjoint(_OTHER_DIGITS):
+        if not all(map(_NUMBER.fullmatch, fields)):
+            return False
+        if fields == {"1"}:  # In such a grid, the dead cells are the empty fields.
+            return len({tuple(row.fields) for row in rows}) == 1 and len(rows[0].filled) == 2
+    return len(rows[0].filled) <= 2
 
 
-def _check_column(name: str, lines: list[re.Match[str]], words: list[str], is_state: bool) -> None:
-    """Refuse a column that may say that some rows are not live cells of this generation."""
-    states = [parse_state(word) for word in words]
-    if is_state and None in states:
-        row = states.index(None)
-        cause = f"expected 0 or 1 in the column {name!r}, not {quote_value(words[row])}"
-    elif name in _TIME_NAMES and len(set(words)) > 1:
-        row = next(row for row, word in enumerate(words) if word != words[0])
-        cause = f"the column {name!r} changes here; keep the rows of one generation"
-    elif not is_state and set(states) == {True, False}:
-        row = states.index(False)
-        cause = (
-            f"it is unclear whether {quote_value(name)} says which cells live; if so, call it alive"
-        )
-    else:
-        return
-    raise make_error_at(lines[row].string, lines[row].start(), cause)
+@lru_cache
+def _find_symbol(field: str) -> str | None:
+    """Return the one character that stands for a field of a grid, or None if it is no cell."""
+    if len(field) <= 1:
+        return field or " "  # A spreadsheet leaves a dead cell's field empty.
+    if _NUMBER.fullmatch(field):
+        return {Decimal(0): "0", Decimal(1): "1"}.get(Decimal(field.replace(",", ".")))
+    return {"false": "0", "true": "1"}.get(field.lower())
 
 
-def _parse_position(line: re.Match[str], fields: list[str]) -> Cell:
+def _read_grid(rows: list[_Row], size: Line | None) -> Cells:
+    packed = []
+    for line, fields in rows:
+        symbols = list(map(_find_symbol, fields))
+        if None in symbols:
+            field = fields[symbols.index(None)]
+            cause = (
+                f"{NOT_A_CELL}, and a grid has one symbol in each field, not {quote_value(field)}"
+            )
+            if line == rows[0].line:
+                cause += "; if this is a title or a header, delete it"
+            raise line.make_error(cause, max(0, line.text.find(field)))
+        packed.append("".join(filter(None, symbols)))
+    symbols_used = set("".join(packed))
+    if numbers := sorted(symbols_used & _OTHER_DIGITS):
+        line = next(row.line for row in rows if numbers[0] in row.fields)
+        cause = f"unexpected {numbers[0]!r}: {NOT_A_CELL}, and a grid of numbers has only 0 and 1"
+        raise line.make_error(cause, line.text.find(numbers[0]))
+    if len(symbols_used - {" "}) > 1:  # It has a dead symbol, so empty columns are only a margin.
+        margin = min(len(row) - len(row.lstrip()) for row in packed if row.strip())
+        packed = [row[margin:].rstrip() for row in packed]
+    return grid.read_cells([row.line for row in rows], packed, size)
+
+
+def _read_positions(rows: Iterable[_Row], names: list[str]) -> Cells:
+    """Return the live cells of a table that has one cell in each row."""
+    axes = _find_axes(names)
+    assert axes
+    x_column, y_column, y_sign = axes
+    others = [
+        _OtherColumn(column, name)
+        for column, name in enumerate(names)
+        if column not in (x_column, y_column) and name not in _INDEX_NAMES
+    ]
+    xs, ys = array("q"), array("q")
+    for line, fields in rows:
+        if not any(fields):
+            continue
+        if any(fields[len(names) :]):
+            raise line.make_error(NOT_A_CELL)
+        fields += [""] * (len(names) - len(fields))
+        x, y = _parse_position(line, fields[x_column], fields[y_column])
+        verdicts = [column.keeps(line, fields) for column in others]  # Each must see every row.
+        if all(verdicts):
+            check_reach(max(abs(x), abs(y)))
+            xs.append(x)
+            ys.append(y_sign * y)
+    for column in others:
+        column.check()
+    return Cells.distinct(np.array(xs, np.int64), np.array(ys, np.int64))
+
+
+class _OtherColumn:
+    """Watches a column that may say that some rows are not live cells of this generation."""
+
+    def __init__(self, column: int, name: str) -> None:
+        self._column = column
+        self._name = name
+        self._first_word: str | None = None
+        self._first_lines: dict[bool | None, Line] = {}  # by what the column's word there means
+
+    def keeps(self, line: Line, fields: list[str]) -> bool:
+        """Return whether a row is a live cell, as far as this column says."""
+        word = fields[self._column]
+        state = parse_state(word)
+        self._first_lines.setdefault(state, line)
+        self._first_word = self._first_word or word
+        if self._name in TIME_NAMES and word != self._first_word:
+            raise line.make_error(
+                f"the column {self._name!r} changes here; keep the rows of one generation"
+            )
+        if self._name in STATE_NAMES and state is None:
+            raise line.make_error(
+                f"expected 0 or 1 in the column {self._name!r}, not {quote_value(word)}"
+            )
+        return bool(state) or self._name not in STATE_NAMES
+
+    def check(self) -> None:
+        """Refuse a column of both 0 and 1 whose name does not say what they mean."""
+        if self._name not in STATE_NAMES and set(self._first_lines) == {True, False}:
+            name = quote_value(self._name)
+            cause = f"it is unclear whether {name} says which cells live; if so, call it alive"
+            raise self._first_lines[False].make_error(cause)
+
+
+def _parse_position(line: Line, x: str, y: str) -> Cell:
     """Return two fields of a line as whole numbers."""
-    numbers = [Decimal(field) for field in fields if _NUMBER.fullmatch(field)]
+    try:
+        return int(x), int(y)
+    except ValueError:
+        numbers = [Decimal(each.replace(",", ".")) for each in (x, y) if _NUMBER.fullmatch(each)]
     if len(numbers) != 2 or any(number != int(number) for number in numbers):
-        raise make_error_at(line.string, line.start(), NOT_A_CELL)
+        raise line.make_error(NOT_A_CELL)
     # If both end in `.000`, that is only how the numbers were formatted.
-    if fields[0].endswith(".000") != fields[1].endswith(".000"):
-        raise make_error_at(
-            line.string, line.start(), "write thousands without a point, as in 1000"
-        )
+    if x.endswith((".000", ",000")) != y.endswith((".000", ",000")):
+        raise line.make_error("write thousands without a point or a comma, as in 1000")
     return int(numbers[0]), int(numbers[1])

@@ -69,6 +69,20 @@ def test_any_grid_reads_as_its_picture(rows, dead, alive, separator, heading):
         "\n".join(" ".join(f"{n:.18e}" for n in row) for row in MATRIX),
         "0,1e0,0\n,,\n0,0,1\n \n1,1,1",
         ".@.\n..@\n@@@",
+        "sep=,\n0,1,0\n0,0,1\n1,1,1",
+        ",0,1,2,3\n0,0,1,0,0\n1,0,0,1,0\n2,1,1,1,0",
+        "0,1,2\n0,1,0\n0,0,1\n1,1,1",
+        "0,0,1,0\n1,0,0,1\n2,1,1,1",
+        '"","V1","V2","V3"\n"1",0,1,0\n"2",0,0,1\n"3",1,1,1',
+        "My glider,,\n,,\n0,1,0\n0,0,1\n1,1,1",
+        "A glider, going down\nA;B;C\n0,0;1,0;0,0\n0,0;0,0;1,0\n1,0;1,0;1,0",
+        "My glider\n\n.O.\n..O\nOOO",
+        "My glider\n0 1 0\n0 0 1\n1 1 1",
+        "# row col\n0 1\n1 2\n2 0\n2 1\n2 2",
+        "pos_y,pos_x\n" + "".join(f"{y},{x}\n" for x, y in GLIDER),
+        ",0,1\n" + "".join(f"{n},{x},{y}\n" for n, (x, y) in enumerate(GLIDER)),
+        "x,y,note\n" + "".join(f'{x},{y},"one, and\ntwo"\n' for x, y in GLIDER),
+        "\n".join(map(str, GLIDER)),
         "3\n010\n001\n111",
         json.dumps(MATRIX),
         json.dumps(np.array(MATRIX, bool).tolist(), indent=2),
@@ -114,6 +128,8 @@ def test_one_glider_in_more_forms(text):
         "#MCell 4.20\n#game Life\n#rule 23/36\n#l A",
         '{"rule": "B36/S23", "cells": [[0, 0]]}',
         "O\n!Rule: B36/S23",
+        "Rule: HighLife\nO.\n..",
+        "# rule = B36/S23\n0,0",
     ],
 )
 def test_a_rule_is_never_dropped(text):
@@ -129,9 +145,23 @@ def test_a_rule_is_never_dropped(text):
         ("010\n0011\n111", "2:1: this row has 4 cells"),
         ("[[0, 1, 0],\n [1, 1]]", "2:2: this row has 2 cells"),
         ("0,1,0\n0,2,1", "2:3: unexpected '2'"),
-        (".O.\nthe end", "2:1: unexpected 't'"),
+        (".O.\nthe end", "2:4: a grid cannot have spaces"),
+        ("11\n111\n111", "2:1: this row has 3 cells, but the first has 2"),
+        ("9 9\n.O.\n..O\nOOO", "1:1: this looks like a size, but the grid is 3×3"),
+        ("5\n.O.\n..O\nOOO", "1:1: this looks like a size"),
+        ("0,NaN,0\n0,0,1\n1,1,1", "1:3: .*not 'NaN'"),
+        ("Glider, 3, 3\n0,1,0\n0,0,1\n1,1,1", "1:1: .*a title"),
+        ('x,y,note\n0,0,"top\n1,0,\n2,0,', "2:1: a quotation mark"),
+        ("A glider in B36/S23\n.O.\n..O\nOOO", "1:13: it is unclear whether the pattern is for"),
+        ("In B36/S23\n0,1,0\n0,0,1", "1:4: it is unclear whether the pattern is for"),
+        (json.dumps([MATRIX, MATRIX]), "several boards.*lifegen.animate"),
+        (json.dumps({"frames": [MATRIX, MATRIX]}), "several boards"),
+        ("[[(0, 0), (1, 0)], [(0, 1), (1, 1)]]", "several boards"),
+        ('[{"x": 0, "y": 0, "t": 0}, {"x": 1, "y": 0, "t": 1}]', "the key 't' changes"),
+        ("[(0, 0),\n (1, 0.5)]", "2:2: a cell is two"),
+        ("[0 1 0; 0 0 1]", "1:7: a cell is two"),
         ("2 2\n.O.\n..O\nOOO", "1:1: this looks like a size"),
-        ("5,5\n***\n6,6", "3:1: it is unclear"),
+        ("5,5\n***\n6,6", "3:1: unexpected '6'"),
         ("..2.\n.22.", "no pattern"),
         ("5,5\n6,6\n---\n7,7", "3:1: a cell is two"),
         ("x,y,alive\n0,0,1\n1,0,2", "3:1: expected 0 or 1 in the column 'alive'"),
@@ -180,6 +210,48 @@ def test_arrays_of_two_columns():
     assert set(lifegen.evolve(np.array(MATRIX), 3)) == oracle.run(GLIDER, 3)
     with pytest.raises(LifegenError, match="rows of 0 and 1"):
         lifegen.Colony(np.array(MATRIX) * 2)
+
+
+def test_an_empty_field_is_a_dead_cell_even_if_the_first_row_has_two_ones():
+    assert set(parse_pattern("1,1,\n,1,1")) == {(0, 0), (1, 0), (1, -1), (2, -1)}
+
+
+@pytest.mark.parametrize("form", [list, tuple, np.array, lambda boards: np.array(boards).tolist()])
+def test_several_boards_are_not_merged_into_a_colony(form):
+    with pytest.raises(LifegenError, match=r"several boards.*lifegen\.animate"):
+        lifegen.render(form([np.array(MATRIX), np.eye(3, dtype=int)]), "a.gif")
+
+
+def test_lists_of_cells_are_still_parts():
+    parts = [np.array([[0, 0], [1, 0]]), np.array([[5, 5], [6, 5]])]
+    assert lifegen.load_config({"colony": parts}).colony.population == 4
+
+
+@pytest.mark.parametrize("array", [MATRIX, np.array(MATRIX, bool), sorted(GLIDER)], ids=range(3))
+def test_a_saved_array_is_a_colony(array):
+    np.save("a.npy", array)
+    assert set(lifegen.load_config(write("a.yaml", "colony: a.npy")).colony) == GLIDER
+
+
+def test_a_saved_array_has_the_states_of_the_configs_rule():
+    np.save("a.npy", [[1, 2, 0, 2]])
+    colony = lifegen.load_config({"colony": "a.npy", "rule": "B2/S/3"}).colony
+    assert colony.to_array().tolist() == [[1, 2, 0, 2]]
+
+
+@pytest.mark.parametrize(
+    ("array", "message"),
+    [
+        ([MATRIX, MATRIX], "several boards"),
+        ([0, 1, 0], "rows and columns"),
+        ([[0.5, 1, 0]], "states from 0 to 1"),
+        ([[None, 1, 0]], "not an array of numbers"),
+    ],
+)
+def test_a_saved_array_that_is_no_colony_is_refused(array, message):
+    np.save("a.npy", array)
+    with pytest.raises(LifegenError, match=f"^a.npy: .*{message}"):
+        read_pattern("a.npy")
 
 
 def saved(image, name, **options):

@@ -119,7 +119,7 @@ def test_a_long_rle_is_the_same_across_its_chunks():
         (".O.\n.#O", "bad:2:2: unexpected '#'"),
         (".O. ..O OOO", "folds rows"),
         ("1,2\n0.5,1\n", "bad:2:1: a cell is two whole numbers"),
-        ("1,2,3\n4,5,6\n", "bad:1:1: a cell is two"),
+        ("1,2,4\n4,5,6\n", "bad:1:3: .*a cell is two"),
         ("x,y\nNaN,0\n4,5\n", "bad:2:1: a cell is two"),
         ("#DIV/0!,0\n4,5\n", "bad:1:1: expected a number"),
         ("#REF!,1,0\n0,0,1\n", "bad:1:1: expected a number"),

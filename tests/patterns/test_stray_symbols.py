@@ -25,6 +25,13 @@ GLIDER = {(1, 0), (2, -1), (0, -2), (1, -2), (2, -2)}
         ("#####\n# @ #\n#####", "2:3: .*'@'"),
         ("# . #\n# @ .\n. # .", "2:3: unexpected '@'"),
         (".#..\n#.@..\n.##.", "2:3: unexpected '@'"),
+        ("#.#\n#ooo\n###", "2:2: unexpected 'o'"),
+        ("#.#\n#@@\n###", "2:2: unexpected '@'"),
+        ("###\n.O.\n###", "2:2: unexpected 'O'"),
+        ("#.#.\n.O\n", "2:2: unexpected 'O'"),
+        ("#hi\n.#.\n###", "1:2: unexpected 'h'.*start it with !"),
+        ("###\n# the middle\n#.#", "1:1: it is unclear whether this is a row or a comment"),
+        ("# Tromino\n#\n##", "2:1: it is unclear whether this is a row or a comment"),
         ("# Ring\n.####.\n#.oo.#\n.####.", "3:3: unexpected 'o'"),
     ],
 )
@@ -47,7 +54,7 @@ def test_no_stray_symbol_loses_a_row(dead):
 @pytest.mark.parametrize("grid", [".#.\n..#\n###", " #\n  #\n###", ".O.\n..O\nOOO"])
 @pytest.mark.parametrize(
     "comment",
-    ["#C", "#N Glider", "# c/4", "# v2", "#1", "### Glider ###", "#=====", "# A glider.", "#hi"],
+    ["#C", "#N Glider", "# c/4", "# v2", "### Glider ###", "#=====", "# A glider.", "#Ship"],
 )
 def test_a_comment_is_not_a_row(comment, grid):
     assert set(parse_pattern(f"{comment}\n{grid}")) == GLIDER

@@ -1,8 +1,7 @@
 """Reads a pattern in each form that a config can give it: cells, rows, a name, a file or text.
 
-The `read_` functions are the validators of the keys of `Part`, in `schema/parts.py`, and of `rule`.
-pydantic passes `info` only to a validator that has two required parameters. `info.context` is then
-the loader's `ValidationContext`, or None.
+The `read_` functions are validators. pydantic passes `info` only to one that has two required
+parameters. `info.context` is then the loader's `ValidationContext`, or None.
 """
 
 import os

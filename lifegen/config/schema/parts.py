@@ -31,9 +31,10 @@ from lifegen.config.tree import (
     nest_value,
     place_of,
 )
-from lifegen.life.cells import check_count
+from lifegen.life.cells import check_count, is_grid_row
 from lifegen.life.colony import Colony
 from lifegen.patterns import picture
+from lifegen.patterns.lists import SEVERAL_BOARDS
 from lifegen.rules.rule import RuleContext
 
 
@@ -191,8 +192,24 @@ def _is_part(item: Any) -> bool:
     return is_array or isinstance(item, Mapping | Colony | os.PathLike)
 
 
+def _are_boards(value: Any) -> bool:
+    """Return whether a value is several bare grids of one shape, which must not be merged."""
+    is_sequence = isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim)
+    if not is_sequence or len(value) < 2:
+        return False
+    shapes = set()
+    for item in value:
+        is_list = isinstance(item, list | tuple | np.ndarray) and np.iterable(item)
+        if not (is_list and len(item) and is_grid_row(item[0])):
+            return False
+        shapes.add((len(item), len(item[0])))
+    return len(shapes) == 1
+
+
 def _parse_parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
     """Parse one part or a list of parts, and report the mistakes in all of them together."""
+    if _are_boards(value):
+        raise InputError(SEVERAL_BOARDS)
     items = value if _is_list_of_parts(value) else [value]
     rule = (info.data or {}).get("rule")  # `info.data` holds the keys that were validated earlier.
     # The copy shares its lists with the original, which therefore gets all that is found.
