@@ -47,12 +47,6 @@ def list_warnings(config: Config) -> list[str]:
         for metadata in _list_metadata(config)
         if metadata.warning
     ]
-    trees = [config.origin.tree, *(panel.place_of.tree for panel in config.spec.panels)]
-    if any(_looks_like_frames(tree.get("colony")) for tree in trees):
-        warnings.append(
-            "the grids in this list were joined as the parts of one colony, which was then run; "
-            "to show them one after another, use `lifegen.animate` or the key `boards`"
-        )
     for boards in config.spec.boards:
         rows, columns = boards.survey.shape
         if columns in (3, 4) and rows >= _LEAST_PICTURE_SIDE:
@@ -83,21 +77,6 @@ def _warn_of_unknown_fields(caption: str, has_math: bool) -> Iterator[str]:
 
 def _list_metadata(config: Config) -> list[PatternMetadata]:
     return [panel.builder.metadata for panel in config.spec.panels if panel.builder]
-
-
-def _looks_like_frames(colony: object) -> bool:
-    """Return whether a colony is a list of grids of one shape, like a simulation's frames."""
-    if not isinstance(colony, list | tuple) or len(colony) < 2:
-        return False
-    shapes = set(map(_grid_shape, colony))
-    return len(shapes) == 1 and None not in shapes
-
-
-def _grid_shape(part: object) -> tuple[int, int] | None:
-    """Return the rows and columns of a part that is a grid. Pairs of numbers are cells instead."""
-    if not isinstance(part, np.ndarray | list | tuple) or not len(part):
-        return None
-    return (len(part), len(part[0])) if is_grid_row(part[0]) else None
 
 
 def check_claims(config: Config) -> None:

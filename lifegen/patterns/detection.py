@@ -92,6 +92,7 @@ def _list_guessed_formats(rules: RuleContext) -> Formats:
     return [
         (apgcode.recognises, apgcode.read),
         (_is_grid_and_not_rle, grid.read),
+        (_is_table_of_symbols, tables.read),
         (partial(rle.is_headerless, rules=rules), rle.read),
         (lists.recognises, lists.read),
     ]
@@ -104,6 +105,13 @@ def _choose_reader(formats: Formats, text: str) -> Reader | None:
 def _is_grid_and_not_rle(text: str) -> bool:
     """Return whether a text is a grid. A first line of `o` could also open RLE that was wrapped."""
     return grid.recognises(text) and not _START_OF_RUNS.match(text, find_content_start(text))
+
+
+def _is_table_of_symbols(text: str) -> bool:
+    """Return whether a text is a table such as `o,.,o`, which could pass for damaged RLE."""
+    lines = grid.sample_lines(text)
+    is_like_rle = not grid.has_separate_symbols(lines) or "$" in text or text.rstrip()[-1:] == "!"
+    return not is_like_rle and tables.recognises(text)
 
 
 def _is_web_page(text: str) -> bool:

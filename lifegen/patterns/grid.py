@@ -82,8 +82,7 @@ def recognises(text: str) -> bool:
     if not lines:
         return text.lstrip().startswith("!")  # a `.cells` file with no cells
     rows = [line.text for line in (lines[1:] if has_size_line(lines) else lines)]
-    sample = "\n".join(rows)
-    has_fields = re.search("[,;\t]", sample) and not _ADJACENT_SYMBOLS.search(sample)
+    has_fields = re.search("[,;\t]", "".join(rows)) and has_separate_symbols(lines)
     if has_fields or re.search("[,;]", rows[0]) or _NUMBERS.fullmatch(rows[0]):
         return False
     if is_row(rows[0]) or rows[0].lstrip().startswith("#") or _has_two_symbols(rows):
@@ -91,6 +90,12 @@ def recognises(text: str) -> bool:
     strays = {symbol for symbol in rows[0] if not is_row(symbol)}
     has_one_stray = len(strays) == 1 and strays.isdisjoint("23456789$!b")  # Those would be RLE.
     return has_one_stray and len(rows) > 1 and is_row(rows[1]) and not _NUMBERS.fullmatch(rows[1])
+
+
+def has_separate_symbols(lines: list[Line]) -> bool:
+    """Return whether the lines after any size have a separator between every two symbols."""
+    rows = lines[1:] if has_size_line(lines) else lines
+    return not any(_ADJACENT_SYMBOLS.search(row.text) for row in rows)
 
 
 def read(text: str, rules: RuleContext) -> Colony:

@@ -69,6 +69,7 @@ def test_any_grid_reads_as_its_picture(rows, dead, alive, separator, heading):
         "\n".join(" ".join(f"{n:.18e}" for n in row) for row in MATRIX),
         "0,1e0,0\n,,\n0,0,1\n \n1,1,1",
         ".@.\n..@\n@@@",
+        "3x3\n.\to\t.\n.\t.\to\no\to\to",
         "sep=,\n0,1,0\n0,0,1\n1,1,1",
         ",0,1,2,3\n0,0,1,0,0\n1,0,0,1,0\n2,1,1,1,0",
         "0,1,2\n0,1,0\n0,0,1\n1,1,1",
