@@ -9,9 +9,8 @@ import io
 import os
 import re
 import zlib
+from contextlib import suppress
 from pathlib import Path
-
-import chardet
 
 from lifegen.base.errors import InputError, Place, Problem, error_location
 
@@ -50,6 +49,11 @@ def decode_text(data: bytes, limit: int) -> str:
 
 
 def _decode(data: bytes) -> str:
+    if b"\0" not in data:  # Nearly every file is UTF-8, and detecting takes longer than parsing.
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    import chardet
+
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
     if not found["encoding"]:
         raise InputError("this is a binary file (an archive?), or text with control characters")
@@ -75,7 +79,7 @@ def normalise_text(text: str) -> str:
     """
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if text.isascii():
+    if simplify_spaces(text) == text:
         return text
     return _START_OF_LINE.sub(lambda start: simplify_spaces(start[0]), text)
 

@@ -7,15 +7,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
-
 from lifegen.analysis.identity import describe_identity, identify
 from lifegen.base.errors import InputError, Place, Problem, RenderError, find_close_match
 from lifegen.config.assets.formulas import FORMULA
 from lifegen.config.model import Config
 from lifegen.config.schema.settings import Expect
 from lifegen.config.schema.style import CAPTION_FIELD, CAPTION_FIELDS
-from lifegen.life.cells import is_grid_row
 from lifegen.life.colony import Colony, PatternMetadata
 
 _LEAST_PICTURE_SIDE = 32  # pixels

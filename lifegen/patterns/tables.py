@@ -131,9 +131,8 @@ def read(text: str, rules: RuleContext) -> Colony:
         if size:
             raise size.make_error(NOT_A_CELL)
         cells = _read_positions((_Row(row.line, row.filled) for row in rows), ["x", "y"])
-    else:
-        cells = centre_on_grid(_read_grid(list(rows), size), rule.topology)
-    return make_colony(cells, rule, metadata)
+        return make_colony(cells, rule, metadata)
+    return make_colony(centre_on_grid(_read_grid(list(rows), size), rule.topology), rule, metadata)
 
 
 def parse_state(word: str) -> bool | None:

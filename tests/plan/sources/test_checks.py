@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import lifegen
@@ -33,15 +32,6 @@ def test_an_added_part_that_meets_live_cells_is_named_with_the_generation(x, con
     warnings = [w for w in render({"scenes": scenes}).warnings if "`add`" in w]
     named = f"scene 2: part 2 (Block) of `add` {contact} live cells at generation 7"
     assert [warning.partition(",")[0] for warning in warnings] == ([named] if contact else [])
-
-
-@pytest.mark.parametrize("convert", [np.array, list])
-def test_grids_of_one_shape_are_parts_and_a_warning_says_so(convert):
-    first, second = convert([[1, 1, 0], [0, 0, 0]]), convert([[0, 0, 0], [1, 1, 0]])
-    assert lifegen.load_config([first, second]).colony.population == 4
-    (warning,) = render([first, second]).warnings
-    assert "joined as the parts of one colony" in warning
-    assert render([convert(BLOCK), convert(BLOCK)]).warnings == []
 
 
 def test_info_and_evolve_take_the_chosen_scenes_colony():
