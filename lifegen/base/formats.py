@@ -67,12 +67,12 @@ _PNG_END = b"IEND\xaeB`\x82"  # the last chunk's type and its CRC
 _XMP_END = b"</x:xmpmeta>"  # The last chunk of a WebP is its XMP metadata.
 _ALL = [
     OutputFormat(
-        "mp4", Medium.VIDEO, "video/mp4", "video.Mp4Encoder", has_alpha=False, sound_kbps=192
+        "mp4", Medium.VIDEO, "video/mp4", "video.VideoEncoder", has_alpha=False, sound_kbps=192
     ),
     OutputFormat(
         "gif", Medium.ANIMATION, "image/gif", "gif.GifEncoder", last_bytes=_GIF_END, fastest_fps=50
     ),
-    OutputFormat("webm", Medium.VIDEO, "video/webm", "video.WebmEncoder", sound_kbps=128),
+    OutputFormat("webm", Medium.VIDEO, "video/webm", "video.VideoEncoder", sound_kbps=128),
     OutputFormat(
         "webp",
         Medium.ANIMATION,
@@ -96,7 +96,7 @@ _ALL = [
     OutputFormat(
         "pdf", Medium.VECTOR, "application/pdf", "documents.VectorEncoder", last_bytes=b"%%EOF"
     ),
-    OutputFormat("mov", Medium.VIDEO, "video/quicktime", "video.MovEncoder", is_for_editing=True),
+    OutputFormat("mov", Medium.VIDEO, "video/quicktime", "video.VideoEncoder", is_for_editing=True),
     OutputFormat("srt", Medium.SUBTITLES, "application/x-subrip", "documents.SubtitleEncoder"),
     OutputFormat("vtt", Medium.SUBTITLES, "text/vtt", "documents.SubtitleEncoder"),
     OutputFormat("csv", Medium.TABLE, "text/csv", "documents.CsvEncoder"),

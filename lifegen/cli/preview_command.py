@@ -32,7 +32,7 @@ def preview(argument: str, assignments: list[str], port: int, opens_browser: boo
         print_result(address)
         if opens_browser:  # It starts up while the rest is imported.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        from lifegen.cli.watch import run_on_every_change
+        from lifegen.cli.watch import render_on_every_change
         from lifegen.preview.server import serve
         from lifegen.preview.session import Session
 
@@ -40,7 +40,7 @@ def preview(argument: str, assignments: list[str], port: int, opens_browser: boo
         session = Session(source, overrides)
         with serve(session, listener):
             print_message("The page follows every change that you save. Ctrl-C stops.")
-            run_on_every_change(session.reload)
+            render_on_every_change(session.reload, quiet=True, needs_files=False)
 
 
 def _listen(port: int) -> socket.socket:

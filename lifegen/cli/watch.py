@@ -1,4 +1,4 @@
-"""Runs the loops of `render --watch` and `preview`, which start again whenever an input is saved.
+"""Renders again whenever one of the files that the last render read is saved.
 
 A render reports each file that it reads, or looks for in vain, to a listener. Those files are then
 watched, both during the rest of the render and after it.
@@ -48,7 +48,9 @@ class _WatchedFiles:
         self._next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
 
 
-def render_on_every_change(render: Callable[[], object], quiet: bool) -> NoReturn:
+def render_on_every_change(
+    render: Callable[[], object], quiet: bool, needs_files: bool = True
+) -> NoReturn:
     """Render, and again whenever a file that the last attempt read or missed has changed."""
     while True:
         try:
@@ -59,21 +61,12 @@ def render_on_every_change(render: Callable[[], object], quiet: bool) -> NoRetur
             time.sleep(_SECONDS_TO_SAVE)
             continue
         count = len(inputs.states)
-        if not count:
+        if needs_files and not count:
             raise InputError("--watch needs a config or a pattern file, and this source is neither")
         if not quiet:
             files = "file" if count == 1 else "files"
             print_message(f"watching {count} {files}; Ctrl-C stops")
         _wait_for_change(inputs)
-
-
-def run_on_every_change(load: Callable[[], object]) -> NoReturn:
-    """Do as `render_on_every_change` does, but silently, and even if there is no file to watch."""
-    while True:
-        try:
-            _wait_for_change(_render_once(load))
-        except _InputChanged:
-            time.sleep(_SECONDS_TO_SAVE)
 
 
 def _render_once(render: Callable[[], object]) -> _WatchedFiles:

@@ -1,27 +1,49 @@
-"""Defines `GifEncoder`, which gives each scene a palette and stores only what each frame changes.
+"""Writes a GIF, which has a palette for each scene and stores only what each frame changes.
 
-This module finds the pixels that changed, and `gif_frames.py` compresses them. lifegen writes the
-container itself, around Pillow's LZW coder, so that each frame can use as few bits a symbol as it
-needs and be coded in whichever of two ways is smaller. ffmpeg's encoder does neither.
+`GifEncoder` finds the pixels that changed, and `FrameCoder` compresses the rectangle around them.
+The unchanged pixels in it are either repeated, or made transparent so that the frame before shows
+through, whichever is smaller. Each frame also uses as few bits a symbol as it needs. Neither
+ffmpeg's encoder nor imageio's does that, so the container is written here, around Pillow's LZW.
 """
 
+import os
 import pickle
 import shutil
+import sys
 import tempfile
+from contextlib import suppress
+from typing import IO, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifegen.base.cores import count_cores, make_python_command
 from lifegen.base.programs import Program
 from lifegen.base.rendered import RenderedFrame
 from lifegen.encode import gif_blocks
 from lifegen.encode.encoder import Encoder, Encoding, find_true_indices, pack_pixels
-from lifegen.encode.gif_frames import FrameChange, FrameCoder, Positions, run_coder_process
+from lifegen.encode.gif_blocks import ImageArea
 from lifegen.encode.palette import Indices, Palette, PaletteChooser
-from lifegen.encode.timing import Clock
+from lifegen.encode.timing import Clock, split_delay
 
-# With this many pixels in all its frames, a GIF is compressed in a second process.
+# With this many pixels in all its frames, a GIF is compressed in a second process. A thread would
+# not help, since Pillow's one public call that takes a code size holds the interpreter's lock.
 _WORTH_A_PROCESS = 100_000_000
+Positions: TypeAlias = NDArray[np.signedinteger]  # of pixels, each `row * width + column`, sorted
+
+# A trial compresses a frame both ways, which is too slow to do for every large frame.
+_FRAMES_BETWEEN_TRIALS = 24
+_ALWAYS_TRY_BELOW = 40_000  # pixels
+_SHORTEST_TRANSPARENT_RUN = 20  # pixels; a shorter one costs more than it saves
+
+
+class FrameChange(NamedTuple):
+    """Says how one frame differs from the one before, and how long it is shown."""
+
+    positions: Positions
+    indices: Indices  # the new palette index at each position
+    local_colour_table: bytes  # empty if the frame uses the global one
+    delay: int  # in hundredths of a second
 
 
 class GifEncoder(Encoder):
@@ -130,3 +152,113 @@ class GifEncoder(Encoder):
         if self._coder_process:
             self._coder_process.close()
         self._frames_file.close()
+
+
+class FrameCoder:
+    """Keeps a copy of the GIF's screen, applies each change to it, and writes it as a frame."""
+
+    def __init__(self, width: int, height: int, is_opaque: bool) -> None:
+        self._screen = np.zeros((height, width), np.uint8)  # palette indices
+        self._is_opaque = is_opaque
+        self._frames_written = 0
+        self._saved_by_transparency = 0  # bytes, summed over trials, of which the latest count most
+
+    def write(self, change: FrameChange, file: IO[bytes]) -> None:
+        self._screen.ravel()[change.positions] = change.indices
+        area = self._choose_area(change.positions)
+        if self._is_opaque and self._frames_written:
+            image_data = self._compress_the_smaller_way(area, change.positions)
+        else:
+            image_data = self._compress_all(area)
+        disposal = (
+            gif_blocks.DO_NOT_DISPOSE if self._is_opaque else gif_blocks.RESTORE_TO_BACKGROUND
+        )
+        for delay in split_delay(change.delay, gif_blocks.LONGEST_DELAY):
+            file.write(gif_blocks.make_graphic_control_extension(disposal, delay))
+            file.write(gif_blocks.make_image_descriptor(area, change.local_colour_table))
+            file.write(change.local_colour_table + image_data)
+        self._frames_written += 1
+
+    def _choose_area(self, changed: Positions) -> ImageArea:
+        """Return the part of the screen that the next frame must store."""
+        height, width = self._screen.shape
+        if not self._frames_written:
+            return ImageArea(0, 0, width, height)
+        if self._is_opaque:
+            return _find_area_around(changed, width)
+        # Drawing over a pixel cannot make it transparent again. So on a transparent background
+        # each frame is erased, and the next stores all that is visible.
+        return _find_area_around(np.flatnonzero(self._screen), width)
+
+    def _compress_the_smaller_way(self, area: ImageArea, changed: Positions) -> bytes:
+        """Return the smaller coding of an area. Between trials, use the one that has done best."""
+        is_trial_due = self._frames_written % _FRAMES_BETWEEN_TRIALS == 1
+        if not is_trial_due and area.width * area.height >= _ALWAYS_TRY_BELOW:
+            if self._saved_by_transparency >= 0:
+                return self._compress_changes(area, changed)
+            return self._compress_all(area)
+        only_changes = self._compress_changes(area, changed)
+        all_pixels = self._compress_all(area)
+        saved = len(all_pixels) - len(only_changes)
+        self._saved_by_transparency = saved + self._saved_by_transparency // 2
+        return only_changes if saved >= 0 else all_pixels
+
+    def _compress_all(self, area: ImageArea) -> bytes:
+        """Return the image data of an area, with its unchanged pixels repeated."""
+        rows = self._screen[area.top : area.top + area.height]
+        return _compress_columns(rows, area)
+
+    def _compress_changes(self, area: ImageArea, changed: Positions) -> bytes:
+        """Return the image data of an area, with long runs of unchanged pixels made transparent."""
+        rows = self._screen[area.top : area.top + area.height]
+        changed_in_rows = changed - area.top * rows.shape[1]
+        mask = _mask_changes(changed_in_rows, rows.size).reshape(rows.shape)
+        return _compress_columns(rows * mask, area)  # The transparent index is 0.
+
+
+def _compress_columns(rows: Indices, area: ImageArea) -> bytes:
+    """Return the image data of an area, given the screen's rows from its top to its bottom."""
+    indices = np.ascontiguousarray(rows[:, area.left : area.left + area.width])
+    return gif_blocks.make_image_data(indices)
+
+
+def _find_area_around(positions: Positions, screen_width: int) -> ImageArea:
+    """Return the smallest area that holds these pixels. An image has at least one pixel."""
+    if not len(positions):
+        return ImageArea(0, 0, 1, 1)
+    # NumPy divides far faster than it takes remainders.
+    columns = positions - positions // screen_width * screen_width
+    top = int(positions[0]) // screen_width
+    bottom = int(positions[-1]) // screen_width
+    left = int(columns.min())
+    right = int(columns.max())
+    return ImageArea(left, top, width=right - left + 1, height=bottom - top + 1)
+
+
+def _mask_changes(changed: Positions, size: int) -> NDArray[np.uint8]:
+    """Return a flat mask that is 1 at the changed pixels and in the short gaps between them."""
+    before_long_gaps = np.flatnonzero(np.diff(changed) > _SHORTEST_TRANSPARENT_RUN)
+    # The mask is runs of 0 and of 1 in turn, with 0 first and last. These are their boundaries.
+    edges = np.empty(2 * len(before_long_gaps) + 4, np.intp)
+    edges[[0, 1, -2, -1]] = 0, changed[0], changed[-1] + 1, size
+    edges[2:-2:2] = changed[before_long_gaps] + 1  # where each long gap starts
+    edges[3:-2:2] = changed[before_long_gaps + 1]  # and where it ends
+    run_values = (np.arange(len(edges) - 1) & 1).astype(np.uint8)
+    return run_values.repeat(np.diff(edges))
+
+
+def run_coder_process() -> None:
+    """Read pickled changes from standard input, and write frames to standard output.
+
+    A failure ends the process with one line, which its parent quotes.
+    """
+    width, height, is_opaque = map(int, sys.argv[1:])
+    try:
+        coder = FrameCoder(width, height, bool(is_opaque))
+        with os.fdopen(sys.stdout.fileno(), "wb") as file, suppress(EOFError):
+            while True:
+                coder.write(pickle.load(sys.stdin.buffer), file)
+    except OSError as error:
+        sys.exit(error.strerror or str(error))
+    except MemoryError:
+        sys.exit("out of memory")

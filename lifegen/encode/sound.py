@@ -7,6 +7,7 @@ grow with the film, and a file plays as it does in ffmpeg, which skips a damaged
 Times in a `Soundtrack` are those of the whole film, of which a video may be one scene.
 """
 
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -216,26 +217,10 @@ def check_sound_codec(codec: str) -> None:
         ffmpeg.finish()
 
 
-class SoundExtent(NamedTuple):
-    """Holds the length and the size of an audio stream."""
-
-    seconds: Fraction  # until it ends, with any gaps
-    size: int  # in bytes, without the container's share
-
-
-def measure_sound(video: Path) -> SoundExtent:
-    """Measure a finished video's sound by listing its packets, which is quicker than decoding."""
-    time_base = Fraction(0)
-    end = total_size = 0
-    with tempfile.TemporaryFile() as listing:
-        packets = ["-map", "0:a:0", "-c", "copy", "-f", "framecrc", "-"]
-        run_ffmpeg(["-i", f"file:{video}", *packets], listing)
-        listing.seek(0)
-        for line in listing:  # Each is `stream, dts, pts, duration, size, checksum`.
-            if line.startswith(b"#tb"):
-                time_base = Fraction(line.split()[-1].decode())
-            elif not line.startswith(b"#"):
-                start, duration, size = map(int, line.split(b",")[2:5])
-                end = max(end, start + duration)
-                total_size += size
-    return SoundExtent(end * time_base, total_size)
+def measure_sound_size(video: Path) -> int:
+    """Return the bytes of a finished video's sound, without the container's share."""
+    with tempfile.TemporaryFile() as packets:
+        run_ffmpeg(
+            ["-i", f"file:{video}", "-map", "0:a:0", "-c", "copy", "-f", "data", "-"], packets
+        )
+        return packets.seek(0, os.SEEK_END)

@@ -37,7 +37,6 @@ def split_delay(ticks: int, longest: int) -> list[int]:
 class VideoTiming:
     """Counts how many times a video must store each frame that it is given.
 
-    The video encoder and the gallery's player both use it, so they agree on what is shown when.
     If `is_self_paced`, the user chose neither length nor rate, and both may be raised.
     """
 
@@ -59,10 +58,14 @@ class VideoTiming:
         """How many more times to store the last frame, so that the video is long enough."""
         return 0 if self._is_loop else max(0, self._least_frames - self._stored)
 
-    @property
-    def least_plays(self) -> int:
-        """How many times a loop must play to be long enough. A loop is repeated, not held."""
-        return math.ceil(Fraction(self._least_frames, self._stored)) if self._is_loop else 0
+    def count_plays(self, wanted: int) -> int:
+        """Return how many plays to store, where `wanted` is 0 for an endless loop.
+
+        A video cannot play for ever, so such a loop is repeated only until it is long enough.
+        """
+        if wanted or not self._is_loop:
+            return max(1, wanted)
+        return max(1, math.ceil(Fraction(self._least_frames, self._stored)))
 
     @property
     def duration(self) -> Fraction:

@@ -161,7 +161,7 @@ class YuvFrame:
 
 
 def compile_ahead() -> None:
-    """Compile the kernel by calling it on no regions. `base/kernel_cache.py` calls this."""
+    """Compile the kernel by calling it on no regions."""
     from lifegen.encode.yuv_kernel import convert_regions
 
     plane = np.zeros(4, np.uint8)

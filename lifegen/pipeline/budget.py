@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lifegen.base.errors import RenderError
 from lifegen.base.units import format_bytes
 from lifegen.base.writing import reporting_write_errors
-from lifegen.encode.sound import measure_sound
+from lifegen.encode.sound import measure_sound_size
 from lifegen.pipeline.recording import DraftFile
 from lifegen.plan.model import Plan
 
@@ -147,7 +147,7 @@ def _add_sound_reductions(
 ) -> Iterator[QualityReduction]:
     """Yield the picture's options, with a lower bitrate for the sound before and after them."""
     with reporting_write_errors(draft.target.path):
-        sound_size = measure_sound(draft.path).size
+        sound_size = measure_sound_size(draft.path)
     picture_size = _measure_size(draft) - sound_size
     room = _AIM * budget - picture_size
     yield from _propose_sound_reduction(

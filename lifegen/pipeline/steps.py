@@ -27,7 +27,7 @@ from lifegen.pipeline.outputs import Guard, install_drafts
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import DraftFile, record_drafts
 from lifegen.pipeline.result import Playback, Result
-from lifegen.pipeline.sound_notes import compare_sound_length, note_late_tracks, note_silent_targets
+from lifegen.pipeline.sound_notes import compare_sound_length, note_silent_targets
 from lifegen.plan.model import Plan
 from lifegen.sample.frames import FrameSampler
 
@@ -52,7 +52,7 @@ def produce_outputs(
     if guard:
         guard.check_targets(config, targets)
     check_claims(config)
-    notes = list_notes(config) + note_silent_targets(config, targets)
+    notes = list_notes(config) + note_silent_targets(config.spec, targets)
     warnings = list_warnings(config)
     plans = {}
     with ExitStack() as cleanup:
@@ -66,10 +66,10 @@ def produce_outputs(
             for spec, group in _group_by_spec(config, drafts)
         ]
         for spec, group, plan in groups:
-            notes += [*plan.notes, *note_late_tracks(config, plan)]
+            notes += plan.notes
             warnings += record_drafts(plan, group, spec, progress)
             for draft in group:
-                notes += compare_sound_length(config, plan, draft)
+                notes += compare_sound_length(spec, plan, draft.target)
                 record_again = partial(_record_smaller, config, spec, draft, progress)
                 fitted = budget.fit_to_budget(spec.max_size, draft, plan, record_again)
                 plans[draft.target] = fitted.plan

@@ -14,8 +14,7 @@ from lifegen.plan.drafts import SceneDraft
 from lifegen.plan.layout.context import LineCounter, make_contexts
 from lifegen.plan.layout.passes import choose_picture_size, lay_out_card
 from lifegen.plan.model import Panel, Plan, Scene
-from lifegen.plan.narration.sound import add_soundtrack
-from lifegen.plan.narration.subtitles import add_subtitles
+from lifegen.plan.narration import add_soundtrack, add_subtitles
 from lifegen.plan.scene import plan_headings, plan_panels
 from lifegen.plan.timing.timeline import NO_HOLD
 

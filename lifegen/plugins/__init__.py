@@ -1,1 +1,1 @@
-"""Holds the Sphinx and MkDocs plug-ins, which turn YAML in a page into its animation."""
+"""Holds the MkDocs plug-in, and the rendering of blocks that it shares with `lifegen.sphinx`."""

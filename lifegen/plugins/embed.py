@@ -1,8 +1,4 @@
-"""Renders a block of YAML from a page of documentation, and writes the HTML that shows it.
-
-`render_block` renders into a cache folder, and returns an `Illustration`.
-A plug-in copies that one's files into the site, and asks it for its HTML.
-"""
+"""Renders a block of YAML from a page of docs into a cache, and writes the HTML that shows it."""
 
 import html
 import json

@@ -5,7 +5,9 @@ says which version and which frame it is about. The routes are private to the pa
 """
 
 import json
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import BaseModel, FiniteFloat
@@ -13,20 +15,54 @@ from starlette.responses import FileResponse, Response
 
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box
+from lifegen.base.progress import CANCELLATION_CHECK, listen_to
 from lifegen.life.symmetry import Orientation
 from lifegen.patterns.catalogue import find as find_classic
 from lifegen.patterns.catalogue import load_classics
+from lifegen.preview.media import PictureMaker, SoundMaker
 from lifegen.preview.outline import Json, describe_status
 from lifegen.preview.parts import TrialPart
-from lifegen.preview.pictures import PictureMaker
 from lifegen.preview.plots import ShownPlot, list_plots, step_by_generation
 from lifegen.preview.session import Session, Version
-from lifegen.preview.sound import SoundMaker
 from lifegen.preview.trials import find_safe_places, run_trial
-from lifegen.preview.turns import Superseded, Turns
 
 _LONGEST_WAIT = 20  # seconds that a request for the status is kept waiting
 _PATIENCE = 0.5  # seconds for a job to end, when the preview stops
+
+
+class Superseded(BaseException):
+    """Ends a job that is no longer wanted. Like Ctrl-C, it passes handlers of `Exception`."""
+
+
+class Turns:
+    """Runs slow jobs one at a time. A newer job cancels an older one that has the same key."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._newest: dict[str, object] = {}  # a ticket for each key
+        self._is_closed = False
+
+    @contextmanager
+    def take(self, key: str, subject: object = None) -> Iterator[None]:
+        """Wait for a turn. `Superseded` may be raised then, or from deep inside the work.
+
+        Jobs that give equal subjects are all wanted, so one does not cancel another.
+        """
+        ticket = self._newest[key] = object() if subject is None else subject
+
+        def raise_if_superseded() -> None:
+            if self._is_closed or self._newest[key] != ticket:
+                raise Superseded
+
+        with self._lock, listen_to(CANCELLATION_CHECK, raise_if_superseded):
+            raise_if_superseded()
+            yield
+
+    def close(self, patience: float) -> None:
+        """Cancel every job, and wait up to so many seconds for the one in hand to end."""
+        self._is_closed = True
+        if self._lock.acquire(timeout=patience):
+            self._lock.release()
 
 
 class Query(BaseModel):
@@ -60,7 +96,7 @@ class Routes:
         self._session = session
         self._pictures = PictureMaker()
         self._sounds = SoundMaker(folder)
-        # Each kind of work is done one job at a time, and a page's new job cancels its last.
+        # Each kind of work has turns of its own, so that a slow search never holds up a picture.
         self._drawing = Turns()
         self._mixing = Turns()
         self._pointing = Turns()

@@ -4,6 +4,7 @@ It has the files of `static/` and the methods of `Routes`, and no way to reach a
 """
 
 import logging
+import re
 import socket
 import tempfile
 import threading
@@ -14,16 +15,16 @@ from pathlib import Path
 import uvicorn
 from pydantic import ValidationError
 from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lifegen.base.errors import LifegenError
-from lifegen.preview.guard import OwnPageOnly
 from lifegen.preview.outline import describe_problems
-from lifegen.preview.routes import Query, Routes, make_json_response
+from lifegen.preview.routes import Query, Routes, Superseded, make_json_response
 from lifegen.preview.session import Session, list_problems
-from lifegen.preview.turns import Superseded
 
 _STATIC = Path(__file__).with_name("static")
 # Python would take these from Windows' registry, where they are sometimes wrong.
@@ -36,6 +37,18 @@ _MEDIA_TYPES = {
 _NO_CONTENT = 204
 _BAD_REQUEST = 400
 _UNPROCESSABLE = 422
+_RESPONSE_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+_LOOPBACK_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
+_REFUSAL = (
+    "Only the preview's own page may use this server. Open it at localhost or 127.0.0.1. "
+    "If it runs on another machine, forward its port to this one, as `ssh -L` does."
+)
 
 
 @contextmanager
@@ -80,3 +93,36 @@ def _serve_method(method: Callable[[Query], Response]) -> Callable[[Request], Re
             return make_json_response(describe_problems(list_problems(error)), _UNPROCESSABLE)
 
     return answer
+
+
+class OwnPageOnly:
+    """Wraps an ASGI app, and passes on only those requests that its own page could have made.
+
+    Any page can make a browser send requests to this machine. It can even read the answers, by
+    making its own host name point here. Such a request has another Host or Origin, and is refused.
+    The port may be any, as a forwarded one often has another number.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
+            await send(message)
+
+        refusal = PlainTextResponse(_REFUSAL, 403)
+        app = self._app if self._is_from_own_page(scope) else refusal
+        await app(scope, receive, send_with_headers)
+
+    def _is_from_own_page(self, scope: Scope) -> bool:
+        headers = Headers(scope=scope)
+        host = headers.get("host", "").lower()
+        own_origin = f"http://{host}"
+        # An image or a sound is fetched with no Origin. A link to the page itself may be anywhere.
+        is_from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_from_elsewhere and scope["path"] != "/":
+            return False
+        is_loopback = bool(_LOOPBACK_HOST.fullmatch(host))
+        return is_loopback and headers.get("origin", own_origin) == own_origin

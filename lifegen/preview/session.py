@@ -25,7 +25,6 @@ from lifegen.life.checkpoints import CHECKPOINTS
 from lifegen.patterns import rle
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import warn_of_missing_letters
-from lifegen.pipeline.sound_notes import note_late_tracks
 from lifegen.plan.model import Plan
 
 _SHARE_FOR_CHECKPOINTS = 0.25  # of the config's `memory`
@@ -98,7 +97,7 @@ class Session:
             number=self.status.version.number + 1 if self.status.version else 1,
             config=config,
             plan=_count_populations(plan),
-            notes=[*list_notes(config), *plan.notes, *note_late_tracks(config, plan)],
+            notes=[*list_notes(config), *plan.notes],
             warnings=[*list_warnings(config), *plan.warnings, *warn_of_missing_letters(plan)],
             text=_read_text(config),
             overrides=self._overrides,

@@ -124,7 +124,7 @@ def _resolve_film(
         max_size=output.max_size,
         poster=config.poster,
         is_self_paced=not (is_film or output.fps or pace.is_timed or pace.has_length or has_boards),
-        tracks=output.tracks,
+        tracks=output.audio or (),
         subtitles=output.subtitles or (),
         burns_subtitles=output.burn_subtitles,
         source=origin.source,

@@ -13,7 +13,6 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, quote_value
 from lifegen.base.files import expand_path, is_folder
 from lifegen.base.formats import FORMATS, OutputFormat
-from lifegen.config.assets.audio import Sound
 from lifegen.config.assets.subtitles import SubtitleFile
 from lifegen.config.schema import values
 from lifegen.config.schema.section import Section, key
@@ -25,7 +24,7 @@ from lifegen.config.schema.size import (
     is_allowed_side,
     list_given_sides,
 )
-from lifegen.config.schema.tracks import Audio, Track
+from lifegen.config.schema.tracks import Audio
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
 from lifegen.config.tree import input_error_at
 
@@ -209,13 +208,6 @@ class Output(Section):
     def inches(self) -> Fraction | None:
         """The longest side that is given, if the size is one on paper."""
         return max(filter(None, self.size.inches)) if isinstance(self.size, PaperSize) else None
-
-    @property
-    def tracks(self) -> tuple[Track, ...]:
-        """The tracks of `audio`, even if it names only a file."""
-        if isinstance(self.audio, Sound):
-            return (Track.model_construct(file=self.audio),)
-        return self.audio or ()
 
     @property
     def plays(self) -> int:

@@ -8,7 +8,7 @@ from pydantic import ValidationInfo, model_validator
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
-from lifegen.config.assets.audio import Sound, SoundFile, read_sound
+from lifegen.config.assets.audio import SoundFile
 from lifegen.config.schema import values
 from lifegen.config.schema.pace import Seconds
 from lifegen.config.schema.section import Section, key, validate_as
@@ -46,20 +46,18 @@ class Track(Section):
 _Tracks = Annotated[tuple[Track, ...], values.at_most(limits.TRACKS)]
 
 
-def _parse_audio(value: Any, info: ValidationInfo) -> Sound | tuple[Track, ...]:
-    """Parse one track or a list. A lone file stays a `Sound`, as fingerprints have it so."""
-    if not (isinstance(value, Mapping) or values.is_list(value)):
-        return read_sound(value, info)
-    items = value if values.is_list(value) else [value]
-    trees = LocatedList(map(_expand_file_name, items), place_of(value))
-    tracks: tuple[Track, ...] = validate_as(_Tracks, trees, info.context)
+def _parse_audio(value: Any, info: ValidationInfo) -> tuple[Track, ...]:
+    """Parse one track or a list of them, each of which may be just a file's name."""
+    trees = [
+        item if isinstance(item, Mapping) else nest_value(["file"], item, place_of(item))
+        for item in (value if values.is_list(value) else [value])
+    ]
+    tracks: tuple[Track, ...] = validate_as(
+        _Tracks, LocatedList(trees, place_of(value)), info.context
+    )
     return tracks
 
 
-def _expand_file_name(item: Any) -> Any:
-    return item if isinstance(item, Mapping) else nest_value(["file"], item, place_of(item))
-
-
 Audio = Annotated[
-    Sound | tuple[Track, ...], values.parsed_by(_parse_audio, str | Track | list[str | Track])
+    tuple[Track, ...], values.parsed_by(_parse_audio, str | Track | list[str | Track])
 ]

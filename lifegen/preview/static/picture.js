@@ -20,7 +20,7 @@ let pending = null; // the request in hand
 let settled = {}; // the version and frame of the last request that was painted or refused
 let ahead = []; // patches that are not yet due. Each changes the picture of the one before it.
 
-// Says which frame is on the canvas, with the facts that `pictures.py` sent about it.
+// Says which frame is on the canvas, with the facts that `media.py` sent about it.
 export let shown = { version: 0, frame: 0, serial: 0, generations: [], populations: [] };
 
 const dueFrame = () => clock.frameAt(clock.now());

@@ -14,7 +14,7 @@ import lifegen
 from lifegen import LifegenError
 from lifegen.base.subtitles import WORD_JOINER
 from lifegen.config.themes import describe_themes
-from lifegen.plan.narration.sentences import spread_words
+from lifegen.plan.narration import spread_words
 from tests.helpers import cli, picture, played, write
 from tests.sound import ffmpeg, write_tones
 

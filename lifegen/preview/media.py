@@ -1,15 +1,18 @@
-"""Defines `PictureMaker`, which draws the frames that the page asks for.
+"""Draws the frames that the preview's page asks for, and mixes its sound.
 
 A frame is sent as raw RGBA, as compressing it would take longer than sending it to the same
 machine. If the page still has the frame that was drawn before, only what has changed is sent.
 """
 
+from pathlib import Path
 from typing import NamedTuple
 
 from lifegen.base.geometry import Region
 from lifegen.base.rendered import RenderedFrame
 from lifegen.draw.renderer import FrameRenderer
 from lifegen.encode.png import make_png
+from lifegen.encode.sound import Mixer
+from lifegen.plan.model import Plan
 from lifegen.preview.outline import Json
 from lifegen.preview.session import Version
 
@@ -64,3 +67,28 @@ def _surround(frame: RenderedFrame) -> Region:
         return Region(0, 0, 0, 0)
     tops, bottoms, lefts, rights = zip(*frame.redrawn, strict=True)
     return Region(min(tops), max(bottoms), min(lefts), max(rights))
+
+
+class SoundMaker:
+    """Keeps the latest mix in a folder. Only one thread may use it at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._mixed: object = None  # all that decided the latest mix
+        self._count = 0
+
+    def mix(self, plan: Plan) -> Path:
+        """Return a WAV file of a plan's sound. It is mixed again only if the sound has changed."""
+        assert plan.soundtrack
+        if (plan.soundtrack, plan.duration) != self._mixed:
+            # The file before stays for now, as the page may be in the middle of reading it.
+            self._mixed = None
+            self._count += 1
+            output = ["-c:a", "pcm_s16le", f"file:{self._path}"]
+            Mixer(plan.soundtrack, plan.duration).encode(output)
+            self._mixed = plan.soundtrack, plan.duration
+        return self._path
+
+    @property
+    def _path(self) -> Path:
+        return self._folder / f"mix-{self._count % 2}.wav"
