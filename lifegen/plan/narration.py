@@ -98,7 +98,8 @@ def add_subtitles(film: FilmSpec, plan: Plan) -> Plan:
     clipped = [Cue(max(cue.start, Fraction(0)), min(cue.end, end), cue.text) for cue in in_output]
     warnings = list(plan.warnings)
     late = sum(cue.start >= end for cue in in_output)
-    if late and film.selected_scene is None:
+    # A clip's still is planned as one frame, which says nothing about the length of the clip.
+    if late and film.selected_scene is None and (film.is_film or not film.is_still):
         cues = "1 subtitle is" if late == 1 else f"{late:,} subtitles are"
         warnings.append(f"{cues} left out, for starting after the film ends at {float(end):,.1f} s")
     plan = replace(

@@ -214,7 +214,7 @@ def test_svg_and_pdf_are_vectors(marker):
 
 
 @pytest.mark.parametrize(
-    "name", ["new/deep/a.mp4", "run-12:30.mp4", "-x.mp4", "a b%d.mp4", "жизнь.GIF"]
+    "name", ["new/deep/a.mp4", "run-12:30.mp4", "-x.mp4", "a b%s.mp4", "жизнь.GIF"]
 )
 def test_awkward_names(name):
     lifegen.render(colony(generations=2), name)

@@ -212,7 +212,9 @@ def test_an_input_is_never_overwritten_and_subtitles_have_no_dark_twin():
 
 def test_cues_that_are_never_shown_get_a_warning():
     write("late.srt", "1\n00:09:00,000 --> 00:09:01,000\nLate\n")
-    assert lifegen.render("glider", "a.png", duration=2, subtitles="late.srt").warnings == [
+    settings = {"duration": 2, "subtitles": "late.srt", "size": 64}
+    assert lifegen.render("glider", "a.png", **settings).warnings == []
+    assert lifegen.render("glider", "a.gif", **settings).warnings == [
         "1 subtitle is left out, for starting after the film ends at 2.0 s",
     ]
 
