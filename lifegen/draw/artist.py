@@ -18,10 +18,9 @@ from lifegen.base.errors import InputError, quote_value
 from lifegen.config.schema import values
 from lifegen.config.schema.boxes import AxisLimits, PlotRange
 from lifegen.config.schema.section import validate_as
-from lifegen.draw.axes.painters import BackgroundPainter
-from lifegen.draw.canvas.artists import ColonyArtist
+from lifegen.draw.axes import BackgroundPainter
 from lifegen.draw.canvas.dirty import DirtyRegions
-from lifegen.draw.canvas.painter import PainterStack
+from lifegen.draw.canvas.painter import ColonyArtist, PainterStack
 from lifegen.draw.canvas.surface import AxisDirections, dpi_of
 from lifegen.draw.colours import is_transparent, lightness_of, rgba
 from lifegen.draw.painters import make_plot_painters
@@ -88,7 +87,7 @@ class PlottedColony(ColonyArtist):
             self._style = self._style.model_copy(update={"limits": panel.value_limits})
         source = make_source_of(board, expects_values=bool(self._style.limits))
         style = adapt_style(self._style, source)
-        self._panel = replace(panel, source=source, style=style, part_colours=source.part_colours)
+        self._panel = replace(panel, source=source, style=style)
         self._sampler = PanelSampler(self._panel)
         self._request = None
         self._dpi = 0.0

@@ -1,20 +1,34 @@
-"""Defines `SceneFigure`: one matplotlib Figure for every frame, with an Axes for each panel."""
+"""Keeps one matplotlib Figure for every frame, with an Axes for each panel, and blits into it.
+
+Blitting is erasing what has changed by copying saved pixels over it, and then drawing only that
+again. A panel's layers are of three kinds, from the bottom up:
+
+- Those that never change, such as the title. With the background they make up the backdrop, which
+  is drawn and saved once for each scene.
+- View layers, such as the grid, which change when the camera moves. While it rests, they are saved
+  too.
+- Frame layers, such as the cells, which are drawn for every new raster.
+"""
 
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from lifegen.base.geometry import Region
 from lifegen.base.rendered import RGBA, Gradient, Pixels
-from lifegen.draw.canvas.artists import PageArtist
-from lifegen.draw.canvas.blit import PanelBlitter
+from lifegen.draw.canvas.dirty import DirtyRegions
+from lifegen.draw.canvas.painter import Changes, ColonyArtist, Layer, PageArtist
+from lifegen.draw.cells.painter import CellPainter
 from lifegen.draw.colours import composite, rgba
-from lifegen.draw.page import PagePainter
+from lifegen.draw.overlays import PagePainter
+from lifegen.draw.painters import make_panel_painters
 from lifegen.plan.annotations.model import ShownOverlay
-from lifegen.plan.model import Plan, Scene
+from lifegen.plan.model import Panel, Plan, Scene
 from lifegen.sample.frames import Frame
+from lifegen.sample.rasters import Raster
 
 _DPI = 72  # At this, a pixel is also a unit of an SVG or a PDF.
 
@@ -41,7 +55,7 @@ class SceneFigure:
         self.gradients: tuple[Gradient, ...] = ()
         self._scene: int | None = None
         self._overlays: tuple[ShownOverlay, ...] | None = None
-        self._blitters: list[PanelBlitter] = []
+        self._blitters: list[_PanelBlitter] = []
         self._has_backdrop = False
 
     @property
@@ -100,7 +114,7 @@ class SceneFigure:
             _add_axes(self.figure)
         pairs = zip(self.figure.axes, scene.panels, strict=False)
         self._blitters = [
-            PanelBlitter(axes, panel, background, self._is_flattened) for axes, panel in pairs
+            _PanelBlitter(axes, panel, background, self._is_flattened) for axes, panel in pairs
         ]
         self.gradients = self._collect_gradients(scene, background)
 
@@ -130,3 +144,93 @@ def _to_inches(pixels: int, dpi: float) -> float:
     """Return a length in inches that is never too short, as matplotlib rounds pixels down."""
     inches = pixels / dpi
     return inches if inches * dpi >= pixels else float(np.nextafter(inches, np.inf))
+
+
+class _SavedPixels:
+    """Holds a copy of an area of Agg's canvas, and can put parts of it back."""
+
+    def __init__(self, renderer: Any, area: Region) -> None:
+        self._canvas = np.asarray(renderer.buffer_rgba())
+        self._area = area
+        self._pixels = self._canvas[area.slices].copy()
+
+    def restore(self, regions: list[Region]) -> None:
+        y, x = self._area.top, self._area.left
+        for top, bottom, left, right in regions:
+            saved = self._pixels[top - y : bottom - y, left - x : right - x]
+            self._canvas[top:bottom, left:right] = saved
+
+
+class _PanelBlitter:
+    """Puts a panel's layers in an Axes, and redraws those that change from frame to frame.
+
+    Before the first `redraw`, call `hide_changing_layers`, draw the figure, and `save_backdrop`.
+    With `is_flattened`, everything is drawn in opaque colours.
+    """
+
+    _backdrop: _SavedPixels
+
+    def __init__(
+        self, axes: Axes, panel: Panel, scene_background: RGBA, is_flattened: bool
+    ) -> None:
+        self._layout = layout = panel.layout
+        x, y, width, height = layout.plot
+        axes.set_position(
+            (x / layout.width, y / layout.height, width / layout.width, height / layout.height)
+        )
+        matte = composite(rgba(panel.style.background), scene_background) if is_flattened else None
+        self.layers: list[Layer] = []
+        for painter in make_panel_painters(panel, scene_background, is_flattened):
+            layer = ColonyArtist(painter) if isinstance(painter, CellPainter) else Layer(painter)
+            layer.matte = matte
+            axes.add_artist(layer)
+            self.layers.append(layer)
+        self._area = layout.area.to_region(layout.height)
+        self._backdrop_with_view_layers: _SavedPixels | None = None
+        self._under_view_layers = DirtyRegions(layout.width, layout.height)
+        self._under_frame_layers = DirtyRegions(layout.width, layout.height)
+        self._last_raster: Raster | None = None
+
+    def show(self, raster: Raster) -> None:
+        """Give the layers a raster, without drawing it."""
+        for layer in self.layers:
+            layer.show(raster)
+
+    def hide_changing_layers(self) -> None:
+        for layer in self.layers:
+            layer.set_visible(layer.painter.changes is Changes.NEVER)
+
+    def save_backdrop(self, renderer: Any) -> None:
+        """Copy the panel's area of the canvas, and make the hidden layers visible again."""
+        self._backdrop = _SavedPixels(renderer, self._area)
+        self._last_raster = None  # It is no longer on the canvas.
+        for layer in self.layers:
+            layer.set_visible(True)
+
+    def redraw(self, renderer: Any, raster: Raster) -> list[Region]:
+        """Draw the raster that `show` was given, and return the regions that may have changed."""
+        if raster is self._last_raster:
+            return []
+        is_at_rest = self._last_raster is not None and raster.view == self._last_raster.view
+        changed = self._under_frame_layers
+        if is_at_rest and self._backdrop_with_view_layers:
+            self._backdrop_with_view_layers.restore(changed.list_regions(self._area))
+        else:
+            changed |= self._under_view_layers
+            self._backdrop.restore(changed.list_regions(self._area))
+            self._under_view_layers = self._draw_layers(Changes.WITH_THE_VIEW, renderer)
+            changed |= self._under_view_layers
+            # While the camera moves, a copy would be out of date by the next frame.
+            saved = _SavedPixels(renderer, self._area) if is_at_rest else None
+            self._backdrop_with_view_layers = saved
+        self._under_frame_layers = self._draw_layers(Changes.EVERY_FRAME, renderer)
+        self._last_raster = raster
+        return (changed | self._under_frame_layers).list_regions(self._area)
+
+    def _draw_layers(self, changes: Changes, renderer: Any) -> DirtyRegions:
+        """Draw the layers of one kind, and return where they drew."""
+        dirty = DirtyRegions(self._layout.width, self._layout.height)
+        for layer in self.layers:
+            if layer.painter.changes is changes:
+                layer.draw(renderer, dirty)
+        return dirty

@@ -8,30 +8,28 @@ from collections.abc import Iterator
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
 from lifegen.config.schema.style import Style
-from lifegen.draw.axes.graph import ChartPainter, CursorPainter, CurvePainter
-from lifegen.draw.axes.painters import (
+from lifegen.draw.axes import (
     BackgroundPainter,
     BoundsPainter,
     FramePainter,
     GridEdgePainter,
     GridPainter,
+    TickPainter,
 )
-from lifegen.draw.axes.ticks import TickPainter
 from lifegen.draw.canvas.painter import Changes, Painter, VeilPainter
 from lifegen.draw.cells.colormap import make_colormap
 from lifegen.draw.cells.numbers import NumberPainter
 from lifegen.draw.cells.painter import ROUNDNESS, CellPainter
 from lifegen.draw.cells.transform import FULL_GRID_SCALE
 from lifegen.draw.colours import Colours, composite, rgba, scale_opacity
-from lifegen.draw.labels.dimming import DimPainter
+from lifegen.draw.dimming import DimPainter, ScrimPainter
+from lifegen.draw.graph import ChartPainter, CursorPainter, CurvePainter
 from lifegen.draw.labels.names import NamePainter
 from lifegen.draw.labels.painter import LabelPainter, TintPainter
 from lifegen.draw.labels.shapes import StyledLabel
-from lifegen.draw.legend.entries import list_legend_entries
-from lifegen.draw.legend.painter import LegendPainter
-from lifegen.draw.text.overlays import OverlayPainter, alignment_of
-from lifegen.draw.text.scrim import ScrimPainter
-from lifegen.draw.text.typesetting import CENTRED, FLUSH_LEFT, TextStyle
+from lifegen.draw.legend import LegendPainter, list_legend_entries
+from lifegen.draw.overlays import OverlayPainter, alignment_of
+from lifegen.draw.typesetting import CENTRED, FLUSH_LEFT, TextStyle
 from lifegen.plan.annotations.model import Slot
 from lifegen.plan.camera.view import HALF
 from lifegen.plan.layout.metrics import TICK_SCALE
@@ -47,7 +45,7 @@ def make_panel_painters(
 ) -> Iterator[Painter]:
     """Yield all of a panel's painters, from the bottom up.
 
-    None covers one that changes more often, so `PanelBlitter` can save the lower layers' pixels.
+    None covers one that changes more often, so the pixels of the lower layers can be saved.
     """
     style = panel.style
     layout = panel.layout

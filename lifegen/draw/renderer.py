@@ -7,7 +7,7 @@ from pathlib import Path
 from lifegen.base.geometry import Region
 from lifegen.base.rendered import Pixels, RenderedFrame
 from lifegen.draw import vectors
-from lifegen.draw.fades import cross_fade
+from lifegen.draw.canvas.pixels import cross_fade
 from lifegen.draw.figure import SceneFigure
 from lifegen.plan.annotations.model import ShownOverlay, Slot
 from lifegen.plan.model import Plan

@@ -118,7 +118,7 @@ def _has_meaningful_colours(panel: Panel) -> bool:
         or style.color_by != "none"
         or style.state_colors
         or style.history
-        or any(panel.part_colours)
+        or any(panel.source.part_colours)
         or any(label.color for label in style.labels)
     )
 

@@ -19,6 +19,6 @@ def plan_config(config: Config, spec: FilmSpec | None = None) -> Plan:
 
 def _count_lines(sample: TextSample, size: float, width: float) -> int:
     # Imported here, so that planning a film without text does not wait for matplotlib.
-    from lifegen.draw.text.typesetting import count_lines
+    from lifegen.draw.typesetting import count_lines
 
     return count_lines(sample, size, width)

@@ -13,8 +13,8 @@ from lifegen.base.writing import discard_draft, reporting_write_errors
 from lifegen.config.schema.output import Target
 from lifegen.config.spec import FilmSpec
 from lifegen.draw.colours import rgba
+from lifegen.draw.fonts import warn_about_text
 from lifegen.draw.renderer import FrameRenderer
-from lifegen.draw.text.fonts import warn_about_text
 from lifegen.encode.encoder import Encoder, Encoding, start_encoder
 from lifegen.plan.model import Plan
 from lifegen.plan.populations import iterate_population_rows

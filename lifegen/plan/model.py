@@ -28,7 +28,6 @@ from lifegen.plan.annotations.model import (
 from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.view import View
-from lifegen.plan.graphs import PopulationRange
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Insets, Rect
@@ -39,6 +38,14 @@ _LONGEST_STRIDE = 6
 _LONGEST_NAME = 200  # characters of a pattern's name that a caption shows
 _ASSUMED_GROWTH = 100  # the peak population over the first, if no graph has counted it
 _LONGEST_TWEENED_STEP = Fraction(1, 2)  # A generation must last two frames for a tween to show.
+
+
+class PopulationRange(NamedTuple):
+    """Holds the least and the greatest population at, or around, one generation."""
+
+    generation: int
+    low: int
+    high: int
 
 
 class PartLabel(NamedTuple):
@@ -58,7 +65,6 @@ class Panel:
     name: str
     source: FrameSource
     style: Style
-    part_colours: tuple[str | None, ...]  # those of the source, as they are to be drawn
     part_labels: tuple[PartLabel, ...]  # for the legend
     plot_range: PlotRange  # as the config gave it, for a scene that carries on from this one
     timeline: Timeline

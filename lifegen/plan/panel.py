@@ -1,17 +1,13 @@
-"""Turns a filled-in `PanelDraft` into the frozen `Panel` of a plan. It is the last pass.
-
-`scene.py` calls `finish_panel`.
-"""
+"""Turns a filled-in `PanelDraft` into the frozen `Panel` of a plan. It is the last pass."""
 
 from lifegen.config.schema.style import Style
-from lifegen.plan.annotations.obstacles import add_obstacles
-from lifegen.plan.annotations.tracking import track_objects
+from lifegen.plan.annotations.labels import add_obstacles, track_objects
 from lifegen.plan.drafts import PanelDraft, SceneDraft
-from lifegen.plan.graphs import count_populations
 from lifegen.plan.layout.metrics import SAFE_MARGIN
 from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.rect import Insets
 from lifegen.plan.model import Panel, PartLabel
+from lifegen.plan.populations import count_populations
 from lifegen.plan.sources.base import FrameSource
 
 
@@ -28,7 +24,6 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         name=scene.name_of(draft),
         source=source,
         style=_apply_only_part_colour(style, source),
-        part_colours=source.part_colours,
         part_labels=_list_part_labels(draft),
         plot_range=draft.plot_range,
         timeline=timeline,

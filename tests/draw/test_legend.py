@@ -5,7 +5,7 @@ import pytest
 
 import lifegen
 from lifegen.config.export import make_standalone_config
-from lifegen.draw.legend.entries import list_legend_entries
+from lifegen.draw.legend import list_legend_entries
 from lifegen.plan.annotations.model import Slot
 from tests.helpers import write
 from tests.planning import plan_source, render_frames

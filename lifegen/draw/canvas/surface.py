@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from lifegen.base.rendered import RGBA
 from lifegen.draw.canvas.dirty import DirtyRegions
-from lifegen.draw.canvas.grid_lines import write_grid_pixels
 from lifegen.draw.canvas.paths import (
     Floats,
     Point,
@@ -22,7 +21,14 @@ from lifegen.draw.canvas.paths import (
     make_path,
     make_rectangles,
 )
-from lifegen.draw.canvas.veil import Mask, Veil, fade_pixels, make_veil_image, measure_opacities
+from lifegen.draw.canvas.pixels import (
+    Mask,
+    Veil,
+    fade_pixels,
+    make_veil_image,
+    measure_opacities,
+    write_grid_pixels,
+)
 from lifegen.draw.colours import composite, scale_opacity
 from lifegen.plan.layout.rect import Rect
 

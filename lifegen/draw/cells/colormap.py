@@ -39,7 +39,7 @@ class CellColormap:
         state_info = panel.source.state_info
         dead = schemes.choose_dead_colours(style)
         live = schemes.choose_live_colours(style, state_info)
-        parts = schemes.choose_part_colours(panel.part_colours)
+        parts = schemes.choose_part_colours(panel.source.part_colours)
         states = schemes.choose_state_colours(style, state_info)
         history = schemes.choose_history_colours(style) if style.history else []
         fates = schemes.choose_fate_colours(style) if style.color_by == "fate" else []

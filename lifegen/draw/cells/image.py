@@ -1,4 +1,4 @@
-"""Makes an image of cells, for when `CellPainter` finds them too small or too many for markers.
+"""Makes an image of cells, for when they are too small or too many for markers.
 
 If cells are a whole number of pixels, each is simply repeated. Otherwise the raster is resampled:
 each block, which is one of its entries, shares its live cells among the pixels that it overlaps.

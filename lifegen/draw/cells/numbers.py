@@ -6,6 +6,7 @@ import numpy as np
 
 from lifegen.base.geometry import Ints
 from lifegen.base.rendered import RGBA
+from lifegen.draw import typesetting
 from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.cells.colormap import CellColormap
@@ -18,8 +19,7 @@ from lifegen.draw.colours import (
     is_transparent,
     scale_opacity,
 )
-from lifegen.draw.text import typesetting
-from lifegen.draw.text.fonts import Font
+from lifegen.draw.fonts import Font
 from lifegen.life.neighbours import OUTSIDE
 from lifegen.sample.rasters import Raster
 

@@ -1,7 +1,7 @@
 """Chooses the colours of cells from a style: by age, state, value, part, LifeHistory state or fate.
 
-Each public function returns a list with a colour for each value in one of a raster's grids, and
-`CellColormap` makes lookup tables of them. A transparent entry gives the cell no colour of its own.
+Each public function returns a list with a colour for each value in one of a raster's grids.
+A transparent entry gives the cell no colour of its own.
 Gradual changes of colour go in a few steps, so that they fit in a GIF's palette.
 """
 
@@ -73,7 +73,7 @@ def choose_dead_colours(style: Style) -> list[RGBA]:
 
 
 def choose_part_colours(part_colours: Sequence[str | None]) -> list[RGBA]:
-    """Return the colour of each entry of `Panel.part_colours`, if it has more than one."""
+    """Return the colour of each part of a colony, if they have more than one."""
     if len(part_colours) <= 1:
         return []
     return [rgba(colour) if colour else TRANSPARENT for colour in part_colours]

@@ -1,7 +1,4 @@
-"""Defines `CellTransform`, which says where a raster's cells fall among the plot's pixels.
-
-The painters of cells, numbers and grid lines all use it, so that they line up exactly.
-"""
+"""Defines `CellTransform`, which says where a raster's cells fall among the plot's pixels."""
 
 import math
 from fractions import Fraction

@@ -1,7 +1,4 @@
-"""Defines `NamePainter`, which draws `style.names`: each known object's name beside it.
-
-`draw/painters.py` puts it under the labels. The names come with each frame's `Raster`.
-"""
+"""Draws `style.names`: each known object's name beside it."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,11 +8,11 @@ import numpy as np
 
 from lifegen.analysis.species import Sighting
 from lifegen.base.rendered import RGBA
+from lifegen.draw import typesetting
 from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.labels.placement import OccupancyMap, centre_of, list_boxes_beside
-from lifegen.draw.text import typesetting
-from lifegen.draw.text.typesetting import TextStyle
+from lifegen.draw.typesetting import TextStyle
 from lifegen.plan.layout.rect import Insets, Rect
 from lifegen.sample.rasters import Raster
 

@@ -1,7 +1,4 @@
-"""Finds a place for a label's text that is clear of other text and, if it can be, of live cells.
-
-`PlacedLabel` lists candidate boxes with the functions here, and has an `OccupancyMap` choose one.
-"""
+"""Finds a place for a label's text that is clear of other text and, if it can be, of live cells."""
 
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias

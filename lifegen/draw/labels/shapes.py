@@ -1,4 +1,4 @@
-"""Makes the shapes of one label for `LabelPainter`: its text, arrow, box and highlighted cells.
+"""Makes the shapes of one label: its text, arrow, box and highlighted cells.
 
 A label gives its places in cell coordinates, and may drift with the generations to follow a
 spaceship. Its obstacles are the live cells near it, which its text and arrow try not to cover.
@@ -16,13 +16,13 @@ from matplotlib.path import Path
 from lifegen.base.geometry import Cell
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
+from lifegen.draw import typesetting
 from lifegen.draw.canvas import paths
 from lifegen.draw.canvas.paths import FilledPath, Floats, Point
 from lifegen.draw.colours import scale_opacity
 from lifegen.draw.labels import placement
 from lifegen.draw.labels.placement import OccupancyMap, Size
-from lifegen.draw.text import typesetting
-from lifegen.draw.text.typesetting import TextStyle
+from lifegen.draw.typesetting import TextStyle
 from lifegen.life.cells import NO_CELLS, Cells
 from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.camera.view import FAR, View

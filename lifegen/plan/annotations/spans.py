@@ -47,7 +47,7 @@ class SpanFinder:
             last: int | None = timeline.generation(span.frames[-1]) if span.frames else first - 1
         else:
             last = label.last
-        track = NO_DRIFT if label.track == "auto" else label.track  # `tracking.py` settles `auto`.
+        track = NO_DRIFT if label.track == "auto" else label.track  # until its object is found
         return PlannedLabel(label, span, first, last, track, tracked_from=first)
 
     def plan_overlays(self, style: Style) -> tuple[Overlay, ...]:

@@ -20,8 +20,7 @@ from lifegen.config.schema.size import (
 )
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.model import Slot
-from lifegen.plan.layout.context import LayoutContext, sample_titles
-from lifegen.plan.layout.margins import Margins
+from lifegen.plan.layout.context import LayoutContext, SubtitleStrip, sample_titles
 from lifegen.plan.layout.metrics import (
     LINE_HEIGHT,
     PHONE_BOTTOM,
@@ -31,9 +30,8 @@ from lifegen.plan.layout.metrics import (
     choose_metrics,
     is_portrait,
 )
-from lifegen.plan.layout.panel import Layout, Shape, place_plot
+from lifegen.plan.layout.panel import Layout, Margins, Shape, place_plot
 from lifegen.plan.layout.rect import Rect
-from lifegen.plan.layout.subtitles import SubtitleStrip
 
 _LONGEST_STRIP = 6.5  # a single row's width over its height
 _BEST_GRID_SHAPE = 1.5  # the same, for several rows

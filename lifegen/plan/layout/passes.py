@@ -12,12 +12,16 @@ from lifegen.config.spec import FilmSpec
 from lifegen.plan.annotations.model import Slot
 from lifegen.plan.camera.lattice import HEX
 from lifegen.plan.drafts import PanelDraft, SceneDraft
-from lifegen.plan.layout.context import LayoutContext, LineCounter, make_context
+from lifegen.plan.layout.context import (
+    LayoutContext,
+    LineCounter,
+    choose_subtitle_strip,
+    make_context,
+)
 from lifegen.plan.layout.grid import GridRequest, Page, lay_out_grid
 from lifegen.plan.layout.metrics import Metrics, choose_metrics
 from lifegen.plan.layout.panel import Shape, lay_out_single_plot
 from lifegen.plan.layout.rect import Rect
-from lifegen.plan.layout.subtitles import choose_subtitle_strip
 
 _SCREEN = Shape(Fraction(16), Fraction(9), is_flexible=True)
 _SQUARE = Shape(Fraction(1), Fraction(1), is_flexible=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 import lifegen
-from lifegen.draw.text import typesetting
+from lifegen.draw import typesetting
 from tests.helpers import bare, cells_in, picture
 
 RED_NAMES = {"names": True, "text_color": "red"}

@@ -6,7 +6,7 @@ import pytest
 
 import lifegen
 from lifegen import LifegenError
-from lifegen.draw.text.typesetting import TextStyle, wrap_text
+from lifegen.draw.typesetting import TextStyle, wrap_text
 from tests.helpers import picture, write
 
 PLACES = {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lifegen
-from lifegen.draw.text.typesetting import TextStyle
+from lifegen.draw.typesetting import TextStyle
 from lifegen.plan.annotations.model import Slot
 from tests import oracle
 from tests.helpers import bare, cells_in, picture, write

@@ -9,8 +9,8 @@ import pytest
 
 import lifegen
 from lifegen.base.linebreaks import break_paragraph
-from lifegen.draw.text import typesetting
-from lifegen.draw.text.typesetting import TextStyle
+from lifegen.draw import typesetting
+from lifegen.draw.typesetting import TextStyle
 from lifegen.plan.layout.rect import Rect
 from tests.helpers import needs_cjk, picture, run
 

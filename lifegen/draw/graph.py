@@ -14,16 +14,15 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from lifegen.base.rendered import RGBA
-from lifegen.draw.axes import ticks
+from lifegen.draw import axes, typesetting
 from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.canvas.paths import Point, make_path, make_rectangles, make_rounded_rectangle
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.colours import Colours, PaletteEntry, scale_opacity
-from lifegen.draw.text import typesetting
-from lifegen.draw.text.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
-from lifegen.plan.graphs import PopulationRange
+from lifegen.draw.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
 from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE
 from lifegen.plan.layout.rect import Rect
+from lifegen.plan.model import PopulationRange
 from lifegen.sample.rasters import Raster
 
 _FILL_OPACITY = 0.16  # of the area under the curve
@@ -176,18 +175,18 @@ class ChartPainter(GraphPainter):
         shrink = min(1, min(box.width, box.height) / (_LEAST_CHART_SIDE * body_style.size))
         self._title_style = body_style.scaled(shrink)
         number_style = self._title_style.scaled(TICK_SCALE)
-        self._ticks = ticks.TickPainter(colours.text, number_style, line_width, line_width, box)
+        self._ticks = axes.TickPainter(colours.text, number_style, line_width, line_width, box)
         em = self._title_style.size
-        bottom = round((_EDGE + _TITLE_ROOM + ticks.X_LABEL_DROP * TICK_SCALE) * em)
+        bottom = round((_EDGE + _TITLE_ROOM + axes.X_LABEL_DROP * TICK_SCALE) * em)
         height = max(1, box.height - bottom - round(2 * _EDGE * em))
-        self._y_step = ticks.choose_tick_step(Fraction(height, self._peak), _Y_TICK_SPACING * em)
+        self._y_step = axes.choose_tick_step(Fraction(height, self._peak), _Y_TICK_SPACING * em)
         self._peak += -self._peak % self._y_step
         y_label = number_style.width_of(format_count(self._peak))
         x_label = number_style.width_of(format_count(self._last_generation))
-        left = round((_EDGE + _TITLE_ROOM + ticks.Y_LABEL_GAP * TICK_SCALE) * em + y_label)
+        left = round((_EDGE + _TITLE_ROOM + axes.Y_LABEL_GAP * TICK_SCALE) * em + y_label)
         width = max(1, box.width - left - math.ceil(_EDGE * em + x_label / 2))
         x_spacing = x_label + _SPACE_BETWEEN_NUMBERS * em
-        self._x_step = ticks.choose_tick_step(Fraction(width, self._span), x_spacing)
+        self._x_step = axes.choose_tick_step(Fraction(width, self._span), x_spacing)
         self.data_box = Rect(box.x + left, box.y + bottom, width, height)
 
     @property
@@ -219,12 +218,12 @@ class ChartPainter(GraphPainter):
         upright = Affine2D().rotate_deg(90).translate(x, box.y + box.height / 2)
         yield make_path(upright.transform(np.asarray(level.vertices)), level.codes)
 
-    def _list_ticks(self, start: int, span: int, length: int, step: int) -> list[ticks.Tick]:
+    def _list_ticks(self, start: int, span: int, length: int, step: int) -> list[axes.Tick]:
         """Return the ticks of an axis that covers `span` in `length` pixels."""
-        values = ticks.list_tick_values(Fraction(start), Fraction(length, span), length, step)
+        values = axes.list_tick_values(Fraction(start), Fraction(length, span), length, step)
         # The spines lie just outside the box, and a tick at an axis's start must continue one.
         shift = self.line_width / 2
-        return [ticks.Tick(format_count(value), offset - shift) for value, offset in values]
+        return [axes.Tick(format_count(value), offset - shift) for value, offset in values]
 
 
 def format_count(count: int) -> str:

@@ -1,22 +1,29 @@
-"""Defines `OverlayPainter`, which draws a title, a caption, a card or a subtitle in its box."""
+"""Draws titles, captions, cards and subtitles, each in the box that the layout gives its slot.
+
+Those outside the panels make up the page, along with the arrows between panels.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from lifegen.base.rendered import RGBA
+from matplotlib.path import Path
+
+from lifegen.base.rendered import RGBA, Gradient
 from lifegen.config.schema.style import Style
+from lifegen.draw import typesetting
 from lifegen.draw.canvas.painter import Changes, Painter
-from lifegen.draw.canvas.paths import FilledPath, make_rounded_rectangle
+from lifegen.draw.canvas.paths import FilledPath, make_arrow, make_rounded_rectangle
 from lifegen.draw.canvas.surface import Surface
-from lifegen.draw.colours import scale_opacity
-from lifegen.draw.text import typesetting
-from lifegen.draw.text.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
+from lifegen.draw.colours import Colours, composite, scale_opacity
+from lifegen.draw.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
 from lifegen.plan.annotations.model import Card, ShownOverlay, Slot
-from lifegen.plan.layout.metrics import LINE_HEIGHT, SUBTITLE_PADDING
+from lifegen.plan.layout.grid import PanelArrow
+from lifegen.plan.layout.metrics import LINE_HEIGHT, SUBTITLE_PADDING, TICK_SCALE, TITLE_SCALE
 from lifegen.plan.layout.rect import Rect
+from lifegen.plan.model import Scene
 from lifegen.sample.rasters import Raster
 
-SUBTITLE_BACKING = (0.0, 0.0, 0.0, 0.78)
+_SUBTITLE_BACKING = (0.0, 0.0, 0.0, 0.78)
 _ALIGNMENTS = {"left": FLUSH_LEFT, "center": CENTRED, "right": FLUSH_RIGHT}
 
 # For a card:
@@ -25,6 +32,8 @@ _SUBHEADING_SCALE = 1.2
 _LARGEST_SUBHEADING = 0.7  # a share of the heading's size, which may have shrunk to fit
 _SUBHEADING_OPACITY = 0.8
 _CARD_MARGIN = 0.08  # the share of its box's width that is blank at each side
+_SUBTITLE_COLOUR = (1.0, 1.0, 1.0, 1.0)
+_TEXT_SHADES = 16  # that a GIF's palette keeps
 
 
 def alignment_of(style: Style, default: float) -> float:
@@ -116,6 +125,72 @@ def _make_subtitle_shapes(text: str, box: Rect, style: TextStyle, colour: RGBA) 
     height = min(box.height, round(len(lines) * LINE_HEIGHT * style.size + padding / 2))
     backing = Rect(box.x + (box.width - width) // 2, box.y, width, height)
     return [
-        FilledPath(make_rounded_rectangle(*backing, 0.2 * style.size), SUBTITLE_BACKING),
+        FilledPath(make_rounded_rectangle(*backing, 0.2 * style.size), _SUBTITLE_BACKING),
         *(FilledPath(line, colour) for line in typesetting.outline_lines(lines, style, backing)),
     ]
+
+
+class PagePainter:
+    """Makes the shapes outside one scene's panels. `gradients` lists their colours."""
+
+    def __init__(self, scene: Scene) -> None:
+        style, page = scene.style, scene.page
+        colours = Colours.of(style)
+        size = page.metrics.font * float(style.text_size)
+        body_style = TextStyle(size, style.font, align=CENTRED, has_math=style.math)
+        align = alignment_of(style, default=CENTRED)
+        title_style = body_style.scaled(TITLE_SCALE)._replace(is_bold=True, align=align)
+        subtitle_style = TextStyle(page.subtitle_font, style.font, align=CENTRED)
+        looks = {
+            Slot.CARD: (body_style, colours.text),
+            Slot.TITLE: (title_style, colours.text),
+            Slot.SUBTITLE: (subtitle_style, _SUBTITLE_COLOUR),
+        }
+        self._painters = [
+            OverlayPainter(slot, box, *looks[slot]) for slot, box in page.boxes.items()
+        ]
+        self._arrows = [
+            FilledPath(path, colours.text)
+            for arrow in page.arrows
+            for path in _outline_panel_arrow(arrow, body_style)
+        ]
+        self.gradients = []
+        if page.arrows or page.boxes.keys() & {Slot.CARD, Slot.TITLE}:
+            self.gradients.append(Gradient(colours.background, colours.text, _TEXT_SHADES))
+        if Slot.SUBTITLE in page.boxes:
+            backing = composite(_SUBTITLE_BACKING, colours.background)
+            self.gradients.append(Gradient(colours.background, _SUBTITLE_BACKING, 2))
+            self.gradients.append(Gradient(backing, _SUBTITLE_COLOUR, 8))
+
+    def list_shapes(self, overlays: Sequence[ShownOverlay]) -> list[FilledPath]:
+        """Return the shapes of a frame that shows these overlays."""
+        shapes = list(self._arrows)
+        for painter in self._painters:
+            shapes += painter.list_shapes(overlays)
+        return shapes
+
+
+def _outline_panel_arrow(arrow: PanelArrow, body_style: TextStyle) -> list[Path]:
+    """Return the arrow between two panels, and the number of generations that it stands for."""
+    gap = arrow.room
+    em = body_style.size
+    x = gap.x + gap.width / 2
+    y = gap.y + gap.height / 2
+    gap_length = gap.height if arrow.is_downward else gap.width
+    half_length = max(0.4 * em, min(0.33 * gap_length, 2 * em))
+    if arrow.is_downward:
+        tail, tip = (x, y + half_length), (x, y - half_length)
+    else:
+        tail, tip = (x - half_length, y), (x + half_length, y)
+    paths = [make_arrow(tail, tip, width=0.11 * em)]
+    if arrow.generations:
+        number = f"{arrow.generations:,}".replace("-", "−")
+        number_style = body_style.scaled(1.1 * TICK_SCALE)
+        if arrow.is_downward:  # The number goes to the right of the arrow.
+            left = x + 0.5 * em
+            baseline = y - typesetting.CAP_HEIGHT * number_style.size / 2
+        else:  # It goes above.
+            left = x - number_style.width_of(number) / 2 - 0.08 * em
+            baseline = y + 0.45 * em
+        paths.append(typesetting.outline_line(number, left, baseline, number_style))
+    return paths

@@ -1,8 +1,9 @@
 """Measures and wraps text, and turns it into outlines: paths that a painter fills.
 
-`TextStyle.width_of`, `wrap_text` and `fit_text` only measure, so they need no figure or `Surface`.
+With `style.math`, what lies between dollar signs is set as a formula.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,9 +12,10 @@ from matplotlib.path import Path
 
 from lifegen.base.linebreaks import break_paragraph
 from lifegen.base.writing_systems import detect_language
+from lifegen.config.assets.formulas import FORMULA, set_formula
+from lifegen.config.assets.system_fonts import is_serif
 from lifegen.draw.canvas.paths import make_path, move_path
-from lifegen.draw.text.fonts import Font, FontChoice, Outline, lay_out_line
-from lifegen.draw.text.maths import break_around_formulas, lay_out_with_formulas
+from lifegen.draw.fonts import Font, FontChoice, Outline, lay_out_line
 from lifegen.plan.layout.context import TextSample
 from lifegen.plan.layout.metrics import LINE_HEIGHT
 from lifegen.plan.layout.rect import Rect
@@ -21,6 +23,7 @@ from lifegen.plan.layout.rect import Rect
 CAP_HEIGHT = 0.73  # the height of a capital letter, in ems
 FLUSH_LEFT, CENTRED, FLUSH_RIGHT = 0.0, 0.5, 1.0
 _SHRINK_STEP = 0.95
+_FIRST_PLACEHOLDER = 0x10F000  # a private-use character, to which no font gives a meaning
 
 
 class TextStyle(NamedTuple):
@@ -46,7 +49,7 @@ class TextStyle(NamedTuple):
         """Return the pieces of one line of text, from left to right, measured in ems."""
         language = self.language or detect_language(text)
         choice = FontChoice(self.font, self.is_bold, language)
-        return lay_out_with_formulas(text, choice) if self.has_math else lay_out_line(text, choice)
+        return _lay_out_with_formulas(text, choice) if self.has_math else lay_out_line(text, choice)
 
     def width_of(self, text: str) -> float:
         """Return the width of one line of text, in the units of `size`."""
@@ -56,7 +59,7 @@ class TextStyle(NamedTuple):
 def wrap_text(text: str, width: float, style: TextStyle) -> list[str]:
     """Break a text into lines at its newlines, and wherever else it would be wider than `width`."""
     measure = style.with_language_of(text).width_of
-    break_lines = break_around_formulas if style.has_math else break_paragraph
+    break_lines = _break_around_formulas if style.has_math else break_paragraph
     lines = []
     for paragraph in text.split("\n"):
         lines += break_lines(paragraph, width, measure)
@@ -65,7 +68,7 @@ def wrap_text(text: str, width: float, style: TextStyle) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def count_lines(sample: TextSample, size: float, width: float) -> int:
-    """Return how many lines a text takes. This is how the planner measures titles and captions."""
+    """Return how many lines a text takes."""
     style = TextStyle(size, sample.font, sample.is_bold, has_math=sample.has_math)
     return len(wrap_text(sample.text, width, style))
 
@@ -132,3 +135,32 @@ def centre_outline(outline: Path, x: float, y: float) -> Path:
         return outline
     centre = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
     return move_path(outline, x - centre[0], y - centre[1])
+
+
+def _lay_out_with_formulas(text: str, choice: FontChoice) -> list[Outline]:
+    """Return the outlines that make up a line, with one for each formula."""
+    outlines = []
+    for index, piece in enumerate(FORMULA.split(text)):
+        is_formula = index % 2 == 1
+        if is_formula:
+            outlines.append(Outline(*set_formula(piece, _choose_font_set(choice.font))))
+        else:
+            outlines += lay_out_line(piece.replace(r"\$", "$"), choice)
+    return outlines
+
+
+def _choose_font_set(font: Font) -> str:
+    """Return the name of the set of mathtext's fonts that is most like a style's font."""
+    if font is None:
+        return "dejavusans"
+    return "stix" if isinstance(font, str) and is_serif(font.title()) else "stixsans"
+
+
+def _break_around_formulas(text: str, width: float, measure: Callable[[str], float]) -> list[str]:
+    """Break a paragraph into lines, but never inside a formula."""
+    # While the lines are chosen, each formula is a single character.
+    formulas = dict(enumerate(FORMULA.findall(text), _FIRST_PLACEHOLDER))
+    placeholders = map(chr, formulas)
+    shortened = FORMULA.sub(lambda _: next(placeholders), text)
+    lines = break_paragraph(shortened, width, lambda words: measure(words.translate(formulas)))
+    return [line.translate(formulas) for line in lines]

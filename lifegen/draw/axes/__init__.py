@@ -1,1 +1,0 @@
-"""Draws a plot's background, grid, frame and ticks, and the population graph."""

@@ -1,1 +1,0 @@
-"""Draws `style.legend`, the key to a panel's colours."""

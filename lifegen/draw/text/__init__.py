@@ -1,1 +1,0 @@
-"""Turns text into filled outlines: chooses its fonts, breaks it into lines and places them."""
