@@ -13,16 +13,12 @@ from lifegen.base.rendered import RGBA
 from lifegen.config.schema.style import GridLines
 from lifegen.draw.canvas.painter import Changes, Painter
 from lifegen.draw.canvas.paths import (
-    HEXAGON,
-    HEXAGON_HEIGHT,
     Floats,
-    make_border,
     make_lines,
-    make_outline,
     make_rectangles,
 )
 from lifegen.draw.canvas.surface import Surface
-from lifegen.draw.cells.transform import make_transform
+from lifegen.draw.cells.transform import BoxOutline, make_transform
 from lifegen.draw.colours import scale_opacity
 from lifegen.draw.typesetting import CAP_HEIGHT, TextStyle, outline_line
 from lifegen.plan.camera.view import View
@@ -95,7 +91,8 @@ class GridPainter(Painter):
             return
         plot = surface.plot
         width = transform.block_width
-        corners = HEXAGON * (width, HEXAGON_HEIGHT * transform.block_height) + transform.centre
+        polygon = np.multiply(raster.view.lattice.polygon, (width, transform.block_height))
+        corners = polygon + transform.centre
         sides = make_lines(corners[:3], corners[1:4], self.line_width)
         rows, columns = np.indices(raster.counts.shape).reshape(2, -1)
         points = transform.place_blocks(rows, columns, (plot.x + transform.x, plot.y + transform.y))
@@ -125,12 +122,10 @@ class BoundsPainter(Painter):
 
     def paint(self, surface: Surface, raster: Raster) -> None:
         x0, x1, y0, y1 = self.bounds
-        inner = raster.view.snapped().rect_around((x0, x1), (y0, y1), surface.plot)
-        if inner and raster.view.lattice.is_hex:
-            corners = raster.view.corners_around((x0, x1), (y0, y1), surface.plot)
-            surface.fill(make_outline(corners, self.line_width), self.colour)
-        elif inner:
-            surface.fill(make_border(inner, self.line_width), self.colour)
+        view = raster.view.snapped()
+        if view.rect_around((x0, x1), (y0, y1), surface.plot):
+            outline = BoxOutline.of(view, (x0, x1), (y0, y1), surface.plot)
+            surface.fill(outline.make_border(self.line_width), self.colour)
 
 
 @dataclass
@@ -142,7 +137,14 @@ class FramePainter(Painter):
     shades = 1
 
     def paint(self, surface: Surface, raster: Raster) -> None:
-        surface.fill(make_border(surface.plot, self.line_width), self.colour)
+        inner, outer = surface.plot, surface.plot.grown(self.line_width)
+        strips = make_rectangles(  # left, right, bottom and top
+            x0=[outer.x, inner.right, outer.x, outer.x],
+            y0=[outer.y, outer.y, outer.y, inner.top],
+            x1=[inner.x, outer.right, outer.right, outer.right],
+            y1=[outer.top, outer.top, inner.y, outer.top],
+        )
+        surface.fill(strips, self.colour)
 
 
 @dataclass

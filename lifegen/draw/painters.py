@@ -208,7 +208,8 @@ def _style_labels(panel: Panel, font_size: float) -> list[StyledLabel]:
     labels = []
     for planned in panel.labels:
         text_style = usual_style.scaled(float(planned.label.size))
-        labels.append(StyledLabel(planned, text_style, _colour_of(planned.label, style)))
+        colour = _colour_of(planned.label, style)
+        labels.append(StyledLabel(planned, text_style, colour, panel.lattice))
     return labels
 
 

@@ -1,4 +1,4 @@
-"""Builds the matplotlib paths that painters fill: rectangles, hexagons, lines and arrows."""
+"""Builds the matplotlib paths that painters fill: rectangles, polygons, lines and arrows."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,6 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
 from lifegen.base.rendered import RGBA
-from lifegen.plan.layout.rect import Rect
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[float, float]
@@ -55,30 +54,14 @@ def make_rectangles(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) 
     return make_path(corners, np.tile(_RECTANGLE_CODES, count))
 
 
-def make_border(inner: Rect, thickness: int) -> Path:
-    """Return the four strips that lie just outside a rectangle: left, right, bottom and top."""
-    outer = inner.grown(thickness)
-    return make_rectangles(
-        x0=[outer.x, inner.right, outer.x, outer.x],
-        y0=[outer.y, outer.y, outer.y, inner.top],
-        x1=[inner.x, outer.right, outer.right, outer.right],
-        y1=[outer.top, outer.top, inner.y, outer.top],
-    )
-
-
-def make_partial_border(inner: Rect, thickness: int, share: float) -> Path:
-    """Return the first share of a border, as if drawn clockwise from its top left corner."""
-    outer = inner.grown(thickness)
-    # Each side has the corner at its start, but not the one at its end.
-    lengths = np.array(2 * [outer.width - thickness, outer.height - thickness])
-    starts = np.cumsum(lengths) - lengths
-    top, right, bottom, left = np.clip(share * lengths.sum() - starts, 0, lengths)
-    return make_rectangles(
-        x0=[outer.x, inner.right, outer.right - bottom, outer.x],
-        y0=[inner.top, outer.top - right, outer.y, outer.y],
-        x1=[outer.x + top, outer.right, outer.right, inner.x],
-        y1=[outer.top, outer.top, inner.y, outer.y + left],
-    )
+def make_band(inner: Floats, outer: Floats, share: float = 1.0) -> Path:
+    """Return the band between two polygons, or its first share as a pen would draw it."""
+    inner_loop, outer_loop = (np.vstack([each, each[:1]]) @ _AS_COMPLEX for each in (inner, outer))
+    distances = np.cumsum(np.abs(np.diff(outer_loop, prepend=outer_loop[0])))
+    reached = np.minimum(distances, share * distances[-1])
+    there = np.interp(reached, distances, outer_loop)
+    back = np.interp(reached[::-1], distances, inner_loop)
+    return make_polygons(np.concatenate([there, back]).view(float).reshape(1, -1, 2))
 
 
 def make_rounded_rectangle(x: float, y: float, width: float, height: float, radius: float) -> Path:
@@ -111,30 +94,12 @@ def make_polygons(corners: Floats) -> Path:
     return make_path(closed.reshape(-1, 2), np.tile(codes, count))
 
 
-def make_lines(starts: Floats, ends: Floats, thickness: float) -> Path:
-    """Return straight lines as one path to fill. Their ends are pointed, so that corners close."""
-    lengths = np.hypot(*(ends - starts).T)[:, None]
-    along = (ends - starts) * thickness / 2 / np.maximum(lengths, 1e-9)
-    aside = along[:, ::-1] * (-1, 1)
-    outline = [
-        starts - along,
-        starts - aside,
-        ends - aside,
-        ends + along,
-        ends + aside,
-        starts + aside,
-    ]
-    return make_polygons(np.stack(outline, axis=1))
-
-
-def make_outline(corners: Sequence[Point], thickness: float, share: float = 1.0) -> Path:
-    """Return a line around a polygon, or the first share of it."""
-    starts = np.array(corners)
-    sides = np.roll(starts, -1, axis=0) - starts
-    lengths = np.maximum(np.hypot(*sides.T), 1e-9)
-    drawn = np.clip(share * lengths.sum() - (np.cumsum(lengths) - lengths), 0, lengths)
-    ends = starts + sides * (drawn / lengths)[:, None]
-    return make_lines(starts[drawn > 0], ends[drawn > 0], thickness)
+def make_lines(starts: Floats, ends: Floats, thickness: float, overhang: float = 0.0) -> Path:
+    """Return straight lines as one path to fill. Each runs `overhang` past both its ends."""
+    along = (ends - starts) / np.maximum(np.hypot(*(ends - starts).T), 1e-9)[:, None]
+    aside = along[:, ::-1] * (-thickness / 2, thickness / 2)
+    starts, ends = starts - overhang * along, ends + overhang * along
+    return make_polygons(np.stack([starts - aside, ends - aside, ends + aside, starts + aside], 1))
 
 
 def make_arrow(tail: Point, tip: Point, width: float, halo: float = 0.0) -> Path:

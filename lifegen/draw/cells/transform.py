@@ -1,4 +1,4 @@
-"""Defines `CellTransform`, which says where a raster's cells fall among the plot's pixels."""
+"""Says where a raster's cells, or a box of cells, fall among the plot's pixels."""
 
 import math
 from fractions import Fraction
@@ -6,14 +6,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from matplotlib.path import Path
 
 from lifegen.base.geometry import Ints, Window
-from lifegen.draw.canvas.paths import Floats, Point
-from lifegen.plan.camera.view import HALF, View
+from lifegen.draw.canvas.paths import Floats, Point, make_band
+from lifegen.plan.camera.view import HALF, CellRange, View
+from lifegen.plan.layout.rect import Rect
 
 # The grid fades in between these two sizes of cell, which are in widths of a grid line.
 _FAINTEST_GRID_SCALE = 4.0
 FULL_GRID_SCALE = 9.0
+_CORNER_SIGNS = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)])  # clockwise from the top left
 
 
 class CellTransform(NamedTuple):
@@ -75,3 +78,23 @@ def make_transform(view: View, window: Window, grid_width: int) -> CellTransform
         gap=gap,
         row_shift=float(row_shift),
     )
+
+
+class BoxOutline(NamedTuple):
+    """Holds the outline of a box of cells, which is a parallelogram if the rows slide."""
+
+    corners: Floats  # in whole pixels of the picture, clockwise from the top left
+    mitres: Floats  # how far each corner moves when the sides move one pixel outwards
+
+    @staticmethod
+    def of(view: View, xs: CellRange, ys: CellRange, plot: Rect) -> "BoxOutline":
+        origin = plot.x, plot.y
+        corners = np.rint(np.subtract(view.corners_around(xs, ys, plot), origin)) + origin
+        across, up = map(float, view.size_in_pixels(view.lattice.slant, 1))
+        sides = np.array([(math.hypot(across, up), 0), (across, up)])
+        return BoxOutline(corners, _CORNER_SIGNS @ sides / up)
+
+    def make_border(self, thickness: int, inset: int = 0, share: float = 1.0) -> Path:
+        """Return a line around the box, or its first share. It begins `inset` pixels inside."""
+        inner = self.corners - inset * self.mitres
+        return make_band(inner, inner + thickness * self.mitres, share)

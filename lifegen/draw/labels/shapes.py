@@ -13,18 +13,19 @@ from functools import cached_property, lru_cache
 import numpy as np
 from matplotlib.path import Path
 
-from lifegen.base.geometry import Cell
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.labels import Label
 from lifegen.draw import typesetting
 from lifegen.draw.canvas import paths
 from lifegen.draw.canvas.paths import FilledPath, Floats, Point
+from lifegen.draw.cells.transform import BoxOutline
 from lifegen.draw.colours import scale_opacity
 from lifegen.draw.labels import placement
 from lifegen.draw.labels.placement import OccupancyMap, Size
 from lifegen.draw.typesetting import TextStyle
 from lifegen.life.cells import NO_CELLS, Cells
 from lifegen.plan.annotations.model import PlannedLabel
+from lifegen.plan.camera.lattice import Lattice
 from lifegen.plan.camera.view import FAR, View
 from lifegen.plan.layout.metrics import LINE_HEIGHT
 from lifegen.plan.layout.rect import Rect
@@ -36,9 +37,6 @@ _WIDEST_TEXT = 0.8  # a share of the plot's width
 _LONGEST_SYMBOL = 2  # characters
 _SHORTEST_ARROW = 7  # in widths of its shaft
 _LONGEST_SETBACK = 4  # cells by which an arrow stops short, to keep off the obstacles
-# The offset of the cell beyond each side. A hexagon's are in the order of `paths.HEXAGON`.
-_SQUARE_SIDES = [(-1, 0), (1, 0), (0, -1), (0, 1)]
-_HEX_SIDES = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +46,7 @@ class StyledLabel:
     planned: PlannedLabel
     text_style: TextStyle
     colour: RGBA
+    lattice: Lattice
 
     @property
     def label(self) -> Label:
@@ -63,10 +62,10 @@ class StyledLabel:
         return scale_opacity(self.colour, _TINT_OPACITY)
 
     @cached_property
-    def edge_cells(self) -> dict[Cell, Cells]:
+    def edge_cells(self) -> list[Cells]:
         """For each side of a cell, the highlighted cells with no other next to them there."""
         cells = self.label.cells or NO_CELLS
-        return {(dx, dy): cells - Cells(cells.xs - dx, cells.ys - dy) for dx, dy in _HEX_SIDES}
+        return [cells - Cells(cells.xs - dx, cells.ys - dy) for dx, dy in self.lattice.neighbours]
 
 
 class PlacedLabel:
@@ -91,58 +90,32 @@ class PlacedLabel:
         if not self._label.cells:
             return
         centres = self._find_visible_centres(self._label.cells, *self._highlight_drift)
-        if self._view.lattice.is_hex:
-            hexagons = paths.make_polygons(centres[:, None] + self._hexagon)
-            yield FilledPath(hexagons, self._styled.tint)
-        else:
-            yield _fill_rectangles(centres, self._half_cell, self._styled.tint)
+        yield FilledPath(paths.make_polygons(centres[:, None] + self._polygon), self._styled.tint)
 
     def make_highlight_border(self) -> Iterator[FilledPath]:
         """Yield the line around the highlighted cells, which shows on live cells too."""
         if not self._label.cells:
             return
-        half_cell = self._half_cell
-        half_line = min(self._styled.line_width, half_cell.min() / 2) / 2
-        if self._view.lattice.is_hex:
-            yield from self._make_hexagon_borders(2 * half_line)
-            return
-        for direction in _SQUARE_SIDES:
-            cells = self._styled.edge_cells[direction]
-            cell_centres = self._find_visible_centres(cells, *self._highlight_drift)
-            edge_centres = cell_centres + half_cell * direction
-            # An edge is a cell long on the axis on which its direction is 0.
-            half_size = half_line + half_cell * np.equal(direction, 0)
-            yield _fill_rectangles(edge_centres, half_size, self._styled.colour)
-
-    def _make_hexagon_borders(self, thickness: float) -> Iterator[FilledPath]:
-        corners = self._hexagon
-        for start, end, direction in zip(corners, np.roll(corners, -1, 0), _HEX_SIDES, strict=True):
-            cells = self._styled.edge_cells[direction]
+        corners = self._polygon
+        thickness = min(self._styled.line_width, self._cell_size.min() / 4)
+        mitre = thickness / 2 * math.tan(math.pi / len(corners))
+        sides = zip(corners, np.roll(corners, -1, axis=0), self._styled.edge_cells, strict=True)
+        for start, end, cells in sides:
             centres = self._find_visible_centres(cells, *self._highlight_drift)
-            lines = paths.make_lines(centres + start, centres + end, thickness)
+            lines = paths.make_lines(centres + start, centres + end, thickness, overhang=mitre)
             yield FilledPath(lines, self._styled.colour)
 
     def outline_marked_area(self) -> Iterator[Path]:
         """Yield paths that cover the label's `box` and its `cells`."""
         yield from (tint.path for tint in self.make_highlight_tint())
-        if not (self._label.box and (rect := self._marked_rect)):
-            return
-        if self._view.lattice.is_hex:
-            yield paths.make_polygons(np.array([self._marked_corners]))
-        else:
-            yield paths.make_rectangles(rect.x, rect.y, rect.right, rect.top)
+        if outline := self._outline_box():
+            yield paths.make_polygons(outline.corners[None])
 
     def make_box(self, share: float) -> Iterator[FilledPath]:
         """Yield the line around the label's `box`, or this share of it."""
-        if self._label.box and self._marked_rect:
-            line_width = round(self._styled.line_width)
-            inner = self._marked_rect.grown(-(line_width // 3))
-            if self._view.lattice.is_hex:
-                border = paths.make_outline(self._marked_corners, line_width, share)
-            elif share < 1:
-                border = paths.make_partial_border(inner, line_width, share)
-            else:
-                border = paths.make_border(inner, line_width)
+        if outline := self._outline_box():
+            thickness = round(self._styled.line_width)
+            border = outline.make_border(thickness, inset=thickness // 3, share=share)
             yield FilledPath(border, self._styled.colour)
 
     def reserve_text_box(self, occupancy: OccupancyMap) -> Rect | None:
@@ -299,33 +272,23 @@ class PlacedLabel:
         dx, dy = self._drift
         return self._view.rect_around((x0 + dx, x1 + dx), (y0 + dy, y1 + dy), self._plot)
 
-    @property
-    def _marked_corners(self) -> list[Point]:
-        """The corners of the label's box, which is a parallelogram on a hexagonal lattice."""
-        assert self._label.box
+    def _outline_box(self) -> BoxOutline | None:
+        """Return the outline of the label's `box`, if it has one in view."""
+        if not (self._label.box and self._marked_rect):
+            return None
         (x0, x1), (y0, y1) = self._label.box
         dx, dy = self._drift
-        return self._view.corners_around((x0 + dx, x1 + dx), (y0 + dy, y1 + dy), self._plot)
+        return BoxOutline.of(self._view, (x0 + dx, x1 + dx), (y0 + dy, y1 + dy), self._plot)
 
     @property
-    def _hexagon(self) -> Floats:
-        """The corners of a highlighted hexagon, counted from its centre."""
-        corners: Floats = paths.HEXAGON * 2 * self._half_cell * (1, paths.HEXAGON_HEIGHT)
-        return corners
+    def _polygon(self) -> Floats:
+        """The corners of a highlighted cell, in pixels from its centre."""
+        return self._cell_size * self._view.lattice.polygon
 
     @property
-    def _half_cell(self) -> Floats:
-        """Half the width and height of a highlighted cell, which is at least two pixels across."""
-        cell_size = np.array(self._view.size_in_pixels(1, 1), float)
-        half: Floats = np.maximum(cell_size, 2) / 2
-        return half
-
-
-def _fill_rectangles(centres: Floats, half_size: Floats, colour: RGBA) -> FilledPath:
-    """Return rectangles of one size, with one around each centre."""
-    x0, y0 = (centres - half_size).T
-    x1, y1 = (centres + half_size).T
-    return FilledPath(paths.make_rectangles(x0, y0, x1, y1), colour)
+    def _cell_size(self) -> Floats:
+        """The width and height of a highlighted cell, which is at least two pixels across."""
+        return np.maximum(np.array(self._view.size_in_pixels(1, 1), float), 2)
 
 
 def _measure_distance_to_edge(box: Rect, direction: Floats) -> float:

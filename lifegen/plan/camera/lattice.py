@@ -4,8 +4,7 @@ On the square lattice, the cell (x, y) lies at the point (x, y). On the hexagona
 slides half a cell to the right of the row below, and the rows are closer together. A cell then
 touches its six neighbours, which in Golly's rules are the usual eight without NE and SW.
 
-Cameras work in the plane and know nothing of lattices. `projection.py` converts what they must
-show, and `View` converts cells as they are drawn.
+Cameras work in the plane and know nothing of lattices.
 """
 
 import math
@@ -21,6 +20,14 @@ Exact: TypeAlias = Fraction | int
 
 HALF = Fraction(1, 2)
 
+_SQUARE_CORNERS = ((1 / 2, -1 / 2), (1 / 2, 1 / 2), (-1 / 2, 1 / 2), (-1 / 2, -1 / 2))
+_SQUARE_NEIGHBOURS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+_HEXAGON_CORNERS = (
+    *((1 / 2, -1 / 3), (1 / 2, 1 / 3), (0.0, 2 / 3)),
+    *((-1 / 2, 1 / 3), (-1 / 2, -1 / 3), (0.0, -2 / 3)),
+)
+_HEXAGON_NEIGHBOURS = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
+
 
 class Lattice(NamedTuple):
     """Holds how rows of cells are stacked. Lengths are in widths of a cell."""
@@ -31,6 +38,19 @@ class Lattice(NamedTuple):
     @property
     def is_hex(self) -> bool:
         return bool(self.slant)
+
+    @property
+    def polygon(self) -> tuple[tuple[float, float], ...]:
+        """A cell's corners, anticlockwise from the lower right, in cell widths and in rows.
+
+        They count from its centre.
+        """
+        return _HEXAGON_CORNERS if self.is_hex else _SQUARE_CORNERS
+
+    @property
+    def neighbours(self) -> tuple[Cell, ...]:
+        """The offset of the cell beyond each side of `polygon`. Side n starts at corner n."""
+        return _HEXAGON_NEIGHBOURS if self.is_hex else _SQUARE_NEIGHBOURS
 
     @property
     def margin(self) -> Fraction:
