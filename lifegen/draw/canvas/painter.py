@@ -1,4 +1,4 @@
-"""Defines `Painter`, the base of all that is drawn in a panel, and the artists that run painters."""
+"""Defines `Painter`, the base of all that a panel draws, and the artists that run painters."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

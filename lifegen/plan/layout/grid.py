@@ -1,4 +1,8 @@
-"""Lays out several panels in one picture, with a title above them and arrows between them."""
+"""Lays out a scene's panels in a grid, with a title above them and arrows between them.
+
+A scene without `panels` is a grid of one, whose only panel has the whole picture. Its title and its
+margins are then the panel's own.
+"""
 
 import math
 import statistics
@@ -9,16 +13,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError
+from lifegen.base.errors import InputError, Problem
 from lifegen.base.units import divide_rounding_up
-from lifegen.config.schema.settings import Arrangement
 from lifegen.config.schema.size import (
+    OneSide,
     PictureSize,
     apply_given_side,
     find_largest_picture,
     list_given_sides,
 )
-from lifegen.config.schema.style import Style
+from lifegen.config.spec import SceneSpec
 from lifegen.plan.annotations.model import Slot
 from lifegen.plan.layout.context import LayoutContext, SubtitleStrip, sample_titles
 from lifegen.plan.layout.metrics import (
@@ -71,8 +75,7 @@ class Page(NamedTuple):
 class GridRequest:
     """Holds all that decides how a scene's panels are laid out, apart from the picture's size."""
 
-    style: Style  # the scene's own
-    arrangement: Arrangement
+    scene: SceneSpec
     context: LayoutContext
     shapes: Sequence[Shape]  # of each panel's plot
     starts: Sequence[int]  # each panel's first generation
@@ -89,22 +92,24 @@ class GridRequest:
         """How many cells every plot is across, if all agree and they need not tile the picture."""
         first, *others = self.shapes
         is_common = first.width > 1 and all(shape == first for shape in others)
-        return first.width if is_common and self.arrangement.gap != 0 else None
+        may_shrink = self.scene.is_grid and self.scene.arrangement.gap != 0
+        return first.width if is_common and may_shrink else None
 
 
 def lay_out_grid(request: GridRequest, size: PictureSize) -> tuple[Page, list[Layout]]:
     """Try each possible number of columns, and return the page and the panels of the best."""
     count = len(request.shapes)
-    given = request.arrangement.columns
+    given = request.scene.arrangement.columns
     choices = [min(count, given)] if given else range(count, 0, -1)
     grids = [_make_grid(request, size, columns) for columns in choices]
-    possible = [grid for grid in grids if grid.shorter_plot_side >= _SMALLEST_PLOT]
+    possible = [grid for grid in grids if count == 1 or grid.shorter_plot_side >= _SMALLEST_PLOT]
     if not possible:
         width, height = grids[0].picture
-        raise InputError(
+        cause = (
             f"panels: {count} do not fit in a picture of {width}×{height}; "
             "raise output.size, or drop some of the gap and text"
         )
+        raise InputError(Problem(cause, request.scene.place_of("panels")))
     if isinstance(size, tuple):
         best = max(possible, key=lambda grid: grid.shorter_plot_side * grid.fullness**0.5)
     else:
@@ -112,7 +117,7 @@ def lay_out_grid(request: GridRequest, size: PictureSize) -> tuple[Page, list[La
     return best.place_panels()
 
 
-def _awkwardness(grid: "PanelGrid") -> float:
+def _awkwardness(grid: "_Grid") -> float:
     """Score a grid. One row is best if it is not too long, and then a full, somewhat wide grid."""
     if grid.rows == 1 and grid.columns / grid.request.typical_shape.height <= _LONGEST_STRIP:
         return -1
@@ -120,28 +125,27 @@ def _awkwardness(grid: "PanelGrid") -> float:
     return abs(math.log(width / height / _BEST_GRID_SHAPE)) + 4 * (1 - grid.fullness)
 
 
-def _make_grid(request: GridRequest, size: PictureSize, columns: int) -> "PanelGrid":
+def _make_grid(request: GridRequest, size: PictureSize, columns: int) -> "_Grid":
     """Return the grid with this many columns. If `size` is only one side, choose the other."""
     if isinstance(size, tuple):
-        return PanelGrid(request, columns, size)
+        return _Grid(request, columns, size)
     # The other side depends on the text and gaps, which depend on the other side.
     (given_side,) = list_given_sides(size)
     picture = (given_side, given_side)
-    largest = find_largest_picture(size)
     for _ in range(_ROUNDS_TO_SETTLE):
-        grid = PanelGrid(request, columns, picture)
-        sides = grid.size_with_panels_of(grid.largest_panel_in(largest))
-        width, height = (
-            min(most, max(limits.SMALLEST_PICTURE_SIDE, side))
-            for side, most in zip(sides, largest, strict=True)
-        )
-        picture = apply_given_side((width, height), size)
+        grid = _Grid(request, columns, picture)
+        picture = grid.fit_picture(size)
     grid.picture = picture
     return grid
 
 
-class PanelGrid:
+class _Grid:
     """Holds the gaps, margins and text sizes of panels in so many columns, in a picture."""
+
+    # The room that the page takes for itself:
+    _gap_x = _gap_y = 0
+    _margin_x = _margin_y = _margin_below = 0
+    _title = _title_and_gap = 0
 
     def __init__(self, request: GridRequest, columns: int, picture: tuple[int, int]) -> None:
         self.request = request
@@ -149,14 +153,17 @@ class PanelGrid:
         self.rows = divide_rounding_up(len(request.shapes), columns)
         self.fullness = len(request.shapes) / (self.rows * columns)  # below 1 if a row is short
         self.picture = picture
+        self._is_grid = request.scene.is_grid
         self._metrics = self._choose_metrics()
-        font = self._metrics.font * float(request.style.text_size)
-        self._choose_gaps(font)
-        self._choose_outer_margins(font)
-        self._choose_title_height(font)
+        if self._is_grid:
+            font = self._metrics.font * float(request.scene.style.text_size)
+            self._choose_gaps(font)
+            self._choose_outer_margins(font)
+            self._choose_title_height(font)
         width, height = self._room_for_a_panel(picture)
         room = max(1, width), max(1, height)
-        self._margins = Margins(request.context, room, request.tick_length, self._metrics)
+        shared_metrics = self._metrics if self._is_grid else None
+        self._margins = Margins(request.context, room, request.tick_length, shared_metrics)
 
     def _choose_metrics(self) -> Metrics:
         """Size the text by the picture's longer side, unless the panels are too small for that."""
@@ -166,7 +173,7 @@ class PanelGrid:
         return Metrics(min(font, largest), line)
 
     def _choose_gaps(self, font: float) -> None:
-        arrangement = self.request.arrangement
+        arrangement = self.request.scene.arrangement
         self._gap_x = self._gap_y = round(font)
         if arrangement.arrows:  # Each needs room for its number.
             numbers = [f"{later - start:,}" for start, later in pairwise(self.request.starts)]
@@ -180,23 +187,22 @@ class PanelGrid:
     def _choose_outer_margins(self, font: float) -> None:
         request = self.request
         has_text = any(
-            style.has_text_outside_plot for style in [request.style, *request.context.styles]
+            style.has_text_outside_plot for style in [request.scene.style, *request.context.styles]
         )
-        margin = round(request.style.margin * min(self.picture))
+        margin = round(request.scene.style.margin * min(self.picture))
         if has_text:
             margin = max(margin, round(0.6 * font))
         self._margin_x = self._margin_y = margin
         if has_text and request.context.has_fixed_text_layout:
             self._margin_x = max(margin, math.ceil(SAFE_MARGIN * self.picture[0]))
             self._margin_y = max(margin, math.ceil(SAFE_MARGIN * self.picture[1]))
-            if request.style.overlay and is_portrait(self.picture):
+            if request.scene.style.overlay and is_portrait(self.picture):
                 self._margin_y = max(margin, math.ceil(PHONE_BOTTOM * self.picture[1]))
         subtitle_rows = request.context.subtitle_rows_in(self.picture)
         self._margin_below = subtitle_rows + round(0.5 * font) if subtitle_rows else self._margin_y
 
     def _choose_title_height(self, font: float) -> None:
-        style = self.request.style
-        self._title = self._title_and_gap = 0
+        style = self.request.scene.style
         if style.title:
             width = self.picture[0] - 2 * self._margin_x
             lines = max(
@@ -206,14 +212,29 @@ class PanelGrid:
             self._title = round(lines * LINE_HEIGHT * TITLE_SCALE * font)
             self._title_and_gap = self._title + round(0.5 * font)
 
-    def size_with_panels_of(self, panel: tuple[int, int]) -> tuple[int, int]:
+    def fit_picture(self, size: int | OneSide) -> tuple[int, int]:
+        """Return the size of a picture that has the given side, and just holds the panels."""
+        largest = find_largest_picture(size)
+        sides = self._size_with_panels_of(self._largest_panel_in(largest))
+        shortest = limits.SMALLEST_PICTURE_SIDE
+        if not self._is_grid:
+            if self._margins.has_text or self._margins.subtitle_rows:
+                shortest = min(largest) // 3  # Text needs room, however thin the plot is.
+            if self.request.typical_shape.is_flexible:
+                sides = sides[0] + sides[0] % 2, sides[1] + sides[1] % 2  # Video needs even sides.
+        width, height = (
+            min(most, max(shortest, side)) for side, most in zip(sides, largest, strict=True)
+        )
+        return apply_given_side((width, height), size)
+
+    def _size_with_panels_of(self, panel: tuple[int, int]) -> tuple[int, int]:
         """Return the size of a picture that just holds panels of this size."""
         width = self.columns * (panel[0] + self._gap_x) - self._gap_x
         height = self.rows * (panel[1] + self._gap_y) - self._gap_y + self._title_and_gap
         return width + 2 * self._margin_x, height + self._margin_y + self._margin_below
 
     def _room_for_a_panel(self, picture: tuple[int, int]) -> tuple[int, int]:
-        used_width, used_height = self.size_with_panels_of((0, 0))
+        used_width, used_height = self._size_with_panels_of((0, 0))
         return (picture[0] - used_width) // self.columns, (picture[1] - used_height) // self.rows
 
     def _largest_plot_in(self, picture: tuple[int, int]) -> tuple[int, int]:
@@ -232,7 +253,7 @@ class PanelGrid:
     def shorter_plot_side(self) -> int:
         return min(self._largest_plot_in(self.picture))
 
-    def largest_panel_in(self, picture: tuple[int, int]) -> tuple[int, int]:
+    def _largest_panel_in(self, picture: tuple[int, int]) -> tuple[int, int]:
         """Return the size of the largest panel whose plot has the typical shape."""
         width, height = self._largest_plot_in(picture)
         return width + self._margins.horizontal, height + self._margins.vertical
@@ -240,11 +261,11 @@ class PanelGrid:
     def place_panels(self) -> tuple[Page, list[Layout]]:
         """Return the page and each panel's layout, with the whole grid centred in the picture."""
         width, height = self.picture
-        if self.request.typical_shape.is_flexible:
+        if self.request.typical_shape.is_flexible or not self._is_grid:
             panel = self._room_for_a_panel(self.picture)
         else:
-            panel = self.largest_panel_in(self.picture)
-        used_width, used_height = self.size_with_panels_of(panel)
+            panel = self._largest_panel_in(self.picture)
+        used_width, used_height = self._size_with_panels_of(panel)
         left = self._margin_x + (width - used_width) // 2
         top = height - self._margin_y - (height - used_height) // 2
         layouts = []
@@ -252,10 +273,10 @@ class PanelGrid:
             row, column = divmod(index, self.columns)
             x = left + column * (panel[0] + self._gap_x)
             y = top - self._title_and_gap - row * (panel[1] + self._gap_y) - panel[1]
-            layout = place_plot(panel, self._margins, shape)
-            layouts.append(layout.placed_in_grid(x, y, self.picture))
-        arrows = self._place_arrows(layouts) if self.request.arrangement.arrows else ()
-        return Page(width, height, self._metrics, self._place_title(top), arrows), layouts
+            layouts.append(place_plot(Rect(x, y, *panel), self.picture, self._margins, shape))
+        arrows = self._place_arrows(layouts) if self.request.scene.arrangement.arrows else ()
+        page = Page(width, height, self._metrics, self._place_title(top), arrows)
+        return page.with_subtitles(self.request.context.subtitles), layouts
 
     def _place_title(self, top_of_grid: int) -> dict[Slot, Rect]:
         if not self._title:

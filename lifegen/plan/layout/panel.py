@@ -5,19 +5,11 @@ The plot gets whatever room those leave. With `style.overlay`, it gets all but t
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from lifegen.base import limits
 from lifegen.base.errors import InputError
-from lifegen.config.schema.size import (
-    OneSide,
-    PictureSize,
-    apply_given_side,
-    find_largest_picture,
-    list_given_sides,
-)
 from lifegen.plan.annotations.model import Slot
 from lifegen.plan.layout.context import LayoutContext, TextSample
 from lifegen.plan.layout.metrics import (
@@ -36,7 +28,6 @@ from lifegen.plan.layout.metrics import (
 from lifegen.plan.layout.rect import Insets, Rect
 
 _ONE_ROW_LEGEND = 24  # ems; a narrower legend gets a second row
-_ROUNDS_TO_SETTLE = 4
 _NARROW_PLOT = 0.7  # of the picture's width; text is not squeezed to line up with a narrower one
 _CLEAR_OF_TEXT = 0.75  # the share of overlaid text's room that automatic views keep the colony from
 _LEAST_FOCUS = 0.4  # of the plot's height
@@ -58,23 +49,23 @@ class Margins:
     ) -> None:
         self._context = context
         self._area = area
-        self._is_in_grid = grid_metrics is not None
+        self.is_in_grid = grid_metrics is not None
         self._metrics = grid_metrics or choose_metrics(area, context.dpi)
         self.line = self._metrics.line
         self.font = self._metrics.font * float(max(style.text_size for style in context.styles))
         self.gap = round(0.5 * self.font)  # between the plot and a band of text, and between bands
         self.has_text = any(style.has_text_outside_plot for style in context.styles)
-        self.is_overlaid = not self._is_in_grid and all(s.can_overlay for s in context.styles)
+        self.is_overlaid = not self.is_in_grid and all(s.can_overlay for s in context.styles)
         is_fixed = context.has_fixed_text_layout or self.is_overlaid
-        self.has_fixed_text_layout = is_fixed and not self._is_in_grid
-        self.subtitle_rows = 0 if self._is_in_grid else context.subtitle_rows_in(area)
+        self.has_fixed_text_layout = is_fixed and not self.is_in_grid
+        self.subtitle_rows = 0 if self.is_in_grid else context.subtitle_rows_in(area)
         self.title_font = self._choose_title_scale() * self.font
         self._choose_outer_margins()
         self._choose_bands()
         self._add_up_sides(tick_length)
 
     def _choose_title_scale(self) -> float:
-        if self._is_in_grid:
+        if self.is_in_grid:
             return 1
         return OVERLAID_TITLE_SCALE if self.is_overlaid else TITLE_SCALE
 
@@ -84,7 +75,7 @@ class Margins:
         self._safe_x = self._safe_y = 0
         if self.has_fixed_text_layout:
             self._safe_x, self._safe_y = (math.ceil(SAFE_MARGIN * side) for side in self._area)
-        if self._is_in_grid:
+        if self.is_in_grid:
             has_own_background = len({style.background for style in styles}) > 1
             self._margin = self.gap if has_own_background and self.has_text else 0
             self.text_insets = Insets(self._margin, self._margin, self._margin)
@@ -117,7 +108,7 @@ class Margins:
     def _measure_band(self, samples: Collection[TextSample], size: float) -> int:
         width = self._area[0] - 2 * self.text_insets.sides
         lines = max(self._context.lines_for(sample, size, width) for sample in samples)
-        largest_share = 0.4 if self._is_in_grid else 0.2 * max(1, self.font / self._metrics.font)
+        largest_share = 0.4 if self.is_in_grid else 0.2 * max(1, self.font / self._metrics.font)
         return min(round(lines * LINE_HEIGHT * size), round(largest_share * self._area[1]))
 
     def _add_up_sides(self, tick_length: int) -> None:
@@ -179,8 +170,8 @@ class Layout:
     line: int  # the thickness of thin lines
     fills_room: bool  # The plot takes all the room that there is, whatever its shape.
     has_fixed_text_layout: bool  # Text keeps to the picture's edges, and not to the plot's.
-    is_in_grid: bool = False
-    overlay_insets: Insets | None = None  # if text is drawn over the plot, the room that it takes
+    is_in_grid: bool  # whether its scene lists `panels`
+    overlay_insets: Insets | None  # if text is drawn over the plot, the room that it takes
 
     @property
     def focus(self) -> Rect:
@@ -192,61 +183,10 @@ class Layout:
         rows = round(min(inset, (1 - _LEAST_FOCUS) * plot.height / 2))
         return Insets(top=rows, bottom=rows).shrink(plot)
 
-    def placed_in_grid(self, x: int, y: int, picture: tuple[int, int]) -> "Layout":
-        """Return the layout moved to a place in a larger picture."""
-        return replace(
-            self,
-            width=picture[0],
-            height=picture[1],
-            area=self.area.moved(x, y),
-            plot=self.plot.moved(x, y),
-            boxes={slot: box.moved(x, y) for slot, box in self.boxes.items()},
-            is_in_grid=True,
-        )
 
-
-def lay_out_single_plot(
-    context: LayoutContext, size: PictureSize, shape: Shape, tick_length: int
-) -> Layout:
-    """Lay out a picture with one plot. If `size` is only one side, choose the other."""
-    if isinstance(size, tuple):
-        return place_plot(size, Margins(context, size, tick_length), shape)
-    # The other side depends on the margins, which depend on the other side.
-    (given_side,) = list_given_sides(size)
-    picture = (given_side, given_side)
-    for _ in range(_ROUNDS_TO_SETTLE):
-        margins = Margins(context, picture, tick_length)
-        picture = _size_around(shape, margins, size)
-    return place_plot(picture, margins, shape)
-
-
-def _size_around(shape: Shape, margins: Margins, size: int | OneSide) -> tuple[int, int]:
-    """Return the size of a picture that just holds a plot of this shape, and its margins."""
-    most_width, most_height = find_largest_picture(size)
-    scale = min(
-        (most_width - margins.horizontal) / shape.width,
-        (most_height - margins.vertical) / shape.height,
-    )
-    (given_side,) = list_given_sides(size)
-    shortest = (
-        given_side // 3
-        if margins.has_text or margins.subtitle_rows
-        else limits.SMALLEST_PICTURE_SIDE
-    )
-
-    def tidy(side: int, most: int) -> int:
-        if shape.is_flexible:
-            side += side % 2  # Video needs even sides.
-        return min(most, max(shortest, side))
-
-    width = round(shape.width * scale) + margins.horizontal
-    height = round(shape.height * scale) + margins.vertical
-    return apply_given_side((tidy(width, most_width), tidy(height, most_height)), size)
-
-
-def place_plot(area: tuple[int, int], margins: Margins, shape: Shape) -> Layout:
+def place_plot(area: Rect, picture: tuple[int, int], margins: Margins, shape: Shape) -> Layout:
     """Return the layout with the largest plot that fits in an area, centred as far as can be."""
-    width, height = area
+    _, _, width, height = area
     room_width = width - margins.horizontal
     room_height = height - margins.vertical
     height_between_bands = height - margins.top - margins.bottom
@@ -259,25 +199,26 @@ def place_plot(area: tuple[int, int], margins: Margins, shape: Shape) -> Layout:
     if margins.is_overlaid:
         plot = Rect(0, margins.subtitle_rows, width, room_height)
     elif shape.is_flexible:
-        plot = _centre_plot((room_width, room_height), area, margins)
+        plot = _centre_plot((room_width, room_height), (width, height), margins)
     else:
         size = max(1, round(shape.width * scale)), max(1, round(shape.height * scale))
-        plot = _centre_plot(size, area, margins)
+        plot = _centre_plot(size, (width, height), margins)
     # Fixed text is placed as if the plot were as tall as can be, and too narrow to line up with.
     tallest = Rect(0, margins.bottom, 0, height_between_bands)
-    anchor = tallest if margins.has_fixed_text_layout else plot
+    boxes = _place_bands(width, margins, tallest if margins.has_fixed_text_layout else plot)
     return Layout(
-        width=width,
-        height=height,
-        area=Rect(0, 0, width, height),
-        plot=plot,
-        boxes=_place_bands(width, margins, anchor),
+        width=picture[0],
+        height=picture[1],
+        area=area,
+        plot=plot.moved(area.x, area.y),
+        boxes={slot: box.moved(area.x, area.y) for slot, box in boxes.items()},
         scale=scale,
         font=margins.font,
         title_font=margins.title_font,
         line=margins.line,
         fills_room=shape.is_flexible or margins.is_overlaid,
         has_fixed_text_layout=margins.has_fixed_text_layout,
+        is_in_grid=margins.is_in_grid,
         overlay_insets=_measure_overlaid_text(margins) if margins.is_overlaid else None,
     )
 

@@ -1,11 +1,11 @@
-"""Holds the layout passes of the planner: the size of the picture, and the places of panels."""
+"""Chooses the size of a film's picture, and gives each scene its page and each panel its place."""
 
 import math
 from dataclasses import replace
 from fractions import Fraction
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, errors_at
+from lifegen.base.errors import InputError
 from lifegen.config.schema.boxes import AxisLimits
 from lifegen.config.schema.size import OneSide, PictureSize, apply_given_side, find_largest_picture
 from lifegen.config.spec import FilmSpec
@@ -19,8 +19,8 @@ from lifegen.plan.layout.context import (
     make_context,
 )
 from lifegen.plan.layout.grid import GridRequest, Page, lay_out_grid
-from lifegen.plan.layout.metrics import Metrics, choose_metrics
-from lifegen.plan.layout.panel import Shape, lay_out_single_plot
+from lifegen.plan.layout.metrics import choose_metrics
+from lifegen.plan.layout.panel import Shape
 from lifegen.plan.layout.rect import Rect
 
 _SCREEN = Shape(Fraction(16), Fraction(9), is_flexible=True)
@@ -45,9 +45,10 @@ def choose_picture_size(film: FilmSpec, count_lines: LineCounter) -> PictureSize
     is_hexagonal = panel.builder and panel.builder.rule.is_hexagonal
     if panel.style.lattice == "hex" or (is_hexagonal and not panel.style.lattice):
         given = HEX.project_limits(given)
-    shape = Shape(given.width, given.height)
-    layout = lay_out_single_plot(context, film.size, shape, film.conventions.tick_length or 0)
-    return layout.width, layout.height
+    shapes = [Shape(given.width, given.height)]
+    request = GridRequest(first, context, shapes, [0], film.conventions.tick_length or 0)
+    page, _ = lay_out_grid(request, film.size)
+    return page.width, page.height
 
 
 def _fit_screen(size: int | OneSide) -> tuple[int, int]:
@@ -85,22 +86,9 @@ def _lay_out_in(context: LayoutContext, scene: SceneDraft) -> None:
     shapes = [_choose_shape(scene, panel) for panel in scene.panels]
     reach = max(panel.framing.reach if panel.framing else 0 for panel in scene.panels)
     tick_length = scene.film.conventions.tick_length or len(f"-{reach}")
-    if scene.spec.is_grid:
-        request = GridRequest(
-            style=scene.spec.style,
-            arrangement=scene.spec.arrangement,
-            context=context,
-            shapes=shapes,
-            starts=[panel.timeline.start for panel in scene.panels],
-            tick_length=tick_length,
-        )
-        with errors_at(scene.spec.place_of("panels")):
-            page, layouts = lay_out_grid(request, scene.size)
-    else:
-        layout = lay_out_single_plot(context, scene.size, shapes[0], tick_length)
-        page = Page(layout.width, layout.height, Metrics(layout.font, layout.line), boxes={})
-        layouts = [layout]
-    scene.page = page.with_subtitles(context.subtitles)
+    starts = [panel.timeline.start for panel in scene.panels]
+    request = GridRequest(scene.spec, context, shapes, starts, tick_length)
+    scene.page, layouts = lay_out_grid(request, scene.size)
     for panel, layout in zip(scene.panels, layouts, strict=True):
         panel.layout = layout
 
