@@ -14,7 +14,6 @@ import numpy as np
 from lifegen.analysis.census import SURROUNDINGS, find_object_near
 from lifegen.analysis.species import Sighting
 from lifegen.base.geometry import Box, Cell, Window
-from lifegen.draw.canvas.paths import HEXAGON, HEXAGON_HEIGHT
 from lifegen.life.colony import Colony
 from lifegen.plan.camera.view import HALF, View
 from lifegen.plan.model import Panel, Plan
@@ -70,8 +69,8 @@ class ShownPlot:
             return None
         corners = view.corners_around(*spans, layout.plot)
         if view.lattice.is_hex and box.width == box.height == 1:
-            width, height = map(float, view.size_in_pixels(1, 1))
-            corners = (HEXAGON * (width, HEXAGON_HEIGHT * height) + np.mean(corners, 0)).tolist()
+            size = np.array(view.size_in_pixels(1, 1), float)
+            corners = (size * view.lattice.polygon + np.mean(corners, 0)).tolist()
         return [(x, layout.height - y) for x, y in corners]
 
     def describe_cell(self, cell: Cell) -> str | None:

@@ -135,3 +135,27 @@ def test_a_point_belongs_to_the_nearest_hexagon(x, y):
 
     found = HEX.find_cell(x, y)
     assert all(distance_to(found) <= distance_to(np.add(found, way).tolist()) + 1e-5 for way in SIX)
+
+
+@pytest.mark.parametrize(("lattice", "height"), [("square", 50), ("hex", 50 / ROW)])
+def test_a_highlights_border_goes_round_the_outside_of_its_cells(lattice, height):
+    label = {"cells": [[0, 0], [1, 0], [2, 0]], "color": "red", "size": 2}
+    keys = {"colony": [], "lattice": lattice, "labels": [label], "generations": 1}
+    width = 650 if lattice == "hex" else 450
+    is_border = picture(FLAKE, plot_range=4.5, size=[width, 450], **keys)[..., 1] < 70
+    rows, columns = np.nonzero(is_border)
+    assert (np.ptp(columns), np.ptp(rows)) == pytest.approx((153, height + 3), abs=2)
+    for line in [is_border[225], *is_border.T[columns.min() + 6 : columns.max() - 6]]:
+        assert np.diff(line).sum() == 4  # It is crossed twice, so it has no gap and no inner wall.
+
+
+def test_listed_grid_lines_pass_through_the_hexagons_with_those_coordinates():
+    keys = {"colony": [], "plot_range": 4.5, "size": 390, "generations": 1, "grid_color": "black"}
+    frame = picture(FLAKE, grid={"x": [2], "y": [-1]}, **keys)
+    height, width, _ = frame.shape
+    rows, columns = np.nonzero(frame[..., 0] < 160)
+    ys = (height / 2 - rows - 0.5) / 30 / ROW
+    xs = (columns + 0.5 - width / 2) / 30 - ys / 2
+    is_slanting, is_level = np.abs(xs - 2) < 0.05, np.abs(ys + 1) < 0.05
+    assert (is_slanting | is_level).all()
+    assert min(is_slanting.sum(), is_level.sum()) > 200

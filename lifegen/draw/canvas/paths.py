@@ -11,12 +11,11 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
 from lifegen.base.rendered import RGBA
+from lifegen.plan.camera.lattice import HEX
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[float, float]
 
-# The corners of a hexagon that is 1 wide and 1 high, anticlockwise from the lower right.
-HEXAGON = np.array([(2, -1), (2, 1), (0, 2), (-2, 1), (-2, -1), (0, -2)]) / 4
 HEXAGON_HEIGHT = 4 / 3  # in rows, as each row's corners reach into the next
 
 _COPIES_AT_ONCE = 2000
@@ -75,7 +74,7 @@ def make_rounded_rectangle(x: float, y: float, width: float, height: float, radi
 
 def make_hexagon(centre: Point, width: float, height: float, roundness: float) -> Path:
     """Return a hexagon with a corner at its top. `roundness` is the share of a side in each arc."""
-    corners = HEXAGON * (width, height) + centre
+    corners = np.multiply(HEX.polygon, (width, height / HEXAGON_HEIGHT)) + centre
     if not roundness:
         return make_polygons(corners[None])
     to_next = np.roll(corners, -1, axis=0) - corners

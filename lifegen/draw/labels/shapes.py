@@ -288,7 +288,7 @@ class PlacedLabel:
     @property
     def _cell_size(self) -> Floats:
         """The width and height of a highlighted cell, which is at least two pixels across."""
-        return np.maximum(np.array(self._view.size_in_pixels(1, 1), float), 2)
+        return np.array(self._view.size_in_pixels(1, 1), float).clip(min=2)
 
 
 def _measure_distance_to_edge(box: Rect, direction: Floats) -> float:
