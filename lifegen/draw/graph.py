@@ -108,11 +108,13 @@ class CurvePainter(GraphPainter):
         body_style: TextStyle,
         line_width: int,
         colours: Colours,
+        least_top: int,
     ) -> None:
         super().__init__(populations, body_style, line_width, colours)
+        self._peak = max(self._peak, least_top)
         # The y axis's labels shrink, if need be, to take no more than a quarter of the width.
         tick_style = body_style.scaled(TICK_SCALE)
-        widest_label = max(map(tick_style.width_of, [format_count(self._peak), "Population"]))
+        widest_label = max(map(tick_style.width_of, [_format_count(self._peak), "Population"]))
         right_margin = widest_label + _Y_LABEL_GAP * tick_style.size
         shrink = min(1, box.width / 4 / right_margin)
         self._text_style = tick_style.scaled(shrink)
@@ -137,7 +139,7 @@ class CurvePainter(GraphPainter):
         cap_height = typesetting.CAP_HEIGHT * text_style.size
         left = box.right + _Y_LABEL_GAP * text_style.size
         yield typesetting.outline_line(
-            format_count(self._peak), left, box.top - cap_height, text_style
+            _format_count(self._peak), left, box.top - cap_height, text_style
         )
         yield typesetting.outline_line(
             "Population", left, (box.top + box.y - cap_height) / 2, text_style
@@ -148,9 +150,9 @@ class CurvePainter(GraphPainter):
         """Yield the three labels below the graph, shrunk if any is over a third of its width."""
         box = self.data_box
         labels = {
-            FLUSH_LEFT: format_count(self._first_generation),
+            FLUSH_LEFT: _format_count(self._first_generation),
             CENTRED: "Generation",
-            FLUSH_RIGHT: format_count(self._last_generation),
+            FLUSH_RIGHT: _format_count(self._last_generation),
         }
         widest = max(map(self._text_style.width_of, labels.values()))
         text_style = self._text_style.scaled(min(1, box.width / (3 * widest)))
@@ -181,8 +183,8 @@ class ChartPainter(GraphPainter):
         height = max(1, box.height - bottom - round(2 * _EDGE * em))
         self._y_step = axes.choose_tick_step(Fraction(height, self._peak), _Y_TICK_SPACING * em)
         self._peak += -self._peak % self._y_step
-        y_label = number_style.width_of(format_count(self._peak))
-        x_label = number_style.width_of(format_count(self._last_generation))
+        y_label = number_style.width_of(_format_count(self._peak))
+        x_label = number_style.width_of(_format_count(self._last_generation))
         left = round((_EDGE + _TITLE_ROOM + axes.Y_LABEL_GAP * TICK_SCALE) * em + y_label)
         width = max(1, box.width - left - math.ceil(_EDGE * em + x_label / 2))
         x_spacing = x_label + _SPACE_BETWEEN_NUMBERS * em
@@ -223,10 +225,10 @@ class ChartPainter(GraphPainter):
         values = axes.list_tick_values(Fraction(start), Fraction(length, span), length, step)
         # The spines lie just outside the box, and a tick at an axis's start must continue one.
         shift = self.line_width / 2
-        return [axes.Tick(format_count(value), offset - shift) for value, offset in values]
+        return [axes.Tick(_format_count(value), offset - shift) for value, offset in values]
 
 
-def format_count(count: int) -> str:
+def _format_count(count: int) -> str:
     return f"{count:,}" if count < 10**12 else f"{count:.2e}"
 
 

@@ -102,7 +102,9 @@ def _make_overlay_painters(panel: Panel) -> Iterator[Painter]:
         if not box:  # The picture is too small for it to have a single row of pixels.
             continue
         if slot is Slot.GRAPH:
-            curve = CurvePainter(panel.populations, box, body_style, layout.line, colours)
+            curve = CurvePainter(
+                panel.populations, box, body_style, layout.line, colours, panel.graph_top
+            )
             yield from (curve, CursorPainter(curve, colours.text))
             continue
         if slot is Slot.LEGEND:

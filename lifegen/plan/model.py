@@ -80,6 +80,7 @@ class Panel:
     is_continued: bool  # whether the generation after its last is seen next
     has_cursor: bool  # on its graph
     poster: int  # the frame that best stands for it
+    graph_top: int = 0  # the least population that the top of its small graph stands for
 
     def view_at(self, frame: int) -> View:
         view = self.camera.view_at(frame)

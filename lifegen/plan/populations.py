@@ -6,9 +6,10 @@ oscillator in the same phase every time, and draw a flat line.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, pairwise
 
-from lifegen.plan.model import Plan, PopulationRange, Scene
+from lifegen.plan.model import Panel, Plan, PopulationRange, Scene
 from lifegen.plan.sources.base import FrameSource, Reader, Snapshot
 from lifegen.plan.timing.timeline import Timeline, spread_generations
 
@@ -36,6 +37,13 @@ def count_populations(
     if last - first <= (_MOST_CHART_POINTS if is_chart else _MOST_GRAPH_POINTS):
         return tuple(_count_one(read, generation) for generation in range(first, last + 1))
     return tuple(_count_stretches(source, read, first, last))
+
+
+def share_graph_scale(panels: tuple[Panel, ...]) -> tuple[Panel, ...]:
+    """Return the panels with one scale for their small graphs, so that heights can be compared."""
+    graphed = [panel for panel in panels if panel.style.has_graph_band]
+    top = max((point.high for panel in graphed for point in panel.populations), default=0)
+    return tuple(replace(panel, graph_top=top) for panel in panels)
 
 
 def _count_one(read: Reader, generation: int) -> PopulationRange:

@@ -16,9 +16,10 @@ from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.passes import lay_out_panels
 from lifegen.plan.model import Panel
 from lifegen.plan.panel import finish_panel
+from lifegen.plan.populations import share_graph_scale
 from lifegen.plan.sources.base import AT_REST
 from lifegen.plan.sources.setup import SourceSetup, check_reachable, set_up_source
-from lifegen.plan.styles import adapt_style, choose_lattice, share_limits
+from lifegen.plan.styles import adapt_style, choose_lattice, share_limits, share_states
 from lifegen.plan.timing.auto import TimingRequest, choose_timeline, find_needed_hints
 from lifegen.plan.timing.speeds import prevent_strobe, warn_of_strobe
 from lifegen.plan.timing.timeline import Timeline
@@ -30,6 +31,7 @@ def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
     """Fill in a scene's draft, and return its finished panels."""
     set_up_panels(scene, pace)
     share_limits(scene)
+    share_states(scene)
     stop_tracking_diverging_ships(scene)
     choose_timelines(scene)
     check_timelines(scene)
@@ -39,7 +41,7 @@ def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
     delay_loops(scene)
     panels = tuple(finish_panel(scene, panel) for panel in scene.panels)
     write_messages(scene)
-    return panels
+    return share_graph_scale(panels) if scene.spec.arrangement.share else panels
 
 
 def plan_headings(scene: SceneDraft) -> tuple[Overlay, ...]:

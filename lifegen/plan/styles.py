@@ -11,6 +11,7 @@ from lifegen.plan.camera.lattice import HEX, SQUARE, Lattice
 from lifegen.plan.drafts import SceneDraft
 from lifegen.plan.model import Panel
 from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.sources.boards import BoardSource
 
 _WITHOUT_LIFE_AND_DEATH = {"color_by": "none", "trail": 0, "history": False, "numbers": "none"}
 
@@ -35,6 +36,14 @@ def share_limits(scene: SceneDraft) -> None:
         if value_range and scene.spec.arrangement.share:
             style = panel.spec.style.model_copy(update={"limits": (min(ends), max(ends))})
             panel.spec = replace(panel.spec, style=style)
+
+
+def share_states(scene: SceneDraft) -> None:
+    """Give all panels of boards as many states as any has, so that a state has one colour."""
+    most = max(panel.source.state_info.total for panel in scene.panels)
+    for panel in scene.panels:
+        if isinstance(panel.source, BoardSource):
+            panel.source = replace(panel.source, least_states=most)
 
 
 def choose_lattice(style: Style, source: FrameSource, previous: Panel | None) -> Lattice:

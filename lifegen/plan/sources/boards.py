@@ -122,6 +122,7 @@ class BoardSource(FrameSource):
 
     boards: Boards
     rule: Rule | None = None  # Boards are never run. It says how to count, name and lay out cells.
+    least_states: int = 2  # to choose colours for, so that they match those of other panels
 
     @property
     def seed(self) -> Seed:
@@ -166,7 +167,8 @@ class BoardSource(FrameSource):
         total = max(2, int(survey.highest) + 1)
         if self.rule and self.rule.transition.states >= total:  # Otherwise they do not follow it.
             return StateInfo.of(self.rule)
-        return StateInfo(total, colours={})  # So the user's own colormap runs through the states.
+        # With an empty table of colours, the user's own colormap runs through the states.
+        return StateInfo(max(total, self.least_states), colours={})
 
     def with_history(self) -> FrameSource | None:
         return None if self.boards.survey.has_values else _HistorySource(self.boards, self.rule)

@@ -16,6 +16,7 @@ from tests.planning import (
     plan_panel,
     plan_source,
     plan_still,
+    render_frames,
 )
 
 VIEW = (-10, 14, -14, 10)
@@ -119,8 +120,10 @@ def test_the_layout_suits_the_pictures_shape(size, rows):
     assert [panel.style.title for panel in plan.panels] == [None] * 6
 
 
-def test_arrows_lie_between_panels_and_count_the_generations():
-    config = {"colony": "glider", "panels": {"start": [0, 1, 12]}, "layout": {"arrows": True}}
+@pytest.mark.parametrize("columns", [3, 1])
+def test_arrows_lie_between_panels_and_count_the_generations(columns):
+    layout = {"arrows": True, "columns": columns}
+    config = {"colony": "glider", "panels": {"start": [0, 1, 12]}, "layout": layout}
     links = still_plan(config).scenes[0].page.arrows
     assert [link.generations for link in links] == [1, 11]
     image = np.array(Image.open(lifegen.render(config, "a.png").paths[0]))[::-1]
@@ -154,9 +157,12 @@ def test_a_change_to_one_panel_makes_the_figure_stale():
 
 
 def test_a_gallerys_copy_of_each_figure_renders_the_same():
-    cli("gallery", ROOT / "configs/figures", "-o", "site", "--set", "generations=2")
+    small = ["--set", "generations=2", "--set", "output.size=240"]
+    cli("gallery", ROOT / "configs/figures", "-o", "site", "--jobs", 1, *small)
     for config in (ROOT / "configs/figures").glob("*.yaml"):
-        assert np.array_equal(picture(f"site/media/{config.name}"), picture(config, generations=2))
+        assert np.array_equal(
+            picture(f"site/media/{config.name}"), picture(config, generations=2, size=240)
+        )
 
 
 def test_a_title_in_capitals_is_given_the_lines_that_it_needs():
@@ -202,3 +208,33 @@ def test_titles_in_brackets_are_not_taken_for_a_coordinate():
     keys = 'colony: glider\npanels: {start: [0, 1], style: {title: ["(a)", "(b)"]}}'
     panels = load_config(write("a.yaml", keys)).panels
     assert [panel.style.title for panel in panels] == ["(a)", "(b)"]
+
+
+@pytest.mark.parametrize("style", [{"colormap": "viridis"}, {}, {"theme": "neon"}], ids=str)
+def test_a_state_of_boards_has_one_colour_in_every_panel(style):
+    boards = [[[[1, 1, 1, 1]]], [[[1, 2, 3, 3]]], [[[1, 2, 3, 9]]]]
+    config = {"panels": [{"boards": run} for run in boards], "layout": {"gap": 0, "columns": 3}}
+    frame = picture(config, size=[192, 16], grid=False, **style)
+    few, more, most = frame[8, 8::16].reshape(3, 4, 3).tolist()
+    assert few[0] == more[0]
+    assert more[:3] == most[:3]
+    assert len(set(map(tuple, most))) == 4
+
+
+@pytest.mark.parametrize(("share", "ratio"), [(True, 4 / 12), (False, 1)])
+def test_small_graphs_share_their_scale(share, ratio):
+    blocks = [{"name": "block", "at": [4 * n, 0]} for n in range(3)]
+    config = {"panels": [{"colony": "block"}, {"colony": blocks}], "layout": {"share": share}}
+    keys = {"graph": True, "color": "blue", "text_color": "white", "size": [600, 500]}
+    plan = plan_source(config, generations=9, **keys)
+    (frame,) = render_frames(plan, [0])
+    graphs = (frame[p.layout.boxes[Slot.GRAPH].to_region(500).slices] for p in plan.panels)
+    low, high = ((graph[:, 60, 0] < 240).sum() for graph in graphs)
+    assert low / high == pytest.approx(ratio, abs=0.05)
+
+
+@pytest.mark.parametrize("size", [200, [300, 200], [200, "auto"]])
+def test_one_bare_panel_is_drawn_as_no_panels_are(size):
+    keys = {"plot_range": [[-5, 5], [-3, 4]], "size": size, "grid": False, "generations": 1}
+    alone = picture("glider", **keys)
+    assert np.array_equal(picture("glider", panels=[{}], layout={"gap": 0}, **keys), alone)
