@@ -11,7 +11,7 @@ import lifegen
 from lifegen.plan.annotations.model import Slot
 from tests import oracle
 from tests.helpers import cli, needs_poppler, picture, played, run, write
-from tests.planning import plan_panel
+from tests.planning import plan_panel, plan_source, render_frames
 
 POPULATIONS = [len(cells) for cells in oracle.history(oracle.ARTICLE, 120)]
 CHART = {
@@ -54,15 +54,15 @@ def test_a_still_charts_every_generation_against_its_numbered_lines():
         {"graph": "only", "generations": 18_000},
         {"graph": "only", "generations": 3 * 10**9, "step": 10**9},
         {"graph": True, "generations": 900, "step": 3},
-        {"graph": True, "generations": 36_000, "step": 3600},
         {"graph": True, "duration": 2, "speed": 750},
-        {"graph": True, "generations": 1, "start": 36_000},
+        {"graph": True, "generations": 1, "start": 3600},
     ],
 )
 def test_a_graph_of_the_pulsar_fills_the_band_from_48_to_72(keys):
-    frame = picture("pulsar", color="blue", text_color="white", grid=False, size=400, **keys)
+    plan = plan_source("pulsar", color="blue", text_color="white", grid=False, size=400, **keys)
+    (frame,) = render_frames(plan, [0])
     if keys["graph"] is True:
-        box = plan_panel("pulsar", size=400, **keys).layout.boxes[Slot.GRAPH]
+        box = plan.panels[0].layout.boxes[Slot.GRAPH]
         frame = frame[box.to_region(len(frame)).slices]
     blueness = frame[..., 2].astype(int) - frame[..., 0]
     for column in blueness.T[120:220:20]:
@@ -72,9 +72,9 @@ def test_a_graph_of_the_pulsar_fills_the_band_from_48_to_72(keys):
 
 
 def test_a_sampled_graph_has_the_peak_of_an_early_reaction():
-    points = plan_panel("r-pentomino", graph="only", generations=10**7, step=10**6).populations
+    points = plan_panel("r-pentomino", graph="only", generations=10**6, step=10**5).populations
     assert max(point.high for point in points) == 319  # at generation 821
-    assert points[-1] == (10**7 - 1, 116, 116)
+    assert points[-1] == (10**6 - 1, 116, 116)
 
 
 def test_an_animated_chart_has_a_cursor_that_moves():

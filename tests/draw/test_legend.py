@@ -26,6 +26,10 @@ CASES = [
         {"rule": "WireWorld", "colony": "x = 5, y = 1, rule = WireWorld\nBA3C!", "start": 1},
         ["state 1", "state 2", "state 3"],
     ),
+    (
+        {"colony": "x = 6, y = 1, rule = LifeHistory\nABCDEF!", "start": 0},
+        ["alive", "once alive", "marked", "marked, dead", "alive from the start", "wall"],
+    ),
     ({"colony": PARTS}, ["the glider", "part 2"]),
     ({"colony": [PARTS[0], {"name": "block", "at": [8, 8]}]}, ["the glider", "alive"]),
 ]

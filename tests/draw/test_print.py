@@ -71,9 +71,18 @@ def test_missing_letters_come_from_other_fonts():
     assert not np.array_equal(titled("生命"), titled("命生"))
 
 
-def test_letters_that_no_font_has_get_a_warning_that_names_one():
-    (warning,) = lifegen.render("block", "a.png", title="\U00030f00").warnings
-    assert "install Noto Sans CJK" in warning
+@pytest.mark.parametrize(
+    ("letter", "font"),
+    [
+        ("\U00030f00", "Noto Sans CJK"),
+        ("\U00010fe0", "the Noto font for Elymaic"),
+        ("\u0378", "Symbola"),
+    ],
+)
+def test_letters_that_no_font_has_get_a_warning_that_names_one(letter, font):
+    warnings = lifegen.render("block", "a.png", title=letter, size=80).warnings
+    is_boxed = np.array_equal(titled(letter), titled("□"))
+    assert [f"install {font}" in warning for warning in warnings] == [True] * is_boxed
 
 
 @pytest.mark.parametrize(
@@ -119,10 +128,11 @@ def test_align(align, middle):
 
 @pytest.mark.parametrize(("dark", "theme"), [("true", "dark"), ("neon", "neon")])
 def test_a_dark_twin(dark, theme):
-    write("a.yaml", f"colony: glider\nstyle: {{background: ivory}}\noutput: {{dark: {dark}}}")
+    output = f"output: {{dark: {dark}, size: 80}}"
+    write("a.yaml", f"colony: glider\nstyle: {{background: ivory}}\n{output}")
     cli("render", "a.yaml", "-o", "out/a.png", "-o", "out/b.gif")
     assert files_under("out") == ["a-dark.png", "a.png", "b-dark.gif", "b.gif"]
-    lifegen.render("glider", "due.png", theme=theme)
+    lifegen.render("glider", "due.png", theme=theme, size=80)
     assert np.array_equal(Image.open("out/a-dark.png"), Image.open("due.png"))
     said = cli("render", "a.yaml", "-o", "out/a.png", "--set", "output.dark=ember").stderr
     assert "a.png is up to date" in said

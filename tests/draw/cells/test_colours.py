@@ -130,3 +130,28 @@ def test_digits_are_centred_and_readable_on_live_and_dead_cells(theme):
         if len(ink):
             assert (ink.min(axis=0) + ink.max(axis=0)) / 2 == pytest.approx([20, 20], abs=0.6)
             assert changes[row, column].max() > 110
+
+
+def test_values_blend_from_one_board_to_the_next_in_a_tween():
+    keys = {"colormap": "gray", "tween": 1, "speed": 5, "fps": 25, "size": 16}
+    greys = [frame[8, 8, 0] for frame in lifegen.frames({"boards": [[[0.5]], [[1.5]]]}, **keys)]
+    assert greys[:6] == pytest.approx([0, 51, 102, 153, 204, 255], abs=1)
+
+
+def test_a_count_that_changes_fades_out_in_a_tween_and_one_that_does_not_stays():
+    style = {"numbers": "neighbours", "tween": 1, "color": "white", "text_color": "black"}
+    config = bare({(-1, 0), (0, 0), (1, 0)}, -2, 2, -2, 2, 30, style, generations=2, speed=6.25)
+    inks = [
+        255 - frame.reshape(5, 30, 5, 30, 3).min(axis=(1, 3, 4)) for frame in lifegen.frames(config)
+    ]
+    assert [ink[2, 2] > 200 for ink in inks[:5]] == 5 * [True]  # The middle always has 2.
+    assert [ink[2, 1] > 200 for ink in inks[:5]] == [True, False, False, False, True]
+
+
+def test_a_cross_fade_on_a_transparent_background_keeps_the_cells_colour():
+    scenes = [{"colony": "block", "generations": 1}, {"colony": [], "generations": 4, "fade": 0.12}]
+    style = {"color": "red", "background": "none"}
+    frames = lifegen.frames(bare(None, 0, 1, -1, 0, 8, style, scenes=scenes))
+    assert [frame[4, 4].tolist() for frame in frames][:4] == [
+        [255, 0, 0, opacity] for opacity in (255, 191, 128, 64)
+    ]

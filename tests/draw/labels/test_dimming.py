@@ -97,3 +97,12 @@ def test_the_dimming_is_held_while_one_label_gives_way_to_the_next(is_across_a_c
     greys = list(map(greys_in, lifegen.frames(config, text_fade=0.08)))
     assert [frame[3, 0] for frame in greys] == [51, 102] + 18 * [153]
     assert greys[7][-4, 0] == 0 < greys[8][-4, 0] < greys[9][-4, 0] < greys[10][-4, 0] == 153
+
+
+@needs_poppler
+def test_an_image_of_cells_is_dimmed_in_a_pdf_with_a_transparent_background():
+    config = {"boards": np.full((1, 4, 4), 0.5), "plot_range": "all"}
+    label = {"box": [[0, 1], [-3, 0]], "dim": 0.75}
+    lifegen.render(config, "a.pdf", labels=[label], background="none", size=80)
+    run("pdftocairo", "-r", 72, "-png", "-transp", "-singlefile", "a.pdf", "page")
+    assert np.array(Image.open("page.png"))[40, [28, 52], 3] == pytest.approx([255, 64], abs=3)

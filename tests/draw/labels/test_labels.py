@@ -120,3 +120,14 @@ def test_words_that_would_cover_their_arrows_target_move_aside(at):
     frame = picture(bare(BLOCK, -10, 10, -10, 10, PITCH, style, generations=1))
     assert (frame[9 * PITCH : 11 * PITCH, 10 * PITCH : 12 * PITCH] == 0).all()
     assert np.abs(red_in(frame) - 0.5).max(axis=1).min() < 1.6  # The arrow's tip is beside it.
+
+
+@pytest.mark.parametrize(
+    ("keys", "hint"),
+    [({}, ""), ({"track": [1, 0]}, "; its `track` counts from generation 0, which `from` sets")],
+)
+def test_a_label_that_is_never_in_view_gets_a_warning_and_is_not_drawn(keys, hint):
+    label = {"text": "far", "at": [50, 0], "arrow": [60, 0], "cells": [[60, 0]]} | keys
+    config = bare(BLOCK, -4, 4, -4, 4, style={"labels": [label]}, generations=2)
+    assert lifegen.render(config, "a.gif").warnings == [f"the label 'far' is never in view{hint}"]
+    assert np.array_equal(picture(config), picture(config, labels=[]))

@@ -1,9 +1,9 @@
 """`style.names`."""
 
 import numpy as np
+import pytest
 
 import lifegen
-from lifegen.draw import typesetting
 from tests.helpers import bare, cells_in, picture
 
 RED_NAMES = {"names": True, "text_color": "red"}
@@ -14,18 +14,14 @@ def find_red(frame):
     return np.nonzero(frame[..., 0].astype(int) - frame[..., 1] > 20)
 
 
-def test_each_known_object_gets_its_name_and_a_reaction_none(monkeypatch):
-    written = []
-    outline_lines = typesetting.outline_lines
-    monkeypatch.setattr(
-        typesetting,
-        "outline_lines",
-        lambda lines, *rest: written.extend(lines) or outline_lines(lines, *rest),
-    )
-    names = ["block", "pulsar", "glider", "acorn"]
-    parts = [{"name": name, "at": [20 * n, 0]} for n, name in enumerate(names)]
-    picture(bare(parts, -10, 80, -25, 10, 6, RED_NAMES))
-    assert sorted(written) == ["block", "glider", "pulsar"]
+@pytest.mark.parametrize("name", ["block", "pulsar", "glider", "acorn"])
+def test_each_known_object_gets_its_name_and_a_reaction_none(name):
+    def measure_ink(colony, **style):
+        frame = picture(bare(colony, -20, 30, -30, 20, 8, RED_NAMES | style, generations=1))
+        return (frame[..., 0].astype(int) - frame[..., 1]).sum()
+
+    as_a_label = measure_ink([], labels=[{"text": name, "at": [0, 0], "size": "7/9"}])
+    assert measure_ink(name) == pytest.approx(0 if name == "acorn" else as_a_label, rel=0.002)
 
 
 def test_names_cover_no_cell():

@@ -1,6 +1,8 @@
 """When labels, titles and captions are shown, and how they fade, as seen in the frames."""
 
+import cProfile
 import math
+import pstats
 import random
 from fractions import Fraction
 
@@ -166,8 +168,8 @@ def test_a_timed_label_tracks_from_when_it_appears():
 
 def test_a_list_of_captions_can_be_set_from_the_command_line():
     timed = ["--set", "style.caption=[{text: 'A: b', to: 1s}]", "--set", "style.caption.1.to=2s"]
-    cli("render", "glider", "-oa.gif", "--set", "duration=3", *timed)
-    lifegen.render("glider", "b.gif", duration=3, caption=[{"text": "A: b", "to": "2s"}])
+    cli("render", "glider", "-oa.gif", "--set", "duration=3", "--set", "output.size=80", *timed)
+    lifegen.render("glider", "b.gif", duration=3, size=80, caption=[{"text": "A: b", "to": "2s"}])
     assert np.array_equal(list(played("a.gif")), list(played("b.gif")))
     (panel,) = plan_source("glider", duration=3, caption={"text": "A", "to": "2s"}).panels
     assert (panel.overlays[0].span.frames, panel.timeline.fps) == (range(48), Fraction(24))
@@ -208,3 +210,16 @@ def test_so_does_the_title_of_a_grid_and_the_rest_are_counted():
     plan = plan_source({"panels": [{"colony": "block"}] * 2}, generations=8, title=titles)
     assert "'Later 0' is never shown" in plan.notes[0]
     assert plan.notes[5:] == ("2 more texts are never shown",)
+
+
+def test_a_frame_takes_no_more_work_for_the_labels_that_are_not_due():
+    def count_calls(count):
+        labels = [{"text": "a", "at": [0, 3], "from": n, "to": n} for n in range(count)]
+        frames = lifegen.frames("blinker", generations=300, plot_range=5, size=60, labels=labels)
+        next(frames)
+        with cProfile.Profile() as profile:
+            for _ in range(10):
+                next(frames)
+        return pstats.Stats(profile).total_calls
+
+    assert count_calls(300) < 1.1 * count_calls(20)

@@ -1,69 +1,26 @@
-"""The planner and the renderer need only a `FrameSource`, which need not be a Life simulation."""
-
-from dataclasses import dataclass
+"""Cameras and graphs work on cells that follow no rule of Life."""
 
 import numpy as np
 import pytest
 
 import lifegen
-from lifegen.life.cells import Cells
-from lifegen.plan import scene
-from lifegen.plan.sources.base import FrameSource, Seed, Snapshot
-from lifegen.plan.sources.setup import SourceSetup
-from tests.helpers import bare, cells_in, played
-from tests.planning import cells_in_view, plan_panel, views_of
+from tests.planning import plan_panel
 
-
-def bar(generation):
-    return {(x, 0) for x in range(generation + 1)}
-
-
-class BarSnapshot(Snapshot):
-    def __init__(self, generation):
-        self.cells = bar(generation)
-
-    @property
-    def population(self):
-        return len(self.cells)
-
-    @property
-    def box(self):
-        return Cells.of(self.cells).box
-
-    def count(self, window):
-        counts = np.zeros((window.blocks.height, window.blocks.width), np.uint8)
-        for x, y in self.cells:
-            row, column = y - window.blocks.y0, x - window.blocks.x0
-            if 0 <= row < counts.shape[0] and 0 <= column < counts.shape[1]:
-                counts[row, column] = 1
-        return counts
-
-
-@dataclass(frozen=True)
-class GrowingBar(FrameSource):
-    """A bar that gains a cell in each generation, as nothing in Life does."""
-
-    @property
-    def seed(self):
-        return Seed(0, BarSnapshot(0).box, 1)
-
-    def open_reader(self, last_generation):
-        return BarSnapshot
-
-
-@pytest.fixture(autouse=True)
-def use_the_bar(monkeypatch):
-    monkeypatch.setattr(scene, "set_up_source", lambda spec, _: SourceSetup(GrowingBar(), 0, []))
-
-
-def test_its_cells_reach_the_file():
-    lifegen.render(bare("block", -1, 9, -1, 1, generations=8), "a.gif")
-    assert [cells_in(frame, -1, 1) for frame in played("a.gif")] == list(map(bar, range(8)))
+# A bar that gains a cell in each generation, with empty space around it.
+BARS = np.pad(np.tri(20, dtype=bool)[:, None], [(0, 0), (9, 9), (5, 5)])
 
 
 @pytest.mark.parametrize("plot_range", ["auto", "all", "follow"])
-def test_an_automatic_camera_keeps_it_in_view(plot_range):
-    panel = plan_panel("block", generations=40, plot_range=plot_range, graph=True)
-    for generation, view in enumerate(views_of(panel)):
-        assert cells_in_view(panel, view).contains(BarSnapshot(generation).box)
-    assert panel.populations[-1] == (39, 40, 40)
+def test_an_automatic_camera_shows_the_whole_of_a_growing_bar(plot_range):
+    keys = {"plot_range": plot_range, "size": 300, "color": "black", "grid": False}
+    lengths = []
+    for frame in lifegen.frames({"boards": BARS}, **keys):
+        ink = np.where(frame.max(axis=2) < 120, 1, 0)
+        lengths.append(ink.sum(axis=1).max() / ink.sum(axis=0).max())
+    assert lengths == pytest.approx(range(1, 21), rel=0.12)
+
+
+def test_a_graph_of_many_boards_shows_the_range_that_it_skips():
+    boards = np.tile(BARS[[1, 4], 9:10], (1500, 1, 1))
+    points = plan_panel({"boards": boards}, graph=True, step=100).populations
+    assert {(point.low, point.high) for point in points[1:-1]} == {(2, 5)}
