@@ -20,6 +20,8 @@ from lifegen.analysis.pieces import (
 from lifegen.analysis.species import REACTING, Sighting, Species, Velocity
 from lifegen.base.geometry import Box
 from lifegen.life.cells import Cells
+from lifegen.life.colony import colony_of
+from lifegen.life.universe import Universe
 from lifegen.rules.rule import CONWAY, Rule
 
 GLIDER_PERIOD = 4  # which is also that of the other common ships
@@ -62,9 +64,24 @@ def recognise_ship(cells: Cells, rule: Rule, longest_period: int | None = None) 
 def _find_species(cells: Cells, rule: Rule, longest_period: int) -> Species:
     if rule.transition.fills_empty_space:  # Nothing can be run on its own.
         return REACTING
+    rule = rule.with_topology(None)
+    if longest_period > _choose_common_period(rule):
+        longest_period = _find_longest_echo(cells, rule, longest_period)
+    if not longest_period:
+        return REACTING
     (piece,) = make_pieces(*concatenate([cells]))
-    cycles = find_cycles([piece], rule.with_topology(None), longest_period)
-    return cycles.get(piece.shape_hash, REACTING)
+    return find_cycles([piece], rule, longest_period).get(piece.shape_hash, REACTING)
+
+
+def _find_longest_echo(cells: Cells, rule: Rule, longest_period: int) -> int:
+    """Return the longest period with which the population repeats, or 0 if there is none.
+
+    Counting cells is far quicker than comparing shapes, and rules out most of what is no ship.
+    """
+    later = Universe(colony_of(cells, rule)).record_populations(longest_period + GLIDER_PERIOD)
+    populations = [cells.population, *later.tolist()]
+    periods = range(longest_period, 0, -1)
+    return next((n for n in periods if populations[n:] == populations[:-n]), 0)
 
 
 def split_into_ships(cells: Cells, rule: Rule) -> list[Sighting] | None:
