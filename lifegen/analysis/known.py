@@ -23,9 +23,8 @@ from lifegen.analysis.pieces import (
 )
 from lifegen.analysis.species import REACTING, Footprint, Species
 from lifegen.base.geometry import Box
-from lifegen.life.cells import Cells
+from lifegen.life.cells import ORIENTATIONS, Cells, Orientation
 from lifegen.life.colony import body_of
-from lifegen.life.symmetry import ORIENTATIONS, Orientation
 from lifegen.patterns.catalogue import Classic, load_classics
 from lifegen.rules.rule import CONWAY
 

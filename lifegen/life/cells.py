@@ -1,4 +1,4 @@
-"""Defines `Cells`, a set of cells listed one by one in NumPy arrays, and checks on users' cells.
+"""Defines `Cells`, a set of cells listed one by one in NumPy arrays, and ways to check and turn it.
 
 It is the usual form of a colony's cells: `quadtree.py` has the other, for patterns too large to
 list. x runs to the right and y up. *Reading order* is the top row first, each row from the left.
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ from lifegen.base.errors import InputError, quote_value
 from lifegen.base.geometry import Box, Cell, Counts, Ints, Window, bounding_box
 from lifegen.rules.topology import Topology
 from lifegen.rules.transitions import States
+
+_Coordinate = TypeVar("_Coordinate", int, float, Ints)
 
 
 class Cells:
@@ -307,3 +309,23 @@ def check_count(population: float) -> None:
             f"{population:,.0f} live cells are too many to list (the limit is {limits.CELLS:,}); "
             "only the macrocell format (.mc) holds more"
         )
+
+
+class Orientation(NamedTuple):
+    """Holds a flip from left to right, or none, and then a turn anticlockwise about (0, 0)."""
+
+    is_flipped: bool = False
+    quarter_turns: int = 0
+
+    def apply(self, x: _Coordinate, y: _Coordinate) -> tuple[_Coordinate, _Coordinate]:
+        if self.is_flipped:
+            x = -x
+        for _ in range(self.quarter_turns):
+            x, y = -y, x
+        return x, y
+
+    def turn(self, cells: Cells) -> Cells:
+        return cells.at(*self.apply(cells.xs, cells.ys))
+
+
+ORIENTATIONS = tuple(Orientation(flip, turns) for flip in (False, True) for turns in range(4))

@@ -12,8 +12,7 @@ from lifegen.base.geometry import Box, Cell
 from lifegen.base.units import parse_bytes
 from lifegen.life.cells import Cells, parse_cell
 from lifegen.life.colony import Colony, as_colony, body_of, rule_of
-from lifegen.life.neighbours import find_states_around
-from lifegen.life.universe import Universe
+from lifegen.life.universe import Universe, find_states_around
 
 
 def count_neighbours(cell: Cell, colony: Colony | Iterable[Cell]) -> int:

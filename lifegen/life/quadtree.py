@@ -1,7 +1,5 @@
 """Defines `Quadtree`, a set of cells as a tree of shared squares, which may be too large to list.
 
-Macrocell files are read into this form, and HashLife works in it. `cells.py` has the usual form.
-
 A node of level n is a square of side 2**n with four quadrants: south-west, south-east, north-west,
 north-east. At level `LEAF_LEVEL` each quadrant is an 8×8 bitmap, with the cell (x, y) in bit
 8y + x. Above that level, each is the number of another node. Node 0 is the empty square of any

@@ -1,7 +1,7 @@
 """Makes shadow simulations, which track what a plain one forgets: colours of parts, and history.
 
 A shadow has the same live cells as its simulation, under a rule from `rules/overlays.py` that keeps
-the extra information in further states. `plan/sources/life.py` runs one if the style needs it.
+the extra information in further states.
 
 A simulation is a list of *segments*: a new one begins wherever a scene changes the cells or the
 rule. A *part* is one of the patterns that a config's colony is made of.

@@ -12,9 +12,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from lifegen.base.errors import InputError
-from lifegen.life.cells import Cells
+from lifegen.life.cells import ORIENTATIONS, Cells
 from lifegen.life.colony import Colony, PatternMetadata, colony_of
-from lifegen.life.symmetry import ORIENTATIONS
 from lifegen.patterns.comments import find_content_start
 from lifegen.rules.rule import RuleContext
 

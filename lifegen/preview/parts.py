@@ -16,9 +16,8 @@ from lifegen.analysis.fates import (
 )
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, Cell
-from lifegen.life.cells import Cells
+from lifegen.life.cells import ORIENTATIONS, Cells, Orientation
 from lifegen.life.colony import Colony, body_of, rule_of
-from lifegen.life.symmetry import ORIENTATIONS, Orientation
 from lifegen.life.universe import Universe
 from lifegen.patterns.catalogue import Classic
 from lifegen.plan.model import Panel

@@ -16,7 +16,7 @@ from starlette.responses import FileResponse, Response
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box
 from lifegen.base.progress import CANCELLATION_CHECK, listen_to
-from lifegen.life.symmetry import Orientation
+from lifegen.life.cells import Orientation
 from lifegen.patterns.catalogue import find as find_classic
 from lifegen.patterns.catalogue import load_classics
 from lifegen.preview.media import PictureMaker, SoundMaker

@@ -21,7 +21,7 @@ from lifegen.config.spec import FilmSpec
 from lifegen.config.targets import targets_of
 from lifegen.config.tree import LocatedDict, nest_value
 from lifegen.config.yaml_text import dump_yaml
-from lifegen.life.checkpoints import CHECKPOINTS
+from lifegen.life.simulation import CHECKPOINTS
 from lifegen.patterns import rle
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import warn_of_missing_letters

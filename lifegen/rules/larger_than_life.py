@@ -1,4 +1,4 @@
-"""Parses Larger than Life rules, which count the neighbours within a range. `rule.py` calls it.
+"""Parses Larger than Life rules, which count the neighbours within a range.
 
 There are three notations:
 

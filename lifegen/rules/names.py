@@ -1,10 +1,27 @@
-"""Lists the rules that are known by name, such as HighLife.
-
-`rule.py` looks names up here, and `lifegen rules` prints the lists.
-"""
+"""Lists the rules that are known by name, and the families that lifegen knows but does not run."""
 
 import re
 from typing import NamedTuple
+
+from lifegen.base.errors import InputError
+
+_COUNTS = r"[bs]?[\dxyz]*+[/_]?[bs]?[\dxyz]*+"  # `b4/s45x`; x, y and z are 10, 11 and 12 neighbours
+_STATES = r"(?:[/_][cg]?\d+)?"  # `/4`, `/c4` or nothing
+_HEXAGONAL_COUNTS = r"(?=.*\d-?[omp])[bs\d/_omp-]+"  # `b2o/s2m34`, with at least one letter
+
+# For each regular expression, the reason to refuse a rule that it matches in lower case.
+_UNSUPPORTED_FAMILIES = {
+    # `b4/s456l`, `b1/s12le`
+    rf"(?=.*\d){_COUNTS}{_STATES}l[evio]?{_STATES}": "lifegen does not run triangular rules",
+    # `m0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15`, or the same after `ms,d` with semicolons
+    r"m(?:s,d)?\d+(?:[,;]\d+)+[,;]?": "lifegen does not run Margolus rules",
+    # `b2o/s2m34h`
+    rf"{_HEXAGONAL_COUNTS}{_STATES}h{_STATES}": (
+        "lifegen does not run isotropic non-totalistic hexagonal rules, "
+        "only hexagonal rules without letters, such as B2/S34H"
+    ),
+    r"jvn29|nobili32|hutton32": "lifegen does not run von Neumann's constructor rules",
+}
 
 
 class NamedRule(NamedTuple):
@@ -81,3 +98,11 @@ def name_rule(rule: str) -> str:
 
 def _normalise_name(name: str) -> str:
     return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def refuse_known_families(name: str) -> None:
+    """Raise an InputError that names a rule's family, if that is one that lifegen does not run."""
+    text = "".join(name.lower().split())
+    for form, reason in _UNSUPPORTED_FAMILIES.items():
+        if re.fullmatch(form, text):
+            raise InputError(reason)

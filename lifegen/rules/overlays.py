@@ -1,8 +1,7 @@
 """Defines overlays: transitions that run another rule, and use extra states to record more.
 
 The cells live and die as under the inner rule, except beside LifeHistory's walls. The extra states
-say where cells have been, or which part of the colony each descends from. `life/shadows.py` runs
-overlays beside a simulation, and `Rule.with_walls` makes one for a pattern that has walls.
+say where cells have been, or which part of the colony each descends from.
 """
 
 from dataclasses import dataclass, replace

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from lifegen.base.errors import InputError, quote_value
 from lifegen.base.files import expand_path
-from lifegen.rules import files, larger_than_life, names, notation, search, unsupported, wolfram
+from lifegen.rules import files, larger_than_life, names, notation
 from lifegen.rules.files import RuleFile
 from lifegen.rules.names import NamedRule
 from lifegen.rules.neighbourhoods import HEXAGONAL
@@ -60,7 +60,7 @@ class Rule(str):
         if not match:
             return RuleContext(folder).parse(spelling)
         path = (folder or Path()) / expand_path(match["path"])
-        file = search.read_rule_file(path)
+        file = files.read_rule_file(path)
         with _report_as_unsupported(spelling):
             topology = parse_topology(match["grid"] or "")
             return _make_rule(path.stem, file.tree, file=file).with_topology(topology)
@@ -186,7 +186,7 @@ def _find_rule(name: str, context: RuleContext) -> Rule:
         return expected
     if parsed := _parse_notation(name, names.LIFE_LIKE_RULES):
         return _make_rule(parsed.name, parsed.transition)
-    if file := search.find_rule_file(name, folder):
+    if file := files.find_rule_file(name, folder):
         return _make_rule(name, file.tree, file=file)
     known = names.find(name, names.OTHER_RULES)
     if known and known.notation in _BUILT_IN_FILES:
@@ -197,13 +197,13 @@ def _find_rule(name: str, context: RuleContext) -> Rule:
     # These come last, so that they never hide a `.rule` file or a rule that is built in.
     if parsed := _parse_notation(notation.expand_shorthand(name), named_rules=()):
         return _make_rule(parsed.name, parsed.transition)
-    if file := search.find_rule_file(name, folder, files.LEGACY_SUFFIXES):
+    if file := files.find_rule_file(name, folder, files.LEGACY_SUFFIXES):
         return _make_rule(name, file.tree, file=file)
-    if parsed := wolfram.read("".join(name.split())):
+    if parsed := notation.read_wolfram("".join(name.split())):
         return _make_rule(parsed.name, parsed.transition)
-    unsupported.refuse_known_families(name)
+    names.refuse_known_families(name)
     # No name is offered in its place: one letter apart, `tlife` and `life` are different rules.
-    raise search.make_not_found_error(name, folder)
+    raise files.make_not_found_error(name, folder)
 
 
 @lru_cache(maxsize=256)

@@ -1,4 +1,4 @@
-"""Reads the `@TABLE` section of a rule file into a `Tree`. `files.py` calls it.
+"""Reads the `@TABLE` section of a rule file into a `Tree`.
 
     n_states:3
     neighborhood:vonNeumann
@@ -10,7 +10,7 @@ After three descriptors come variables, which are sets of states, and transition
 the state of a cell, those of its neighbours clockwise from north, and the cell's next state. The
 first transition that matches wins, and a cell that none matches stays as it is.
 
-This module expands the variables and symmetries. `matching.py` or `permuting.py` builds the tree.
+This module expands the variables and symmetries. `matching.py` builds the tree.
 """
 
 import math
@@ -22,8 +22,7 @@ from typing import NamedTuple
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, error_location, quote_value
-from lifegen.rules import matching, permuting
-from lifegen.rules.matching import StateMasks
+from lifegen.rules.matching import StateMasks, build_nodes, build_permuted_nodes
 from lifegen.rules.neighbourhoods import (
     HEXAGONAL,
     MOORE,
@@ -33,7 +32,6 @@ from lifegen.rules.neighbourhoods import (
     compass_offsets,
 )
 from lifegen.rules.notation import parse_state_count
-from lifegen.rules.sections import Line
 from lifegen.rules.trees import Tree
 
 
@@ -64,7 +62,7 @@ _WORD = re.compile(r"[^\s,]+")
 _NUMBER = re.compile(r"[0-9]{1,9}")
 
 
-def read(lines: Iterable[Line]) -> Tree:
+def read(lines: Iterable[tuple[int, str]]) -> Tree:
     """Return the tree for the table in a section's lines."""
     descriptors: dict[str, str] = {}
     other_lines = []
@@ -186,9 +184,9 @@ class _Table:
         for state in range(self._states):  # With no match, a cell stays as it is.
             self._transitions.setdefault((1 << state, *any_neighbours), state)
         if self._symmetries == "permute":
-            nodes = permuting.build_nodes(self._transitions, self._states)
+            nodes = build_permuted_nodes(self._transitions, self._states)
         else:
-            nodes = matching.build_nodes(self._transitions, self._states)
+            nodes = build_nodes(self._transitions, self._states)
         return Tree(nodes, self._order, self._neighbourhood, self._states)
 
 
@@ -199,7 +197,7 @@ def _make_mask(states: Iterable[int]) -> int:
 
 def _apply_symmetries(neighbours: Sequence[int], symmetries: str) -> Iterator[Sequence[int]]:
     """Yield the neighbours, which are listed clockwise, in each order that the symmetries allow."""
-    if symmetries == "permute":  # `permuting.py` lets one order stand for them all.
+    if symmetries == "permute":  # One order stands for them all.
         yield sorted(neighbours)
         return
     if symmetries == "reflect":  # in one dimension

@@ -1,8 +1,7 @@
 """Defines transitions, which compute the next generation of whole grids of states with NumPy.
 
 A transition is the part of a rule that says what becomes of a cell. Each family of rules has one
-class: two are here, and the others are in `trees.py` and `overlays.py`. The engines in
-`life/engines/` either call `apply`, or read a transition's fields to do the same more quickly.
+class: two are here, and the others are in `trees.py` and `overlays.py`.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Numba's cache must not outlive any source that a kernel was compiled from."""
+"""Compiling with Numba: when it happens, what is cached, and what lifegen assumes of Numba."""
 
 import re
 import shutil
@@ -48,17 +48,21 @@ def test_kernels_import_only_from_the_packages_that_key_the_cache():
     assert {"base", "life"} <= imported <= set(KERNEL_PACKAGES)
 
 
-def test_what_is_compiled_ahead_is_what_a_render_then_calls():
-    from lifegen.encode import yuv, yuv_kernel
-    from lifegen.life.engines.tiles import engine, kernels
+def test_numba_still_names_its_cache_files_as_lifegen_expects():
+    lifegen.evolve([(0, 0)], 1, engine="tiles")
+    advice = "Numba's cache has another layout; update `is_compiled`, or every run seems the first"
+    assert is_compiled("life/engines/tiles", "run"), advice
+    assert not is_compiled("life/engines/tiles", "no_such_kernel"), advice
 
-    engine.compile_ahead()
-    yuv.compile_ahead()
-    lifegen.render("acorn", "a.mp4", engine="tiles", generations=3, plot_range=3000, size=64)
-    assert len(yuv_kernel.convert_regions.signatures) == len(kernels.list_cells.signatures) == 1
-    assert len(kernels.count_blocks.signatures) == 2
-    assert is_compiled("life/engines/tiles", "run")
-    assert not is_compiled("life/engines/tiles", "no_such_kernel")
+
+def test_numba_still_heeds_the_private_option_that_turns_off_reference_counting():
+    from numba.core.errors import NumbaError
+
+    from lifegen.base.compiling import inlined
+
+    # Without reference counting, Numba refuses to make a list.
+    with pytest.raises(NumbaError, match="NRT"):
+        inlined(lambda: len([1, 2])).compile(())
 
 
 @pytest.mark.skipif(count_cores() < 2, reason="needs a second core to compile on")
@@ -73,7 +77,7 @@ def test_the_process_that_compiles_ends_with_a_render_that_is_killed():
     with suppress(psutil.NoSuchProcess):
         while children[0].status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.02)
-    assert not list(Path("cache").rglob("*convert_regions*"))  # the last that it would compile
+    assert not list(Path("cache").glob("encode*/*.nbc"))  # the last that it would have compiled
 
 
 def test_a_methuselah_needs_no_compiling_and_is_the_same_either_way():

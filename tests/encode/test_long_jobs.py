@@ -1,5 +1,7 @@
 """A long job gets a second process or a kernel, and neither may change a byte."""
 
+import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,48 +10,59 @@ import pytest
 
 import lifegen
 from lifegen.base.geometry import Region
-from lifegen.encode import gif, yuv
-from tests.helpers import files_under, write
+from lifegen.encode.yuv import YuvFrame
+from tests.helpers import files_under, needs_posix, write
+
+LONG_FILM = {
+    "scenes": [
+        {"colony": "acorn", "generations": 400, "plot_range": 250},
+        {"card": "The end", "fade": 0.1, "duration": 0.2},
+    ],
+    "output": {"size": [500, 500], "fps": 25},
+}
 
 
-@pytest.fixture
-def with_helper(monkeypatch):
-    monkeypatch.setattr(gif, "_WORTH_A_PROCESS", 0)
-    monkeypatch.setattr(gif, "count_cores", lambda: 2)
+def have_cores(monkeypatch, count):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(count)), raising=False)
 
 
 @pytest.mark.parametrize("background", ["white", "transparent"])
-def test_a_gif_is_the_same_from_a_second_process(background, request):
-    scenes = [{"colony": "acorn", "generations": 30}, {"card": "The end", "fade": 0.2}]
-    film = {"scenes": scenes, "style": {"background": background}, "output": {"size": 320}}
-    lifegen.render(film, "alone.gif")
-    request.getfixturevalue("with_helper")
-    lifegen.render(film, "helped.gif")
-    assert Path("helped.gif").read_bytes() == Path("alone.gif").read_bytes()
+def test_a_long_gif_is_the_same_on_one_core_and_on_two(background, monkeypatch):
+    for cores in (1, 2):
+        have_cores(monkeypatch, cores)
+        lifegen.render(LONG_FILM, f"{cores}.gif", background=background)
+    assert Path("1.gif").read_bytes() == Path("2.gif").read_bytes()
 
 
-@pytest.mark.usefixtures("with_helper")
-def test_losing_that_process_leaves_the_earlier_file(monkeypatch):
-    monkeypatch.setattr(gif, "make_python_command", lambda _: [sys.executable, "-c", "exit(3)"])
+@needs_posix
+def test_losing_its_second_process_leaves_the_earlier_file(monkeypatch):
+    have_cores(monkeypatch, 2)
+    monkeypatch.setattr(sys, "executable", shutil.which("false"))
     write("a.gif", "earlier")
-    with pytest.raises(lifegen.LifegenError, match=r"cannot write a\.gif: the GIF coder .* 3"):
-        lifegen.render("gosper-gun", "a.gif", size=64)
+    with pytest.raises(lifegen.LifegenError, match=r"cannot write a\.gif: the GIF coder .* 1"):
+        lifegen.render(LONG_FILM, "a.gif")
     assert (files_under(), Path("a.gif").read_text()) == (["a.gif"], "earlier")
 
 
-@pytest.mark.parametrize(("width", "height"), [(64, 48), (37, 21)])
-@pytest.mark.parametrize("hidden", [None, (1.0, 0.5, 0.0, 1.0)])
-def test_colours_convert_alike_in_numpy_and_in_the_kernel(width, height, hidden):
+def convert_noise(width, height, hidden, film_length):
+    """Yield the planes of the first frames of a film in which random rectangles change."""
     random = np.random.default_rng(width)
-    plain, compiled = (yuv.YuvFrame(width, height, hidden, frames=20) for _ in range(2))
-    plain._is_worth_compiling = lambda: False
+    planes = YuvFrame(width, height, hidden, film_length)
     pixels = np.zeros((height, width, 4), np.uint8)
     region = Region(0, height, 0, width)
-    for frame in range(20):
-        compiled._is_worth_compiling = lambda frame=frame: frame >= 5
+    for _ in range(20):
         pixels[region.slices] = random.integers(0, 256, pixels[region.slices].shape)
-        for planes in (plain, compiled):
-            planes.update(pixels, [region])
-        assert np.array_equal(plain.data, compiled.data)
+        planes.update(pixels, [region])
+        yield planes.data.tobytes()
         rows, columns = (sorted(random.choice(n + 1, 2, replace=False)) for n in (height, width))
         region = Region(*rows, *columns)
+
+
+@pytest.mark.parametrize("size", [(64, 48), (37, 21)])
+@pytest.mark.parametrize("hidden", [None, (1.0, 0.5, 0.0, 1.0)])
+def test_a_film_that_is_long_enough_to_compile_for_has_the_same_colours(size, hidden, monkeypatch):
+    lifegen.evolve([(0, 0)], 1, engine="tiles")  # With Numba loaded, length alone decides.
+    with monkeypatch.context() as fresh_install:
+        fresh_install.setenv("NUMBA_CACHE_DIR", "empty")
+        short = list(convert_noise(*size, hidden, film_length=20))
+    assert list(convert_noise(*size, hidden, film_length=10**9)) == short

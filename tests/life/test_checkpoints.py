@@ -5,7 +5,7 @@ import random
 import pytest
 
 import lifegen
-from lifegen.life import checkpoints, simulation
+from lifegen.life import simulation
 from lifegen.life.shadows import shadow_with_history
 from lifegen.life.simulation import Simulation
 from tests import oracle
@@ -15,11 +15,9 @@ ACORN = lifegen.pattern("acorn")
 
 @pytest.fixture
 def cache(monkeypatch):
-    cache = checkpoints.CheckpointCache()
+    cache = simulation.CheckpointCache()
     cache.allowance = 20_000
-    for module in (checkpoints, simulation):
-        monkeypatch.setattr(module, "CHECKPOINTS", cache)
-    monkeypatch.setattr(checkpoints, "_LEAST_SECONDS_BETWEEN", 0)
+    monkeypatch.setattr(simulation, "CHECKPOINTS", cache)
     return cache
 
 
@@ -32,8 +30,10 @@ def test_seeks_in_any_order_are_exact_and_stay_within_the_allowance(cache):
         assert set(run.universe_at(generation).colony()) == history[generation]
         shadow = shadow_with_history(run).universe_at(generation).colony()
         assert set(shadow) == set().union(*history[: generation + 1])
-        kept = [body for bodies in cache._kept.values() for body in bodies.values()]
-        assert sum(body.xs.nbytes + body.ys.nbytes for body in kept) <= cache.allowance
+    found = (cache.find(run.latest, generation) for generation in range(200))
+    kept = {each.generation: each.body for each in found if each}.values()
+    assert len(kept) > 1
+    assert sum(body.xs.nbytes + body.ys.nbytes for body in kept) <= cache.allowance
 
 
 def test_they_serve_the_same_colony_loaded_anew_and_no_other(cache):

@@ -12,7 +12,7 @@ import lifegen
 from lifegen.base.geometry import Box
 from lifegen.cli.arguments import parse_overrides
 from lifegen.config.assets.patterns import FileContents
-from lifegen.life.checkpoints import CHECKPOINTS
+from lifegen.life.simulation import CHECKPOINTS
 from lifegen.preview.routes import Query, Routes
 from lifegen.preview.session import Session
 from tests import oracle

@@ -14,7 +14,7 @@ from lifegen.base.errors import InputError, error_location
 from lifegen.base.geometry import Cell
 from lifegen.config.assets.patterns import Pattern
 from lifegen.config.schema.parts import Part, Soup
-from lifegen.life.cells import Cells, check_count
+from lifegen.life.cells import Cells, Orientation, check_count
 from lifegen.life.colony import (
     Body,
     Colony,
@@ -24,7 +24,6 @@ from lifegen.life.colony import (
     find_centring_shift,
 )
 from lifegen.life.evolution import evolve
-from lifegen.life.symmetry import Orientation
 from lifegen.rules.rule import CONWAY, Rule
 
 _SOUP_CHUNK = 1 << 20  # cells drawn at a time, to bound the memory used

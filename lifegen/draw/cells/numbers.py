@@ -20,7 +20,7 @@ from lifegen.draw.colours import (
     scale_opacity,
 )
 from lifegen.draw.fonts import Font
-from lifegen.life.neighbours import OUTSIDE
+from lifegen.life.universe import OUTSIDE
 from lifegen.sample.rasters import Raster
 
 _SMALLEST_FONT = 5.0  # in widths of a thin line; smaller numbers are left out

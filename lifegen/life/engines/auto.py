@@ -4,9 +4,9 @@ A run starts on the sparse engine, and stays there while that costs less than st
 Then it moves to tiles. Nothing can tell beforehand whether a pattern is regular enough for
 HashLife, so a long run gives HashLife a trial, and keeps whichever engine is quicker.
 
-`Universe` calls `choose_next_engine` before each stint (one call to an engine), and `record_stint`
-after it. A *jump* is the number of generations that the universe was asked to advance by, and a
-*leap* is the number that HashLife is asked for in one stint.
+A *stint* is one call to an engine. Call `choose_next_engine` before each, and `record_stint` after.
+A *jump* is the number of generations that the universe was asked to advance by, and a *leap* is the
+number that HashLife is asked for in one stint.
 """
 
 import math

@@ -14,7 +14,6 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
 from numba.extending import intrinsic
 
 from lifegen.base.compiling import inlined
@@ -86,10 +85,10 @@ def prefetch(context: Any, array: Any, offset: Any) -> Any:
 
     def generate(target: Any, builder: Any, signature: Any, args: Any) -> None:
         data = target.make_array(signature.args[0])(target, builder, args[0]).data
-        address = builder.gep(builder.bitcast(data, cgutils.voidptr_t), [args[1]])
+        address = builder.gep(builder.bitcast(data, ir.IntType(8).as_pointer()), [args[1]])
         for_reading, keep_in_all_caches, is_data = 0, 3, 1  # as LLVM numbers them
-        options = [cgutils.int32_t(n) for n in (for_reading, keep_in_all_caches, is_data)]
-        kind = ir.FunctionType(ir.VoidType(), [address.type] + [cgutils.int32_t] * len(options))
+        options = [ir.IntType(32)(n) for n in (for_reading, keep_in_all_caches, is_data)]
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *options)])
         function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
         builder.call(function, [address, *options])
 

@@ -1,4 +1,4 @@
-"""Says which engines can run which rules, and starts them by name for `Universe`.
+"""Says which engines can run which rules, and starts them by name.
 
 There are three names but five classes, because the rule also matters:
 

@@ -10,8 +10,6 @@ Sorting brings the votes for each cell together, and those decide whether it liv
 The low four bits of a vote say where it came from. If the rule only counts neighbours, they are 1
 in a cell's vote for itself and 0 otherwise. For any other rule they say which bit the voter sets
 in the index to the rule's table, which has an entry for each of the 512 possible 3×3 blocks.
-
-`registry.py` lists it among the engines that a `Universe` can choose.
 """
 
 import math

@@ -17,7 +17,7 @@ from lifegen.config.schema.style import Style
 from lifegen.config.spec import PanelSpec
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, colony_of
-from lifegen.life.neighbours import OUTSIDE
+from lifegen.life.universe import OUTSIDE
 from lifegen.plan.sources.base import FrameSource, Reader, Seed, Snapshot, StateInfo, Values
 from lifegen.rules.neighbourhoods import MOORE
 from lifegen.rules.overlays import ONCE_ALIVE

@@ -22,11 +22,10 @@ from lifegen.base import limits
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, body_of, colony_of, rule_of
-from lifegen.life.neighbours import count_neighbours_in
 from lifegen.life.quadtree import Quadtree
 from lifegen.life.shadows import shadow_with_colours, shadow_with_history
 from lifegen.life.simulation import Simulation, SimulationReader
-from lifegen.life.universe import Universe
+from lifegen.life.universe import Universe, count_neighbours_in
 from lifegen.plan.sources.base import (
     NOTHING_KNOWN,
     FrameSource,

@@ -9,7 +9,7 @@ import pytest
 import lifegen
 from lifegen.base.geometry import Box, Window
 from lifegen.life.cells import Cells
-from lifegen.life.neighbours import OUTSIDE
+from lifegen.life.universe import OUTSIDE
 from lifegen.pipeline.planning import plan_config
 from lifegen.sample.frames import sample_panel
 from tests import oracle

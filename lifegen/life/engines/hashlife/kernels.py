@@ -1,4 +1,4 @@
-"""Holds the Numba kernels of HashLife, for `HashLifeEngine`, which owns the arrays.
+"""Holds the Numba kernels of HashLife.
 
 The colony is a quadtree, as in `life/quadtree.py`. A node of level n is a square of side 2**n. Its
 quadrants are the numbers of other nodes, or 8×8 bitmaps in a leaf. Equal squares are one node, and

@@ -1,7 +1,6 @@
 """Defines `CompiledStateEngine`, the fast engine for tiles with a byte for each cell.
 
-`registry.py` starts it for rules that the tiles of bits cannot run. It only prepares arguments and
-shares tiles among threads: `kernels.py` does the stepping, and describes those arguments.
+It prepares the arguments that `kernels.py` describes, and shares the tiles among threads.
 """
 
 import math

@@ -6,8 +6,6 @@ blinking. It *sleeps*, which means that it is not stepped until a change in a ne
 
 A rule's *reach* is how many cells its neighbourhood extends each way. On a grid with joined edges,
 *ghosts* are copies of the cells near one edge, placed just outside the edge that is joined to it.
-
-`engines/registry.py` lists it among the engines that a `Universe` can choose.
 """
 
 import math

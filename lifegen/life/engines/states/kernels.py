@@ -1,4 +1,4 @@
-"""Holds the Numba kernels that step tiles with a byte for each cell, for `CompiledStateEngine`.
+"""Holds the Numba kernels that step tiles with a byte for each cell.
 
 A tile is copied with a border from its neighbours into one flat array, a *word* of eight cells at a
 time. Each pass of a rule is then a single long loop over that array, which LLVM vectorises.

@@ -1,4 +1,4 @@
-"""Defines `TileStore`, which holds the cells for `StateEngine` in square tiles, a byte each.
+"""Defines `TileStore`, which holds cells in square tiles, a byte each.
 
 Only the tiles that matter are kept. Tiles are known by number. Tile 0 is always empty, and stands
 in for every tile that does not exist. The arrays are:

@@ -1,4 +1,4 @@
-"""Holds the Numba kernels that step tiles of bits for `TileEngine`, which owns the arrays.
+"""Holds the Numba kernels that step tiles of bits.
 
 A tile is 64 rows of 64 cells, lowest row first. Each row is one word, with its leftmost cell in the
 lowest bit. Tiles are known by number. Tile 0 is always empty, and stands in for every tile that
