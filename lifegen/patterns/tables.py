@@ -18,6 +18,7 @@ from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
+from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
@@ -255,7 +256,7 @@ def _lists_positions(rows: list[_Row]) -> bool:
             return False
         if fields == {"1"}:  # In such a grid, the dead cells are the empty fields.
             return len({tuple(row.fields) for row in rows}) == 1 and len(rows[0].filled) == 2
-    return len(rows[0].filled) <= 2
+    return median_low(len(row.filled) for row in rows) <= 2
 
 
 @lru_cache
@@ -289,6 +290,9 @@ def _read_grid(rows: list[_Row], size: Line | None) -> Cells:
     if len(symbols_used - {" "}) > 1:  # It has a dead symbol, so empty columns are only a margin.
         margin = min(len(row) - len(row.lstrip()) for row in packed if row.strip())
         packed = [row[margin:].rstrip() for row in packed]
+        for (line, _), symbols_in_row in zip(rows, packed, strict=True):
+            if " " in symbols_in_row:
+                raise line.make_error("an empty field is unclear where other dead cells are marked")
     return grid.read_cells([row.line for row in rows], packed, size)
 
 

@@ -26,13 +26,15 @@ def test_seeks_in_any_order_are_exact_and_stay_within_the_allowance(cache):
     for _ in range(200):
         history.append(oracle.step(history[-1]))
     run = Simulation.of(ACORN, "auto", 10**8)
-    for generation in random.Random(1).choices(range(200), k=60):
-        assert set(run.universe_at(generation).colony()) == history[generation]
+    seeks = random.Random(1).choices(range(200), k=60)
+    for generation in seeks:
         shadow = shadow_with_history(run).universe_at(generation).colony()
         assert set(shadow) == set().union(*history[: generation + 1])
+    for generation in seeks:
+        assert set(run.universe_at(generation).colony()) == history[generation]
     found = (cache.find(run.latest, generation) for generation in range(200))
     kept = {each.generation: each.body for each in found if each}.values()
-    assert len(kept) > 1
+    assert 1 < len(kept) < len(set(seeks))
     assert sum(body.xs.nbytes + body.ys.nbytes for body in kept) <= cache.allowance
 
 

@@ -150,6 +150,7 @@ def test_a_rule_is_never_dropped(text):
         ("11\n111\n111", "2:1: this row has 3 cells, but the first has 2"),
         ("9 9\n.O.\n..O\nOOO", "1:1: this looks like a size, but the grid is 3×3"),
         ("5\n.O.\n..O\nOOO", "1:1: this looks like a size"),
+        (",1,0\n0,0,1\n1,1,1", "1:1: an empty field"),
         ("0,NaN,0\n0,0,1\n1,1,1", "1:3: .*not 'NaN'"),
         ("Glider, 3, 3\n0,1,0\n0,0,1\n1,1,1", "1:1: .*a title"),
         ('x,y,note\n0,0,"top\n1,0,\n2,0,', "2:1: a quotation mark"),
@@ -344,16 +345,16 @@ def test_a_saved_generation_is_kept_but_does_not_move_the_clock(name, written):
     assert set(read_pattern(f"later-{name}")) == oracle.run(GLIDER, 5)
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
+def test_a_script_is_noted_and_kept_out_of_descriptions():
+    texts = [
         "#C A row. [[ ZOOM 4\n#C GPS 9 ]] It blinks.\nx = 3, y = 1\n3o!",
         "#C A row. It blinks.\nx = 3, y = 1\n#C [[ ZOOM 4 ]]\n3o!",
         "#C A row. It blinks.\nx = 3, y = 1\n3o!\n[[ THEME 6 ]]",
-    ],
-)
-def test_a_script_is_noted_and_kept_out_of_descriptions(text):
-    assert "LifeViewer script" in lifegen.render(write("a.rle", text), "a.png", size=32).notes[0]
-    cli("gallery", "a.rle", "-o", "site", "--set", "output.size=32")
-    (item,) = json.loads(Path("site/gallery.json").read_text())["items"]
-    assert (item["description"], item["population"]) == ("A row. It blinks.", 3)
+    ]
+    for number, text in enumerate(texts):
+        path = write(f"in/{number}.rle", text)
+        assert "LifeViewer script" in lifegen.render(path, "a.png", size=32).notes[0]
+    cli("gallery", "in", "-o", "site", "-j1", "--set", "output.size=32")
+    items = json.loads(Path("site/gallery.json").read_text())["items"]
+    facts = [(item["description"], item["population"]) for item in items]
+    assert facts == 3 * [("A row. It blinks.", 3)]

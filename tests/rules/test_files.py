@@ -19,6 +19,7 @@ DRIFT = (
     HEAD + "var a={1,2}\n0,0,0,0,a,a # eastward\na,0,0,0,0,0\n@COLORS\n1 255 0 0\n2 0 0 255 blue"
 )
 PATTERN = "x = 3, y = 3, rule = Drift\nA2$2.B!"
+SMALL_SITE = "-o", "site", "--set", "output.size=60", "--set", "generations=3"
 SYMMETRIES = {
     "vonNeumann": (4, "none rotate4 rotate4reflect reflect_horizontal permute"),
     "Moore": (8, "rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal permute"),
@@ -118,7 +119,7 @@ def test_a_configs_rule_file_gives_the_colours_and_travels_with_it(colony):
 def test_a_gallery_copies_the_rule_and_follows_its_changes():
     write("in/a.rle", PATTERN)
     rule = write("in/Drift.rule", DRIFT)
-    build = "gallery", "in", "-o", "site", "--set", "output.size=60"
+    build = "gallery", "in", *SMALL_SITE
     cli(*build)
     assert lifegen.read_pattern("site/media/a.rle") == load_config("site/media/a.yaml").colony
     write(rule, DRIFT.replace("255 0 0", "0 255 0"))
@@ -134,7 +135,7 @@ def test_an_item_that_is_refused_leaves_no_rule_file():
     write("in/a.rle", PATTERN)
     write("in/Drift.rule", DRIFT)
     write("site/media/a.gif", "the user's own")
-    cli("gallery", "in", "-o", "site", "--set", "output.size=60", status=1)
+    cli("gallery", "in", *SMALL_SITE, status=1)
     assert files_under("site/media") == ["a.gif"]
 
 
@@ -172,16 +173,21 @@ def test_an_older_file_is_found_by_name_or_by_path_and_travels(suffix):
     assert set(lifegen.evolve(pickle.loads(job).colony, 1)) == PLUS
 
 
-@pytest.mark.parametrize("suffix", LEGACY)
-def test_a_gallery_copies_an_older_file_as_a_rule_file(suffix):
-    rule = write(f"in/Old{suffix}", LEGACY[suffix])
-    build = "gallery", write("in/a.rle", SEED), "-o", "site", "--set", "output.size=60"
-    build += "--set", "generations=3"
-    cli(*build)
-    assert Path("site/media/Old.rule").read_text().startswith("@RULE Old\n@T")
-    assert lifegen.read_pattern("site/media/a.rle") == lifegen.read_pattern("in/a.rle")
-    write(rule, LEGACY[suffix] + "# edited")
-    cli(*build, "--check", status=1)
+def test_a_gallery_copies_an_older_file_as_a_rule_file():
+    names = {".table": "Table", ".tree": "Tree"}
+    for suffix, name in names.items():
+        rule = write(f"in/{name}{suffix}", LEGACY[suffix])
+        write(f"in/{name.lower()}.rle", SEED.replace("Old", name))
+    cli("gallery", "in", *SMALL_SITE, "-j1")
+    for name in names.values():
+        copy = Path(f"site/media/{name}.rule").read_text()
+        assert copy.startswith(f"@RULE {name}\n@{name.upper()}")
+        stem = name.lower()
+        assert lifegen.read_pattern(f"site/media/{stem}.rle") == lifegen.read_pattern(
+            f"in/{stem}.rle"
+        )
+    write(rule, rule.read_text() + "# edited")
+    cli("gallery", "in", *SMALL_SITE, "--check", status=1)
 
 
 def test_a_mistake_in_an_older_file_names_its_line():
