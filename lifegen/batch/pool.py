@@ -7,7 +7,6 @@ The standard library's pools would not do: such a pool cannot stop one task, and
 when a worker is killed. A plain subprocess can also be started from inside a Dask worker.
 """
 
-import gc
 import os
 import pickle
 import queue
@@ -202,7 +201,6 @@ def serve_tasks() -> None:
             signal.signal(getattr(signal, name), signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # A stray print must not corrupt a reply.
-    gc.set_threshold(50_000)
     parent = psutil.Process(int(sys.argv[1]))
     scratch = sys.argv[2]
     threading.Thread(target=_exit_with_parent, args=[parent, scratch], daemon=True).start()

@@ -90,10 +90,9 @@ def _prepare_process() -> None:
         if not is_under_nohup:
             signal.signal(number, _handle_stop_signal)
     sys.unraisablehook = _report_unraisable
-    gc.set_threshold(250_000)  # Imports make about 150,000 objects, and no garbage.
+    gc.set_threshold(250_000)  # Imports leave no garbage, and looking takes a tenth of a small job.
     # lifegen multiplies only small matrices, and idle BLAS threads spin on the encoder's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # The search for them is slow.
     os.environ.pop("MPLBACKEND", None)  # Unused here, and a bad one stops matplotlib loading.
     _set_output_encoding()
 
