@@ -16,7 +16,8 @@ from tests.helpers import ROOT, bare, cells_in, needs_chromium, stored_frames, w
 
 TOKEN = "ghp_secret123"
 FILM = "scenes: [{colony: gosper-gun, generations: 2}, {generations: 2, %s}]"
-SOUP = "colony: {soup: {size: 40}}, generations: 30"
+# On a torus a soup is soon identified, as no glider escapes.
+SOUP = "colony: {soup: {size: 40}}, rule: 'B3/S23:T40,40', generations: 30"
 FADING = bare({(0, 0), (1, 0)}, -8, 7, -8, 7, generations=4)
 
 
@@ -33,8 +34,9 @@ def built(tmp_path_factory):
         "plain": FILM % "fade: 0",
         "high": "{colony: gosper-gun, rule: HighLife, generations: 2}",
         "eaten": "{colony: [gosper-gun, {name: eater, at: [36, -22]}], generations: 2}",
-        "large": "{colony: {soup: {size: 200}}, generations: 1}",
+        "large": "{colony: {soup: {size: 200}}, rule: B/S, generations: 1}",
         "ruled": f"{{colony: block, rule: {src}/_assets/cycle.rule, generations: 2}}",
+        "based": f"{{extends: {src}/_assets/_base.yaml, colony: {folder}/private-a/twin.rle}}",
         "themed": f"{{colony: toad, style: {{theme: {src}/_assets/_theme.yaml}}}}",
         "values": f"{{boards: {src}/_assets/values.npy, style: {{colormap: viridis}}}}",
         "tight": f"{{{SOUP}, output: {{format: gif, max_size: 6KB}}}}",
