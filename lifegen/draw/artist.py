@@ -1,4 +1,4 @@
-"""Defines `PlottedColony`, the artist that `lifegen.plot` adds to the caller's own Axes.
+"""Defines `PlottedColony`, an artist that draws a colony in the user's own Axes.
 
 In a render, the plan's camera says what is in view. Here the limits of the Axes do, so the cells
 are read as the artist is drawn.

@@ -11,7 +11,6 @@ from PIL import Image
 
 import lifegen
 from lifegen import LifegenError, load_config
-from lifegen.pipeline.planning import plan_config
 from tests import oracle
 from tests.helpers import ROOT, cli, files_under, needs_cjk, needs_poppler, picture, run, write
 from tests.planning import plan_still
@@ -47,7 +46,7 @@ def test_a_pdf_is_vectors_that_match_the_picture_with_text_that_reads(config):
     printed = Image.open("printed.png").convert("L").crop((0, 0, *drawn.size))
     differences = np.abs(np.array(drawn.reduce(8), int) - np.array(printed.reduce(8)))
     assert np.percentile(differences, 99.5) < 60
-    assert plan_config(load_config(config, dpi=72)).panels[0].layout.font >= 8  # points
+    assert plan_still(load_config(config, dpi=72)).panels[0].layout.font >= 8  # points
 
 
 def titled(text, **keys):

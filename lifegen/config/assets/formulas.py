@@ -1,7 +1,7 @@
 """Finds the formulas in a text that has `style.math`, and sets them with matplotlib's mathtext.
 
-The loader records each as a `Formula`, to be checked along with the names of colours and fonts.
-Like those checks, this imports matplotlib only when needed.
+matplotlib is imported only when a formula is set, so that an output which is up to date can be
+skipped without it.
 """
 
 import re

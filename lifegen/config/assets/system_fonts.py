@@ -1,4 +1,4 @@
-"""Finds, ranks and opens the fonts that are installed on this machine.
+"""Finds and ranks the fonts that are installed on this machine.
 
 An output that is up to date must be skipped without importing matplotlib, so each function imports
 it only when it is called.

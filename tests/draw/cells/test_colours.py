@@ -33,15 +33,16 @@ def dyed_history(dyes, count, rule="B3/S23"):
     return [in_view({cell: DYES[dye] for cell, dye in state.items()}) for state in states]
 
 
-@pytest.mark.parametrize("step", [1, 7])
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B2/S3", "B3/S23:T40,40", "B34/S34:P30,26"])
-def test_colours_are_inherited_through_births(rule, step):
+def test_colours_are_inherited_through_births(rule):
     rng = random.Random(rule)
     dyes = {cell: rng.randrange(3) for cell in oracle.moved(oracle.soup(rng, 22, 22), -11, -11)}
     parts = [{"cells": sorted(cell for cell in dyes if dyes[cell] == n)} for n in range(3)]
     parts[0]["color"], parts[2]["color"] = "red", "blue"
-    lifegen.render(bare(parts, *VIEW, rule=rule, generations=64, step=step), "a.gif")
-    assert shown(played("a.gif")) == dyed_history(dyes, 64, rule)[::step]
+    due = dyed_history(dyes, 64, rule)
+    for step in (1, 7):
+        lifegen.render(bare(parts, *VIEW, rule=rule, generations=64, step=step), "a.gif")
+        assert shown(played("a.gif")) == due[::step]
 
 
 def test_colours_carry_on_and_an_added_part_brings_its_own():

@@ -10,6 +10,7 @@ from lifegen.config.checks import list_warnings
 from lifegen.pipeline.planning import plan_config
 from lifegen.plan.annotations.model import Slot
 from tests import oracle
+from tests.gallery.helpers import cli_here
 from tests.helpers import ROOT, bare, cells_in, cli, picture, played, write
 from tests.planning import (
     colony_of,
@@ -158,8 +159,13 @@ def test_a_change_to_one_panel_makes_the_figure_stale():
 
 def test_a_gallerys_copy_of_each_figure_renders_the_same():
     small = ["--set", "generations=2", "--set", "output.size=240"]
-    cli("gallery", ROOT / "configs/figures", "-o", "site", "--jobs", 1, *small)
-    for config in (ROOT / "configs/figures").glob("*.yaml"):
+    # A card for the replicator would take longer than all the rest, as it never settles.
+    configs = [
+        write(f"in/{path.name}", path.read_text("utf-8").replace("replicator", "toad"))
+        for path in (ROOT / "configs/figures").glob("*.yaml")
+    ]
+    cli_here("gallery", "in", "-o", "site", *small)
+    for config in configs:
         assert np.array_equal(
             picture(f"site/media/{config.name}"), picture(config, generations=2, size=240)
         )
