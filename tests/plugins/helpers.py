@@ -58,7 +58,8 @@ colony: only an example
 FOLLOWS_THE_SYSTEM = '<meta name="color-scheme" content="light dark">'
 
 
-def sphinx(status=0, text=RST, head=FOLLOWS_THE_SYSTEM):
+def sphinx(status=0, text=RST):
+    head = '{% if pagename != "deep/plain" %}' + FOLLOWS_THE_SYSTEM + "{% endif %}"
     write("docs/conf.py", 'extensions = ["lifegen.sphinx"]\ntemplates_path = ["_templates"]')
     layout = '{% extends "!layout.html" %}{% block extrahead %}' + head + "{% endblock %}"
     write("docs/_templates/layout.html", layout)

@@ -5,12 +5,14 @@ import json
 import re
 import subprocess
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 import numpy as np
 
-from tests.helpers import ENVIRONMENT, LIFEGEN
+from tests.helpers import ENVIRONMENT, LIFEGEN, write
 
 FILM = """\
 name: A test
@@ -45,22 +47,35 @@ class Answer(NamedTuple):
     body: bytes
 
 
-class Preview(NamedTuple):
+@dataclass
+class Preview:
     process: subprocess.Popen
     address: str
+    config: Path
+    version: int = 1  # the latest that has been seen
+
+    def save(self, text, name=None):
+        """Save the config, or another input beside it, and return the status that follows."""
+        path = self.config.with_name(name or self.config.name)
+        before = self.wait_for(bool)
+        if path.exists() and path.read_bytes() == text.encode():
+            return before
+        write(path.with_name("saved"), text).replace(path)
+        return self.wait_for(lambda status: status["changes"] > before["changes"])
 
     @property
     def port(self):
         return urlsplit(self.address).port
 
     def get(self, path, headers=(), method="GET", **query):
+        query = {"version": self.version} | query
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
             connection.request(method, f"{path}?{urlencode(query)}", headers=dict(headers))
             response = connection.getresponse()
             return Answer(response.status, response.headers, response.read())
 
-    def ask(self, route, version=1, **query):
-        return json.loads(self.get(f"/{route}", version=version, **query).body)
+    def ask(self, route, **query):
+        return json.loads(self.get(f"/{route}", **query).body)
 
     def wait_for(self, is_wanted):
         """Return the first status that has loaded and passes a test."""
@@ -69,11 +84,13 @@ class Preview(NamedTuple):
             changes = status["changes"]
             status = self.ask("status", changes=changes)
             assert status["changes"] != changes, status
+        if status["film"]:
+            self.version = status["film"]["version"]
         return status
 
-    def picture(self, frame, version=1, serial=-1):
+    def picture(self, frame, serial=-1):
         """Return the pixels that were sent, and the facts about them."""
-        answer = self.get("/picture", frame=frame, version=version, serial=serial)
+        answer = self.get("/picture", frame=frame, serial=serial)
         facts = json.loads(answer.headers["X-Facts"])
         region = facts["region"]
         shape = region["bottom"] - region["top"], region["right"] - region["left"], 4
@@ -87,7 +104,7 @@ def start_preview(*arguments, **environment):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, env=ENVIRONMENT | environment, text=True, **pipes) as process:
         try:
-            preview = Preview(process, process.stdout.readline().strip())
+            preview = Preview(process, process.stdout.readline().strip(), Path(arguments[0]))
             preview.wait_for(bool)
             yield preview
         finally:

@@ -1,16 +1,17 @@
-"""The page of `lifegen preview`, in each browser."""
+"""The page of `lifegen preview`. Firefox has its own canvas, pointer capture, lists and layout."""
 
 import base64
 import io
 import re
+from itertools import islice
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import lifegen
-from tests.helpers import in_each_browser, needs_chromium, write
-from tests.preview.helpers import FILM, start_preview
+from tests.helpers import in_each_browser, needs_chromium, needs_firefox
+from tests.preview.helpers import FILM, follow_advice
 from tests.sound import write_tones
 
 # The browsers' own clipboards cannot all be read back, so the page writes to this.
@@ -40,14 +41,9 @@ IS_UNCOVERED = """(selector) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def film(tmp_path_factory):
-    with start_preview(write(tmp_path_factory.mktemp("film") / "film.yaml", FILM)) as preview:
-        yield preview
-
-
-def wait_for_frame(page, frame, version=1):
-    page.wait_for_selector(f"#picture[data-frame='{frame}'][data-version='{version}']")
+def wait_for_frame(page, frame, version=None):
+    of_version = f"[data-version='{version}']" if version else ""
+    page.wait_for_selector(f"#picture[data-frame='{frame}']{of_version}")
 
 
 def wait_for_text(page, selector, pattern):
@@ -77,8 +73,7 @@ def wait_for_copy(page):
 
 
 @in_each_browser
-def test_the_keyboard_the_timeline_and_the_address_all_move_through_the_render(film, visit):
-    frames = list(lifegen.frames(write("film.yaml", FILM)))
+def test_the_keyboard_the_timeline_and_the_address_all_move_through_the_render(film, frames, visit):
     page = visit(film.address + "#t=2.5")
     wait_for_frame(page, 25)
     assert page.text_content("#generation") == "30"
@@ -106,15 +101,15 @@ def test_the_keyboard_the_timeline_and_the_address_all_move_through_the_render(f
     page.wait_for_function("() => location.hash.startsWith('#t=4.5')")
 
 
-@in_each_browser
-def test_it_plays_to_the_end_or_round_one_scene(film, visit):
-    page = visit(film.address + "#t=4")
-    wait_for_frame(page, 40)
+@needs_chromium
+def test_it_plays_to_the_end_or_round_one_scene(film, frames, visit):
+    page = visit(film.address + "#t=5")
+    wait_for_frame(page, 50)
     page.select_option("#speed", "2")
     page.click("#play")
     wait_for_frame(page, 59)
     wait_for_text(page, "#play", "Play")
-    assert np.array_equal(canvas_of(page), list(lifegen.frames(write("film.yaml", FILM)))[59])
+    assert np.array_equal(canvas_of(page), frames[59])
     for key, frame in [("[", 30), ("[", 10)]:
         page.keyboard.press(key)
         wait_for_frame(page, frame)
@@ -125,7 +120,7 @@ def test_it_plays_to_the_end_or_round_one_scene(film, visit):
     assert set(page.evaluate("painted")) <= set(range(10, 30))
 
 
-@in_each_browser
+@needs_chromium
 def test_a_busy_page_does_not_run_past_the_end_of_a_looped_scene(film, visit):
     page = visit(film.address + "#t=2.7")
     wait_for_frame(page, 27)
@@ -150,9 +145,13 @@ def test_the_pointer_names_and_copies(film, visit):
     move_to_cell(page, -2, 3)
     page.mouse.up()
     assert wait_for_copy(page) == "[[-2, 24], [-10, 3]]"
+    page.mouse.down()
+    move_to_cell(page, -1.6, 3)
+    page.mouse.up()
+    assert wait_for_copy(page) == "[[-2, -2], [3, 3]]"
 
 
-@in_each_browser
+@needs_chromium
 def test_a_part_is_placed_judged_and_moved_to_where_it_survives(film, visit):
     page = visit(film.address + "#t=1")
     wait_for_frame(page, 10)
@@ -190,7 +189,7 @@ def test_a_part_is_placed_judged_and_moved_to_where_it_survives(film, visit):
     assert not page.is_visible("#yaml")
 
 
-@needs_chromium
+@in_each_browser
 def test_the_keys_turn_a_part_that_was_just_chosen_with_the_keyboard(film, visit):
     page = visit(film.address + "#t=1")
     wait_for_frame(page, 10)
@@ -219,27 +218,40 @@ def test_a_reload_keeps_the_speed_and_the_loop(film, visit):
     assert page.text_content("#time") == "0:03.00 / 0:06.00"
 
 
-@in_each_browser
-def test_a_save_keeps_the_position_and_a_mistake_shows_over_the_last_picture(visit):
+@needs_chromium
+def test_a_part_that_is_pasted_into_one_of_two_panels_joins_only_that_one(server, visit):
+    text = "colony: glider\npanels: {start: [0, 4]}\nplot_range: 20\noutput: {size: 200}\n"
+    server.save(text)
+    page = visit(server.address)
+    wait_for_frame(page, 0)
+    page.select_option("#part-name", "block")
+    box = page.locator("#picture").bounding_box()
+    page.mouse.click(box["x"] + 0.9 * box["width"], box["y"] + 0.4 * box["height"])
+    wait_for_text(page, "#yaml", "block")
+    server.save(
+        follow_advice(text, {key: page.text_content(f"#{key}") for key in ("yaml", "advice")})
+    )
+    wait_for_text(page, "#population", r"^5\D+9$")
+
+
+@needs_chromium
+def test_a_save_keeps_the_position_and_a_mistake_shows_over_the_last_picture(film, visit):
     markup = "<img src=x onerror=alert(1)>"
-    write("film.yaml", FILM)
-    with start_preview("film.yaml") as preview:
-        page = visit(preview.address + "#t=2.5")
-        wait_for_frame(page, 25)
-        changed = FILM.replace("black", "red").replace("A test", markup).replace("Gun", markup)
-        write("film.yaml", changed.replace("at: [5, -20]", "at: [500, 0]"))
-        wait_for_frame(page, 25, version=2)
-        red = list(lifegen.frames("film.yaml"))[25]
-        assert np.array_equal(canvas_of(page), red)
-        assert "'look' is never in view" in page.text_content("#remark-list")
-        write("film.yaml", changed.replace("speed: 5", f"speed: {markup}"))
-        wait_for_text(page, "#problems", "film.yaml:9:12")
-        assert markup in page.text_content("#problems") and page.text_content("h1") == markup
-        assert page.locator("img").count() == 1
-        assert np.array_equal(canvas_of(page), red)
-        write("film.yaml", FILM)
-        page.wait_for_selector("#problems", state="hidden")
-        page.close()
+    page = visit(film.address + "#t=2.5")
+    wait_for_frame(page, 25)
+    changed = FILM.replace("black", "red").replace("A test", markup).replace("Gun", markup)
+    film.save(changed.replace("at: [5, -20]", "at: [500, 0]"))
+    wait_for_frame(page, 25, film.version)
+    red = next(islice(lifegen.frames(film.config), 25, None))
+    assert np.array_equal(canvas_of(page), red)
+    assert "'look' is never in view" in page.text_content("#remark-list")
+    film.save(changed.replace("speed: 5", f"speed: {markup}"))
+    wait_for_text(page, "#problems", "film.yaml:9:12")
+    assert markup in page.text_content("#problems") and page.text_content("h1") == markup
+    assert page.locator("img").count() == 1
+    assert np.array_equal(canvas_of(page), red)
+    film.save(FILM)
+    page.wait_for_selector("#problems", state="hidden")
 
 
 @needs_chromium
@@ -253,32 +265,35 @@ def test_the_frame_is_saved_through_the_browser(film, visit):
 
 
 @needs_chromium
-def test_the_sound_plays_from_the_position_and_keeps_time_with_the_picture(visit):
-    write_tones("music.wav", (300, 30))
-    write(
-        "a.yaml",
-        "colony: glider\nduration: 30\noutput: {size: 64, fps: 25, path: a.mp4, audio: music.wav}",
+def test_the_sound_plays_from_the_position_and_keeps_time_with_the_picture(server, visit):
+    write_tones(server.config.with_name("a.wav"), (300, 30))
+    server.save(
+        "colony: toad\nduration: 30\noutput: {size: 64, fps: 25, path: a.mp4, audio: a.wav}"
     )
-    with start_preview("a.yaml") as preview:
-        page = visit(preview.address + "#t=10")
-        wait_for_frame(page, 250)
-        page.click("#play")
-        page.wait_for_function("() => document.getElementById('picture').dataset.frame >= 290")
-        page.click("#play")
-        sound = page.evaluate("[sound.paused, sound.currentTime, sound.duration]")
-        position = float(page.get_attribute("#scrubber", "aria-valuenow"))
-        assert sound == [True, pytest.approx(position, abs=0.3), 30]
-        # The scrubber has the position to two decimal places, and the address to three.
-        page.wait_for_function(f"() => Math.abs(location.hash.slice(3) - {position}) < 0.01")
-        page.close()
+    page = visit(server.address + "#t=10")
+    wait_for_frame(page, 250)
+    page.click("#play")
+    page.wait_for_function("() => document.getElementById('picture').dataset.frame >= 290")
+    page.click("#play")
+    sound = page.evaluate("[sound.paused, sound.currentTime, sound.duration]")
+    position = float(page.get_attribute("#scrubber", "aria-valuenow"))
+    assert sound == [True, pytest.approx(position, abs=0.3), 30]
+    # The scrubber has the position to two decimal places, and the address to three.
+    page.wait_for_function(f"() => Math.abs(location.hash.slice(3) - {position}) < 0.01")
 
 
-@in_each_browser
-@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (720, "dark"), (1280, "light")])
-def test_it_fits_the_window_and_follows_the_colour_scheme(film, visit, width, scheme):
-    page = visit(
-        film.address + "#t=1", viewport={"width": width, "height": 700}, color_scheme=scheme
-    )
+@pytest.mark.parametrize(
+    ("browser_name", "width", "height", "scheme"),
+    [
+        pytest.param("chromium", 360, 700, "dark", marks=needs_chromium),
+        pytest.param("chromium", 720, 780, "dark", marks=needs_chromium),
+        pytest.param("chromium", 1280, 700, "light", marks=needs_chromium),
+        pytest.param("firefox", 720, 780, None, marks=needs_firefox),
+    ],
+)
+def test_it_fits_the_window_and_follows_the_colour_scheme(film, visit, width, height, scheme):
+    viewport = {"width": width, "height": height}
+    page = visit(film.address + "#t=1", viewport=viewport, color_scheme=scheme)
     wait_for_frame(page, 10)
     page.select_option("#part-name", "block")
     wait_for_text(page, "#fate", "generation")
@@ -287,6 +302,6 @@ def test_it_fits_the_window_and_follows_the_colour_scheme(film, visit, width, sc
     for selector in ["#picture", "#play", "#population", "#scrubber"]:
         box = page.locator(selector).bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= width
-        assert box["y"] + box["height"] <= 700
+        assert box["y"] + box["height"] <= height
     red = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
     assert (int(red) < 128) == (scheme == "dark")

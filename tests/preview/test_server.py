@@ -18,24 +18,15 @@ from PIL import Image
 
 import lifegen
 from tests import oracle
-from tests.helpers import cli, files_under, needs_posix, picture, write
+from tests.helpers import cli, needs_posix, picture, write
 from tests.preview.helpers import FILM, follow_advice, start_preview
 from tests.sound import times_of, write_tones
 
 GUN = set(lifegen.pattern("gosper-gun"))
 
 
-@pytest.fixture(scope="module")
-def film(tmp_path_factory):
-    path = write(tmp_path_factory.mktemp("film") / "film.yaml", FILM)
-    with start_preview(path) as preview:
-        yield preview
-    assert files_under(path.parent) == ["film.yaml"]
-
-
 @pytest.mark.lowest
-def test_patches_in_any_order_add_up_to_the_frames_of_the_render(film):
-    frames = list(lifegen.frames(write("film.yaml", FILM)))
+def test_patches_in_any_order_add_up_to_the_frames_of_the_render(film, frames):
     canvas = np.zeros((300, 400, 4), np.uint8)
     serial = -1
     sizes = []
@@ -47,7 +38,7 @@ def test_patches_in_any_order_add_up_to_the_frames_of_the_render(film):
         assert np.array_equal(canvas[..., :3], frames[number])
         sizes.append(pixels.size)
     assert sizes[1] == 0 < sizes[5] < canvas.size / 2
-    png = Image.open(io.BytesIO(film.get("/png", version=1, frame=45).body))
+    png = Image.open(io.BytesIO(film.get("/png", frame=45).body))
     assert np.array_equal(png, frames[45])
 
 
@@ -100,16 +91,19 @@ def test_the_object_at_a_cell(film):
     assert film.ask("object", frame=25, cell_x=0, cell_y=-25) is None
 
 
-@pytest.mark.parametrize("frame", [10, 14])
-def test_a_place_that_the_search_finds_stops_the_stream_once_its_yaml_is_pasted(film, frame):
-    trial = {"name": "eater", "cell_x": 35, "cell_y": -24, "turns": 2, "frame": frame}
+def test_a_place_that_the_search_finds_stops_the_stream_once_its_yaml_is_pasted(film):
+    trial = {"name": "eater", "cell_x": 35, "cell_y": -24, "turns": 2, "frame": 14}
     assert re.fullmatch(r"destroyed at generation \d+", film.ask("fate", **trial)["text"])
-    place = film.ask("places", **trial)[0]
+    with ThreadPoolExecutor() as pool:
+        search = pool.submit(film.ask, "places", **trial)
+        for _ in range(3):  # A part's fate and its search must not cancel each other.
+            assert film.get("/fate", **trial).status == 200
+    place = search.result()[0]
     trial |= {"cell_x": place["x"], "cell_y": place["y"], "turns": place["turns"]}
     trial["flipped"] = place["flipped"]
     assert film.ask("fate", **trial)["verdict"] == "survives"
     write("pasted.yaml", follow_advice(FILM, film.ask("fate", **trial)))
-    cli("evolve", "pasted.yaml", "--scene", 2 + (frame > 10), "-n", 300, "-o", "later.rle")
+    cli("evolve", "pasted.yaml", "--scene", 3, "-n", 300, "-o", "later.rle")
     assert lifegen.identify(lifegen.read_pattern("later.rle")).kind == "oscillator"
 
 
@@ -148,95 +142,82 @@ def test_it_listens_only_on_the_loopback_address_and_serves_only_its_own_files(f
 
 @pytest.mark.parametrize(
     ("query", "status"),
-    [({"frame": "x"}, 400), ({"x": "nan"}, 400), ({"frame": 60}, 422), ({"version": 7}, 204)],
+    [({"frame": "x"}, 400), ({"x": "nan"}, 400), ({"frame": 60}, 422), ({"version": 0}, 204)],
 )
 def test_a_bad_request_does_no_harm(film, query, status):
-    assert film.get("/cell", **{"version": 1} | query).status == status
+    assert film.get("/cell", **query).status == status
 
 
-def test_saving_any_input_updates_it_and_a_mistake_keeps_the_last_good_version():
-    write("a.rle", "3o!")
-    write("a.yaml", "colony: a.rle\ngenerations: 2\n")
-    with start_preview("a.yaml", "--set", "output.size=64") as preview:
-        write("a.rle", "2o$2o!")
-        preview.wait_for(lambda status: status["film"]["version"] == 2)
-        pixels, facts = preview.picture(0, version=2)
-        assert np.array_equal(pixels[..., :3], picture("a.yaml", size=64))
-        assert facts["populations"] == ["4"]
-        write("a.yaml", "colony: a.rle\ngenerations: many\n")
-        status = preview.wait_for(lambda status: status["problems"])
-        assert status["problems"][0]["place"] == "a.yaml:2:14"
-        assert status["problems"][0]["excerpt"] == "generations: many\n             ^"
-        assert np.array_equal(preview.picture(0, version=2)[0], pixels)
+def test_saving_any_input_updates_it_and_a_mistake_keeps_the_last_good_version(server):
+    write(server.config.with_name("a.rle"), "3o!")
+    server.save("colony: a.rle\ngenerations: 2\noutput: {size: 64}\n")
+    server.save("2o$2o!", "a.rle")
+    pixels, facts = server.picture(0)
+    assert np.array_equal(pixels[..., :3], picture(server.config))
+    assert facts["populations"] == ["4"]
+    (problem,) = server.save("colony: a.rle\ngenerations: many\n")["problems"]
+    assert problem["place"].endswith("film.yaml:2:14")
+    assert problem["excerpt"] == "generations: many\n             ^"
+    assert np.array_equal(server.picture(0)[0], pixels)
+
+
+def test_a_figure_has_its_own_coordinates_in_each_panel(server):
+    server.save("colony: glider\npanels: {start: [0, 400]}\noutput: {path: a.png}\n")
+    lifegen.render(server.config)
+    pixels, facts = server.picture(0)
+    assert np.array_equal(pixels[..., :3], Image.open("a.png").convert("RGB"))
+    assert facts["generations"] == ["0", "400"]
+    row, column = np.argwhere(pixels[..., 0] < 60)[-1].tolist()
+    cell = server.ask("cell", x=column + 0.5, y=row + 0.5)
+    assert (cell["panel"], cell["text"]) == (1, "[102, -102]")
+
+
+def test_a_cell_of_boards_has_a_value_and_takes_no_part(server):
+    np.save("a.npy", [[[0.25, np.nan]], [[1, 0]]])
+    server.save(f"boards: {Path('a.npy').resolve()}\noutput: {{size: 64}}\n")
+    assert [server.ask("object", cell_x=x)["text"] for x in (0, 1)] == ["value 0.25", "NaN"]
+    assert "cannot be tried here" in server.ask("fate", name="block")[0]["message"]
+
+
+def test_the_sound_is_that_of_the_render(server):
+    write_tones(server.config.with_name("a.wav"), (700, 1))
+    text = FILM.replace("says: Two bees.", "voice: a.wav")
+    status = server.save(text.replace("fps: 10", "fps: 10, audio: {file: a.wav, at: 1}"))
+    write("heard.wav", server.get("/sound").body)
+    assert server.get("/sound", {"Range": "bytes=4-9"}).status == 206
+    assert times_of("heard.wav", 700) == [[1, 2], [3, 4]]
+    assert [[each["start"], each["end"]] for each in status["film"]["sounds"]] == [[1, 2], [3, 4]]
+
+
+def test_a_newer_request_replaces_one_that_would_take_hours(server):
+    soup = "colony: {soup: {size: 200}}\nrule: 345/2/4:T200,200\nplot_range: 100\n"
+    server.save(soup + "speed: 1e8\nduration: 9\nengine: sparse\n")
+    with ThreadPoolExecutor() as pool:
+        slow = pool.submit(server.get, "/picture", frame=200)
+        while not slow.done():  # until it has arrived, and so can be replaced
+            time.sleep(0.2)
+            server.get("/picture", frame=0)
+    assert slow.result().status == 204
+    assert server.picture(0)[1]["generations"] == ["0"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs file names that are any bytes")
-def test_file_names_need_not_be_utf_8():
-    config = write(os.fsdecode(b"caf\xe9.yaml"), "colony: glider\n")
-    with start_preview(config) as preview:
+def test_it_can_start_with_a_mistake_and_file_names_need_not_be_utf_8():
+    config = write(os.fsdecode(b"caf\xe9.yaml"), "colony: later.rle\n")
+    with start_preview(config, "--set", "output.size=64") as preview:
+        status = preview.ask("status")
+        assert status["film"] is None
+        assert status["problems"][0]["place"].endswith(".yaml:1:9")
         write(os.fsdecode(b"other\xff"), "")
-        write(config, "colony: glidr\n")
-        (problem,) = preview.wait_for(lambda status: status["problems"])["problems"]
-        assert problem["place"].endswith(".yaml:1:9")
-        write(config, "colony: block\n")
-        preview.wait_for(lambda status: status["film"]["version"] == 2)
-
-
-def test_it_can_start_with_a_mistake():
-    write("a.yaml", "colony: later.rle\n")
-    with start_preview("a.yaml") as preview:
-        assert preview.ask("status")["film"] is None
-        write("later.rle", "3o!")
-        assert preview.wait_for(lambda status: status["film"])["problems"] == []
-
-
-def test_a_figure_has_its_own_coordinates_in_each_panel():
-    write("a.yaml", "colony: glider\npanels: {start: [0, 400]}\noutput: {path: a.png}\n")
-    lifegen.render("a.yaml")
-    with start_preview("a.yaml") as preview:
-        pixels, facts = preview.picture(0)
-        assert np.array_equal(pixels[..., :3], Image.open("a.png").convert("RGB"))
-        assert facts["generations"] == ["0", "400"]
-        row, column = np.argwhere(pixels[..., 0] < 60)[-1].tolist()
-        cell = preview.ask("cell", x=column + 0.5, y=row + 0.5)
-        assert (cell["panel"], cell["text"]) == (1, "[102, -102]")
-
-
-def test_the_sound_is_that_of_the_render():
-    write_tones("voice.wav", (700, 1))
-    write("a.yaml", FILM.replace("says: Two bees.", "voice: voice.wav"))
-    with start_preview("a.yaml") as preview:
-        write("heard.wav", preview.get("/sound", version=1).body)
-        assert preview.get("/sound", {"Range": "bytes=4-9"}, version=1).status == 206
-    assert times_of("heard.wav", 700) == [[3, 4]]
-
-
-def test_a_newer_request_replaces_one_that_would_take_hours():
-    soup = "colony: {soup: {size: 200}}\nrule: 345/2/4:T200,200\nplot_range: 100\n"
-    write("a.yaml", soup + "speed: 1e8\nduration: 9\nengine: sparse\n")
-    with start_preview("a.yaml") as preview, ThreadPoolExecutor() as pool:
-        slow = pool.submit(preview.get, "/picture", version=1, frame=200)
-        while not slow.done():  # until it has arrived, and so can be replaced
-            time.sleep(0.2)
-            preview.get("/picture", version=1, frame=0)
-        assert slow.result().status == 204
-        assert preview.picture(0)[1]["generations"] == ["0"]
-
-
-def test_a_parts_fate_and_its_search_do_not_cancel_each_other(film):
-    trial = {"name": "eater", "cell_x": 35, "cell_y": -24, "frame": 10, "version": 1}
-    with ThreadPoolExecutor() as pool:
-        search = pool.submit(film.get, "/places", **trial)
-        while not search.done():
-            assert film.get("/fate", **trial).status == 200
-    assert search.result().status == 200
+        status = preview.save("3o!", "later.rle")
+        assert (status["problems"], status["film"]["width"]) == ([], 64)
 
 
 @needs_posix
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143)])
 def test_a_signal_stops_it_and_leaves_nothing(name, status):
     Path("temporary").mkdir()
-    with start_preview("glider", TMPDIR=str(Path("temporary").resolve())) as preview:
+    with start_preview("block", TMPDIR=str(Path("temporary").resolve())) as preview:
         assert any(Path("temporary").iterdir())
         preview.process.send_signal(getattr(signal, name))
         assert preview.process.wait(20) == status

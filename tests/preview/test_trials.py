@@ -185,3 +185,26 @@ def test_a_fate_takes_in_what_later_scenes_do(later, fate):
     assert re.fullmatch(fate, try_part("a.yaml", **EATER)["text"])
     if "remove" in later:
         assert try_part("a.yaml", route="places", **EATER) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "x", "fate"),
+    [
+        ("block", 0, "already there at generation 0"),
+        ("block", 1, "lands on live cells at generation 0"),
+        ("diehard", 99, "dies by itself at generation 130"),
+        ("r-pentomino", 4, r"meets other cells at generation \d"),
+    ],
+)
+def test_a_part_that_neither_survives_nor_is_hit(name, x, fate):
+    assert re.fullmatch(fate, try_part("block", name=name, cell_x=x, cell_y=-1)["text"])
+
+
+def test_a_config_whose_anchor_would_be_lost_is_offered_whole_and_still_extends():
+    write("base.yaml", "colony: glider\noutput: {path: out/base.gif}\n")
+    text = "extends: base.yaml\nscenes:\n- {duration: 1, style: &a {grid: false}}\n"
+    text += "- {duration: 1, style: *a}\n"
+    write("a.yaml", text)
+    pasted = follow_advice(text, try_part("a.yaml", **FAR_BLOCK))
+    assert pasted.startswith("extends: base.yaml\n") and "out/base.gif" not in pasted
+    assert (-400, 40) in cells_of(plan_source(write("b.yaml", pasted)).panels[0], 0)
