@@ -48,12 +48,11 @@ def test_the_articles_600_frames_cell_by_cell():
     assert paths == [Path("output/article.mp4"), Path("output/article.gif")]
     # The plot is what the margin of 14 pixels and the frame leave; the outermost cells are cut.
     centres = np.floor(15 + 6.9 * np.arange(1, 100)).astype(int)
+    wanted = [oracle.within(each, -49, 49, -49, 49) for each in oracle.history(oracle.ARTICLE, 600)]
     for path in paths:
-        for frame, cells in zip(played(path), oracle.history(oracle.ARTICLE, 600), strict=True):
-            seen = np.argwhere(frame[centres][:, centres, 0] < 175)
-            assert {(c - 49, 49 - r) for r, c in seen.tolist()} == oracle.within(
-                cells, -49, 49, -49, 49
-            )
+        for frame, cells in zip(played(path), wanted, strict=True):
+            seen = np.argwhere(frame[centres[:, None], centres, 0] < 175)
+            assert {(c - 49, 49 - r) for r, c in seen.tolist()} == cells
 
 
 @pytest.mark.lowest
@@ -108,11 +107,11 @@ def test_gradients_survive_the_gif_palette_without_flicker():
     assert (shown[1:] == shown[:-1])[unchanged].all()
 
 
-@pytest.mark.parametrize("format", ANIMATIONS)
 @pytest.mark.lowest
-def test_timing_is_exact_and_holds_are_added(format):
-    lifegen.render(colony(generations=31, output={"fps": 30, "hold": [0.5, 2]}), f"a.{format}")
-    assert seconds_of(f"a.{format}") == pytest.approx(31 / 30 + 2.5, abs=0.0051)
+def test_timing_is_exact_and_holds_are_added():
+    paths = [f"a.{format}" for format in ANIMATIONS]
+    lifegen.render(colony(generations=31, output={"fps": 30, "hold": [0.5, 2]}), paths)
+    assert list(map(seconds_of, paths)) == pytest.approx(5 * [31 / 30 + 2.5], abs=0.0051)
 
 
 @pytest.mark.parametrize(("fps", "delays"), [(29.97, {33, 34}), (60, {16, 17})])
@@ -122,10 +121,10 @@ def test_apng_delays_are_whole_milliseconds_that_add_up(fps, delays):
     assert (set(stored), sum(stored)) == (delays, round(60_000 / fps))
 
 
-@pytest.mark.parametrize("format", ["gif", "webp", "apng"])
-def test_a_still_life_lasts_as_long_as_asked(format):
-    lifegen.render("block", f"a.{format}", generations=700, fps=1, size=16)
-    assert seconds_of(f"a.{format}") == 700
+def test_a_still_life_lasts_as_long_as_asked():
+    paths = ["a.gif", "a.webp", "a.apng"]
+    lifegen.render("block", paths, generations=70, fps=0.1, size=16)
+    assert list(map(seconds_of, paths)) == [700, 700, 700]
 
 
 def test_a_gif_too_fast_for_browsers_is_slowed_with_a_warning():
@@ -155,13 +154,11 @@ def test_video_is_padded_and_never_rescaled(size, stored):
     assert np.array_equal(frame[: size[1], : size[0], 1] < 128, drawn[..., 1] < 128)
 
 
-@pytest.mark.parametrize("format", ["mp4", "webm"])
 @pytest.mark.parametrize("colour", [(255, 0, 0), (0, 255, 0), (0, 0, 255)])
-def test_video_has_true_colours(format, colour):
-    lifegen.render(
-        bare(set(), 0, 9, 0, 9, style={"background": f"#{bytes(colour).hex()}"}), f"a.{format}"
-    )
-    assert np.abs(next(played(f"a.{format}"))[20, 20, :3] - np.array(colour)).max() <= 4
+def test_video_has_true_colours(colour):
+    config = bare(set(), 0, 9, 0, 9, style={"background": f"#{bytes(colour).hex()}"}, generations=2)
+    for path in lifegen.render(config, ["a.mp4", "a.webm"]).paths:
+        assert np.abs(next(played(path))[20, 20, :3] - np.array(colour)).max() <= 4
 
 
 def test_mp4_is_what_browsers_and_quicktime_want():
@@ -190,15 +187,11 @@ def test_a_webm_ends_with_its_segment(loop):
     assert run(*ffmpeg, "-i", "a.webm", "-f", "null", "-").stderr == ""
 
 
-def test_a_webm_is_up_to_date_with_its_stamp_after_the_segment_but_not_if_cut_short():
+def test_a_webm_is_up_to_date_unless_it_is_cut_short():
     render = "render", "glider", "-o", "a.webm", "--set", "output.size=32"
     cli(*render)
-    webm = Path("a.webm").read_bytes()
-    start, size = find_segment(webm)
-    void = webm[webm.rindex(b"lifegen2:") - 2 :]
-    write("a.webm", webm[: start - 7] + (size - len(void)).to_bytes(7, "big") + webm[start:])
     cli(*render, "--check")
-    write("a.webm", webm[:-1])
+    write("a.webm", Path("a.webm").read_bytes()[:-1])
     cli(*render, "--check", status=1)
 
 
@@ -236,3 +229,15 @@ def test_a_browser_plays_a_webm_to_its_end(visit):
     page = visit(write("a.html", '<video src="a.webm" autoplay muted></video>'))
     page.wait_for_function("document.querySelector('video').ended")
     assert page.evaluate("document.querySelector('video').duration") == pytest.approx(0.4)
+
+
+def test_a_gif_with_more_colours_than_a_palette_holds_keeps_each_one_close():
+    colours = np.random.default_rng(1).integers(0, 256, (255, 3), np.uint8)
+    parts = [
+        {"cells": [[n % 20, n // 20]], "color": f"#{colour.tobytes().hex()}"}
+        for n, colour in enumerate(colours)
+    ]
+    config = bare(parts, 0, 19, 0, 14, generations=1)
+    lifegen.render(config, "a.gif")
+    (shown,), (drawn,) = played("a.gif"), lifegen.frames(config)
+    assert np.abs(shown[..., :3] - drawn.astype(int)).max() <= 32

@@ -44,7 +44,7 @@ def recordings():
 
 def render(*scenes, name="a.mov", **output):
     """Render scenes of a glider. A `.mov` keeps the sound exactly."""
-    config = {"colony": "glider", "scenes": list(scenes or [{"duration": 4}])}
+    config = {"colony": "glider", "scenes": list(scenes or [{"duration": 4, "speed": 0}])}
     return lifegen.render(config, name, **{"size": [32, 32], "fps": 10} | output)
 
 
@@ -150,7 +150,10 @@ def test_one_scene_has_the_sound_that_it_has_in_the_film(seed):
     choose = random.Random(seed).choice
     write_tones("tune.wav", (MUSIC, 0.7), (MUSIC + 100, 0.6), (0, 0.2))
     lengths = [choose([0.6, 1, 2]) for _ in range(4)]
-    scenes = [{"duration": n, "voice": choose([None, "first.wav", "second.wav"])} for n in lengths]
+    scenes = [
+        {"duration": n, "speed": 0, "voice": choose([None, "first.wav", "second.wav"])}
+        for n in lengths
+    ]
     track = {"file": "tune.wav", "loop": choose([True, False]), "duck": True}
     track |= {"at": choose([0, 1.3]), "skip": choose([0, 0.4]), "fade": choose([None, 0.5])}
     audio = choose([[track], [track, {"file": "music.wav", "at": 2}]])
@@ -195,7 +198,7 @@ def test_an_untidy_mp3_plays_as_it_does_in_ffmpeg(spoil, seconds):
     in_ffmpeg = times_of("a.mp3", FIRST)
     assert in_ffmpeg[-1][1] == pytest.approx(seconds, abs=0.2)
     for scene, audio in [({"voice": "a.mp3"}, None), ({}, "a.mp3")]:
-        render({"duration": 6} | scene, audio=audio)
+        render({"duration": 6, "speed": 0} | scene, audio=audio)
         # An older ffmpeg leaves a gap for what is damaged, which lifegen fills with silence.
         assert np.allclose(times_of("a.mov", FIRST), in_ffmpeg, atol=0.12)
 
@@ -249,12 +252,14 @@ def test_a_track_is_changed_from_the_command_line():
     assert loudness_of("a.mov", MUSIC)[5] == pytest.approx(0.5, abs=0.01)
 
 
-@pytest.mark.parametrize("changed", ["music.wav", "first.wav"])
-def test_each_sound_is_an_input_and_counts_in_the_fingerprint(changed):
-    cli("render", write("a.yaml", FILM), "-oa.mp4")
+def test_each_sound_is_an_input_and_counts_in_the_fingerprint():
+    lifegen.render(write("a.yaml", FILM), "a.mp4")
+    for changed in map(Path, ["music.wav", "first.wav"]):
+        original = changed.read_bytes()
+        write_tones(changed, (500, 1.5))
+        assert "stale" in cli("render", "a.yaml", "-oa.mp4", "--check", status=1).stderr
+        write(changed, original)
     cli("render", "a.yaml", "-oa.mp4", "--check")
-    write_tones(changed, (500, 1.5))
-    assert "stale" in cli("render", "a.yaml", "-oa.mp4", "--check", status=1).stderr
 
 
 def test_a_packed_job_needs_none_of_the_users_files():

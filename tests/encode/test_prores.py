@@ -9,7 +9,7 @@ import pytest
 
 import lifegen
 from tests import oracle
-from tests.helpers import bare, cells_in, cli, played, run
+from tests.helpers import bare, cells_in, cli, played, run, write
 
 GLIDER = {(1, 0), (2, -1), (0, -2), (1, -2), (2, -2)}
 
@@ -49,9 +49,10 @@ def test_a_mov_has_an_mp4s_colour_tags_and_kind_of_subtitles(scene):
 
 
 def test_a_mov_is_known_to_be_up_to_date_and_shrinks_to_a_budget():
-    cli("render", "glider", "-oa.mov")
-    cli("render", "glider", "-oa.mov", "--check")
+    config = write("a.yaml", "{colony: glider, generations: 8, output: {size: 200}}")
+    lifegen.render(config, "a.mov")
+    cli("render", config, "-oa.mov", "--check")
     budget = Path("a.mov").stat().st_size // 2
-    notes = lifegen.render("glider", "a.mov", max_size=budget).notes
+    notes = lifegen.render(config, "a.mov", max_size=budget).notes
     assert Path("a.mov").stat().st_size <= budget
     assert "with a smaller picture" in notes[-1]

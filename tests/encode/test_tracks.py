@@ -78,7 +78,7 @@ def test_another_sound_makes_a_video_stale_and_a_gif_says_that_it_has_none():
     assert [line for line in said.splitlines() if "stale" in line] == ["a.mp4 is stale"]
 
 
-@pytest.mark.parametrize("content", [b"", b"not a sound"])
+@pytest.mark.parametrize("content", [b"", b"not a sound", b"P1 1 1 0"])
 def test_an_unreadable_sound_is_reported_with_its_line(content):
     write("tone.wav", content)
     with pytest.raises(LifegenError, match=r"a.yaml:1:.*cannot read any sound from tone.wav"):
@@ -113,6 +113,7 @@ def test_a_gap_in_a_sounds_timestamps_is_kept_as_silence(name):
         (9, {}, "4.0 s and output.audio lasts 9.0 s, so the last 5.0 s of the sound are cut"),
         (2, {}, "4.0 s and output.audio lasts 2.0 s, so the last 2.0 s are silent"),
         (4, {}, None),
+        (9, {"audio": {"file": "tone.wav", "fade": 1}}, None),
         (8, {"loop": 2}, None),
         (4, {"loop": 2}, "8.0 s and output.audio lasts 4.0 s, so the last 4.0 s are silent"),
         (7, {"hold": [1, 2]}, None),
@@ -126,7 +127,7 @@ def test_a_gap_in_a_sounds_timestamps_is_kept_as_silence(name):
 )
 def test_a_sound_of_another_length_gets_a_note(seconds, settings, ending):
     tone(seconds)
-    notes = lifegen.render(write("a.yaml", FILM), "a.webm", **settings).notes
+    notes = lifegen.render(write("a.yaml", FILM), "a.webm", fps=5, **settings).notes
     about_sound = [note for note in notes if "output.audio" in note]
     assert about_sound == ([f"a.webm lasts {ending}"] if ending else [])
 
@@ -155,3 +156,25 @@ def test_max_size_trades_the_sounds_bitrate(name):
     assert 12_000 < Path(name).stat().st_size <= 25_000
     assert re.search(r"with a lower bitrate for the sound \(\d+ kbit/s\)$", notes[-1])
     assert loudness_in(name)[1:29].mean() > 0.9
+
+
+def test_the_note_on_a_sounds_length_counts_the_repeats_of_a_short_loop():
+    tone(20)
+    (note,) = lifegen.render("blinker", "a.mp4", audio=["tone.wav"], size=32).notes[-1:]
+    assert note.startswith(f"a.mp4 lasts {seconds_of('a.mp4'):.1f} s and output.audio lasts 20.0 s")
+
+
+def test_a_chapters_title_may_end_with_a_backslash():
+    tone(1)
+    lifegen.render(write("a.yaml", FILM.replace("Жизнь", "\\\\")), "a.webm")
+    assert [title.strip() for *_, title in chapters_in("a.webm")] == ["One; #1 = \\ \\", "Two"]
+
+
+@pytest.mark.parametrize(
+    ("audio", "message"),
+    [("tone.wav", "any sound from tone.wav: it has none"), (True, "the path of an audio file")],
+)
+def test_an_empty_recording_or_what_is_no_path_is_refused(audio, message):
+    tone(0)
+    with pytest.raises(LifegenError, match=message):
+        lifegen.render("block", "a.mp4", audio=audio)

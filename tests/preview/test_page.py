@@ -193,15 +193,15 @@ def test_a_part_is_placed_judged_and_moved_to_where_it_survives(film, visit):
 def test_the_keys_turn_a_part_that_was_just_chosen_with_the_keyboard(film, visit):
     page = visit(film.address + "#t=1")
     wait_for_frame(page, 10)
-    page.locator("#part-name option[value=eater]").wait_for(state="attached")
+    page.locator("#part-name option[value=block]").wait_for(state="attached")
     page.focus("#part-name")
-    page.keyboard.type("eater")
-    wait_for_text(page, "#yaml", r"name: eater,?\s+at")
+    page.keyboard.type("block")
+    wait_for_text(page, "#yaml", r"name: block,?\s+at")
     page.keyboard.press("r")
-    wait_for_text(page, "#yaml", r"name: eater,?\s+rotate: 90")
+    wait_for_text(page, "#yaml", r"name: block,?\s+rotate: 90")
     page.keyboard.press("m")
     wait_for_text(page, "#search-result", ".")
-    assert page.input_value("#part-name") == "eater"
+    assert page.input_value("#part-name") == "block"
 
 
 @needs_chromium

@@ -208,3 +208,23 @@ def test_a_config_whose_anchor_would_be_lost_is_offered_whole_and_still_extends(
     pasted = follow_advice(text, try_part("a.yaml", **FAR_BLOCK))
     assert pasted.startswith("extends: base.yaml\n") and "out/base.gif" not in pasted
     assert (-400, 40) in cells_of(plan_source(write("b.yaml", pasted)).panels[0], 0)
+
+
+@pytest.mark.parametrize("colony", ["blinker", "[[0, 0], [1, 0], [2, 0]]", "[OOO]", "[blinker]"])
+def test_a_part_at_generation_0_of_a_clip_joins_its_colony(colony):
+    text = f"colony: {colony}\n"
+    before = set(lifegen.load_config(write("a.yaml", text)).colony)
+    offer = try_part("a.yaml", **FAR_BLOCK | {"flipped": True, "turns": 1})
+    pasted = lifegen.load_config(write("b.yaml", follow_advice(text, offer)))
+    assert not pasted.scenes
+    assert set(pasted.colony) > before and len(set(pasted.colony)) == 7
+
+
+@pytest.mark.parametrize(
+    ("assignment", "reason"),
+    [("colony=toad", "`--set` would undo it"), ("rule=B3/S23:T20,20", "must lie on the grid")],
+)
+def test_a_part_that_cannot_join_is_refused(assignment, reason):
+    write("a.yaml", "colony: block\npanels: [{name: A}, {name: B}]\n")
+    with pytest.raises(lifegen.LifegenError, match=reason):
+        try_part("a.yaml", assignment, "panels=[{name: A}, {name: B}]", **FAR_BLOCK)

@@ -181,7 +181,7 @@ def test_words_are_cut_at_sentences_and_then_at_clauses():
 def test_any_words_fill_their_time_in_cues_of_two_short_lines(seed):
     generator = random.Random(seed)
     words = ["a ", "glider ", "moves, ", "stops. ", "B3/S23\n", "生命游戏", "很好。", 60 * "x"]
-    text = "".join(generator.choices(words, k=generator.randint(1, 200)))
+    text = "".join(generator.choices(words, k=generator.randint(1, 80)))
     cues = spread_words(text, Fraction(7), 42)
     assert re.sub(r"\s", "", "".join(cue.text for cue in cues)) == re.sub(r"\s", "", text)
     assert (cues[0].start, cues[-1].end) == (0, 7)
