@@ -9,8 +9,8 @@ from PIL import Image
 
 import lifegen
 from tests import oracle
-from tests.gallery.helpers import SMALL, cli_here, contents, items
-from tests.helpers import bare, cells_in, stored_frames, write
+from tests.gallery.helpers import SMALL, build, cli_here, contents, items
+from tests.helpers import bare, cells_in, needs_posix, stored_frames, write
 
 MARKED = "x = 5, y = 3, rule = LifeHistory\n3A2B$2.2D$CE!"
 
@@ -71,3 +71,19 @@ def test_an_upgrade_alone_fails_no_check(command, monkeypatch):
     assert contents("out") == before
     write("a.yaml", "colony: toad")
     assert "is stale" in cli_here(*command, *SMALL, "--check", status=1).stderr
+
+
+def test_with_no_sources_a_gallery_shows_the_whole_catalogue():
+    write("glider/row.rle", "3o!")  # A folder does not stand in for the pattern of its name.
+    names = [line.split()[0] for line in cli_here("patterns").stdout.splitlines()[1:]]
+    missing = build("--check", status=1).stderr
+    assert all(f"{Path('site/media', name)}.gif is missing" in missing for name in names)
+    assert f"{len(names)} stale" in missing
+
+
+@needs_posix
+def test_a_link_to_a_folder_is_not_followed():
+    write("elsewhere/row.rle", "3o!")
+    Path("in").mkdir()
+    Path("in/link").symlink_to("../elsewhere")
+    assert "no configs or pattern files in this folder" in build("in", status=2).stderr

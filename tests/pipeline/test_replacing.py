@@ -160,6 +160,13 @@ def test_a_read_only_file_is_never_replaced():
     assert contents(".") == dict.fromkeys(names, b"mine")
 
 
+def test_a_folder_is_never_replaced():
+    write("a.gif/notes.txt", "mine")
+    with pytest.raises(LifegenError, match="it is a folder"):
+        lifegen.render("blinker", "a.gif", force=True)
+    assert contents(".") == {"a.gif/notes.txt": b"mine"}
+
+
 @needs_posix
 def test_a_link_does_not_lead_a_render_over_a_file_of_the_users():
     Path("a.gif").symlink_to(write("thesis.tex", "mine"))
