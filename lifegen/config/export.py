@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lifegen.config.assets.builder import ColonyBuilder
-from lifegen.config.assets.font_files import is_font_path
+from lifegen.config.assets.fonts import is_font_path
 from lifegen.config.load.panels import list_panel_trees, make_builder
 from lifegen.config.load.sources import TreeReader
 from lifegen.config.model import Config

@@ -20,7 +20,7 @@ from lifegen.config.schema.parts import Part
 from lifegen.config.schema.settings import Arrangement, Expect
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
-from lifegen.config.schema.tracks import Track
+from lifegen.config.schema.narration import Track
 from lifegen.config.timing import SceneTiming
 from lifegen.config.tree import Places
 from lifegen.rules.rule import Rule

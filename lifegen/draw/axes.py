@@ -23,8 +23,8 @@ from lifegen.draw.colours import scale_opacity
 from lifegen.draw.typesetting import CAP_HEIGHT, TextStyle, outline_line
 from lifegen.plan.camera.view import View
 from lifegen.plan.layout.metrics import DIGIT_WIDTH
-from lifegen.plan.layout.rect import Rect
-from lifegen.sample.rasters import Raster
+from lifegen.plan.layout.metrics import Rect
+from lifegen.sample import Raster
 
 # In ems of the tick labels:
 X_LABEL_DROP = 1.45  # from the frame down to the baseline

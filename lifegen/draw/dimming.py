@@ -20,8 +20,8 @@ from lifegen.draw.labels.shapes import PlacedLabel, StyledLabel
 from lifegen.plan.annotations.model import ShownLabel
 from lifegen.plan.camera.view import View
 from lifegen.plan.layout.panel import Layout
-from lifegen.plan.layout.rect import Rect
-from lifegen.sample.rasters import Raster
+from lifegen.plan.layout.metrics import Rect
+from lifegen.sample import Raster
 
 _STRENGTH = 0.72  # how far cells fade, right under the text
 _FALLOFF = 1.9  # ems over which they come back

@@ -24,8 +24,8 @@ from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
 from lifegen.base import writing_systems
-from lifegen.config.assets.font_files import FontFile
-from lifegen.config.assets.system_fonts import (
+from lifegen.config.assets.fonts import FontFile
+from lifegen.config.assets.fonts import (
     USUAL_FAMILY,
     InstalledFont,
     find_family,

@@ -21,9 +21,9 @@ from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.colours import Colours, PaletteEntry, scale_opacity
 from lifegen.draw.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
 from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.metrics import Rect
 from lifegen.plan.model import PopulationRange
-from lifegen.sample.rasters import Raster
+from lifegen.sample import Raster
 
 _FILL_OPACITY = 0.16  # of the area under the curve
 _BAND_OPACITY = 0.45  # of the area between the least population and the greatest

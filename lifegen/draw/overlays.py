@@ -19,9 +19,9 @@ from lifegen.draw.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
 from lifegen.plan.annotations.model import Card, ShownOverlay, Slot
 from lifegen.plan.layout.grid import PanelArrow
 from lifegen.plan.layout.metrics import LINE_HEIGHT, SUBTITLE_PADDING, TICK_SCALE, TITLE_SCALE
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.metrics import Rect
 from lifegen.plan.model import Scene
-from lifegen.sample.rasters import Raster
+from lifegen.sample import Raster
 
 _SUBTITLE_BACKING = (0.0, 0.0, 0.0, 0.78)
 _ALIGNMENTS = {"left": FLUSH_LEFT, "center": CENTRED, "right": FLUSH_RIGHT}

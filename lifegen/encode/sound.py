@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from lifegen.base.programs import run_ffmpeg, start_ffmpeg
 from lifegen.config.assets.audio import SAMPLE_RATE, Sound, make_decoding_arguments
-from lifegen.config.schema.tracks import Track
+from lifegen.config.schema.narration import Track
 from lifegen.plan.model import Soundtrack, Voice
 
 Samples: TypeAlias = NDArray[np.float32]  # a column for each channel

@@ -29,7 +29,7 @@ from lifegen.pipeline.recording import DraftFile, record_drafts
 from lifegen.pipeline.result import Playback, Result
 from lifegen.pipeline.sound_notes import compare_sound_length, note_silent_targets
 from lifegen.plan.model import Plan
-from lifegen.sample.frames import FrameSampler
+from lifegen.sample import FrameSampler
 
 
 class Production(NamedTuple):

@@ -12,7 +12,7 @@ from lifegen.config.spec import FilmSpec, PanelSpec, SceneSpec
 from lifegen.plan.annotations.spans import SpanFinder
 from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.framing import Framing
-from lifegen.plan.camera.lattice import Lattice
+from lifegen.plan.camera.view import Lattice
 from lifegen.plan.layout.context import LayoutContext
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.panel import Layout

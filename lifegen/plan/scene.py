@@ -19,7 +19,7 @@ from lifegen.plan.panel import finish_panel
 from lifegen.plan.populations import share_graph_scale
 from lifegen.plan.sources.base import AT_REST
 from lifegen.plan.sources.setup import SourceSetup, check_reachable, set_up_source
-from lifegen.plan.styles import adapt_style, choose_lattice, share_limits, share_states
+from lifegen.plan.panel import adapt_style, choose_lattice, share_limits, share_states
 from lifegen.plan.timing.auto import TimingRequest, choose_timeline, find_needed_hints
 from lifegen.plan.timing.speeds import prevent_strobe, warn_of_strobe
 from lifegen.plan.timing.timeline import Timeline

@@ -16,7 +16,7 @@ from lifegen.draw.figure import SceneFigure
 from lifegen.draw.renderer import FrameRenderer
 from lifegen.pipeline.planning import plan_config
 from lifegen.plan.annotations.model import Slot
-from lifegen.sample.frames import FrameSampler
+from lifegen.sample import FrameSampler
 from tests import oracle
 from tests.helpers import bare, needs_chromium, picture, played, write
 from tests.planning import (

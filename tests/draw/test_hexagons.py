@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import lifegen
-from lifegen.plan.camera.lattice import HEX
+from lifegen.plan.camera.view import HEX
 from lifegen.preview.plots import list_plots
 from tests.helpers import needs_poppler, picture, played, run, write
 from tests.planning import plan_panel, plan_source, views_of

@@ -10,7 +10,7 @@ import pytest
 
 import lifegen
 from lifegen import LifegenError
-from lifegen.sample.frames import sample_panel
+from lifegen.sample import sample_panel
 from tests import oracle
 from tests.helpers import files_under
 from tests.planning import (

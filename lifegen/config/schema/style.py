@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator
 
 from lifegen.base.errors import InputError
 from lifegen.base.limits import LABELS, TRAIL
-from lifegen.config.assets.font_files import Font
+from lifegen.config.assets.fonts import Font
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import Colormap, Colour, StateColours, is_opaque
 from lifegen.config.schema.labels import Label, TextOrList, TimedText, as_timed_texts

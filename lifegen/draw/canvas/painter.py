@@ -8,13 +8,13 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 
 from lifegen.base.rendered import RGBA
-from lifegen.draw.canvas.dirty import DirtyRegions
+from lifegen.draw.canvas.surface import DirtyRegions
 from lifegen.draw.canvas.paths import FilledPath
 from lifegen.draw.canvas.pixels import Veil
 from lifegen.draw.canvas.surface import NOT_INVERTED, AxisDirections, Surface
 from lifegen.draw.colours import PaletteEntry
-from lifegen.plan.layout.rect import Rect
-from lifegen.sample.rasters import Raster
+from lifegen.plan.layout.metrics import Rect
+from lifegen.sample import Raster
 
 _FARTHEST_LIMIT = 1e11  # An Axes' limits are floats, and further out they would lose the cells.
 

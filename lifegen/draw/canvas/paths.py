@@ -11,7 +11,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import ArrayLike, NDArray
 
 from lifegen.base.rendered import RGBA
-from lifegen.plan.camera.lattice import HEX
+from lifegen.plan.camera.view import HEX
 
 Floats: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = tuple[float, float]

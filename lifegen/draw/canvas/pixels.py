@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from lifegen.base.rendered import RGBA, Pixels
 from lifegen.draw.colours import is_transparent, pack_colours
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.metrics import Rect
 
 _FULL = 255
 # How far to fade each pixel, from 0 to 255, top row first. One column will do for all columns.

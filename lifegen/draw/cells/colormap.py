@@ -16,7 +16,7 @@ from lifegen.draw.cells import schemes
 from lifegen.draw.colours import PaletteEntry
 from lifegen.plan.model import Panel
 from lifegen.plan.sources.base import Values
-from lifegen.sample.rasters import Raster
+from lifegen.sample import Raster
 
 ColourIndices = NDArray[Any]  # unsigned indices into `CellColormap.colours`
 

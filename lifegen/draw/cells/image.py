@@ -18,8 +18,8 @@ from lifegen.draw.canvas.paths import Floats
 from lifegen.draw.cells.colormap import ColourIndices
 from lifegen.draw.cells.transform import CellTransform
 from lifegen.draw.colours import pack_colours
-from lifegen.plan.layout.rect import Rect
-from lifegen.sample.rasters import Raster
+from lifegen.plan.layout.metrics import Rect
+from lifegen.sample import Raster
 
 Float32s: TypeAlias = NDArray[np.float32]
 

@@ -21,7 +21,7 @@ from lifegen.draw.colours import (
 )
 from lifegen.draw.fonts import Font
 from lifegen.life.universe import OUTSIDE
-from lifegen.sample.rasters import Raster
+from lifegen.sample import Raster
 
 _SMALLEST_FONT = 5.0  # in widths of a thin line; smaller numbers are left out
 _FONT_SHARE = 0.6  # the size of the font over that of a cell

@@ -25,7 +25,7 @@ from lifegen.draw.cells.colormap import CellColormap, ColourIndices
 from lifegen.draw.cells.image import BlockAxis, make_shaded_image, make_sharp_image, stagger_axes
 from lifegen.draw.cells.transform import CellTransform, make_transform
 from lifegen.draw.colours import PaletteEntry
-from lifegen.sample.rasters import Raster
+from lifegen.sample import Raster
 
 _SMALLEST_MARKER = 3.0  # pixels; below this every marker looks like a square
 _SMALLEST_HEXAGON = 5.0  # pixels; an image, in which cells are bricks, would show from this size

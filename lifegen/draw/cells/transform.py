@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from lifegen.base.geometry import Ints, Window
 from lifegen.draw.canvas.paths import Floats, Point, make_band
 from lifegen.plan.camera.view import HALF, CellRange, View
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.metrics import Rect
 
 # The grid fades in between these two sizes of cell, which are in widths of a grid line.
 _FAINTEST_GRID_SCALE = 4.0

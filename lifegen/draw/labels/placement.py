@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifegen.draw.canvas.paths import Floats, Point
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.metrics import Rect
 
 Size: TypeAlias = tuple[int, int]  # a width and a height
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from lifegen.base.subtitles import merge_overlapping_cues
-from lifegen.config.assets.font_files import FontFile
+from lifegen.config.assets.fonts import FontFile
 from lifegen.config.schema.style import Style, fill_caption
 from lifegen.config.spec import FilmSpec, PanelSpec, SceneSpec
 from lifegen.plan.layout.metrics import (
@@ -18,7 +18,7 @@ from lifegen.plan.layout.metrics import (
     choose_metrics,
     is_portrait,
 )
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.metrics import Rect
 from lifegen.rules.rule import CONWAY
 
 # Subtitles follow `style.text_size` only between these factors. Smaller ones cannot be read on a

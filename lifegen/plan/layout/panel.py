@@ -25,7 +25,7 @@ from lifegen.plan.layout.metrics import (
     choose_metrics,
     is_portrait,
 )
-from lifegen.plan.layout.rect import Insets, Rect
+from lifegen.plan.layout.metrics import Insets, Rect
 
 _ONE_ROW_LEGEND = 24  # ems; a narrower legend gets a second row
 _NARROW_PLOT = 0.7  # of the picture's width; text is not squeezed to line up with a narrower one

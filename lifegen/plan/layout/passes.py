@@ -10,7 +10,7 @@ from lifegen.config.schema.boxes import AxisLimits
 from lifegen.config.schema.size import OneSide, PictureSize, apply_given_side, find_largest_picture
 from lifegen.config.spec import FilmSpec
 from lifegen.plan.annotations.model import Slot
-from lifegen.plan.camera.lattice import HEX
+from lifegen.plan.camera.view import HEX
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.context import (
     LayoutContext,
@@ -21,7 +21,7 @@ from lifegen.plan.layout.context import (
 from lifegen.plan.layout.grid import GridRequest, Page, lay_out_grid
 from lifegen.plan.layout.metrics import choose_metrics
 from lifegen.plan.layout.panel import Shape
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.metrics import Rect
 
 _SCREEN = Shape(Fraction(16), Fraction(9), is_flexible=True)
 _SQUARE = Shape(Fraction(1), Fraction(1), is_flexible=True)

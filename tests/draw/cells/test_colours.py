@@ -11,7 +11,7 @@ from lifegen.base.geometry import Box, Window
 from lifegen.life.cells import Cells
 from lifegen.life.universe import OUTSIDE
 from lifegen.pipeline.planning import plan_config
-from lifegen.sample.frames import sample_panel
+from lifegen.sample import sample_panel
 from tests import oracle
 from tests.helpers import bare, colours_in, picture, played
 

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import lifegen
-from lifegen.base.linebreaks import break_paragraph
+from lifegen.base.writing_systems import break_paragraph
 from lifegen.draw import typesetting
 from lifegen.draw.typesetting import TextStyle
-from lifegen.plan.layout.rect import Rect
+from lifegen.plan.layout.metrics import Rect
 from tests.helpers import needs_cjk, picture, run
 
 pytestmark = pytest.mark.lowest

@@ -11,7 +11,7 @@ from lifegen.analysis.ships import recognise_ship
 from lifegen.life.cells import Cells
 from lifegen.pipeline.planning import plan_config
 from lifegen.rules.rule import Rule
-from lifegen.sample.frames import sample_panel
+from lifegen.sample import sample_panel
 from tests import oracle
 from tests.helpers import CORPUS, needs_corpus, played, seconds_of, write
 from tests.planning import (

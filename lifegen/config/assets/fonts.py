@@ -1,4 +1,4 @@
-"""Finds and ranks the fonts that are installed on this machine.
+"""Reads `style.font`, which is a font file or the name of a family, and ranks the installed fonts.
 
 An output that is up to date must be skipped without importing matplotlib, so each function imports
 it only when it is called.
@@ -12,8 +12,19 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
-
 from lifegen.base.errors import Place, Problem, did_you_mean, quote_value
+import hashlib
+import os
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+from weakref import WeakValueDictionary
+from pydantic import ValidationInfo
+from lifegen.base import limits
+from lifegen.base.errors import InputError
+from lifegen.base.files import is_file
+from lifegen.config.assets.files import read_input_file
+from lifegen.config.schema import values
+from lifegen.config.tree import path_of, place_of
 
 USUAL_FAMILY = "DejaVu Sans"
 _PACKAGED_FAMILY = "Source Sans Pro"  # that of the `cinema` theme
@@ -36,6 +47,7 @@ _FAMILIES_BY_LANGUAGE = {
     "zh-Hans": r"\b(SC|CN|GB)\b|YaHei|SimSun|SimHei|WenQuanYi",
     "zh-Hant": r"\b(TC|TW|CNS)\b|JhengHei|MingLiU",
 }
+_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 
 
 class InstalledFont(NamedTuple):
@@ -161,3 +173,40 @@ def find_font_fault(data: bytes) -> str | None:
     if data.startswith((b"\0\1\0\0", b"OTTO", b"ttcf")):
         return "starts as a font, but is damaged or cut short; download it again"
     return "is not a font with outlines, such as TrueType or OpenType"
+
+
+@dataclass(frozen=True)
+class FontFile:
+    """Holds the contents of a font file, so that a worker on another machine needs no copy."""
+
+    digest: str
+    data: bytes = field(repr=False, compare=False)
+
+
+# Font files by digest. Every scene and panel reads its style anew, and they must share one copy.
+_LOADED_FILES: WeakValueDictionary[str, FontFile] = WeakValueDictionary()
+
+
+def is_font_path(value: Any) -> bool:
+    """Return whether a `font` value is meant as a file, as opposed to a family's name."""
+    path = path_of(value)
+    return is_file(path) or path.suffix.lower() in _SUFFIXES
+
+
+def _read_font(value: Any, info: ValidationInfo) -> str | FontFile:
+    """Return a font file's contents, or a family's name, which is recorded to be checked later."""
+    if not isinstance(value, str | os.PathLike) or not str(value).strip():
+        raise values.wrong_value_error(value, "a font's family or file")
+    if not is_font_path(value):
+        family = values.parse_text(str(value))
+        if info.context:
+            info.context.unchecked_names.append(FontName(family, place_of(value)))
+        return family
+    path, data = read_input_file(value, info, limits.FONT_BYTES)
+    if fault := find_font_fault(data):
+        raise InputError(f"{path} {fault}")
+    digest = hashlib.sha256(data).hexdigest()
+    return _LOADED_FILES.setdefault(digest, FontFile(digest, data))
+
+
+Font = Annotated[str | FontFile, values.parsed_by(_read_font, str)]
