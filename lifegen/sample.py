@@ -5,29 +5,26 @@ the colony. Zoomed in, its grids have an entry for each cell. Zoomed out, they h
 square block of cells.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple, TypeAlias
+
 import numpy as np
 from numpy.typing import NDArray
+
 from lifegen.analysis.census import SURROUNDINGS, take_census
 from lifegen.analysis.species import Sighting
 from lifegen.base.geometry import Box, Counts, Window
 from lifegen.boards.blocks import align_with_first_row
-from lifegen.plan.annotations.model import Annotations
+from lifegen.plan.annotations.model import Annotations, ShownOverlay, drop_fading
 from lifegen.plan.camera.view import View
-from lifegen.plan.model import Panel
+from lifegen.plan.model import Panel, Plan
 from lifegen.plan.sources.base import FrameSource, Reader, Snapshot, Values
 from lifegen.plan.sources.boards import BoardSource
 from lifegen.rules.transitions import States
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import islice
-from typing import NamedTuple
-from lifegen.plan.annotations.model import ShownOverlay, drop_fading
-from lifegen.plan.model import Panel, Plan
 
 _SMALLEST_NUMBERED_CELL = 8  # pixels
 _SMALLEST_NAMED_CELL = 2

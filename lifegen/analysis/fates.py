@@ -4,6 +4,7 @@ The part is run alone, and also with the colony. In any generation it is *intact
 those next to them, are the same in both runs.
 """
 
+from collections.abc import Mapping
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -72,15 +73,24 @@ class SoloRun:
 def find_fate(colony: Colony, part: SoloRun, offset: Cell = (0, 0)) -> Fate:
     """Return what becomes of a part that joins a colony, moved by an offset."""
     cells = Cells.union([part.cells_at(0, offset), body_of(colony).to_cells()])
-    universe = Universe(colony_of(cells, rule_of(colony)), horizon=HORIZON)
+    return watch_part({0: colony_of(cells, rule_of(colony))}, part, offset)
+
+
+def watch_part(colonies: Mapping[int, Colony], part: SoloRun, offset: Cell = (0, 0)) -> Fate:
+    """Return what becomes of a part within a colony.
+
+    `colonies` holds the whole colony at generation 0, and at any later one at which it is changed.
+    """
     hit_at = None
     last_intact = -1
     for generation in range(HORIZON + LONGEST_RECOVERY + 1):
+        if generation in colonies:
+            universe, changed_at = Universe(colonies[generation], horizon=HORIZON), generation
         alone = part.cells_at(generation, offset)
         if not alone.box:  # It has died by itself.
             return Fate(hit_at, generation)
-        universe.go_to(generation)
-        if is_intact(alone, read_cells(universe, part.choose_box(alone, offset))):
+        universe.go_to(generation - changed_at)
+        if _is_intact(alone, _read_cells(universe, part.choose_box(alone, offset))):
             last_intact = generation
             if generation >= HORIZON:
                 break
@@ -91,12 +101,12 @@ def find_fate(colony: Colony, part: SoloRun, offset: Cell = (0, 0)) -> Fate:
     return Fate(hit_at)
 
 
-def read_cells(universe: Universe, box: Box) -> Cells:
+def _read_cells(universe: Universe, box: Box) -> Cells:
     """Return the cells in a box, without listing those of the whole universe."""
     return Cells.of_grid(universe.states_in(Window(box))[::-1]).moved(box.x0, box.y1)
 
 
-def is_intact(alone: Cells, among_others: Cells) -> bool:
+def _is_intact(alone: Cells, among_others: Cells) -> bool:
     """Return whether a part's cells are all there, with no other cell next to any of them."""
     own = alone.to_dict()
     found = among_others.to_dict()
@@ -123,7 +133,7 @@ class PlaceFinder:
         self._nearby_cells = []  # for each generation
         for generation in range(HORIZON + 1):
             universe.go_to(generation)
-            self._nearby_cells.append(read_cells(universe, surroundings))
+            self._nearby_cells.append(_read_cells(universe, surroundings))
 
     def find_offsets(self, part: SoloRun) -> list[Cell]:
         """Return moves after which the part is hit and survives, the shortest first."""
@@ -177,7 +187,7 @@ class PlaceFinder:
                 results = split_lanes(cells.moved(x, y), owners, len(starts))
                 for (move, generation), result in zip(touches.items(), results, strict=True):
                     alone = part.cells_at(generation + elapsed, move)
-                    if alone.box and is_intact(alone, result.within(part.choose_box(alone, move))):
+                    if alone.box and _is_intact(alone, result.within(part.choose_box(alone, move))):
                         hopeful.add(move)
         return hopeful
 

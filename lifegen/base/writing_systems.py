@@ -2,8 +2,6 @@
 
 import re
 import unicodedata
-from functools import lru_cache
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate, pairwise

@@ -16,11 +16,11 @@ from lifegen.boards.model import Boards
 from lifegen.config.assets.audio import Sound
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.schema.boxes import PlotRange
+from lifegen.config.schema.narration import Track
 from lifegen.config.schema.parts import Part
 from lifegen.config.schema.settings import Arrangement, Expect
 from lifegen.config.schema.size import PictureSize
 from lifegen.config.schema.style import Style
-from lifegen.config.schema.narration import Track
 from lifegen.config.timing import SceneTiming
 from lifegen.config.tree import Places
 from lifegen.rules.rule import Rule

@@ -19,9 +19,8 @@ from lifegen.config.schema import values
 from lifegen.config.schema.boxes import AxisLimits, PlotRange
 from lifegen.config.schema.section import validate_as
 from lifegen.draw.axes import BackgroundPainter
-from lifegen.draw.canvas.surface import DirtyRegions
 from lifegen.draw.canvas.painter import ColonyArtist, PainterStack
-from lifegen.draw.canvas.surface import AxisDirections, dpi_of
+from lifegen.draw.canvas.surface import AxisDirections, DirtyRegions, dpi_of
 from lifegen.draw.colours import is_transparent, lightness_of, rgba
 from lifegen.draw.painters import make_plot_painters
 from lifegen.life.colony import Colony
@@ -30,8 +29,8 @@ from lifegen.plan.camera.targets import find_fixed_limits
 from lifegen.plan.camera.view import HALF, View
 from lifegen.plan.layout.metrics import Insets, Rect
 from lifegen.plan.model import Panel
-from lifegen.plan.sources.setup import make_source_of
 from lifegen.plan.panel import adapt_style
+from lifegen.plan.sources.setup import make_source_of
 from lifegen.sample import PanelSampler, RasterRequest
 
 _FONT_SIZE = 10 / 72  # inches

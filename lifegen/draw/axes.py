@@ -22,8 +22,7 @@ from lifegen.draw.cells.transform import BoxOutline, make_transform
 from lifegen.draw.colours import scale_opacity
 from lifegen.draw.typesetting import CAP_HEIGHT, TextStyle, outline_line
 from lifegen.plan.camera.view import View
-from lifegen.plan.layout.metrics import DIGIT_WIDTH
-from lifegen.plan.layout.metrics import Rect
+from lifegen.plan.layout.metrics import DIGIT_WIDTH, Rect
 from lifegen.sample import Raster
 
 # In ems of the tick labels:

@@ -19,8 +19,8 @@ from lifegen.draw.colours import PaletteEntry, scale_opacity
 from lifegen.draw.labels.shapes import PlacedLabel, StyledLabel
 from lifegen.plan.annotations.model import ShownLabel
 from lifegen.plan.camera.view import View
-from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.metrics import Rect
+from lifegen.plan.layout.panel import Layout
 from lifegen.sample import Raster
 
 _STRENGTH = 0.72  # how far cells fade, right under the text

@@ -19,16 +19,15 @@ from matplotlib.figure import Figure
 
 from lifegen.base.geometry import Region
 from lifegen.base.rendered import RGBA, Gradient, Pixels
-from lifegen.draw.canvas.surface import DirtyRegions
 from lifegen.draw.canvas.painter import Changes, ColonyArtist, Layer, PageArtist
+from lifegen.draw.canvas.surface import DirtyRegions
 from lifegen.draw.cells.painter import CellPainter
 from lifegen.draw.colours import composite, rgba
 from lifegen.draw.overlays import PagePainter
 from lifegen.draw.painters import make_panel_painters
 from lifegen.plan.annotations.model import ShownOverlay
 from lifegen.plan.model import Panel, Plan, Scene
-from lifegen.sample import Frame
-from lifegen.sample import Raster
+from lifegen.sample import Frame, Raster
 
 _DPI = 72  # At this, a pixel is also a unit of an SVG or a PDF.
 

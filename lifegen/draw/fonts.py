@@ -24,9 +24,9 @@ from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
 from lifegen.base import writing_systems
-from lifegen.config.assets.fonts import FontFile
 from lifegen.config.assets.fonts import (
     USUAL_FAMILY,
+    FontFile,
     InstalledFont,
     find_family,
     is_serif,

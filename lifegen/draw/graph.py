@@ -20,8 +20,7 @@ from lifegen.draw.canvas.paths import Point, make_path, make_rectangles, make_ro
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.colours import Colours, PaletteEntry, scale_opacity
 from lifegen.draw.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
-from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE
-from lifegen.plan.layout.metrics import Rect
+from lifegen.plan.layout.metrics import LINE_HEIGHT, TICK_SCALE, Rect
 from lifegen.plan.model import PopulationRange
 from lifegen.sample import Raster
 

@@ -17,8 +17,7 @@ from lifegen.draw.colours import PaletteEntry, is_transparent, rgba
 from lifegen.draw.overlays import OverlayPainter
 from lifegen.draw.typesetting import CAP_HEIGHT, TextStyle, outline_line
 from lifegen.plan.annotations.model import Card, Slot
-from lifegen.plan.layout.metrics import LINE_HEIGHT
-from lifegen.plan.layout.metrics import Rect
+from lifegen.plan.layout.metrics import LINE_HEIGHT, Rect
 from lifegen.plan.model import Panel
 from lifegen.plan.sources.base import StateInfo
 

@@ -18,8 +18,7 @@ from lifegen.draw.colours import Colours, composite, scale_opacity
 from lifegen.draw.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
 from lifegen.plan.annotations.model import Card, ShownOverlay, Slot
 from lifegen.plan.layout.grid import PanelArrow
-from lifegen.plan.layout.metrics import LINE_HEIGHT, SUBTITLE_PADDING, TICK_SCALE, TITLE_SCALE
-from lifegen.plan.layout.metrics import Rect
+from lifegen.plan.layout.metrics import LINE_HEIGHT, SUBTITLE_PADDING, TICK_SCALE, TITLE_SCALE, Rect
 from lifegen.plan.model import Scene
 from lifegen.sample import Raster
 

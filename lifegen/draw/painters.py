@@ -24,8 +24,7 @@ from lifegen.draw.cells.transform import FULL_GRID_SCALE
 from lifegen.draw.colours import Colours, composite, rgba, scale_opacity
 from lifegen.draw.dimming import DimPainter, ScrimPainter
 from lifegen.draw.graph import ChartPainter, CursorPainter, CurvePainter
-from lifegen.draw.labels.painter import NamePainter
-from lifegen.draw.labels.painter import LabelPainter, TintPainter
+from lifegen.draw.labels.painter import LabelPainter, NamePainter, TintPainter
 from lifegen.draw.labels.shapes import StyledLabel
 from lifegen.draw.legend import LegendPainter, list_legend_entries
 from lifegen.draw.overlays import OverlayPainter, alignment_of

@@ -1,8 +1,14 @@
 """Defines `FrameRenderer`, which draws frame n of a plan, as pixels or as an SVG or a PDF."""
 
+import base64
+import re
+import tempfile
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
+
+from matplotlib.figure import Figure
+
 from lifegen.base.geometry import Region
 from lifegen.base.rendered import Pixels, RenderedFrame
 from lifegen.draw.canvas.pixels import cross_fade
@@ -10,11 +16,6 @@ from lifegen.draw.figure import SceneFigure
 from lifegen.plan.annotations.model import ShownOverlay, Slot
 from lifegen.plan.model import Plan
 from lifegen.sample import Frame, FrameSampler
-import base64
-import re
-import tempfile
-from pathlib import Path
-from matplotlib.figure import Figure
 
 # An id that matplotlib made for a marker, a clipping path or an image, or a reference to one.
 _GENERATED_ID = re.compile(r'(?:(?<=id=")|(?<=#))(?:m|p|image|Im_image)[0-9a-f]{10}(?=[")])')
@@ -81,9 +82,7 @@ class FrameRenderer:
         if suffix == "pdf" and scene.style.is_opaque and not dims_cells:
             figure = SceneFigure(self._plan, is_flattened=True)
         figure.show(frame)
-        _save_figure(
-            figure.figure, path, suffix, fingerprint, has_print_size=bool(self._plan.dpi)
-        )
+        _save_figure(figure.figure, path, suffix, fingerprint, has_print_size=bool(self._plan.dpi))
 
 
 def _save_figure(

@@ -10,15 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.path import Path
 
-from lifegen.base.writing_systems import break_paragraph
-from lifegen.base.writing_systems import detect_language
-from lifegen.config.assets.formulas import FORMULA, set_formula
+from lifegen.base.writing_systems import break_paragraph, detect_language
 from lifegen.config.assets.fonts import is_serif
+from lifegen.config.assets.formulas import FORMULA, set_formula
 from lifegen.draw.canvas.paths import make_path, move_path
 from lifegen.draw.fonts import Font, FontChoice, Outline, lay_out_line
 from lifegen.plan.layout.context import TextSample
-from lifegen.plan.layout.metrics import LINE_HEIGHT
-from lifegen.plan.layout.metrics import Rect
+from lifegen.plan.layout.metrics import LINE_HEIGHT, Rect
 
 CAP_HEIGHT = 0.73  # the height of a capital letter, in ems
 FLUSH_LEFT, CENTRED, FLUSH_RIGHT = 0.0, 0.5, 1.0

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from lifegen.base.errors import InputError
-from lifegen.config.schema.output import Target
 from lifegen.config.schema.narration import Track
+from lifegen.config.schema.output import Target
 from lifegen.config.spec import FilmSpec
 from lifegen.encode.timing import VideoTiming
 from lifegen.plan.model import Plan

@@ -14,8 +14,8 @@ from lifegen.base.geometry import Window
 from lifegen.base.subtitles import Cue
 from lifegen.config.assets.audio import Sound
 from lifegen.config.schema.boxes import PlotRange
-from lifegen.config.schema.style import Style, fill_caption
 from lifegen.config.schema.narration import Track
+from lifegen.config.schema.style import Style, fill_caption
 from lifegen.plan.annotations.model import (
     Annotations,
     Card,
@@ -26,11 +26,10 @@ from lifegen.plan.annotations.model import (
     Slot,
 )
 from lifegen.plan.camera.camera import Camera
-from lifegen.plan.camera.view import Lattice
-from lifegen.plan.camera.view import View
+from lifegen.plan.camera.view import Lattice, View
 from lifegen.plan.layout.grid import Page
-from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.metrics import Insets, Rect
+from lifegen.plan.layout.panel import Layout
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.timing.timeline import Timeline
 

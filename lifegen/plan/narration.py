@@ -12,8 +12,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 
-from lifegen.base.writing_systems import split_words
 from lifegen.base.subtitles import Cue, merge_overlapping_cues, tidy_lines
+from lifegen.base.writing_systems import split_words
 from lifegen.config.spec import FilmSpec
 from lifegen.plan.annotations.model import Overlay, Slot, Span
 from lifegen.plan.layout.metrics import is_portrait

@@ -5,21 +5,17 @@ values or for a chart.
 """
 
 from dataclasses import replace
-from lifegen.config.schema.style import Style
-from lifegen.plan.camera.view import HEX, SQUARE, Lattice
-from lifegen.plan.drafts import SceneDraft
-from lifegen.plan.model import Panel
-from lifegen.plan.sources.base import FrameSource
-from lifegen.plan.sources.boards import BoardSource
+
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.labels import add_obstacles, track_objects
+from lifegen.plan.camera.view import HEX, SQUARE, Lattice
 from lifegen.plan.drafts import PanelDraft, SceneDraft
-from lifegen.plan.layout.metrics import SAFE_MARGIN
+from lifegen.plan.layout.metrics import SAFE_MARGIN, Insets
 from lifegen.plan.layout.panel import Layout
-from lifegen.plan.layout.metrics import Insets
 from lifegen.plan.model import Panel, PartLabel
 from lifegen.plan.populations import count_populations
 from lifegen.plan.sources.base import FrameSource
+from lifegen.plan.sources.boards import BoardSource
 
 _WITHOUT_LIFE_AND_DEATH = {"color_by": "none", "trail": 0, "history": False, "numbers": "none"}
 

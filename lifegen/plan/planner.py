@@ -7,9 +7,9 @@ from lifegen.config.load.dark import brighten_film
 from lifegen.config.schema.pace import USUAL_FPS
 from lifegen.config.spec import FilmSpec, SceneSpec
 from lifegen.config.timing import FilmClock
-from lifegen.plan.annotations.spans import add_fades
 from lifegen.plan.annotations.labels import report_hidden_labels
 from lifegen.plan.annotations.model import Card, Overlay, Slot, Span
+from lifegen.plan.annotations.spans import add_fades
 from lifegen.plan.drafts import SceneDraft
 from lifegen.plan.layout.context import LineCounter, make_contexts
 from lifegen.plan.layout.passes import choose_picture_size, lay_out_card

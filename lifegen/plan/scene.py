@@ -15,11 +15,10 @@ from lifegen.plan.camera.passes import choose_framings, delay_loops, make_camera
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.passes import lay_out_panels
 from lifegen.plan.model import Panel
-from lifegen.plan.panel import finish_panel
+from lifegen.plan.panel import adapt_style, choose_lattice, finish_panel, share_limits, share_states
 from lifegen.plan.populations import share_graph_scale
 from lifegen.plan.sources.base import AT_REST
 from lifegen.plan.sources.setup import SourceSetup, check_reachable, set_up_source
-from lifegen.plan.panel import adapt_style, choose_lattice, share_limits, share_states
 from lifegen.plan.timing.auto import TimingRequest, choose_timeline, find_needed_hints
 from lifegen.plan.timing.speeds import prevent_strobe, warn_of_strobe
 from lifegen.plan.timing.timeline import Timeline

@@ -11,14 +11,12 @@ from lifegen.analysis.fates import (
     Fate,
     PlaceFinder,
     SoloRun,
-    is_intact,
-    read_cells,
+    watch_part,
 )
 from lifegen.base.errors import InputError
 from lifegen.base.geometry import Box, Cell
 from lifegen.life.cells import ORIENTATIONS, Cells, Orientation
 from lifegen.life.colony import Colony, body_of, rule_of
-from lifegen.life.universe import Universe
 from lifegen.patterns.catalogue import Classic
 from lifegen.plan.model import Panel
 from lifegen.preview.plots import ShownPlot, read_colony
@@ -118,27 +116,13 @@ class TrialPart:
         changes = {
             max(0, panel.source.seed.generation - self.generation): panel for panel in panels
         }
-        hit_at = None
-        last_intact = -1
-        for elapsed in range(HORIZON + LONGEST_RECOVERY + 1):
-            if elapsed == 0 or elapsed in changes:
-                panel = changes.get(elapsed, panels[0])
+        colonies = {}
+        for elapsed, panel in ({0: panels[0]} | changes).items():
+            if elapsed <= HORIZON + LONGEST_RECOVERY:
                 colony = read_colony(panel, self._reach, self.generation + elapsed)
                 assert colony is not None
-                universe, changed_at = Universe(colony, horizon=HORIZON), elapsed
-            alone = solo.cells_at(elapsed, (0, 0))
-            if not alone.box:  # It has died by itself.
-                return Fate(hit_at, elapsed)
-            universe.go_to(elapsed - changed_at)
-            if is_intact(alone, read_cells(universe, solo.choose_box(alone, (0, 0)))):
-                last_intact = elapsed
-                if elapsed >= HORIZON:
-                    break
-            elif hit_at is None:
-                hit_at = elapsed
-            if elapsed - last_intact >= LONGEST_RECOVERY:
-                return Fate(hit_at, last_intact + 1)
-        return Fate(hit_at)
+                colonies[elapsed] = colony
+        return watch_part(colonies, solo)
 
     def _count_on(self, elapsed: int | None) -> str:
         return f"{self.generation + (elapsed or 0):,}"

@@ -4,23 +4,22 @@ An output that is up to date must be skipped without importing matplotlib, so ea
 it only when it is called.
 """
 
+import hashlib
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
-from lifegen.base.errors import Place, Problem, did_you_mean, quote_value
-import hashlib
-import os
-from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 from weakref import WeakValueDictionary
+
 from pydantic import ValidationInfo
+
 from lifegen.base import limits
-from lifegen.base.errors import InputError
+from lifegen.base.errors import InputError, Place, Problem, did_you_mean, quote_value
 from lifegen.base.files import is_file
 from lifegen.config.assets.files import read_input_file
 from lifegen.config.schema import values

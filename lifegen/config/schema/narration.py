@@ -1,26 +1,22 @@
 """Parses the keys for what is heard and said: `output.audio`, `output.subtitles` and `says`."""
 
+import os
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Annotated, Any, Self
+
 from pydantic import ValidationInfo, model_validator
+
 from lifegen.base import limits
-from lifegen.base.errors import InputError
+from lifegen.base.errors import InputError, error_location
+from lifegen.base.files import is_file, read_text
+from lifegen.base.subtitles import Cue, parse_cues
 from lifegen.config.assets.audio import SoundFile
+from lifegen.config.assets.files import record_input_file
 from lifegen.config.schema import values
 from lifegen.config.schema.pace import Seconds
 from lifegen.config.schema.section import Section, key, validate_as
-from lifegen.config.tree import LocatedList, nest_value, place_of
-import os
-from typing import Annotated, Any
-from pydantic import ValidationInfo
-from lifegen.base import limits
-from lifegen.base.errors import error_location
-from lifegen.base.files import is_file, read_text
-from lifegen.base.subtitles import Cue, parse_cues
-from lifegen.config.assets.files import record_input_file
-from lifegen.config.schema import values
-from lifegen.config.tree import input_error_at, path_of
+from lifegen.config.tree import LocatedList, input_error_at, nest_value, path_of, place_of
 
 _SUFFIXES = (".srt", ".vtt")
 

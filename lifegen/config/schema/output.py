@@ -13,8 +13,8 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError, did_you_mean, quote_value
 from lifegen.base.files import expand_path, is_folder
 from lifegen.base.formats import FORMATS, OutputFormat
-from lifegen.config.schema.narration import SubtitleFile
 from lifegen.config.schema import values
+from lifegen.config.schema.narration import Audio, SubtitleFile
 from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.size import (
     ALLOWED_SIDES,
@@ -24,7 +24,6 @@ from lifegen.config.schema.size import (
     is_allowed_side,
     list_given_sides,
 )
-from lifegen.config.schema.narration import Audio
 from lifegen.config.schema.values import Bytes, Choice, Flag, OneOrMore, OrAuto, between
 from lifegen.config.tree import input_error_at
 

@@ -107,11 +107,10 @@ def count_frames(seconds: Fraction, fps: Fraction) -> int:
 
 
 def choose_fps(speed: Fraction) -> Fraction:
-    """Return a frame rate that shows every generation for the same time, if one can be played."""
-    if not 0 < speed <= max(_GOOD_RATES):
-        return USUAL_FPS
-    lowest_multiple = speed * math.ceil(min(_GOOD_RATES) / speed)
-    return next((rate for rate in _GOOD_RATES if rate % speed == 0), lowest_multiple)
+    """Return a whole frame rate that shows every generation for the same time, if there is one."""
+    whole_rates = map(Fraction, range(int(min(_GOOD_RATES)), int(max(_GOOD_RATES)) + 1))
+    multiples = (rate for rate in (*_GOOD_RATES, *whole_rates) if speed and rate % speed == 0)
+    return next(multiples, USUAL_FPS)
 
 
 class PaceFault(NamedTuple):

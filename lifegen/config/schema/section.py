@@ -15,8 +15,8 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 
 from lifegen.base.errors import InputError, Problem, find_close_match, quote_value
 from lifegen.boards.model import Boards
-from lifegen.config.assets.formulas import Formula
 from lifegen.config.assets.fonts import FontName
+from lifegen.config.assets.formulas import Formula
 from lifegen.config.schema import values
 from lifegen.config.schema.colours import ColourName
 from lifegen.config.tree import as_tree, locate

@@ -14,9 +14,9 @@ from lifegen.base.errors import InputError
 from lifegen.config.assets.audio import MeasuredSoundFile
 from lifegen.config.assets.boards import BoardsKey
 from lifegen.config.assets.patterns import read_rule
-from lifegen.config.schema.narration import Speech
 from lifegen.config.schema import values
 from lifegen.config.schema.boxes import CellBoxes, PlotRange
+from lifegen.config.schema.narration import Speech
 from lifegen.config.schema.pace import Duration, Pace, Seconds, SpeedOrRamp
 from lifegen.config.schema.parts import Parts
 from lifegen.config.schema.section import Section, key

@@ -8,10 +8,9 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 
 from lifegen.base.rendered import RGBA
-from lifegen.draw.canvas.surface import DirtyRegions
 from lifegen.draw.canvas.paths import FilledPath
 from lifegen.draw.canvas.pixels import Veil
-from lifegen.draw.canvas.surface import NOT_INVERTED, AxisDirections, Surface
+from lifegen.draw.canvas.surface import NOT_INVERTED, AxisDirections, DirtyRegions, Surface
 from lifegen.draw.colours import PaletteEntry
 from lifegen.plan.layout.metrics import Rect
 from lifegen.sample import Raster

@@ -5,20 +5,19 @@ next frame, or compared with it by an encoder.
 """
 
 import math
-from collections.abc import Iterable
-from itertools import count
-import numpy as np
-from numpy.typing import ArrayLike
-from lifegen.base.geometry import Region
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import count
 from typing import Any, TypeAlias
+
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from lifegen.base.geometry import Region
 from lifegen.base.rendered import RGBA
 from lifegen.draw.canvas.paths import (
     Floats,
@@ -196,15 +195,15 @@ class Surface:
         snaps = may_snap and self._directions == NOT_INVERTED
         draw = self._draw_snapped_markers if snaps else self._draw_exact_markers
         first = 0
-        for colour, count in colour_runs:
-            run = points[first : first + count]
-            first += count
+        for colour, length in colour_runs:
+            run = points[first : first + length]
+            first += length
             if self._opacities is not None:
                 x0, y0, x1, y1 = bounds_of(marker)
                 opacities = self._find_opacities(np.add(run, ((x0 + x1) / 2, (y0 + y1) / 2)))
                 for opacity in np.unique(opacities):
                     draw(marker, run[opacities == opacity], scale_opacity(colour, opacity))
-            elif count:
+            elif length:
                 draw(marker, run, self._flatten(colour))
 
     def draw_image(self, pixels: NDArray[np.uint8], rise: int = 0) -> None:

@@ -1,30 +1,25 @@
 """Draws a panel's labels and the names of its objects, so that their texts keep apart."""
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
-from lifegen.draw.canvas.painter import Changes, Painter
-from lifegen.draw.canvas.paths import FilledPath, make_rounded_rectangle
-from lifegen.draw.canvas.surface import Surface
-from lifegen.draw.colours import Colours, PaletteEntry, composite, scale_opacity
-from lifegen.draw.labels.placement import OccupancyMap, centre_of
-from lifegen.draw.labels.shapes import PlacedLabel, StyledLabel
-from lifegen.plan.annotations.model import ShownLabel
-from lifegen.plan.camera.view import View
-from lifegen.plan.layout.metrics import Insets, Rect
-from lifegen.sample import Raster
-import math
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+
 import numpy as np
+
 from lifegen.analysis.species import Sighting
 from lifegen.base.rendered import RGBA
 from lifegen.draw import typesetting
 from lifegen.draw.canvas.painter import Changes, Painter
+from lifegen.draw.canvas.paths import FilledPath, make_rounded_rectangle
 from lifegen.draw.canvas.surface import Surface
+from lifegen.draw.colours import Colours, PaletteEntry, composite, scale_opacity
 from lifegen.draw.labels.placement import OccupancyMap, centre_of, list_boxes_beside
+from lifegen.draw.labels.shapes import PlacedLabel, StyledLabel
 from lifegen.draw.typesetting import TextStyle
+from lifegen.plan.annotations.model import ShownLabel
+from lifegen.plan.camera.view import View
 from lifegen.plan.layout.metrics import Insets, Rect
 from lifegen.sample import Raster
 

@@ -25,10 +25,8 @@ from lifegen.draw.labels.placement import OccupancyMap, Size
 from lifegen.draw.typesetting import TextStyle
 from lifegen.life.cells import NO_CELLS, Cells
 from lifegen.plan.annotations.model import PlannedLabel
-from lifegen.plan.camera.view import Lattice
-from lifegen.plan.camera.view import FAR, View
-from lifegen.plan.layout.metrics import LINE_HEIGHT
-from lifegen.plan.layout.metrics import Rect
+from lifegen.plan.camera.view import FAR, Lattice, View
+from lifegen.plan.layout.metrics import LINE_HEIGHT, Rect
 
 _TINT_OPACITY = 0.45
 _LINE_WIDTH = 0.12  # ems

@@ -5,26 +5,22 @@ The user is told of any label, title or caption that is never seen.
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import replace
 from fractions import Fraction
+
 from lifegen.analysis.census import SURROUNDINGS, find_object_near
 from lifegen.analysis.species import Sighting
 from lifegen.base import limits
+from lifegen.base.errors import quote_value
 from lifegen.base.geometry import Box, Window
 from lifegen.config.schema.labels import Label, Point, box_around
 from lifegen.life.cells import NO_CELLS, Cells
-from lifegen.plan.annotations.model import PlannedLabel, Span
+from lifegen.plan.annotations.model import PlannedLabel, Slot, Span
 from lifegen.plan.drafts import PanelDraft
+from lifegen.plan.model import Panel, Plan
 from lifegen.plan.sources.base import FrameSource, Snapshot
 from lifegen.plan.timing.timeline import Timeline, spread_generations
-from collections.abc import Iterator, Sequence, Sized
-from dataclasses import replace
-from lifegen.base.errors import quote_value
-from lifegen.base.geometry import Box
-from lifegen.config.schema.labels import Label, box_around
-from lifegen.plan.annotations.model import PlannedLabel, Slot
-from lifegen.plan.model import Panel, Plan
 
 _FARTHEST = 3  # cells from a label's target to the object that it means
 _CHECKS_FOR_LOSS = 40  # generations that are looked at

@@ -8,26 +8,21 @@ frames on both sides of a join show alike does not fade.
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import TypeVar
+
 import numpy as np
+
 from lifegen.base.errors import InputError, Place, Problem
 from lifegen.config.schema.labels import NO_DRIFT, Label, SceneTime, TimedText
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.model import Overlay, PlannedLabel, Slot, Span
-from lifegen.plan.timing.timeline import Timeline
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from itertools import groupby
-from typing import TypeVar
-import numpy as np
-from lifegen.config.schema.style import Style
-from lifegen.plan.annotations.model import Overlay, PlannedLabel, Slot
 from lifegen.plan.model import Plan, Scene
+from lifegen.plan.timing.timeline import Timeline
 
 _NO_TEXT = -1
 _Item = TypeVar("_Item", PlannedLabel, Overlay)

@@ -24,8 +24,8 @@ from numpy.typing import NDArray
 from lifegen.base.geometry import Box
 from lifegen.plan.camera.camera import Camera, ease
 from lifegen.plan.camera.view import FEWEST_CELLS, View, fit_in_focus
-from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.metrics import Rect
+from lifegen.plan.layout.panel import Layout
 from lifegen.plan.timing.timeline import Timeline
 
 # The set of shots with the least cost is chosen. Each second of a view that is wider than the

@@ -12,9 +12,15 @@ from lifegen.base.geometry import Box
 from lifegen.config.schema.boxes import AxisLimits, Keyframe
 from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.following import follow_gently, make_story_camera
-from lifegen.plan.camera.view import Lattice
 from lifegen.plan.camera.targets import ORIGIN_CELL, CameraTarget, project_target, still_target
-from lifegen.plan.camera.view import View, fit_in_focus, fit_view, limits_around, padded_size
+from lifegen.plan.camera.view import (
+    Lattice,
+    View,
+    fit_in_focus,
+    fit_view,
+    limits_around,
+    padded_size,
+)
 from lifegen.plan.layout.panel import Layout, Shape
 from lifegen.plan.sources.base import NOTHING_KNOWN, FrameSource
 from lifegen.plan.timing.timeline import Timeline

@@ -12,8 +12,7 @@ from lifegen.config.schema.boxes import AxisLimits, PlotRange
 from lifegen.config.schema.labels import box_around
 from lifegen.plan.annotations.model import PlannedLabel
 from lifegen.plan.camera.autoframe import frame_story
-from lifegen.plan.camera.view import Lattice
-from lifegen.plan.camera.view import HALF, limits_around
+from lifegen.plan.camera.view import HALF, Lattice, limits_around
 from lifegen.plan.sources.base import AT_REST, FrameSource, Hints, Snapshot
 from lifegen.plan.timing.auto import TimingRequest
 from lifegen.plan.timing.timeline import Timeline

@@ -12,16 +12,12 @@ import math
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple, TypeAlias
-from lifegen.base.geometry import Box, Cell
+
+from lifegen.base.geometry import Box, Cell, Window
 from lifegen.config.schema.boxes import AxisLimits
 from lifegen.life.cells import Cells
-import math
-from fractions import Fraction
-from typing import NamedTuple, TypeAlias
-from lifegen.base.geometry import Box, Window
-from lifegen.config.schema.boxes import AxisLimits
-from lifegen.plan.layout.panel import Layout
 from lifegen.plan.layout.metrics import Rect
+from lifegen.plan.layout.panel import Layout
 
 Exact: TypeAlias = Fraction | int
 

@@ -15,10 +15,10 @@ from lifegen.plan.layout.metrics import (
     PHONE_BOTTOM,
     SAFE_MARGIN,
     SUBTITLE_PADDING,
+    Rect,
     choose_metrics,
     is_portrait,
 )
-from lifegen.plan.layout.metrics import Rect
 from lifegen.rules.rule import CONWAY
 
 # Subtitles follow `style.text_size` only between these factors. Smaller ones cannot be read on a

@@ -31,11 +31,11 @@ from lifegen.plan.layout.metrics import (
     SAFE_MARGIN,
     TITLE_SCALE,
     Metrics,
+    Rect,
     choose_metrics,
     is_portrait,
 )
 from lifegen.plan.layout.panel import Layout, Margins, Shape, place_plot
-from lifegen.plan.layout.metrics import Rect
 
 _LONGEST_STRIP = 6.5  # a single row's width over its height
 _BEST_GRID_SHAPE = 1.5  # the same, for several rows

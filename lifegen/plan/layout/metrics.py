@@ -1,10 +1,10 @@
 """Defines how a picture is measured: rectangles of pixels, and the sizes of text and lines."""
 
-from typing import NamedTuple
-from lifegen.base.geometry import Region
 import math
 from fractions import Fraction
 from typing import NamedTuple
+
+from lifegen.base.geometry import Region
 
 LINE_HEIGHT = 1.35  # ems
 DIGIT_WIDTH = 0.64  # ems

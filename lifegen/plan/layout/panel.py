@@ -21,11 +21,12 @@ from lifegen.plan.layout.metrics import (
     SAFE_MARGIN,
     TICK_SCALE,
     TITLE_SCALE,
+    Insets,
     Metrics,
+    Rect,
     choose_metrics,
     is_portrait,
 )
-from lifegen.plan.layout.metrics import Insets, Rect
 
 _ONE_ROW_LEGEND = 24  # ems; a narrower legend gets a second row
 _NARROW_PLOT = 0.7  # of the picture's width; text is not squeezed to line up with a narrower one

@@ -19,9 +19,8 @@ from lifegen.plan.layout.context import (
     make_context,
 )
 from lifegen.plan.layout.grid import GridRequest, Page, lay_out_grid
-from lifegen.plan.layout.metrics import choose_metrics
+from lifegen.plan.layout.metrics import Rect, choose_metrics
 from lifegen.plan.layout.panel import Shape
-from lifegen.plan.layout.metrics import Rect
 
 _SCREEN = Shape(Fraction(16), Fraction(9), is_flexible=True)
 _SQUARE = Shape(Fraction(1), Fraction(1), is_flexible=True)

@@ -56,8 +56,7 @@ def test_so_do_those_that_lifegen_chooses(pace):
     assert [milliseconds for _, milliseconds in stored_frames("a.gif")] == 30 * [50]
 
 
-@given(st.fractions(Fraction(1, 1000), 50, max_denominator=1000))
-def test_the_automatic_rate_is_a_multiple_of_the_speed_that_browsers_can_play(speed):
-    fps = choose_fps(speed)
-    assert fps % speed == 0
-    assert 20 <= fps <= 50
+@given(st.fractions(Fraction(1, 10), 60, max_denominator=10))
+def test_the_automatic_rate_is_a_whole_multiple_of_the_speed_if_browsers_can_play_one(speed):
+    multiples = [rate for rate in range(20, 51) if rate % speed == 0]
+    assert choose_fps(speed) in (multiples or [25])
