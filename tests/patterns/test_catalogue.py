@@ -130,10 +130,9 @@ def test_a_puffers_front_repeats_while_it_grows(name):
     assert len(late) > len(early)
 
 
-def test_a_puffer_still_meets_a_claim_to_be_unknown():
-    claimed = lifegen.load_config("blinker-puffer", expect={"kind": "unknown"}, generations=1)
-    assert lifegen.identify(claimed.colony).kind == "puffer"
-    assert lifegen.render(claimed, "a.png").paths
+def test_a_puffer_fails_a_claim_to_be_unknown():
+    with pytest.raises(lifegen.LifegenError, match="the true value is puffer"):
+        lifegen.render("blinker-puffer", "a.png", expect={"kind": "unknown"})
 
 
 def test_the_replicator_doubles():
