@@ -1,6 +1,7 @@
 from .analysis.identity import identify as identify
 from .analysis.objects import objects as objects
 from .api import animate as animate
+from .api import explain as explain
 from .api import frames as frames
 from .api import load_config as load_config
 from .api import pattern as pattern

@@ -22,7 +22,8 @@ from lifegen.config.load import loader
 from lifegen.config.load.overrides import override_from_keywords, override_from_paths
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
-from lifegen.config.targets import targets_of
+from lifegen.config.targets import check_variants, targets_of
+from lifegen.config.tree import LocatedDict, as_plain
 from lifegen.life.colony import Colony
 from lifegen.pipeline.outputs import Guard
 from lifegen.pipeline.result import Result, choose_page_format
@@ -67,9 +68,12 @@ def render(
     overrides = [override_from_keywords(settings), override_from_paths(path)]
     config = loader.load(source, overrides)
     if config.output.path or config.output.format or config.origin.is_file:
-        return _write_targets(config, targets_of(config, overrides=overrides), Guard(force))
+        return _write_variants(config, overrides, Guard(force))
     format = choose_page_format(config)
     result, data = _render_to_bytes(config, format.suffix)
+    if (count := loader.count_variants(config)) > 1:
+        hint = 'give a path to write them all, or `panels="vary"` to see them together'
+        result.warnings.append(f"this is the first of {count:,} variants; {hint}")
     return replace(result, paths=[], _unsaved=(format.media_type, data))
 
 
@@ -106,6 +110,19 @@ def frames(source: Source, /, **settings: Any) -> Iterator[NDArray[np.uint8]]:
     return render_frames(config)
 
 
+def explain(source: Source, /, **settings: Any) -> dict[str, Any]:
+    """Return the config of a short film that explains a pattern, as a mapping that you can edit.
+
+    >>> lifegen.render(lifegen.explain("gosper-gun"), "gun.mp4")
+
+    Keywords override the film's keys.
+    """
+    from lifegen.explainer.film import explain_source
+
+    film = explain_source(source, [override_from_keywords(settings)])
+    return {key: as_plain(value) for key, value in film.keys.items()}
+
+
 def pattern(name: str) -> Colony:
     """Return a pattern from the catalogue as a `Colony`.
 
@@ -132,6 +149,23 @@ def render_thumbnail(colony: Colony) -> bytes:
     """Return a small PNG of a colony."""
     _, png = _render_to_bytes(load_config(colony, size=_THUMBNAIL_SIZE), "png")
     return png
+
+
+def _write_variants(config: Config, overrides: list[LocatedDict], guard: Guard) -> Result:
+    """Write the outputs of a config, or of each of its variants once all are known to be right."""
+    if config.origin.is_sweep:
+        for variant in check_variants(config, overrides):
+            guard.check_targets(variant, targets_of(variant, overrides=overrides))
+    results = []
+    for number in range(loader.count_variants(config)):
+        variant = loader.load_variant(config, number)
+        results.append(_write_targets(variant, targets_of(variant, overrides=overrides), guard))
+    return replace(
+        results[0],
+        paths=[path for result in results for path in result.paths],
+        notes=list(dict.fromkeys(note for result in results for note in result.notes)),
+        warnings=list(dict.fromkeys(text for result in results for text in result.warnings)),
+    )
 
 
 def _write_targets(config: Config, targets: list[Target], guard: Guard | None = None) -> Result:

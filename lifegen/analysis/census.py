@@ -7,7 +7,8 @@ into smaller such groups.
 2. Pieces that together make one of the catalogue's objects are joined.
 3. Every other piece is run on its own, to see whether it repeats.
 4. Those that do not are tried again with their neighbours, over ever wider gaps.
-5. Whatever repeats is split into the smallest parts that do. The rest is still reacting.
+5. Ships that are about to hit each other, or some other object, are told apart.
+6. Whatever repeats is split into the smallest parts that do. The rest is still reacting.
 
 A piece *repeats* if it has a period, as a known gun does too. Any other has the species `REACTING`,
 whose kind is `unknown`. Each step of *looseness* doubles the gap across which pieces are tried
@@ -45,6 +46,7 @@ SURROUNDINGS = 56
 
 _LOOSENESS_OF_RETRIES = (1, 2, 4)  # In Conway's rule, these bridge gaps of about 4, 8 and 32 cells.
 _LOOSENESS_OF_REACTIONS = 1
+_LARGEST_COLLISION = 400  # cells, in a piece that is searched for ships
 _WIDEST_OVERHANG = 48  # cells by which an object may reach over the joined edge of a torus
 _Links = list[tuple[int, int]]  # pairs of parts that belong together
 
@@ -144,7 +146,7 @@ class _Search:
         self._run_new_shapes(pieces)
         for looseness in self._retries:
             pieces = self._retry_with_neighbours(pieces, looseness)
-        repeating, reacting = self._sort_by_repeating(pieces)
+        repeating, reacting = self._sort_by_repeating(self._part_colliding_ships(pieces))
         objects = self._split_all(repeating)
         objects += join_groups(group_pieces(reacting, self._rule, _LOOSENESS_OF_REACTIONS))
         return [Sighting(piece.cells, piece.box, self._species_of(piece)) for piece in objects]
@@ -162,12 +164,14 @@ class _Search:
             (repeating if self._repeats(piece) else reacting).append(piece)
         return repeating, reacting
 
-    def _run_new_shapes(self, pieces: Sequence[Piece]) -> None:
+    def _run_new_shapes(self, pieces: Sequence[Piece], longest_period: int | None = None) -> None:
+        """Find out which of some pieces repeat. One that fails a shorter test may be run again."""
         new = [
             p for p in pieces if p.shape_hash not in self._tried and p.shape_hash not in self._named
         ]
-        self._tried.update(piece.shape_hash for piece in new)
-        self._cycles |= find_cycles(new, self._rule, self._longest_period)
+        if not longest_period:
+            self._tried.update(piece.shape_hash for piece in new)
+        self._cycles |= find_cycles(new, self._rule, longest_period or self._longest_period)
 
     def _retry_with_neighbours(self, pieces: list[Piece], looseness: int) -> list[Piece]:
         """Return the pieces, with each group of them that repeats only as a whole joined."""
@@ -201,6 +205,28 @@ class _Search:
                 yield group + resting
             if len(near) > len(resting):
                 yield group + near
+
+    def _part_colliding_ships(self, pieces: list[Piece]) -> list[Piece]:
+        """Return the pieces, with any that is only ships and what they will hit taken apart."""
+        kept, reacting = self._sort_by_repeating(pieces)
+        small = [piece for piece in reacting if piece.cells.population <= _LARGEST_COLLISION]
+        kept += [piece for piece in reacting if piece.cells.population > _LARGEST_COLLISION]
+        all_parts = [make_pieces(piece.cells, label_clumps(piece.cells, 0)) for piece in small]
+        self._run_new_shapes([part for parts in all_parts for part in parts], COMMON_PERIOD)
+        collisions = []
+        for piece, parts in zip(small, all_parts, strict=True):
+            ships = [part for part in parts if self._species_of(part).kind == "spaceship"]
+            rest = piece.cells - Cells.union(ship.cells for ship in ships)
+            if ships:
+                collisions.append(
+                    (piece, ships, make_pieces(rest, label_close_cells(rest, self._rule)))
+                )
+            else:
+                kept.append(piece)
+        self._run_new_shapes([target for _, _, targets in collisions for target in targets])
+        for piece, ships, targets in collisions:
+            kept += [*ships, *targets] if all(map(self._repeats, targets)) else [piece]
+        return kept
 
     def _split_all(self, repeating: Sequence[Piece]) -> list[Piece]:
         """Return the objects in some pieces that repeat. Each shape is split only once."""

@@ -23,7 +23,7 @@ from lifegen.analysis.pieces import expand_to_clumps
 from lifegen.analysis.puffers import grows_quadratically, recognise_puffer
 from lifegen.analysis.ships import (
     GLIDER_PERIOD,
-    move_ship,
+    move_object,
     split_into_ships,
     stays_clear,
     will_never_meet,
@@ -33,7 +33,7 @@ from lifegen.base import limits
 from lifegen.base.errors import LifegenError
 from lifegen.base.geometry import Box, Cell, Ints
 from lifegen.base.units import round_up_to_multiple
-from lifegen.life.cells import Cells
+from lifegen.life.cells import NO_CELLS, Cells
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
 from lifegen.life.engines.registry import fits_in_bits
 from lifegen.life.universe import Universe
@@ -63,6 +63,17 @@ _SPARK_CLEARANCE = 8  # how far beyond its box in one phase an oscillator is tak
 _SHORTEST_INTERVAL = 32  # generations in which any common ship leaves its own footprint
 
 
+class Details(NamedTuple):
+    """Holds what else is found out while a colony is identified. It is not for users."""
+
+    light_speed: int = 1  # cells a generation
+    stream_speed: Fraction = Fraction(1)  # of a gun's slowest ships, along their faster axis
+    front: Cell = (0, 0)  # of a puffer at generation 0, had it always been running
+    # What a colony settles into, at some generation after it has:
+    ash: Cells = NO_CELLS
+    ships: Cells = NO_CELLS
+
+
 @dataclass(frozen=True)
 class Identity:
     """Says what kind of pattern a colony is, and how it repeats.
@@ -76,19 +87,11 @@ class Identity:
     period: int | None = None
     displacement: Cell | None = None
     settles_at: int | None = None
-    _stream_speed: Fraction = field(default=Fraction(1), repr=False, compare=False)
-    _front: Cell = field(default=(0, 0), repr=False, compare=False)
-    _light_speed: int = field(default=1, repr=False, compare=False)
+    _details: Details = field(default=Details(), repr=False, compare=False)
 
 
-def stream_speed_of(gun: Identity) -> Fraction:
-    """Return the speed of a gun's slowest ships, in cells a generation along their faster axis."""
-    return gun._stream_speed
-
-
-def front_of(puffer: Identity) -> Cell:
-    """Return where a puffer's front would be at generation 0, had it always been running."""
-    return puffer._front
+def details_of(identity: Identity) -> Details:
+    return identity._details
 
 
 def describe_speed(identity: Identity) -> str | None:
@@ -96,7 +99,7 @@ def describe_speed(identity: Identity) -> str | None:
     if not (identity.displacement and any(identity.displacement)):
         return None
     lesser, greater = sorted(map(abs, identity.displacement))
-    light_distance = (identity.period or 1) * identity._light_speed  # cells in one period
+    light_distance = (identity.period or 1) * identity._details.light_speed  # cells in one period
     is_oblique = lesser not in (0, greater)  # It moves neither straight nor at 45 degrees.
     if is_oblique:
         return f"({greater},{lesser})c/{light_distance} oblique"
@@ -257,7 +260,9 @@ class _Identifier:
             shift = box.x0 - start.box.x0, box.y0 - start.box.y0
             if self._can_travel(shift) and self._replay.body().to_cells().at_origin() == shape:
                 kind = Species.of_cycle(period, shift).kind
-                return Identity(kind, period, shift, settles_at=0, _light_speed=self._light_speed)
+                return Identity(
+                    kind, period, shift, settles_at=0, _details=Details(self._light_speed)
+                )
         return None
 
     def _can_travel(self, shift: Cell) -> bool:
@@ -371,7 +376,7 @@ class _Identifier:
 
         def is_settled(generation: int) -> bool:
             since_now = generation - self._now
-            fleet = [move_ship(ship, since_now, self._rule) for ship in ships]
+            fleet = [move_object(ship, since_now, self._rule) for ship in ships]
             actual = self._cells_at(generation)
             return actual == Cells.union([self._run(ash, since_now % period), *fleet])
 
@@ -385,7 +390,12 @@ class _Identifier:
         reported_period = (
             period if ash.population else math.lcm(*(ship.species.period for ship in ships))
         )
-        return Identity("settles", period=reported_period, settles_at=settles_at)
+        return Identity(
+            "settles",
+            period=reported_period,
+            settles_at=settles_at,
+            _details=Details(ash=ash, ships=cells - ash),
+        )
 
     def _recognise_gun(self, interval: int, since: int) -> Identity | None:
         """Recognise a colony that stays in place and sends out ever more ships."""
@@ -412,7 +422,9 @@ class _Identifier:
 
         starts_at = find_first_generation(since, self._now, is_regular)
         speeds = (max(map(abs, ship.species.velocity)) for ship in movers.after)
-        return Identity("gun", period, (0, 0), settles_at=starts_at, _stream_speed=min(speeds))
+        return Identity(
+            "gun", period, (0, 0), settles_at=starts_at, _details=Details(stream_speed=min(speeds))
+        )
 
     def _recognise_puffer(self, interval: int, since: int) -> Identity | None:
         """Recognise a puffer or a rake, and reduce the interval to its true period."""
@@ -445,7 +457,7 @@ class _Identifier:
         front = x - dx * self._now // interval, y - dy * self._now // interval
         kind: Kind = "rake" if puffer.is_rake else "puffer"
         return Identity(
-            kind, period, shift, settles_at=since, _front=front, _light_speed=self._light_speed
+            kind, period, shift, settles_at=since, _details=Details(self._light_speed, front=front)
         )
 
     def recognise_breeder(self) -> Identity | None:

@@ -1,21 +1,26 @@
-"""Defines `objects`, the public function that lists the separate objects in a colony."""
+"""Lists the separate objects in a colony, and counts them, in numbers and in words."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from lifegen.analysis.census import take_census
+from lifegen.analysis.census import find_objects, take_census
 from lifegen.analysis.cycles import list_phases
+from lifegen.analysis.ships import shape_of
 from lifegen.analysis.species import Kind, Sighting
 from lifegen.base.geometry import Cell
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, PatternMetadata, as_colony, colony_of, rule_of
-from lifegen.patterns import apgcode
+from lifegen.patterns import apgcode, catalogue
 from lifegen.rules.rule import Rule
 
 _APGCODE_PREFIXES = {"still life": "xs", "oscillator": "xp", "spaceship": "xq"}
+_PROPER_NAMES = ("B-52", "Canada", "Gosper", "Kok", "Schick", "Simkin")
+_IRREGULAR_PLURALS = {"loaf": "loaves", "goose": "geese", "y": "ies", "x": "xes", "S": "S’s"}
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,50 @@ def objects(colony: Colony | Iterable[Cell]) -> list[LifeObject]:
     return [_describe(sighting, rule_of(colony)) for sighting in take_census(colony)]
 
 
+def count_objects(cells: Cells, rule: Rule) -> dict[str, int]:
+    """Return how many there are of each object among some cells, the commonest first."""
+    return count_sightings(find_objects(cells, rule), rule)
+
+
+def count_sightings(sightings: Iterable[Sighting], rule: Rule) -> dict[str, int]:
+    """Count objects by their names, or else by their apgcodes, or else by their kinds."""
+    names = (s.species.name or _find_apgcode(s, rule) or s.species.noun for s in sightings)
+    return dict(Counter(names).most_common())
+
+
+def describe_counts(counts: Mapping[str, int], most_kinds: int = 4) -> str:
+    """Return a count of objects in words, such as `4 blinkers, 2 loaves and a glider`."""
+    nouns: Counter[str] = Counter()
+    for name, count in counts.items():
+        nouns[_find_noun(name)] += count
+    listed = nouns.most_common(most_kinds if len(nouns) <= most_kinds else most_kinds - 1)
+    phrases = [count_in_words(count, noun) for noun, count in listed]
+    if others := nouns.total() - sum(count for _, count in listed):
+        phrases.append(f"{others:,} other objects")
+    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]])) or "nothing"
+
+
+def count_in_words(count: int, noun: str) -> str:
+    """Return a phrase such as `an eater` or `2 loaves`."""
+    if count == 1:
+        return f"an {noun}" if re.match(r"[aeio8]|1[18]\D", noun) else f"a {noun}"
+    for ending, plural in _IRREGULAR_PLURALS.items():
+        if noun.endswith(ending):
+            return f"{count:,} {noun.removesuffix(ending)}{plural}"
+    return f"{count:,} {noun}s"
+
+
+def _find_noun(name: str) -> str:
+    """Return what a sentence calls an object, given its name or its apgcode."""
+    if classic := catalogue.find(name):
+        noun = re.sub(r" \d$", "", classic.name)
+        return noun if noun.startswith(_PROPER_NAMES) else noun[0].lower() + noun[1:]
+    for kind, prefix in _APGCODE_PREFIXES.items():
+        if code := re.match(rf"{prefix}(\d+)_", name):
+            return f"{code[1]}-cell {kind}" if kind == "still life" else f"period {code[1]} {kind}"
+    return name
+
+
 def _describe(sighting: Sighting, rule: Rule) -> LifeObject:
     species = sighting.species
     colony = colony_of(sighting.cells, rule, PatternMetadata(species.name))
@@ -61,15 +110,12 @@ def _describe(sighting: Sighting, rule: Rule) -> LifeObject:
 
 def _find_apgcode(sighting: Sighting, rule: Rule) -> str | None:
     """Return an object's apgcode, or None if it does not repeat or its rule has no such codes."""
-    cells, box, species = sighting
+    cells, _, species = sighting
     prefix = _APGCODE_PREFIXES.get(species.kind)
     if not (prefix and _has_apgcodes(rule)):
         return None
-    xs, ys = cells.xs - box.x0, cells.ys - box.y0
-    if grid := rule.topology:  # This joins an object that lies across the edge of a torus.
-        xs, ys = xs % (grid.width or box.width), ys % (grid.height or box.height)
     number = cells.population if species.kind == "still life" else species.period
-    return f"{prefix}{number}_{_encode_shape(Cells(xs, ys), rule, species.period)}"
+    return f"{prefix}{number}_{_encode_shape(shape_of(sighting, rule), rule, species.period)}"
 
 
 @lru_cache(maxsize=4096)

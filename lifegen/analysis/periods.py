@@ -49,16 +49,23 @@ def _find_period_of_tail(values: Ints) -> int | None:
 
 def reduce_period(period: int, repeats_after: Callable[[int], bool]) -> int:
     """Return the shortest period, given a multiple of it, by dividing out each prime factor."""
-    unfactored = period
-    factor = 2
-    while unfactored > 1:
-        if unfactored % factor:
-            factor += 1
-            continue
-        unfactored //= factor
+    for factor in list_prime_factors(period):
         if repeats_after(period // factor):
             period //= factor
     return period
+
+
+def list_prime_factors(number: int) -> list[int]:
+    """Return the primes whose product is a number, the smallest first."""
+    factors = []
+    factor = 2
+    while number > 1:
+        if number % factor:
+            factor += 1
+        else:
+            number //= factor
+            factors.append(factor)
+    return factors
 
 
 def find_first_generation(low: int, high: int, holds: Callable[[int], bool]) -> int:

@@ -33,17 +33,27 @@ _LONGEST_CLUMP_PERIOD = 25  # and in each of its clumps
 _FLEET_CLEARANCE = 6  # cells, times the speed of light
 
 
-def move_ship(ship: Sighting, generations: int, rule: Rule) -> Cells:
-    """Return a ship's cells this many generations later, or earlier if that is negative."""
-    periods, phase = divmod(generations, ship.species.period)
-    dx, dy = ship.species.displacement
-    cells = _find_phase(ship.cells.at_origin(), rule, phase)
-    return cells.moved(ship.box.x0 + periods * dx, ship.box.y0 + periods * dy)
+def move_object(sighting: Sighting, generations: int, rule: Rule) -> Cells:
+    """Return an object's cells so many generations later, or earlier if that is negative."""
+    _, box, species = sighting
+    periods, phase = divmod(generations, species.period)
+    dx, dy = species.displacement
+    shape = _find_phase(shape_of(sighting, rule), rule.with_topology(None), phase)
+    return shape.moved(box.x0 + periods * dx, box.y0 + periods * dy)
+
+
+def shape_of(sighting: Sighting, rule: Rule) -> Cells:
+    """Return an object's cells at the origin, joined up if it lies across the edge of a torus."""
+    cells, box, _ = sighting
+    xs, ys = cells.xs - box.x0, cells.ys - box.y0
+    if grid := rule.topology:
+        xs, ys = xs % (grid.width or box.width), ys % (grid.height or box.height)
+    return cells.at(xs, ys)
 
 
 @lru_cache(maxsize=2048)
 def _find_phase(cells: Cells, rule: Rule, phase: int) -> Cells:
-    return list_phases(cells, rule, phase + 1)[-1]
+    return list_phases(cells, rule, phase + 1)[-1] if phase else cells
 
 
 def _choose_common_period(rule: Rule) -> int:

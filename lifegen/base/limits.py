@@ -30,6 +30,7 @@ ENDLESS_BOARDS = 20_000  # from an iterator, if the config gives no length
 # Configs
 CONFIG_BYTES = 4_000_000
 CONFIG_DEPTH = 24  # of nesting, and of `extends`
+VARIANTS = 10_000  # that `vary` makes
 ALIASED_VALUES = 200_000  # that YAML's aliases stand for
 
 # Outputs

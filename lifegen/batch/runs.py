@@ -29,6 +29,7 @@ from lifegen.pipeline.outputs import Guard, install_drafts
 
 Status = Literal["rendered", "unchanged", "stale", "failed"]
 
+_MOST_WAITING_VARIANTS = 250  # A job holds its config, so a long sweep is run in stretches.
 _LARGEST_TINY_PATTERN = 12  # cells
 
 
@@ -119,19 +120,29 @@ def run_batch(
 ) -> Reports:
     """Review each source, run the jobs that result, and install each one's files when it ends."""
     jobs = []
+    variants = 0  # that are among those jobs
     for source in sources:
         try:
-            if not source.config:
+            if not (config := source.config):
                 raise LifegenError(source.error)
-            verdict = review(source, source.config)
+            verdict = review(source, config)
         except LifegenError as error:
             verdict = Report("failed", outcome=Outcome(str(error)))
-        if isinstance(verdict, Job):
-            jobs.append((source, verdict))
-        else:
+        if isinstance(verdict, Report):
             yield source, verdict
-    if not jobs:
-        return
+            continue
+        jobs.append((source, verdict))
+        variants += bool(verdict.config.origin.fields)
+        if variants == _MOST_WAITING_VARIANTS:
+            yield from _run_jobs(jobs, install, options, pool)
+            jobs, variants = [], 0
+    if jobs:
+        yield from _run_jobs(jobs, install, options, pool)
+
+
+def _run_jobs(
+    jobs: list[tuple[Source, Job]], install: Installer, options: BatchOptions, pool: Pool
+) -> Reports:
     jobs.sort(key=lambda pair: _priority_of(pair[1].config), reverse=True)
     with closing(_dispatch([job for _, job in jobs], options, pool)) as finished:
         for number, outcome, folder in finished:

@@ -1,7 +1,7 @@
 """Loads requests into the sources of a batch, and gives each source a stem of its own.
 
 A source is one config and one item of a batch. Its stem is the name of its outputs, without their
-suffixes. Once it is loaded, nothing depends on how many sources came from one request.
+suffixes. A config with `vary` gives a source for each of its variants.
 """
 
 import re
@@ -22,22 +22,32 @@ from lifegen.config.load import loader
 from lifegen.config.load.sources import TreeReader, stem_of
 from lifegen.config.model import Config
 from lifegen.config.schema.settings import pace_of
+from lifegen.config.targets import check_variants, stem_of_variant
 from lifegen.config.tree import LocatedDict, nest_value
 from lifegen.patterns import catalogue
 
+VARIANT_MARK = "#"  # between the name of a sweep and the values of one of its variants
 _LONGEST_STEM = 80  # characters, which leaves room for a suffix on any file system
 
 
 @dataclass(frozen=True)
 class Source:
-    """Holds a source's loaded config, or else the problems that stopped it from loading."""
+    """Holds a source's loaded config, or else the problems that stopped it from loading.
+
+    Each variant of a sweep is a source too. It holds only its number, as there may be thousands.
+    """
 
     request: Request
     stem: str
-    config: Config | None
+    loaded: Config | None
     problems: tuple[Problem, ...] = ()
     failure: TaskFailure | None = None  # if the problem is that its worker crashed or was stopped
-    still: Config | None = None  # a still figure's config, held at one generation
+    variant: int = 0
+    is_still: bool = False  # whether it is a figure that a gallery holds at one generation
+
+    @property
+    def config(self) -> Config | None:
+        return self.loaded and loader.load_variant(self.loaded, self.variant)
 
     @property
     def label(self) -> str:
@@ -47,7 +57,7 @@ class Source:
     @property
     def tags(self) -> list[str]:
         """The config's own tags, and then the names of the subfolders that it was found in."""
-        own = self.config.tags if self.config else ()
+        own = config.tags if (config := self.config) else ()
         return list(dict.fromkeys([*own, *map(make_name_readable, self.request.subfolders)]))
 
     @property
@@ -57,57 +67,75 @@ class Source:
     @property
     def inputs(self) -> Sequence[Path]:
         """The files that were read to load it."""
-        return self.config.origin.inputs if self.config else [Path(self.label)]
+        return config.origin.inputs if (config := self.config) else [Path(self.label)]
 
 
 def load_sources(
     requests: Sequence[Request],
     overrides: Sequence[LocatedDict],
     pool: Pool | None = None,
-    wants_stills: bool = False,
+    is_for_gallery: bool = False,
 ) -> list[Source]:
     """Load each request. One that fails holds its problems.
 
     With a pool, workers do the loading, so a source that is too much to read goes past its
-    allowance and fails alone. `wants_stills` fills in `Source.still`.
+    allowance and fails alone. A gallery has no use for the paths of their outputs.
     """
-    tasks = [partial(_load_source, request, overrides, wants_stills) for request in requests]
+    tasks = [partial(_load_request, request, overrides, is_for_gallery) for request in requests]
     answers = dict(pool.run(tasks) if pool else enumerate(task() for task in tasks))
     sources = []
     for index, request in enumerate(requests):
         answer = answers[index]
         if isinstance(answer, TaskFailure):
-            answer = Source(request, _guess_stem(request), None, (Problem(str(answer)),), answer)
-        sources.append(answer)
+            answer = [Source(request, _guess_stem(request), None, (Problem(str(answer)),), answer)]
+        sources += answer
     # A base config or a theme has no colony of its own, and that is no failure.
-    inputs = inputs_of([source for source in sources if source.config])
+    inputs = inputs_of([source for source in sources if source.loaded])
     return [
         source
         for source in sources
-        if source.config or not (Path(source.label) in inputs and _may_be_dropped(source.request))
+        if source.loaded or not (Path(source.label) in inputs and _may_be_dropped(source.request))
     ]
 
 
-def _load_source(request: Request, overrides: Sequence[LocatedDict], wants_still: bool) -> Source:
+def _load_request(
+    request: Request, overrides: Sequence[LocatedDict], is_for_gallery: bool
+) -> list[Source]:
     """Load one request, and then free its cells so that a batch can hold thousands."""
     try:
-        whole = loader.load_without_name_checks(request.source, overrides)
-        still = _load_still(whole) if wants_still else None
-        config = whole.without_cells()
+        config = loader.load_without_name_checks(request.source, overrides)
+        if is_still := is_for_gallery and _is_still_figure(config):
+            config = loader.load_without_name_checks(config, [nest_value(["generations"], 1)])
+        if config.origin.is_sweep:
+            variants = list_variants(request, config, None if is_for_gallery else overrides)
+            return [replace(variant, is_still=is_still) for variant in variants]
     except InputError as error:
-        return Source(request, _guess_stem(request), None, error.problems)
+        return [Source(request, _guess_stem(request), None, error.problems)]
     is_from_catalogue = isinstance(request.source, Mapping)
     stem = request.label if is_from_catalogue else config.origin.stem
-    return Source(request, stem, config, still=still)
+    return [Source(request, stem, config.without_cells(), is_still=is_still)]
 
 
-def _load_still(config: Config) -> Config | None:
-    """Return the config held at one generation, if it has no length and writes only stills."""
+def _is_still_figure(config: Config) -> bool:
+    """Return whether a config has no length, and writes only stills."""
     writes_stills = all(target.is_still for target in config.output.targets("any"))
-    if not writes_stills or config.scenes or pace_of(config).has_length:
-        return None
-    one_generation = nest_value(["generations"], 1)
-    return loader.load_without_name_checks(config, [one_generation]).without_cells()
+    return writes_stills and not (config.scenes or pace_of(config).has_length)
+
+
+def list_variants(
+    request: Request, sweep: Config, overrides: Sequence[LocatedDict] | None
+) -> list[Source]:
+    """Return a source for each of a sweep's variants, or raise an InputError if any is wrong."""
+    stem = _guess_stem(request) if isinstance(request.source, Mapping) else sweep.origin.stem
+    sources = []
+    for number, variant in enumerate(check_variants(sweep, overrides)):
+        own_stem = stem_of_variant(variant, stem)
+        ending = VARIANT_MARK + own_stem.removeprefix(f"{stem}-")
+        own = request._replace(
+            label=request.label + ending, public_name=request.public_name + ending
+        )
+        sources.append(Source(own, own_stem, sweep, variant=number))
+    return sources
 
 
 def _guess_stem(request: Request) -> str:
@@ -142,6 +170,7 @@ def inputs_of(sources: Sequence[Source]) -> InputFiles:
 def explain_skipped_files(found: SearchResult, sources: Sequence[Source]) -> dict[Path, str]:
     """Return each file in a folder that did not become a source, with the reason."""
     labels = {source.label for source in sources}
+    labels |= {label.rpartition(VARIANT_MARK)[0] for label in labels}
     dropped = [Path(request.label) for request in found.requests if request.label not in labels]
     inputs = inputs_of(sources)
     read_by_others = [path for path in (*found.skipped, *dropped) if path in inputs]
@@ -156,7 +185,7 @@ def refuse_missing(sources: Sequence[Source]) -> None:
     problems = [
         _explain_missing(source)
         for source in sources
-        if not source.config
+        if not source.loaded
         and source.request.was_named
         and isinstance(source.request.source, str)
         and not (is_file(expand_path(source.label)) or catalogue.find(source.label))

@@ -97,6 +97,7 @@ _OUTPUT_PATHS = Option(
     *_OUTPUT_FLAGS, metavar="PATH", help="Replace the config's outputs. Repeatable."
 )
 _PATTERN_FILE_HELP = "A .rle, .cells, .lif or .mc file. [default: RLE on standard output]"
+_FILM_HELP = "A .yaml for its config, or a video to render. [default: YAML on standard output]"
 _SCENE_TO_RENDER = Option(
     metavar="N|NAME", help="Render only this scene of a film, counting from 1."
 )
@@ -146,6 +147,7 @@ def render(
     output: Annotated[list[str] | None, _OUTPUT_PATHS] = None,
     sets: Sets = None,
     jobs: Jobs = None,
+    scheduler: Annotated[str | None, _SCHEDULER] = None,
     force: Force = False,
     check: Check = False,
     quiet: Quiet = False,
@@ -157,7 +159,7 @@ def render(
 ) -> None:
     """Render sources, and print each path written."""
     options = cli.render_commands.build_options(
-        jobs=jobs, timeout=timeout, memory=memory, force=force, check=check
+        jobs=jobs, timeout=timeout, memory=memory, force=force, check=check, scheduler=scheduler
     )
     assignments = _collect_assignments(sets, scene)
     command = cli.render_commands.render_and_watch if watch else cli.render_commands.render
@@ -217,6 +219,21 @@ def info(
     """Say what a pattern is: its size, kind, period and speed."""
     assignments = _collect_assignments(sets, scene)
     cli.inspect_commands.info(source, assignments, at, as_json=as_json, lists_objects=objects)
+
+
+@app.command()
+def explain(
+    source: Source,
+    output: Annotated[str | None, Option(*_OUTPUT_FLAGS, metavar="FILE", help=_FILM_HELP)] = None,
+    sets: Sets = None,
+    force: Force = False,
+    quiet: Quiet = False,
+) -> None:
+    """Write a short film that explains a pattern."""
+    options = cli.render_commands.build_options(
+        jobs=None, timeout=_DEFAULT_TIMEOUT, memory=_DEFAULT_MEMORY, force=force, check=False
+    )
+    raise typer.Exit(cli.render_commands.explain(source, output, sets or [], options, quiet))
 
 
 @app.command()

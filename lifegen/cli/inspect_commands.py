@@ -9,7 +9,8 @@ from collections import Counter, deque
 from pathlib import Path
 from typing import Any
 
-from lifegen.analysis.objects import LifeObject, objects
+from lifegen.analysis.measures import MEASURES
+from lifegen.analysis.objects import LifeObject, describe_counts, objects
 from lifegen.base.errors import InputError, Problem, RenderError, error_location, make_printable
 from lifegen.base.files import expand_path
 from lifegen.base.writing import InputFiles, refuse_unwritable
@@ -62,6 +63,9 @@ def info(
     for key, value in facts.items():
         if value is not None:
             print_result(f"{key + ':':<14}{_format_fact(key, value)}")
+    if facts.get("leaves"):
+        leaves = describe_counts(facts["leaves"], most_kinds=8)
+        print_result(f"It settles at generation {facts['settles_at']:,} into {leaves}.")
     if scenes:
         _print_scenes(scenes)
     if lists_objects:
@@ -104,8 +108,10 @@ def _format_fact(key: str, value: Any) -> str:
     if key == "bounds":
         (x0, x1), (y0, y1) = value
         return f"x {x0}…{x1}, y {y0}…{y1} ({x1 - x0 + 1}×{y1 - y0 + 1})"
-    if isinstance(value, float):  # Only times are floats.
-        return f"{round(value, 2):g} s"
+    if key == "leaves":
+        return ", ".join(f"{name} ×{count}" for name, count in value.items())
+    if isinstance(value, float):
+        return f"{round(value, 2):.10g}" + ("" if key in MEASURES else " s")
     return "" if value is None else make_printable(str(value))
 
 

@@ -1,7 +1,7 @@
-"""Carries out `lifegen render` and `lifegen gallery`.
+"""Carries out `lifegen render`, `lifegen explain` and `lifegen gallery`.
 
 A single source is rendered in this process, with a progress bar that counts frames. Several
-sources, a folder or a gallery make a batch, which `batch/` renders in worker processes.
+sources, a folder, a sweep or a gallery make a batch, which `batch/` renders in worker processes.
 
 Each command returns its exit status. It takes `arguments`, which are the sources as they were
 typed, and `assignments`, which are the `KEY=VALUE` texts of `--set`.
@@ -18,6 +18,7 @@ from lifegen.base.cores import count_cores
 from lifegen.base.errors import InputError, error_location
 from lifegen.base.files import expand_path, make_name_readable, names_folder
 from lifegen.base.units import parse_bytes
+from lifegen.base.writing import write_atomically
 from lifegen.batch import runs
 from lifegen.batch.jobs import Job
 from lifegen.batch.pool import Allowance, Pool
@@ -26,15 +27,23 @@ from lifegen.batch.search import Request, find_sources, request_whole_catalogue
 from lifegen.batch.sources import (
     Source,
     explain_skipped_files,
+    list_variants,
     load_sources,
     refuse_missing,
     with_distinct_stems,
 )
 from lifegen.cli import FAILED
 from lifegen.cli.arguments import parse_overrides, read_sources
-from lifegen.cli.console import enable_log_messages, print_message, print_path, progress_bar
+from lifegen.cli.console import (
+    enable_log_messages,
+    print_file_contents,
+    print_message,
+    print_path,
+    progress_bar,
+)
 from lifegen.config.load import loader
 from lifegen.config.load.overrides import override_from_paths
+from lifegen.config.load.sources import CONFIG_SUFFIXES
 from lifegen.config.schema.output import is_folder_path
 from lifegen.config.targets import targets_of
 from lifegen.config.tree import LocatedDict
@@ -80,12 +89,26 @@ def render(
         return _render_one(read_sources(arguments)[0], overrides, options, quiet)
     started = time.monotonic()
     requests = find_sources(read_sources(arguments)).requests
-    with _create_pool(requests, options) as pool:
+    with Pool(options.workers, options.allowance) as pool:
         sources = with_distinct_stems(load_sources(requests, overrides, pool))
-        if len(sources) > 1 and not all(map(is_folder_path, paths)):
+        has_several = (
+            len({id(source.loaded or source) for source in sources}) > 1
+        )  # A sweep is one.
+        if has_several and not all(map(is_folder_path, paths)):
             raise InputError("with several sources, -o must name a folder, as in -o videos/")
-        pending = runs.render_all(sources, overrides, options, pool)
-        reports = _collect_reports(pending, len(sources), quiet, lists_paths=True)
+        return _render_batch(sources, overrides, options, pool, quiet, started)
+
+
+def _render_batch(
+    sources: Sequence[Source],
+    overrides: Sequence[LocatedDict],
+    options: BatchOptions,
+    pool: Pool,
+    quiet: bool,
+    started: float,
+) -> int:
+    pending = runs.render_all(sources, overrides, options, pool)
+    reports = _collect_reports(pending, len(sources), quiet, lists_paths=True)
     return _print_summary(reports, started, quiet)
 
 
@@ -108,8 +131,14 @@ def render_and_watch(
 def _render_one(
     source: object, overrides: Sequence[LocatedDict], options: BatchOptions, quiet: bool
 ) -> int:
-    """Render a source's stale outputs in this process, and return the exit status."""
+    """Render a source's stale outputs, and return the exit status. Only a sweep needs workers."""
+    started = time.monotonic()
     config = loader.load_without_name_checks(source, overrides)
+    if config.origin.is_sweep:
+        request = Request(config.origin.source, source, config.origin.source)
+        variants = list_variants(request, config, overrides)
+        with Pool(min(options.workers, len(variants)), options.allowance) as pool:
+            return _render_batch(variants, overrides, options, pool, quiet, started)
     targets = targets_of(config, overrides=overrides)
     guard = Guard(options.force)
     verdict = runs.review_targets(config, targets, options, guard)
@@ -137,6 +166,31 @@ def _render_one(
     return 0
 
 
+def explain(
+    argument: str, path: str | None, assignments: list[str], options: BatchOptions, quiet: bool
+) -> int:
+    """Print or write the config of a film about a source, or else render it to `path`."""
+    from lifegen.explainer.film import explain_source
+
+    file = expand_path(path or "")
+    is_config = file.suffix.lower() in CONFIG_SUFFIXES
+    if is_config and file.exists():
+        raise InputError(f"{file} already exists; choose another name")
+    overrides = parse_overrides(assignments)
+    with progress_bar():
+        film = explain_source(read_sources([argument])[0], overrides)
+    if path and not is_config:
+        return _render_one(film.as_source(), [override_from_paths(path)], options, quiet)
+    if any(overrides):  # A config with a mistake in it should not be written.
+        loader.load(film.as_source())
+    if is_config:
+        write_atomically(file, film.format_yaml(file.parent).encode())
+        print_path(file)
+    else:
+        print_file_contents(film.format_yaml(Path()))
+    return 0
+
+
 def gallery(
     arguments: list[str],
     *,
@@ -157,8 +211,8 @@ def gallery(
         found = find_sources(read_sources(arguments), site.is_output, site.has_item)
     else:
         found = request_whole_catalogue()
-    with _create_pool(found.requests, options) as pool:
-        sources = load_sources(found.requests, overrides, pool, wants_stills=True)
+    with Pool(options.workers, options.allowance) as pool:
+        sources = load_sources(found.requests, overrides, pool, is_for_gallery=True)
         refuse_missing(sources)
         if not quiet:
             for path, reason in explain_skipped_files(found, sources).items():
@@ -175,10 +229,6 @@ def gallery(
         _print_notes([f"removed {name}, as it is no longer among the sources" for name in removed])
         _print_paths(pages)
     return _print_summary(reports, started, quiet)
-
-
-def _create_pool(requests: Sequence[Request], options: BatchOptions) -> Pool:
-    return Pool(min(options.workers, len(requests)), options.allowance)
 
 
 def _collect_reports(
@@ -202,10 +252,11 @@ def _collect_reports(
 
 def _print_summary(reports: list[tuple[Source, Report]], started: float, quiet: bool) -> int:
     """Print a batch's errors and totals, and return its exit status."""
-    for source, report in sorted(reports, key=lambda pair: pair[0].label):
-        if error := report.outcome.error:
-            prefix = "" if error.startswith(source.label) else f"{source.label}: "
-            print_message(f"error: {prefix}{error}")
+    errors = {
+        (source.label, error) for source, report in reports if (error := report.outcome.error)
+    }
+    for label, error in sorted(errors):
+        print_message(f"error: {error}" if error.startswith(label) else f"error: {label}: {error}")
     counts = Counter(report.status for _, report in reports)
     if not quiet:
         if any(report.is_by_another_version for _, report in reports):

@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from lifegen.analysis.identity import describe_identity, identify
+from lifegen.analysis.measures import measure_colony
 from lifegen.base.errors import InputError, Place, Problem, RenderError, find_close_match
 from lifegen.config.assets.formulas import FORMULA
+from lifegen.config.fields import CAPTION_FIELDS, fill_fields, list_fields
 from lifegen.config.model import Config
 from lifegen.config.schema.settings import Expect
-from lifegen.config.schema.style import CAPTION_FIELD, CAPTION_FIELDS
 from lifegen.life.colony import Colony, PatternMetadata
 
+_IDENTITY_CLAIMS = ("kind", "period", "displacement", "settles_at")
 _LEAST_PICTURE_SIDE = 32  # pixels
 _WORD_IN_BRACES = re.compile(r"\{ *([A-Za-z_]{2,40}) *(?::[^{}]{0,20})?\}")
 _OTHER_WORDS_FOR_FIELD = {
@@ -32,8 +34,11 @@ def list_notes(config: Config) -> list[str]:
     for style in config.spec.styles:
         texts += [title.text for title in style.titles]
         texts += [label.text for label in style.labels]
-    if field := CAPTION_FIELD.search("\n".join(filter(None, texts))):
-        notes.append(f"{field[0]} stays as typed in a title or label; only a caption fills it in")
+    for field in dict.fromkeys([*CAPTION_FIELDS, *config.origin.fields]):
+        if field in list_fields("\n".join(filter(None, texts))):
+            notes.append(
+                f"{{{field}}} stays as typed in a title or label; only a caption fills it in"
+            )
     return notes
 
 
@@ -59,12 +64,13 @@ def list_warnings(config: Config) -> list[str]:
 
 def _warn_of_unknown_fields(caption: str, has_math: bool) -> Iterator[str]:
     """Yield a warning for each word in braces that looks like a field, and is not filled in."""
-    text = CAPTION_FIELD.sub("", FORMULA.sub("", caption) if has_math else caption)
+    text = FORMULA.sub("", caption) if has_math else caption
+    text = fill_fields(text, dict.fromkeys(CAPTION_FIELDS, ""))
     for match in _WORD_IN_BRACES.finditer(text):
         word = match[1].lower()
         meant = _OTHER_WORDS_FOR_FIELD.get(word) or find_close_match(word, CAPTION_FIELDS)
         if meant == match[1]:
-            hint = "a number can have `:,` or a width, as in {generation:04}"
+            hint = "a number can have one of Python's formats, as in {generation:04}"
         elif meant:
             hint = f"did you mean {{{meant}}}?"
         else:
@@ -100,7 +106,9 @@ def check_expected(expect: Expect, colony: Colony, place_of: Callable[..., Place
     aside = ""
     if claims.keys() - truths.keys():  # Every other claim needs the colony to be run.
         identity = identify(colony)
-        truths |= {key: getattr(identity, key) for key in ("kind", "period", "displacement")}
+        truths |= {key: getattr(identity, key) for key in _IDENTITY_CLAIMS}
+        if claims.keys() - truths.keys():
+            truths |= measure_colony(colony)
         aside = f" (this is {describe_identity(identity)})"
     problems = []
     for key, claim in claims.items():
@@ -117,4 +125,6 @@ def _format_value(value: Any) -> str:
     """Return a value as it would be typed in a config."""
     if value is None:
         return "none"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{name}: {count}" for name, count in value.items()) + "}"
     return str(list(value)) if isinstance(value, tuple) else str(value)

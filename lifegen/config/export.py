@@ -200,21 +200,23 @@ def _export_style(tree: LocatedDict) -> LocatedDict:
 def _export_colony(builder: ColonyBuilder) -> dict[str, Any]:
     """Return a colony as one text, or as a list of parts if they must be kept apart."""
     if not _must_keep_apart(builder.parts):
-        return {"colony": _format_colony(without_false_credits(builder))}
+        return {"colony": format_colony(without_false_credits(builder))}
     return {"colony": [_export_part(part) for part in builder.parts], "rule": str(builder.rule)}
 
 
 def without_false_credits(builder: ColonyBuilder) -> Colony:
-    """Return a colony, without its finder and its comments if they are about another rule.
+    """Return a colony, without its finder and its comments if they are about something else.
 
-    That is known of a pattern from the catalogue or from an RLE file, which give their own rules.
+    So they are for a crop of a pattern, and for a pattern under another rule than it gives itself,
+    as one from the catalogue or from an RLE file does.
     """
     colony = builder.colony
     if len(builder.parts) != 1:
         return colony
     part = builder.parts[0]
     gives_rule = part.name or (part.file and ".rle" in part.file.name.lower())
-    if not gives_rule or isinstance(part.pattern, Soup) or part.pattern.rule == builder.rule:
+    is_same_rule = isinstance(part.pattern, Soup) or part.pattern.rule == builder.rule
+    if (is_same_rule or not gives_rule) and not part.crop:
         return colony
     metadata = metadata_of(colony)._replace(author=None, comments=())
     return colony_of(body_of(colony), builder.rule, metadata)
@@ -226,14 +228,16 @@ def _export_part(part: Part) -> dict[str, Any]:
     if isinstance(pattern, Soup):
         exported["soup"] = dict(pattern) | {"density": str(pattern.density)}
     else:
-        exported["text"] = _format_colony(pattern.colony)
+        exported["text"] = format_colony(pattern.colony)
+    if part.crop:
+        exported["crop"] = [part.crop[:2], part.crop[2:]]
     for name in ("advance", "flip", "rotate", "at", "color", "label"):
         if value := getattr(part, name):
             exported[name] = value
     return exported
 
 
-def _format_colony(colony: Colony) -> str:
+def format_colony(colony: Colony) -> str:
     """Return a colony as RLE, or in Golly's macrocell format if it is held as a quadtree."""
     if isinstance(body_of(colony), Quadtree):
         return macrocell.write(colony)

@@ -1,6 +1,6 @@
 """Defines `Config`, the model of a whole config, which `lifegen.load_config` returns."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -26,6 +26,13 @@ class Origin:
     is_file: bool  # a YAML file, as opposed to a pattern, a name or Python objects
     tree: LocatedDict  # its keys as typed, after `extends` and overrides
     context: ValidationContext
+    fields: dict[str, str] = field(default_factory=dict)  # if it is a variant, its values as typed
+    as_typed: LocatedDict | None = None  # its keys with `vary`, which `tree` has had applied
+
+    @property
+    def is_sweep(self) -> bool:
+        """Whether it is the first variant of a config with `vary`, and stands for them all."""
+        return bool(self.fields and self.as_typed)
 
     @property
     def inputs(self) -> list[Path]:
@@ -48,6 +55,12 @@ class Config(Settings):
     )
     scene: Annotated[int | None, values.parsed_by(values.parse_text, int | str)] = key(
         None, "The only scene to render. Give its name, or its number counting from 1."
+    )
+    # The loader applies `vary` before validation, so the field is only for the schema.
+    vary: Annotated[None, values.parsed_by(lambda _: None, dict[str, Any])] = key(
+        None,
+        "Keys, spelled as for `--set`, each with a list of values or a range such as `1..4`. Every "
+        "combination is rendered.",
     )
     poster: values.OrAuto[values.Generation] = key(
         None,

@@ -1,20 +1,27 @@
 """Works out which files a config asks for, and refuses those that cannot be written."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifegen.base.errors import InputError, Place, Problem, error_location, errors_at
+from lifegen.base.errors import InputError, Place, Problem, did_you_mean, error_location, errors_at
 from lifegen.base.files import expand_path
 from lifegen.base.formats import FORMATS
-from lifegen.base.writing import InputFiles, refuse_case_clashes
+from lifegen.base.writing import InputFiles, normalise_case, refuse_case_clashes
+from lifegen.config.fields import FIELD, fill_fields, list_fields
+from lifegen.config.load import loader
 from lifegen.config.model import Config
 from lifegen.config.schema import values
-from lifegen.config.schema.output import Target, name_after_source
+from lifegen.config.schema.output import ANY_STEM, Target, name_after_source
 from lifegen.config.schema.settings import pace_of
 from lifegen.config.tree import LocatedDict, locate
+
+_MOST_PROBLEMS = 20  # that are listed for a sweep
+_WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 
 def targets_of(
@@ -26,9 +33,10 @@ def targets_of(
     """
     output = config.output.model_copy(update={"path": _rename_inherited_paths(config)})
     typed_paths = {path for override in overrides for path in _list_output_paths(override)}
+    stem = stem or stem_of_variant(config)
     targets = [
         target._replace(is_typed=target.path in typed_paths and not target.is_sequence)
-        for target in output.targets(stem or config.origin.stem)
+        for target in output.targets(stem, partial(_name_after_variant, config))
     ]
     if config.scene:
         is_chosen_now = any("scene" in override for override in overrides)
@@ -50,6 +58,85 @@ def targets_of(
     least_frames = None if config.scenes else pace.frames(config.output.fps or pace.fps)
     check_length(config, least_frames or 1, config.output.fps or Fraction(1), targets)
     return targets
+
+
+def check_variants(config: Config, overrides: Sequence[LocatedDict] | None) -> Iterator[Config]:
+    """Yield each of a sweep's variants, and then raise an error that lists the mistakes in any.
+
+    Unless `overrides` is None their outputs are checked too, and no two may have one path.
+    """
+    problems: dict[Problem, None] = {}
+    checked_names: set[object] = set()
+    owners: dict[str, int] = {}  # the number of the variant that has each path
+    for number in range(loader.count_variants(config)):
+        try:
+            variant = loader.load_variant(config, number)
+            if not checked_names.issuperset(names := variant.origin.context.unchecked_names):
+                checked_names.update(names)
+                loader.check_names(variant)
+            for target in () if overrides is None else targets_of(variant, None, overrides):
+                owner = owners.setdefault(normalise_case(target.path.absolute()), number)
+                if owner != number:
+                    raise _make_clash_error(loader.load_variant(config, owner), variant, target)
+            yield variant
+        except InputError as error:
+            problems |= dict.fromkeys(error.problems)
+            if len(problems) >= _MOST_PROBLEMS or isinstance(error, _PathClash):
+                break
+    if problems:
+        raise InputError(*problems)
+
+
+def _make_clash_error(first: Config, second: Config, target: Target) -> InputError:
+    fields = second.origin.fields
+    used = list_fields(str(second.output.path)) or fields
+    missing = [
+        name for name in fields if name not in used and first.origin.fields[name] != fields[name]
+    ]
+    hint = (
+        f"add {{{missing[0]}}} to it"
+        if missing
+        else "give `vary` values that differ as names of files"
+    )
+    names = " and ".join(f"({describe_variant(each)})" for each in (first, second))
+    cause = f"the variants {names} would both be written to {target.path}; {hint}"
+    return _PathClash(Problem(cause, second.origin.place_of("output", "path")))
+
+
+class _PathClash(InputError):
+    """Says that two variants have one path. Every later variant would only say the same."""
+
+
+def describe_variant(config: Config) -> str:
+    """Return the values that set a variant apart, as in `rule HighLife, seed 3`."""
+    return ", ".join(f"{field} {value}" for field, value in config.origin.fields.items())
+
+
+def stem_of_variant(config: Config, stem: str | None = None) -> str:
+    """Return a stem, or the source's own, with any values of a variant, as in `soup-HighLife-3`."""
+    values = [value for field, value in config.origin.fields.items() if field != "path"]
+    return "-".join([stem or config.origin.stem, *map(_make_safe_name, values)])
+
+
+def _name_after_variant(config: Config, path: Path) -> Path:
+    """Return a path with a variant's values in its fields, or else at the end of its stem."""
+    fields = config.origin.fields
+    used = list_fields(str(path)) if fields else []
+    for unknown in set(used) - fields.keys():
+        hint = did_you_mean(unknown, fields, f"those are {', '.join(fields)}")
+        cause = f"output.path: {{{unknown}}} is not the last word of a key under `vary`{hint}"
+        raise InputError(Problem(cause, config.origin.place_of("output", "path")))
+    if used:
+        return Path(FIELD.sub(lambda f: _make_safe_name(fill_fields(f[0], fields)), str(path)))
+    is_named_after_source = path.name.startswith(ANY_STEM)  # That name has the values already.
+    return path if is_named_after_source else path.with_stem(stem_of_variant(config, path.stem))
+
+
+def _make_safe_name(value: str) -> str:
+    """Return a value as one name that every system allows, and that hides or climbs nowhere."""
+    words = re.findall(r"[-+]?\w[\w.+-]*", value)
+    name = "-".join(words).rstrip(".") or "_"
+    return f"_{name}" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
 def _make_dark_twins(config: Config, targets: list[Target]) -> list[Target]:

@@ -19,6 +19,7 @@ from lifegen.base.files import expand_path
 
 # From Python, these may hold iterators, or mappings that do. Those under `boards` may never end.
 _KEYS_WITH_CELLS = {"colony", "cells", "add", "remove", "labels", "scenes", "panels"}
+_PARENTS_OF_NAMES = ("series", "leaves", "state_colors", "state_names")
 # The keys by which a part can give its pattern. It must have exactly one of them.
 PART_FORMS = frozenset({"cells", "name", "file", "text", "soup"})
 # The key of a part that was typed as a bare value, such as `glider`, and then given more keys.
@@ -107,12 +108,17 @@ def input_error_at(value: object, message: str) -> InputError:
     return InputError(Problem(message, place_of(value)))
 
 
-def normalise_key(key: object) -> str:
-    """Return a key as it is named in the models, so that `Text-Colour` means `text_color`."""
+def normalise_key(key: object, parent: str = "") -> str:
+    """Return a key as it is named in the models, so that `Text-Colour` means `text_color`.
+
+    Under some parents the keys are names or numbers, which stay as they were typed.
+    """
+    if parent in _PARENTS_OF_NAMES:
+        return str(key).strip()
     return str(key).strip().lower().replace("-", "_").replace("colour", "color")
 
 
-def as_tree(settings: Mapping[Any, Any], depth: int = 0) -> LocatedDict:
+def as_tree(settings: Mapping[Any, Any], depth: int = 0, parent: str = "") -> LocatedDict:
     """Convert a Python mapping, and the mappings that are its values, into a tree.
 
     A mapping that is already a tree is returned as it is.
@@ -123,14 +129,23 @@ def as_tree(settings: Mapping[Any, Any], depth: int = 0) -> LocatedDict:
         return settings
     tree = LocatedDict()
     for key, value in settings.items():
-        name = normalise_key(key)
+        name = normalise_key(key, parent)
         if isinstance(value, Mapping):
-            tree.put(name, as_tree(value, depth + 1))
+            tree.put(name, as_tree(value, depth + 1, name))
         else:
             tree.put(
                 name, _expand_iterators(value, depth + 1) if name in _KEYS_WITH_CELLS else value
             )
     return tree
+
+
+def as_plain(value: Any) -> Any:
+    """Return a tree, or any value in it, as Python's own dicts, lists and strings."""
+    if isinstance(value, dict):
+        return {key: as_plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(as_plain, value))
+    return str(value) if isinstance(value, str) else value
 
 
 def _expand_iterators(value: Any, depth: int) -> Any:
@@ -147,10 +162,11 @@ def _expand_iterators(value: Any, depth: int) -> Any:
 
 def nest_value(path: Sequence[str], value: Any, place: Place | None = None) -> LocatedDict:
     """Return a tree that holds one value. The path `["a", "b"]` gives `{a: {b: value}}`."""
-    if len(path) > 1:
-        value = nest_value(path[1:], value, place)
-    tree = LocatedDict(place)
-    tree.put(normalise_key(path[0]), value, place)
+    parents = ["", *map(normalise_key, path[:-1])]
+    for parent, key in zip(reversed(parents), reversed(path), strict=True):
+        tree = LocatedDict(place)
+        tree.put(normalise_key(key, parent), value, place)
+        value = tree
     return tree
 
 

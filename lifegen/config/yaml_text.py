@@ -39,6 +39,7 @@ _HINTS = {
     r"^\s*\w+:\S": "put a space after the colon",
 }
 _SEARCHED_COLUMNS = 300
+_LONGEST_FLOW = 130  # characters, with Python's quotes, in a mapping that is written on one line
 _FORBIDDEN_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 NULL_SPELLINGS = ("", "~", "null", "Null", "NULL")
 
@@ -94,11 +95,12 @@ def _find_bad_character(source: SourceText) -> Place:
 
 
 def parse_yaml(
-    text: str, file: str, folder: Path, first_line: int = 1
+    text: str, file: str, folder: Path, first_line: int = 1, key: str = ""
 ) -> tuple[Any, list[Problem]]:
     """Return the tree in a YAML text, and the mistakes that did not stop it being read.
 
-    `file` and `first_line` are for messages. Paths in the text are relative to `folder`.
+    `file` and `first_line` are for messages. Paths in the text are relative to `folder`. `key`
+    is what the text is the value of, if it is not a whole config.
     """
     if len(text) > limits.CONFIG_BYTES:
         limit = f"{limits.CONFIG_BYTES // 10**6} MB"
@@ -106,7 +108,7 @@ def parse_yaml(
     source = SourceText(text, file, first_line)
     builder = _TreeBuilder(source, folder)
     try:
-        return builder.read_document(), builder.problems
+        return builder.read_document(key), builder.problems
     except (yaml.YAMLError, UnicodeError) as error:
         raise InputError(*builder.problems, explain_syntax_error(error, source)) from None
 
@@ -145,13 +147,13 @@ class _TreeBuilder:
         self._deepest = 0  # the greatest depth reached within the value that is being read
         self.problems: list[Problem] = []
 
-    def read_document(self) -> Any:
+    def read_document(self, key: str) -> Any:
         """Return the value of the text's only document that is not empty, or else None."""
         tree = None
         for event in self._events:
             if not isinstance(event, yaml.DocumentStartEvent):
                 continue
-            value = self._read_value(next(self._events), 0)
+            value = self._read_value(next(self._events), 0, key)
             if value is None:
                 continue
             if tree is not None:
@@ -166,8 +168,8 @@ class _TreeBuilder:
         """Return the error for a mistake that ends the parsing, with the problems found so far."""
         return InputError(*self.problems, Problem(message, self._place_of(event)))
 
-    def _read_value(self, event: Any, depth: int) -> Any:
-        """Read the whole value that begins with this event."""
+    def _read_value(self, event: Any, depth: int, key: str = "") -> Any:
+        """Read the whole value that begins with this event, and that is under this key."""
         if isinstance(event, yaml.AliasEvent):
             return self._read_alias(event, depth)
         self._check_depth(event, depth)
@@ -184,7 +186,7 @@ class _TreeBuilder:
         elif isinstance(event, yaml.SequenceStartEvent):
             value = self._read_sequence(event, depth)
         else:
-            value = self._read_mapping(event, depth)
+            value = self._read_mapping(event, depth, key)
         if event.anchor:
             self._anchors[event.anchor] = _AnchoredValue(
                 value, value_count=self._value_count - count_before, height=self._deepest - depth
@@ -217,15 +219,20 @@ class _TreeBuilder:
 
     def _read_children(self, depth: int) -> Iterator[tuple[Any, Any]]:
         """Yield each value in the collection that has just begun, with its first event."""
+        before = None  # In a mapping, what comes before a value is its key.
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            yield self._read_value(event, depth + 1), event
+            is_under_key = isinstance(event, yaml.MappingStartEvent) and isinstance(before, str)
+            before = self._read_value(
+                event, depth + 1, normalise_key(before) if is_under_key else ""
+            )
+            yield before, event
 
     def _read_sequence(self, start: Any, depth: int) -> LocatedList:
         children = [value for value, _ in self._read_children(depth)]
         items = LocatedList(children, self._place_of(start))
         return _rejoin_python_pairs(items) if start.flow_style else items
 
-    def _read_mapping(self, start: Any, depth: int) -> LocatedDict | LocatedList:
+    def _read_mapping(self, start: Any, depth: int, parent: str) -> LocatedDict | LocatedList:
         children = list(self._read_children(depth))  # Keys and values alternate.
         keys = [key for key, _ in children[::2]]
         key_events = [event for _, event in children[::2]]
@@ -241,12 +248,12 @@ class _TreeBuilder:
             if key == "<<":
                 inherited = _apply_merge_key(inherited, value)
             else:
-                self._add_entry(own, key, value)
+                self._add_entry(own, key, value, parent)
         return merge_trees(inherited.without(*own), own) if inherited else own
 
-    def _add_entry(self, mapping: LocatedDict, key: LocatedText, value: Any) -> None:
+    def _add_entry(self, mapping: LocatedDict, key: LocatedText, value: Any, parent: str) -> None:
         """Put a key and its value in a mapping, or report the key if it is there already."""
-        name = normalise_key(key)
+        name = normalise_key(key, parent)
         if first := mapping.key_places.get(name):
             message = f"'{key}' is given twice; it is already on line {first.line}"
             self.problems.append(Problem(message, key.place))
@@ -303,8 +310,12 @@ def _is_number_or_list(value: Any) -> bool:
     return isinstance(value, LocatedList)
 
 
-def dump_yaml(tree: Mapping[str, Any]) -> str:
-    return yaml.dump(tree, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=100)
+def dump_yaml(tree: Any, is_compact: bool = False) -> str:
+    """Return YAML that reads back to these values. Compact YAML has short mappings on one line."""
+    dumper = _CompactDumper if is_compact else _Dumper
+    return yaml.dump(
+        tree, Dumper=dumper, allow_unicode=True, sort_keys=False, width=1000 if is_compact else 100
+    )
 
 
 class _Dumper(yaml.SafeDumper):
@@ -330,3 +341,22 @@ class _Dumper(yaml.SafeDumper):
         tag = self.resolve(yaml.ScalarNode, data, implicit)  # type: ignore[no-untyped-call]
         text = data.encode(errors="replace").decode()  # A shell can pass bytes that are no text.
         return yaml.ScalarNode(tag, text, style="|" if "\n" in data else None)
+
+
+class _CompactDumper(_Dumper):
+    """Writes a mapping within another on one line if it is short, as a person would."""
+
+    def represent_data(self, data: Any) -> yaml.Node:
+        node = super().represent_data(data)
+        if isinstance(node, yaml.MappingNode):
+            node.flow_style = len(str(data)) <= _LONGEST_FLOW and "\\n" not in str(data)
+        return node
+
+    def serialize(self, node: yaml.Node) -> None:
+        for outermost in node.value if isinstance(node, yaml.SequenceNode) else [node]:
+            assert isinstance(outermost, yaml.CollectionNode)
+            outermost.flow_style = False
+        super().serialize(node)
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)  # PyYAML would not indent a list's items.

@@ -24,6 +24,7 @@ from lifegen.batch.sources import Source, inputs_of
 from lifegen.config.export import make_standalone_config
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
+from lifegen.config.targets import describe_variant
 from lifegen.gallery import pages
 from lifegen.gallery.site import RECORD_FORMAT, Record, Site
 from lifegen.pipeline.fingerprint import (
@@ -51,14 +52,14 @@ class Gallery:
         self, site: Site, sources: Sequence[Source], options: BatchOptions, title: str
     ) -> None:
         self._site = site
-        self._sources = site.name_items(sources)
+        self._sources = site.name_items(site.with_failed_variants(sources))
         self._options = options
         self._title = title
         self._inputs = inputs_of(sources)
         self._guard = Guard(options.force, site.ledger)
         self._rule_files: dict[str, bytes] = {}  # If two sources use one name, the first has it.
         for source in reversed(sources):
-            self._rule_files |= _list_rule_files(source.config) if source.config else {}
+            self._rule_files |= _list_rule_files(config) if (config := source.config) else {}
         self._entries: list[pages.Entry] = []  # `render` fills this in.
         if not options.check:
             self._check_texts_early(site.pages, witness=site.folder / "index.html")
@@ -187,9 +188,10 @@ class Gallery:
         record: Record = {
             "stamp": _fingerprint_of_item(config),
             "format": RECORD_FORMAT,
-            "is_still": bool(source.still),
+            "is_still": source.is_still,
             "tags": list(config.tags),
             **summary,
+            "facts": summary["facts"] | {"name": _name_card(config)},
             "pattern": inline_pattern,
             "config": config_text,
             "needs": needs,
@@ -262,9 +264,16 @@ def _summarise(config: Config, video: "Plan") -> dict[str, Any]:
 
 
 def _choose_config(source: Source) -> Config:
-    """Return the config at a card's size, and held at one generation if it is a still."""
-    assert source.config
-    return (source.still or source.config).with_default_size(DEFAULT_SIZE)
+    """Return a source's config at a card's size."""
+    config = source.config
+    assert config
+    return config.with_default_size(DEFAULT_SIZE)
+
+
+def _name_card(config: Config) -> str:
+    """Return a card's heading. A variant's says which it is, unless its own `name` does."""
+    is_told_apart = all(value in config.name for value in config.origin.fields.values())
+    return config.name if is_told_apart else f"{config.name} ({describe_variant(config)})"
 
 
 def _list_rule_files(config: Config) -> dict[str, bytes]:
@@ -285,5 +294,5 @@ def _fingerprint_of_item(config: Config) -> str:
     video_fingerprint = strip_version(
         make_output_fingerprint(config, Target(Path(), FORMATS["mp4"]))
     )
-    descriptions = config.name, config.description, config.spec.builder.metadata
+    descriptions = _name_card(config), config.description, config.spec.builder.metadata
     return make_fingerprint(video_fingerprint, descriptions, json.dumps(keys_as_typed, default=str))

@@ -69,7 +69,7 @@ class Entry:
         """Why it failed. The whole message may quote the file, so only the terminal gets that."""
         if failure := self.source.failure or self.report.outcome.failure:
             return failure.cause
-        return "it could not be rendered" if self.source.config else "it could not be read"
+        return "it could not be rendered" if self.source.loaded else "it could not be read"
 
     @property
     def paths(self) -> list[str]:
@@ -88,7 +88,7 @@ class Entry:
         }
         if not self.has_failed:
             return {**item, **self.record["facts"]}
-        folder_tags = replace(self.source, config=None).tags  # Its own are part of its text.
+        folder_tags = replace(self.source, loaded=None).tags  # Its own are part of its text.
         item |= {"files": [], "error": self.public_error, "tags": folder_tags}
         return item | {"kept_files": self.paths} if self.files else item
 

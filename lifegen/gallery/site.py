@@ -15,7 +15,7 @@ from typing import Any
 
 from lifegen.base.errors import InputError
 from lifegen.base.ledger import Ledger
-from lifegen.batch.sources import Source, make_distinct, make_url_safe
+from lifegen.batch.sources import VARIANT_MARK, Source, make_distinct, make_url_safe
 from lifegen.gallery.migration import adopt_earlier_files
 
 MEDIA_FOLDER = "media"
@@ -56,7 +56,27 @@ class Site:
 
     def has_item(self, public_name: str) -> bool:
         """Return whether the last build had files for this source."""
-        return bool(self._find_stems(public_name, is_exact=False))
+        return bool(
+            self._find_stems(public_name, is_exact=False) or self._list_variants(public_name)
+        )
+
+    def with_failed_variants(self, sources: Sequence[Source]) -> list[Source]:
+        """Return the sources, with a sweep that fails in place of each item that it last had.
+
+        Those items then keep their files, as that of any other failed source does.
+        """
+        listed = []
+        for source in sources:
+            names = [] if source.loaded else self._list_variants(source.request.public_name)
+            requests = [source.request._replace(public_name=name) for name in names]
+            listed += [replace(source, request=request) for request in requests] or [source]
+        return listed
+
+    def _list_variants(self, public_name: str) -> list[str]:
+        """Return the public names that a source's variants had in the last build."""
+        path = PurePosixPath(public_name)
+        names = (name for name in self._items if name.startswith(path.name + VARIANT_MARK))
+        return [str(path.with_name(name)) for name in names]
 
     def list_media(self) -> list[Path]:
         """Return the files in the media folder that the gallery has written, edited or not."""

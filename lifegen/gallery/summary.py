@@ -8,6 +8,7 @@ from dataclasses import astuple, dataclass
 from itertools import filterfalse, groupby
 from typing import Any
 
+from lifegen.analysis.measures import MEASURES
 from lifegen.config.model import Config
 from lifegen.config.schema.style import Style
 from lifegen.draw.colours import is_dark, to_css_colour
@@ -33,7 +34,7 @@ _MOST_CELLS_AS_RLE = 2_000_000
 _LONGEST_DESCRIPTION = 400  # characters
 _RLE_COORDINATE_LIMIT = 2**31
 _BARE_LINK = re.compile(r"(?:https?://|www\.)\S+")
-_FACTS_OF_A_RUN = ("period", "displacement", "speed", "settles_at")
+_FACTS_OF_A_RUN = ("period", "displacement", "speed", "settles_at", *MEASURES)
 _DEFAULT_COLOURS = tuple(Style.model_fields[key].default for key in ("color", "background"))
 
 

@@ -44,7 +44,7 @@ class PatternMetadata(NamedTuple):
 
     def after(self, generations: int) -> "PatternMetadata":
         """Return the metadata for the pattern some generations later. Markings do not last."""
-        age = None if self.generation is None else self.generation + generations
+        age = None if self.generation is None else max(0, self.generation + generations)
         return self._replace(generation=age, markings=None if generations else self.markings)
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from lifegen.analysis.identity import describe_identity, describe_speed, identify
+from lifegen.analysis.measures import measure_colony
 from lifegen.analysis.objects import LifeObject
 from lifegen.base.errors import InputError
 from lifegen.config.export import without_false_credits
@@ -109,6 +110,7 @@ def gather_colony_facts(name: str, simulation: Simulation, at: int | None = None
         "displacement": list(identity.displacement) if identity.displacement else None,
         "speed": describe_speed(identity),
         "settles_at": identity.settles_at,
+        **measure_colony(colony),
     }
 
 

@@ -13,9 +13,10 @@ from typing import NamedTuple
 from lifegen.base.geometry import Window
 from lifegen.base.subtitles import Cue
 from lifegen.config.assets.audio import Sound
+from lifegen.config.fields import fill_fields
 from lifegen.config.schema.boxes import PlotRange
 from lifegen.config.schema.narration import Track
-from lifegen.config.schema.style import Style, fill_caption
+from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.model import (
     Annotations,
     Card,
@@ -112,14 +113,13 @@ class Panel:
         return self.timeline.last, _ASSUMED_GROWTH * self.source.seed.population
 
     def _fill_caption(self, template: str, generation: int, population: int) -> str:
-        return fill_caption(
-            template,
-            has_math=self.style.math,
-            generation=generation,
-            population=population,
-            name=self.name[:_LONGEST_NAME],
-            rule=self.source.rule_name,
-        )
+        fields: dict[str, str | float] = {
+            "generation": generation,
+            "population": population,
+            "name": self.name[:_LONGEST_NAME],
+            "rule": self.source.rule_name,
+        }
+        return fill_fields(template, fields, self.style.math)
 
     def window_of(self, view: View, plot: Rect) -> Window:
         """Return the cells to read for a view, with any outside it whose markers reach into it."""

@@ -10,7 +10,8 @@ from matplotlib.colors import to_rgb
 
 import lifegen
 from lifegen import load_config
-from lifegen.config.schema.style import Style, fill_caption
+from lifegen.config.fields import fill_fields
+from lifegen.config.schema.style import Style
 from lifegen.config.themes import describe_themes
 from lifegen.draw.figure import SceneFigure
 from lifegen.draw.renderer import FrameRenderer
@@ -272,7 +273,8 @@ def test_a_caption_fills_in_only_its_named_fields():
     typed = "{generation:04} {population:,} {x} {generation.__class__} {} $1 {name}"
     expected = "0007 1,234 {x} {generation.__class__} {} $1 {rule}"
     assert (
-        fill_caption(typed, generation=7, population=1234, name="{rule}", rule="B3/S23") == expected
+        fill_fields(typed, {"generation": 7, "population": 1234, "name": "{rule}", "rule": "B3"})
+        == expected
     )
 
 

@@ -1,7 +1,7 @@
 """Defines `ColonyBuilder`, which puts a colony together from the parts that a config lists.
 
-A part is a pattern or a soup (a random rectangle of cells), with keys that advance, flip, rotate
-and move it.
+A part is a pattern or a soup (a random rectangle of cells), with keys that crop, advance, flip,
+rotate and move it.
 """
 
 from collections.abc import Sequence
@@ -10,8 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
-from lifegen.base.errors import InputError, error_location
-from lifegen.base.geometry import Cell
+from lifegen.analysis.syntheses import rewind
+from lifegen.base.errors import InputError, Place, Problem, error_location, errors_at
+from lifegen.base.geometry import Box, Cell
 from lifegen.config.assets.patterns import Pattern
 from lifegen.config.schema.parts import Part, Soup
 from lifegen.life.cells import Cells, Orientation, check_count
@@ -94,13 +95,20 @@ class ColonyBuilder:
                 part.pattern.release()
 
     def _build_part(self, part: Part) -> Body:
-        """Return a part's cells after its `advance`, `flip`, `rotate` and `at`."""
+        """Return a part's cells after its `crop`, `advance`, `flip`, `rotate` and `at`."""
         pattern = part.pattern
         body = body_of(pattern.colony) if isinstance(pattern, Pattern) else _make_soup(pattern)
         shift = self._find_centring_shift(part, body)
+        if part.crop:
+            body = _crop(body, part.crop, part.place)
         if any(shift):
             body = body.to_cells().moved(*shift)
-        if part.advance:
+        if part.advance < 0:
+            with errors_at(part.place):
+                body = rewind(
+                    body_of(colony_of(body, self.rule)).to_cells(), self.rule, -part.advance
+                )
+        elif part.advance:
             body = body_of(evolve(colony_of(body, self.rule), part.advance, memory=self.memory))
         if part.flip or part.rotate or part.at:
             return _transform_cells(body.to_cells(), part)
@@ -116,7 +124,9 @@ class ColonyBuilder:
             pattern = part.pattern
             if isinstance(pattern, Pattern) and pattern.metadata.markings and not part.advance:
                 shift = self._find_centring_shift(part, body_of(pattern.colony))
-                markings.append(_transform_cells(pattern.metadata.markings.moved(*shift), part))
+                marked = pattern.metadata.markings
+                marked = marked.within(part.crop) if part.crop else marked
+                markings.append(_transform_cells(marked.moved(*shift), part))
         return Cells.union(markings) if markings else None
 
     def _find_centring_shift(self, part: Part, body: Body) -> Cell:
@@ -126,6 +136,18 @@ class ColonyBuilder:
         """
         is_placed = part.cells is not None or part.at is not None
         return (0, 0) if is_placed else find_centring_shift(self.rule.topology, body)
+
+
+def _crop(body: Body, box: Box, place: Place) -> Cells:
+    """Return a pattern's cells within a box, and refuse a box that holds none."""
+    whole = body.box or box
+    overlap = Box(
+        max(box.x0, whole.x0), min(box.x1, whole.x1), max(box.y0, whole.y0), min(box.y1, whole.y1)
+    )
+    if min(overlap.width, overlap.height) > 0 and (cells := body.within(overlap)).population:
+        return cells
+    cause = f"crop: there is no live cell in {box}; before it is moved, the pattern lies in {whole}"
+    raise InputError(Problem(cause, place))
 
 
 def _transform_cells(cells: Cells, part: Part) -> Cells:

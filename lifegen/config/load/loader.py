@@ -5,13 +5,15 @@ Its top level, its scenes and their panels are then validated, and resolved once
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from lifegen.base.errors import InputError, Place, error_location
 from lifegen.base.files import make_name_readable
 from lifegen.config.assets.builder import ColonyBuilder
+from lifegen.config.load import sweeps
 from lifegen.config.load.dark import make_dark_twin
-from lifegen.config.load.panels import make_builder
+from lifegen.config.load.panels import expand_varied_panels, make_builder
 from lifegen.config.load.scenes import SceneReader, find_selected_scene, link_scenes
 from lifegen.config.load.sources import TreeReader
 from lifegen.config.load.streams import has_streams, take_boards
@@ -27,7 +29,8 @@ from lifegen.config.tree import LocatedDict, Places, merge_trees
 def load(source: Any, overrides: Sequence[LocatedDict] = ()) -> Config:
     """Load a config file, pattern file, pattern name, mapping, colony or loaded config.
 
-    The overrides are merged over its settings, in order.
+    The overrides are merged over its settings, in order. A config with `vary` is loaded as its
+    first variant, and `load_variant` then gives any of them.
     """
     config = load_without_name_checks(source, overrides)
     check_names(config)
@@ -42,28 +45,61 @@ def load_without_name_checks(source: Any, overrides: Sequence[LocatedDict] = ())
     """
     if isinstance(source, Config) and not any(overrides):
         return source
-    config = _read_config(source, overrides)
+    return _load(source, overrides)
+
+
+def count_variants(config: Config) -> int:
+    """Return how many configs one stands for, which is 1 unless it is a sweep."""
+    origin = config.origin
+    axes = sweeps.read_axes(origin.as_typed) if origin.as_typed and origin.is_sweep else []
+    return sweeps.count_variants(axes)
+
+
+def load_variant(config: Config, number: int) -> Config:
+    """Return a sweep's nth variant, counting from 0, without the checks of `check_names`.
+
+    Any other config is its own only variant.
+    """
+    return _load(config, (), number) if config.origin.is_sweep else config
+
+
+def _load(source: Any, overrides: Sequence[LocatedDict], variant: int | None = None) -> Config:
+    """Return a source's config, or raise an InputError that lists all of its mistakes."""
+    reader = TreeReader()
+    label = ""
+    with reader.collect_problems():
+        tree, label, stem, is_file, fields = reader.open(source)
+        for override in overrides:
+            tree = sweeps.merge_settings(tree, reader.apply_extends(override))
+        origin = Origin(label, stem, is_file, tree, reader.context, fields or {})
+        config = _build_config(reader, _apply_vary(reader, origin, variant))
+    if reader.problems or not config:
+        # Each scene validates the keys that it inherits, so one mistake can be found many times.
+        unique_problems = dict.fromkeys([*reader.problems, *reader.context.find_unknown_names()])
+        with error_location(label):
+            raise InputError(*sorted(unique_problems, key=lambda problem: problem.place))
     if has_streams(config.spec):
         check_names(config)  # A misspelt colour must not cost the user a long simulation.
         take_boards(config.spec)
     return config
 
 
-def _read_config(source: Any, overrides: Sequence[LocatedDict]) -> Config:
-    """Return a source's config, or raise an InputError that lists all of its mistakes."""
-    reader = TreeReader()
-    label = ""
-    with reader.collect_problems():
-        tree, label, stem, is_file = reader.open(source)
-        for override in overrides:
-            tree = merge_trees(tree, reader.apply_extends(override))
-        config = _build_config(reader, Origin(label, stem, is_file, tree, reader.context))
-        if config and not reader.problems:
-            return config
-    # Each scene validates the keys that it inherits, so one mistake can be found many times.
-    unique_problems = dict.fromkeys([*reader.problems, *reader.context.find_unknown_names()])
-    with error_location(label):
-        raise InputError(*sorted(unique_problems, key=lambda problem: problem.place))
+def _apply_vary(reader: TreeReader, origin: Origin, number: int | None) -> Origin:
+    """Return an origin whose tree has no `vary`, but the keys of one variant or a panel for each.
+
+    With no `number` it is the first variant, which then stands for the whole sweep.
+    """
+    axes = sweeps.read_axes(origin.tree)
+    tree = origin.tree.without("vary")
+    if (with_panels := expand_varied_panels(tree, axes)) is not None:
+        return replace(origin, tree=with_panels, as_typed=origin.tree)
+    if not axes:
+        return replace(origin, tree=tree)
+    variant = sweeps.choose_variant(axes, number or 0)
+    tree = merge_trees(tree, reader.apply_extends(variant.override))
+    tree = sweeps.fill_texts(tree, variant.fields)
+    as_typed = origin.tree if number is None else None
+    return replace(origin, tree=tree, fields=variant.fields, as_typed=as_typed)
 
 
 def check_names(config: Config) -> None:

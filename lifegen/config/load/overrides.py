@@ -4,13 +4,12 @@ They come from `--set` and `-o` on the command line, and from the arguments of t
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, quote_value
-from lifegen.config.model import Config
 from lifegen.config.schema.output import Output
 from lifegen.config.schema.style import Style
 from lifegen.config.tree import (
@@ -38,11 +37,11 @@ def override_from_assignment(assignment: str) -> LocatedDict:
         raise InputError(f"--set takes key.path=VALUE, not {quote_value(assignment)}")
     label = f"--set {dotted}"
     is_prose = path[-1] in _PROSE_KEYS and not _TIMED_TEXTS.match(typed)
-    value = _parse_value(typed, label, is_prose)
-    return nest_value([*_find_section(path[0]), *path], value, Place(label))
+    value = _parse_value(typed, label, is_prose, normalise_key(path[-1]))
+    return nest_value(add_section(path), value, Place(label))
 
 
-def _parse_value(typed: str, label: str, is_prose: bool) -> Any:
+def _parse_value(typed: str, label: str, is_prose: bool, key: str) -> Any:
     """Parse a value as YAML, unless it is a `#` colour or unquoted prose.
 
     On a command line `#` starts no comment, and the shell has already taken the quotes.
@@ -51,7 +50,7 @@ def _parse_value(typed: str, label: str, is_prose: bool) -> Any:
     is_null = typed in ("", "null")
     if typed.startswith("#") or (is_prose and not is_quoted and not is_null):
         return LocatedText(typed).at(Place(label))
-    value, problems = parse_yaml(typed, label, Path())
+    value, problems = parse_yaml(typed, label, Path(), key=key)
     if problems:
         raise InputError(*problems)
     return value
@@ -61,16 +60,14 @@ def override_from_keywords(keywords: Mapping[str, Any]) -> LocatedDict:
     """Convert Python keywords, where `fps=10` is short for `output={"fps": 10}`."""
     tree = LocatedDict()
     for key, value in as_tree(keywords).items():
-        tree = merge_trees(tree, nest_value([*_find_section(key), key], value))
+        tree = merge_trees(tree, nest_value(add_section([key]), value))
     return tree
 
 
-def _find_section(key: str) -> list[str]:
-    """Return the section, if any, that a key may be given without, as `theme` is `style.theme`."""
-    name = normalise_key(key)
-    if name in Config.key_names():
-        return []
-    return [section for section, model in _SECTIONS.items() if name in model.key_names()]
+def add_section(path: Sequence[str]) -> tuple[str, ...]:
+    """Return a key's whole path, if it was given without its section, as `theme` may be."""
+    name = normalise_key(path[0])
+    return *(section for section, model in _SECTIONS.items() if name in model.key_names()), *path
 
 
 def override_from_paths(paths: Any) -> LocatedDict:

@@ -4,14 +4,17 @@ Each panel's own keys are merged over those of its scene, validated, and resolve
 A scene that lists no panels is its own only panel.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Place, Problem, errors_at
+from lifegen.base.errors import InputError, Problem, errors_at
 from lifegen.config.assets.builder import ColonyBuilder, choose_rule
+from lifegen.config.fields import CAPTION_FIELDS, list_fields
+from lifegen.config.load import sweeps
 from lifegen.config.load.sources import TreeReader
+from lifegen.config.load.sweeps import Axis, Variant
 from lifegen.config.model import Config
 from lifegen.config.schema import values
 from lifegen.config.schema.pace import Pace
@@ -21,12 +24,14 @@ from lifegen.config.schema.style import Style
 from lifegen.config.spec import PanelSpec
 from lifegen.config.tree import (
     LocatedDict,
+    LocatedList,
     Places,
     as_tree,
     input_error_at,
     locate,
     merge_trees,
     nest_value,
+    place_of,
 )
 
 # The keys that a panel may give itself, and those that it takes from its scene.
@@ -78,11 +83,12 @@ def list_panel_trees(
         return []
     with errors_at(locate(scene_tree, ["panels"])):
         if isinstance(typed, Mapping):
-            colony = (scene_tree if gives_cells(scene_tree) else top_tree).only("colony")
-            typed = _expand_shorthand(as_tree(typed), colony)
+            typed = _expand_shorthand(as_tree(typed), scene_tree, top_tree)
         items = list(typed) if values.is_list(typed) else []
         if not 1 <= len(items) <= limits.PANELS:
-            wanted = f"a list of 1 to {limits.PANELS} panels, or lists such as {{start: [0, 1]}}"
+            wanted = (
+                f"a list of 1 to {limits.PANELS} panels, lists such as {{start: [0, 1]}}, or vary"
+            )
             raise InputError(f"panels: expected {wanted}")
         return [_read_own_tree(reader, item) for item in items]
 
@@ -101,49 +107,122 @@ def copy_cells(settings: Settings, scene: Scene) -> Scene:
     return scene.model_copy(update={"boards": settings.boards, "parts": settings.parts})
 
 
-def _expand_shorthand(shorthand: LocatedDict, colony: LocatedDict) -> list[LocatedDict]:
+def expand_varied_panels(tree: LocatedDict, axes: Sequence[Axis]) -> LocatedDict | None:
+    """Return a config with a list in place of each `panels: vary`, or None if it has none."""
+    scenes = tree["scenes"] if values.is_list(tree.get("scenes")) else []
+    if not any(map(_has_varied_panels, [tree, *scenes])):
+        return None
+    expanded: LocatedDict = _list_varied_panels(tree, tree, axes).clone()
+    if scenes:
+        items = (_list_varied_panels(scene, tree, axes) for scene in scenes)
+        expanded["scenes"] = LocatedList(items, locate(tree, ["scenes"]))
+    return expanded
+
+
+def _has_varied_panels(scene: Any) -> bool:
+    return isinstance(scene, LocatedDict) and values.word_of(scene.get("panels")) == "vary"
+
+
+def _list_varied_panels(scene: Any, top_tree: LocatedDict, axes: Sequence[Axis]) -> Any:
+    """Return a scene with a panel for each variant, and with titles that tell them apart."""
+    if not _has_varied_panels(scene):
+        return scene
+    count = sweeps.count_variants(axes)
+    if not axes:
+        cause = "this needs a `vary` at the top level, such as `vary: {rule: [Life, HighLife]}`"
+        raise input_error_at(scene["panels"], f"panels: {cause}")
+    if count > limits.PANELS:
+        cause = f"`vary` makes {count:,} variants, and the limit is {limits.PANELS} panels"
+        raise input_error_at(scene["panels"], f"panels: {cause}")
+    variants = [sweeps.choose_variant(axes, number) for number in range(count)]
+    panels = _make_panel_trees(axes, variants, scene, top_tree)
+    titles = [[_make_title(*entry) for entry in variant.fields.items()] for variant in variants]
+    layout: dict[str, Any] = {}
+    if len(axes) > 1:
+        columns = len(axes[-1].values)
+        layout["column_titles"] = [title[-1] for title in titles[:columns]]
+        layout["row_titles"] = [", ".join(title[:-1]) for title in titles[::columns]]
+    elif not _shows_field(_find_caption(scene, top_tree), axes[0].field):
+        headed = (nest_value(["style", "title"], title) for (title,) in titles)
+        panels = list(map(merge_trees, headed, panels))
+    defaults = merge_trees(as_tree({"layout": layout} if layout else {}), top_tree.only("layout"))
+    defaults.place = scene.place
+    expanded = merge_trees(defaults, scene)
+    expanded["panels"] = LocatedList(panels, place_of(scene["panels"]))
+    return expanded
+
+
+def _make_title(field: str, value: str) -> str:
+    """Return the words over one value of a key. A number means little without its key."""
+    if field == "start":
+        return f"Generation {value}"
+    is_bare = values.as_number(value) is not None or values.as_boolean(value) is not None
+    return f"{field} = {value}" if is_bare or value.startswith("[") else value
+
+
+def _find_caption(scene: LocatedDict, top_tree: LocatedDict) -> LocatedDict:
+    """Return a tree with just the caption that a scene has or inherits, and its `math`."""
+    style = merge_trees(top_tree.only("style"), scene.only("style")).get("style")
+    if not isinstance(style, LocatedDict):
+        return LocatedDict()
+    return nest_value(["style"], style.only("caption", "math"))
+
+
+def _shows_field(caption: LocatedDict, field: str) -> bool:
+    same_facts = {"start": "generation", "colony": "name"}
+    return bool({field, same_facts.get(field)} & set(list_fields(str(caption))))
+
+
+def _expand_shorthand(
+    shorthand: LocatedDict, scene: LocatedDict, top_tree: LocatedDict
+) -> list[LocatedDict]:
     """Expand `{start: [0, 1]}` to `[{start: 0}, {start: 1}]`.
 
-    A value that is not a list is given to every panel. A key such as `colony.soup.seed` changes
-    the `colony` that the panels would otherwise share.
+    Unlike those of `vary`, the lists go in step. A value that is not a list is for every panel.
     """
-    entries = list(_flatten_shorthand(shorthand))
-    lengths = sorted({len(typed) for _, typed, _ in entries if isinstance(typed, list)})
+    entries = list(sweeps.flatten_keys(shorthand, _is_section))
+    lists = {
+        path: sweeps.list_values(typed, "panels", limits.PANELS)
+        for path, typed, _ in entries
+        # Within a part, `at: [1, 2]` is one value.
+        if path[0] != "colony" or path[-1] in _SINGLE_PART_KEYS or ".".join(path) in shorthand
+    }
+    lengths = sorted({len(listed) for listed in lists.values() if listed})
     if len(lengths) > 1:
         counts = " and ".join(map(str, lengths))
         raise input_error_at(shorthand, f"panels: the lists must be of one length, not {counts}")
-    panel_count = lengths[0] if lengths else 0
-    changes_colony = any(path[0] == "colony" and len(path) > 1 for path, _, _ in entries)
+    count = max(lengths, default=0)
+    axes = [Axis(path, lists.get(path) or [typed] * count, place) for path, typed, place in entries]
+    variants = [Variant.of(axes, [number] * len(axes)) for number in range(count)]
+    for variant in variants:
+        for field in CAPTION_FIELDS:  # Each panel fills these in from what it shows.
+            variant.fields.pop(field, None)
+    return _make_panel_trees(axes, variants, scene, top_tree)
+
+
+def _make_panel_trees(
+    axes: Sequence[Axis], variants: Sequence[Variant], scene: LocatedDict, top_tree: LocatedDict
+) -> list[LocatedDict]:
+    """Return each variant as the keys of a panel, with any caption or name that shows its values.
+
+    A key such as `colony.soup.seed` changes the `colony` that the panels would otherwise share.
+    """
+    colony = (scene if gives_cells(scene) else top_tree).only("colony")
+    changes_colony = any(axis.path[0] == "colony" and len(axis.path) > 1 for axis in axes)
+    caption = _find_caption(scene, top_tree)
+    name = (scene if scene.has_value("name") else top_tree).only("name")
     panels = []
-    for index in range(panel_count):
-        panel = merge_trees(
-            LocatedDict(shorthand.place), colony if changes_colony else LocatedDict()
-        )
-        for path, typed, key_place in entries:
-            value = typed[index] if isinstance(typed, list) else typed
-            if isinstance(value, Mapping):
-                value = as_tree(value)
-            panel = merge_trees(panel, nest_value(path, value, key_place))
-        panels.append(panel)
+    for override, fields in variants:
+        shared = [colony] if changes_colony else []
+        shared += [texts for texts in (caption, name) if fields.keys() & list_fields(str(texts))]
+        panel = reduce(merge_trees, [*shared, override], LocatedDict(override.place))
+        panels.append(sweeps.fill_texts(panel, fields))
     return panels
 
 
-def _flatten_shorthand(
-    shorthand: LocatedDict, *parents: str
-) -> Iterator[tuple[Sequence[str], Any, Place | None]]:
-    """Yield the path, the value and the place of each key, and of those nested in a section."""
-    for name, value in shorthand.items():
-        path = (*parents, *name.split("."))
-        is_in_part = path[0] == "colony" and len(path) > 1
-        may_be_list = not is_in_part or path[-1] in _SINGLE_PART_KEYS or "." in name
-        if isinstance(value, LocatedDict) and (path == ("style",) or _varies_part(path, value)):
-            yield from _flatten_shorthand(value, *path)
-        elif isinstance(value, list | tuple | range):
-            # One item beyond the limit is enough for a huge range to be refused.
-            items = list(islice(value, limits.PANELS + 1))
-            yield path, items if may_be_list else tuple(items), shorthand.key_places.get(name)
-        else:
-            yield path, value, shorthand.key_places.get(name)
+def _is_section(path: Sequence[str], keys: LocatedDict) -> bool:
+    """Return whether a mapping in the shorthand holds lists, as opposed to being one value."""
+    return path == ("style",) or _varies_part(path, keys)
 
 
 def _varies_part(path: Sequence[str], keys: LocatedDict) -> bool:

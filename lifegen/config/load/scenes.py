@@ -23,6 +23,7 @@ from lifegen.base.errors import (
 )
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.assets.formulas import FORMULA, Formula
+from lifegen.config.fields import CAPTION_FIELDS, fill_fields
 from lifegen.config.load.panels import (
     all_give_cells,
     copy_cells,
@@ -40,12 +41,11 @@ from lifegen.config.schema.output import Output
 from lifegen.config.schema.pace import USUAL_FPS
 from lifegen.config.schema.section import validate_as
 from lifegen.config.schema.settings import Scene, Settings, pace_of
-from lifegen.config.schema.style import fill_caption
 from lifegen.config.spec import Narration, SceneSpec
 from lifegen.config.timing import FilmClock, resolve_timing
 from lifegen.config.tree import LocatedDict, Places, as_tree, input_error_at, locate, merge_trees
 
-_TOP_LEVEL_ONLY = ("output", "scenes", "scene", "poster")
+_TOP_LEVEL_ONLY = ("output", "scenes", "scene", "poster", "vary")
 _INHERITED_BY_EVERY_SCENE = ("style", "layout", "engine", "memory")
 # A scene that carries on gets these from the scene before, and not from the top level.
 _INHERITED_BY_NEW_COLONY = ("rule", "start", "plot_range", "panels")
@@ -198,6 +198,8 @@ class SceneReader:
             inherited = merge_trees(inherited, self._carried_keys)
         if "panels" in own_tree:
             inherited = inherited.without("panels")
+            if isinstance(layout := inherited.get("layout"), LocatedDict):
+                inherited["layout"] = layout.without("row_titles", "column_titles")
         inherited.place = own_tree.place
         return merge_trees(inherited, own_tree)
 
@@ -307,7 +309,7 @@ def _list_texts(keys: Scene) -> Iterator[tuple[list[str | int], str | None]]:
     for index, title in enumerate(keys.style.titles):
         yield ["style", "title", index], title.text
     for index, caption in enumerate(keys.style.captions):
-        filled = fill_caption(caption.text, generation=1, population=1, name="a", rule="B3/S23")
+        filled = fill_fields(caption.text, dict.fromkeys(CAPTION_FIELDS, 1))
         yield ["style", "caption", index], filled
     for index, label in enumerate(keys.style.labels):
         yield ["style", "labels", index, "text"], label.text

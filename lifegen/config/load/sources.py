@@ -21,10 +21,11 @@ from lifegen.boards.files import SUFFIXES as BOARD_SUFFIXES
 from lifegen.config import themes
 from lifegen.config.assets.files import find_input_file
 from lifegen.config.assets.patterns import FileContents, form_of
+from lifegen.config.load.sweeps import merge_settings
 from lifegen.config.model import Config
 from lifegen.config.schema import values
 from lifegen.config.schema.section import ValidationContext
-from lifegen.config.tree import LocatedDict, as_tree, input_error_at, merge_trees, nest_value
+from lifegen.config.tree import LocatedDict, as_tree, input_error_at, nest_value
 from lifegen.config.yaml_text import expect_mapping, parse_yaml
 from lifegen.patterns import catalogue, picture
 from lifegen.patterns.files import is_pattern
@@ -59,6 +60,7 @@ class OpenedSource(NamedTuple):
     label: str = ""  # its name in messages
     stem: str = _DEFAULT_STEM  # what its outputs are called by default
     is_file: bool = False  # whether it is a YAML file
+    fields: dict[str, str] | None = None  # if it is one variant of a sweep
 
 
 def stem_of(path: Path) -> str:
@@ -87,11 +89,16 @@ class TreeReader:
 
     def open(self, source: Any) -> OpenedSource:
         """Read a source of any kind, with its `extends` applied."""
+        if isinstance(source, OpenedSource):
+            return source
         if isinstance(source, Config):
             origin = source.origin
             self.context.inputs += origin.inputs
             self.context.boards_in_memory |= origin.context.boards_in_memory
-            return OpenedSource(origin.tree, origin.source, origin.stem, origin.is_file)
+            if origin.is_sweep:  # Its variants need not each survey the same boards again.
+                self.context.board_files |= origin.context.board_files
+            tree = origin.as_typed or origin.tree
+            return OpenedSource(tree, origin.source, origin.stem, origin.is_file, origin.fields)
         if isinstance(source, Mapping):
             return OpenedSource(self.apply_extends(as_tree(source)))
         if isinstance(source, FileContents):
@@ -126,7 +133,7 @@ class TreeReader:
             message = f"extends: a chain is limited to {limits.CONFIG_DEPTH} files"
             raise input_error_at(name, message)
         base = self.apply_extends(self._read_file(path, _CONFIG_EXAMPLE), (*chain, path))
-        merged = merge_trees(base, tree.without("extends"))
+        merged = merge_settings(base, tree.without("extends"))
         merged.place = tree.place
         return merged
 

@@ -37,15 +37,18 @@ def _parse_box(value: Any) -> tuple[Extent, Extent]:
 
 
 def _parse_cell_boxes(value: Any) -> tuple[Box, ...]:
-    """Parse one box or a list of boxes. Each becomes the cells whose centres it contains."""
+    """Parse one box or a list of boxes."""
     items = list(value) if _is_list_of_boxes(value) else [value]
     if len(items) > limits.REMOVED_BOXES:
         cause = f"there are {len(items):,} boxes, and the limit is {limits.REMOVED_BOXES:,}"
         raise input_error_at(value, cause)
-    return tuple(
-        Box(math.ceil(x0), math.floor(x1), math.ceil(y0), math.floor(y1))
-        for (x0, x1), (y0, y1) in map(_parse_box, items)
-    )
+    return tuple(map(_parse_cell_box, items))
+
+
+def _parse_cell_box(value: Any) -> Box:
+    """Parse a box, as the cells whose centres it contains."""
+    (x0, x1), (y0, y1) = _parse_box(value)
+    return Box(math.ceil(x0), math.floor(x1), math.ceil(y0), math.floor(y1))
 
 
 def _is_list_of_boxes(value: Any) -> bool:
@@ -61,6 +64,7 @@ def _is_list_of_boxes(value: Any) -> bool:
 
 
 LabelBox = Annotated[tuple[Extent, Extent] | None, parsed_by(_parse_box, _Extents)]
+CellBox = Annotated[Box, parsed_by(_parse_cell_box, _Extents)]
 CellBoxes = Annotated[tuple[Box, ...], parsed_by(_parse_cell_boxes, _Extents | list[_Extents])]
 
 

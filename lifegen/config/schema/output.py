@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 else:  # A type checker cannot follow a Literal that is computed.
     Format = Literal[tuple(FORMATS)]
 
-_ANY_STEM = "*"  # begins a file's name, and is later replaced by the source's name
+ANY_STEM = "*"  # begins a file's name, and is later replaced by the source's name
 # Matches `%04d` or `%d`, but not a `%d` before a letter, as in `35%density`.
 _FRAME_NUMBER = re.compile(r"%0\dd|%d(?![^\W\d_])")
 _ONLY_PNG_IS_NUMBERED = (
@@ -90,7 +90,7 @@ def name_after_source(path: Path) -> Path:
     """Return a path in the same folder and format, but with `*` for the source's name."""
     number = _FRAME_NUMBER.search(path.name)
     ending = f"-{number[0]}" if number else ""
-    return path.with_name(f"{_ANY_STEM}{ending}{path.suffix}")
+    return path.with_name(f"{ANY_STEM}{ending}{path.suffix}")
 
 
 def _parse_path(value: Any) -> Path:
@@ -98,7 +98,7 @@ def _parse_path(value: Any) -> Path:
         raise values.wrong_value_error(value, "a path")
     path = expand_path(os.fspath(value))
     if is_folder_path(str(value)):
-        return path / _ANY_STEM
+        return path / ANY_STEM
     if path.name in ("", "..") or (path.suffix and format_of(path) not in FORMATS):
         hint = did_you_mean(format_of(path), FORMATS, f"use one of {', '.join(FORMATS)}")
         message = f"the suffix of {quote_value(str(value))} is not a known format{hint}"
@@ -215,18 +215,19 @@ class Output(Section):
             return 0 if self.loop else 1
         return self.loop
 
-    def targets(self, stem: str) -> list[Target]:
-        """Return the files that `path` and `format` ask for. `stem` names those in a folder."""
+    def targets(self, stem: str, rename: Callable[[Path], Path] = Path) -> list[Target]:
+        """Return the files that `path` and `format` ask for.
+
+        Each path goes through `rename`, and `stem` then names those that are only a folder.
+        """
         targets = []
-        for path in self.path or [Path("output", _ANY_STEM)]:
-            is_numbered = bool(_FRAME_NUMBER.search(path.name))  # as typed, not in a source's stem
-            name = path.name
-            if name.startswith(_ANY_STEM):
-                name = stem + name.removeprefix(_ANY_STEM)
-            formats = [format_of(path)] if path.suffix else (self.format or ["mp4"])
-            for format in formats:
-                full_path = path.with_name(name if path.suffix else f"{name}.{format}")
-                targets.append(Target(full_path, FORMATS[format], is_sequence=is_numbered))
+        for given in self.path or [Path("output", ANY_STEM)]:
+            is_numbered = bool(_FRAME_NUMBER.search(given.name))  # as typed, not in a source's stem
+            for format in [format_of(given)] if given.suffix else (self.format or ["mp4"]):
+                path = rename(given if given.suffix else given.with_suffix(f".{format}"))
+                if path.name.startswith(ANY_STEM):
+                    path = path.with_name(stem + path.name.removeprefix(ANY_STEM))
+                targets.append(Target(path, FORMATS[format], is_sequence=is_numbered))
         return list(dict.fromkeys(targets))
 
     def has_budget_for(self, suffix: str) -> bool:

@@ -16,13 +16,14 @@ import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
 
 from lifegen.base import limits
-from lifegen.base.errors import InputError, Problem, error_location
+from lifegen.base.errors import InputError, Place, Problem, error_location
 from lifegen.config.assets import patterns
 from lifegen.config.assets.patterns import FileContents, Pattern
 from lifegen.config.schema import values
+from lifegen.config.schema.boxes import CellBox
 from lifegen.config.schema.colours import Colour
 from lifegen.config.schema.section import Section, ValidationContext, key, validate_as
-from lifegen.config.schema.values import CellPosition, Choice, Flag, Generation, between
+from lifegen.config.schema.values import CellPosition, Choice, Flag, between
 from lifegen.config.tree import (
     BARE_PART,
     PART_FORMS,
@@ -108,7 +109,12 @@ class Part(Section):
     invert: Flag = key(
         False, "Make live cells of a picture's light pixels, instead of its dark ones."
     )
-    advance: Generation = key(0, "Run the part on its own for this many generations.")
+    crop: CellBox | None = key(None, "Keep only the cells in the box `[[x0, x1], [y0, y1]]`.")
+    advance: Annotated[int, between(-limits.GENERATION, limits.GENERATION)] = key(
+        0,
+        "Run the part on its own for this many generations. A negative number runs its ships and "
+        "oscillators backwards.",
+    )
     flip: Choice[Literal["x", "y"]] | None = key(
         None, "Mirror the part. `x` swaps left and right, and `y` swaps top and bottom."
     )
@@ -120,6 +126,13 @@ class Part(Section):
         None, "The colour of its cells. Cells that are born from them inherit it."
     )
     label: values.DrawnText | None = key(None, "What `style.legend` calls it.")
+
+    _place: Place = Place()
+
+    @property
+    def place(self) -> Place:
+        """Where it was typed, for the mistakes that show only when it is built."""
+        return self._place
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
@@ -220,6 +233,7 @@ def _parse_parts(value: Any, info: ValidationInfo) -> tuple[Part, ...]:
     for item in items:
         try:
             part = _parse_part(item, context)
+            part._place = place_of(item)
             parts.append(part)
             population += part.pattern.population
             if isinstance(part.pattern, Pattern):

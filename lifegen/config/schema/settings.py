@@ -4,7 +4,7 @@ It also has the models of two small sections: `Expect` for `expect`, and `Arrang
 """
 
 from fractions import Fraction
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -26,7 +26,7 @@ from lifegen.life.universe import EngineName
 from lifegen.rules.rule import Rule
 
 # What the JSON Schema accepts as `panels`.
-_Panels = list[dict[str, Any]] | dict[str, Any]
+_Panels = list[dict[str, Any]] | dict[str, Any] | Literal["vary"]
 
 
 class Expect(Section):
@@ -38,6 +38,12 @@ class Expect(Section):
         None, "How far it moves in one period, as `[dx, dy]`."
     )
     population: Generation | None = key(None, "How many live cells it starts with.")
+    settles_at: Generation | None = key(None, "The generation at which it settles or dies.")
+    leaves: dict[str, Generation] | None = key(
+        None, "The objects that it settles into, as in `{blinker: 4}`."
+    )
+    rotor: Generation | None = key(None, "How many cells of an oscillator change.")
+    stator: Generation | None = key(None, "How many cells of an oscillator are always alive.")
 
 
 class Arrangement(Section):
@@ -46,6 +52,8 @@ class Arrangement(Section):
     columns: OrAuto[Annotated[int, values.between(1, limits.PANELS)]] = key(
         None, "The number of panels in a row.", "auto"
     )
+    column_titles: OneOrMore[DrawnText] = key((), "The words above each column of panels.")
+    row_titles: OneOrMore[DrawnText] = key((), "The words beside each row of panels.")
     gap: OrAuto[Annotated[Fraction, values.between(0, 1)]] = key(
         None, "The space between panels, as a fraction of the picture's shorter side.", "auto"
     )
@@ -135,7 +143,8 @@ class Settings(Section):
         (),
         "A list of panels, each with its own `colony` or `boards`, `rule`, `start`, `plot_range`, "
         "`style`, `name` or `expect`. "
-        "`{start: [0, 1]}` is short for `[{start: 0}, {start: 1}]`.",
+        "`{start: [0, 1]}` is short for `[{start: 0}, {start: 1}]`. "
+        "`vary` makes a panel of each variant.",
     )
     layout: Arrangement = Field(
         default_factory=Arrangement.model_construct, description="How the panels are laid out."
@@ -151,7 +160,7 @@ class Settings(Section):
 class Scene(Settings):
     """A stretch of a film.
 
-    It can also have any top-level key but `output`, `scenes`, `scene` and `poster`.
+    It can also have any top-level key but `output`, `scenes`, `scene`, `poster` and `vary`.
     """
 
     card: DrawnText | None = key(None, "Large centred text. A scene with a card shows no cells.")

@@ -1,6 +1,5 @@
-"""Defines `Style`, the model of a config's `style` section, and fills in a caption's fields."""
+"""Defines `Style`, the model of a config's `style` section."""
 
-import re
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
@@ -17,9 +16,6 @@ from lifegen.config.schema.section import Section, key
 from lifegen.config.schema.values import Choice, Flag, OneOrMore, OrAuto, between
 
 OLDEST_COLOURED_AGE = 32  # generations after which a cell's colour stops changing
-CAPTION_FIELDS = ("generation", "population", "name", "rule")
-# Matches `{name}`, `{population:,}` or `{generation:04d}`. The groups are the name and the format.
-CAPTION_FIELD = re.compile(r"\{(" + "|".join(CAPTION_FIELDS) + r")(?::(,|0?\d{1,2},?)d?)?\}")
 
 
 class GridLines(Section):
@@ -58,23 +54,6 @@ _Graph = Annotated[Flag | Choice[Literal["only"]], values.expecting("true, false
 _Grid = Annotated[
     Flag | GridLines, values.expecting("true, false or lines such as {x: [0, 5], y: [0]}")
 ]
-
-
-def fill_caption(caption: str, has_math: bool = False, **fields: str | int) -> str:
-    """Return a caption with its fields, such as `{generation}`, filled in.
-
-    A number may have `:,` or a width, as in Python. Any other braces stay as typed. With
-    `has_math`, a dollar sign in a name is escaped, so that it starts no formula.
-    """
-
-    def fill(match: re.Match[str]) -> str:
-        name, number_format = match.groups()
-        value = fields[name]
-        if isinstance(value, int):
-            return format(value, number_format or "")
-        return value.replace("$", r"\$") if has_math else value
-
-    return CAPTION_FIELD.sub(fill, caption)
 
 
 class Style(Section):

@@ -8,7 +8,8 @@ from typing import NamedTuple, Protocol
 
 from lifegen.base.subtitles import merge_overlapping_cues
 from lifegen.config.assets.fonts import FontFile
-from lifegen.config.schema.style import Style, fill_caption
+from lifegen.config.fields import fill_fields
+from lifegen.config.schema.style import Style
 from lifegen.config.spec import FilmSpec, PanelSpec, SceneSpec
 from lifegen.plan.layout.metrics import (
     LINE_HEIGHT,
@@ -188,11 +189,10 @@ def _group_into_sequences(scenes: Sequence[SceneSpec]) -> list[list[SceneSpec]]:
 def _fill_with_typical_values(caption: str, panel: PanelSpec, film: FilmSpec) -> str:
     """Fill in a caption's fields before the colony has been run."""
     builder = panel.builder
-    return fill_caption(
-        caption,
-        has_math=panel.style.math,
-        generation=_TYPICAL_NUMBER,
-        population=_TYPICAL_NUMBER,
-        name=panel.name or (builder and builder.metadata.name) or film.name,
-        rule=str(panel.rule or (builder and builder.rule) or CONWAY),
-    )
+    fields: dict[str, str | float] = {
+        "generation": _TYPICAL_NUMBER,
+        "population": _TYPICAL_NUMBER,
+        "name": panel.name or (builder and builder.metadata.name) or film.name,
+        "rule": str(panel.rule or (builder and builder.rule) or CONWAY),
+    }
+    return fill_fields(caption, fields, panel.style.math)

@@ -45,6 +45,7 @@ class Hints:
     comes_to_rest: bool = False  # Its story ends at `settles_at`.
     leaves_ash: bool = False  # Something is still there to see after that.
     is_made_of_streams: bool = False  # What flies away is the point of it, as in a breeder.
+    is_built: bool = False  # Other objects first collide to make the gun or puffer that it becomes.
     adds_rows: bool = False  # Each generation is one more row of a picture, as in Wolfram's rules.
 
     story_length: int | None = None  # generations, if that is known from its rule alone

@@ -12,12 +12,12 @@ from lifegen.analysis.identity import (
     LONGEST_RUN,
     MOST_CELLS,
     describe_identity,
-    front_of,
+    details_of,
     identify_within,
-    stream_speed_of,
 )
 from lifegen.analysis.ships import GLIDER_PERIOD
 from lifegen.analysis.species import Kind
+from lifegen.analysis.syntheses import is_built_from_objects
 from lifegen.base import limits
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.life.cells import Cells
@@ -210,8 +210,9 @@ class LifeSource(FrameSource):
             period=identity.period,
             displacement=identity.displacement or (0, 0),
             settles_at=None if settles_at is None else segment.first_generation + settles_at,
-            stream_speed=stream_speed_of(identity),
-            front=front_of(identity),
+            stream_speed=details_of(identity).stream_speed,
+            front=details_of(identity).front,
+            is_built=within is None and is_built_from_objects(segment.colony, identity),
         )
 
     def find_stream_period(self, first: int, last: int) -> int | None:

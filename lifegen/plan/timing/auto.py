@@ -31,6 +31,7 @@ _LONGEST_STORY_WITH_STEP = 20_000  # frames
 _LONGEST_SLOW_STORY = 60  # frames
 _SLOW_STORY_FPS = Fraction(10)
 _USUAL_FRAMES = 240
+_SHORTEST_RUN_WHEN_BUILT = 120  # generations
 _USUAL_ROWS = 112  # A triangle of so many fills the usual 720 pixels, at 3 to a cell.
 _HOLD = (Fraction(1, 2), Fraction(2))  # seconds at each end of a story
 _LEAD_IN = 60  # frames
@@ -68,7 +69,8 @@ def find_needed_hints(request: TimingRequest, source: FrameSource) -> Hints:
     """Find out as much about a source as the automatic settings need, and no more."""
     pace = request.pace
     if not pace.has_length:
-        return source.find_hints()
+        hints = source.find_hints()
+        return _make_story_of_building(hints) if hints.is_built and request.start is None else hints
     if request.plot_range == "follow" and pace.generations and pace.generations > _LONG_SEARCH // 2:
         return source.find_hints(within=2 * pace.generations)  # It may be a breeder.
     fps = request.fps or pace.fps
@@ -82,6 +84,13 @@ def find_needed_hints(request: TimingRequest, source: FrameSource) -> Hints:
     if is_moving and pace.is_timed and speeds.may_strobe(pace, fps):
         return source.find_hints(_LONG_SEARCH, rendered)
     return NOTHING_KNOWN if request.fps else source.find_hints(_SHORT_SEARCH, rendered)
+
+
+def _make_story_of_building(hints: Hints) -> Hints:
+    """Return hints that show a gun or a puffer being built, and then running for a while."""
+    running = max(_SHORTEST_RUN_WHEN_BUILT, 4 * (hints.period or 1))
+    length = (hints.settles_at or 0) + running
+    return Hints(hints.description, is_made_of_streams=True, story_length=length)
 
 
 def choose_timeline(request: TimingRequest, hints: Hints, source: FrameSource) -> Timeline:

@@ -1,0 +1,218 @@
+"""Chooses the scenes that explain a synthesis, or a sheet of them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lifegen.analysis.census import find_objects
+from lifegen.analysis.identity import describe_identity, details_of
+from lifegen.analysis.measures import find_body_of_gun, find_extent
+from lifegen.analysis.objects import count_sightings, describe_counts
+from lifegen.analysis.species import Sighting
+from lifegen.analysis.syntheses import GROWING_KINDS, Reaction, find_end_of_reaction, rewind_objects
+from lifegen.explainer.scenes import (
+    GOLD,
+    GREEN,
+    Scene,
+    as_part,
+    as_range,
+    make_scene,
+    pace_with_ramp,
+    view_around,
+)
+from lifegen.life.cells import Cells
+from lifegen.life.colony import body_of
+from lifegen.life.evolution import evolve
+from lifegen.rules.rule import CONWAY
+
+# By the signs of a ship's displacement. What stays in place is white.
+_ARROWS_AND_COLOURS = {
+    (1, -1): ("↘", GOLD),
+    (-1, -1): ("↙", "#ff7a8a"),
+    (1, 1): ("↗", GREEN),
+    (-1, 1): ("↖", "#7cc4ff"),
+    (1, 0): ("→", "#c4a5ff"),
+    (-1, 0): ("←", "#ff9f43"),
+    (0, 1): ("↑", "#4de1e6"),
+    (0, -1): ("↓", "#f78fe0"),
+    (0, 0): ("", "#e8edf5"),
+}
+_REWINDINGS = (24, 16, 8, 4)  # generations; the first that works is used
+_SHORT_REWINDINGS = (12, 8, 4)  # for a sheet, where time is short
+_MOST_REACTIONS = 12
+_SECONDS_FOR_A_SHEET = 54  # for its reactions, after the whole of it has been shown
+_LONGEST_CLOSE_UP = 10  # seconds
+_UNKNOWN_LENGTH = 400  # generations of a reaction whose end was not found
+_WIDEST_STILL_VIEW = 90  # cells; in a wider reaction the camera moves in as the ships do
+
+
+def explain_synthesis(reaction: Reaction, title: str) -> Iterator[Scene]:
+    """Yield the scenes of one reaction: its ships, their collision, and its product."""
+    rewound, parts = _rewind_and_colour(reaction, _REWINDINGS, has_labels=True)
+    inputs = describe_counts(count_sightings(reaction.objects, CONWAY), most_kinds=3)
+    yield make_scene(
+        "The ships",
+        "The ships, run backwards so that they can be counted, and coloured by direction.",
+        f"It starts from {inputs}.",
+        colony=parts,
+        expect=_list_claims(reaction, rewound),
+        speed=0,
+        duration=4,
+        style={"title": title, "caption": _as_sentence(f"It starts from {inputs}"), "legend": True},
+    )
+    yield make_scene(
+        "The collision",
+        "A newborn cell takes the commonest colour among its neighbours.",
+        "Watch them collide.",
+        **pace_with_ramp(rewound + _find_length(reaction), seconds=20, first_speed=6),
+        plot_range=_view_of_collision(reaction, 0),
+        style={"title": "The collision", "caption": "Generation {generation:,}", "tween": 0.4},
+    )
+    if reaction.identity.kind == "unknown":
+        return
+    outcome = _describe_outcome(reaction, most_kinds=3)
+    period = reaction.identity.period or 1
+    is_growing = reaction.identity.kind in GROWING_KINDS
+    if reaction.identity.kind == "dies":  # A scene with no cells would show nothing.
+        return
+    yield make_scene(
+        "The product",
+        "What the collision leaves.",
+        outcome,
+        speed=min(120, max(15 if is_growing else 3, period // 3)),
+        duration=8 if is_growing else 6,
+        plot_range=_view_of_product(reaction),
+        style={
+            "title": "The product",
+            "caption": outcome,
+            "names": len(reaction.leaves or ()) > 1 or None,
+        },
+    )
+
+
+def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
+    """Yield a scene of the whole sheet, and then a close-up of each of its reactions."""
+    chosen = sorted(reactions, key=lambda reaction: not reaction.is_clean)[:_MOST_REACTIONS]
+    shown = [reaction for reaction in reactions if any(reaction is each for each in chosen)]
+    boxes = [box.grown(1) for each in shown if (box := body_of(each.colony).box)]
+    caption = f"A sheet of collisions. Here are {len(shown)}, each by itself."
+    yield make_scene(
+        "The sheet",
+        "The whole sheet, with a box around each collision that follows.",
+        caption,
+        speed=0,
+        duration=5,
+        style={
+            "title": title,
+            "caption": caption,
+            "labels": [
+                {"text": str(number), "box": as_range(box), "color": GOLD, "size": 0.7}
+                for number, box in enumerate(boxes, 1)
+            ],
+        },
+    )
+    seconds = min(_LONGEST_CLOSE_UP, _SECONDS_FOR_A_SHEET * 2 // len(shown) / 2)
+    for number, reaction in enumerate(shown, 1):
+        rewound, parts = _rewind_and_colour(reaction, _SHORT_REWINDINGS, has_labels=False)
+        length = rewound + _find_length(reaction)
+        outcome = _describe_outcome(reaction, most_kinds=2)
+        scene = make_scene(
+            f"Collision {number}",
+            "Each collision has a colony of its own, with its ships run backwards." * (number == 1),
+            outcome,
+            colony=parts,
+            expect=_list_claims(reaction, rewound),
+            generations=length + max(12, length // 2),  # The product stays for a third of the time.
+            duration=seconds,
+            plot_range=_view_of_collision(reaction, rewound // 4),
+            fade=0.3,
+            style={"title": f"Collision {number} of {len(shown)}", "caption": outcome},
+        )
+        scene.keys["duration"] = seconds  # Long words must not make the film run over a minute.
+        yield scene
+
+
+def _rewind_and_colour(
+    reaction: Reaction, rewindings: Sequence[int], has_labels: bool
+) -> tuple[int, list[dict[str, Any]]]:
+    """Return how far a reaction can be run backwards, and a part for each direction in it."""
+    rewound = next((n for n in rewindings if rewind_objects(reaction.objects, CONWAY, n)), 0)
+    groups: dict[tuple[int, int], list[Sighting]] = defaultdict(list)
+    for each in reaction.objects:
+        dx, dy = each.species.displacement
+        groups[(dx > 0) - (dx < 0), (dy > 0) - (dy < 0)].append(each)
+    parts = []
+    for direction, (arrow, colour) in _ARROWS_AND_COLOURS.items():
+        if group := groups.get(direction):
+            part = as_part(Cells.union(each.cells for each in group))
+            is_still = all(each.species.kind == "still life" for each in group)
+            part |= {"advance": -rewound} if rewound and not is_still else {}
+            label = f"{describe_counts(count_sightings(group, CONWAY), most_kinds=2)} {arrow}"
+            parts.append(
+                part | {"color": colour} | ({"label": label.strip()} if has_labels else {})
+            )
+    return rewound, parts
+
+
+def _find_length(reaction: Reaction) -> int:
+    """Return the generations until a reaction is over."""
+    if reaction.identity.kind == "dies":
+        return (reaction.identity.settles_at or 0) + 4
+    return find_end_of_reaction(reaction.identity) or _UNKNOWN_LENGTH
+
+
+def _list_claims(reaction: Reaction, rewound: int) -> dict[str, Any] | None:
+    identity = reaction.identity
+    if identity.kind in GROWING_KINDS:
+        return {"kind": identity.kind, "period": identity.period}
+    if identity.kind in ("settles", "dies"):
+        return {"kind": identity.kind, "leaves": reaction.leaves}
+    return None
+
+
+def _describe_outcome(reaction: Reaction, most_kinds: int) -> str:
+    """Return a sentence such as `3 gliders make a pulsar.`"""
+    identity = reaction.identity
+    inputs = count_sightings(reaction.objects, CONWAY)
+    subject = describe_counts(inputs, most_kinds)
+    if identity.kind in GROWING_KINDS:
+        return _as_sentence(f"{subject} make {_name_machine(reaction)}")
+    if identity.kind == "dies":
+        return _as_sentence(f"{subject} destroy each other")
+    if not reaction.leaves:
+        return _as_sentence(f"{subject} collide")
+    verb = "leave" if reaction.leaves.keys() <= inputs.keys() else "make"
+    return _as_sentence(f"{subject} {verb} {describe_counts(reaction.leaves, most_kinds)}")
+
+
+def _name_machine(reaction: Reaction) -> str:
+    """Return the name of the gun that a reaction builds, or else what kind of pattern it builds."""
+    identity = reaction.identity
+    if identity.kind == "gun":
+        later = evolve(reaction.colony, (identity.settles_at or 0) + 2 * (identity.period or 1))
+        objects = find_objects(body_of(later).to_cells(), CONWAY, is_quick=True)
+        if guns := [each for each in objects if each.species.kind == "gun"]:
+            return describe_counts(count_sightings(guns, CONWAY))
+    return describe_identity(identity)
+
+
+def _view_of_collision(reaction: Reaction, margin: int) -> Any:
+    """Return a still view of a whole reaction, unless it is so wide that the camera must follow."""
+    length = _find_length(reaction)
+    seed = body_of(reaction.colony).box
+    if not seed or seed.side > _WIDEST_STILL_VIEW or length > _UNKNOWN_LENGTH:
+        return "follow"
+    box = seed.grown(margin).union(find_extent(reaction.colony, 0, length) or seed)
+    return view_around(box) if box.side <= _WIDEST_STILL_VIEW else "follow"
+
+
+def _view_of_product(reaction: Reaction) -> Any:
+    identity = reaction.identity
+    box = details_of(identity).ash.box
+    if identity.kind == "gun" and (body := find_body_of_gun(reaction.colony, identity)):
+        return view_around(body.grown(body.side // 8))
+    return view_around(box.grown(2 if (identity.period or 1) > 1 else 0)) if box else "follow"
+
+
+def _as_sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
