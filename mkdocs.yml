@@ -43,6 +43,8 @@ nav:
       - preview.md
       - figures.md
       - boards.md
+      - sweeps.md
+      - explain.md
       - gallery.md
       - docs-tools.md
   - Look up:

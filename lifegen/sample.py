@@ -51,6 +51,7 @@ class Raster:
     values: Values | None = None  # its mean value, if the cells have values in place of states
     part_colours: States | None = None  # its commonest index into the source's `part_colours`
     history: States | None = None  # its commonest LifeHistory state
+    periods: States | None = None  # its commonest state in the panel's `period_tints`
     neighbours: NDArray[np.int32] | None = None  # for `style.numbers`
     objects: Sequence[Sighting] = ()  # for `style.names`
     next: "Raster | None" = None  # the same view a generation later
@@ -105,6 +106,7 @@ class _GenerationSampler:
         source = panel.source
         last = panel.timeline.last
         self._style = panel.style
+        self._period_tints = panel.period_tints
         self._counts_population = panel.counts_population
         self._read = source.open_reader(last)
         self._read_colours = _open_if_any(source.with_part_colours(), last)
@@ -129,6 +131,7 @@ class _GenerationSampler:
             values=snapshot.values(window),
             part_colours=_states_from(self._read_colours, generation, window),
             history=_states_from(self._read_history, generation, window),
+            periods=self._period_tints.cells.states_in(window) if self._period_tints else None,
             neighbours=snapshot.neighbour_counts(window.cells) if is_numbered else None,
             objects=_find_objects_in_view(snapshot, view, window) if style.names else (),
         )

@@ -93,3 +93,12 @@ def is_glider(cells):
 
 def without_gliders(cells):
     return set().union(*(clump for clump in clumps(cells) if not is_glider(clump)))
+
+
+def periods(phases):
+    """Each cell that is alive in some phase, with the least shift that leaves its life the same."""
+    found = {}
+    for cell in set().union(*phases):
+        life = [cell in phase for phase in phases]
+        found[cell] = next(n for n in range(1, len(life) + 1) if life[n:] + life[:n] == life)
+    return found

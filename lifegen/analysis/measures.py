@@ -39,6 +39,7 @@ class PeriodMap(NamedTuple):
 
     cells: Cells
     periods: Ints  # 1 for the stator
+    is_whole: bool = False  # whether no other cell is ever alive
 
     @property
     def stator(self) -> int:
@@ -139,7 +140,8 @@ def map_periods(colony: Colony) -> PeriodMap | None:
     elif identity.kind == "gun":
         first = (identity.settles_at or 0) + period  # Its first lap may lack a spark.
         record = _record(colony, first, period, find_body_of_gun(colony, identity))
-    return record.map_periods() if record else None
+    is_whole = identity.kind in ("still life", "oscillator")
+    return record.map_periods()._replace(is_whole=is_whole) if record else None
 
 
 def find_body_of_gun(colony: Colony, gun: Identity) -> Box | None:

@@ -1,4 +1,4 @@
-"""Draws `style.legend`, the key to a panel's ages, fates, states, values or coloured parts.
+"""Draws `style.legend`, the key to a panel's colours.
 
 Its entries are set in rows, as words are set in lines.
 """
@@ -18,7 +18,7 @@ from lifegen.draw.overlays import OverlayPainter
 from lifegen.draw.typesetting import CAP_HEIGHT, TextStyle, outline_line
 from lifegen.plan.annotations.model import Card, Slot
 from lifegen.plan.layout.metrics import LINE_HEIGHT, Rect
-from lifegen.plan.model import Panel
+from lifegen.plan.model import Panel, PeriodTints
 from lifegen.plan.sources.base import StateInfo
 
 _MOST_STATES_TO_LIST = 12  # More are shown as one bar.
@@ -59,7 +59,10 @@ def list_legend_entries(panel: Panel) -> list[LegendEntry]:
     ]
     has_plain_cells = None in panel.source.part_colours
     are_plain_cells_named = any(label.colour is None for label in panel.part_labels)
-    if has_plain_cells and not are_plain_cells_named:
+    if tints := panel.period_tints:
+        entries = list(_explain_periods(style, tints))
+        entries += [LegendEntry(live[-1:], "other cells")] if tints.has_other_cells else []
+    elif has_plain_cells and not are_plain_cells_named:
         entries.append(_explain_live_cells(style, info, live))
     entries += _explain_changes(style, live)
     entries += _explain_states(style, info)
@@ -87,6 +90,12 @@ def _explain_live_cells(style: Style, info: StateInfo, live: list[RGBA]) -> Lege
         return LegendEntry(live[-1:], "state 1")
     words = {"change": "survived", "fate": "survives"}
     return LegendEntry(live[-1:], words.get(style.color_by, "alive"))
+
+
+def _explain_periods(style: Style, tints: PeriodTints) -> Iterator[LegendEntry]:
+    colours = schemes.choose_period_colours(style, tints.periods)[1:]
+    for period, colour in zip(tints.periods, colours, strict=True):
+        yield LegendEntry([colour], f"period {period:,}" if period > 1 else "stator")
 
 
 def _explain_changes(style: Style, live: list[RGBA]) -> Iterator[LegendEntry]:

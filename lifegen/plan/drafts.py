@@ -16,7 +16,7 @@ from lifegen.plan.camera.view import Lattice
 from lifegen.plan.layout.context import LayoutContext
 from lifegen.plan.layout.grid import Page
 from lifegen.plan.layout.panel import Layout
-from lifegen.plan.model import Panel
+from lifegen.plan.model import Panel, PeriodTints
 from lifegen.plan.sources.base import FrameSource, Hints
 from lifegen.plan.timing.auto import TimingRequest
 from lifegen.plan.timing.timeline import Timeline
@@ -34,6 +34,7 @@ class PanelDraft:
     hints: Hints
     lattice: Lattice
 
+    period_tints: PeriodTints | None = None  # tint_periods
     timeline: Timeline = field(init=False)  # choose_timelines
     framing: Framing | None = None  # choose_framings; it stays None if the camera carries on
     layout: Layout = field(init=False)  # lay_out_panels

@@ -17,6 +17,7 @@ from lifegen.config.fields import fill_fields
 from lifegen.config.schema.boxes import PlotRange
 from lifegen.config.schema.narration import Track
 from lifegen.config.schema.style import Style
+from lifegen.life.cells import Cells
 from lifegen.plan.annotations.model import (
     Annotations,
     Card,
@@ -55,6 +56,14 @@ class PartLabel(NamedTuple):
     colour: str | None
 
 
+class PeriodTints(NamedTuple):
+    """Holds a period map as it is drawn. A cell's state is the number of its period, from 1."""
+
+    cells: Cells
+    periods: tuple[int, ...]  # those of all the scene's panels, so that each has one colour
+    has_other_cells: bool  # that are alive at some time, and are not in the map
+
+
 @dataclass(frozen=True)
 class Panel:
     """Holds one source of cells, seen through one camera.
@@ -66,6 +75,7 @@ class Panel:
     source: FrameSource
     style: Style
     part_labels: tuple[PartLabel, ...]  # for the legend
+    period_tints: PeriodTints | None  # for `color_by: period`
     plot_range: PlotRange  # as the config gave it, for a scene that carries on from this one
     timeline: Timeline
     layout: Layout
@@ -181,7 +191,7 @@ class Panel:
         """Whether all that moves is large marks in one colour, which video can encode faster."""
         style = self.style
         has_fine_detail = style.grid or style.caption or style.tween or style.numbers != "none"
-        has_tints = style.lookback or style.history or style.color_by == "fate"
+        has_tints = style.lookback or style.history or style.color_by in ("fate", "period")
         has_states = self.source.state_info.total > 2 or self.value_limits
         has_fades = style.has_fades or self.dims_cells
         if self.may_move or style.names or has_fine_detail or has_tints or has_states or has_fades:

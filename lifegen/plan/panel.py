@@ -6,13 +6,16 @@ values or for a chart.
 
 from dataclasses import replace
 
+import numpy as np
+
+from lifegen.base import limits
 from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.labels import add_obstacles, track_objects
 from lifegen.plan.camera.view import HEX, SQUARE, Lattice
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.metrics import SAFE_MARGIN, Insets
 from lifegen.plan.layout.panel import Layout
-from lifegen.plan.model import Panel, PartLabel
+from lifegen.plan.model import Panel, PartLabel, PeriodTints
 from lifegen.plan.populations import count_populations
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.boards import BoardSource
@@ -50,6 +53,23 @@ def share_states(scene: SceneDraft) -> None:
             panel.source = replace(panel.source, least_states=most)
 
 
+def tint_periods(scene: SceneDraft) -> None:
+    """Give each panel with `color_by: period` its period map, if it has one."""
+    tinted = [panel for panel in scene.panels if panel.spec.style.color_by == "period"]
+    maps = [panel.source.map_periods() for panel in tinted]
+    periods = sorted({period for found in maps if found for period in found.periods.tolist()})
+    for panel, found in zip(tinted, maps, strict=True):
+        if found:
+            numbers = np.searchsorted(periods, found.periods).clip(max=limits.STATES - 2) + 1
+            cells = found.cells.with_states(numbers.astype(np.uint8))
+            panel.period_tints = PeriodTints(cells, tuple(periods), not found.is_whole)
+        else:
+            scene.warnings.append(
+                f"{scene.name_of(panel)} has no period map, as it is not known to be an "
+                "oscillator or a gun, or to leave ash, or is too large to measure"
+            )
+
+
 def choose_lattice(style: Style, source: FrameSource, previous: Panel | None) -> Lattice:
     """Return a panel's lattice. With `auto`, a panel that carries on keeps the one it had."""
     if style.lattice:
@@ -73,6 +93,7 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         source=source,
         style=_apply_only_part_colour(style, source),
         part_labels=_list_part_labels(draft),
+        period_tints=draft.period_tints,
         plot_range=draft.plot_range,
         timeline=timeline,
         layout=draft.layout,

@@ -15,7 +15,14 @@ from lifegen.plan.camera.passes import choose_framings, delay_loops, make_camera
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.passes import lay_out_panels
 from lifegen.plan.model import Panel
-from lifegen.plan.panel import adapt_style, choose_lattice, finish_panel, share_limits, share_states
+from lifegen.plan.panel import (
+    adapt_style,
+    choose_lattice,
+    finish_panel,
+    share_limits,
+    share_states,
+    tint_periods,
+)
 from lifegen.plan.populations import share_graph_scale
 from lifegen.plan.sources.base import AT_REST
 from lifegen.plan.sources.setup import SourceSetup, check_reachable, set_up_source
@@ -31,6 +38,7 @@ def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
     set_up_panels(scene, pace)
     share_limits(scene)
     share_states(scene)
+    tint_periods(scene)
     stop_tracking_diverging_ships(scene)
     choose_timelines(scene)
     check_timelines(scene)

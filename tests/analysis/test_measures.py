@@ -12,15 +12,6 @@ from tests import oracle
 from tests.helpers import CORPUS, cli, needs_corpus
 
 
-def naive_periods(phases):
-    """Each cell that is alive in some phase, with the least shift that leaves its life the same."""
-    periods = {}
-    for cell in set().union(*phases):
-        life = [cell in phase for phase in phases]
-        periods[cell] = next(n for n in range(1, len(life) + 1) if life[n:] + life[:n] == life)
-    return periods
-
-
 def as_dict(period_map):
     return dict(zip(period_map.cells, period_map.periods.tolist(), strict=True))
 
@@ -29,7 +20,7 @@ def check_oscillator(colony):
     period = lifegen.identify(colony).period
     *phases, again = oracle.history(set(colony), period + 1)
     assert again == phases[0]
-    periods = naive_periods(phases)
+    periods = oracle.periods(phases)
     assert as_dict(map_periods(colony)) == periods
     stator = len(set.intersection(*phases))
     changes = sum(len(a ^ b) for a, b in zip(phases, [*phases[1:], again], strict=True))
@@ -81,7 +72,7 @@ def test_a_cell_that_only_changes_its_state_is_in_the_rotor():
 def test_the_map_of_a_gun_is_of_its_body():
     gun = lifegen.pattern("gosper-gun")
     found = as_dict(map_periods(gun))
-    naive = naive_periods(oracle.history(set(gun), 150)[120:])
+    naive = oracle.periods(oracle.history(set(gun), 150)[120:])
     assert found.items() <= naive.items()
     assert set(gun) <= found.keys()
     assert min(y for _, y in found) > -14 > min(y for _, y in naive)
@@ -90,7 +81,7 @@ def test_the_map_of_a_gun_is_of_its_body():
 def test_the_map_of_a_long_run_is_of_its_ash_without_the_ships():
     seed = lifegen.pattern("b-heptomino")
     phases = [oracle.within(cells, -40, 40, -30, 30) for cells in oracle.history(set(seed), 402)]
-    assert as_dict(map_periods(seed)) == naive_periods(phases[400:])
+    assert as_dict(map_periods(seed)) == oracle.periods(phases[400:])
 
 
 @pytest.mark.parametrize(

@@ -121,10 +121,11 @@ class Style(Section):
         "Text below the plot, or a list as for `title`. It fills in `{generation}`, "
         "`{population}`, `{name}` and `{rule}`.",
     )
-    color_by: Choice[Literal["none", "age", "change", "fate"]] = key(
+    color_by: Choice[Literal["none", "age", "change", "fate", "period"]] = key(
         "none",
         "`age` colours cells by how long they have lived. `change` marks the latest births and "
-        "deaths, and `fate` marks the next ones.",
+        "deaths, and `fate` marks the next ones. `period` tints each cell of the final cycle by "
+        "its own period.",
     )
     colormap: Colormap = key(
         ("#f59e0b", "#e0457b", "#7c3aed", "#1f2a44"),

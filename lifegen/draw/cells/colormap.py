@@ -43,20 +43,25 @@ class CellColormap:
         states = schemes.choose_state_colours(style, state_info)
         history = schemes.choose_history_colours(style) if style.history else []
         fates = schemes.choose_fate_colours(style) if style.color_by == "fate" else []
+        tints = panel.period_tints
+        live_periods = schemes.choose_period_colours(style, tints.periods) if tints else []
+        dead_periods = schemes.tint_for_dead_cells(live_periods)
         dead_history, live_history = history[::2], history[1::2]
         in_drawing_order = [
             schemes.TRANSPARENT,
             *dead_history,
+            *dead_periods,
             *reversed(dead),
             *reversed(states),
             *live,
             *parts,
             *live_history,
+            *live_periods,
             *fates,
         ]
         self.colours = list(dict.fromkeys(in_drawing_order))
 
-        strong_colours = {*live, *states, *parts, *live_history, *fates}
+        strong_colours = {*live, *states, *parts, *live_history, *live_periods, *fates}
         shades = _SHADES_FOR_TINY_CELLS if panel.is_shaded else _SHADES_FOR_EDGES
         self.palette_entries = [
             PaletteEntry(colour, shades if colour in strong_colours else 1)
@@ -75,6 +80,7 @@ class CellColormap:
         self._by_state = self._make_table(states)
         self._by_part = self._make_table(parts)
         self._by_history = self._make_table(history)
+        self._by_period = self._make_table(dead_periods), self._make_table(live_periods)
         self._by_fate = self._make_table(fates)
         self._shows_births = style.color_by == "change"
 
@@ -102,6 +108,9 @@ class CellColormap:
             # If births have a colour of their own, a newborn cell keeps it.
             shows_part = is_live & (raster.ages != 0) if self._shows_births else is_live
             indices = _overlay(indices, self._by_part.take(raster.part_colours) * shows_part)
+        if raster.periods is not None:
+            when_dead, when_live = (table.take(raster.periods) for table in self._by_period)
+            indices = _overlay(indices, np.where(is_live, when_live, when_dead * (indices == 0)))
         if raster.next and len(self._by_fate):
             later = raster.next
             will_live = later.counts > 0 if later.states is None else later.states == 1

@@ -1,10 +1,11 @@
-"""Chooses the colours of cells from a style: by age, state, value, part, LifeHistory state or fate.
+"""Chooses the colours of cells from a style: by age, state, value, part, history, fate or period.
 
 Each public function returns a list with a colour for each value in one of a raster's grids.
 A transparent entry gives the cell no colour of its own.
 Gradual changes of colour go in a few steps, so that they fit in a GIF's palette.
 """
 
+import colorsys
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -36,6 +37,7 @@ _TRAIL_STEPS = 10
 _DECAY_STEPS = 24
 _TRAIL_OPACITY = 0.5  # at the start of a trail
 _JUST_DIED_OPACITY = 0.3
+_PERIOD_OPACITY = 0.3  # of a dead cell in a period map
 _LEAST_VISIBLE_DISTANCE = 0.2  # in RGB, between a colour and the background
 _GOLDEN_RATIO = 0.618034
 _RED, _AMBER, _GREY = "#e5484d", "#e8a317", "#9a9a9a"
@@ -50,6 +52,7 @@ _SPARE_COLOURS = (
     *("#e69f00", "#56b4e9", "#009e73", "#d55e00", "#cc79a7", "#f0e442", "#0072b2"),
     *("#999999", "#8c564b", "#9a5cf0", "#7fd34e", "#e0218a", "#17d0c4", "#000000", "#ffffff"),
 )
+_PERIOD_COLOURS = ("#e69f00", "#009e73", "#cc79a7", "#9a5cf0", "#d55e00", "#56b4e9", "#7fd34e")
 # These are evenly spaced in lightness between black and white.
 _SPARE_GREYS = ("#777777", "#b9b9b9", "#3b3b3b", "#979797", "#585858", "#dbdbdb", "#212121")
 
@@ -117,6 +120,27 @@ def choose_fate_colours(style: Style) -> list[RGBA]:
     being_born = scale_opacity(rgba(style.born_color), 0.35)
     dying = rgba(style.died_color) if style.died_color else _choose_accent(style, _RED)
     return [TRANSPARENT, being_born, dying, TRANSPARENT]
+
+
+def choose_period_colours(style: Style, periods: Sequence[int]) -> list[RGBA]:
+    """Return a live cell's colour outside a period map, and then for each of its periods.
+
+    The stator is grey. The longest period, which is most of the rotor, has the first colour.
+    """
+    count = sum(period > 1 for period in periods)
+    hues = [
+        colors.to_hex(colorsys.hsv_to_rgb(n * _GOLDEN_RATIO % 1, 0.6, 0.85)) for n in range(count)
+    ]
+    names = (*_SPARE_GREYS[1:], *hues) if _is_monochrome(style) else (*_PERIOD_COLOURS, *hues)
+    stator = rgba(_GREY)
+    rotor = _keep_apart(list(map(rgba, names[:count])), style, [stator], _LEAST_DISTANCE)
+    return [TRANSPARENT, *[stator] * (1 in periods), *reversed(rotor)]
+
+
+def tint_for_dead_cells(live_colours: Sequence[RGBA]) -> list[RGBA]:
+    return [
+        scale_opacity(colour, _PERIOD_OPACITY) if colour[3] else colour for colour in live_colours
+    ]
 
 
 def _choose_dead_colour(style: Style, age: int) -> RGBA:

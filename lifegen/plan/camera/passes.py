@@ -57,6 +57,9 @@ def _find_subject(scene: SceneDraft, panel: PanelDraft) -> Subject:
     if panel.request.has_history and panel.timeline.is_frozen:  # A still shows all of its past.
         source = source.with_history() or source
     target = targets.find_target(panel.request, panel.hints, panel.timeline, source)
+    if panel.period_tints and len(target.boxes) == 1:  # A still shows its dead cells too.
+        box = target.boxes[0]
+        target = target._replace(boxes={0: box.union(panel.period_tints.cells.box or box)})
     target = project_target(target, panel.lattice, panel.hints, panel.timeline, source)
     labels = scene.make_span_finder(panel).plan_labels(panel.spec.style)
     return targets.include_labels(target, labels, panel.timeline, panel.lattice)

@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.analysis.measures import PeriodMap
 from lifegen.analysis.species import Velocity
 from lifegen.base.geometry import Box, Cell, Counts, Ints, Window
 from lifegen.base.units import round_up_to_multiple
@@ -232,6 +233,10 @@ class FrameSource(ABC):
         of `rendered` generations.
         """
         return NOTHING_KNOWN
+
+    def map_periods(self) -> PeriodMap | None:
+        """Return the cells of the cycle that it ends in, each with its own period, if it can."""
+        return None
 
     def find_stream_period(self, first: int, last: int) -> int | None:
         """Return the period of the streams that it has by the end of a run, if it has any."""

@@ -15,6 +15,7 @@ from lifegen.analysis.identity import (
     details_of,
     identify_within,
 )
+from lifegen.analysis.measures import PeriodMap, map_periods
 from lifegen.analysis.ships import GLIDER_PERIOD
 from lifegen.analysis.species import Kind
 from lifegen.analysis.syntheses import is_built_from_objects
@@ -214,6 +215,9 @@ class LifeSource(FrameSource):
             front=details_of(identity).front,
             is_built=within is None and is_built_from_objects(segment.colony, identity),
         )
+
+    def map_periods(self) -> PeriodMap | None:
+        return map_periods(self.simulation.latest.colony)
 
     def find_stream_period(self, first: int, last: int) -> int | None:
         # Starting at `first` leaves the checkpoint where the render will begin.
