@@ -12,17 +12,45 @@ output:
   fps: 30
 
 scenes:
-  - card: Conway's Game of Life
-    subtitle: Four rules and no player
+  - name: Conway's Game of Life
+    colony: {soup: {size: [96, 54], seed: 5}}
+    rule: B3/S23:T96,54
     says: This is Conway's Game of Life. It has four rules, and no player.
-    duration: 4.5
+    start: 40
+    speed: 12
+    duration: 5
+    plot_range: [[-32, 32], [-18, 18]]
+    style:
+      title: Conway's Game of Life
+      caption: Four rules and no player
+      color_by: age
+
+  - name: Eight neighbours
+    colony: [[0, 0]]
+    says: Each cell is alive or dead, and has eight neighbours.
+    plot_range: &close [[-4, 4], [-2.9, 2.9]]
+    speed: 0
+    duration: 6
+    fade: 0.6
+    style:
+      title: Eight neighbours
+      caption: Only these decide what becomes of a cell.
+      labels:
+        - &lit {text: 1, cells: [-1, 1], at: [-1, 1], from: 1s, size: 1.8, color: &gold "#ffd166", fade: 0.2}
+        - {<<: *lit, text: 2, cells: [0, 1], at: [0, 1], from: 1.4s}
+        - {<<: *lit, text: 3, cells: [1, 1], at: [1, 1], from: 1.8s}
+        - {<<: *lit, text: 4, cells: [1, 0], at: [1, 0], from: 2.2s}
+        - {<<: *lit, text: 5, cells: [1, -1], at: [1, -1], from: 2.6s}
+        - {<<: *lit, text: 6, cells: [0, -1], at: [0, -1], from: 3s}
+        - {<<: *lit, text: 7, cells: [-1, -1], at: [-1, -1], from: 3.4s}
+        - {<<: *lit, text: 8, cells: [-1, 0], at: [-1, 0], from: 3.8s}
 
   # Each rule is one scene of two generations: the count, and then what comes of it.
   - name: The four rules
     colony: [[0, 0], [1, 0]]
-    says: Each cell counts its live neighbours. With fewer than two, it dies.
+    says: A cell with fewer than two live neighbours dies.
     <<: &rule
-      plot_range: [[-4, 4], [-2.9, 2.9]]
+      plot_range: *close
       generations: 2
       duration: 6
       fade: 0.4
@@ -30,7 +58,7 @@ scenes:
       title: 1. Loneliness
       tween: 0.25
       labels:
-        - &cell {box: [[0, 0], [0, 0]], dim: 0.5, color: &gold "#ffd166", from: 0.6s, fade: 0.6}
+        - &cell {box: [[0, 0], [0, 0]], dim: 0.5, color: *gold, from: 0.6s, fade: 0.6}
         - &count {text: 1, at: [0, 0], size: 1.8, color: *gold, from: 1.1s, to: 2.4s, fade: 0.2}
       caption:
         - {text: This cell has only one live neighbour…, to: 0}
@@ -116,12 +144,34 @@ scenes:
     style: *eight
 
   - name: The gun
-    colony: gosper-gun
-    says: In 1970, Bill Gosper found a gun. It fires a glider every 30 generations.
-    plot_range: [[-6, 42], [-22, 7]]
-    generations: 60
-    speed: 11
+    colony:
+      - {name: gosper-gun, crop: [[0, 17], [-8, 0]], color: &coral "#ff7a8a"}
+      - {name: gosper-gun, crop: [[18, 35], [-8, 0]], color: &mint "#7ee0a8"}
+    says: In 1970, Bill Gosper found a gun. It is made of two shuttles, which bounce between two blocks.
+    plot_range: [[-3, 38], [-15, 6]]
+    speed: 0
+    duration: 6
     fade: 0.4
+    style:
+      title: Gosper's gun
+      caption: Two shuttles, between two blocks
+      labels:
+        - {text: one shuttle, box: [[9, 17], [-9, -1]], at: [13, -10.6], color: *coral, from: 2s}
+        - {text: the other, box: [[19, 25], [-7, 1]], at: [22, -8.6], color: *mint, from: 3s}
+  - says: They fly at each other. Where they meet, the debris is just the shape of a glider.
+    generations: 30
+    speed: 3.75
+    style:
+      title: Gosper's gun
+      tween: 0.4
+      caption:
+        - {text: The shuttles meet…, to: 14}
+        - {text: …and the collision leaves a glider., from: 15}
+      labels: {text: a glider, box: [[18, 22], [-8, -4]], from: 15, track: [1/4, -1/4], color: *gold}
+  - says: They meet again every 30 generations.
+    generations: 30
+    speed: 8
+    plot_range: [[-6, 42], [-22, 7]]
     style: &gun
       title: Gosper's gun
       caption: It fires a glider every 30 generations.
@@ -146,24 +196,27 @@ scenes:
       caption: It swallows each glider, and heals.
       labels: {box: [[35, 40], [-26, -21]], color: *gold, to: 1.2s}
 
-  - name: Growth without end
-    colony: {name: puffer-2, rotate: -90}
-    says: Some patterns never stop growing.
+  - name: One straight line
+    colony: 2048o!
+    says: Last, take one straight line, of two thousand cells.
     generations: 40
-    speed: 15
-    plot_range: [[-14, 30], [-25, 8]]
+    speed: 10
+    plot_range: [[-30, 90], [-34, 34]]
     fade: 0.4
-    style: &puffer
-      title: Some patterns grow for ever
+    style: &line
+      title: One straight line
       caption: "Generation {generation:,} · {population:,} cells"
-  - says: This one is called a puffer. It leaves a trail that gets longer for as long as you let it run.
-    generations: 3000
-    speed: [15, 900]
-    plot_range: follow
-    style: *puffer
-
-  - card: No one is playing
-    subtitle: The first generation decides all the rest
-    says: No one is playing. The first generation decides all the rest.
-    duration: 4.5
-    fade: 0.8
+      grid: false
+  - says: No one drew these triangles. The first generation decides all the rest.
+    generations: 1100
+    speed: [10, 400]
+    plot_range:
+      - {at: 40, range: [[-30, 90], [-34, 34]]}
+      - {at: 160, range: [[-120, 520], [-260, 260]]}
+      - {at: 1100, range: [[-300, 2350], [-1500, 1500]]}
+    style: *line
+  - duration: 4
+    speed: 0
+    style:
+      <<: *line
+      title: No one is playing

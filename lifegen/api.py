@@ -5,23 +5,19 @@ when it is needed, so that loading a config does not load matplotlib.
 """
 
 import os
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifegen.base.errors import InputError
-from lifegen.base.formats import FORMATS
 from lifegen.base.geometry import Cell
 from lifegen.config.assets.patterns import read_catalogue_pattern
 from lifegen.config.load import loader
 from lifegen.config.load.overrides import override_from_keywords, override_from_paths
 from lifegen.config.model import Config
-from lifegen.config.schema.output import Target
 from lifegen.config.targets import check_variants, targets_of
 from lifegen.config.tree import LocatedDict, as_plain
 from lifegen.life.colony import Colony
@@ -69,8 +65,10 @@ def render(
     config = loader.load(source, overrides)
     if config.output.path or config.output.format or config.origin.is_file:
         return _write_variants(config, overrides, Guard(force))
+    from lifegen.pipeline.steps import render_to_bytes
+
     format = choose_page_format(config)
-    result, data = _render_to_bytes(config, format.suffix)
+    result, data = render_to_bytes(config, format.suffix)
     if (count := loader.count_variants(config)) > 1:
         hint = 'give a path to write them all, or `panels="vary"` to see them together'
         result.warnings.append(f"this is the first of {count:,} variants; {hint}")
@@ -147,36 +145,27 @@ def plot(source: Source, /, ax: "Axes", **settings: Any) -> "PlottedColony":
 
 def render_thumbnail(colony: Colony) -> bytes:
     """Return a small PNG of a colony."""
-    _, png = _render_to_bytes(load_config(colony, size=_THUMBNAIL_SIZE), "png")
+    from lifegen.pipeline.steps import render_to_bytes
+
+    _, png = render_to_bytes(load_config(colony, size=_THUMBNAIL_SIZE), "png")
     return png
 
 
 def _write_variants(config: Config, overrides: list[LocatedDict], guard: Guard) -> Result:
     """Write the outputs of a config, or of each of its variants once all are known to be right."""
+    from lifegen.pipeline.steps import produce_outputs
+
     if config.origin.is_sweep:
         for variant in check_variants(config, overrides):
             guard.check_targets(variant, targets_of(variant, overrides=overrides))
     results = []
     for number in range(loader.count_variants(config)):
         variant = loader.load_variant(config, number)
-        results.append(_write_targets(variant, targets_of(variant, overrides=overrides), guard))
+        targets = targets_of(variant, overrides=overrides)
+        results.append(produce_outputs(variant, targets, guard=guard).result)
     return replace(
         results[0],
         paths=[path for result in results for path in result.paths],
         notes=list(dict.fromkeys(note for result in results for note in result.notes)),
         warnings=list(dict.fromkeys(text for result in results for text in result.warnings)),
     )
-
-
-def _write_targets(config: Config, targets: list[Target], guard: Guard | None = None) -> Result:
-    from lifegen.pipeline.steps import produce_outputs
-
-    return produce_outputs(config, targets, guard=guard).result
-
-
-def _render_to_bytes(config: Config, format: str) -> tuple[Result, bytes]:
-    """Render to a temporary file, and return the result with that file's contents."""
-    with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
-        path = Path(folder, f"colony.{format}")
-        result = _write_targets(config, [Target(path, FORMATS[format])])
-        return result, path.read_bytes()

@@ -1,5 +1,5 @@
 extends: ../../configs/explainer.yaml
-scene: 10
-scenes: {10: {says: null}}
+scene: 19
+scenes: {19: {says: null}}
 style: {text_fade: 0, text_size: 1.1}
 output: {path: docs/pictures/explainer.gif, size: [420, 420], fps: 12.5, max_size: 600KB}

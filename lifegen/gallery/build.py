@@ -26,7 +26,7 @@ from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.config.targets import describe_variant
 from lifegen.gallery import pages
-from lifegen.gallery.site import RECORD_FORMAT, Record, Site
+from lifegen.gallery.site import PERIOD_MAP_ENDING, RECORD_FORMAT, Record, Site, stem_of_item
 from lifegen.pipeline.fingerprint import (
     is_same_fingerprint,
     make_fingerprint,
@@ -75,7 +75,7 @@ class Gallery:
         files_by_stem: dict[str, list[str]] = {}
         for path in self._site.list_media():
             if path.suffix not in (".json", _RULE_SUFFIX):
-                files_by_stem.setdefault(path.stem, []).append(path.name)
+                files_by_stem.setdefault(stem_of_item(path), []).append(path.name)
         for source in self._sources:
             record = self._site.read_record(source.stem)
             # An item that fails keeps its files, even if it has no record to make a card from.
@@ -167,7 +167,7 @@ class Gallery:
     ) -> list[Path]:
         """Write a finished item's files, if nothing is in the way of any. The record comes last."""
         config = _choose_config(source)
-        summary = outcome.summary
+        summary = dict(outcome.summary)
         rule_files = list(_list_rule_files(config))
         texts = {}
         inline_pattern = config_text = None
@@ -182,6 +182,8 @@ class Gallery:
                 config_text = f"# Keep {' and '.join(needs)} beside this file.\n{config_text}"
             texts[pattern_path] = pattern.encode()
             texts[self._path_of(source, "yaml")] = config_text.encode()
+        if period_map := summary.pop("period_map", None):
+            texts[self._site.media / (source.stem + PERIOD_MAP_ENDING)] = period_map
         poster, *_ = scratch_targets.values()
         width, height = _PNG_SIZE.unpack_from(poster.path.read_bytes())
         text_names = [path.name for path in texts]
@@ -222,7 +224,7 @@ class Gallery:
         for path in orphans:
             remove_file(path)
         self._site.ledger.keep_only([*self._site.pages, *self._site.list_media()])
-        stems = {path.stem for path in orphans if path.suffix != _RULE_SUFFIX}
+        stems = {stem_of_item(path) for path in orphans if path.suffix != _RULE_SUFFIX}
         return sorted(stems - {source.stem for source in self._sources})
 
     def find_stale_files(self) -> list[Path]:

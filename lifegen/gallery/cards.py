@@ -6,19 +6,24 @@ A card is one item's tile in the page.
 from pathlib import PurePosixPath
 from typing import Any
 
-from lifegen.gallery.site import Record
+from lifegen.analysis.measures import MEASURES
+from lifegen.analysis.objects import describe_counts
+from lifegen.gallery.site import PERIOD_MAP_ENDING, Record
 from lifegen.rules.names import name_rule
 
 ALTERED = "altered"  # the kind of a colony whose cells or rule are changed as it runs
 SEVERAL_PATTERNS = "several patterns"  # the kind of a figure or film whose panels differ
 BOARDS = "boards"  # the kind of an item that shows another program's boards
 _REPEATING_KINDS = ("oscillator", "spaceship", "gun", "puffer", "rake")
-_DEFAULTS = {"patterns": 1, "range": 1}  # which a record of boards lacks
+PERIOD_MAP_SIZE = (400, 300)  # pixels
+_DEFAULTS = {"patterns": 1, "range": 1, **dict.fromkeys(MEASURES)}  # which some records lack
 _EMPTY_BOUNDS = ((0, -1), (0, -1))  # no columns and no rows
 
 
 def build_card(record: Record, paths: list[str], tags: list[str]) -> dict[str, Any]:
     """Return what the templates need to know about one item."""
+    period_map = next((path for path in paths if path.endswith(PERIOD_MAP_ENDING)), None)
+    paths = [path for path in paths if path != period_map]
     files = {PurePosixPath(path).suffix[1:]: path for path in paths}
     card: dict[str, Any] = _DEFAULTS | record | record["facts"] | {"files": files}
     if card["patterns"] > 1:
@@ -39,6 +44,9 @@ def build_card(record: Record, paths: list[str], tags: list[str]) -> dict[str, A
         "has_facts": card["kind"] not in (SEVERAL_PATTERNS, BOARDS, ALTERED),
         "repeats": card["kind"] in _REPEATING_KINDS,
         "ends_repeating": card["kind"] == "settles" and (card["period"] or 1) > 1,
+        "period_map": period_map,
+        "period_map_size": PERIOD_MAP_SIZE,
+        "leaves_in_words": card["leaves"] and describe_counts(card["leaves"], most_kinds=8),
         "credit": credit,
         "rule_name": name_rule(card["rule"] or ""),
         "speed_in_words": speed_in_words,

@@ -25,6 +25,8 @@ RECORD_FORMAT = 3
 # Windows takes these for devices, whatever suffixes follow. Python 3.13 has `ntpath.isreserved`.
 _DEVICE_NAME = re.compile(r"(?i)^(con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?=\.|$)")
 
+PERIOD_MAP_ENDING = "~periods.png"  # No stem has a tilde in it.
+
 # An item's facts and the names of its files, from which the pages can be written without running
 # its pattern again. It is stored as `media/NAME.json`.
 Record = dict[str, Any]
@@ -136,3 +138,8 @@ def _read_items(path: Path) -> dict[str, list[tuple[PurePosixPath, str]]]:
                 source = PurePosixPath(item["source"].replace("\\", "/"))
                 items[source.name].append((source, make_url_safe(PurePosixPath(files[0]).stem)))
     return items
+
+
+def stem_of_item(path: Path) -> str:
+    """Return the stem of the item that a file in the media folder belongs to."""
+    return path.stem.partition("~")[0]

@@ -9,11 +9,12 @@ from itertools import filterfalse, groupby
 from typing import Any
 
 from lifegen.analysis.measures import MEASURES
+from lifegen.config.load import loader
 from lifegen.config.model import Config
 from lifegen.config.schema.style import Style
 from lifegen.draw.colours import is_dark, to_css_colour
 from lifegen.encode.timing import VideoTiming
-from lifegen.gallery.cards import ALTERED, BOARDS
+from lifegen.gallery.cards import ALTERED, BOARDS, PERIOD_MAP_SIZE
 from lifegen.life.colony import Colony, body_of, rule_of
 from lifegen.life.simulation import Simulation
 from lifegen.patterns import macrocell, rle
@@ -27,6 +28,7 @@ from lifegen.pipeline.facts import (
     is_altered,
     write_alt_text,
 )
+from lifegen.pipeline.steps import render_to_bytes
 from lifegen.plan.model import Panel, Plan
 from lifegen.plan.sources.boards import BoardSource
 
@@ -39,7 +41,10 @@ _DEFAULT_COLOURS = tuple(Style.model_fields[key].default for key in ("color", "b
 
 
 def summarise(config: Config, video: Plan) -> dict[str, Any]:
-    """Return a config's facts, descriptions and pattern text, as data for JSON."""
+    """Return a config's facts, descriptions and pattern text, as data for JSON.
+
+    An oscillator also has a `period_map`, which is a picture.
+    """
     summary = _summarise_boards(config) if config.spec.boards else _summarise_colony(config)
     return {
         **summary,
@@ -76,11 +81,20 @@ def _summarise_colony(config: Config) -> dict[str, Any]:
         "facts": facts | {"description": config.description or _shorten(prose)},
         "prose": prose if patterns == 1 else config.description or "",
         "patterns": patterns,
+        "period_map": _draw_period_map(colony) if facts["rotor"] and patterns == 1 else None,
         "range": rule_of(colony).transition.neighbourhood.reach,
         "links": [line for line in colony.comments if _BARE_LINK.fullmatch(line)],
         "pattern": rle.write(restore_markings(colony)) if as_rle else macrocell.write(colony),
         "suffix": "rle" if as_rle else "mc",
     }
+
+
+def _draw_period_map(colony: Colony) -> bytes:
+    """Return a PNG of an oscillator's period map, which suits a light page and a dark one."""
+    style = {"color_by": "period", "legend": True, "text_size": 1.5, "grid": False}
+    style |= {"background": "transparent", "text_color": "#858c98"}
+    config = loader.load({"colony": colony, "style": style, "output": {"size": PERIOD_MAP_SIZE}})
+    return render_to_bytes(config, "png")[1]
 
 
 def _fits_rle(colony: Colony) -> bool:

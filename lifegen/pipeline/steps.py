@@ -4,12 +4,15 @@ A target is one output that the user asked for. It is first written as a draft, 
 beside it, and the drafts are moved into place only when all of them are finished.
 """
 
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
+from lifegen.base.formats import FORMATS
 from lifegen.base.progress import Progress
 from lifegen.base.rendered import Pixels
 from lifegen.base.writing import reserve_draft
@@ -78,6 +81,13 @@ def produce_outputs(
     playback = Playback.of(plans, config.spec.plays)
     notes, warnings = list(dict.fromkeys(notes)), list(dict.fromkeys(warnings))
     return Production(Result(paths, notes, warnings, config.name, playback), plans)
+
+
+def render_to_bytes(config: Config, suffix: str) -> tuple[Result, bytes]:
+    """Render to a temporary file, and return the result with that file's contents."""
+    with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
+        path = Path(folder, f"colony.{suffix}")
+        return produce_outputs(config, [Target(path, FORMATS[suffix])]).result, path.read_bytes()
 
 
 def render_frames(config: Config) -> Iterator[Pixels]:

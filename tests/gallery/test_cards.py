@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -138,3 +139,35 @@ def test_a_poster_shows_cells_though_they_soon_die():
     poster = np.array(Image.open("site/media/a.png").convert("RGBA"))
     assert cells_in(poster, -8, 7) == oracle.run({(0, 0), (1, 0)}, 0)
     assert "warning" not in done.stderr
+
+
+@needs_chromium
+def test_an_opened_pattern_shows_its_measures_and_its_period_map(visit):
+    cli_here(
+        "gallery",
+        "pulsar",
+        "b-heptomino",
+        "-o",
+        "site",
+        "--set",
+        "size=64",
+        "--set",
+        "generations=2",
+    )
+    page = visit(Path("site/index.html"))
+    expect(page.get_by_text("Volatility")).to_be_hidden()
+    page.locator("#pattern-pulsar .picture").click()
+    details = page.locator("#details")
+    expect(details).to_contain_text(
+        re.compile(r"Rotor 64\s+Stator 24\s+Volatility 0.73\s+Heat 42.67")
+    )
+    expect(details.locator("img.map")).to_have_js_property("naturalWidth", 400)
+    page.keyboard.press("ArrowRight")
+    expect(details).to_contain_text("settles at generation 148 into 3 blocks, 2 gliders and a ship")
+    assert (
+        "removed pulsar, as"
+        in cli_here(
+            "gallery", "b-heptomino", "-o", "site", "--set", "size=64", "--set", "generations=2"
+        ).stderr
+    )
+    assert not list(Path("site/media").glob("pulsar*"))

@@ -34,7 +34,7 @@ const watcher = new IntersectionObserver((changes) => {
 });
 cards.forEach((card) => watcher.observe(card));
 byId("cards").addEventListener("error", ({ target }) => reportBroken(target), true);
-for (const image of byId("cards").querySelectorAll("img")) {  // Some may have failed before anything listened.
+for (const image of byId("cards").querySelectorAll(".picture img")) {  // Some may have failed before anything listened.
   if (image.complete && image.currentSrc && !image.naturalWidth) reportBroken(image);
 }
 
