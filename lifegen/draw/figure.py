@@ -10,6 +10,7 @@ again. A panel's layers are of three kinds, from the bottom up:
 - Frame layers, such as the cells, which are drawn for every new raster.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,13 @@ from lifegen.base.rendered import RGBA, Gradient, Pixels
 from lifegen.draw.canvas.painter import Changes, ColonyArtist, Layer, PageArtist
 from lifegen.draw.canvas.surface import DirtyRegions
 from lifegen.draw.cells.painter import CellPainter
-from lifegen.draw.colours import composite, rgba
-from lifegen.draw.overlays import PagePainter
+from lifegen.draw.colours import Colours, composite, rgba
+from lifegen.draw.legend import LegendPainter, list_legend_entries
+from lifegen.draw.overlays import PagePainter, alignment_of
 from lifegen.draw.painters import make_panel_painters
+from lifegen.draw.typesetting import CENTRED, TextStyle
 from lifegen.plan.annotations.model import ShownOverlay
+from lifegen.plan.layout.metrics import TICK_SCALE
 from lifegen.plan.model import Panel, Plan, Scene
 from lifegen.sample import Frame, Raster
 
@@ -104,7 +108,7 @@ class SceneFigure:
         patch.set(facecolor=background, edgecolor=background, linewidth=0, antialiased=False)
         patch.set(path_effects=[], sketch_params=None)
         self._page.matte = background if self._is_flattened else None
-        self._page_painter = PagePainter(scene)
+        self._page_painter = PagePainter(scene, list(_make_shared_legends(scene)))
         self._overlays = None
         for blitter in self._blitters:
             for layer in blitter.layers:
@@ -130,6 +134,15 @@ class SceneFigure:
         gradients += self._page_painter.gradients
         gradients.append(Gradient(background, background, 1))
         return tuple(dict.fromkeys(gradients))
+
+
+def _make_shared_legends(scene: Scene) -> Iterator[LegendPainter]:
+    for index, box in scene.page.legends if scene.panels else ():
+        panel = scene.panels[index]
+        style = panel.style
+        size, align = TICK_SCALE * panel.layout.font, alignment_of(style, default=CENTRED)
+        text_style = TextStyle(size, style.font, align=align, has_math=style.math)
+        yield LegendPainter(list_legend_entries(panel), box, text_style, Colours.of(style).text)
 
 
 def _add_axes(figure: Figure) -> None:

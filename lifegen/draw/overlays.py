@@ -6,24 +6,33 @@ Those outside the panels make up the page, along with the arrows between panels.
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+import numpy as np
 from matplotlib.path import Path
 
 from lifegen.base.rendered import RGBA, Gradient
 from lifegen.config.schema.style import Style
 from lifegen.draw import typesetting
 from lifegen.draw.canvas.painter import Changes, Painter
-from lifegen.draw.canvas.paths import FilledPath, make_arrow, make_rounded_rectangle
+from lifegen.draw.canvas.paths import FilledPath, make_arrow, make_path, make_rounded_rectangle
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.colours import Colours, composite, scale_opacity
 from lifegen.draw.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
 from lifegen.plan.annotations.model import Card, ShownOverlay, Slot
 from lifegen.plan.layout.grid import PanelArrow
-from lifegen.plan.layout.metrics import LINE_HEIGHT, SUBTITLE_PADDING, TICK_SCALE, TITLE_SCALE, Rect
+from lifegen.plan.layout.metrics import (
+    EDGE_TITLE_SHRINK,
+    LINE_HEIGHT,
+    SUBTITLE_PADDING,
+    TICK_SCALE,
+    TITLE_SCALE,
+    Rect,
+)
 from lifegen.plan.model import Scene
 from lifegen.sample import Raster
 
 _SUBTITLE_BACKING = (0.0, 0.0, 0.0, 0.78)
 _ALIGNMENTS = {"left": FLUSH_LEFT, "center": CENTRED, "right": FLUSH_RIGHT}
+_LEAST_SHRINK_FOR_A_WORD = 0.5
 
 # For a card:
 _HEADING_SCALE = 2.4  # the size of its heading over that of body text
@@ -44,6 +53,7 @@ class OverlayPainter(Painter):
     """Draws whatever a frame shows in one slot, wrapped and shrunk to fit the slot's box."""
 
     changes = Changes.EVERY_FRAME
+    position = 0  # which of the slot's boxes it has
 
     def __init__(self, slot: Slot, box: Rect, text_style: TextStyle, colour: RGBA) -> None:
         self.slot = slot
@@ -60,7 +70,7 @@ class OverlayPainter(Painter):
     def list_shapes(self, overlays: Iterable[ShownOverlay]) -> Iterator[FilledPath]:
         """Yield the shapes of the overlay that is in this slot, faded as far as it is."""
         for shown in overlays:
-            if shown.slot is self.slot:
+            if shown.slot is self.slot and shown.position == self.position:
                 for path, colour in self._make_shapes_cached(shown.content, shown.longest):
                     yield FilledPath(path, scale_opacity(colour, shown.opacity))
 
@@ -78,6 +88,55 @@ class OverlayPainter(Painter):
         """Return a style that suits the longest that a caption gets, so that it need not shrink."""
         _, style = typesetting.fit_text(longest, self.box, self.text_style)
         return style
+
+
+class _EdgeTitlePainter(OverlayPainter):
+    """Draws the title of a column, or that of a row turned to read downwards."""
+
+    def make_shapes(self, content: str | Card, longest: str) -> list[FilledPath]:
+        box = self.box
+        level = _turn_level(self.slot, box)
+        lines, style = typesetting.fit_balanced_text(str(content), level, self.text_style)
+        foot = level._replace(height=round(len(lines) * LINE_HEIGHT * style.size))
+        shapes = []
+        for line in typesetting.outline_lines(lines, style, foot):
+            x, y = np.asarray(line.vertices).T
+            placed = (
+                (box.x + y, box.top - x) if self.slot is Slot.ROW_TITLE else (box.x + x, box.y + y)
+            )
+            shapes.append(FilledPath(make_path(np.column_stack(placed), line.codes), self.colour))
+        return shapes
+
+
+def _turn_level(slot: Slot, box: Rect) -> Rect:
+    """Return a title's box at the origin, turned so that its words are level."""
+    width, height = (box.height, box.width) if slot is Slot.ROW_TITLE else (box.width, box.height)
+    return Rect(0, 0, width, height)
+
+
+def _make_edge_title_painters(
+    scene: Scene, style: TextStyle, colour: RGBA
+) -> Iterator[OverlayPainter]:
+    """Yield a painter for the title of each column and row. Those on one edge have one size."""
+    boxes = {Slot.COLUMN_TITLE: scene.page.column_titles, Slot.ROW_TITLE: scene.page.row_titles}
+    titles = [overlay for overlay in scene.overlays if overlay.slot in boxes]
+    styles = dict.fromkeys(boxes, style)
+    for title in titles:
+        level = _turn_level(title.slot, boxes[title.slot][title.position])
+        fitted = styles[title.slot]
+        # Smaller letters are easier to read than a word that is cut in two.
+        widest = max(map(fitted.width_of, title.text.split()), default=0)
+        if level.width < widest < level.width / _LEAST_SHRINK_FOR_A_WORD:
+            fitted = fitted.scaled((level.width - 0.5) / widest)
+        _, fitted = typesetting.fit_text(title.text, level, fitted)
+        styles[title.slot] = style._replace(size=fitted.size)
+    # The two edges match, unless one has had to shrink far.
+    common = max(min(each.size for each in styles.values()), EDGE_TITLE_SHRINK * style.size)
+    for title in titles:
+        sized = style._replace(size=min(common, styles[title.slot].size))
+        painter = _EdgeTitlePainter(title.slot, boxes[title.slot][title.position], sized, colour)
+        painter.position = title.position
+        yield painter
 
 
 def _make_card_shapes(
@@ -132,7 +191,7 @@ def _make_subtitle_shapes(text: str, box: Rect, style: TextStyle, colour: RGBA) 
 class PagePainter:
     """Makes the shapes outside one scene's panels. `gradients` lists their colours."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, legends: Sequence[OverlayPainter]) -> None:
         style, page = scene.style, scene.page
         colours = Colours.of(style)
         size = page.metrics.font * float(style.text_size)
@@ -146,7 +205,13 @@ class PagePainter:
             Slot.SUBTITLE: (subtitle_style, _SUBTITLE_COLOUR),
         }
         self._painters = [
-            OverlayPainter(slot, box, *looks[slot]) for slot, box in page.boxes.items()
+            *(
+                OverlayPainter(slot, page.boxes[slot], *looks[slot])
+                for slot in looks
+                if slot in page.boxes
+            ),
+            *_make_edge_title_painters(scene, body_style, colours.text),
+            *legends,
         ]
         self._arrows = [
             FilledPath(path, colours.text)
@@ -154,8 +219,13 @@ class PagePainter:
             for path in _outline_panel_arrow(arrow, body_style)
         ]
         self.gradients = []
-        if page.arrows or page.boxes.keys() & {Slot.CARD, Slot.TITLE}:
+        if page.arrows or any(painter.slot is not Slot.SUBTITLE for painter in self._painters):
             self.gradients.append(Gradient(colours.background, colours.text, _TEXT_SHADES))
+        self.gradients += [
+            Gradient(entry.background or colours.background, entry.colour, entry.shades)
+            for legend in legends
+            for entry in legend.palette_entries
+        ]
         if Slot.SUBTITLE in page.boxes:
             backing = composite(_SUBTITLE_BACKING, colours.background)
             self.gradients.append(Gradient(colours.background, _SUBTITLE_BACKING, 2))

@@ -15,16 +15,16 @@ from lifegen.plan.layout.context import LineCounter, make_contexts
 from lifegen.plan.layout.passes import choose_picture_size, lay_out_card
 from lifegen.plan.model import Panel, Plan, Scene
 from lifegen.plan.narration import add_soundtrack, add_subtitles
-from lifegen.plan.scene import plan_headings, plan_panels
+from lifegen.plan.scene import LegendLister, plan_page_overlays, plan_panels
 from lifegen.plan.timing.timeline import NO_HOLD
 
 
-def plan_film(film: FilmSpec, count_lines: LineCounter) -> Plan:
+def plan_film(film: FilmSpec, count_lines: LineCounter, list_legend: LegendLister) -> Plan:
     """Return the plan of a film or a clip. `count_lines` measures its titles and captions."""
     if film.is_dark_twin:
         film = brighten_film(film)
     with error_location(film.source):
-        planner = _ScenePlanner(film, count_lines)
+        planner = _ScenePlanner(film, count_lines, list_legend)
         scenes = planner.plan_scenes()
     plan = _join_scenes(film, scenes)
     plan = replace(plan, notes=tuple(planner.notes), warnings=tuple(planner.warnings))
@@ -41,7 +41,8 @@ def plan_film(film: FilmSpec, count_lines: LineCounter) -> Plan:
 class _ScenePlanner:
     """Plans a film's scenes in order, keeping what passes from each scene to the next."""
 
-    def __init__(self, film: FilmSpec, count_lines: LineCounter) -> None:
+    def __init__(self, film: FilmSpec, count_lines: LineCounter, list_legend: LegendLister) -> None:
+        self._list_legend = list_legend
         self._film = film
         self._size = choose_picture_size(film, count_lines)
         self._contexts = make_contexts(film, count_lines)
@@ -79,7 +80,7 @@ class _ScenePlanner:
             self._film, spec, self._size, context, self._previous_panels, is_first=index == 0
         )
         pace = self._clock.pace_for(spec.timing)
-        panels = self._previous_panels = plan_panels(draft, pace)
+        panels = self._previous_panels = plan_panels(draft, pace, self._list_legend)
         timeline = panels[0].timeline
         automatic_speed = timeline.step_at(timeline.frames) * timeline.fps
         speed = pace.final_speed(self._clock.step_fps) or automatic_speed
@@ -88,8 +89,8 @@ class _ScenePlanner:
             prefix = f"scene {index + 1}: " if self._film.is_film else ""
             self.notes += [prefix + note for note in draft.notes]
             self.warnings += [prefix + warning for warning in draft.warnings]
-        headings = plan_headings(draft)
-        return Scene(spec.name, timeline.frames, spec.style, draft.page, panels, overlays=headings)
+        overlays = plan_page_overlays(draft)
+        return Scene(spec.name, timeline.frames, spec.style, draft.page, panels, overlays)
 
 
 def _count_scenes_to_plan(film: FilmSpec) -> int:

@@ -5,15 +5,17 @@ get one timeline, and only their starts differ.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeAlias
 
 from lifegen.analysis.species import Velocity
 from lifegen.config.schema.pace import Pace
 from lifegen.config.spec import PanelSpec
-from lifegen.plan.annotations.model import Overlay, Slot
+from lifegen.plan.annotations.model import Overlay, Slot, Span
 from lifegen.plan.camera.passes import choose_framings, delay_loops, make_cameras
 from lifegen.plan.drafts import PanelDraft, SceneDraft
-from lifegen.plan.layout.passes import lay_out_panels
+from lifegen.plan.layout.passes import lay_out_panels, place_shared_legends
 from lifegen.plan.model import Panel
 from lifegen.plan.panel import (
     adapt_style,
@@ -32,8 +34,11 @@ from lifegen.plan.timing.timeline import Timeline
 
 _LONGEST_JOINT_PERIOD = 1000
 
+# Returns a panel's legend as a value that is equal for two whose colours mean the same.
+LegendLister: TypeAlias = Callable[[Panel], object]
 
-def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
+
+def plan_panels(scene: SceneDraft, pace: Pace, list_legend: LegendLister) -> tuple[Panel, ...]:
     """Fill in a scene's draft, and return its finished panels."""
     set_up_panels(scene, pace)
     share_limits(scene)
@@ -43,20 +48,57 @@ def plan_panels(scene: SceneDraft, pace: Pace) -> tuple[Panel, ...]:
     choose_timelines(scene)
     check_timelines(scene)
     choose_framings(scene)
-    lay_out_panels(scene)
-    make_cameras(scene)
-    delay_loops(scene)
-    panels = tuple(finish_panel(scene, panel) for panel in scene.panels)
+    panels = place_panels(scene, list_legend)
     write_messages(scene)
     return share_graph_scale(panels) if scene.spec.arrangement.share else panels
 
 
-def plan_headings(scene: SceneDraft) -> tuple[Overlay, ...]:
-    """Return the titles over a grid of panels. A generation in their times is the first panel's."""
+def place_panels(scene: SceneDraft, list_legend: LegendLister) -> tuple[Panel, ...]:
+    """Lay out the panels and finish them. Those whose legends are alike give them to the page."""
+    timelines, warnings = [panel.timeline for panel in scene.panels], list(scene.warnings)
+
+    def finish(has_one_legend: bool) -> list[Panel]:
+        scene.warnings = list(warnings)
+        for panel, timeline in zip(scene.panels, timelines, strict=True):
+            panel.timeline = timeline
+        lay_out_panels(scene, has_one_legend)
+        make_cameras(scene)
+        delay_loops(scene)
+        return [finish_panel(scene, panel) for panel in scene.panels]
+
+    # A shared legend lies on the scene's background, where another's colours may not show.
+    styles = [panel.spec.style for panel in scene.panels]
+    keyed = [index for index, style in enumerate(styles) if style.legend]
+    sharers = [index for index in keyed if styles[index].background == scene.spec.style.background]
+    has_one_legend = len(styles) > 1 and sharers == keyed and len(keyed) != 1
+    panels = finish(has_one_legend)
+    if len(sharers) < 2:
+        return tuple(panels)
+    # Only a finished panel has a legend to compare, so the layout had to guess.
+    legends = {index: list_legend(panels[index]) for index in sharers}
+    if has_one_legend and any(legend != legends[keyed[0]] for legend in legends.values()):
+        panels = finish(has_one_legend=False)
+    for index in place_shared_legends(scene, legends):
+        own = tuple(each for each in panels[index].overlays if each.slot is not Slot.LEGEND)
+        panels[index] = replace(panels[index], overlays=own)
+    return tuple(panels)
+
+
+def plan_page_overlays(scene: SceneDraft) -> tuple[Overlay, ...]:
+    """Return the titles and shared legends around a grid, timed by its first panel."""
     if not scene.spec.is_grid:
         return ()
     spans = replace(scene.make_span_finder(scene.panels[0]), place_of=scene.spec.place_of)
-    return spans.plan_texts(scene.spec.style.titles, Slot.TITLE)
+    overlays = list(spans.plan_texts(scene.spec.style.titles, Slot.TITLE))
+    whole = Span(range(spans.timeline.frames), is_open_ended=True)
+    for slot, titles in [
+        (Slot.COLUMN_TITLE, scene.spec.arrangement.column_titles),
+        (Slot.ROW_TITLE, scene.spec.arrangement.row_titles),
+    ]:
+        overlays += [Overlay(slot, text, whole, position=n) for n, text in enumerate(titles)]
+    if scene.page.legends:
+        overlays.append(Overlay(Slot.LEGEND, "", whole))
+    return tuple(overlays)
 
 
 def set_up_panels(scene: SceneDraft, pace: Pace) -> None:

@@ -153,6 +153,22 @@ def test_panels_of_variants_are_the_panels_that_could_be_listed():
     assert len(lifegen.render(base, "a.png", vary={"start": [0, 3]}, panels="vary").paths) == 1
 
 
+def test_with_two_keys_each_value_is_drawn_once_along_an_edge():
+    def find_words(values):
+        """Return how many runs of red there are along the top and down the right."""
+        config = {"colony": "block", "vary": values, "panels": "vary", "generations": 1}
+        frame = picture(config, size=400, grid=False, color="black", text_color="red").astype(int)
+        is_text = frame[..., 0] - frame[..., 1] > 60
+        rows, columns = np.nonzero(frame[..., 0] < 60)
+        top, right = rows.min(), columns.max()
+        assert not is_text[top:, :right].any()
+        edges = is_text[:top, :right].any(axis=0), is_text[top:, right:].any(axis=1)
+        return [1 + (np.diff(np.flatnonzero(edge)) > 12).sum() for edge in edges]
+
+    assert find_words({"rule": list(RULES), "start": [0, 3, 9]}) == [3, 2]
+    assert find_words({"start": [0, 3, 9], "rule": list(RULES)}) == [2, 3]
+
+
 def test_with_one_key_each_panel_says_its_value_once():
     def texts(**style):
         vary = {"colony.soup.seed": range(1, 3)}

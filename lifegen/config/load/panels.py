@@ -10,6 +10,7 @@ from typing import Any
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem, errors_at
+from lifegen.base.units import divide_rounding_up
 from lifegen.config.assets.builder import ColonyBuilder, choose_rule
 from lifegen.config.fields import CAPTION_FIELDS, list_fields
 from lifegen.config.load import sweeps
@@ -19,7 +20,7 @@ from lifegen.config.model import Config
 from lifegen.config.schema import values
 from lifegen.config.schema.pace import Pace
 from lifegen.config.schema.section import explain_unknown_key, list_sections, validate_as
-from lifegen.config.schema.settings import Scene, Settings
+from lifegen.config.schema.settings import Arrangement, Scene, Settings
 from lifegen.config.schema.style import Style
 from lifegen.config.spec import PanelSpec
 from lifegen.config.tree import (
@@ -91,6 +92,27 @@ def list_panel_trees(
             )
             raise InputError(f"panels: expected {wanted}")
         return [_read_own_tree(reader, item) for item in items]
+
+
+def fit_columns_to_titles(layout: Arrangement, count: int, tree: LocatedDict) -> Arrangement:
+    """Return the layout of so many panels, with the columns that the titles on its edges imply."""
+    across, down = len(layout.column_titles), len(layout.row_titles)
+    if not (across or down):
+        return layout
+    name, titles = ("column_titles", across) if across else ("row_titles", down)
+    columns = min(count, layout.columns or across or count // down)
+    if not count:
+        cause = "these are for a grid, so they need `panels`"
+    elif across and layout.columns not in (None, across):
+        name, cause = "columns", f"this is {layout.columns}, but the column titles make {across}"
+    elif across > count or (count % titles and not layout.columns):
+        cause = f"{count} panel{'s' * (count > 1)} cannot be shared equally among {titles} titles"
+    elif down and down != (rows := divide_rounding_up(count, columns)):
+        name = "row_titles"
+        cause = f"expected {rows}, one for each row of {count} panels, {columns} across, not {down}"
+    else:
+        return layout.model_copy(update={"columns": columns})
+    raise InputError(Problem(f"layout.{name}: {cause}", locate(tree, ["layout", name])))
 
 
 def gives_cells(tree: LocatedDict) -> bool:

@@ -27,6 +27,7 @@ from lifegen.config.fields import CAPTION_FIELDS, fill_fields
 from lifegen.config.load.panels import (
     all_give_cells,
     copy_cells,
+    fit_columns_to_titles,
     gives_cells,
     list_panel_trees,
     make_builder,
@@ -247,6 +248,9 @@ class SceneReader:
                 panel_keys.append(own_keys)
         is_card = keys.card is not None
         carries_on = not (is_card or builder or all_give_cells(panel_trees))
+        arrangement = keys.layout
+        if panel_trees or not self._top_tree.has_value("scenes"):
+            arrangement = fit_columns_to_titles(arrangement, len(panel_trees), tree)
         spec = SceneSpec(
             name=keys.name,
             style=resolve_style(keys.style),
@@ -256,7 +260,7 @@ class SceneReader:
             panels=() if is_card else tuple(panels or [replace(whole, name=name)]),
             card=keys.card or "",
             subtitle=keys.subtitle or "",
-            arrangement=keys.layout,
+            arrangement=arrangement,
             is_grid=bool(panels),
         )
         return ReadScene(keys.model_copy(update={"panels": tuple(panel_keys)}), spec)
@@ -306,6 +310,9 @@ def _list_texts(keys: Scene) -> Iterator[tuple[list[str | int], str | None]]:
     """Yield each text that may be drawn, with the path of its key."""
     yield ["card"], keys.card
     yield ["subtitle"], keys.subtitle
+    for name in ("row_titles", "column_titles"):
+        for index, text in enumerate(getattr(keys.layout, name)):
+            yield ["layout", name, index], text
     for index, title in enumerate(keys.style.titles):
         yield ["style", "title", index], title.text
     for index, caption in enumerate(keys.style.captions):

@@ -71,7 +71,7 @@ class Schedule:
 
 
 class Slot(Enum):
-    """Names a place for overlays. The layout has a box for each, which shows one at a time."""
+    """Names a place for overlays. Each box that the layout has for it shows one at a time."""
 
     TITLE = auto()
     GRAPH = auto()
@@ -79,6 +79,8 @@ class Slot(Enum):
     CAPTION = auto()
     CARD = auto()
     SUBTITLE = auto()
+    COLUMN_TITLE = auto()
+    ROW_TITLE = auto()
 
 
 class Card(NamedTuple):
@@ -96,6 +98,7 @@ class Overlay:
     content: str | Card  # It is empty for a legend or a graph, which follow from their panel.
     span: Span
     fade: Fraction | None = None  # its own seconds of fade; None leaves that to the style
+    position: int = 0  # the index of its row or column, if it is the title of one
 
     @property
     def text(self) -> str:
@@ -110,7 +113,8 @@ class Overlay:
     def shown_at(self, frame: int) -> "ShownOverlay":
         """Return how one of its frames shows it."""
         span = self.span
-        return ShownOverlay(self.slot, self.content, span.opacity_at(frame), span.dimming_at(frame))
+        opacity, dimming = span.opacity_at(frame), span.dimming_at(frame)
+        return ShownOverlay(self.slot, self.content, opacity, dimming, position=self.position)
 
     @property
     def dim(self) -> float:
@@ -171,6 +175,7 @@ class ShownOverlay(NamedTuple):
     opacity: float = 1.0
     dimming: float = 1.0  # the share of its scrim's full strength
     longest: str = ""  # the longest that a caption gets, which sets the size of its letters
+    position: int = 0
 
 
 class ShownLabel(NamedTuple):

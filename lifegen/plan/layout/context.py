@@ -103,6 +103,7 @@ class LayoutContext:
     dpi: Fraction | None  # if the picture has a size on paper
     count_lines: LineCounter
     subtitles: SubtitleStrip | None
+    has_one_legend: bool = False  # whether any legend goes under the grid, and not in each panel
 
     def subtitle_rows_in(self, picture: tuple[int, int]) -> int:
         """Return how many rows at the foot of a picture are kept for subtitles."""

@@ -1,4 +1,4 @@
-"""Lays out a scene's panels in a grid, with a title above them and arrows between them.
+"""Lays out a scene's panels in a grid, with titles, a legend and arrows around them.
 
 A scene without `panels` is a grid of one, whose only panel has the whole picture. Its title and its
 margins are then the panel's own.
@@ -24,8 +24,9 @@ from lifegen.config.schema.size import (
 )
 from lifegen.config.spec import SceneSpec
 from lifegen.plan.annotations.model import Slot
-from lifegen.plan.layout.context import LayoutContext, SubtitleStrip, sample_titles
+from lifegen.plan.layout.context import LayoutContext, SubtitleStrip, TextSample, sample_titles
 from lifegen.plan.layout.metrics import (
+    EDGE_TITLE_SHRINK,
     LINE_HEIGHT,
     PHONE_BOTTOM,
     SAFE_MARGIN,
@@ -35,12 +36,13 @@ from lifegen.plan.layout.metrics import (
     choose_metrics,
     is_portrait,
 )
-from lifegen.plan.layout.panel import Layout, Margins, Shape, place_plot
+from lifegen.plan.layout.panel import Layout, Margins, Shape, measure_legend, place_plot
 
 _LONGEST_STRIP = 6.5  # a single row's width over its height
 _BEST_GRID_SHAPE = 1.5  # the same, for several rows
 _SMALLEST_PLOT = 4  # pixels
 _LEAST_SCALE_TO_ROUND = 8  # pixels a cell, from which giving up the fraction costs little
+_THICKEST_EDGE = 0.2  # the share of the picture that the titles of rows or columns may take
 _ROUNDS_TO_SETTLE = 5
 
 
@@ -58,9 +60,13 @@ class Page(NamedTuple):
     width: int
     height: int
     metrics: Metrics
-    boxes: Mapping[Slot, Rect]  # for a card or the title over the panels, and for subtitles
+    boxes: Mapping[Slot, Rect]  # for a card, subtitles, and the title and legend of all panels
     arrows: tuple[PanelArrow, ...] = ()
     subtitle_font: float = 0  # the size of the subtitles' text
+    columns: int = 1
+    column_titles: tuple[Rect, ...] = ()
+    row_titles: tuple[Rect, ...] = ()  # Their words read downwards.
+    legends: tuple[tuple[int, Rect], ...] = ()  # the index of a panel that shares each, and its box
 
     def with_subtitles(self, strip: SubtitleStrip | None) -> "Page":
         """Return the page with a box for subtitles, if the film draws any."""
@@ -146,6 +152,8 @@ class _Grid:
     _gap_x = _gap_y = 0
     _margin_x = _margin_y = _margin_below = 0
     _title = _title_and_gap = 0
+    _column_titles = _row_titles = _legend = 0  # each with the gap between it and the panels
+    _text_gap = 0
 
     def __init__(self, request: GridRequest, columns: int, picture: tuple[int, int]) -> None:
         self.request = request
@@ -160,6 +168,7 @@ class _Grid:
             self._choose_gaps(font)
             self._choose_outer_margins(font)
             self._choose_title_height(font)
+            self._choose_edges(font)
         width, height = self._room_for_a_panel(picture)
         room = max(1, width), max(1, height)
         shared_metrics = self._metrics if self._is_grid else None
@@ -189,6 +198,8 @@ class _Grid:
         has_text = any(
             style.has_text_outside_plot for style in [request.scene.style, *request.context.styles]
         )
+        arrangement = request.scene.arrangement
+        has_text = has_text or bool(arrangement.row_titles or arrangement.column_titles)
         margin = round(request.scene.style.margin * min(self.picture))
         if has_text:
             margin = max(margin, round(0.6 * font))
@@ -212,6 +223,32 @@ class _Grid:
             self._title = round(lines * LINE_HEIGHT * TITLE_SCALE * font)
             self._title_and_gap = self._title + round(0.5 * font)
 
+    def _choose_edges(self, font: float) -> None:
+        """Make room for a single legend, and for the titles of columns and rows."""
+        context, scene = self.request.context, self.request.scene
+        self._text_gap = round(0.3 * font)
+        width = self.picture[0] - 2 * self._margin_x
+        if context.has_one_legend and (legend := measure_legend(context.styles, font, width)):
+            self._legend = legend + 2 * self._text_gap
+
+        def measure(titles: Sequence[str], length: float, side: int) -> int:
+            samples = (
+                TextSample(text, scene.style.font, False, scene.style.math) for text in titles
+            )
+            size = EDGE_TITLE_SHRINK * font
+            lines = max(
+                (context.lines_for(each, size, max(1, length)) for each in samples), default=0
+            )
+            thickness = min(lines * LINE_HEIGHT * font, _THICKEST_EDGE * side)
+            return lines and math.ceil(thickness) + self._text_gap
+
+        # Each edge shortens the titles on the other, so they are measured twice.
+        columns, rows = scene.arrangement.column_titles, scene.arrangement.row_titles
+        for _ in range(2):
+            width, height = self._room_for_a_panel(self.picture)
+            self._column_titles = measure(columns, width, self.picture[1])
+            self._row_titles = measure(rows, height, self.picture[0])
+
     def fit_picture(self, size: int | OneSide) -> tuple[int, int]:
         """Return the size of a picture that has the given side, and just holds the panels."""
         largest = find_largest_picture(size)
@@ -229,8 +266,9 @@ class _Grid:
 
     def _size_with_panels_of(self, panel: tuple[int, int]) -> tuple[int, int]:
         """Return the size of a picture that just holds panels of this size."""
-        width = self.columns * (panel[0] + self._gap_x) - self._gap_x
+        width = self.columns * (panel[0] + self._gap_x) - self._gap_x + self._row_titles
         height = self.rows * (panel[1] + self._gap_y) - self._gap_y + self._title_and_gap
+        height += self._column_titles + self._legend
         return width + 2 * self._margin_x, height + self._margin_y + self._margin_below
 
     def _room_for_a_panel(self, picture: tuple[int, int]) -> tuple[int, int]:
@@ -268,14 +306,20 @@ class _Grid:
         used_width, used_height = self._size_with_panels_of(panel)
         left = self._margin_x + (width - used_width) // 2
         top = height - self._margin_y - (height - used_height) // 2
+        top_of_panels = top - self._title_and_gap - self._column_titles
         layouts = []
         for index, shape in enumerate(self.request.shapes):
             row, column = divmod(index, self.columns)
             x = left + column * (panel[0] + self._gap_x)
-            y = top - self._title_and_gap - row * (panel[1] + self._gap_y) - panel[1]
+            y = top_of_panels - row * (panel[1] + self._gap_y) - panel[1]
             layouts.append(place_plot(Rect(x, y, *panel), self.picture, self._margins, shape))
         arrows = self._place_arrows(layouts) if self.request.scene.arrangement.arrows else ()
-        page = Page(width, height, self._metrics, self._place_title(top), arrows)
+        boxes = self._place_title(top)
+        if self._legend:
+            room = width - 2 * self._margin_x, self._legend - 2 * self._text_gap
+            boxes[Slot.LEGEND] = Rect(self._margin_x, layouts[-1].area.y - self._legend, *room)
+        page = Page(width, height, self._metrics, boxes, arrows, columns=self.columns)
+        page = self._place_edge_titles(page, layouts)
         return page.with_subtitles(self.request.context.subtitles), layouts
 
     def _place_title(self, top_of_grid: int) -> dict[Slot, Rect]:
@@ -285,6 +329,25 @@ class _Grid:
         top = height - self._margin_y if self.request.context.has_fixed_text_layout else top_of_grid
         box = Rect(self._margin_x, top - self._title, width - 2 * self._margin_x, self._title)
         return {Slot.TITLE: box}
+
+    def _place_edge_titles(self, page: Page, layouts: list[Layout]) -> Page:
+        """Return the page with a box above each column and right of each row, if they have titles.
+
+        Each box is centred on its plot, and is no longer than the panel.
+        """
+        gap = self._text_gap
+        above, beside = [], []
+        for layout in layouts[: self.columns] if self._column_titles else ():
+            area, plot = layout.area, layout.plot
+            spare = min(plot.x - area.x, area.right - plot.right)
+            size = plot.width + 2 * spare, self._column_titles - gap
+            above.append(Rect(plot.x - spare, area.top + gap, *size))
+        for layout in layouts[:: self.columns] if self._row_titles else ():
+            area, plot = layout.area, layout.plot
+            spare = min(plot.y - area.y, area.top - plot.top)
+            size = self._row_titles - gap, plot.height + 2 * spare
+            beside.append(Rect(layouts[self.columns - 1].area.right + gap, plot.y - spare, *size))
+        return page._replace(column_titles=tuple(above), row_titles=tuple(beside))
 
     def _place_arrows(self, layouts: list[Layout]) -> tuple[PanelArrow, ...]:
         arrows = []

@@ -11,6 +11,7 @@ DIGIT_WIDTH = 0.64  # ems
 TITLE_SCALE = 1.25  # a title's size over that of body text
 OVERLAID_TITLE_SCALE = 1.5
 TICK_SCALE = 0.8  # the same for the numbers on axes, and for a legend
+EDGE_TITLE_SHRINK = 0.8  # how far the titles of rows and columns shrink sooner than wrap
 SUBTITLE_PADDING = 0.4  # ems at each side of a subtitle's words
 SAFE_MARGIN = 0.05  # the share of each side that video players and screens may cover
 # The shares of a portrait picture's height that phones' players cover with their controls:

@@ -4,12 +4,13 @@ The plot gets whatever room those leave. With `style.overlay`, it gets all but t
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 from lifegen.base.errors import InputError
+from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.model import Slot
 from lifegen.plan.layout.context import LayoutContext, TextSample
 from lifegen.plan.layout.metrics import (
@@ -99,9 +100,8 @@ class Margins:
             self.title = self._measure_band(context.titles, self.title_font)
         if any(style.caption for style in context.styles):
             self.caption = self._measure_band(context.captions, self.font)
-        if any(style.legend for style in context.styles):
-            rows = 1 if self._area[0] >= _ONE_ROW_LEGEND * self.font else 2
-            self.legend = math.ceil(rows * LINE_HEIGHT * TICK_SCALE * self.font)
+        if not context.has_one_legend:
+            self.legend = measure_legend(context.styles, self.font, self._area[0])
         if any(style.has_graph_band for style in context.styles):
             curve = max(3 * self.font, 0.13 * self._area[1])
             self.graph = round(curve + LINE_HEIGHT * TICK_SCALE * self.font)
@@ -146,6 +146,14 @@ class Margins:
     def vertical(self) -> int:
         """The height that is not the plot's."""
         return self.subtitle_rows if self.is_overlaid else self.top + self.bottom
+
+
+def measure_legend(styles: Sequence[Style], font: float, width: int) -> int:
+    """Return the height of the band for a legend of this width, or 0 if no style has one."""
+    if not any(style.legend for style in styles):
+        return 0
+    rows = 1 if width >= _ONE_ROW_LEGEND * font else 2
+    return math.ceil(rows * LINE_HEIGHT * TICK_SCALE * font)
 
 
 class Shape(NamedTuple):

@@ -1,8 +1,10 @@
 """Chooses the size of a film's picture, and gives each scene its page and each panel its place."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError
@@ -70,15 +72,43 @@ def lay_out_card(film: FilmSpec, picture: tuple[int, int]) -> Page:
     return Page(width, height, choose_metrics(picture, film.dpi), boxes).with_subtitles(strip)
 
 
-def lay_out_panels(scene: SceneDraft) -> None:
+def lay_out_panels(scene: SceneDraft, has_one_legend: bool) -> None:
     """Give the scene its `page`, and each panel its `layout`."""
+    context = replace(scene.context, has_one_legend=has_one_legend)
     try:
-        _lay_out_in(scene.context, scene)
+        _lay_out_in(context, scene)
     except InputError:
         # Wrapped text has left no room for the plots. It can shrink to fit on one line instead.
-        context = replace(scene.context, count_lines=lambda sample, size, width: 1)
+        context = replace(context, count_lines=lambda sample, size, width: 1)
         strip = context.subtitles and context.subtitles._replace(lines=1)
         _lay_out_in(replace(context, subtitles=strip), scene)
+
+
+def place_shared_legends(scene: SceneDraft, legends: Mapping[int, object]) -> list[int]:
+    """Give the page the legends that panels share, and return the indices of those panels.
+
+    `legends` is by the index of a panel. If the page has no band for a single legend, neighbours
+    in a row share one that spans their bands, and so do any just like them in the rows above.
+    """
+    page = scene.page
+    if band := page.boxes.get(Slot.LEGEND):
+        scene.page = page._replace(legends=((min(legends), band),))
+        return list(legends)
+    boxes = [panel.layout.boxes.get(Slot.LEGEND) for panel in scene.panels]
+    shared: dict[range, Rect] = {}
+    for _, neighbours in groupby(range(len(boxes)), lambda n: (n // page.columns, legends.get(n))):
+        members = list(neighbours)
+        first, last = boxes[members[0]], boxes[members[-1]]
+        if members[0] in legends and first and last:
+            run = range(members[0], members[-1] + 1)
+            shared[run] = first._replace(width=last.right - first.x)
+    sharers = [index for run in shared for index in run]
+    for run in list(shared):
+        below = range(run.start + page.columns, run.stop + page.columns)
+        if below in shared and legends[below.start] == legends[run.start]:
+            del shared[run]
+    scene.page = page._replace(legends=tuple((run.start, box) for run, box in shared.items()))
+    return sharers
 
 
 def _lay_out_in(context: LayoutContext, scene: SceneDraft) -> None:

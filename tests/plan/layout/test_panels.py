@@ -140,7 +140,7 @@ def test_arrows_lie_between_panels_and_count_the_generations(columns):
         ("[{strat: 1}]", "did you mean 'start'"),
         ("{start: [0, 1], rule: [Life]}", "one length, not 1 and 2"),
         ("[glider]", "a panel, such as"),
-        (json.dumps({"start": [0] * 101}), "1 to 100 panels"),
+        (json.dumps({"start": [0] * 101}), "limit of 100"),
         (json.dumps({"start": [0] * 100}), "100 do not fit in a picture of 20×20"),
     ],
 )
