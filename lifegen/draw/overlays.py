@@ -1,6 +1,6 @@
 """Draws titles, captions, cards and subtitles, each in the box that the layout gives its slot.
 
-Those outside the panels make up the page, along with the arrows between panels.
+Those outside the panels make up the page, along with their outlines and the arrows between them.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,8 +13,15 @@ from lifegen.base.rendered import RGBA, Gradient
 from lifegen.config.schema.style import Style
 from lifegen.draw import typesetting
 from lifegen.draw.canvas.painter import Changes, Painter
-from lifegen.draw.canvas.paths import FilledPath, make_arrow, make_path, make_rounded_rectangle
+from lifegen.draw.canvas.paths import (
+    FilledPath,
+    make_arrow,
+    make_path,
+    make_rectangles,
+    make_rounded_rectangle,
+)
 from lifegen.draw.canvas.surface import Surface
+from lifegen.draw.cells.transform import FULL_GRID_SCALE
 from lifegen.draw.colours import Colours, composite, scale_opacity
 from lifegen.draw.typesetting import CENTRED, FLUSH_LEFT, FLUSH_RIGHT, TextStyle
 from lifegen.plan.annotations.model import Card, ShownOverlay, Slot
@@ -213,12 +220,13 @@ class PagePainter:
             *_make_edge_title_painters(scene, body_style, colours.text),
             *legends,
         ]
-        self._arrows = [
+        outlines = list(_outline_plots(scene)) if page.has_room_for_outlines else []
+        self._fixed_shapes = outlines + [
             FilledPath(path, colours.text)
             for arrow in page.arrows
             for path in _outline_panel_arrow(arrow, body_style)
         ]
-        self.gradients = []
+        self.gradients = [Gradient(colours.background, colour, 1) for _, colour in outlines]
         if page.arrows or any(painter.slot is not Slot.SUBTITLE for painter in self._painters):
             self.gradients.append(Gradient(colours.background, colours.text, _TEXT_SHADES))
         self.gradients += [
@@ -233,10 +241,24 @@ class PagePainter:
 
     def list_shapes(self, overlays: Sequence[ShownOverlay]) -> list[FilledPath]:
         """Return the shapes of a frame that shows these overlays."""
-        shapes = list(self._arrows)
+        shapes = list(self._fixed_shapes)
         for painter in self._painters:
             shapes += painter.list_shapes(overlays)
         return shapes
+
+
+def _outline_plots(scene: Scene) -> Iterator[FilledPath]:
+    """Yield a faint line around each plot whose grid may be too fine to show where it ends."""
+    for panel in scene.panels:
+        style, layout = panel.style, panel.layout
+        is_fine = panel.may_move or panel.view_at(0).scale < FULL_GRID_SCALE * layout.line
+        if style.grid is True and is_fine and not (style.frame or style.is_chart):
+            inner, outer = layout.plot, layout.plot.grown(layout.line)
+            sides = make_rectangles(
+                [outer.x, inner.right], inner.y, [inner.x, outer.right], inner.top
+            )
+            ends = make_rectangles(outer.x, [outer.y, inner.top], outer.right, [inner.y, outer.top])
+            yield from (FilledPath(path, Colours.of(style).grid) for path in (sides, ends))
 
 
 def _outline_panel_arrow(arrow: PanelArrow, body_style: TextStyle) -> list[Path]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from lifegen.base.geometry import Box, bounding_box
 from lifegen.plan.camera import targets
 from lifegen.plan.camera.camera import Camera
 from lifegen.plan.camera.framing import Subject, choose_framing, frame_chart
@@ -10,6 +11,10 @@ from lifegen.plan.camera.targets import CameraTarget, project_target
 from lifegen.plan.drafts import PanelDraft, SceneDraft
 
 _USUAL_MOVE = Fraction(3, 2)  # seconds
+_LEAST_EXPLOSION = 500  # cells; the R-pentomino never has so many
+_MOST_ROOM_FOR_A_CELL = 50  # in an explosion. Ash with its gaps, and streams of ships, are thinner.
+_MOST_ROOM_FOR_EXPLOSIONS = Fraction(3, 2)  # a view's side, over that which the other rules need
+_CLOSEST_CROP = 48  # cells across, which are enough to show a rule's texture
 
 
 def choose_framings(scene: SceneDraft) -> None:
@@ -19,6 +24,8 @@ def choose_framings(scene: SceneDraft) -> None:
             panel.framing = frame_chart(panel.spec.style.aspect)
     framed = [panel for panel in scene.panels if not (panel.framing or _keeps_camera(scene, panel))]
     subjects = [_find_subject(scene, panel) for panel in framed]
+    if scene.spec.arrangement.share:
+        subjects = _crop_explosions(scene, framed, subjects)
     automatic = [subject for subject in subjects if isinstance(subject, CameraTarget)]
     is_shared = automatic and scene.spec.arrangement.share
     shared = targets.merge_targets(automatic) if is_shared else None
@@ -29,6 +36,49 @@ def choose_framings(scene: SceneDraft) -> None:
                 subject = targets.snap_to_cells(subject)
         aspect = panel.spec.style.aspect
         panel.framing = choose_framing(subject, aspect, panel.timeline, panel.source, panel.lattice)
+
+
+def _crop_explosions(
+    scene: SceneDraft, panels: list[PanelDraft], subjects: list[Subject]
+) -> list[Subject]:
+    """Keep rules that fill the plane from setting a shared view, in which others would be specks.
+
+    Their panels keep the common scale, and are seen to overflow.
+    """
+    boxes = {
+        index: box
+        for index, subject in enumerate(subjects)
+        if isinstance(subject, CameraTarget) and (box := bounding_box(*subject.boxes.values()))
+    }
+    rules = {index: panels[index].source.rule_name for index in boxes}
+    if len(set(rules.values())) < 2:
+        return subjects
+    exploding = {rules[index] for index, box in boxes.items() if _explodes(panels[index], box)}
+    sides = {rule: max(boxes[n].side for n in boxes if rules[n] == rule) for rule in rules.values()}
+    calm = [side for rule, side in sides.items() if rule not in exploding]
+    widest = _MOST_ROOM_FOR_EXPLOSIONS * max(_CLOSEST_CROP, max(calm, default=min(sides.values())))
+    cropped = {n: rule for n, rule in rules.items() if rule in exploding and sides[rule] > widest}
+    middles = {}
+    for index in cropped:
+        panel = panels[index]
+        seed = panel.source.seed.box or boxes[index]
+        middle = seed.grown(max(0, _CLOSEST_CROP - seed.side) // 2)
+        (last,) = panel.source.visit([panel.timeline.last])
+        if not last.box_within(middle):  # A replicator may leave it empty, and would look dead.
+            return subjects
+        middles[index] = targets.still_target(panel.lattice.project_box(middle), panel.source)
+    if names := ", ".join(dict.fromkeys(cropped.values())):
+        scene.notes.append(f"cells outgrow the view under {names}; `plot_range: all` shows them")
+    return [middles.get(index, subject) for index, subject in enumerate(subjects)]
+
+
+def _explodes(panel: PanelDraft, box: Box) -> bool:
+    """Return whether a panel's cells multiply and crowd the box that it would show."""
+    if panel.request.plot_range == "all" or panel.hints.comes_to_rest:
+        return False
+    (last,) = panel.source.visit([panel.timeline.last])
+    crowd = box.width * box.height // _MOST_ROOM_FOR_A_CELL
+    return last.population > max(_LEAST_EXPLOSION, 3 * panel.source.seed.population, crowd)
 
 
 def _frames_whole_cells(scene: SceneDraft) -> bool:

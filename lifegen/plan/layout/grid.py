@@ -40,10 +40,11 @@ from lifegen.plan.layout.panel import Layout, Margins, Shape, measure_legend, pl
 
 _LONGEST_STRIP = 6.5  # a single row's width over its height
 _BEST_GRID_SHAPE = 1.5  # the same, for several rows
+_WIDEST_DIAGRAM = 24  # cells; more are hard to make out in such a row
 _SMALLEST_PLOT = 4  # pixels
 _LEAST_SCALE_TO_ROUND = 8  # pixels a cell, from which giving up the fraction costs little
 _THICKEST_EDGE = 0.2  # the share of the picture that the titles of rows or columns may take
-_ROUNDS_TO_SETTLE = 5
+_MOST_ROUNDS = 20  # of sizing a picture
 
 
 class PanelArrow(NamedTuple):
@@ -64,6 +65,7 @@ class Page(NamedTuple):
     arrows: tuple[PanelArrow, ...] = ()
     subtitle_font: float = 0  # the size of the subtitles' text
     columns: int = 1
+    has_room_for_outlines: bool = False  # all round each plot
     column_titles: tuple[Rect, ...] = ()
     row_titles: tuple[Rect, ...] = ()  # Their words read downwards.
     legends: tuple[tuple[int, Rect], ...] = ()  # the index of a panel that shares each, and its box
@@ -124,8 +126,14 @@ def lay_out_grid(request: GridRequest, size: PictureSize) -> tuple[Page, list[La
 
 
 def _awkwardness(grid: "_Grid") -> float:
-    """Score a grid. One row is best if it is not too long, and then a full, somewhat wide grid."""
-    if grid.rows == 1 and grid.columns / grid.request.typical_shape.height <= _LONGEST_STRIP:
+    """Score a grid. A short sequence is best in one row, and all else in a full, wide grid."""
+    request = grid.request
+    are_diagrams = all(1 < shape.width <= _WIDEST_DIAGRAM for shape in request.shapes)
+    is_sequence = request.scene.arrangement.arrows or (
+        are_diagrams and len(set(request.starts)) > 1
+    )
+    is_short = grid.columns / request.typical_shape.height <= _LONGEST_STRIP
+    if grid.rows == 1 and is_short and is_sequence:
         return -1
     width, height = grid.picture
     return abs(math.log(width / height / _BEST_GRID_SHAPE)) + 4 * (1 - grid.fullness)
@@ -138,11 +146,14 @@ def _make_grid(request: GridRequest, size: PictureSize, columns: int) -> "_Grid"
     # The other side depends on the text and gaps, which depend on the other side.
     (given_side,) = list_given_sides(size)
     picture = (given_side, given_side)
-    for _ in range(_ROUNDS_TO_SETTLE):
-        grid = _Grid(request, columns, picture)
+    tried: dict[tuple[int, int], _Grid] = {}
+    while picture not in tried and len(tried) < _MOST_ROUNDS:
+        grid = tried[picture] = _Grid(request, columns, picture)
         picture = grid.fit_picture(size)
-    grid.picture = picture
-    return grid
+    # A line of text may wrap at one size and not at the next, so that the sizes go round in a
+    # circle. Each grid is right for its own picture, so the one with the largest plots is taken.
+    circle = list(tried)[list(tried).index(picture) :] if picture in tried else [grid.picture]
+    return max((tried[each] for each in circle), key=lambda grid: grid.shorter_plot_side)
 
 
 class _Grid:
@@ -319,6 +330,8 @@ class _Grid:
             room = width - 2 * self._margin_x, self._legend - 2 * self._text_gap
             boxes[Slot.LEGEND] = Rect(self._margin_x, layouts[-1].area.y - self._legend, *room)
         page = Page(width, height, self._metrics, boxes, arrows, columns=self.columns)
+        spare = min(self._gap_x // 2, self._margin_x)
+        page = page._replace(has_room_for_outlines=spare > self._metrics.line)
         page = self._place_edge_titles(page, layouts)
         return page.with_subtitles(self.request.context.subtitles), layouts
 

@@ -121,6 +121,67 @@ def test_the_layout_suits_the_pictures_shape(size, rows):
     assert [panel.style.title for panel in plan.panels] == [None] * 6
 
 
+@pytest.mark.parametrize(
+    ("count", "columns"), [(2, 2), (3, 3), (4, 2), (5, 3), (6, 3), (8, 4), (9, 3), (12, 4)]
+)
+def test_many_panels_make_a_grid(count, columns):
+    config = {"colony": {"soup": {"size": 32}}, "vary": {"colony.soup.seed": f"1..{count}"}}
+    plan = still_plan(config, panels="vary", size=560)
+    assert len({panel.layout.plot.x for panel in plan.panels}) == columns
+    assert plan.panels[0].layout.plot.width > 100
+
+
+@pytest.mark.parametrize("arrows", [True, False])
+def test_the_phases_of_a_glider_make_a_row(arrows):
+    plan = still_plan("glider", panels={"start": "0..4"}, layout={"arrows": arrows}, size=560)
+    assert len({panel.layout.plot.y for panel in plan.panels}) == 1
+
+
+@pytest.mark.parametrize("timing", [{"start": 150, "generations": 1}, {"generations": 100}])
+def test_an_exploding_rule_overflows_a_view_that_suits_the_others(timing):
+    config = {"colony": {"soup": {"size": 32, "seed": 2}}, "panels": {"rule": ["Life", "Seeds"]}}
+    plan = plan_source(config, size=400, **timing)
+    life, seeds = plan.panels
+    view = life.view_at(0)
+    assert view == seeds.view_at(0)
+    assert view.scale >= 2
+    assert "B2/S" in plan.notes[0]
+    (ending,) = life.source.visit([life.timeline.last])
+    assert view.window(life.layout.plot).cells.contains(ending.action_box())
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"panels": {"rule": ["Life", "Seeds"]}, "start": 100, "plot_range": "all"},
+        {"panels": {"start": [0, 100]}, "rule": "B3/S012345678"},
+        {"panels": {"rule": ["Life", "B1357/S1357"]}, "start": 128},
+    ],
+)
+def test_an_explosion_is_shown_whole_if_it_is_the_subject_or_would_be_missed(keys):
+    panel = still_plan({"colony": {"soup": {"size": 32, "seed": 2}}, **keys}).panels[1]
+    (box,) = panel.source.boxes([panel.timeline.last])
+    assert panel.view_at(0).window(panel.layout.plot).cells.contains(box)
+
+
+def test_plots_with_a_fine_grid_are_outlined():
+    keys = {"panels": {"start": [0, 1]}, "plot_range": 90, "title": "A", "grid_color": "red"}
+    plan = plan_source("block", size=300, **keys)
+    (frame,) = render_frames(plan, [0])
+    for panel in plan.panels:
+        around = frame[panel.layout.plot.grown(1).to_region(plan.height).slices]
+        assert around[[0, -1], :, 1].max() == around[:, [0, -1], 1].max() == 0
+
+
+@pytest.mark.parametrize("height", [101, 114, 147, 218, 269])
+def test_a_picture_with_one_side_given_has_the_text_that_suits_its_final_size(height):
+    keys = {"panels": {"start": "0..4"}, "title": 9 * "word ", "caption": "some more words"}
+    keys |= {"layout": {"columns": 5}, "plot_range": 3}
+    free = plan_source("block", size=["auto", height], **keys)
+    fixed = plan_source("block", size=[free.width, height], **keys)
+    assert free.panels[0].layout.font == fixed.panels[0].layout.font
+
+
 @pytest.mark.parametrize("columns", [3, 1])
 def test_arrows_lie_between_panels_and_count_the_generations(columns):
     layout = {"arrows": True, "columns": columns}
