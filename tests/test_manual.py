@@ -67,7 +67,7 @@ def test_links_lead_somewhere(page):
 )
 def test_a_script_makes_the_picture_that_the_manual_shows(script):
     run(sys.executable, script)
-    name = f"{script.stem.replace('_', '-')}.gif"
+    (name,) = Path().glob(f"{script.stem.replace('_', '-')}.*")
     made, shown = (
         next(stored_frames(folder / name))[0] for folder in (Path(), ROOT / "docs/pictures")
     )

@@ -26,6 +26,7 @@ OBJECT_PERIOD = 256  # likewise
 BOARD_CELLS = 2**26  # in one board
 BOARD_BYTES = 2_000_000_000  # that a .npz unpacks to, or that an iterator with no length gives
 ENDLESS_BOARDS = 20_000  # from an iterator, if the config gives no length
+SERIES_BYTES = 64_000_000  # in a file of series
 
 # Configs
 CONFIG_BYTES = 4_000_000

@@ -1,13 +1,15 @@
 """Defines `Boards`, a run of boards that can be read in any order, and says what a board may be.
 
 A board holds either *states*, which are whole numbers from 0 to 255, or *values*, which are any
-other numbers. Its row 0 is at the top. Boards are numbered from 0, as generations are.
+other numbers, unless they are integers that a style treats as states. Its row 0 is at the top.
+Boards are numbered from 0, as generations are.
 """
 
 import hashlib
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -32,6 +34,7 @@ class Survey(NamedTuple):
     lowest: float = math.inf  # of the finite numbers
     highest: float = -math.inf
     digest: str = ""
+    has_floats: bool = False  # among its values
 
     @staticmethod
     def of(boards: Iterable[Board]) -> "Survey":
@@ -50,6 +53,7 @@ class Survey(NamedTuple):
                 f"board {self.length:,} has the shape {board.shape}, but board 0 has {self.shape}"
             )
         has_values = board.dtype != np.uint8
+        has_floats = board.dtype.kind == "f"
         board = fill_mask(board)
         finite = board[np.isfinite(board)] if board.dtype.kind == "f" else board
         digest = hashlib.sha256(f"{self.digest}{board.shape}{board.dtype.str}".encode())
@@ -61,6 +65,7 @@ class Survey(NamedTuple):
             lowest=min(self.lowest, float(finite.min())) if finite.size else self.lowest,
             highest=max(self.highest, float(finite.max())) if finite.size else self.highest,
             digest=digest.hexdigest(),
+            has_floats=self.has_floats or has_floats,
         )
 
     @property
@@ -102,6 +107,18 @@ class Boards(ABC):
     def digest(self) -> str:
         """A hash of all the boards, for fingerprints."""
         return self.survey.digest
+
+    @cached_property
+    def integers(self) -> frozenset[int] | None:
+        """The numbers on the boards, or None if they are floats or are too many to be states."""
+        if self.survey.has_floats:
+            return None
+        found: set[int] = set()
+        for board in map(self.read, range(self.survey.length)):
+            found.update(int(n) for n in np.unique(board)[: limits.STATES + 1] if not np.isnan(n))
+            if len(found - {0}) >= limits.STATES:
+                return None
+        return frozenset(found)
 
     @abstractmethod
     def read(self, number: int) -> Board:

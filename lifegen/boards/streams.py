@@ -65,6 +65,7 @@ class BoardStream(Boards):
         survey = self.survey.including(board)
         self._spool.append(fill_mask(board))
         self.survey = survey
+        vars(self).pop("integers", None)  # What was cached is of the earlier boards only.
 
     def _refuse_if_endless(self) -> None:
         if self.survey.length > limits.ENDLESS_BOARDS or self._spool.size > limits.BOARD_BYTES:

@@ -34,7 +34,8 @@ def list_notes(config: Config) -> list[str]:
     for style in config.spec.styles:
         texts += [title.text for title in style.titles]
         texts += [label.text for label in style.labels]
-    for field in dict.fromkeys([*CAPTION_FIELDS, *config.origin.fields]):
+    names = [series.name for panel in config.spec.panels for series in panel.series]
+    for field in dict.fromkeys([*CAPTION_FIELDS, *config.origin.fields, *names]):
         if field in list_fields("\n".join(filter(None, texts))):
             notes.append(
                 f"{{{field}}} stays as typed in a title or label; only a caption fills it in"
@@ -56,25 +57,27 @@ def list_warnings(config: Config) -> list[str]:
                 f"each board has {rows:,} rows of only {columns} cells; "
                 "if the array is one RGB picture, it is not a run of boards"
             )
-    for style in config.spec.styles:
-        for caption in style.captions:
-            warnings += _warn_of_unknown_fields(caption.text, style.math)
+    for panel in config.spec.panels:
+        fields = [*CAPTION_FIELDS, *(series.name for series in panel.series)]
+        for caption in panel.style.captions:
+            warnings += _warn_of_unknown_fields(caption.text, fields, panel.style.math)
     return list(dict.fromkeys(warnings))  # Several panels may show one pattern.
 
 
-def _warn_of_unknown_fields(caption: str, has_math: bool) -> Iterator[str]:
+def _warn_of_unknown_fields(caption: str, fields: list[str], has_math: bool) -> Iterator[str]:
     """Yield a warning for each word in braces that looks like a field, and is not filled in."""
     text = FORMULA.sub("", caption) if has_math else caption
-    text = fill_fields(text, dict.fromkeys(CAPTION_FIELDS, ""))
+    text = fill_fields(text, dict.fromkeys(fields, ""))
     for match in _WORD_IN_BRACES.finditer(text):
         word = match[1].lower()
-        meant = _OTHER_WORDS_FOR_FIELD.get(word) or find_close_match(word, CAPTION_FIELDS)
+        meant = {field.lower(): field for field in fields}.get(word)
+        meant = meant or _OTHER_WORDS_FOR_FIELD.get(word) or find_close_match(word, fields)
         if meant == match[1]:
             hint = "a number can have one of Python's formats, as in {generation:04}"
         elif meant:
             hint = f"did you mean {{{meant}}}?"
         else:
-            hint = "the fields are " + ", ".join(f"{{{name}}}" for name in CAPTION_FIELDS)
+            hint = "the fields are " + ", ".join(f"{{{name}}}" for name in fields)
         yield f"{match[0]} in a caption is drawn as typed; {hint}"
 
 

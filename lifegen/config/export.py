@@ -110,8 +110,10 @@ def make_standalone_config(config: Config, colony: str) -> str:
 
 
 def _export_film(config: Config) -> dict[str, Any]:
-    # Each scene's tree already holds all that it inherits from the top level, except for the pace.
+    # Each scene's tree holds all that it inherits from the top level, but its pace and series.
     top_tree = config.origin.tree.only("description", "tags", "scene", "poster", *Pace._fields)
+    if config.series:
+        top_tree["series"] = _export_series(config)
     scenes = zip(config.scenes, config.spec.scenes, strict=True)
     return {**top_tree, "scenes": [_export_film_scene(*scene, config) for scene in scenes]}
 
@@ -180,11 +182,20 @@ def _export_keys(keys: Settings, tree: LocatedDict, with_colony: bool) -> dict[s
         exported["style"] = _export_style(tree)
     if keys.rule and "rule" in tree:  # A rule file is found by its name, beside the config.
         exported["rule"] = str(keys.rule)
+    if keys.series and "series" in tree:
+        exported["series"] = _export_series(keys)
     if keys.parts and with_colony:
         exported |= _export_colony(make_builder(keys, tree, label=""))
     if isinstance(keys, Scene) and keys.add and "add" in tree:
         exported["add"] = [_export_part(part) for part in keys.add]
     return exported
+
+
+def _export_series(keys: Settings) -> dict[str, list[float] | None]:
+    return {
+        each.name: list(map(each.number_at, range(len(each.numbers)))) if each.digest else None
+        for each in keys.series
+    }
 
 
 def _export_style(tree: LocatedDict) -> LocatedDict:

@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 CAPTION_FIELDS = ("generation", "population", "name", "rule")  # those that every caption has
+LONGEST_NAME = 100
 
 # This is Python's format for a number, with no width so great that the text would be huge.
 _NUMBER_FORMAT = r"(?:[^{}]?[<>^=])?[-+ ]?z?#?0?\d{0,2}[,_]?(?:\.\d{1,2})?[deEfgG%]?"
-FIELD = re.compile(r"\{([^{}:]{1,100})(?::(" + _NUMBER_FORMAT + r"))?\}")  # a name and a format
+FIELD = re.compile(r"\{([^{}:]{1,%d})(?::(%s))?\}" % (LONGEST_NAME, _NUMBER_FORMAT))  # noqa: UP031
 
 
 def fill_fields(text: str, fields: Mapping[str, str | float], has_math: bool = False) -> str:

@@ -15,6 +15,7 @@ from lifegen.base.subtitles import Cue
 from lifegen.boards.model import Boards
 from lifegen.config.assets.audio import Sound
 from lifegen.config.assets.builder import ColonyBuilder
+from lifegen.config.assets.series import Series
 from lifegen.config.schema.boxes import PlotRange
 from lifegen.config.schema.narration import Track
 from lifegen.config.schema.parts import Part
@@ -33,6 +34,7 @@ class PanelSpec:
     name: str | None  # None stands for the pattern's own name, or else the film's
     builder: ColonyBuilder | None  # None if it carries on from the scene before
     boards: Boards | None  # shown in place of the builder's colony, which is then empty
+    series: tuple[Series, ...]
     added_parts: tuple[Part, ...]
     removed_boxes: tuple[Box, ...]
     rule: Rule | None

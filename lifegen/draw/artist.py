@@ -7,11 +7,15 @@ are read as the artist is drawn.
 import math
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
-from matplotlib.colors import to_hex
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import BoundaryNorm, Colormap, ListedColormap, NoNorm, Normalize, to_hex
+from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from lifegen.base.errors import InputError, quote_value
@@ -21,7 +25,9 @@ from lifegen.config.schema.section import validate_as
 from lifegen.draw.axes import BackgroundPainter
 from lifegen.draw.canvas.painter import ColonyArtist, PainterStack
 from lifegen.draw.canvas.surface import AxisDirections, DirtyRegions, dpi_of
-from lifegen.draw.colours import is_transparent, lightness_of, rgba
+from lifegen.draw.cells import schemes
+from lifegen.draw.colours import Colours, is_transparent, lightness_of, rgba
+from lifegen.draw.legend import choose_ticks, list_legend_entries
 from lifegen.draw.painters import make_plot_painters
 from lifegen.life.colony import Colony
 from lifegen.plan.annotations.model import Annotations, ShownLabel
@@ -48,7 +54,26 @@ def choose_blending_style(axes: object) -> dict[str, str]:
     return {"theme": "dark" if is_dark else "light", "background": background}
 
 
-class PlottedColony(ColonyArtist):
+def _describe_colours(panel: Panel) -> tuple[Normalize, Colormap]:
+    """Return the norm and the colormap with which matplotlib would give a panel's colours."""
+    if limits := panel.value_limits:
+        colormap = ListedColormap(schemes.choose_value_colours(panel.style))
+        return Normalize(min(limits), max(limits)), colormap.reversed() if limits[0] > limits[
+            1
+        ] else colormap
+    info = panel.source.state_info
+    colours = {} if info.listed else {0: rgba(panel.style.background)}
+    colours |= schemes.choose_colour_of_each_state(panel.style, info)
+    states = list(colours)
+    colormap = ListedColormap(list(colours.values()))
+    if states == list(range(len(states))):  # Then a colour bar has a tick in the middle of each.
+        return NoNorm(0, states[-1]), colormap
+    between = [(a + b) / 2 for a, b in pairwise(states)]
+    reach = min((b - a for a, b in pairwise(states)), default=1) / 2
+    return BoundaryNorm([states[0] - reach, *between, states[-1] + reach], len(states)), colormap
+
+
+class PlottedColony(ColonyArtist, ScalarMappable):
     """Draws one generation of a colony in an Axes. `lifegen.plot` returns one.
 
     For example:
@@ -56,6 +81,8 @@ class PlottedColony(ColonyArtist):
         artist = lifegen.plot("glider", ax)
         artist.set_generation(8)
         artist.set_data(np.eye(3))
+        figure.colorbar(artist)
+        ax.legend(*artist.legend_elements())
     """
 
     def __init__(self, panel: Panel, has_background: bool) -> None:
@@ -69,6 +96,53 @@ class PlottedColony(ColonyArtist):
         self._request: RasterRequest | None = None  # the one that `raster` answers
         self._dpi = 0.0  # the one that the painters were made for
         self.set_in_layout(False)
+        ScalarMappable.__init__(self, *_describe_colours(panel))
+        self._is_describing = (
+            False  # whether the norm and the colormap are being set from the panel
+        )
+
+    def changed(self) -> None:
+        """Draw values as `set_clim` or `set_cmap` has just asked, so they match any colour bar."""
+        if getattr(self, "_is_describing", True):
+            return
+        if self._panel.value_limits:
+            if type(self.norm) is not Normalize:
+                raise InputError("lifegen draws values on a linear scale, so transform the board")
+            samples = self.cmap(np.linspace(0, 1, schemes.VALUE_STEPS)).tolist()
+            changes: dict[str, Any] = {
+                "colormap": tuple(to_hex(c, keep_alpha=True) for c in samples)
+            }
+            if self.norm.scaled():
+                changes["limits"] = self.get_clim()
+            self._style = self._style.model_copy(update=changes)
+            self._panel = replace(self._panel, style=self._panel.style.model_copy(update=changes))
+            self._dpi = 0.0
+        super().changed()
+
+    def legend_elements(self, num: int = 6, **kwargs: Any) -> tuple[list[Line2D], list[str]]:
+        """Return the handles and the labels for `Axes.legend`, as those of `scatter` are returned.
+
+        Values get about `num` round numbers. Other keywords go to each handle's `Line2D`.
+        """
+        pairs: list[tuple[Any, str]] = []
+        for colours, text, text_before, limits in list_legend_entries(self._panel):
+            if limits:
+                ticks = choose_ticks(limits, max(1, num))
+                shades = map(tuple, self.to_rgba(np.array(list(ticks))).tolist())
+                pairs += zip(shades, ticks.values(), strict=True)
+            elif text_before:
+                pairs += [(colours[0], text_before), (colours[-1], text)]
+            elif colours:
+                pairs.append((colours[0], text))
+        style = self._panel.style
+        handles = []
+        for colour, _ in pairs:
+            handle = Line2D([], [], linestyle="", marker="o" if style.marker == "circle" else "s")
+            edge = Colours.of(style).text if is_transparent(colour) else "none"
+            handle.set(markerfacecolor=colour, markeredgecolor=edge, markersize=8)
+            handle.set(**kwargs)
+            handles.append(handle)
+        return handles, [label for _, label in pairs]
 
     def set_generation(self, generation: int) -> None:
         """Show another generation, earlier or later, when the figure is next drawn."""
@@ -84,13 +158,18 @@ class PlottedColony(ColonyArtist):
         panel = self._panel
         if panel.value_limits and not self._style.limits:
             self._style = self._style.model_copy(update={"limits": panel.value_limits})
-        source = make_source_of(board, expects_values=bool(self._style.limits))
+        source = make_source_of(board, self._style, panel.source.state_info.listed)
         style = adapt_style(self._style, source)
         self._panel = replace(panel, source=source, style=style)
         self._sampler = PanelSampler(self._panel)
         self._request = None
         self._dpi = 0.0
         self.set_generation(0)
+        if not (panel.value_limits and self._panel.value_limits):
+            self._is_describing = True
+            self.norm, self.cmap = _describe_colours(self._panel)
+            self._is_describing = False
+            super().changed()
 
     def get_generation(self) -> int:
         return self._generation

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -24,6 +25,9 @@ from lifegen.draw.typesetting import CAP_HEIGHT, TextStyle, outline_line
 from lifegen.plan.camera.view import View
 from lifegen.plan.layout.metrics import DIGIT_WIDTH, Rect
 from lifegen.sample import Raster
+
+_PLAIN_EXPONENTS = range(-3, 7)  # of numbers that are written without a power of ten
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # In ems of the tick labels:
 X_LABEL_DROP = 1.45  # from the frame down to the baseline
@@ -245,9 +249,39 @@ def choose_tick_step(scale: Fraction, least_spacing: float) -> int:
 
     `scale` is the pixels to a unit.
     """
-    least_step = max(1, math.ceil(least_spacing / scale))
-    power: int = 10 ** (len(str(least_step)) - 1)
-    return next(n * power for n in (1, 2, 5, 10) if n * power >= least_step)
+    return int(choose_round_step(Fraction(max(1, math.ceil(least_spacing / scale)))))
+
+
+def choose_round_step(least: Fraction) -> Fraction:
+    """Return the first of 1, 2 or 5 times a power of ten that is at least this large."""
+    power = Fraction(10) ** _find_exponent(least)
+    return next(n * power for n in (1, 2, 5, 10) if n * power >= least)
+
+
+def list_multiples(step: Fraction, low: Fraction, high: Fraction) -> list[Fraction]:
+    return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def format_numbers(numbers: Sequence[Fraction]) -> list[str]:
+    """Return the round numbers of one axis, with as many decimals as the longest needs.
+
+    If they are huge or tiny, all are written as multiples of one power of ten.
+    """
+    exponent = _find_exponent(max(map(abs, numbers), default=Fraction(0)) or Fraction(1))
+    exponent = 0 if exponent in _PLAIN_EXPONENTS else exponent
+    scaled = [number / Fraction(10) ** exponent for number in numbers]
+    places = next((n for n in range(20) if all(s * 10**n % 1 == 0 for s in scaled)), 20)
+    power = f"×10{str(exponent).translate(_SUPERSCRIPTS)}" if exponent else ""
+    texts = (f"{Decimal(each.numerator) / each.denominator:,.{places}f}{power}" for each in scaled)
+    return [
+        text.replace("-", "−") if number or not power else "0"
+        for text, number in zip(texts, numbers, strict=True)
+    ]
+
+
+def _find_exponent(number: Fraction) -> int:
+    """Return the power of ten of a positive number's first digit."""
+    return (Decimal(number.numerator) / number.denominator).adjusted()
 
 
 def list_tick_values(

@@ -83,7 +83,7 @@ def _make_chart_painters(panel: Panel) -> Iterator[Painter]:
     colours = Colours.of(panel.style)
     layout = panel.layout
     text_style = _choose_body_style(panel)
-    chart = ChartPainter(panel.populations, layout.plot, text_style, layout.line, colours)
+    chart = ChartPainter(panel, layout.plot, text_style)
     yield chart
     yield from _make_overlay_painters(panel)
     if panel.has_cursor:
@@ -101,9 +101,7 @@ def _make_overlay_painters(panel: Panel) -> Iterator[Painter]:
         if not box:  # The picture is too small for it to have a single row of pixels.
             continue
         if slot is Slot.GRAPH:
-            curve = CurvePainter(
-                panel.populations, box, body_style, layout.line, colours, panel.graph_top
-            )
+            curve = CurvePainter(panel, box, body_style)
             yield from (curve, CursorPainter(curve, colours.text))
             continue
         if slot is Slot.LEGEND:

@@ -1,10 +1,16 @@
 """Defines the encoders of the files that hold no pixels: SVG and PDF, subtitles, and tables."""
 
+import csv
+import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from lifegen.base.rendered import RenderedFrame
 from lifegen.base.subtitles import format_plays
 from lifegen.encode.encoder import Encoder
+
+# Where a spreadsheet would see a formula start. In many countries it splits fields at semicolons.
+_START_OF_FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]*[-+=@])""")
 
 
 class VectorEncoder(Encoder):
@@ -26,13 +32,18 @@ class SubtitleEncoder(Encoder):
 
 
 class CsvEncoder(Encoder):
-    """Writes a run's populations, one row at a time."""
+    """Writes a run's populations and series, one row at a time."""
 
     def finish(self) -> None:
-        with self.encoding.path.open("w", encoding="ascii", newline="") as file:
+        with self.encoding.path.open("w", encoding="utf-8", newline="") as file:
             file.writelines(format_rows(self.encoding.population_rows))
 
 
-def format_rows(rows: Iterable[Sequence[int | str]]) -> Iterator[str]:
-    """Yield each row as a line. Fields are numbers or fixed words, so none needs quotes."""
-    return (",".join(map(str, row)) + "\n" for row in rows)
+def format_rows(rows: Iterable[Sequence[float | str]]) -> Iterator[str]:
+    """Yield each row as a line. Only the first, with the headings, may hold the user's text."""
+    rows = iter(rows)
+    headings = (_START_OF_FORMULA.sub(r"\1'", str(heading)) for heading in next(rows))
+    header = io.StringIO()
+    csv.writer(header, lineterminator="\n").writerow(headings)
+    yield header.getvalue()
+    yield from (",".join(map(str, row)) + "\n" for row in rows)

@@ -41,7 +41,7 @@ class Encoding:
     opening_title: str = ""  # for what comes before the first chapter
     soundtrack: "Soundtrack | None" = None
     cues: Sequence["Cue"] = ()  # the subtitles of one play, unless they are drawn into the picture
-    population_rows: Iterable[Sequence[int | str]] = ()  # They are counted only as they are read.
+    population_rows: Iterable[Sequence[float | str]] = ()  # They are counted only as they are read.
     dpi: Fraction | None = None  # if the picture has a size on paper
     is_sequence: bool = False  # whether each frame is a file of its own
     is_loop: bool = False  # whether the last frame leads back into the first

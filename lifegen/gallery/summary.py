@@ -56,7 +56,8 @@ def summarise(config: Config, video: Plan) -> dict[str, Any]:
 
 def _summarise_boards(config: Config) -> dict[str, Any]:
     """Describe a config's first run of boards. Such an item has no pattern file."""
-    facts = gather_board_facts(config.name, BoardSource(config.spec.boards[0]))
+    style = next(panel.style for panel in config.spec.panels if panel.boards)
+    facts = gather_board_facts(config.name, BoardSource(config.spec.boards[0]).with_style(style))
     facts |= {"kind": BOARDS, "description": config.description or ""}
     facts |= dict.fromkeys(_FACTS_OF_A_RUN)
     return {

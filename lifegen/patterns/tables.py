@@ -8,23 +8,27 @@
 A table lists cells if it has two columns of numbers, or columns named `x` and `y`, or `row` and
 `col`. y counts upwards, and `row` downwards. Any other table is a grid, with a cell in each field.
 Above either kind there may be titles, and a header that names or numbers the columns.
+
+`read_columns` reads a third kind: columns of any numbers, under a header that names them.
 """
 
 import csv
+import math
 import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 from statistics import median_low
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifegen.base.errors import InputError, quote_value
-from lifegen.base.files import make_error_at
+from lifegen.base.files import make_error_at, simplify_spaces
 from lifegen.base.geometry import Cell
 from lifegen.life.cells import Cells, check_reach
 from lifegen.life.colony import Colony, centre_on_grid
@@ -58,6 +62,11 @@ _NUMBER = re.compile(r"[+-]?[0-9]{1,40}(?:[.,][0-9]{0,40})?(?:[eE][+-]?[0-9]{1,2
 _LAYOUT_LINE = re.compile(r'"?sep=.[",;\s]*+|[ |:]*+-{2}[ :-]*+\|[ |:-]*+')
 # `#N/A`, `#REF!` or `#DIV/0!` at the start of a line, followed by another field.
 _FAILED_FORMULA = re.compile(r"(?m)^#(?:N/A|[A-Z/0]{3,7}[!?])(?=[,;\t]| +-?\d)")
+# How pandas, R, Excel and YAML write what is not a plain number.
+_NUMBER_WORDS = dict.fromkeys(["", "na", "n/a", "#n/a", "<na>", "null", "none", ".nan"], math.nan)
+_NUMBER_WORDS |= {".inf": math.inf, "-.inf": -math.inf, "true": 1.0, "false": 0.0}
+_MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]{3,7}[!?]) *")
 _OTHER_DIGITS = set("23456789")  # than those of a matrix
 _MOST_HEADING_ROWS = 5
 _SAMPLE_ROWS = 100  # that are enough to tell what kind of table it is
@@ -134,6 +143,114 @@ def read(text: str, rules: RuleContext) -> Colony:
         cells = _read_positions((_Row(row.line, row.filled) for row in rows), ["x", "y"])
         return make_colony(cells, rule, metadata)
     return make_colony(centre_on_grid(_read_grid(list(rows), size), rule.topology), rule, metadata)
+
+
+def read_columns(text: str) -> tuple[Line, dict[str, NDArray[np.float64]]]:
+    """Return a table's header, and the numbers under each name in it, with NaN for an empty field.
+
+    A column that only numbers the rows, and has no name or is called `generation`, is left out.
+    """
+    header, rows, delimiter = _split_columns(grid.split_lines(simplify_spaces(text).rstrip()))
+    names = [" ".join(name.split()) for name in header.fields]
+    for line, fields in rows:
+        if len(fields) < len(list(filter(None, names))) or any(fields[len(names) :]):
+            cause = f"expected {len(names)} fields, as in the header, not {len(fields)}"
+            raise line.make_error(cause)
+        fields += [""] * (len(names) - len(fields))
+    has_decimal_commas = _has_decimal_commas(rows, delimiter)
+    columns: dict[str, NDArray[np.float64]] = {}
+    for index, name in enumerate(names):
+        fields = [row.fields[index] for row in rows]
+        if name.lower() in ("", "#", "unnamed: 0"):
+            if any(fields) and not _counts_up(fields):
+                raise header.line.make_error(f"column {index + 1} has no name")
+            continue
+        if name in columns:
+            raise header.line.make_error(f"two columns are called {quote_value(name)}")
+        numbers = [parse_number(field, has_decimal_commas) for field in fields]
+        for count, (row, field, number) in enumerate(zip(rows, fields, numbers, strict=True)):
+            if number is None or (name == "generation" and number != count):
+                wanted = "a number" if number is None else f"{count}, as rows count from 0,"
+                cause = f"expected {wanted} under {quote_value(name)}, not {quote_value(field)}"
+                raise row.line.make_error(cause, max(0, row.line.text.find(field)))
+        if name != "generation":
+            columns[name] = np.array(numbers, np.float64)
+    return header.line, columns
+
+
+def parse_number(field: str, has_decimal_comma: bool = False) -> float | None:
+    """Return a field's number, NaN if it says that there is none, or None if it is no number."""
+    field = field.strip().replace("−", "-")
+    try:
+        return float(field.replace(",", ".") if has_decimal_comma else field)
+    except ValueError:
+        return _NUMBER_WORDS.get(field.lower())
+
+
+def _split_columns(lines: list[Line]) -> tuple[_Row, list[_Row], str]:
+    """Return the header of a table of numbers, the rows below it, and their delimiter."""
+    comments = [line for line in lines if _COMMENT.match(line.text)]
+    lines = [line for line in lines if not _COMMENT.match(line.text)]
+    filled = [line for line in lines if line.text.strip()][:_SAMPLE_ROWS]
+    delimiter = _choose_delimiter(filled)
+    sample = [row for row in _split_fields(filled, delimiter) if row.filled]
+    heading = list(takewhile(lambda row: not _is_numbers(row), sample[:-1]))[:_MOST_HEADING_ROWS]
+    if not sample or (len(sample) == 1 and not (comments or _is_numbers(sample[0]))):
+        raise InputError("expected a header of names, and below it a row for each generation")
+    first = sample[len(heading)]
+    width = len(first.fields)
+    for line in reversed([line for line in comments if line.number < first.line.number]):
+        words = line._replace(text=_COMMENT.sub("", line.text, count=1))  # as NumPy writes a header
+        heading += (row for each in delimiter + ", " for row in _split_fields([words], each))
+    # Of these, the header is the first that is nearest to having a name for each column.
+    heading = [row for row in heading if row.filled and not _is_numbers(row)]
+    if not heading:
+        raise first.line.make_error("expected a header above this, with a name for each column")
+    header = min(heading, key=lambda row: abs(len(row.filled) + (not row.fields[0]) - width))
+    is_one_column = (width, delimiter) == (1, " ") or (len(header.fields), delimiter) == (1, ",")
+    if is_one_column:  # Then a space is part of its name, and a comma part of a number.
+        delimiter = "\t"
+        (header,) = _split_fields([header.line], delimiter)
+    elif len(header.fields) == width - 1 and first.fields[0] in ("0", "1"):
+        header.fields.insert(0, "")  # R leaves out the field above the rows' numbers.
+    rows = list(_split_fields([ln for ln in lines if ln.number > header.line.number], delimiter))
+    while rows and not (rows[-1].filled or '"' in rows[-1].line.text):
+        rows.pop()
+    # With several columns a blank line is no row, and pandas writes a lone NaN as `""`.
+    rows = [row for row in rows if row.line.text.strip() or is_one_column]
+    for row in rows:
+        if not (row.filled or '"' in row.line.text):
+            raise row.line.make_error("this row is empty; delete it, or write nan for a gap")
+    return header, rows, delimiter
+
+
+def _is_numbers(row: _Row) -> bool:
+    """Return whether a row starts with a number, and at least half of its fields are numbers."""
+    are_numbers = [parse_number(field, has_decimal_comma=True) is not None for field in row.filled]
+    return all(are_numbers) or (are_numbers[0] and 2 * sum(are_numbers) >= len(are_numbers))
+
+
+def _has_decimal_commas(rows: list[_Row], delimiter: str) -> bool:
+    """Return whether a table's commas are decimal points. Refuse a mark that may be for thousands.
+
+    The usual decimal mark is a comma between semicolons, and otherwise a point. The other is taken
+    for one only if the usual one is absent, and some number could not be thousands.
+    """
+    usual, other = ",." if delimiter == ";" else ".,"
+    fields = [(line, field) for line, fields in rows for field in fields if other in field]
+    marked = [(line, field) for line, field in fields if parse_number(field, True) is not None]
+    if not marked:
+        return usual == ","
+    is_mixed = any(usual in field for row in rows for field in row.fields)
+    doubtful = [(line, field) for line, field in marked if _MAYBE_THOUSANDS.fullmatch(field)]
+    if doubtful and (is_mixed or len(doubtful) == len(marked)):
+        line, field = doubtful[0]
+        cause = (
+            f"the {other!r} in {quote_value(field)} may mark thousands or decimals; "
+            f"write numbers as in 1234{usual}5"
+        )
+        raise line.make_error(cause, max(0, line.text.find(field)))
+    return True
 
 
 def parse_state(word: str) -> bool | None:

@@ -56,7 +56,9 @@ def choose_boards(config: Config) -> BoardSource | None:
         sources = [panel.source for panel in plan_config(config).scenes[-1].panels]
         return sources[0] if sources and isinstance(sources[0], BoardSource) else None
     panel = config.spec.panels[0]
-    return BoardSource(panel.boards, panel.rule) if panel.boards and not config.parts else None
+    if not panel.boards or config.parts:
+        return None
+    return BoardSource(panel.boards, panel.rule).with_style(panel.style)
 
 
 def gather_board_facts(name: str, source: BoardSource, at: int | None = None) -> dict[str, Any]:

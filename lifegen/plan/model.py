@@ -13,6 +13,7 @@ from typing import NamedTuple
 from lifegen.base.geometry import Window
 from lifegen.base.subtitles import Cue
 from lifegen.config.assets.audio import Sound
+from lifegen.config.assets.series import Series
 from lifegen.config.fields import fill_fields
 from lifegen.config.schema.boxes import PlotRange
 from lifegen.config.schema.narration import Track
@@ -41,12 +42,12 @@ _ASSUMED_GROWTH = 100  # the peak population over the first, if no graph has cou
 _LONGEST_TWEENED_STEP = Fraction(1, 2)  # A generation must last two frames for a tween to show.
 
 
-class PopulationRange(NamedTuple):
-    """Holds the least and the greatest population at, or around, one generation."""
+class GraphPoint(NamedTuple):
+    """Holds a graph's least and greatest number at, or around, one generation. NaN is a gap."""
 
     generation: int
-    low: int
-    high: int
+    low: float
+    high: float
 
 
 class PartLabel(NamedTuple):
@@ -81,7 +82,8 @@ class Panel:
     layout: Layout
     camera: Camera
     lattice: Lattice
-    populations: tuple[PopulationRange, ...]  # for the graph, if the style has one
+    series: tuple[Series, ...]
+    graph_points: tuple[GraphPoint, ...]  # if the style has a graph
     counts_population: bool  # in every frame, which takes time
     labels: tuple[PlannedLabel, ...]
     label_insets: Insets  # the pixels that the words of labels keep from the plot's edges
@@ -90,7 +92,7 @@ class Panel:
     is_continued: bool  # whether the generation after its last is seen next
     has_cursor: bool  # on its graph
     poster: int  # the frame that best stands for it
-    graph_top: int = 0  # the least population that the top of its small graph stands for
+    graph_reach: tuple[float, ...] = ()  # numbers that its small graph must have room for
 
     def view_at(self, frame: int) -> View:
         view = self.camera.view_at(frame)
@@ -103,9 +105,11 @@ class Panel:
         for overlay in (self.overlays[index] for index in due_overlays):
             shown = overlay.shown_at(frame)
             if overlay.slot is Slot.CAPTION:
+                own = {each.name: each.number_at(generation) for each in self.series}
+                widest = {each.name: each.widest for each in self.series}
                 shown = shown._replace(
-                    content=self._fill_caption(overlay.text, generation, population),
-                    longest=self._fill_caption(overlay.text, *self._largest_numbers),
+                    content=self._fill_caption(overlay.text, generation, population, own),
+                    longest=self._fill_caption(overlay.text, *self._largest_numbers, widest),
                 )
             overlays.append(shown)
         labels = (self.labels[number].shown_at(frame, number) for number in due_labels)
@@ -116,20 +120,27 @@ class Panel:
         return [Schedule([item.span for item in items]) for items in (self.labels, self.overlays)]
 
     @cached_property
-    def _largest_numbers(self) -> tuple[int, int]:
+    def _largest_numbers(self) -> tuple[int, float]:
         """Its last generation and its peak population, or else a guess at that."""
-        if self.populations:
-            return self.timeline.last, max(point.high for point in self.populations)
+        if self.graph_points and not self.graphed_series:
+            return self.timeline.last, max(point.high for point in self.graph_points)
         return self.timeline.last, _ASSUMED_GROWTH * self.source.seed.population
 
-    def _fill_caption(self, template: str, generation: int, population: int) -> str:
+    @property
+    def graphed_series(self) -> Series | None:
+        """The series that its graph plots, or None for the population."""
+        return next((each for each in self.series if each.name == self.style.graph_series), None)
+
+    def _fill_caption(
+        self, template: str, generation: int, population: float, series: dict[str, float]
+    ) -> str:
         fields: dict[str, str | float] = {
             "generation": generation,
             "population": population,
             "name": self.name[:_LONGEST_NAME],
             "rule": self.source.rule_name,
         }
-        return fill_fields(template, fields, self.style.math)
+        return fill_fields(template, {**fields, **series}, self.style.math)
 
     def window_of(self, view: View, plot: Rect) -> Window:
         """Return the cells to read for a view, with any outside it whose markers reach into it."""

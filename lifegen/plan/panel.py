@@ -16,7 +16,7 @@ from lifegen.plan.drafts import PanelDraft, SceneDraft
 from lifegen.plan.layout.metrics import SAFE_MARGIN, Insets
 from lifegen.plan.layout.panel import Layout
 from lifegen.plan.model import Panel, PartLabel, PeriodTints
-from lifegen.plan.populations import count_populations
+from lifegen.plan.populations import list_graph_points
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.boards import BoardSource
 
@@ -48,9 +48,12 @@ def share_limits(scene: SceneDraft) -> None:
 def share_states(scene: SceneDraft) -> None:
     """Give all panels of boards as many states as any has, so that a state has one colour."""
     most = max(panel.source.state_info.total for panel in scene.panels)
+    listed = {state for panel in scene.panels for state in panel.source.state_info.listed}
     for panel in scene.panels:
         if isinstance(panel.source, BoardSource):
             panel.source = replace(panel.source, least_states=most)
+            if panel.source.listed_states:
+                panel.source = panel.source.with_style(panel.spec.style, listed)
 
 
 def tint_periods(scene: SceneDraft) -> None:
@@ -88,6 +91,8 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
     is_in_sequence = len(scene.context.styles) > len(scene.panels)
     spans = scene.make_span_finder(draft)
     labels = track_objects(spans.plan_labels(style), draft, scene.warnings)
+    # While the last board is held, so are its numbers.
+    series = tuple(replace(s, numbers=s.numbers[: source.length]) for s in draft.spec.series)
     return Panel(
         name=scene.name_of(draft),
         source=source,
@@ -99,7 +104,8 @@ def finish_panel(scene: SceneDraft, draft: PanelDraft) -> Panel:
         layout=draft.layout,
         camera=draft.camera,
         lattice=draft.lattice,
-        populations=count_populations(timeline, source, style.is_chart) if style.graph else (),
+        series=series,
+        graph_points=list_graph_points(timeline, source, style, series) if style.graph else (),
         counts_population=bool(style.caption or style.graph),
         labels=add_obstacles(labels, timeline, source),
         label_insets=_choose_label_insets(draft.layout, conventions.insets_labels),

@@ -25,7 +25,7 @@ from lifegen.plan.panel import (
     share_states,
     tint_periods,
 )
-from lifegen.plan.populations import share_graph_scale
+from lifegen.plan.populations import check_series, share_graph_scale
 from lifegen.plan.sources.base import AT_REST
 from lifegen.plan.sources.setup import SourceSetup, check_reachable, set_up_source
 from lifegen.plan.timing.auto import TimingRequest, choose_timeline, find_needed_hints
@@ -153,9 +153,10 @@ def _set_up_panel(
 
 
 def check_timelines(scene: SceneDraft) -> None:
-    """Refuse a timeline that a panel's source could never get to the end of."""
+    """Refuse a timeline that a panel's source or series could never get to the end of."""
     for panel in scene.panels:
         check_reachable(panel.spec, panel.source, panel.timeline.last)
+        scene.notes += check_series(panel.spec, panel.source, panel.timeline)
 
 
 def write_messages(scene: SceneDraft) -> None:

@@ -216,7 +216,9 @@ def test_dask_survives_a_lost_worker_and_writes_the_same_bytes_as_the_pool(clust
     write_tones("in/a.wav", (440, 0.5))
     write("in/a.srt", "1\n00:00:00,000 --> 00:00:00,500\nThe end\n")
     card = "{card: End, fade: 0.2, voice: a.wav, says: a.srt}"
-    write("in/film.yaml", f"scenes: [{{colony: row.rle, generations: 9}}, {card}]")
+    write("in/log.csv", "t\n" + "\n".join(map(str, range(9))))
+    first = "{colony: row.rle, generations: 9, series: log.csv, style: {caption: '{t}'}}"
+    write("in/film.yaml", f"scenes: [{first}, {card}]")
     with start_cli("gallery", "in", "-o", "dask", "--scheduler", address, *SMALL) as process:
         kill_all(wait_for(lambda: next(filter(encoding_under, workers), None)))
         assert process.wait(120) == 0, process.stderr.read()

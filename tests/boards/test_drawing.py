@@ -161,7 +161,7 @@ def test_a_legend_is_a_colour_bar_in_a_gif_with_a_true_background():
     (frame,) = played("a.gif")
     assert frame[0, 0, :3].tolist() == [0xFD, 0xFC, 0xF0]
     colourful = np.ptp(frame[..., :3].astype(int), axis=2) > 60
-    bar_row = frame[np.flatnonzero(colourful.any(axis=1))[-1], :300, :3].astype(int)
+    bar_row = frame[np.flatnonzero(colourful.sum(axis=1) > 200)[-1], :300, :3].astype(int)
     for end in matplotlib.colormaps["viridis"]([0.0, 1.0], bytes=True)[:, :3]:
         assert np.abs(bar_row - end).max(axis=1).min() < 12
 

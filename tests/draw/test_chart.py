@@ -72,7 +72,7 @@ def test_a_graph_of_the_pulsar_fills_the_band_from_48_to_72(keys):
 
 
 def test_a_sampled_graph_has_the_peak_of_an_early_reaction():
-    points = plan_panel("r-pentomino", graph="only", generations=10**6, step=10**5).populations
+    points = plan_panel("r-pentomino", graph="only", generations=10**6, step=10**5).graph_points
     assert max(point.high for point in points) == 319  # at generation 821
     assert points[-1] == (10**6 - 1, 116, 116)
 
@@ -146,7 +146,7 @@ def test_a_lifehistory_file_has_one_population_everywhere(cells, populations):
     assert [int(row[1]) for row in read_table("a.csv")[1:]] == populations
     assert lifegen.read_pattern("a.rle").population == populations[0]
     assert json.loads(cli("info", "a.rle", "--json").stdout)["population"] == populations[0]
-    graph = plan_panel("a.rle", generations=2, graph=True, history=True).populations
+    graph = plan_panel("a.rle", generations=2, graph=True, history=True).graph_points
     assert [point.high for point in graph] == populations
     captioned, typed = (
         picture("a.rle", start=1, history=True, caption=caption, size=120)

@@ -58,6 +58,8 @@ CHANGES = {
     "tween": (1, {}),
     "graph": (True, {}),
     "state_colors": ({1: "red"}, {}),
+    "state_names": ({0: "dead", 1: "live"}, {"legend": "Cells"}),
+    "graph_series": ("population", {"graph": True}),
     "numbers": ("neighbours", {}),
     "history": (True, {}),
     "font": ("serif", {"title": "A"}),

@@ -141,6 +141,6 @@ def test_a_dark_twin(dark, theme):
 def test_a_stills_graph_shows_the_run_up_to_it():
     config = load_config({"colony": sorted(oracle.ARTICLE)}, start=150, graph=True)
     (panel,) = plan_still(config).panels
-    assert [point.high for point in panel.populations] == [
+    assert [point.high for point in panel.graph_points] == [
         *map(len, oracle.history(oracle.ARTICLE, 151))
     ]

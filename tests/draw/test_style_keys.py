@@ -248,6 +248,25 @@ def legend():
 
 
 @check
+def state_names():
+    short, long = (text_box(legend=True, state_names={1: name}) for name in ("H", "HHHH"))
+    assert long[1] - long[0] > 3 * (short[1] - short[0])
+
+
+@check
+def graph_series():
+    def heights_of_ends(numbers):
+        keys = {"series": {"x": numbers}, "graph": "only", "graph_series": "x", "color": "red"}
+        frame = next(lifegen.frames("block", generations=2, size=200, **keys)).astype(int)
+        rows, columns = np.nonzero(frame[..., 0] - frame[..., 1] > 110)
+        return rows[columns.argmin()], rows[columns.argmax()]
+
+    left, right = heights_of_ends([-1, 1])
+    assert left > right + 50
+    assert heights_of_ends([1, -1]) == pytest.approx((right, left), abs=5)
+
+
+@check
 def names():
     left, right, _, bottom = text_box(names=True)
     assert left < 70 < right and bottom <= 40  # centred above all the phases of the blinker

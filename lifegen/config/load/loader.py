@@ -14,7 +14,12 @@ from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.load import sweeps
 from lifegen.config.load.dark import make_dark_twin
 from lifegen.config.load.panels import expand_varied_panels, make_builder
-from lifegen.config.load.scenes import SceneReader, find_selected_scene, link_scenes
+from lifegen.config.load.scenes import (
+    SceneReader,
+    find_selected_scene,
+    find_unmatched_keys,
+    link_scenes,
+)
 from lifegen.config.load.sources import TreeReader
 from lifegen.config.load.streams import has_streams, take_boards
 from lifegen.config.model import Config, Origin
@@ -67,20 +72,25 @@ def _load(source: Any, overrides: Sequence[LocatedDict], variant: int | None = N
     """Return a source's config, or raise an InputError that lists all of its mistakes."""
     reader = TreeReader()
     label = ""
+    config = None
     with reader.collect_problems():
         tree, label, stem, is_file, fields = reader.open(source)
         for override in overrides:
             tree = sweeps.merge_settings(tree, reader.apply_extends(override))
         origin = Origin(label, stem, is_file, tree, reader.context, fields or {})
-        config = _build_config(reader, _apply_vary(reader, origin, variant))
+        origin = _apply_vary(reader, origin, variant)
+        config = _build_config(reader, origin)
+    if config and not reader.problems and has_streams(config.spec):
+        check_names(config)  # A misspelt colour must not cost the user a long simulation.
+        take_boards(config.spec)
+        if any(panel.series for panel in config.spec.panels):
+            with reader.collect_problems():  # The generator may have filled their lists as it ran.
+                config = _build_config(reader, origin)
     if reader.problems or not config:
         # Each scene validates the keys that it inherits, so one mistake can be found many times.
         unique_problems = dict.fromkeys([*reader.problems, *reader.context.find_unknown_names()])
         with error_location(label):
             raise InputError(*sorted(unique_problems, key=lambda problem: problem.place))
-    if has_streams(config.spec):
-        check_names(config)  # A misspelt colour must not cost the user a long simulation.
-        take_boards(config.spec)
     return config
 
 
@@ -118,7 +128,8 @@ def _build_config(reader: TreeReader, origin: Origin) -> Config | None:
     read_scenes = SceneReader(reader, tree, top_level, origin.source).read_scenes(top_builder)
     if reader.problems or not (top_level and top_builder):
         return None
-    scenes = link_scenes([scene.spec for scene in read_scenes])
+    scenes = link_scenes([scene.spec for scene in read_scenes], top_level.series)
+    reader.problems += find_unmatched_keys(scenes)
     builder = top_builder
     if not top_builder.parts:  # A film of nothing but cards keeps this empty colony.
         builders = (panel.builder for scene in scenes for panel in scene.panels)

@@ -23,7 +23,17 @@ from lifegen.config.tree import (
 from lifegen.config.yaml_text import parse_yaml
 
 # The keys whose values are words for people, in which a colon or a comma is not YAML.
-_PROSE_KEYS = ("title", "caption", "card", "subtitle", "says", "scene", "name", "description")
+_PROSE_KEYS = (
+    "title",
+    "caption",
+    "card",
+    "subtitle",
+    "says",
+    "scene",
+    "name",
+    "description",
+    "legend",
+)
 # The start of a list of titles or captions, such as `[{text: Hello, to: 2s}]`, which is YAML.
 _TIMED_TEXTS = re.compile(r"""\[?\s*\{\s*["']?(text|from|to|fade)["']?\s*:""")
 _SECTIONS: dict[str, type[Style | Output]] = {"style": Style, "output": Output}

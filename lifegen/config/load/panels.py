@@ -5,6 +5,7 @@ A scene that lists no panels is its own only panel.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -39,6 +40,7 @@ from lifegen.config.tree import (
 _PANEL_KEYS = (
     "colony",
     "boards",
+    "series",
     "rule",
     "start",
     "plot_range",
@@ -298,7 +300,8 @@ def read_panel(
     keys = keys.model_copy(update=shared)
     if gives_cells(own_tree) or (builder and own_tree.has_value("rule")):
         builder = make_builder(keys, tree, label)
-    return keys, resolve_panel(keys, tree, builder)
+    panel = resolve_panel(keys, tree, builder)
+    return keys, replace(panel, series=scene.series + panel.series)
 
 
 def resolve_panel(keys: Scene, tree: LocatedDict, builder: ColonyBuilder | None) -> PanelSpec:
@@ -307,6 +310,7 @@ def resolve_panel(keys: Scene, tree: LocatedDict, builder: ColonyBuilder | None)
         name=keys.name,
         builder=builder,
         boards=keys.boards,
+        series=keys.series,
         added_parts=keys.add,
         removed_boxes=keys.remove,
         rule=keys.rule,

@@ -23,6 +23,7 @@ from lifegen.base.errors import (
 )
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.assets.formulas import FORMULA, Formula
+from lifegen.config.assets.series import Series, merge_series
 from lifegen.config.fields import CAPTION_FIELDS, fill_fields
 from lifegen.config.load.panels import (
     all_give_cells,
@@ -42,7 +43,7 @@ from lifegen.config.schema.output import Output
 from lifegen.config.schema.pace import USUAL_FPS
 from lifegen.config.schema.section import validate_as
 from lifegen.config.schema.settings import Scene, Settings, pace_of
-from lifegen.config.spec import Narration, SceneSpec
+from lifegen.config.spec import Narration, PanelSpec, SceneSpec
 from lifegen.config.timing import FilmClock, resolve_timing
 from lifegen.config.tree import LocatedDict, Places, as_tree, input_error_at, locate, merge_trees
 
@@ -53,6 +54,7 @@ _INHERITED_BY_NEW_COLONY = ("rule", "start", "plot_range", "panels")
 _NOT_FOR_CARDS = (
     "colony",
     "boards",
+    "series",
     "add",
     "remove",
     "generations",
@@ -70,21 +72,26 @@ class ReadScene(NamedTuple):
     spec: SceneSpec
 
 
-def link_scenes(scenes: Sequence[SceneSpec]) -> tuple[SceneSpec, ...]:
+def link_scenes(scenes: Sequence[SceneSpec], top_series: Sequence[Series]) -> tuple[SceneSpec, ...]:
     """Return the scenes with each panel that carries on joined to one in the scene before.
 
-    If the two scenes have different numbers of panels, all carry on from the first.
+    If the two scenes have different numbers of panels, all carry on from the first. A panel's
+    series are merged over those of the panel that it carries on from, or else over the top level's.
     """
     linked = []
-    earlier_count = 0  # the panels of the last scene that had any
+    earlier: tuple[PanelSpec, ...] = ()  # the panels of the last scene that had any
+
+    def link(panel: PanelSpec, index: int) -> PanelSpec:
+        if panel.builder:
+            return replace(panel, series=merge_series(top_series, panel.series))
+        series = merge_series(earlier[index].series, panel.series)
+        return replace(panel, continues=index, series=series)
+
     for scene, following in pairwise([*scenes, None]):
         assert scene
-        pairs_up = len(scene.panels) == earlier_count
-        panels = tuple(
-            panel if panel.builder else replace(panel, continues=index if pairs_up else 0)
-            for index, panel in enumerate(scene.panels)
-        )
-        earlier_count = len(panels) or earlier_count
+        pairs_up = len(scene.panels) == len(earlier)
+        panels = tuple(link(panel, n if pairs_up else 0) for n, panel in enumerate(scene.panels))
+        earlier = panels or earlier
         is_continued = bool(
             following and following.timing.carries_on and following.panels[0].start is None
         )
@@ -108,6 +115,11 @@ class SceneReader:
         self._label = label
         self._has_shown_cells = False  # in any scene so far
         self._carried_keys = LocatedDict()  # what the last scene with cells hands on
+        # the fields that a caption may have, going by the series so far
+        self._fields = {
+            *CAPTION_FIELDS,
+            *(each.name for each in (top_level.series if top_level else ())),
+        }
 
     def read_scenes(self, top_builder: ColonyBuilder | None) -> list[ReadScene]:
         """Return the scenes that could be read, and add all mistakes to the reader's problems."""
@@ -267,7 +279,8 @@ class SceneReader:
 
     def _record_formulas(self, keys: Scene, tree: LocatedDict) -> None:
         """Have the formulas in a scene or a panel checked, along with its colours and fonts."""
-        for path, text in _list_texts(keys) if keys.style.math else ():
+        self._fields.update(series.name for series in keys.series)
+        for path, text in _list_texts(keys, self._fields) if keys.style.math else ():
             key = ".".join(step for step in path if isinstance(step, str))
             for formula in FORMULA.findall(text or ""):
                 self._reader.context.unchecked_names.append(
@@ -306,7 +319,7 @@ class SceneReader:
             self._reader.problems.append(Problem(f"voice: there are {count}", place))
 
 
-def _list_texts(keys: Scene) -> Iterator[tuple[list[str | int], str | None]]:
+def _list_texts(keys: Scene, fields: set[str]) -> Iterator[tuple[list[str | int], str | None]]:
     """Yield each text that may be drawn, with the path of its key."""
     yield ["card"], keys.card
     yield ["subtitle"], keys.subtitle
@@ -316,13 +329,37 @@ def _list_texts(keys: Scene) -> Iterator[tuple[list[str | int], str | None]]:
     for index, title in enumerate(keys.style.titles):
         yield ["style", "title", index], title.text
     for index, caption in enumerate(keys.style.captions):
-        filled = fill_fields(caption.text, dict.fromkeys(CAPTION_FIELDS, 1))
+        filled = fill_fields(caption.text, dict.fromkeys(fields, 1))
         yield ["style", "caption", index], filled
     for index, label in enumerate(keys.style.labels):
         yield ["style", "labels", index, "text"], label.text
+    yield ["style", "legend"], keys.style.legend_title
+    yield ["style", "graph_series"], keys.style.graph_series
+    for state, text in keys.style.state_names:
+        yield ["style", "state_names", str(state)], text
     for name, parts in [("colony", keys.parts), ("add", keys.add)]:
         for index, part in enumerate(parts):
             yield [name, index, "label"], part.label
+
+
+def find_unmatched_keys(scenes: Sequence[SceneSpec]) -> Iterator[Problem]:
+    """Yield a problem for each style key that is about a series or a state that is not there."""
+    panels = [panel for scene in scenes for panel in scene.panels]
+    has_boards = any(panel.boards for panel in panels)
+    for panel in panels:
+        style = panel.style
+        names = ["population", *(series.name for series in panel.series)]
+        if style.graph and style.graph_series not in names:
+            hint = did_you_mean(style.graph_series, names, f"there is only {', '.join(names)}")
+            cause = f"there is no series {quote_value(style.graph_series)}{hint}"
+            yield Problem(f"style.graph_series: {cause}", panel.place_of("style", "graph_series"))
+        for state, _ in () if has_boards else style.state_colors:
+            if state not in range(1, limits.STATES):
+                wanted = f"a state from 1 to {limits.STATES - 1}"
+                cause = f"expected {wanted}, not {state}; for a colony, 0 is the `background`"
+                yield Problem(
+                    f"style.state_colors: {cause}", panel.place_of("style", "state_colors")
+                )
 
 
 def find_selected_scene(scenes: Sequence[SceneSpec], tree: LocatedDict) -> int | None:

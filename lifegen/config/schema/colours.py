@@ -8,7 +8,7 @@ validation and looked up afterwards, when it matters.
 import colorsys
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any
@@ -16,10 +16,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import ValidationInfo
 
-from lifegen.base import limits
 from lifegen.base.errors import Place, Problem, did_you_mean, quote_value
 from lifegen.config.schema import values
-from lifegen.config.tree import input_error_at, place_of
+from lifegen.config.tree import place_of
 
 TRANSPARENT = "#00000000"
 _DARK_PAGE = "#0d1117"  # what a transparent picture for `output.dark` is taken to lie on
@@ -104,21 +103,8 @@ def _parse_colormap(value: Any, info: ValidationInfo) -> str | tuple[str, ...]:
 
 
 def _parse_state_colours(value: Any, info: ValidationInfo) -> tuple[tuple[int, str], ...]:
-    """Parse a mapping of cell states to colours, and return its pairs in order of state."""
-    if not isinstance(value, Mapping):
-        raise values.wrong_value_error(
-            value, "states and their colours, such as {1: gold, 2: crimson}"
-        )
-    states = []
-    for typed in value:
-        state = values.as_number(typed)
-        if state is None or state not in range(1, limits.STATES):
-            wanted = f"a state from 1 to {limits.STATES - 1}"
-            message = f"expected {wanted}, not {quote_value(typed)}; 0 is the `background`"
-            raise input_error_at(value, message)
-        states.append(int(state))
-    colours = [_parse_colour(typed, info) for typed in value.values()]
-    return tuple(sorted(zip(states, colours, strict=True)))
+    wanted = "states and their colours, such as {1: gold, 2: crimson}"
+    return tuple((n, _parse_colour(typed, info)) for n, typed in values.list_states(value, wanted))
 
 
 def _record_name(name: str, value: Any, info: ValidationInfo, is_colormap: bool = False) -> None:

@@ -14,6 +14,7 @@ from lifegen.base.errors import InputError
 from lifegen.config.assets.audio import MeasuredSoundFile
 from lifegen.config.assets.boards import BoardsKey
 from lifegen.config.assets.patterns import read_rule
+from lifegen.config.assets.series import SeriesKey
 from lifegen.config.schema import values
 from lifegen.config.schema.boxes import CellBoxes, PlotRange
 from lifegen.config.schema.narration import Speech
@@ -84,6 +85,11 @@ class Settings(Section):
     boards: BoardsKey = key(
         None, "A `.npy` or `.npz` file of another program's boards, to show in place of a `colony`."
     )
+    series: SeriesKey = key(
+        (),
+        "Your own numbers, one for each generation from 0: names with lists, or a CSV file with a "
+        "header. Each name is a field in captions and a column of a `.csv` output.",
+    )
     name: PlainText = key(
         None,
         "Its name in galleries and alt text. The default is the pattern's name, or else the "
@@ -142,7 +148,7 @@ class Settings(Section):
     panels: Annotated[tuple[Any, ...], values.parsed_by(lambda _: (), _Panels)] = key(
         (),
         "A list of panels, each with its own `colony` or `boards`, `rule`, `start`, `plot_range`, "
-        "`style`, `name` or `expect`. "
+        "`series`, `style`, `name` or `expect`. "
         "`{start: [0, 1]}` is short for `[{start: 0}, {start: 1}]`. "
         "`vary` makes a panel of each variant.",
     )

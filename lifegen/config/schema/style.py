@@ -43,6 +43,22 @@ def _check_limits(ends: tuple[Fraction, Fraction]) -> tuple[Fraction, Fraction]:
     return ends
 
 
+def _parse_state_names(value: Any) -> tuple[tuple[int, str], ...]:
+    pairs = values.list_states(value, "states and their names, such as {1: tree, 2: fire}")
+    return tuple((n, values.parse_drawn_text(name)) for n, name in pairs if name is not None)
+
+
+def _parse_legend(value: Any) -> bool | str:
+    is_on = values.as_boolean(value)
+    if is_on is None and not (isinstance(value, str) and values.as_number(value) is None):
+        raise values.wrong_value_error(value, "true, false or a title")
+    return values.parse_drawn_text(value) if is_on is None else is_on
+
+
+_StateNames = Annotated[
+    tuple[tuple[int, str], ...], values.parsed_by(_parse_state_names, dict[str, str | float])
+]
+_Legend = Annotated[bool | str, values.parsed_by(_parse_legend, bool | str)]
 _Limit = Annotated[Fraction, between(-1e99, 1e99)]
 _Limits = Annotated[
     tuple[_Limit, _Limit], values.as_pair("two numbers, [low, high]"), AfterValidator(_check_limits)
@@ -98,6 +114,9 @@ class Style(Section):
         "The colour of each state, as in `{1: gold, 2: crimson}`. By default they come from the "
         "rule's file, or else from the theme.",
     )
+    state_names: _StateNames = key(
+        (), "What the legend calls each state, as in `{1: tree, 2: fire}`."
+    )
     aspect: _Aspect = key(
         None, "The plot's height divided by its width. `equal` keeps cells square.", "equal"
     )
@@ -119,7 +138,7 @@ class Style(Section):
     caption: TextOrList | None = key(
         None,
         "Text below the plot, or a list as for `title`. It fills in `{generation}`, "
-        "`{population}`, `{name}` and `{rule}`.",
+        "`{population}`, `{name}`, `{rule}` and the name of each of the `series`.",
     )
     color_by: Choice[Literal["none", "age", "change", "fate", "period"]] = key(
         "none",
@@ -151,6 +170,9 @@ class Style(Section):
         "Draw the population under the plot, with a cursor. "
         "`only` draws it in place of the cells, on numbered axes.",
     )
+    graph_series: values.DrawnText = key(
+        "population", "What `graph` plots: `population`, or the name of one of the `series`."
+    )
     labels: Annotated[OneOrMore[Label], values.at_most(LABELS)] = key(
         (), "A list of words, arrows, boxes and highlights."
     )
@@ -181,7 +203,10 @@ class Style(Section):
         "`panels`, `ticks`, `frame`, `margin` or `aspect`.",
     )
     math: Flag = key(False, "Set text between dollar signs with matplotlib's mathtext.")
-    legend: Flag = key(False, "Draw a key to the colours under the plot.")
+    legend: _Legend = key(
+        False,
+        "Draw a key to the colours under the plot. Any text, such as `Height (m)`, is its title.",
+    )
     names: Flag = key(False, "Write each known object's name beside it, where there is room.")
     lattice: OrAuto[Choice[Literal["square", "hex"]]] = key(
         None,
@@ -191,13 +216,22 @@ class Style(Section):
 
     @property
     def is_chart(self) -> bool:
-        """Whether the panel shows only the graph of the population."""
+        """Whether the panel shows only the graph."""
         return self.graph == "only"
 
     @property
     def has_graph_band(self) -> bool:
         """Whether that graph is drawn small, under the cells."""
         return self.graph is True
+
+    @property
+    def legend_title(self) -> str:
+        return self.legend if isinstance(self.legend, str) else ""
+
+    @property
+    def given_states(self) -> set[int]:
+        """The states that it gives a colour or a name."""
+        return {state for state, _ in [*self.state_colors, *self.state_names]}
 
     @property
     def titles(self) -> tuple[TimedText, ...]:
@@ -240,6 +274,9 @@ class Style(Section):
 
     @property
     def all_text(self) -> str:
-        """The title, the caption and the words of the labels, run together."""
+        """The words of the title, the caption, the labels, the legend and the graph."""
         entries: list[TimedText | Label] = [*self.titles, *self.captions, *self.labels]
-        return "".join(entry.text or "" for entry in entries)
+        texts = [entry.text or "" for entry in entries]
+        texts += [self.legend_title, *dict(self.state_names).values()] if self.legend else []
+        is_named = self.graph and self.graph_series != "population"
+        return "".join(texts) + (self.graph_series if is_named else "")

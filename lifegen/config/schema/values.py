@@ -106,6 +106,21 @@ def parse_drawn_text(value: Any) -> str:
     return words
 
 
+def list_states(value: Any, wanted: str) -> list[tuple[int, Any]]:
+    """Return the pairs of a mapping whose keys are cell states, in order of state."""
+    if not isinstance(value, Mapping):
+        raise wrong_value_error(value, wanted)
+    if len(value) > limits.STATES:
+        raise input_error_at(value, f"there are {len(value):,}, and the limit is {limits.STATES}")
+    pairs = {}
+    for typed, item in value.items():
+        state = _as_whole_number({"True": 1, "False": 0}.get(typed, typed))
+        if state is None or abs(state) > 2**53:
+            raise input_error_at(value, f"a state is a whole number, not {quote_value(typed)}")
+        pairs[state] = item
+    return sorted(pairs.items())
+
+
 # Annotations, for use as in `Annotated[SomeType, annotation]`
 
 

@@ -95,6 +95,12 @@ def choose_state_colours(style: Style, info: StateInfo) -> list[RGBA]:
     return [TRANSPARENT, TRANSPARENT, *from_state_2]
 
 
+def choose_colour_of_each_state(style: Style, info: StateInfo) -> dict[int, RGBA]:
+    """Return the colours of all the states but the background, by the user's numbers for them."""
+    colours = [choose_live_colours(style, info)[-1], *choose_state_colours(style, info)[2:]]
+    return dict(sorted(zip(info.states[1:], colours, strict=True)))
+
+
 def choose_value_colours(style: Style, count: int = VALUE_STEPS) -> list[RGBA]:
     """Return so many colours for boards of values, from the lower limit to the upper."""
     return _sample_colormap(_load_colormap(style.colormap), np.linspace(0, 1, count))
@@ -263,7 +269,8 @@ def _collect_given_colours(style: Style, info: StateInfo) -> dict[int, RGBA]:
         if math.dist(colour[:3], style_colours.background[:3]) < _LEAST_VISIBLE_DISTANCE:
             colour = composite(scale_opacity(style_colours.text, 0.4), colour)
         given[state] = colour
-    return given | {state: rgba(name) for state, name in style.state_colors}
+    own = dict(style.state_colors)
+    return given | {n: rgba(own[state]) for n, state in enumerate(info.states) if state in own}
 
 
 def _choose_rule_file_colours(style: Style, info: StateInfo) -> dict[int, str]:

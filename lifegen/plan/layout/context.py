@@ -103,6 +103,7 @@ class LayoutContext:
     dpi: Fraction | None  # if the picture has a size on paper
     count_lines: LineCounter
     subtitles: SubtitleStrip | None
+    has_colour_bar: bool = False  # whether a legend would be one
     has_one_legend: bool = False  # whether any legend goes under the grid, and not in each panel
 
     def subtitle_rows_in(self, picture: tuple[int, int]) -> int:
@@ -195,5 +196,6 @@ def _fill_with_typical_values(caption: str, panel: PanelSpec, film: FilmSpec) ->
         "population": _TYPICAL_NUMBER,
         "name": panel.name or (builder and builder.metadata.name) or film.name,
         "rule": str(panel.rule or (builder and builder.rule) or CONWAY),
+        **{series.name: series.widest for series in panel.series},
     }
     return fill_fields(caption, fields, panel.style.math)

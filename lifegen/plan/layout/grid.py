@@ -239,7 +239,7 @@ class _Grid:
         context, scene = self.request.context, self.request.scene
         self._text_gap = round(0.3 * font)
         width = self.picture[0] - 2 * self._margin_x
-        if context.has_one_legend and (legend := measure_legend(context.styles, font, width)):
+        if context.has_one_legend and (legend := measure_legend(context, font, width)):
             self._legend = legend + 2 * self._text_gap
 
         def measure(titles: Sequence[str], length: float, side: int) -> int:

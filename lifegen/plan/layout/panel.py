@@ -4,13 +4,12 @@ The plot gets whatever room those leave. With `style.overlay`, it gets all but t
 """
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 from lifegen.base.errors import InputError
-from lifegen.config.schema.style import Style
 from lifegen.plan.annotations.model import Slot
 from lifegen.plan.layout.context import LayoutContext, TextSample
 from lifegen.plan.layout.metrics import (
@@ -101,7 +100,7 @@ class Margins:
         if any(style.caption for style in context.styles):
             self.caption = self._measure_band(context.captions, self.font)
         if not context.has_one_legend:
-            self.legend = measure_legend(context.styles, self.font, self._area[0])
+            self.legend = measure_legend(context, self.font, self._area[0])
         if any(style.has_graph_band for style in context.styles):
             curve = max(3 * self.font, 0.13 * self._area[1])
             self.graph = round(curve + LINE_HEIGHT * TICK_SCALE * self.font)
@@ -148,11 +147,13 @@ class Margins:
         return self.subtitle_rows if self.is_overlaid else self.top + self.bottom
 
 
-def measure_legend(styles: Sequence[Style], font: float, width: int) -> int:
+def measure_legend(context: LayoutContext, font: float, width: int) -> int:
     """Return the height of the band for a legend of this width, or 0 if no style has one."""
-    if not any(style.legend for style in styles):
+    if not any(style.legend for style in context.styles):
         return 0
     rows = 1 if width >= _ONE_ROW_LEGEND * font else 2
+    if context.has_colour_bar:  # Its numbers take a row, and so may its title.
+        rows = 1 + (rows if any(style.legend_title for style in context.styles) else 1)
     return math.ceil(rows * LINE_HEIGHT * TICK_SCALE * font)
 
 

@@ -74,7 +74,8 @@ def lay_out_card(film: FilmSpec, picture: tuple[int, int]) -> Page:
 
 def lay_out_panels(scene: SceneDraft, has_one_legend: bool) -> None:
     """Give the scene its `page`, and each panel its `layout`."""
-    context = replace(scene.context, has_one_legend=has_one_legend)
+    has_values = any(panel.source.state_info.value_range for panel in scene.panels)
+    context = replace(scene.context, has_one_legend=has_one_legend, has_colour_bar=has_values)
     try:
         _lay_out_in(context, scene)
     except InputError:

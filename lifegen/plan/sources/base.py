@@ -141,6 +141,13 @@ class StateInfo(NamedTuple):
     is_decaying: bool = False  # whether the states above 1 are the stages of a cell's death
     is_life_history: bool = False  # whether they are LifeHistory's seven
     value_range: tuple[float, float] | None = None  # if its cells have values in place of states
+    # A raster's states run from 0 to 255. If the user's are others, these are theirs for 1, 2, …
+    listed: tuple[int, ...] = ()
+
+    @property
+    def states(self) -> Sequence[int]:
+        """The user's number for each of a raster's states."""
+        return (0, *self.listed) if self.listed else range(self.total)
 
     @staticmethod
     def of(rule: Rule) -> "StateInfo":

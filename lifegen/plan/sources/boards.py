@@ -1,13 +1,14 @@
 """Defines `BoardSource`, the `FrameSource` that gets its cells from another program's boards."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.boards.blocks import crop, find_commonest_states, sum_blocks
@@ -100,6 +101,27 @@ class _StateSnapshot(BoardSnapshot):
         return colony_of(Cells.of_grid(self._board).within(box), self._rule.with_topology(None))
 
 
+class _ListedStateSnapshot(_StateSnapshot):
+    """Shows a board of any integers, with each one's place in `listed`, from 1, as its state."""
+
+    def __init__(self, board: Board, listed: tuple[int, ...], rule: Rule | None) -> None:
+        states = np.zeros(board.shape, np.uint8)
+        for state, number in enumerate(listed, 1):
+            states[board == number] = state
+        super().__init__(states, len(listed) + 1, None)
+        self._given = board
+        self._given_rule = rule
+
+    @property
+    def population(self) -> int:
+        return int(
+            np.count_nonzero(np.nan_to_num(self._given))
+        )  # A 0 does not count, even if it is drawn.
+
+    def neighbour_counts(self, box: Box) -> NDArray[np.int32]:
+        return _StateSnapshot(self._given > 0, 2, self._given_rule).neighbour_counts(box)
+
+
 class _ValueSnapshot(BoardSnapshot):
     """Shows a board of values. Every cell is drawn, unless it is NaN."""
 
@@ -123,6 +145,28 @@ class BoardSource(FrameSource):
     boards: Boards
     rule: Rule | None = None  # Boards are never run. It says how to count, name and lay out cells.
     least_states: int = 2  # to choose colours for, so that they match those of other panels
+    listed_states: tuple[int, ...] = ()  # as in `StateInfo.listed`
+
+    def with_style(self, style: Style, other_states: Iterable[int] = ()) -> "BoardSource":
+        """Return a source that lists its states, if that is how this style must be drawn.
+
+        State 0 is listed only if it has a colour. `other_states` are listed too, if there is room.
+        """
+        given, coloured = style.given_states, dict(style.state_colors)
+        needs_list = (
+            self.boards.survey.has_values
+            or 0 in coloured
+            or any(state not in range(limits.STATES) for state in given)
+            or (style.state_names and not self.rule)  # The legend then has only states that exist.
+        )
+        found = self.boards.integers if given and needs_list else None
+        if found is not None:
+            for states in ({*found, *given, *other_states}, {*found, *given}):
+                # State 1 comes first, as it is the one that ages and has the style's `color`.
+                listed = sorted(states - ({0} - coloured.keys()), key=lambda n: (n != 1, n))
+                if len(listed) < limits.STATES:
+                    return replace(self, listed_states=tuple(listed or [1]))
+        return replace(self, listed_states=())
 
     @property
     def seed(self) -> Seed:
@@ -138,6 +182,8 @@ class BoardSource(FrameSource):
 
     def _read_snapshot(self, generation: int) -> BoardSnapshot:
         board = self.boards.read(min(generation, self.length - 1))
+        if self.listed_states:
+            return _ListedStateSnapshot(board, self.listed_states, self.rule)
         if self.boards.survey.has_values:
             return _ValueSnapshot(board)
         return _StateSnapshot(board, self.state_info.total, self.rule)
@@ -161,6 +207,8 @@ class BoardSource(FrameSource):
     @cached_property
     def state_info(self) -> StateInfo:
         survey = self.boards.survey
+        if listed := self.listed_states:
+            return StateInfo(len(listed) + 1, colours={}, listed=listed)
         if survey.has_values:
             has_numbers = math.isfinite(survey.lowest)
             return StateInfo(value_range=(survey.lowest, survey.highest) if has_numbers else (0, 1))
@@ -171,7 +219,7 @@ class BoardSource(FrameSource):
         return StateInfo(max(total, self.least_states), colours={})
 
     def with_history(self) -> FrameSource | None:
-        return None if self.boards.survey.has_values else _HistorySource(self.boards, self.rule)
+        return None if self.state_info.value_range else _HistorySource(self.boards, self.rule)
 
 
 class _HistorySource(BoardSource):
@@ -188,7 +236,7 @@ class _HistorySource(BoardSource):
                 has_lived = np.zeros_like(has_lived)
                 boards_read = 0
             for number in range(boards_read, wanted):
-                has_lived |= self.boards.read(number) > 0
+                has_lived |= np.nan_to_num(self.boards.read(number)) != 0
             boards_read = wanted
             return _StateSnapshot(has_lived * np.uint8(ONCE_ALIVE), ONCE_ALIVE + 1, None)
 
@@ -217,12 +265,13 @@ def check_keys_for_boards(spec: PanelSpec, source: BoardSource) -> None:
 
 def warn_of_idle_keys(style: Style, source: BoardSource) -> Iterator[str]:
     """Yield a warning for each style key that has no effect on boards of this kind."""
-    has_values = source.boards.survey.has_values
-    if has_values and style.state_colors:
-        yield (
-            "`state_colors` does nothing, as the boards hold values; "
-            "for states, give integers from 0 to 255"
-        )
+    has_values = source.state_info.value_range
+    for key in ("state_colors", "state_names"):
+        if has_values and getattr(style, key):
+            yield (
+                f"`{key}` does nothing, as the boards hold values; for states, give up to "
+                f"{limits.STATES - 1} different integers, as with `board.astype(int)`"
+            )
     if style.limits and not has_values:
         yield "`limits` does nothing, as the boards hold states; for values, give floats"
     needs_rule = style.names or any(label.track == "auto" for label in style.labels)

@@ -13,6 +13,7 @@ from lifegen.base.errors import InputError, Problem, errors_at
 from lifegen.boards.model import BoardArray, parse_board
 from lifegen.config.assets.builder import ColonyBuilder
 from lifegen.config.checks import check_expected
+from lifegen.config.schema.style import Style
 from lifegen.config.spec import PanelSpec
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, metadata_of, rule_of
@@ -55,22 +56,23 @@ def set_up_source(spec: PanelSpec, previous: Panel | None) -> SourceSetup:
     return SourceSetup(LifeSource(simulation), start, warnings)
 
 
-def make_source_of(cells: object, expects_values: bool) -> FrameSource:
+def make_source_of(cells: object, style: Style, states: tuple[int, ...]) -> FrameSource:
     """Return the source of a colony, or of a copy of one board, for the artist's `set_data`.
 
-    With `expects_values`, even a board that happens to be all 0 and 1 holds values.
+    If the style has `limits`, even a board that happens to be all 0 and 1 holds values. `states`
+    are those that earlier boards had, which keep their colours.
     """
     if isinstance(cells, Colony):
         return LifeSource(Simulation.of(cells, "auto", limits.DEFAULT_MEMORY))
     boards = BoardArray(parse_board(cells, number=0)[None].copy())
-    if expects_values:
-        boards.survey = boards.survey._replace(has_values=True)
-    return BoardSource(boards)
+    if style.limits and not states:
+        boards.survey = boards.survey._replace(has_values=True, has_floats=True)
+    return BoardSource(boards).with_style(style, states)
 
 
 def _set_up_boards(spec: PanelSpec, source: BoardSource, reached: int | None) -> SourceSetup:
     """Return a source of boards. `reached` is where the scene before left them, if it had them."""
-    source = replace(source, rule=spec.rule or source.rule)
+    source = replace(source, rule=spec.rule or source.rule).with_style(spec.style)
     check_keys_for_boards(spec, source)
     start = spec.start
     if start is None and reached is not None:

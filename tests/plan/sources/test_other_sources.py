@@ -22,5 +22,5 @@ def test_an_automatic_camera_shows_the_whole_of_a_growing_bar(plot_range):
 
 def test_a_graph_of_many_boards_shows_the_range_that_it_skips():
     boards = np.tile(BARS[[1, 4], 9:10], (1500, 1, 1))
-    points = plan_panel({"boards": boards}, graph=True, step=100).populations
+    points = plan_panel({"boards": boards}, graph=True, step=100).graph_points
     assert {(point.low, point.high) for point in points[1:-1]} == {(2, 5)}
