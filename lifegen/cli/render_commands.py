@@ -85,7 +85,7 @@ def render(
 ) -> int:
     """Render each source's outputs, or else the `paths` that `-o` gives."""
     overrides = [*parse_overrides(assignments), override_from_paths(paths)]
-    if len(arguments) == 1 and not names_folder(arguments[0]):
+    if len(arguments) == 1 and not (names_folder(arguments[0]) or options.scheduler):
         return _render_one(read_sources(arguments)[0], overrides, options, quiet)
     started = time.monotonic()
     requests = find_sources(read_sources(arguments)).requests

@@ -8,7 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lifegen.base.errors import InputError, Place, Problem, did_you_mean, error_location, errors_at
+from lifegen.base.errors import (
+    InputError,
+    Place,
+    Problem,
+    did_you_mean,
+    error_location,
+    errors_at,
+    quote_value,
+)
 from lifegen.base.files import expand_path
 from lifegen.base.formats import FORMATS
 from lifegen.base.writing import InputFiles, normalise_case, refuse_case_clashes
@@ -31,9 +39,9 @@ def targets_of(
 
     `overrides` is what the user typed in this command or call, and the config was loaded with.
     """
-    output = config.output.model_copy(update={"path": _rename_inherited_paths(config)})
-    typed_paths = {path for override in overrides for path in _list_output_paths(override)}
     stem = stem or stem_of_variant(config)
+    output = config.output.model_copy(update={"path": _rename_inherited_paths(config, stem)})
+    typed_paths = {path for override in overrides for path in _list_output_paths(override)}
     targets = [
         target._replace(is_typed=target.path in typed_paths and not target.is_sequence)
         for target in output.targets(stem, partial(_name_after_variant, config))
@@ -126,6 +134,9 @@ def _name_after_variant(config: Config, path: Path) -> Path:
         hint = did_you_mean(unknown, fields, f"those are {', '.join(fields)}")
         cause = f"output.path: {{{unknown}}} is not the last word of a key under `vary`{hint}"
         raise InputError(Problem(cause, config.origin.place_of("output", "path")))
+    if used and re.search(r"\}%d|%d\{", path.name):
+        cause = "output.path: a field would run into the frame's number; put a - between them"
+        raise InputError(Problem(cause, config.origin.place_of("output", "path")))
     if used:
         return Path(FIELD.sub(lambda f: _make_safe_name(fill_fields(f[0], fields)), str(path)))
     is_named_after_source = path.name.startswith(ANY_STEM)  # That name has the values already.
@@ -163,7 +174,7 @@ def _list_output_paths(override: LocatedDict) -> list[Path]:
     return [expand_path(path) for path in paths if isinstance(path, str | os.PathLike)]
 
 
-def _rename_inherited_paths(config: Config) -> tuple[Path, ...]:
+def _rename_inherited_paths(config: Config, stem: str) -> tuple[Path, ...]:
     """Return `output.path`, with any path from a base config named after this source instead.
 
     A config that `extends` another would otherwise write over the other's film.
@@ -171,8 +182,14 @@ def _rename_inherited_paths(config: Config) -> tuple[Path, ...]:
     origin = config.origin
     paths = []
     for index, path in enumerate(config.output.path):
-        file = locate(origin.tree, ["output", "path", index]).file
-        is_inherited = file != origin.source and Path(file) in origin.inputs
+        place = locate(origin.tree, ["output", "path", index])
+        is_inherited = place.file != origin.source and Path(place.file) in origin.inputs
+        if is_inherited and path.stem.replace(ANY_STEM, Path(place.file).stem) == stem:
+            cause = (
+                f"it would write over the output of {place.file}, which is also called "
+                f"{quote_value(stem)}; give it an `output.path` of its own"
+            )
+            raise InputError(Problem(cause, Place(origin.source)))
         paths.append(name_after_source(path) if is_inherited else path)
     return tuple(paths)
 

@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 import lifegen
+from lifegen.config.load.loader import load_variant
 from tests import oracle
 from tests.helpers import bare, cells_in, cli, files_under, picture, played, write
 
@@ -184,3 +185,30 @@ def test_the_shorthand_for_panels_has_fields_and_ranges_too():
     config = {"colony": {"soup": {"size": 8}}, "panels": {"colony.soup.seed": "4..5"}}
     panels = lifegen.load_config(config, caption="{seed}").panels
     assert [panel.style.caption for panel in panels] == ["4", "5"]
+
+
+def test_a_field_shows_no_folder_outside_the_configs_own():
+    far = write("private/g.rle", "3o!").resolve()
+    write("in/near/h.rle", "3o!")
+    write("in/a.yaml", f"vary: {{colony: ['{far}', ../private/g.rle, near/h.rle], rule: [/2/3]}}")
+    config = lifegen.load_config("in/a.yaml", name="{colony} {rule}")
+    names = [load_variant(config, number).name for number in range(3)]
+    assert names == ["g.rle /2/3", "g.rle /2/3", "near/h.rle /2/3"]
+
+
+def test_a_caption_does_not_show_a_value_that_its_scene_or_panel_overrules():
+    scenes = [{"duration": 1, "rule": "HighLife", "panels": {"start": [5, 6]}}]
+    film = {"colony": "glider", "scenes": scenes, "vary": {"rule": ["Seeds"], "start": [0]}}
+    config = lifegen.load_config(film, caption="{rule} {start}", name="{rule}")
+    assert [panel.style.caption for panel in config.spec.panels] == ["{rule} 5", "{rule} 6"]
+    assert config.name == "Seeds"
+
+
+def test_a_field_in_the_caption_of_varied_panels_gets_no_warning():
+    config = SWEEP | {"generations": 1, "panels": "vary", "output": {"size": 300}}
+    assert lifegen.render(config, "a.png", caption="{seed}").warnings == []
+
+
+def test_the_frames_of_two_variants_cannot_run_together():
+    with pytest.raises(lifegen.LifegenError, match="would run into the frame's number"):
+        lifegen.render(SWEEP, "{rule}{seed}%d.png")

@@ -238,3 +238,12 @@ def test_a_picture_with_an_earlier_mark_is_lifegens_but_fails_a_check():
     assert "a.gif is from an earlier lifegen; render it once more" in done.stderr
     cli_here("render", config)
     cli_here("render", config, "--check")
+
+
+@pytest.mark.parametrize(("path", "child"), [("out/lesson.png", "lesson"), ("out/", "film")])
+def test_a_config_that_has_the_name_of_its_bases_output_does_not_write_over_it(path, child):
+    write("film.yaml", f"colony: block\noutput: {{path: {path}, format: png, size: 32}}")
+    config = write(f"other/{child}.yaml", "extends: ../film.yaml\ncolony: toad")
+    with pytest.raises(lifegen.LifegenError, match="would write over the output of"):
+        lifegen.render(config)
+    assert lifegen.render(config, "mine.png").paths

@@ -20,7 +20,10 @@ from lifegen.config.spec import FilmSpec, PanelSpec, SceneSpec
 from lifegen.config.tree import LocatedDict, merge_trees, nest_value
 
 _CELL_COLOUR_KEYS = {"color", "born_color", "died_color", "colormap", "state_colors"}
-_SINGLE_COLOURS = ("color", "born_color", "died_color", "text_color")
+# The grid is meant to be faint.
+_SINGLE_COLOURS = [
+    key for key in Style.model_fields if key.endswith("color") and key != "grid_color"
+]
 
 
 def make_dark_twin(reader: TreeReader, film: FilmSpec, theme: Any) -> FilmSpec:

@@ -107,7 +107,7 @@ def _apply_vary(reader: TreeReader, origin: Origin, number: int | None) -> Origi
         return replace(origin, tree=tree)
     variant = sweeps.choose_variant(axes, number or 0)
     tree = merge_trees(tree, reader.apply_extends(variant.override))
-    tree = sweeps.fill_texts(tree, variant.fields)
+    tree = sweeps.apply_fields(tree, axes, variant.fields)
     as_typed = origin.tree if number is None else None
     return replace(origin, tree=tree, fields=variant.fields, as_typed=as_typed)
 

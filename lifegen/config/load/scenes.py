@@ -47,6 +47,7 @@ from lifegen.config.spec import Narration, PanelSpec, SceneSpec
 from lifegen.config.timing import FilmClock, resolve_timing
 from lifegen.config.tree import LocatedDict, Places, as_tree, input_error_at, locate, merge_trees
 
+_MOST_NAMES_TO_LIST = 8
 _TOP_LEVEL_ONLY = ("output", "scenes", "scene", "poster", "vary")
 _INHERITED_BY_EVERY_SCENE = ("style", "layout", "engine", "memory")
 # A scene that carries on gets these from the scene before, and not from the top level.
@@ -378,6 +379,8 @@ def find_selected_scene(scenes: Sequence[SceneSpec], tree: LocatedDict) -> int |
         first, second = matches[:2]
         cause = f"scenes {first} and {second} are both called {quote_value(wanted)}; give a number"
     else:
-        hint = did_you_mean(wanted, filter(None, names), f"they are numbered 1 to {len(scenes)}")
+        given = [quote_value(scene.name) for scene in scenes if scene.name][:_MOST_NAMES_TO_LIST]
+        choices = " or ".join(filter(None, [", ".join(given), f"a number from 1 to {len(scenes)}"]))
+        hint = did_you_mean(wanted, filter(None, names), f"give {choices}")
         cause = f"there is no scene {quote_value(wanted)}{hint}"
     raise input_error_at(tree["scene"], cause)

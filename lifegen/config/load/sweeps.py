@@ -9,12 +9,14 @@ import math
 import os
 import re
 from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, Place, Problem, errors_at, quote_value
+from lifegen.base.files import is_folder
 from lifegen.config.fields import fill_fields
 from lifegen.config.load.overrides import add_section
 from lifegen.config.schema import values
@@ -26,6 +28,7 @@ from lifegen.config.tree import (
     locate,
     merge_trees,
     nest_value,
+    path_of,
     place_of,
 )
 
@@ -191,6 +194,29 @@ def merge_settings(base: LocatedDict, override: LocatedDict) -> LocatedDict:
     return merged
 
 
+def apply_fields(tree: LocatedDict, axes: Sequence[Axis], fields: Mapping[str, str]) -> LocatedDict:
+    """Return a variant's settings with its fields filled in.
+
+    If a scene or a panel has its own value for a key, the variant's would be false in a caption.
+    That field is then left for the panel to fill in, if it can.
+    """
+    overruled = set(_list_inner_keys(tree))
+    certain = {axis.field: fields[axis.field] for axis in axes if axis.path not in overruled}
+    filled = fill_texts(tree, certain)
+    filled.update(fill_texts(tree.only("name"), fields))
+    return filled
+
+
+def _list_inner_keys(tree: LocatedDict) -> Iterator[tuple[str, ...]]:
+    """Yield the path of each key that one of the scenes or the panels within some settings has."""
+    for inner in (tree.get("scenes"), tree.get("panels")):
+        for item in inner if isinstance(inner, list | tuple) else [inner]:
+            if isinstance(item, LocatedDict):
+                for path, _, _ in flatten_keys(item, lambda path, keys: True):
+                    yield from (path[:length] for length in range(1, len(path) + 1))
+                yield from _list_inner_keys(item)
+
+
 def fill_texts(tree: LocatedDict, fields: Mapping[str, str], has_math: bool = False) -> LocatedDict:
     """Return settings with these fields filled in, in every caption and `name`."""
     style = tree.get("style")
@@ -217,6 +243,8 @@ def _as_typed(value: Any) -> str | None:
     """Return a value as it would be typed in a config, or None if it could not be."""
     if value is None or isinstance(value, bool):
         return {None: "null", True: "true", False: "false"}[value]
+    if isinstance(value, str | os.PathLike) and _shows_outer_folders(value):
+        return values.parse_text(Path(value).name)  # A field may end up on a public page.
     if isinstance(value, str | os.PathLike) or values.as_number(value) is not None:
         return values.parse_text(str(value))
     if isinstance(value, list | tuple | Mapping) and len(value) <= _LONGEST_VALUE:
@@ -228,3 +256,10 @@ def _as_typed(value: Any) -> str | None:
             return "{" + ", ".join(map("{}: {}".format, value, texts)) + "}"
         return "[" + ", ".join(map(str, texts)) + "]"
     return getattr(value, "name", None)  # as a colony or a colormap has
+
+
+def _shows_outer_folders(value: Any) -> bool:
+    """Return whether a value is the path of a file that lies outside the config's own folder."""
+    folder = Path(value).parent
+    leads_out = bool(folder.anchor) or folder.parts[:1] in [("..",), ("~",)]
+    return leads_out and folder != Path(folder.anchor) and is_folder(path_of(value).parent)
