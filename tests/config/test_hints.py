@@ -82,7 +82,7 @@ def test_a_hint_lists_only_what_a_panel_or_a_scene_can_have():
     [
         ("{gen}", "did you mean {generation}?"),
         ("{Population}", "did you mean {population}?"),
-        ("{generation:.1f}", "a number can have `:,` or a width"),
+        ("{generation:wide}", "a number can have one of Python's formats"),
         ("{weather}", "the fields are {generation}, {population}"),
     ],
 )
