@@ -396,7 +396,7 @@ def _explain_anything(subject: Subject) -> Iterator[Scene]:
         f"{verdict}." if is_known else "This is how it runs.",
         speed="auto",
         duration=16,
-        plot_range="auto",
+        plot_range="follow" if rule.is_wolfram else "auto",
         style={"title": verdict, "caption": RUNNING_CAPTION, "graph": True},
     )
 

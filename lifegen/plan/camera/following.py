@@ -46,7 +46,13 @@ _SPARE_CELLS = 1
 _OUTWARD = np.array([-1, 1, -1, 1])  # the direction of x0, x1, y0 and y1 from a box's middle
 Series = NDArray[np.float64]  # Its first axis is time.
 
-_GENTLE_RADIUS = 20  # frames; smoothing looks twice this far ahead and behind
+# For the smooth path, in seconds:
+_LONGEST_LULL = 1.6  # The camera does not move in on a colony that is soon as large again.
+_PAN_RADIUS = 0.5  # Smoothing looks twice this far ahead and behind.
+_ZOOM_RADIUS = 0.3
+_FASTEST_ZOOM_OUT = math.log(1.7)  # in a second
+_FASTEST_ZOOM_IN = math.log(1.4)
+_MARGIN = 1.06  # the view's side over the colony's
 
 
 class _Shot(NamedTuple):
@@ -68,7 +74,7 @@ class _Move(NamedTuple):
 def make_story_camera(timeline: Timeline, boxes: dict[int, Box], layout: Layout) -> Camera:
     """Return a camera that keeps the action in view. `boxes` is by frame, in order from frame 0."""
     shots = _choose_shots(boxes, float(timeline.fps), layout)
-    moves = _time_moves(shots, boxes, timeline, layout.plot)
+    moves = _time_moves(shots, boxes, timeline, layout)
     for _ in range(_MOST_WIDENINGS):
         losing = [index for index, move in enumerate(moves) if move.loses_cells]
         if not losing:
@@ -76,7 +82,7 @@ def make_story_camera(timeline: Timeline, boxes: dict[int, Box], layout: Layout)
         # The colony outruns the camera, so the closer of the two shots gives way.
         for index in {_find_closer_shot(shots, move) for move in losing}:
             shots[index] = _widen(shots[index], layout)
-        moves = _time_moves(shots, boxes, timeline, layout.plot)
+        moves = _time_moves(shots, boxes, timeline, layout)
     keyframes = _list_keyframes(shots, moves, timeline)
     return Camera.through_keyframes(timeline, list(keyframes.items()))
 
@@ -164,18 +170,18 @@ def _list_keyframes(shots: list[_Shot], moves: list[_Move], timeline: Timeline) 
 
 
 def _time_moves(
-    shots: list[_Shot], boxes: dict[int, Box], timeline: Timeline, plot: Rect
+    shots: list[_Shot], boxes: dict[int, Box], timeline: Timeline, layout: Layout
 ) -> list[_Move]:
     moves: list[_Move] = []
     for before, after in pairwise(shots):
         # The first frame is left as it is, with its grid.
         free = range(moves[-1].arrival if moves else 1, timeline.frames)
-        moves.append(_time_move(before, after, free, boxes, timeline.fps, plot))
+        moves.append(_time_move(before, after, free, boxes, timeline.fps, layout))
     return moves
 
 
 def _time_move(
-    before: _Shot, after: _Shot, free: range, boxes: dict[int, Box], fps: Fraction, plot: Rect
+    before: _Shot, after: _Shot, free: range, boxes: dict[int, Box], fps: Fraction, layout: Layout
 ) -> _Move:
     """Return a move within the `free` frames, as late as can be without losing sight of cells."""
     doublings = abs(math.log2(after.view.scale / before.view.scale))
@@ -184,8 +190,10 @@ def _time_move(
     latest = max(free.start, min(after.first_frame - 1, free.stop - 1 - length))
     earliest = max(free.start, latest - length)
     views = [ease(before.view, after.view, Fraction(step, length)) for step in range(length + 1)]
+    focus = layout.focus
+    views = [view.reframed(layout.plot, focus) for view in views]
     limits = np.array(
-        [view.moved(-before.box.x0, -before.box.y0).limits(plot) for view in views], float
+        [view.moved(-before.box.x0, -before.box.y0).limits(focus) for view in views], float
     )
     frames = [frame for frame in boxes if before.first_frame <= frame <= latest + length]
     edges = np.array(
@@ -205,17 +213,25 @@ def _time_move(
 
 def follow_gently(timeline: Timeline, boxes: dict[int, Box], layout: Layout) -> Camera:
     """Return the camera for `plot_range: follow`, which pans and zooms no faster than need be."""
-    edges = _edges_of(boxes)
-    radius = max(1, len(boxes) // max(14, timeline.frames // _GENTLE_RADIUS))
-    middles = edges.mean(axis=2)
-    centres = np.stack([_smooth(axis, radius, "odd") for axis in middles.T], axis=1)
-    zooms = _smooth_from_above(_zoom_to_hold(edges, centres, layout.focus), radius)
+    times = np.array(list(boxes)) / float(timeline.fps)
+    interval = max(times[-1], 1 / float(timeline.fps)) / max(1, len(times) - 1)
+    lull, pan, zoom = (
+        max(1, round(seconds / interval))
+        for seconds in (_LONGEST_LULL / 2, _PAN_RADIUS, _ZOOM_RADIUS)
+    )
+    outward = _OUTWARD.reshape(2, 2)
+    edges = _fill_dips(_edges_of(boxes) * outward, lull) * outward
+    centres = np.stack([_smooth(axis, pan, "odd") for axis in edges.mean(axis=2).T], axis=1)
+    focus = layout.focus
+    needed = _fill_dips(_zoom_to_hold(edges, centres, focus), lull)
+    zooms = _smooth_from_above(_limit_speed(needed, times), zoom)
     x, _, y, _ = boxes[0]
-    path = {
-        frame: View.centred(x + Fraction(dx), y + Fraction(dy), Fraction(scale), layout.plot)
-        for frame, (dx, dy), scale in zip(boxes, centres, np.exp(-zooms), strict=True)
-    }
-    return Camera(timeline, path)
+    views = (
+        View.centred(x + Fraction(dx), y + Fraction(dy), Fraction(scale), focus)
+        for (dx, dy), scale in zip(centres, np.exp(-zooms), strict=True)
+    )
+    path = (view.reframed(focus, layout.plot) for view in views)
+    return Camera(timeline, dict(zip(boxes, path, strict=True)))
 
 
 def _edges_of(boxes: dict[int, Box]) -> Series:
@@ -227,17 +243,37 @@ def _edges_of(boxes: dict[int, Box]) -> Series:
 
 def _zoom_to_hold(edges: Series, centres: Series, plot: Rect) -> Series:
     """Return the least zoom at which a view with each centre holds its box, with a margin."""
-    cells_needed = 2.2 * np.abs(edges - centres[:, :, None]).max(axis=2) + 4
+    cells_needed = 2 * _MARGIN * np.abs(edges - centres[:, :, None]).max(axis=2) + 2
     cells_per_pixel = (cells_needed / [plot.width, plot.height]).max(axis=1)
     closest = 2 * FEWEST_CELLS / max(plot.width, plot.height)
     zooms: Series = np.log(np.maximum(cells_per_pixel, closest))
     return zooms
 
 
+def _fill_dips(track: Series, radius: int) -> Series:
+    """Level the dips in a track that are under two radii long. A steady rise or fall is kept."""
+    padding = [(2 * radius, 2 * radius)] + (track.ndim - 1) * [(0, 0)]
+    window = 2 * radius + 1
+    peaks = sliding_window_view(np.pad(track, padding, "edge"), window, axis=0).max(axis=-1)
+    filled: Series = sliding_window_view(peaks, window, axis=0).min(axis=-1)
+    return filled
+
+
+def _limit_speed(zooms: Series, times: Series) -> Series:
+    """Return the least zooms, no less than these, that never change too fast."""
+    ahead = times - times[:, None]
+    slack = np.maximum(_FASTEST_ZOOM_OUT * ahead, -_FASTEST_ZOOM_IN * ahead)
+    limited: Series = (zooms - slack).max(axis=1)
+    return limited
+
+
 def _smooth_from_above(zooms: Series, radius: int) -> Series:
     """Smooth zooms without ever making a view narrower than it was."""
-    nearby = sliding_window_view(np.pad(zooms, 2 * radius, "edge"), 4 * radius + 1)
-    return _smooth(nearby.max(axis=1), radius, "even")
+    smoothed = _smooth(zooms, radius, "even")
+    shortfall = np.pad((zooms - smoothed).clip(min=0), 2 * radius, "edge")
+    return smoothed + _smooth(
+        sliding_window_view(shortfall, 4 * radius + 1).max(axis=1), radius, "even"
+    )
 
 
 def _smooth(track: Series, radius: int, mirror: Literal["even", "odd"]) -> Series:

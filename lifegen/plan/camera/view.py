@@ -38,6 +38,7 @@ _SMALLEST_CELL = 0.5
 _SMALLEST_BLOCK = 0.7
 FEWEST_CELLS = 9  # across the plot's longer side, however small the colony
 _SMALL_SCALE = 6  # pixels a cell, below which one pixel more or less is a large change
+_LEAST_ROUNDED_SHARE = 0.75  # of the scale that would fit, under overlaid text
 
 
 class Lattice(NamedTuple):
@@ -216,6 +217,11 @@ class View(NamedTuple):
         x, y = self._to_plane(spare_x, spare_y)
         return self._replace(x=x, y=y)
 
+    def reframed(self, old: Rect, new: Rect) -> "View":
+        """Return the view for another part of the picture, with every cell where it was."""
+        x, y = self._to_plane(new.x - old.x, new.y - old.y)
+        return self._replace(x=x, y=y)
+
     def snapped(self) -> "View":
         """Return the view as it is drawn: cells of whole pixels have their edges between pixels."""
         if not self.is_sharp:
@@ -315,4 +321,13 @@ def fit_view(box: Box, plot: Rect, has_margin: bool = True) -> View:
 
 def fit_in_focus(box: Box, layout: Layout) -> View:
     """Return a view of the whole plot, in which a box fits the part that no text covers."""
-    return fit_view(box, layout.focus).recentred(layout.focus, layout.plot)
+    focus = layout.focus
+    view = fit_view(box, focus)
+    width, height = padded_size(box)
+    exact = Fraction(min(focus.width / width, focus.height / height))
+    if layout.overlay_insets and view.scale < _LEAST_ROUNDED_SHARE * exact:
+        # Text has taken much of the picture already, so size matters more than sharp edges.
+        view = View.centred(
+            Fraction(box.x0 + box.x1, 2), Fraction(box.y0 + box.y1, 2), exact, focus
+        )
+    return view.reframed(focus, layout.plot)

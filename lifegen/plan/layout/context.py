@@ -104,6 +104,7 @@ class LayoutContext:
     count_lines: LineCounter
     subtitles: SubtitleStrip | None
     has_colour_bar: bool = False  # whether a legend would be one
+    graph_captions: frozenset[TextSample] | None = None  # this scene's own, if it has a small graph
     has_one_legend: bool = False  # whether any legend goes under the grid, and not in each panel
 
     def subtitle_rows_in(self, picture: tuple[int, int]) -> int:
@@ -129,7 +130,10 @@ def make_contexts(film: FilmSpec, count_lines: LineCounter) -> list[LayoutContex
         if sequence[0].is_grid:
             titles, captions = _sample_texts(film, panels)
             context = replace(context, titles=titles, captions=captions)
-        contexts += len(sequence) * [context]
+        for scene in sequence:
+            has_graph = scene.panels[0].style.has_graph_band
+            own = _sample_texts(film, scene.panels)[1] if has_graph else None
+            contexts.append(replace(context, graph_captions=own))
     in_order = iter(contexts)
     return [next(in_order) if scene.panels else None for scene in film.scenes]
 

@@ -30,8 +30,8 @@ from lifegen.plan.layout.metrics import (
 
 _ONE_ROW_LEGEND = 24  # ems; a narrower legend gets a second row
 _NARROW_PLOT = 0.7  # of the picture's width; text is not squeezed to line up with a narrower one
-_CLEAR_OF_TEXT = 0.75  # the share of overlaid text's room that automatic views keep the colony from
-_LEAST_FOCUS = 0.4  # of the plot's height
+_LEAST_FOCUS = 0.25  # of the plot's height
+_LEAST_WIDTH_FOR_TWO = 26  # ems, from which an overlaid graph and a caption can be side by side
 
 
 class Margins:
@@ -95,18 +95,30 @@ class Margins:
         """Set the heights of `title`, `caption`, `legend` and `graph`, each 0 if there is none."""
         context = self._context
         self.title = self.caption = self.legend = self.graph = 0
-        if any(style.title for style in context.styles):
-            self.title = self._measure_band(context.titles, self.title_font)
-        if any(style.caption for style in context.styles):
-            self.caption = self._measure_band(context.captions, self.font)
-        if not context.has_one_legend:
-            self.legend = measure_legend(context, self.font, self._area[0])
-        if any(style.has_graph_band for style in context.styles):
-            curve = max(3 * self.font, 0.13 * self._area[1])
-            self.graph = round(curve + LINE_HEIGHT * TICK_SCALE * self.font)
-
-    def _measure_band(self, samples: Collection[TextSample], size: float) -> int:
         width = self._area[0] - 2 * self.text_insets.sides
+        if any(style.title for style in context.styles):
+            self.title = self._measure_band(context.titles, self.title_font, width)
+        if any(style.has_graph_band for style in context.styles):
+            curve = max(3 * self.font, 0 if self.is_overlaid else 0.13 * self._area[1])
+            self.graph = round(curve + LINE_HEIGHT * TICK_SCALE * self.font)
+        # In a wide picture, rows are what the cells are short of.
+        self.is_graph_in_corner = (
+            self.is_overlaid
+            and width >= _LEAST_WIDTH_FOR_TWO * self.font
+            and any(style.caption or style.legend for style in context.styles)
+            and all(style.align in (None, "left") for style in context.styles)
+        )
+        captions, legend_width = context.captions, self._area[0]
+        if self.is_graph_in_corner and context.graph_captions is not None:
+            captions = context.graph_captions
+            width = legend_width = width // 2 - self.gap
+        self.caption_width = width
+        if captions and any(style.caption for style in context.styles):
+            self.caption = self._measure_band(captions, self.font, width)
+        if not context.has_one_legend:
+            self.legend = measure_legend(context, self.font, legend_width)
+
+    def _measure_band(self, samples: Collection[TextSample], size: float, width: int) -> int:
         lines = max(self._context.lines_for(sample, size, width) for sample in samples)
         largest_share = 0.4 if self.is_in_grid else 0.2 * max(1, self.font / self._metrics.font)
         return min(round(lines * LINE_HEIGHT * size), round(largest_share * self._area[1]))
@@ -126,9 +138,11 @@ class Margins:
         self.left = edge_x + ticks_left + self.border
         self.right = edge_x + self.border
         self.top = self._stack([self.title], self.text_insets.top, edge_y) + self.border
-        lower_bands = [self.graph, self.legend, self.caption]
         lower_edge = self.text_insets.bottom if self.subtitle_rows else edge_y
-        below_ticks = self._stack(lower_bands, self.text_insets.bottom, lower_edge)
+        stacks = [[self.graph, self.legend, self.caption]]
+        if self.is_graph_in_corner:
+            stacks = [[self.graph], [self.legend, self.caption]]
+        below_ticks = max(self._stack(each, self.text_insets.bottom, lower_edge) for each in stacks)
         self.bottom = below_ticks + self.ticks_below + self.border
 
     def _stack(self, bands: list[int], inset: int, edge: int) -> int:
@@ -185,13 +199,13 @@ class Layout:
 
     @property
     def focus(self) -> Rect:
-        """The middle of the plot, into which an automatic view fits the colony."""
+        """The part of the plot that no text covers, into which automatic views fit the colony."""
         plot = self.plot
         if not (self.overlay_insets and self.boxes):
             return plot
-        inset = _CLEAR_OF_TEXT * max(self.overlay_insets.top, self.overlay_insets.bottom)
-        rows = round(min(inset, (1 - _LEAST_FOCUS) * plot.height / 2))
-        return Insets(top=rows, bottom=rows).shrink(plot)
+        _, top, bottom = self.overlay_insets
+        share = min(1, (1 - _LEAST_FOCUS) * plot.height / max(1, top + bottom))
+        return Insets(top=round(share * top), bottom=round(share * bottom)).shrink(plot)
 
 
 def place_plot(area: Rect, picture: tuple[int, int], margins: Margins, shape: Shape) -> Layout:
@@ -260,6 +274,8 @@ def _place_bands(width: int, margins: Margins, plot: Rect) -> dict[Slot, Rect]:
     if margins.title:
         y = plot.top + margins.border + margins.gap
         boxes[Slot.TITLE] = Rect(left, y, width, margins.title)
+    if margins.is_graph_in_corner and margins.graph:
+        return boxes | _place_beside_graph(left, right, margins)
     y = plot.y - margins.border - margins.ticks_below
     heights = {
         Slot.GRAPH: margins.graph,
@@ -270,4 +286,16 @@ def _place_bands(width: int, margins: Margins, plot: Rect) -> dict[Slot, Rect]:
         if height:
             y -= margins.gap + height
             boxes[slot] = Rect(left, y, width, height)
+    return boxes
+
+
+def _place_beside_graph(left: int, right: int, margins: Margins) -> dict[Slot, Rect]:
+    """Return places at the foot of a picture: the graph's on the right, the text's on the left."""
+    y = margins.text_insets.bottom
+    half = (right - left) // 2
+    boxes = {Slot.GRAPH: Rect(right - half, y, half, margins.graph)}
+    for slot, height in [(Slot.CAPTION, margins.caption), (Slot.LEGEND, margins.legend)]:
+        if height:
+            boxes[slot] = Rect(left, y, margins.caption_width, height)
+            y += height + margins.gap
     return boxes

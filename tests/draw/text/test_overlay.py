@@ -8,7 +8,7 @@ from lifegen.draw.typesetting import TextStyle
 from lifegen.plan.annotations.model import Slot
 from tests import oracle
 from tests.helpers import bare, cells_in, picture, write
-from tests.planning import cells_in_view, plan_panel
+from tests.planning import cells_in_view, plan_panel, views_of
 
 FULL = {"soup": {"size": 120, "density": 1}}
 TEXT = {"title": "Title", "caption": "A caption", "text_color": "red"}
@@ -72,6 +72,46 @@ def test_an_automatic_view_keeps_the_colony_from_under_the_text(plot_range):
         <= panel.layout.boxes[Slot.TITLE].y
     )
     assert cells_in_view(panel, view).contains(box)
+
+
+@pytest.mark.parametrize("size", [[640, 360], [360, 640]], ids=str)
+@pytest.mark.parametrize(
+    ("name", "extras"),
+    [
+        ("r-pentomino", {"graph": True}),
+        ("acorn", {"graph": True, "legend": True}),
+        ("puffer-2", {"legend": True}),
+        ("space-rake", {}),
+    ],
+)
+def test_a_followed_colony_fills_the_room_between_the_texts(name, extras, size):
+    keys = {"theme": "cinema", "plot_range": "follow", "generations": 500, "duration": 8}
+    panel = plan_panel(name, size=size, fps=10, **keys, **extras, **TEXT)
+    boxes, timeline, views = dict(panel.layout.boxes), panel.timeline, views_of(panel)
+    ceiling = boxes.pop(Slot.TITLE).y
+    floor = max(box.top for box in boxes.values())
+    snapshots = panel.source.visit(list(map(timeline.generation, range(timeline.frames))))
+    shares = []
+    for view, snapshot in zip(views, snapshots, strict=True):
+        box = snapshot.action_box()
+        action = view.rect_around((box.x0, box.x1), (box.y0, box.y1), panel.layout.plot)
+        assert floor <= action.y < action.top <= ceiling
+        assert 0 <= action.x < action.right <= size[0]
+        shares.append(max(action.width / size[0], action.height / (ceiling - floor)))
+    assert np.median(shares) > 0.66
+    doublings_a_second = 10 * np.diff(np.log2([float(view.scale) for view in views]))
+    assert np.abs(doublings_a_second).max() < 1.2
+    assert np.abs(np.diff(doublings_a_second)).max() < 0.3
+
+
+def test_a_graph_shares_the_captions_rows_in_a_wide_picture():
+    keys = {"theme": "cinema", "size": [640, 360], "generations": 9, "legend": True}
+    boxes = plan_panel("block", graph=True, **keys, **TEXT).layout.boxes
+    graph = boxes[Slot.GRAPH]
+    assert boxes[Slot.TITLE].y - graph.top > 0.5 * 360
+    assert boxes[Slot.CAPTION].top <= boxes[Slot.LEGEND].y
+    for slot in (Slot.CAPTION, Slot.LEGEND):
+        assert boxes[slot].right < graph.x
 
 
 @pytest.mark.lowest
