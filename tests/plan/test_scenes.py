@@ -230,7 +230,7 @@ def test_info_lists_the_scenes():
     ends = np.cumsum([scene["duration"] for scene in scenes])
     assert [scene["begins"] for scene in scenes] == pytest.approx([0, *ends[:-1]])
     gun = next(n for n, scene in enumerate(scenes) if scene["name"] == "The gun")
-    assert [(s["start"], s["generations"]) for s in scenes[gun : gun + 2]] == [(0, 60), (60, 0)]
+    assert [(s["start"], s["generations"]) for s in scenes[gun : gun + 2]] == [(0, 0), (0, 30)]
 
 
 def test_the_explainers_eater_survives():
