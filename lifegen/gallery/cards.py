@@ -8,7 +8,7 @@ from typing import Any
 
 from lifegen.analysis.measures import MEASURES
 from lifegen.analysis.objects import describe_counts
-from lifegen.gallery.site import PERIOD_MAP_ENDING, Record
+from lifegen.gallery.site import Record
 from lifegen.rules.names import name_rule
 
 ALTERED = "altered"  # the kind of a colony whose cells or rule are changed as it runs
@@ -22,8 +22,6 @@ _EMPTY_BOUNDS = ((0, -1), (0, -1))  # no columns and no rows
 
 def build_card(record: Record, paths: list[str], tags: list[str]) -> dict[str, Any]:
     """Return what the templates need to know about one item."""
-    period_map = next((path for path in paths if path.endswith(PERIOD_MAP_ENDING)), None)
-    paths = [path for path in paths if path != period_map]
     files = {PurePosixPath(path).suffix[1:]: path for path in paths}
     card: dict[str, Any] = _DEFAULTS | record | record["facts"] | {"files": files}
     if card["patterns"] > 1:
@@ -44,7 +42,6 @@ def build_card(record: Record, paths: list[str], tags: list[str]) -> dict[str, A
         "has_facts": card["kind"] not in (SEVERAL_PATTERNS, BOARDS, ALTERED),
         "repeats": card["kind"] in _REPEATING_KINDS,
         "ends_repeating": card["kind"] == "settles" and (card["period"] or 1) > 1,
-        "period_map": period_map,
         "period_map_size": PERIOD_MAP_SIZE,
         "leaves_in_words": card["leaves"] and describe_counts(card["leaves"], most_kinds=8),
         "credit": credit,

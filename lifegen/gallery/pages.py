@@ -21,7 +21,7 @@ from lifegen.base.version import __version__
 from lifegen.batch.runs import Report
 from lifegen.batch.sources import Source, make_url_safe
 from lifegen.gallery import cards
-from lifegen.gallery.site import MEDIA_FOLDER, Record
+from lifegen.gallery.site import MEDIA_FOLDER, PERIOD_MAP_ENDING, Record
 from lifegen.pipeline.fingerprint import make_fingerprint, strip_version
 
 FORMAT_VERSION = 1  # of `gallery.json`
@@ -73,8 +73,13 @@ class Entry:
 
     @property
     def paths(self) -> list[str]:
-        """Its files, relative to the gallery."""
-        return [f"{MEDIA_FOLDER}/{name}" for name in self.files]
+        """Its files but for any period map, relative to the gallery."""
+        return [f"{MEDIA_FOLDER}/{name}" for name in self.files if PERIOD_MAP_ENDING not in name]
+
+    @property
+    def period_map(self) -> str | None:
+        names = (name for name in self.files if PERIOD_MAP_ENDING in name)
+        return next((f"{MEDIA_FOLDER}/{name}" for name in names), None)
 
     def to_json(self) -> dict[str, Any]:
         """Return this item as `gallery.json` lists it."""
@@ -87,7 +92,7 @@ class Entry:
             "tags": self.source.tags,
         }
         if not self.has_failed:
-            return {**item, **self.record["facts"]}
+            return {**item, **self.record["facts"], "period_map": self.period_map}
         folder_tags = replace(self.source, loaded=None).tags  # Its own are part of its text.
         item |= {"files": [], "error": self.public_error, "tags": folder_tags}
         return item | {"kept_files": self.paths} if self.files else item
@@ -96,6 +101,7 @@ class Entry:
         """Return what the templates show of this item."""
         tags = list(dict.fromkeys([*self.record["tags"], *self.to_json()["tags"]]))
         card = cards.build_card(self.record, self.paths, tags)
+        card["period_map"] = self.period_map
         return card | {"id": make_url_safe(self.source.stem), "is_kept": self.has_failed}
 
 

@@ -123,7 +123,7 @@ def test_an_interrupted_gallery_resumes():
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
     assert not worker.is_running()
-    assert all(name.startswith(("media/pulsar.", "lifegen.")) for name in files_under("site"))
+    assert all(name.startswith(("media/pulsar", "lifegen.")) for name in files_under("site"))
     build("pulsar", write("slow.yaml", "colony: block"))
     assert statuses() == {"pulsar": "unchanged", "slow.yaml": "rendered"}
 

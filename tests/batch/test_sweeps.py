@@ -93,7 +93,7 @@ def test_a_value_is_one_plain_name_in_a_path(value):
         ("vary:\n  colony.soup.size: [4]\n  output.size: [9]", r":6: .*both end in `size`"),
         ("vary:\n  start: 1..200\n  step: 1..200", r":4:1: .*40,000 variants.*limit is 10,000"),
         (f"vary:\n  start: 1..{10**30}", r":5: .*more than the limit of 10,000"),
-        ("vary:\n  fps: [5, 9]\npanels: vary", r":5:3: a panel takes no `output`"),
+        ("vary:\n  fps: [5, 9]\npanels: vary", r":5:3: `output` is for all the panels"),
         ("vary:\n  start: 0..100\npanels: vary", r":6:9: .*limit is 100 panels"),
         ("panels: vary", r":4:9: panels: this needs a `vary`"),
         ("vary:\n  start: [1, 1]", r"would both be written to"),

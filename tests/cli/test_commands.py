@@ -94,6 +94,8 @@ def test_info():
         "displacement": [1, -1],
         "speed": "c/4 diagonal",
         "settles_at": 0,
+        "heat": 4,
+        **dict.fromkeys(["rotor", "stator", "volatility", "leaves"]),
     }
     later = json.loads(cli_here("info", "diehard", "--at", "130", "--json").stdout)
     assert (later["population"], later["bounds"], "kind" in later) == (0, None, False)

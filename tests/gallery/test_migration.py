@@ -19,6 +19,7 @@ def test_a_site_with_digests_keeps_its_names_and_the_users_edits(release):
     assert "removed ruled" in build("src").stderr
     assert set(contents("site/media")) == {
         edited.name,
+        "row-rle~periods.png",
         *(f"row-rle.{suffix}" for suffix in ("png", "gif", "mp4", "rle", "yaml", "json")),
     }
     assert edited.read_text() == "colony: block  # mine"

@@ -14,7 +14,7 @@ from tests.helpers import files_under, run, stored_frames, write
 
 
 def stems():
-    return {Path(name).stem for name in files_under("site/media")}
+    return {Path(name).stem.removesuffix("~periods") for name in files_under("site/media")}
 
 
 def test_a_missing_source_stops_the_build():

@@ -124,7 +124,7 @@ def test_search_filters_and_sorting(site, visit):
 @needs_chromium
 def test_playback_pause_and_the_viewer(site, visit):
     page = visit(site / "index.html")
-    picture = page.locator("#pattern-pulsar img")
+    picture = page.locator("#pattern-pulsar .picture img")
     expect(picture).to_have_attribute("src", "media/pulsar.gif")
     assert "period 3 oscillator" in picture.get_attribute("alt")
     first = picture.screenshot()
@@ -150,7 +150,9 @@ def test_a_phone_with_reduced_motion_in_the_dark(site, visit):
     expect(page.locator("body")).to_have_css("background-color", "rgb(244, 245, 248)")
     page.click("#pause")
     page.locator("#pattern-pulsar").scroll_into_view_if_needed()
-    expect(page.locator("#pattern-pulsar img")).to_have_attribute("src", "media/pulsar.gif")
+    expect(page.locator("#pattern-pulsar .picture img")).to_have_attribute(
+        "src", "media/pulsar.gif"
+    )
     assert not [url for url in page.requested if url.endswith("block.gif")]
 
 
@@ -328,7 +330,7 @@ def test_what_fails_says_so(site, visit, is_served):
         page = visit(address if is_served else copy / "index.html", may_miss_files=True)
         card = page.locator("#pattern-pulsar")
         expect(card.locator(".trouble")).to_have_text("The animation could not be loaded.")
-        expect(card.locator("img")).to_have_js_property("naturalWidth", 96)
+        expect(card.locator(".picture img")).to_have_js_property("naturalWidth", 96)
         page.evaluate("delete Navigator.prototype.clipboard; document.execCommand = () => false; 0")
         card.get_by_text("Copy RLE").click()
         expect(card.get_by_text("Copy failed")).to_be_visible()
@@ -400,7 +402,12 @@ def test_a_ship_of_period_1_steps_by_button_and_by_key(varied_site, visit):
 @needs_chromium
 def test_a_still_figure_is_still_and_claims_no_panels_facts(varied_site, visit):
     page = visit(varied_site)
-    assert page.locator("#pattern-phases dd").all_inner_texts() == ["2", "6", "4×2", "Life"]
+    assert page.locator("#pattern-phases dl:not(.more) dd").all_inner_texts() == [
+        "2",
+        "6",
+        "4×2",
+        "Life",
+    ]
     card = page.locator("#pattern-pair")
     card.locator("h2").click()
     expect(page.locator("#still")).to_have_js_property("naturalWidth", 96)
@@ -419,7 +426,7 @@ def test_a_still_figure_is_still_and_claims_no_panels_facts(varied_site, visit):
 def test_tags_periods_names_and_rules(varied_site, visit):
     page = visit(varied_site)
     assert "Brian's Brain" in page.locator("#pattern-brain-ship dd").all_text_contents()
-    bug = page.locator("#pattern-bug dd").all_text_contents()
+    bug = page.locator("#pattern-bug dl:not(.more) dd").all_text_contents()
     assert (bug[1], bug[-2:]) == ("5 cells in 6 generations, orthogonal", ["Bugs", "5"])
     page.select_option("#tag", "puffer")
     assert shown(page) == ["Blinker puffer 1", "Space rake"]

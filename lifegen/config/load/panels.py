@@ -272,6 +272,8 @@ def _read_own_tree(reader: TreeReader, item: Any) -> LocatedDict:
 
 def _explain_foreign_key(name: str) -> str:
     """Return the message for a key that a panel cannot have."""
+    if name in ("output", "layout"):
+        return f"`{name}` is for all the panels, so its keys belong under `{name}`, beside them"
     if name in Scene.key_names() or name in Config.key_names():
         return f"a panel takes no `{name}`, as panels play in step; put it beside `panels`"
     sections = dict(list_sections(Config))
