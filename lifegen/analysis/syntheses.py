@@ -137,7 +137,8 @@ def find_reactions(colony: Colony, identity: Identity) -> list[Reaction]:
         found = (react(tuple(members.tolist())) for members in all_members if len(members) > 1)
         return list(filter(None, found))
 
-    end = find_end_of_reaction(identity) or _LONGEST_REACTION
+    # The parts of an oscillator may first meet late in its period.
+    end = (find_end_of_reaction(identity) or _LONGEST_REACTION) + (identity.period or 0)
     history = list(_trace_meetings(objects, rule, min(end, _LONGEST_REACTION)))
     reactions = list_reactions(history[-1])
     if not all(reaction.is_clean for reaction in reactions):
@@ -152,7 +153,9 @@ def find_reactions(colony: Colony, identity: Identity) -> list[Reaction]:
 
 def _find_bystander(objects: Sequence[Sighting], colony: Colony, identity: Identity) -> int | None:
     """Return the index of an object that a reaction comes close to, but does not need."""
-    if identity.kind != "settles" or (end := identity.settles_at or 0) > _LONGEST_REACTION:
+    # A support of an oscillator may not be touched until late in its first period.
+    end = (identity.settles_at or 0) + 2 * (identity.period or 1)
+    if identity.kind != "settles" or end > _LONGEST_REACTION:
         return None
     rule = rule_of(colony)
     outcome = body_of(evolve(colony, end)).to_cells()

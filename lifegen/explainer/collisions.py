@@ -1,6 +1,6 @@
 """Chooses the scenes that explain a synthesis, or a sheet of them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,6 +8,7 @@ from lifegen.analysis.census import find_objects
 from lifegen.analysis.identity import describe_identity, details_of
 from lifegen.analysis.measures import find_body_of_gun, find_extent
 from lifegen.analysis.objects import count_sightings, describe_counts
+from lifegen.analysis.ships import move_object
 from lifegen.analysis.species import Sighting
 from lifegen.analysis.syntheses import GROWING_KINDS, Reaction, find_end_of_reaction, rewind_objects
 from lifegen.explainer.scenes import (
@@ -92,8 +93,7 @@ def explain_synthesis(reaction: Reaction, title: str) -> Iterator[Scene]:
 
 def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
     """Yield a scene of the whole sheet, and then a close-up of each of its reactions."""
-    chosen = sorted(reactions, key=lambda reaction: not reaction.is_clean)[:_MOST_REACTIONS]
-    shown = [reaction for reaction in reactions if any(reaction is each for each in chosen)]
+    shown = _choose_reactions(reactions)
     boxes = [box.grown(1) for each in shown if (box := body_of(each.colony).box)]
     caption = f"A sheet of collisions. Here are {len(shown)}, each by itself."
     yield make_scene(
@@ -130,6 +130,21 @@ def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
         )
         scene.keys["duration"] = seconds  # Long words must not make the film run over a minute.
         yield scene
+
+
+def _choose_reactions(reactions: Sequence[Reaction]) -> list[Reaction]:
+    """Return the reactions that there is time for, in their order.
+
+    The best are those that build something that no other one does, and of those the largest.
+    """
+    outcomes = [_describe_outcome(reaction, most_kinds=2) for reaction in reactions]
+
+    def rank(index: int) -> tuple[bool, bool, int]:
+        is_repeat = outcomes[index] in outcomes[:index]
+        return not reactions[index].is_clean, is_repeat, -reactions[index].colony.population
+
+    best = sorted(range(len(reactions)), key=rank)[:_MOST_REACTIONS]
+    return [reactions[index] for index in sorted(best)]
 
 
 def _rewind_and_colour(
@@ -181,8 +196,25 @@ def _describe_outcome(reaction: Reaction, most_kinds: int) -> str:
         return _as_sentence(f"{subject} destroy each other")
     if not reaction.leaves:
         return _as_sentence(f"{subject} collide")
+    targets = [each for each in reaction.objects if each.species.kind != "spaceship"]
+    if targets and _are_unharmed(targets, reaction):
+        ships = describe_counts(count_sightings(reaction.ships, CONWAY), most_kinds)
+        hit = "hits" if len(reaction.ships) == 1 else "hit"
+        kept = count_sightings(targets, CONWAY)
+        survive = "survives" if len(targets) == 1 else "survive"
+        rest = describe_counts(Counter(reaction.leaves) - Counter(kept), most_kinds)
+        words = f"{ships} {hit} {describe_counts(kept, most_kinds)}, which {survive}"
+        return _as_sentence(words if rest == "nothing" else f"{words}, and the result is {rest}")
     verb = "leave" if reaction.leaves.keys() <= inputs.keys() else "make"
     return _as_sentence(f"{subject} {verb} {describe_counts(reaction.leaves, most_kinds)}")
+
+
+def _are_unharmed(targets: Sequence[Sighting], reaction: Reaction) -> bool:
+    """Return whether some objects end a reaction as if it had never happened."""
+    end = reaction.identity.settles_at or 0
+    outcome = body_of(evolve(reaction.colony, end)).to_cells()
+    is_counted = Counter(reaction.leaves) >= Counter(count_sightings(targets, CONWAY))
+    return is_counted and not any((move_object(t, end, CONWAY) - outcome).box for t in targets)
 
 
 def _name_machine(reaction: Reaction) -> str:

@@ -353,7 +353,7 @@ def _explain_long_run(subject: Subject) -> Iterator[Scene]:
             "The run",
             "The graph is of the population.",
             ending,
-            **pace_with_ramp(end + is_dead * max(1, end // 8), seconds=min(24, 10 + end // 100)),
+            **pace_with_ramp(end + is_dead * max(4, end // 8), seconds=min(24, 10 + end // 100)),
             plot_range="follow",
             style={
                 "title": ending.removesuffix(".") if is_dead else "The run",

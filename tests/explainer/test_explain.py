@@ -37,6 +37,7 @@ def words_of(film):
         ("space-rake", ["One period", "The trail"], "moves 10 cells right, and leaves a glider"),
         ("bo$3o!", ["The run", "What is left"], "generation 9. It leaves 4 blinkers"),
         ("diehard", ["The run"], "dies at generation 130"),
+        ("2o!", ["The run"], "dies at generation 1."),
         ("brain-ship", ["The run"], "spaceship"),
         ("rule-30", ["The run"], "This is how it runs"),
     ],
@@ -89,6 +90,9 @@ def test_a_sheet_shows_up_to_twelve_reactions_within_a_minute():
     [
         ("gosperglidergun_synth", "8 gliders make a period 30 gun."),
         ("pulsar_synth", "3 gliders make a pulsar."),
+        ("loaflipflop_synth", "make a period 30 oscillator."),
+        ("88p25_synth", "make a period 25 oscillator."),
+        ("p37reflections", "which survives, and the result is a glider."),
         ("lwss_synth", "2 gliders and a block make a lightweight spaceship."),
     ],
 )
