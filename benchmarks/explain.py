@@ -73,4 +73,5 @@ if __name__ == "__main__":
     if choice == "all":
         check_all(files)
     else:
-        compare_times(random.Random(choice).sample(files, SAMPLE))
+        with_cells = [path for path in files if lifegen.read_pattern(path)]
+        compare_times(random.Random(choice).sample(with_cells, SAMPLE))

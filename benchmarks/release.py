@@ -6,6 +6,7 @@ With words, only the rows whose names contain one of them are run.
 
 import compileall
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ from benchmarks.measure import (
     LIFEGEN,
     ROOT,
     Command,
+    Times,
     find_medians,
     make_render_command,
     measure_times,
@@ -48,12 +50,20 @@ def unpack_commit(commit: str, folder: Path) -> Command:
 def compare(work: Work, earlier: Command) -> None:
     """Print a command's times with the earlier lifegen and with this, and the sizes it wrote."""
     commands = [*earlier, *work.command[len(LIFEGEN) :]], work.command
+
+    def run_afresh(command: Command) -> Times:
+        if (
+            work.output and work.output.is_dir()
+        ):  # An earlier release cannot rebuild a later's site.
+            shutil.rmtree(work.output)
+        return measure_times(command)
+
     sizes = []
     for command in commands:  # This also compiles, if need be.
-        measure_times(command)
+        run_afresh(command)
         files = [work.output, *work.output.rglob("*")] if work.output else []
         sizes.append(sum(path.stat().st_size for path in files if path.is_file()))
-    rounds = [[measure_times(command) for command in commands] for _ in range(work.rounds)]
+    rounds = [[run_afresh(command) for command in commands] for _ in range(work.rounds)]
     before, now = find_medians(rounds)
     size = " → ".join(f"{size / 1000:,.0f}" for size in sizes) + " KB" if work.output else ""
     print_row(work.name, before, now, f"{before.wall / now.wall:.2f}×", size)

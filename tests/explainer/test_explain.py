@@ -90,7 +90,7 @@ def test_a_sheet_shows_up_to_twelve_reactions_within_a_minute():
     [
         ("gosperglidergun_synth", "8 gliders make a period 30 gun."),
         ("pulsar_synth", "3 gliders make a pulsar."),
-        ("loaflipflop_synth", "make a period 30 oscillator."),
+        ("loaflipflop_synth", "make a period 15 oscillator."),
         ("88p25_synth", "make a period 25 oscillator."),
         ("p37reflections", "which survives, and the result is a glider."),
         ("lwss_synth", "2 gliders and a block make a lightweight spaceship."),
