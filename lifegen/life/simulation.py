@@ -18,7 +18,7 @@ from lifegen.life.colony import Body, Colony, body_of, rule_of
 from lifegen.life.quadtree import Quadtree
 from lifegen.life.universe import Universe
 
-_MOST_CELLS = 2_000_000  # in the checkpoint of a segment's start
+_MOST_CELLS = 2_000_000  # in the checkpoint of an era's start
 _LEAST_SECONDS_BETWEEN = 0.02  # of simulation
 _MOST_SHARE_OF_TIME = 0.25  # that saving may add to a run
 _BYTES_PER_CELL = 17
@@ -27,10 +27,10 @@ _MOST_CHECKPOINTS = 2000  # Choosing one to drop takes a look at all of a colony
 
 
 @dataclass(frozen=True, eq=False)
-class Segment:
+class Era:
     """Holds a colony that runs undisturbed from one generation on.
 
-    A new segment begins wherever a film adds cells or changes the rule.
+    A new era begins wherever a film adds cells or changes the rule.
     """
 
     colony: Colony
@@ -42,48 +42,48 @@ class Segment:
 
 @dataclass(frozen=True)
 class Simulation:
-    """Holds a colony's segments in order, and the settings to run them with.
+    """Holds a colony's eras in order, and the settings to run them with.
 
-    Every method takes generations as the film numbers them, from the start of the first segment.
+    Every method takes generations as the film numbers them, from the start of the first era.
     """
 
-    segments: tuple[Segment, ...]
+    eras: tuple[Era, ...]
     engine: str
     memory: int
 
     @staticmethod
     def of(colony: Colony, engine: str, memory: int) -> "Simulation":
-        return Simulation((Segment(colony),), engine, memory)
+        return Simulation((Era(colony),), engine, memory)
 
     @property
-    def latest(self) -> Segment:
-        return self.segments[-1]
+    def latest(self) -> Era:
+        return self.eras[-1]
 
-    def segment_at(self, generation: int) -> Segment:
-        """Return the segment that contains a generation."""
-        return self.segments[self._count_begun_by(generation) - 1]
+    def era_at(self, generation: int) -> Era:
+        """Return the era that contains a generation."""
+        return self.eras[self._count_begun_by(generation) - 1]
 
     def rewound_to(self, generation: int) -> "Simulation":
         """Return the simulation without the changes that were made after a generation."""
-        return replace(self, segments=self.segments[: self._count_begun_by(generation)])
+        return replace(self, eras=self.eras[: self._count_begun_by(generation)])
 
-    def followed_by(self, segment: Segment) -> "Simulation":
-        return replace(self, segments=(*self.segments, segment))
+    def followed_by(self, era: Era) -> "Simulation":
+        return replace(self, eras=(*self.eras, era))
 
     def _count_begun_by(self, generation: int) -> int:
-        return bisect_right(self.segments, generation, key=lambda segment: segment.first_generation)
+        return bisect_right(self.eras, generation, key=lambda era: era.first_generation)
 
     def universe_at(self, generation: int, horizon: int = 0) -> Universe:
         """Return a new universe at a generation. `horizon` is the last that it will be run to."""
-        segment = self.segment_at(generation)
-        first = segment.first_generation
-        universe = Universe(segment.colony, self.engine, self.memory, horizon, first)
-        if checkpoint := CHECKPOINTS.find(segment, generation):
+        era = self.era_at(generation)
+        first = era.first_generation
+        universe = Universe(era.colony, self.engine, self.memory, horizon, first)
+        if checkpoint := CHECKPOINTS.find(era, generation):
             universe.resume(checkpoint.body, checkpoint.generation)
         if CHECKPOINTS.allowance:
-            universe.after_stint = ProgressSaver(segment)
+            universe.after_stint = ProgressSaver(era)
         universe.go_to(generation)
-        CHECKPOINTS.save_start(segment, universe)
+        CHECKPOINTS.save_start(era, universe)
         return universe
 
 
@@ -93,17 +93,17 @@ class SimulationReader:
     def __init__(self, simulation: Simulation, horizon: int) -> None:
         self._simulation = simulation
         self._horizon = horizon
-        self._segment: Segment | None = None
+        self._era: Era | None = None
         self._universe: Universe | None = None
 
     def go_to(self, generation: int) -> Universe:
         """Return a universe at this generation, which the next call may move on."""
-        segment = self._simulation.segment_at(generation)
+        era = self._simulation.era_at(generation)
         universe = self._universe
-        if not universe or segment is not self._segment or universe.generation > generation:
+        if not universe or era is not self._era or universe.generation > generation:
             universe = self._universe = None  # Two universes must not be held at once.
             universe = self._universe = self._simulation.universe_at(generation, self._horizon)
-            self._segment = segment
+            self._era = era
         universe.go_to(generation)
         return universe
 
@@ -114,25 +114,25 @@ class Checkpoint(NamedTuple):
 
 
 class CheckpointCache:
-    """Keeps each segment's latest starting point, and as many others as `allowance` bytes hold.
+    """Keeps each era's latest starting point, and as many others as `allowance` bytes hold.
 
     Playing forward needs no allowance. With one, any earlier generation can be reached quickly.
     """
 
     def __init__(self) -> None:
         self.allowance = 0
-        self._latest: WeakKeyDictionary[Segment, Checkpoint] = WeakKeyDictionary()
-        # The others are filed by a segment's contents, so they serve a config that is loaded anew.
-        # The segment that was used last comes last.
+        self._latest: WeakKeyDictionary[Era, Checkpoint] = WeakKeyDictionary()
+        # The others are filed by an era's contents, so they serve a config that is loaded anew.
+        # The era that was used last comes last.
         self._kept: dict[object, dict[int, Body]] = {}
         self._bytes = 0
         self._lock = threading.Lock()
 
-    def find(self, segment: Segment, generation: int) -> Checkpoint | None:
-        """Return a segment's latest checkpoint that is not after a generation, if there is one."""
-        found = [latest] if (latest := self._latest.get(segment)) else []
+    def find(self, era: Era, generation: int) -> Checkpoint | None:
+        """Return an era's latest checkpoint that is not after a generation, if there is one."""
+        found = [latest] if (latest := self._latest.get(era)) else []
         if self.allowance:
-            key = _describe_contents(segment)
+            key = _describe_contents(era)
             with self._lock:
                 bodies = self._kept.get(key, {})
                 if reached := max((n for n in bodies if n <= generation), default=None):
@@ -140,21 +140,21 @@ class CheckpointCache:
         usable = (each for each in found if each.generation <= generation)
         return max(usable, key=lambda each: each.generation, default=None)
 
-    def save_start(self, segment: Segment, universe: Universe) -> None:
+    def save_start(self, era: Era, universe: Universe) -> None:
         """Save the generation at which a run begins, as the next run often begins near it."""
-        if universe.generation > segment.first_generation and universe.population <= _MOST_CELLS:
-            self._latest[segment] = checkpoint = Checkpoint(universe.generation, universe.body())
-            self._keep(segment, checkpoint)
+        if universe.generation > era.first_generation and universe.population <= _MOST_CELLS:
+            self._latest[era] = checkpoint = Checkpoint(universe.generation, universe.body())
+            self._keep(era, checkpoint)
 
-    def save_progress(self, segment: Segment, universe: Universe) -> None:
+    def save_progress(self, era: Era, universe: Universe) -> None:
         """Save a generation that a run has reached, if the allowance has room for it."""
         if _BYTES_PER_CELL * universe.population <= self.allowance // 2:
-            self._keep(segment, Checkpoint(universe.generation, universe.body()))
+            self._keep(era, Checkpoint(universe.generation, universe.body()))
 
-    def _keep(self, segment: Segment, checkpoint: Checkpoint) -> None:
+    def _keep(self, era: Era, checkpoint: Checkpoint) -> None:
         if not self.allowance:
             return
-        key = _describe_contents(segment)
+        key = _describe_contents(era)
         with self._lock:
             bodies = self._kept[key] = self._kept.pop(key, {})
             if checkpoint.generation not in bodies:
@@ -166,7 +166,7 @@ class CheckpointCache:
                 self._drop_one(next(iter(self._kept)))
 
     def _drop_one(self, key: object) -> None:
-        """Drop the checkpoint of a segment that leaves the shortest gap behind."""
+        """Drop the checkpoint of an era that leaves the shortest gap behind."""
         bodies = self._kept[key]
         generations = sorted(bodies)
         gaps = [later - earlier for earlier, later in pairwise([0, *generations])]
@@ -182,7 +182,7 @@ CHECKPOINTS = CheckpointCache()
 class ProgressSaver:
     """Saves checkpoints as a universe runs, but not so often that it slows the run much."""
 
-    segment: Segment
+    era: Era
     _seconds_to_next: float = field(default=_LEAST_SECONDS_BETWEEN, init=False)
 
     def __call__(self, universe: Universe, seconds: float) -> None:
@@ -190,17 +190,17 @@ class ProgressSaver:
         self._seconds_to_next -= seconds
         if self._seconds_to_next <= 0:
             started = time.perf_counter()
-            CHECKPOINTS.save_progress(self.segment, universe)
+            CHECKPOINTS.save_progress(self.era, universe)
             cost = time.perf_counter() - started
             self._seconds_to_next = max(_LEAST_SECONDS_BETWEEN, cost / _MOST_SHARE_OF_TIME)
 
 
-def _describe_contents(segment: Segment) -> object:
-    """Return a key that is equal for two segments that have the same future."""
-    rule = rule_of(segment.colony)
+def _describe_contents(era: Era) -> object:
+    """Return a key that is equal for two eras that have the same future."""
+    rule = rule_of(era.colony)
     # A rule with an overlay, for colours or history, has the name of the plain rule.
     overlay = type(rule.transition), rule.transition.states
-    return rule.definition, overlay, segment.first_generation, body_of(segment.colony).digest
+    return rule.definition, overlay, era.first_generation, body_of(era.colony).digest
 
 
 def _count_bytes(body: Body) -> int:

@@ -88,11 +88,11 @@ def gather_board_facts(name: str, source: BoardSource, at: int | None = None) ->
 def gather_colony_facts(name: str, simulation: Simulation, at: int | None = None) -> dict[str, Any]:
     """Return the name, rule, population and bounds of a simulation at generation `at`.
 
-    Without `at`, describe the start of the latest segment, which is the stretch since the cells or
+    Without `at`, describe the start of the latest era, which is the stretch since the cells or
     the rule were last changed. Then also identify what kind of pattern it is.
     """
     generation = simulation.latest.first_generation if at is None else at
-    colony = simulation.segment_at(generation).colony
+    colony = simulation.era_at(generation).colony
     universe = simulation.universe_at(generation)
     box = universe.box
     facts = {

@@ -189,7 +189,7 @@ def _carries_on(later: Panel, earlier: Panel) -> bool:
     """Return whether two panels show one colony, as against two that merely look alike."""
     if not (isinstance(later.source, LifeSource) and isinstance(earlier.source, LifeSource)):
         return False
-    return later.source.simulation.segments[0] is earlier.source.simulation.segments[0]
+    return later.source.simulation.eras[0] is earlier.source.simulation.eras[0]
 
 
 def _find_first_scene(part: TrialPart, plan: Plan) -> int:

@@ -235,7 +235,7 @@ def test_info_lists_the_scenes():
 
 def test_the_explainers_eater_survives():
     plan = plan_config(load_config(ROOT / "configs/explainer.yaml", size="240p"))
-    panel = next(panel for panel in plan.panels if len(panel.source.simulation.segments) > 1)
+    panel = next(panel for panel in plan.panels if len(panel.source.simulation.eras) > 1)
     assert lifegen.identify(lifegen.evolve(colony_of(panel), 120)).kind == "oscillator"
 
 

@@ -138,10 +138,10 @@ class LifeSource(FrameSource):
 
     @property
     def seed(self) -> Seed:
-        segment = self.simulation.latest
-        cells = body_of(segment.colony)
+        era = self.simulation.latest
+        cells = body_of(era.colony)
         can_leap = isinstance(cells, Quadtree) and cells.population > MOST_CELLS
-        return Seed(segment.first_generation, cells.box, cells.population, can_leap)
+        return Seed(era.first_generation, cells.box, cells.population, can_leap)
 
     def open_reader(self, last_generation: int) -> Reader:
         reader = SimulationReader(self.simulation, last_generation)
@@ -152,7 +152,7 @@ class LifeSource(FrameSource):
         simulation = self.simulation
         first, last = generations[0], generations[-1]
         snapshot = read(first)
-        is_undisturbed = simulation.segment_at(first) is simulation.segment_at(last)
+        is_undisturbed = simulation.era_at(first) is simulation.era_at(last)
         box = snapshot.box if is_undisturbed and snapshot.population < _MOST_CELLS_TO_COPY else None
         colony = snapshot.colony_within(box) if box else None
         if colony is None:
@@ -202,18 +202,18 @@ class LifeSource(FrameSource):
             return _WOLFRAM_HINTS
         if self._rule.name == "Langtons-Ant":
             return _ANT_HINTS
-        segment = self.simulation.latest
-        identity = identify_within(segment.colony, within or LONGEST_RUN, rendered)
+        era = self.simulation.latest
+        identity = identify_within(era.colony, within or LONGEST_RUN, rendered)
         settles_at = identity.settles_at
         return replace(
             _HINTS_BY_KIND[identity.kind],
             description=describe_identity(identity),
             period=identity.period,
             displacement=identity.displacement or (0, 0),
-            settles_at=None if settles_at is None else segment.first_generation + settles_at,
+            settles_at=None if settles_at is None else era.first_generation + settles_at,
             stream_speed=details_of(identity).stream_speed,
             front=details_of(identity).front,
-            is_built=within is None and is_built_from_objects(segment.colony, identity),
+            is_built=within is None and is_built_from_objects(era.colony, identity),
         )
 
     def map_periods(self) -> PeriodMap | None:

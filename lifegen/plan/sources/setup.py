@@ -18,7 +18,7 @@ from lifegen.config.spec import PanelSpec
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Body, Colony, body_of, colony_of, metadata_of, rule_of
 from lifegen.life.shadows import colour_parts
-from lifegen.life.simulation import Segment, Simulation
+from lifegen.life.simulation import Era, Simulation
 from lifegen.plan.model import Panel
 from lifegen.plan.sources.base import FrameSource
 from lifegen.plan.sources.boards import BoardSource, check_keys_for_boards, warn_of_idle_keys
@@ -82,8 +82,8 @@ def _set_up_boards(spec: PanelSpec, source: BoardSource, reached: int | None) ->
 
 def _begin(spec: PanelSpec) -> Simulation:
     assert spec.builder
-    segment = _add_colours(spec, Segment(spec.builder.colony), (), spec.builder)
-    return Simulation((segment,), spec.engine, spec.memory)
+    era = _add_colours(spec, Era(spec.builder.colony), (), spec.builder)
+    return Simulation((era,), spec.engine, spec.memory)
 
 
 def _carry_on(spec: PanelSpec, source: FrameSource, start: int) -> Simulation:
@@ -113,9 +113,9 @@ def _change_colony(
             cells = Cells.union([body_of(added.colony).to_cells(), cells.to_cells()])
         markings = metadata_of(added.colony).markings
         metadata = metadata_of(simulation.latest.colony)._replace(markings=markings)
-        segment = Segment(colony_of(cells, rule, metadata), generation)
-        segment = _add_colours(spec, segment, simulation.latest.part_colours, added)
-    return simulation.followed_by(segment), warnings
+        era = Era(colony_of(cells, rule, metadata), generation)
+        era = _add_colours(spec, era, simulation.latest.part_colours, added)
+    return simulation.followed_by(era), warnings
 
 
 def _clear_boxes(spec: PanelSpec, body: Body, generation: int) -> tuple[Cells, list[str]]:
@@ -133,12 +133,12 @@ def _clear_boxes(spec: PanelSpec, body: Body, generation: int) -> tuple[Cells, l
 
 
 def _add_colours(
-    spec: PanelSpec, segment: Segment, earlier_colours: tuple[str | None, ...], parts: ColonyBuilder
-) -> Segment:
+    spec: PanelSpec, era: Era, earlier_colours: tuple[str | None, ...], parts: ColonyBuilder
+) -> Era:
     if not any([*earlier_colours, *parts.colours]):
-        return segment
+        return era
     with errors_at(spec.place_of("colony")):
-        return colour_parts(segment, earlier_colours, parts.build_coloured_parts())
+        return colour_parts(era, earlier_colours, parts.build_coloured_parts())
 
 
 def warn_of_touching_parts(added: ColonyBuilder, live: Cells, generation: int) -> list[str]:
@@ -169,8 +169,8 @@ def check_spare_state(spec: PanelSpec, simulation: Simulation) -> None:
     """Refuse `style.history` under a rule that has no state to spare for it."""
     if not spec.style.history:
         return
-    for segment in simulation.segments:
-        rule = rule_of(segment.colony)
+    for era in simulation.eras:
+        rule = rule_of(era.colony)
         if rule.transition.states >= limits.STATES:
             cause = (
                 f"style.history: it needs a state of its own, and {rule} already has the limit of "
