@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lifegen.base.errors import InputError
+from lifegen.base.errors import InputError, quote_value
 from lifegen.base.geometry import Cell
 from lifegen.config.assets.patterns import read_catalogue_pattern
 from lifegen.config.load import loader
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from lifegen.draw.artist import PlottedColony
+    from lifegen.pipeline.segments import VideoOptions
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = AnyPath | Mapping[str, Any] | Colony | Iterable[Cell] | Config
@@ -51,6 +52,7 @@ def render(
     path: AnyPath | Sequence[AnyPath] | None = None,
     *,
     force: bool = False,
+    jobs: int | None = None,
     **settings: Any,
 ) -> Result:
     """Render a source to an animation or a picture.
@@ -60,15 +62,20 @@ def render(
     The source is a config file, pattern file, catalogue name, mapping, colony or loaded config.
     `path` replaces its outputs, and keywords override its keys. If nothing names a path or a format
     and the source is not a config file, no file is written: a notebook shows the result itself.
+    `jobs` is the most processes that may draw a long video, as with `-j`.
     """
+    from lifegen.pipeline.segments import VideoOptions
+    from lifegen.pipeline.steps import render_to_bytes
+
+    if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
+        raise InputError(f"jobs: expected a whole number from 1, not {quote_value(jobs)}")
+    options = VideoOptions(reads_cache=not force, jobs=jobs)
     overrides = [override_from_keywords(settings), override_from_paths(path)]
     config = loader.load(source, overrides)
     if config.output.path or config.output.format or config.origin.is_file:
-        return _write_variants(config, overrides, Guard(force))
-    from lifegen.pipeline.steps import render_to_bytes
-
+        return _write_variants(config, overrides, Guard(force), options)
     format = choose_page_format(config)
-    result, data = render_to_bytes(config, format.suffix)
+    result, data = render_to_bytes(config, format.suffix, options)
     if (count := loader.count_variants(config)) > 1:
         hint = 'give a path to write them all, or `panels="vary"` to see them together'
         result.warnings.append(f"this is the first of {count:,} variants; {hint}")
@@ -151,7 +158,9 @@ def render_thumbnail(colony: Colony) -> bytes:
     return png
 
 
-def _write_variants(config: Config, overrides: list[LocatedDict], guard: Guard) -> Result:
+def _write_variants(
+    config: Config, overrides: list[LocatedDict], guard: Guard, options: "VideoOptions"
+) -> Result:
     """Write the outputs of a config, or of each of its variants once all are known to be right."""
     from lifegen.pipeline.steps import produce_outputs
 
@@ -162,7 +171,7 @@ def _write_variants(config: Config, overrides: list[LocatedDict], guard: Guard) 
     for number in range(loader.count_variants(config)):
         variant = loader.load_variant(config, number)
         targets = targets_of(variant, overrides=overrides)
-        results.append(produce_outputs(variant, targets, guard=guard).result)
+        results.append(produce_outputs(variant, targets, guard=guard, options=options).result)
     return replace(
         results[0],
         paths=[path for result in results for path in result.paths],

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -66,9 +67,9 @@ def cli(*arguments, **options):
 
 
 @contextmanager
-def start_cli(*arguments):
+def start_cli(*arguments, env=ENVIRONMENT):
     command = [*LIFEGEN, *map(str, arguments)]
-    options = {"env": ENVIRONMENT, "stderr": subprocess.PIPE, "text": True}
+    options = {"env": env, "stderr": subprocess.PIPE, "text": True}
     if os.name == "posix":  # The tests themselves may run under nohup.
         options["preexec_fn"] = lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
     with subprocess.Popen(command, **options) as process:
@@ -76,6 +77,14 @@ def start_cli(*arguments):
             yield process
         finally:
             process.terminate()  # A failed test must not wait for an endless render.
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
 
 
 def write(name, text):

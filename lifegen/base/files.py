@@ -12,6 +12,8 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+import platformdirs
+
 from lifegen.base.errors import InputError, Place, Problem, error_location
 
 # Unlike pathlib's, these say False to text that cannot be a file's name at all.
@@ -136,3 +138,8 @@ def _gunzip(data: bytes, limit: int) -> bytes:
         raise InputError("the gzip data is cut short; download the file again") from None
     except (gzip.BadGzipFile, zlib.error):
         raise InputError("the gzip data is damaged") from None
+
+
+def find_cache_folder() -> Path:
+    """Return the folder in which lifegen keeps what it needs from one run to the next."""
+    return Path(os.environ.get("LIFEGEN_CACHE_DIR") or platformdirs.user_cache_dir("lifegen"))

@@ -34,10 +34,10 @@ _ROOT = Path(__file__).parents[1]
 
 
 @cache
-def digest_sources() -> str:
-    """Return a short digest of all the source in `KERNEL_PACKAGES`."""
+def digest_sources(packages: tuple[str, ...] = KERNEL_PACKAGES) -> str:
+    """Return a short digest of all the source in some of lifegen's packages."""
     digest = hashlib.sha256()
-    for package in KERNEL_PACKAGES:
+    for package in packages:
         for path in sorted((_ROOT / package).rglob("[!.]*.py")):  # not an editor's hidden files
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

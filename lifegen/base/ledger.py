@@ -15,9 +15,8 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import quote, unquote
 
-import platformdirs
-
 from lifegen.base.errors import RenderError
+from lifegen.base.files import find_cache_folder
 from lifegen.base.writing import normalise_case, write_atomically
 
 
@@ -50,9 +49,8 @@ class Ledger:
     @classmethod
     def in_cache(cls, folder: Path) -> Self:
         """Return a folder's ledger that is kept in the user's cache, out of the way of outputs."""
-        cache = os.environ.get("LIFEGEN_CACHE_DIR") or platformdirs.user_cache_dir("lifegen")
         name = digest_of(os.fsencode(normalise_case(os.path.realpath(folder))))
-        return cls(folder, Path(cache, "written", name))
+        return cls(folder, find_cache_folder() / "written" / name)
 
     def lists(self, path: Path) -> bool:
         """Return whether lifegen once wrote to this path, whatever is there now."""

@@ -1,11 +1,14 @@
 """Runs ffmpeg, or any other program that is fed through a pipe and may have to be stopped."""
 
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from collections import deque
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import IO, Any
 
 from lifegen.base.cores import IGNORE_CTRL_C
@@ -27,12 +30,17 @@ class Program:
     """
 
     def __init__(
-        self, name: str, command: Sequence[object], output: IO[bytes] | None = None
+        self,
+        name: str,
+        command: Sequence[object],
+        output: IO[bytes] | None = None,
+        folder: Path | None = None,
     ) -> None:
         self._name = name
         # In a session of its own, it does not take Ctrl-C for a request to finish the file.
         self._process = subprocess.Popen(
             list(map(str, command)),
+            cwd=folder,
             stdin=subprocess.PIPE,
             stdout=output or subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -98,19 +106,33 @@ class Program:
             self._input.close()
 
 
-def start_ffmpeg(arguments: list[object], output: IO[bytes] | None = None) -> Program:
-    """Start ffmpeg so that it prints only errors. Its standard output goes to `output`."""
+def start_ffmpeg(
+    arguments: Sequence[object], output: IO[bytes] | None = None, folder: Path | None = None
+) -> Program:
+    """Start ffmpeg in a folder, so that it prints only errors. What it writes goes to `output`."""
     import imageio_ffmpeg  # It is slow to import, and most configs are loaded without it.
 
     try:
-        program = imageio_ffmpeg.get_ffmpeg_exe()
+        name = imageio_ffmpeg.get_ffmpeg_exe()
     except RuntimeError as error:
         raise OSError(str(error)) from None
+    program = Path(shutil.which(name) or name).absolute()
     command = [program, "-hide_banner", "-loglevel", "error", "-y", *arguments]
-    return Program("ffmpeg", command, output)
+    return Program("ffmpeg", command, output, folder)
 
 
-def run_ffmpeg(arguments: list[object], output: IO[bytes] | None = None) -> None:
+def run_ffmpeg(
+    arguments: Sequence[object], output: IO[bytes] | None = None, folder: Path | None = None
+) -> None:
     """Run ffmpeg to its end, with nothing on its standard input. Raise an OSError if it fails."""
-    with closing(start_ffmpeg(arguments, output)) as ffmpeg:
+    with closing(start_ffmpeg(arguments, output, folder)) as ffmpeg:
         ffmpeg.finish()
+
+
+def find_ffmpeg_version() -> str:
+    """Return the version of the ffmpeg that `start_ffmpeg` starts, such as `7.0.2-static`."""
+    with tempfile.TemporaryFile() as output:
+        run_ffmpeg(["-version"], output)
+        output.seek(0)
+        line = output.readline().decode(errors="replace")
+    return line.removeprefix("ffmpeg version ").partition(" ")[0]

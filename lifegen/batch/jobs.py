@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lifegen.base.errors import LifegenError
-from lifegen.batch.pool import TaskFailure
 from lifegen.config.model import Config
 from lifegen.config.schema.output import Target
 from lifegen.life.engines.auto import EngineChooser
+from lifegen.workers.pool import TaskFailure
 
 if TYPE_CHECKING:
     from lifegen.plan.model import Plan
@@ -50,12 +50,14 @@ def redirect_to_scratch(target: Target, number: int, scratch: Path) -> Target:
     return target._replace(path=scratch / str(number) / target.path.name)
 
 
-def run_job(job: Job, scratch: Path, jobs_to_come: int = 0) -> Outcome:
+def run_job(job: Job, scratch: Path, jobs_to_come: int = 0, force: bool = False) -> Outcome:
     """Render a job's targets into the scratch folder.
 
-    `jobs_to_come` is about how many more this process will run. It changes only the speed.
+    `jobs_to_come` is about how many more this process will run. It changes only the speed. With
+    `force`, no segment of a video comes from the cache.
     """
     # Imported here, so that the process that only hands out jobs never loads matplotlib.
+    from lifegen.pipeline.segments import VideoOptions
     from lifegen.pipeline.steps import produce_outputs
 
     EngineChooser.expect_more_jobs(jobs_to_come)
@@ -70,7 +72,8 @@ def run_job(job: Job, scratch: Path, jobs_to_come: int = 0) -> Outcome:
         return message
 
     try:
-        result, plans = produce_outputs(job.config, targets)
+        options = VideoOptions(reads_cache=not force, jobs=1)  # Other jobs have the other cores.
+        result, plans = produce_outputs(job.config, targets, options=options)
         summary = job.summarise(job.config, plans[targets[-1]]) if job.summarise else {}
     except LifegenError as error:
         return Outcome(error=restore_paths(str(error)))

@@ -13,11 +13,11 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Literal
 
+from lifegen.base.cores import choose_worker_count
 from lifegen.base.errors import LifegenError
 from lifegen.base.ledger import digest_of_file
 from lifegen.base.writing import normalise_case, reporting_write_errors, reserve_draft
 from lifegen.batch.jobs import Job, Outcome, outcome_of, redirect_to_scratch, run_job
-from lifegen.batch.pool import Allowance, Pool
 from lifegen.batch.sources import Source, inputs_of
 from lifegen.config.checks import check_claims
 from lifegen.config.model import Config
@@ -26,22 +26,29 @@ from lifegen.config.targets import targets_of
 from lifegen.config.tree import LocatedDict
 from lifegen.pipeline.fingerprint import find_current_files
 from lifegen.pipeline.outputs import Guard, install_drafts
+from lifegen.workers.pool import Allowance, Pool
 
 Status = Literal["rendered", "unchanged", "stale", "failed"]
 
 _MOST_WAITING_VARIANTS = 250  # A job holds its config, so a long sweep is run in stretches.
 _LARGEST_TINY_PATTERN = 12  # cells
+_USUAL_WORKER_BYTES = 400_000_000
 
 
 @dataclass(frozen=True)
 class BatchOptions:
     """Holds the options that say how to run a batch."""
 
-    workers: int
+    jobs: int | None  # the most workers; None leaves that to the cores and the memory
     allowance: Allowance
     scheduler: str | None = None  # the address of a Dask scheduler
     force: bool = False  # Render even what is up to date, and replace files of the user's.
     check: bool = False  # Write nothing, and report what is stale.
+
+    def open_pool(self) -> Pool:
+        """Return a pool of workers, each of which starts when it is first needed."""
+        size = self.jobs or choose_worker_count(_USUAL_WORKER_BYTES)
+        return Pool(size, self.allowance, self.scheduler)
 
 
 @dataclass(frozen=True)
@@ -144,8 +151,13 @@ def _run_jobs(
     jobs: list[tuple[Source, Job]], install: Installer, options: BatchOptions, pool: Pool
 ) -> Reports:
     jobs.sort(key=lambda pair: _priority_of(pair[1].config), reverse=True)
-    with closing(_dispatch([job for _, job in jobs], options, pool)) as finished:
-        for number, outcome, folder in finished:
+    tasks = (
+        partial(run_job, job, jobs_to_come=later // pool.size, force=options.force)
+        for later, (_, job) in zip(reversed(range(len(jobs))), jobs, strict=True)
+    )
+    with closing(pool.produce(tasks)) as finished:
+        for number, answer, folder in finished:
+            outcome = outcome_of(answer)
             source, job = jobs[number]
             scratch_targets = {
                 target: redirect_to_scratch(target, position, folder)
@@ -169,24 +181,6 @@ def _priority_of(config: Config) -> tuple[bool, int]:
     """
     cells = config.spec.builder.estimated_population
     return cells <= _LARGEST_TINY_PATTERN, cells
-
-
-def _dispatch(
-    jobs: list[Job], options: BatchOptions, pool: Pool
-) -> Generator[tuple[int, Outcome, Path], None, None]:
-    """Run jobs on the cluster or in the pool, and yield each one's index, outcome and folder."""
-    if options.scheduler:
-        from lifegen.batch.cluster import run_on_cluster
-
-        yield from run_on_cluster(jobs, options.scheduler, options.allowance, pool.scratch)
-        return
-    folders = [pool.scratch / str(number) for number in range(len(jobs))]
-    tasks = []
-    for number, job in enumerate(jobs):
-        jobs_to_come = (len(jobs) - 1 - number) // options.workers
-        tasks.append(partial(run_job, job, folders[number], jobs_to_come))
-    for number, answer in pool.run(tasks):
-        yield number, outcome_of(answer), folders[number]
 
 
 def move_into_place(scratch_targets: dict[Target, Target], guard: Guard) -> list[Path]:

@@ -15,7 +15,6 @@ from pathlib import Path
 from lifegen.base.errors import InputError, Problem, did_you_mean, quote_value
 from lifegen.base.files import expand_path, is_file, make_name_readable
 from lifegen.base.writing import InputFiles
-from lifegen.batch.pool import Pool, TaskFailure
 from lifegen.batch.search import Request, SearchResult
 from lifegen.config.assets.patterns import FileContents, form_of
 from lifegen.config.load import loader
@@ -25,6 +24,7 @@ from lifegen.config.schema.settings import pace_of
 from lifegen.config.targets import check_variants, stem_of_variant
 from lifegen.config.tree import LocatedDict, nest_value
 from lifegen.patterns import catalogue
+from lifegen.workers.pool import Pool, TaskFailure
 
 VARIANT_MARK = "#"  # between the name of a sweep and the values of one of its variants
 _LONGEST_STEM = 80  # characters, which leaves room for a suffix on any file system

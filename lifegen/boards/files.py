@@ -61,19 +61,24 @@ class BoardFile(Boards):
             return BoardFile(path.absolute(), header, survey)
 
     def read(self, number: int) -> Board:
+        can_seek = self.can_seek
         with error_location(str(self.path)):
-            if self._unpacked is not None:
+            if not can_seek:
                 return self._unpacked.read(number)
             with self._open_again() as file:
                 file.seek(number * self.header.board_bytes, os.SEEK_CUR)
                 return _read_board(file, self.header, number)
 
     @cached_property
-    def _unpacked(self) -> Spool | None:
-        """A copy of all the boards, made on first use, or None if the file needs no unpacking."""
+    def can_seek(self) -> bool:
+        """Whether one board can be read without unpacking them all."""
+        with error_location(str(self.path)), self._open_again() as file:
+            return not _needs_unpacking(file, self.header)
+
+    @cached_property
+    def _unpacked(self) -> Spool:
+        """A copy of all the boards, made on first use."""
         with self._open_again() as file:
-            if not _needs_unpacking(file, self.header):
-                return None
             spool = Spool()
             for board in _read_all(file, self.header):
                 spool.append(narrow_states(board))

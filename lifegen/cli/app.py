@@ -111,9 +111,9 @@ _SCHEDULER = Option(metavar="ADDRESS", help="Render on this Dask scheduler's wor
 
 _SET_HELP = "Override a key, as in theme=dark. Repeatable."
 Sets = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help=_SET_HELP)]
-_JOBS_HELP = "Sources to render at once. [default: all cores]"
+_JOBS_HELP = "Sources, or segments of a video, to render at once. [default: all cores]"
 Jobs = Annotated[int | None, Option("-j", "--jobs", min=1, help=_JOBS_HELP)]
-_FORCE_HELP = "Render even what is up to date, and replace files that lifegen did not write."
+_FORCE_HELP = "Render everything anew, and replace files that lifegen did not write."
 Force = Annotated[bool, Option("--force", help=_FORCE_HELP)]
 _CHECK_HELP = "Write nothing; fail if anything is missing or stale."
 Check = Annotated[bool, Option("--check", help=_CHECK_HELP)]

@@ -1,6 +1,6 @@
 """Carries out `lifegen render`, `lifegen explain` and `lifegen gallery`.
 
-A single source is rendered in this process, with a progress bar that counts frames. Several
+A single source is rendered from this process, with a progress bar that counts frames. Several
 sources, a folder, a sweep or a gallery make a batch, which `batch/` renders in worker processes.
 
 Each command returns its exit status. It takes `arguments`, which are the sources as they were
@@ -14,14 +14,12 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from lifegen.base.cores import count_cores
 from lifegen.base.errors import InputError, error_location
 from lifegen.base.files import expand_path, make_name_readable, names_folder
 from lifegen.base.units import parse_bytes
 from lifegen.base.writing import write_atomically
 from lifegen.batch import runs
 from lifegen.batch.jobs import Job
-from lifegen.batch.pool import Allowance, Pool
 from lifegen.batch.runs import BatchOptions, Report, Reports
 from lifegen.batch.search import Request, find_sources, request_whole_catalogue
 from lifegen.batch.sources import (
@@ -49,6 +47,7 @@ from lifegen.config.targets import targets_of
 from lifegen.config.tree import LocatedDict
 from lifegen.pipeline.fingerprint import read_mark
 from lifegen.pipeline.outputs import Guard
+from lifegen.workers.pool import Allowance, Pool
 
 _OTHER_VERSION_NOTE = (
     "note: another version of lifegen made this; a run without --check renders it anew"
@@ -68,7 +67,7 @@ def build_options(
     with error_location("--memory"):
         allowance = Allowance(timeout, parse_bytes(memory))
     return BatchOptions(
-        workers=jobs or count_cores(),
+        jobs=jobs,
         allowance=allowance,
         scheduler=scheduler,
         force=force and not check,
@@ -85,11 +84,11 @@ def render(
 ) -> int:
     """Render each source's outputs, or else the `paths` that `-o` gives."""
     overrides = [*parse_overrides(assignments), override_from_paths(paths)]
-    if len(arguments) == 1 and not (names_folder(arguments[0]) or options.scheduler):
+    if len(arguments) == 1 and not names_folder(arguments[0]):
         return _render_one(read_sources(arguments)[0], overrides, options, quiet)
     started = time.monotonic()
     requests = find_sources(read_sources(arguments)).requests
-    with Pool(options.workers, options.allowance) as pool:
+    with options.open_pool() as pool:
         sources = with_distinct_stems(load_sources(requests, overrides, pool))
         has_several = (
             len({id(source.loaded or source) for source in sources}) > 1
@@ -131,13 +130,13 @@ def render_and_watch(
 def _render_one(
     source: object, overrides: Sequence[LocatedDict], options: BatchOptions, quiet: bool
 ) -> int:
-    """Render a source's stale outputs, and return the exit status. Only a sweep needs workers."""
+    """Render a source's stale outputs, and return the exit status."""
     started = time.monotonic()
     config = loader.load_without_name_checks(source, overrides)
     if config.origin.is_sweep:
         request = Request(config.origin.source, source, config.origin.source)
         variants = list_variants(request, config, overrides)
-        with Pool(min(options.workers, len(variants)), options.allowance) as pool:
+        with options.open_pool() as pool:
             return _render_batch(variants, overrides, options, pool, quiet, started)
     targets = targets_of(config, overrides=overrides)
     guard = Guard(options.force)
@@ -155,9 +154,12 @@ def _render_one(
     if not stale:
         return 0
     with progress_bar(config.name, "frames", quiet) as progress:
-        from lifegen.pipeline.steps import produce_outputs  # It loads matplotlib, which is slow.
+        # These load matplotlib, which is slow.
+        from lifegen.pipeline.segments import VideoOptions
+        from lifegen.pipeline.steps import produce_outputs
 
-        result = produce_outputs(config, stale, progress, guard).result
+        video_options = VideoOptions(not options.force, options.jobs, options.scheduler)
+        result = produce_outputs(config, stale, progress, guard, video_options).result
     if not quiet:
         _print_notes(result.notes)
     _print_notes([f"warning: {warning}" for warning in result.warnings])
@@ -211,7 +213,7 @@ def gallery(
         found = find_sources(read_sources(arguments), site.is_output, site.has_item)
     else:
         found = request_whole_catalogue()
-    with Pool(options.workers, options.allowance) as pool:
+    with options.open_pool() as pool:
         sources = load_sources(found.requests, overrides, pool, is_for_gallery=True)
         refuse_missing(sources)
         if not quiet:

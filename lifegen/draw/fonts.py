@@ -13,7 +13,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from io import BytesIO
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -25,6 +25,7 @@ from numpy.typing import NDArray
 
 from lifegen.base import writing_systems
 from lifegen.config.assets.fonts import (
+    LANGUAGES,
     USUAL_FAMILY,
     FontFile,
     InstalledFont,
@@ -149,6 +150,18 @@ def warn_about_text(text: str, font: Font) -> str | None:
         return None
     wanted = " or ".join(dict.fromkeys(map(_suggest_font, missing[:50])))
     return f"no installed font has {''.join(missing)!r}, so boxes are drawn; install {wanted}"
+
+
+def identify_fonts(text: str, font: Font) -> object:
+    """Return a value that changes if other fonts would draw a text, as when one is installed."""
+    text = writing_systems.clean_for_drawing(f"0 {text}")  # Any panel may draw numbers.
+    # The text is several joined together, which need not all be in one language.
+    languages = [None, *LANGUAGES] if writing_systems.detect_language(text) else [None]
+    choices = product([font], [False, True], languages)
+    with _LOCK:
+        used = [each for choice in choices for each in _find_fonts_for(text, FontChoice(*choice))]
+    installed = (each for each in dict.fromkeys(used) if isinstance(each, InstalledFont))
+    return [(each.family, each.style, Path(each.path).stat().st_size) for each in installed]
 
 
 def _suggest_font(char: str) -> str:

@@ -176,7 +176,7 @@ def make_plot_painters(
     if style.names:
         name_style = TextStyle(_NAME_SCALE * font_size, style.font, align=CENTRED)
         painters.append(NamePainter(name_style, colours.text, panel.label_insets))
-    if any(label.dim for label in style.labels):
+    if any(label.dim for label in panel.labels):
         painters.append(DimPainter(labels, background, colormap))
     if labels:
         painters.append(

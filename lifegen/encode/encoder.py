@@ -4,7 +4,7 @@ A fingerprint is a hash of the config. Each file stores one, to show whether it 
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from importlib import import_module
 from pathlib import Path
@@ -25,7 +25,7 @@ if TYPE_CHECKING:  # The process that codes GIF frames would take half a second 
 class Encoding:
     """Holds all that an encoder needs to know about its file before the first frame."""
 
-    path: Path
+    path: Path = field(compare=False)
     format: OutputFormat
     width: int
     height: int
@@ -44,8 +44,7 @@ class Encoding:
     population_rows: Iterable[Sequence[float | str]] = ()  # They are counted only as they are read.
     dpi: Fraction | None = None  # if the picture has a size on paper
     is_sequence: bool = False  # whether each frame is a file of its own
-    is_loop: bool = False  # whether the last frame leads back into the first
-    is_self_paced: bool = False  # If so, a video may be made as long and as fast as sites demand.
+    copies: Sequence[int] = ()  # how many times a segment of a video stores each of its frames
     gradient_steps: int | None = None  # the most shades to keep in a gradient, to save space
     crf_offset: int = 0  # added to a video's constant rate factor (CRF), to save space
     sound_kbps: int | None = None  # a bitrate below the format's usual one, to save space

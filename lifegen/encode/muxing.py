@@ -1,11 +1,10 @@
-"""Completes a silent video, by adding its sound, subtitles, chapters, repeats and fingerprint.
+"""Joins a video's segments, and adds its sound, subtitles, chapters, repeats and fingerprint.
 
-ffmpeg copies the picture's stream into a new container, and does not encode it again.
+ffmpeg copies the segments' streams into one container, and does not encode them again.
 """
 
 import os
 import re
-import tempfile
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -13,11 +12,11 @@ from pathlib import Path
 from lifegen.base.errors import make_printable
 from lifegen.base.programs import run_ffmpeg
 from lifegen.base.subtitles import WORD_JOINER, format_cues, merge_overlapping_cues, repeat_cues
-from lifegen.base.writing import reserve_draft
 from lifegen.encode.encoder import Encoding
-from lifegen.encode.sound import Mixer
+from lifegen.encode.sound import Mixer, check_sound_codec
+from lifegen.encode.timing import Clock
 
-SOUND_CODECS = {"mp4": "aac", "mov": "pcm_s24le", "webm": "libopus"}
+_SOUND_CODECS = {"mp4": "aac", "mov": "pcm_s24le", "webm": "libopus"}
 # The pixels are sRGB. Tagged with BT.709's own transfer curve, Safari would show them lighter.
 COLOUR_TAGS = [
     *("-colorspace", "bt709", "-color_primaries", "bt709"),
@@ -25,6 +24,7 @@ COLOUR_TAGS = [
 ]
 
 _BIT_EXACT = ["-fflags", "+bitexact", "-flags", "+bitexact"]  # The same frames give the same file.
+_LARGEST_RATE_DENOMINATOR = 1001  # as in NTSC's 30000/1001 fps
 _LEAST_STEREO_KBPS = 32  # Below it, one clear channel sounds better than two muffled ones.
 
 _MP4_TITLE_BYTES = 255
@@ -37,53 +37,71 @@ _ONE_BYTE_SIZE_MARKER = 0x80  # The other seven bits are the size.
 _SEGMENT_SEARCH_BYTES = 256  # The Segment starts within this many.
 
 
+def choose_stored_rate(segment: Encoding) -> Fraction:
+    """Return a segment's frame rate as a fraction that containers can hold."""
+    return segment.fps.limit_denominator(_LARGEST_RATE_DENOMINATOR)
+
+
 def make_output_arguments(encoding: Encoding) -> list[object]:
     """Return ffmpeg's last arguments, which choose the container and name the file."""
-    container = encoding.format.suffix
-    index_first = ["-movflags", "+faststart"] if container == "mp4" else []
-    comment = ["-metadata", f"comment={encoding.fingerprint}"]
     path = f"file:{encoding.path}"  # Without `file:`, a colon in the path would name a protocol.
-    return [*COLOUR_TAGS, *_BIT_EXACT, *comment, *index_first, "-f", container, path]
+    return [*COLOUR_TAGS, *_BIT_EXACT, "-f", encoding.format.suffix, path]
 
 
-def complete_video(encoding: Encoding, seconds: Fraction, plays: int) -> None:
-    """Complete the file at `encoding.path`, which holds one silent play of so many seconds.
+def check_sound(encoding: Encoding) -> None:
+    """Raise an OSError if a video has sound, and this ffmpeg could not encode it."""
+    if encoding.soundtrack:
+        check_sound_codec(_SOUND_CODECS[encoding.format.suffix])
+
+
+def join_segments(encoding: Encoding, segments: Sequence[Encoding], plays: int) -> None:
+    """Write a video from its segments, whose files are all in one temporary folder.
 
     A video has no count of loops, so its plays are stored one after another.
     """
-    has_tracks = encoding.soundtrack or encoding.cues or encoding.chapters
-    # ProRes frames cannot name sRGB's transfer curve, so a MOV gets that tag only as it is copied.
-    if has_tracks or plays > 1 or encoding.format.suffix == "mov":
-        with reserve_draft(encoding.path) as silent:
-            encoding.path.replace(silent)
-            _add_tracks(silent, encoding, seconds, plays)
+    # ffmpeg runs in that folder, since its list of segments could not hold every path.
+    folder = segments[0].path.parent
+    seconds = sum((segment.duration for segment in segments), Fraction(0))
+    (folder / "list").write_text(_format_segments(segments), "utf-8")
+    chapters = _format_chapters(_list_chapters(encoding), plays, seconds)
+    (folder / "chapters").write_text(chapters, "utf-8")
+    # The segments have the same headers, so those need not be repeated within the stream.
+    inputs: list[object] = ["-stream_loop", plays - 1, "-f", "concat", "-auto_convert", 0]
+    inputs += ["-i", "list", "-f", "ffmetadata", "-i", "chapters"]
+    first = 1 if encoding.soundtrack else 0  # ffmpeg numbers its inputs, and a mix comes first.
+    streams: list[object] = ["-map", f"{first}:v", "-c:v", "copy", "-map_chapters", first + 1]
+    if encoding.soundtrack:
+        streams += ["-map", "0:a", *_make_sound_arguments(encoding)]
+    if encoding.cues:
+        reading, writing = _write_subtitles(encoding, plays, seconds, folder / "cues")
+        inputs += reading
+        streams += ["-map", f"{first + 2}:s", *writing]
+    index_first = ["-movflags", "+faststart"] if encoding.format.suffix == "mp4" else []
+    comment = ["-metadata", f"comment={encoding.fingerprint}"]
+    arguments = [*inputs, *streams, *index_first, *comment, *make_output_arguments(encoding)]
+    if encoding.soundtrack:
+        Mixer(encoding.soundtrack, seconds, plays).encode(arguments, folder)
+    else:
+        run_ffmpeg(arguments, folder=folder)
     _append_fingerprint(encoding)
 
 
-def _add_tracks(silent: Path, encoding: Encoding, seconds: Fraction, plays: int) -> None:
-    first = 1 if encoding.soundtrack else 0  # ffmpeg numbers its inputs, and a mix comes first.
-    with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
-        chapters = Path(folder, "chapters")
-        chapters.write_text(_format_chapters(_list_chapters(encoding), plays, seconds), "utf-8")
-        inputs: list[object] = ["-stream_loop", plays - 1, "-i", f"file:{silent}"]
-        inputs += ["-f", "ffmetadata", "-i", f"file:{chapters}"]
-        streams: list[object] = ["-map", f"{first}:v", "-c:v", "copy"]
-        streams += ["-map_metadata", first, "-map_chapters", first + 1]
-        if encoding.soundtrack:
-            streams += ["-map", "0:a", *_make_sound_arguments(encoding)]
-        if encoding.cues:
-            reading, writing = _write_subtitles(encoding, plays, seconds, Path(folder, "cues"))
-            inputs += reading
-            streams += ["-map", f"{first + 2}:s", *writing]
-        arguments = [*inputs, *streams, *make_output_arguments(encoding)]
-        if encoding.soundtrack:
-            Mixer(encoding.soundtrack, seconds, plays).encode(arguments)
-        else:
-            run_ffmpeg(arguments)
+def _format_segments(segments: Sequence[Encoding]) -> str:
+    """Return the list of segments for ffmpeg's concat demuxer.
+
+    It is told how long each lasts, as a container's own figure is rounded to a millisecond. It
+    counts in microseconds, and the clock keeps that rounding from adding up.
+    """
+    clock = Clock(1_000_000)
+    lines = ["ffconcat version 1.0"]
+    for segment in segments:
+        microseconds = clock.advance(sum(segment.copies) / choose_stored_rate(segment))
+        lines += [f"file {segment.path.name}", f"duration {microseconds}us"]
+    return "\n".join([*lines, ""])
 
 
 def _make_sound_arguments(encoding: Encoding) -> list[object]:
-    arguments: list[object] = ["-c:a", SOUND_CODECS[encoding.format.suffix]]
+    arguments: list[object] = ["-c:a", _SOUND_CODECS[encoding.format.suffix]]
     if kbps := encoding.sound_kbps or encoding.format.sound_kbps:
         arguments += ["-b:a", f"{kbps}k"]
         if kbps < _LEAST_STEREO_KBPS:

@@ -91,13 +91,14 @@ class Mixer:
         clips = [*self._tracks, *self._voices]
         self._channels = max((clip.sound.channels for clip in clips), default=1)
 
-    def encode(self, arguments: Sequence[object]) -> None:
+    def encode(self, arguments: Sequence[object], folder: Path | None = None) -> None:
         """Run ffmpeg with the mix as its first input. The last argument names the output."""
         source = ["-f", "f32le", "-ar", SAMPLE_RATE, "-ac", self._channels, "-i", "-"]
         *options, output = arguments
-        with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
-            files = self._decode(Path(folder))
-            with closing(start_ffmpeg([*source, *options, "-af", _LIMITER, output])) as ffmpeg:
+        command = [*source, *options, "-af", _LIMITER, output]
+        with tempfile.TemporaryDirectory(prefix="lifegen-") as decoded:
+            files = self._decode(Path(decoded))
+            with closing(start_ffmpeg(command, folder=folder)) as ffmpeg:
                 for samples in self._mix(files):
                     ffmpeg.write(samples)
                 ffmpeg.finish()

@@ -6,6 +6,10 @@ rate, so `VideoTiming` repeats a frame to make it last longer.
 
 import math
 from fractions import Fraction
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lifegen.plan.model import Plan
 
 # Some sites refuse a video that is slower or shorter than this.
 _LEAST_FPS = 24
@@ -35,28 +39,22 @@ def split_delay(ticks: int, longest: int) -> list[int]:
 
 
 class VideoTiming:
-    """Counts how many times a video must store each frame that it is given.
+    """Counts how many times a video must store each frame of a plan, in `copies`.
 
-    If `is_self_paced`, the user chose neither length nor rate, and both may be raised.
+    If the user chose neither its length nor its rate, both may be raised.
     """
 
-    def __init__(self, fps: Fraction, is_self_paced: bool, is_loop: bool) -> None:
-        self.rate = fps * math.ceil(_LEAST_FPS / fps) if is_self_paced else fps
-        self._least_frames = math.ceil(_LEAST_SECONDS * self.rate) if is_self_paced else 0
-        self._is_loop = is_loop
-        self._clock = Clock(self.rate)
-        self._stored = 0
-
-    def count_copies(self, seconds: Fraction) -> int:
-        """Return how many times to store the next frame, for it to last this long."""
-        copies = self._clock.advance(seconds)
-        self._stored += copies
-        return copies
-
-    @property
-    def extra_copies(self) -> int:
-        """How many more times to store the last frame, so that the video is long enough."""
-        return 0 if self._is_loop else max(0, self._least_frames - self._stored)
+    def __init__(self, plan: "Plan") -> None:
+        usual_copies = math.ceil(_LEAST_FPS / plan.fps) if plan.is_self_paced else 1
+        self.rate = usual_copies * plan.fps
+        self._least_frames = math.ceil(_LEAST_SECONDS * self.rate) if plan.is_self_paced else 0
+        self._is_loop = plan.is_loop
+        self.copies = [usual_copies] * plan.frames
+        clock = Clock(self.rate)
+        self.copies[0] += clock.advance(plan.hold[0])
+        self.copies[-1] += clock.advance(plan.hold[1])
+        if not plan.is_loop:
+            self.copies[-1] += max(0, self._least_frames - sum(self.copies))
 
     def count_plays(self, wanted: int) -> int:
         """Return how many plays to store, where `wanted` is 0 for an endless loop.
@@ -65,9 +63,9 @@ class VideoTiming:
         """
         if wanted or not self._is_loop:
             return max(1, wanted)
-        return max(1, math.ceil(Fraction(self._least_frames, self._stored)))
+        return max(1, math.ceil(Fraction(self._least_frames, sum(self.copies))))
 
     @property
     def duration(self) -> Fraction:
-        """The seconds of one play, once every frame has been counted."""
-        return (self._stored + self.extra_copies) / self.rate
+        """The seconds of one play."""
+        return sum(self.copies) / self.rate

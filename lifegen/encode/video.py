@@ -1,6 +1,6 @@
-"""Encodes the picture of an MP4 (H.264), a WebM (VP9) or a MOV (ProRes), by piping it to ffmpeg.
+"""Encodes a segment of an MP4 (H.264), a WebM (VP9) or a MOV (ProRes), by piping it to ffmpeg.
 
-That gives one silent play. Everything else is added to it afterwards, by `muxing.py`.
+A segment is a silent stretch of the picture. `muxing.py` joins them, and adds everything else.
 """
 
 from collections.abc import Sequence
@@ -11,13 +11,11 @@ from lifegen.base.geometry import Region
 from lifegen.base.programs import start_ffmpeg
 from lifegen.base.rendered import Pixels, RenderedFrame
 from lifegen.encode.encoder import Encoder, Encoding
-from lifegen.encode.muxing import COLOUR_TAGS, SOUND_CODECS, complete_video, make_output_arguments
-from lifegen.encode.sound import check_sound_codec
-from lifegen.encode.timing import VideoTiming
+from lifegen.encode.muxing import COLOUR_TAGS, choose_stored_rate, make_output_arguments
 from lifegen.encode.yuv import YuvFrame
 
 _LARGEST_SINGLE_THREADED = 200_000  # pixels; up to here, threads cost more work than they share out
-_LARGEST_RATE_DENOMINATOR = 1001  # as in NTSC's 30000/1001 fps
+_THREADS = 4  # The bytes depend on this, so it does not follow the machine's cores.
 
 # A higher quantiser (QP) or constant rate factor (CRF) gives a smaller file of lower quality.
 _H264_QP = 30
@@ -37,34 +35,29 @@ _X264_NO_SEARCHES = "b-adapt=0:scenecut=0:weightb=0:weightp=0"
 
 
 class VideoEncoder(Encoder):
-    """Writes a video. Its frame rate is fixed, so a frame that lasts longer is sent again."""
+    """Writes a segment. Its frame rate is fixed, so a frame that lasts longer is sent again."""
 
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
-        if encoding.soundtrack:  # It is encoded last, and a failure then would waste every frame.
-            check_sound_codec(SOUND_CODECS[encoding.format.suffix])
-        self._timing = VideoTiming(encoding.fps, encoding.is_self_paced, encoding.is_loop)
+        self._frames_added = 0
         self._frame = frame = _make_raw_frame(encoding)
-        rate = self._timing.rate.limit_denominator(_LARGEST_RATE_DENOMINATOR)
         source = ["-f", "rawvideo", "-pix_fmt", frame.pixel_format]
-        source += ["-s", f"{frame.width}x{frame.height}", "-r", str(rate)]
+        source += ["-s", f"{frame.width}x{frame.height}", "-r", str(choose_stored_rate(encoding))]
         if isinstance(frame, YuvFrame):
             source += COLOUR_TAGS
         codec = _make_codec_arguments(encoding)
         self._ffmpeg = start_ffmpeg([*source, "-i", "-", *codec, *make_output_arguments(encoding)])
 
     def add(self, frame: RenderedFrame) -> None:
-        if frame.redrawn:
-            self._frame.update(frame.pixels, frame.redrawn)
-        for _ in range(self._timing.count_copies(frame.duration)):
+        whole = [Region(0, self.encoding.height, 0, self.encoding.width)]
+        if redrawn := frame.redrawn if self._frames_added else whole:
+            self._frame.update(frame.pixels, redrawn)
+        for _ in range(self.encoding.copies[self._frames_added]):
             self._ffmpeg.write(self._frame.data)
+        self._frames_added += 1
 
     def finish(self) -> None:
-        timing = self._timing
-        for _ in range(timing.extra_copies):
-            self._ffmpeg.write(self._frame.data)
         self._ffmpeg.finish()
-        complete_video(self.encoding, timing.duration, timing.count_plays(self.encoding.plays))
 
     def close(self) -> None:
         self._ffmpeg.close()
@@ -109,7 +102,8 @@ def _make_codec_arguments(encoding: Encoding) -> list[object]:
         codec = _make_vp9_arguments(encoding.crf_offset)
     else:
         codec = _make_prores_arguments(encoding.is_opaque)
-    return [*codec, "-threads", 1, "-filter_threads", 1] if is_small else codec
+    threads = 1 if is_small else _THREADS
+    return [*codec, "-threads", threads, "-filter_threads", threads]
 
 
 def make_h264_arguments(is_flat_graphics: bool, crf_offset: int = 0) -> list[object]:
@@ -120,6 +114,7 @@ def make_h264_arguments(is_flat_graphics: bool, crf_offset: int = 0) -> list[obj
     else:
         quality = ["-crf", _H264_CRF + crf_offset]
         parameters = f"{_X264_NO_SEARCHES}:{_X264_SHORT_LOOKAHEAD}"
+    parameters += ":stitchable=1"  # Every segment gets the same headers, whatever it shows.
     return ["-c:v", "libx264", "-preset", "veryfast", *quality, "-x264-params", parameters]
 
 

@@ -18,7 +18,6 @@ from lifegen.base.ledger import digest_of, digest_of_file
 from lifegen.base.writing import is_read_only, normalise_case, remove_file, write_atomically
 from lifegen.batch import runs
 from lifegen.batch.jobs import Job, Outcome
-from lifegen.batch.pool import Pool
 from lifegen.batch.runs import BatchOptions, Report, Reports
 from lifegen.batch.sources import Source, inputs_of
 from lifegen.config.export import make_standalone_config
@@ -35,6 +34,7 @@ from lifegen.pipeline.fingerprint import (
     strip_version,
 )
 from lifegen.pipeline.outputs import Guard
+from lifegen.workers.pool import Pool
 
 if TYPE_CHECKING:
     from lifegen.plan.model import Plan

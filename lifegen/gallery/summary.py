@@ -183,12 +183,10 @@ def _write_cues(plan: Plan) -> str:
     From these the page's player knows which generation is on screen. After the last cue the video
     starts over.
     """
-    timing = VideoTiming(plan.fps, plan.is_self_paced, plan.is_loop)
-    copies = [timing.count_copies(plan.duration_of(frame)) for frame in range(plan.frames)]
-    copies[-1] += timing.extra_copies
+    timing = VideoTiming(plan)
     cues: list[_Cue] = []
     for generation, frames in groupby(range(plan.frames), plan.generation_at):
-        video_frames = sum(copies[frame] for frame in frames)
+        video_frames = sum(timing.copies[frame] for frame in frames)
         if not (cues and cues[-1].try_to_extend(generation, video_frames)):
             cues.append(_Cue(generation, 0, video_frames, 1))
     rate = f"{float(timing.rate):.10g}"

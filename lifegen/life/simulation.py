@@ -26,6 +26,11 @@ _BYTES_PER_CHECKPOINT = 1000  # whatever its cells
 _MOST_CHECKPOINTS = 2000  # Choosing one to drop takes a look at all of a colony's.
 
 
+class Checkpoint(NamedTuple):
+    generation: int
+    body: Body
+
+
 @dataclass(frozen=True, eq=False)
 class Era:
     """Holds a colony that runs undisturbed from one generation on.
@@ -38,6 +43,8 @@ class Era:
     part_colours: tuple[str | None, ...] = (None,)  # of all parts so far; None is the style's
     # The cells that joined as it began. Each one's state is its index in `part_colours`, plus 1.
     coloured_cells: Cells = NO_CELLS
+    # Unlike those in the cache, this checkpoint goes along to another process.
+    checkpoint: Checkpoint | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -48,8 +55,8 @@ class Simulation:
     """
 
     eras: tuple[Era, ...]
-    engine: str
-    memory: int
+    engine: str = field(compare=False)  # All engines give the same cells.
+    memory: int = field(compare=False)
 
     @staticmethod
     def of(colony: Colony, engine: str, memory: int) -> "Simulation":
@@ -70,6 +77,17 @@ class Simulation:
     def followed_by(self, era: Era) -> "Simulation":
         return replace(self, eras=(*self.eras, era))
 
+    def with_checkpoint(self, generation: int) -> "Simulation":
+        """Run to a generation, and return the simulation with its cells, if they fit in memory."""
+        era = self.era_at(generation)
+        if generation == era.first_generation:
+            return self
+        universe = self.universe_at(generation)
+        if _BYTES_PER_CELL * universe.population > self.memory:
+            return self
+        resumed = replace(era, checkpoint=CHECKPOINTS.save_start(era, universe))
+        return replace(self, eras=tuple(resumed if each is era else each for each in self.eras))
+
     def _count_begun_by(self, generation: int) -> int:
         return bisect_right(self.eras, generation, key=lambda era: era.first_generation)
 
@@ -83,7 +101,8 @@ class Simulation:
         if CHECKPOINTS.allowance:
             universe.after_stint = ProgressSaver(era)
         universe.go_to(generation)
-        CHECKPOINTS.save_start(era, universe)
+        if generation > first and universe.population <= _MOST_CELLS:
+            CHECKPOINTS.save_start(era, universe)
         return universe
 
 
@@ -108,11 +127,6 @@ class SimulationReader:
         return universe
 
 
-class Checkpoint(NamedTuple):
-    generation: int
-    body: Body
-
-
 class CheckpointCache:
     """Keeps each era's latest starting point, and as many others as `allowance` bytes hold.
 
@@ -130,7 +144,7 @@ class CheckpointCache:
 
     def find(self, era: Era, generation: int) -> Checkpoint | None:
         """Return an era's latest checkpoint that is not after a generation, if there is one."""
-        found = [latest] if (latest := self._latest.get(era)) else []
+        found = [each for each in (era.checkpoint, self._latest.get(era)) if each]
         if self.allowance:
             key = _describe_contents(era)
             with self._lock:
@@ -140,11 +154,13 @@ class CheckpointCache:
         usable = (each for each in found if each.generation <= generation)
         return max(usable, key=lambda each: each.generation, default=None)
 
-    def save_start(self, era: Era, universe: Universe) -> None:
+    def save_start(self, era: Era, universe: Universe) -> Checkpoint:
         """Save the generation at which a run begins, as the next run often begins near it."""
-        if universe.generation > era.first_generation and universe.population <= _MOST_CELLS:
+        checkpoint = self._latest.get(era)
+        if not checkpoint or checkpoint.generation != universe.generation:
             self._latest[era] = checkpoint = Checkpoint(universe.generation, universe.body())
-            self._keep(era, checkpoint)
+        self._keep(era, checkpoint)
+        return checkpoint
 
     def save_progress(self, era: Era, universe: Universe) -> None:
         """Save a generation that a run has reached, if the allowance has room for it."""

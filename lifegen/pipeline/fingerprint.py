@@ -14,6 +14,7 @@ import json
 import mmap
 import re
 from contextlib import suppress
+from enum import Enum
 from fractions import Fraction
 from itertools import count
 from pathlib import Path
@@ -31,6 +32,7 @@ from lifegen.config.schema.parts import Part
 from lifegen.config.schema.section import Section
 from lifegen.config.tree import PART_FORMS
 from lifegen.life.cells import Cells
+from lifegen.life.colony import Colony, body_of, metadata_of, rule_of
 from lifegen.rules.rule import Rule
 
 _PREFIX = "lifegen2:"
@@ -43,7 +45,7 @@ _TAIL_BYTES = 200  # how much of a file is read to see how it ends
 
 def make_fingerprint(*values: object) -> str:
     """Return the fingerprint of these values, for this version of lifegen."""
-    return _PREFIX + _hash(values)[:_CONFIG_DIGITS] + _hash(__version__)[:_VERSION_DIGITS]
+    return _PREFIX + hash_value(values)[:_CONFIG_DIGITS] + hash_value(__version__)[:_VERSION_DIGITS]
 
 
 def strip_version(fingerprint: str) -> str:
@@ -63,7 +65,8 @@ def make_output_fingerprint(config: Config, target: Target) -> str:
     return make_fingerprint(spec, target.format.suffix, target.is_sequence, target.is_poster)
 
 
-def _hash(value: object) -> str:
+def hash_value(value: object) -> str:
+    """Return the SHA-256 of a spec, a plan or plain data, less the fields with `compare=False`."""
     return hashlib.sha256(json.dumps(_to_json(value), sort_keys=True).encode()).hexdigest()
 
 
@@ -72,16 +75,18 @@ def _to_json(value: Any) -> Any:
     match value:
         case Rule():
             return _to_json(value.definition)
-        case None | int() | str():
+        case None | int() | float() | str():
             return value
-        case Fraction():
+        case Fraction() | range() | Enum() | type():
             return str(value)
         case list() | tuple():
             return [_to_json(item) for item in value]
         case dict():
-            return {name: _to_json(item) for name, item in value.items()}
+            return {str(name): _to_json(item) for name, item in value.items()}
         case Boards() | Cells():
             return value.digest
+        case Colony():
+            return _to_json([body_of(value).digest, rule_of(value), metadata_of(value).markings])
         case Pattern(metadata=metadata):  # Its author and its comments are never drawn.
             shown = metadata.name, metadata.generation, metadata.markings
             return _to_json([value.digest, value.rule, *shown])

@@ -39,8 +39,7 @@ def compare_sound_length(film: FilmSpec, plan: Plan, target: Target) -> list[str
     (track,) = film.tracks
     if dict(track) != dict(Track.model_construct(file=track.file)):
         return []
-    timing = VideoTiming(plan.fps, plan.is_self_paced, plan.is_loop)
-    timing.count_copies(plan.duration)
+    timing = VideoTiming(plan)
     video = timing.duration * timing.count_plays(film.plays)
     try:
         sound = track.file.seconds

@@ -23,16 +23,18 @@ from lifegen.config.schema.output import Target
 from lifegen.config.schema.settings import pace_of
 from lifegen.config.spec import FilmSpec
 from lifegen.config.targets import check_length, refuse_empty_subtitles
-from lifegen.draw.renderer import FrameRenderer
 from lifegen.pipeline import budget
 from lifegen.pipeline.fingerprint import make_output_fingerprint
 from lifegen.pipeline.outputs import Guard, install_drafts
 from lifegen.pipeline.planning import plan_config
 from lifegen.pipeline.recording import DraftFile, record_drafts
 from lifegen.pipeline.result import Playback, Result
+from lifegen.pipeline.segments import VideoOptions
 from lifegen.pipeline.sound_notes import compare_sound_length, note_silent_targets
 from lifegen.plan.model import Plan
 from lifegen.sample import FrameSampler
+
+_USUAL_OPTIONS = VideoOptions()
 
 
 class Production(NamedTuple):
@@ -47,6 +49,7 @@ def produce_outputs(
     targets: Sequence[Target],
     progress: Progress | None = None,
     guard: Guard | None = None,
+    options: VideoOptions = _USUAL_OPTIONS,
 ) -> Production:
     """Write every target. If one fails, none is written.
 
@@ -70,10 +73,10 @@ def produce_outputs(
         ]
         for spec, group, plan in groups:
             notes += plan.notes
-            warnings += record_drafts(plan, group, spec, progress)
+            warnings += record_drafts(plan, group, spec, progress, options)
             for draft in group:
                 notes += compare_sound_length(spec, plan, draft.target)
-                record_again = partial(_record_smaller, config, spec, draft, progress)
+                record_again = partial(_record_smaller, config, spec, draft, progress, options)
                 fitted = budget.fit_to_budget(spec.max_size, draft, plan, record_again)
                 plans[draft.target] = fitted.plan
                 notes += fitted.notes
@@ -83,15 +86,20 @@ def produce_outputs(
     return Production(Result(paths, notes, warnings, config.name, playback), plans)
 
 
-def render_to_bytes(config: Config, suffix: str) -> tuple[Result, bytes]:
+def render_to_bytes(
+    config: Config, suffix: str, options: VideoOptions = _USUAL_OPTIONS
+) -> tuple[Result, bytes]:
     """Render to a temporary file, and return the result with that file's contents."""
     with tempfile.TemporaryDirectory(prefix="lifegen-") as folder:
         path = Path(folder, f"colony.{suffix}")
-        return produce_outputs(config, [Target(path, FORMATS[suffix])]).result, path.read_bytes()
+        result, _ = produce_outputs(config, [Target(path, FORMATS[suffix])], options=options)
+        return result, path.read_bytes()
 
 
 def render_frames(config: Config) -> Iterator[Pixels]:
     """Yield every frame as RGB, or as RGBA if the background is transparent."""
+    from lifegen.draw.renderer import FrameRenderer  # A render from the cache draws nothing.
+
     check_claims(config)
     plan = plan_config(config)
     renderer = FrameRenderer(plan)
@@ -147,6 +155,7 @@ def _record_smaller(
     spec: FilmSpec,
     draft: DraftFile,
     progress: Progress | None,
+    options: VideoOptions,
     reduction: budget.QualityReduction,
 ) -> Plan:
     """Write a draft again at a lower quality, and return the plan that was used."""
@@ -156,5 +165,5 @@ def _record_smaller(
         crf_offset=reduction.crf_offset,
         sound_kbps=reduction.sound_kbps,
     )
-    record_drafts(plan, [reduced_draft], spec, progress)
+    record_drafts(plan, [reduced_draft], spec, progress, options)
     return plan

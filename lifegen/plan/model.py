@@ -13,6 +13,7 @@ from typing import NamedTuple
 from lifegen.base.geometry import Window
 from lifegen.base.subtitles import Cue
 from lifegen.config.assets.audio import Sound
+from lifegen.config.assets.fonts import FontFile
 from lifegen.config.assets.series import Series
 from lifegen.config.fields import fill_fields
 from lifegen.config.schema.boxes import PlotRange
@@ -159,11 +160,21 @@ class Panel:
         return max(0.0, float(1 - (1 - part) / self.style.tween))
 
     @property
+    def shows_name(self) -> bool:
+        """Whether a caption has the field `{name}`."""
+        return any("{name" in overlay.text for overlay in self.overlays)
+
+    @property
     def text(self) -> str:
         """All of the user's text that it draws, for checking that the fonts have its letters."""
-        name = self.name if self.style.shows_name else ""
-        legend = [label.text for label in self.part_labels] if self.style.legend else []
-        return "".join([self.style.all_text, name, *legend])
+        style = self.style
+        texts = [overlay.text for overlay in self.overlays]
+        texts += [planned.label.text or "" for planned in self.labels]
+        texts.append(self.name if self.shows_name else "")
+        if style.legend:
+            texts += [style.legend_title, *dict(style.state_names).values()]
+            texts += [label.text for label in self.part_labels]
+        return "".join([*texts, style.graph_series if style.graph else ""])
 
     @property
     def value_limits(self) -> tuple[float, float] | None:
@@ -177,7 +188,7 @@ class Panel:
     @property
     def dims_cells(self) -> bool:
         """Whether some cells may be faded, by a label's `dim` or by the scrim under text."""
-        return self.has_scrims or any(label.dim for label in self.style.labels)
+        return self.has_scrims or any(label.dim for label in self.labels)
 
     @property
     def has_scrims(self) -> bool:
@@ -237,6 +248,12 @@ class Scene:
     def card(self) -> Card | None:
         contents = (overlay.content for overlay in self.overlays)
         return next((content for content in contents if isinstance(content, Card)), None)
+
+    @property
+    def texts(self) -> list[tuple[str, str | FontFile | None]]:
+        """The user's text outside the panels and then in each of them, each with its font."""
+        outside = " ".join(overlay.text for overlay in self.overlays)
+        return [(outside, self.style.font), *((each.text, each.style.font) for each in self.panels)]
 
     @property
     def heading(self) -> str:

@@ -3,8 +3,8 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import matplotlib
@@ -15,12 +15,12 @@ import pytest
 import lifegen
 from lifegen.base import limits
 from lifegen.base.formats import FORMATS
-from lifegen.batch.cluster import run_on_cluster
-from lifegen.batch.jobs import Job
-from lifegen.batch.pool import Allowance
+from lifegen.batch.jobs import Job, outcome_of, run_job
 from lifegen.config.schema.output import Target
+from lifegen.workers.cluster import run_on_cluster
+from lifegen.workers.pool import Allowance
 from tests.gallery.helpers import SMALL, build, cli_here, contents, items
-from tests.helpers import ENVIRONMENT, cli, files_under, needs_posix, start_cli, write
+from tests.helpers import ENVIRONMENT, cli, files_under, needs_posix, start_cli, wait_for, write
 from tests.sound import write_tones
 
 ENDLESS = "colony: glider\ngenerations: 900000\nplot_range: 9"
@@ -32,14 +32,6 @@ def statuses():
 
 def errors():
     return {Path(item["source"]).name: item["error"] for item in items()}
-
-
-def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 def encoding_under(process):
@@ -195,10 +187,28 @@ def test_a_file_too_large_for_dask_fails_only_its_job(cluster, monkeypatch):
     monkeypatch.setattr(limits, "DASK_FILE_BYTES", 1000)
     still = [Target(Path("a.png"), FORMATS["png"])]
     jobs = [Job(lifegen.load_config(source), still) for source in [*["run.npy"] * 9, "block"]]
-    finished = run_on_cluster(jobs, address, Allowance(60, 10**9), Path.cwd())
-    errors = {index: outcome.error for index, outcome, _ in finished}
+    tasks = [partial(run_job, job) for job in jobs]
+    finished = run_on_cluster(tasks, address, Allowance(60, 10**9), Path.cwd())
+    errors = {index: outcome_of(answer).error for index, answer, _ in finished}
     assert all("larger than the limit" in errors[index] for index in range(9))
     assert errors[9] is None
+
+
+@needs_posix
+def test_dask_draws_the_segments_of_one_video_and_writes_the_same_bytes(cluster):
+    address, workers = cluster
+    np.save("run.npy", np.random.default_rng(1).random((30, 9, 9)) < 0.3)
+    write_tones("a.wav", (440, 0.5))
+    scenes = "{colony: acorn, generations: 40}, {duration: 1, fade: 0.3}, {boards: run.npy}"
+    write("a.yaml", f"output: {{size: [96, 54], audio: a.wav}}\nscenes: [{scenes}]")
+    on_dask = "render", "a.yaml", "-o", "a.mp4", "-o", "a.webm", "--scheduler", address
+    with start_cli(*on_dask) as process:
+        assert wait_for(lambda: any(map(encoding_under, workers)))
+        assert process.wait(120) == 0, process.stderr.read()
+    assert "6 of 6 segments" in cli("render", "a.yaml", "-o", "b.mp4", "-o", "b.webm").stderr
+    cli("render", "a.yaml", "-o", "c.mp4", "-o", "c.webm", "--force")
+    for suffix in ("mp4", "webm"):
+        assert len({Path(f"{stem}.{suffix}").read_bytes() for stem in "abc"}) == 1
 
 
 # This leaves the cluster with one worker, so it comes last.

@@ -10,9 +10,9 @@ import pytest
 
 import lifegen
 from lifegen.base import limits
-from lifegen.batch.cluster import pack_job, unpack_job
 from lifegen.batch.jobs import Job, run_job
 from lifegen.config.targets import targets_of
+from lifegen.workers.cluster import pack_task, unpack_task
 from tests.helpers import files_under, write
 
 BOARD = np.eye(5, dtype=int)
@@ -151,10 +151,10 @@ def test_nothing_is_unpickled():
 def test_a_job_carries_its_boards_to_another_machine():
     np.savez("a.npz", [BOARD])
     config = lifegen.load_config("a.npz", path="a.png", size=20)
-    packed = pack_job(Job(config, targets_of(config)))
+    packed = pack_task(Job(config, targets_of(config)))
     Path("a.npz").unlink()
     Path("inputs").mkdir()
-    assert not run_job(unpack_job(packed, Path("inputs").absolute()), Path("scratch")).error
+    assert not run_job(unpack_task(packed, Path("inputs").absolute()), Path("scratch")).error
     assert Path("scratch/0/a.png").exists()
 
 

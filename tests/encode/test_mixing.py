@@ -13,10 +13,10 @@ import pytest
 
 import lifegen
 from lifegen import LifegenError
-from lifegen.batch.cluster import pack_job, unpack_job
 from lifegen.batch.jobs import Job, run_job
 from lifegen.config.export import make_standalone_config
 from lifegen.config.targets import targets_of
+from lifegen.workers.cluster import pack_task, unpack_task
 from tests.helpers import cli, files_under, needs_posix, seconds_of, write
 from tests.planning import plan_source
 from tests.sound import ffmpeg, loudness_of, samples_in, times_of, write_tones
@@ -264,11 +264,11 @@ def test_each_sound_is_an_input_and_counts_in_the_fingerprint():
 
 def test_a_packed_job_needs_none_of_the_users_files():
     config = lifegen.load_config(write("a.yaml", FILM), path="a.mov")
-    packed = pack_job(Job(config, targets_of(config)))
+    packed = pack_task(Job(config, targets_of(config)))
     for name in ("music.wav", "first.wav", "second.wav"):
         Path(name).unlink()
     Path("inputs").mkdir()
-    outcome = run_job(unpack_job(packed, Path("inputs").absolute()), Path("scratch"))
+    outcome = run_job(unpack_task(packed, Path("inputs").absolute()), Path("scratch"))
     assert outcome.error is None
     assert times_of("scratch/0/a.mov", SECOND) == [[5, 6]]
 

@@ -12,9 +12,9 @@ from subprocess import CompletedProcess
 from unittest.mock import patch
 
 from lifegen import LifegenError
-from lifegen.batch.pool import Worker
 from lifegen.cli import report_error
 from lifegen.cli.app import app
+from lifegen.workers.pool import Worker
 from tests.helpers import ROOT, files_under
 
 SMALL = ("--set", "output.size=32")
@@ -34,7 +34,7 @@ def cli_here(*arguments, status=0, input=""):
     level = log.level
     with (
         patch.object(Worker, "call", call),
-        patch("lifegen.cli.render_commands.count_cores", lambda: 1),
+        patch("lifegen.base.cores.count_cores", lambda: 1),
         patch.object(log, "handlers", []),
         patch("sys.stdin", io.TextIOWrapper(io.BytesIO(input.encode()))),
         redirect_stdout(io.StringIO()) as stdout,

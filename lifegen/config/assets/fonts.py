@@ -46,6 +46,7 @@ _FAMILIES_BY_LANGUAGE = {
     "zh-Hans": r"\b(SC|CN|GB)\b|YaHei|SimSun|SimHei|WenQuanYi",
     "zh-Hant": r"\b(TC|TW|CNS)\b|JhengHei|MingLiU",
 }
+LANGUAGES = tuple(_FAMILIES_BY_LANGUAGE)
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 
 

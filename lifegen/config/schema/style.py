@@ -271,12 +271,3 @@ class Style(Section):
     def has_text_outside_plot(self) -> bool:
         """Whether any text is drawn outside the plot."""
         return bool(self.title or self.caption or self.ticks or self.graph or self.legend)
-
-    @property
-    def all_text(self) -> str:
-        """The words of the title, the caption, the labels, the legend and the graph."""
-        entries: list[TimedText | Label] = [*self.titles, *self.captions, *self.labels]
-        texts = [entry.text or "" for entry in entries]
-        texts += [self.legend_title, *dict(self.state_names).values()] if self.legend else []
-        is_named = self.graph and self.graph_series != "population"
-        return "".join(texts) + (self.graph_series if is_named else "")

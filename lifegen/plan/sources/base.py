@@ -233,6 +233,15 @@ class FrameSource(ABC):
         """Return a source whose states are LifeHistory's, if it can tell what has been alive."""
         return None
 
+    @property
+    def is_portable(self) -> bool:
+        """Whether it can be sent to another process at little cost."""
+        return True
+
+    def with_checkpoint(self, generation: int, has_history: bool) -> "FrameSource":
+        """Return an equal source that reaches a generation at once, even in another process."""
+        return self
+
     def find_hints(self, within: int | None = None, rendered: int | None = None) -> Hints:
         """Return how its cells behave.
 

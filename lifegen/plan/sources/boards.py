@@ -12,6 +12,7 @@ from lifegen.base import limits
 from lifegen.base.errors import InputError, Problem
 from lifegen.base.geometry import Box, Counts, Ints, Window
 from lifegen.boards.blocks import crop, find_commonest_states, sum_blocks
+from lifegen.boards.files import BoardFile
 from lifegen.boards.model import Board, Boards
 from lifegen.config.checks import refuse_claims_about_boards
 from lifegen.config.schema.style import Style
@@ -217,6 +218,10 @@ class BoardSource(FrameSource):
             return StateInfo.of(self.rule)
         # With an empty table of colours, the user's own colormap runs through the states.
         return StateInfo(max(total, self.least_states), colours={})
+
+    @property
+    def is_portable(self) -> bool:
+        return isinstance(self.boards, BoardFile) and self.boards.can_seek
 
     def with_history(self) -> FrameSource | None:
         return None if self.state_info.value_range else _HistorySource(self.boards, self.rule)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -131,6 +131,9 @@ class LifeSource(FrameSource):
 
     simulation: Simulation
     snapshot_class: type[LifeSnapshot] = LifeSnapshot
+    # Shadows are made when they are needed, unless they have been run ahead to a checkpoint.
+    colour_shadow: Simulation | None = field(default=None, compare=False)
+    history_shadow: Simulation | None = field(default=None, compare=False)
 
     @property
     def _rule(self) -> Rule:
@@ -189,13 +192,26 @@ class LifeSource(FrameSource):
     def part_colours(self) -> tuple[str | None, ...]:
         return self.simulation.latest.part_colours
 
-    def with_part_colours(self) -> FrameSource | None:
+    def with_part_colours(self) -> "LifeSource | None":
         if len(self.part_colours) < 2:
             return None
-        return LifeSource(shadow_with_colours(self.simulation), _PartColourSnapshot)
+        shadow = self.colour_shadow or shadow_with_colours(self.simulation)
+        return LifeSource(shadow, _PartColourSnapshot)
 
-    def with_history(self) -> FrameSource:
-        return LifeSource(shadow_with_history(self.simulation), _HistorySnapshot)
+    def with_history(self) -> "LifeSource":
+        shadow = self.history_shadow or shadow_with_history(self.simulation)
+        return LifeSource(shadow, _HistorySnapshot)
+
+    def with_checkpoint(self, generation: int, has_history: bool) -> "LifeSource":
+        def run_ahead(source: LifeSource | None) -> Simulation | None:
+            return source.simulation.with_checkpoint(generation) if source else None
+
+        return replace(
+            self,
+            simulation=self.simulation.with_checkpoint(generation),
+            colour_shadow=run_ahead(self.with_part_colours()),
+            history_shadow=run_ahead(self.with_history() if has_history else None),
+        )
 
     def find_hints(self, within: int | None = None, rendered: int | None = None) -> Hints:
         if self._rule.is_wolfram:

@@ -1,8 +1,8 @@
-"""Runs a batch's jobs on a Dask cluster.
+"""Runs tasks on a Dask cluster.
 
-No disk is shared: jobs go out pickled, and their files come back as bytes. A config holds the
-contents of most of its inputs, but only the paths of sound and of boards, which may be large. So
-those files are packed with the job.
+No disk is shared: tasks go out pickled, and their files come back as bytes. A config or a plan
+holds the contents of most of its inputs, but only the paths of sound and of boards, which may be
+large. So those files are packed with the task.
 """
 
 import atexit
@@ -12,26 +12,26 @@ import pickle
 import queue
 import tempfile
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeAlias
 
 from lifegen.base import limits
 from lifegen.base.errors import InputError, LifegenError, RenderError, error_location
 from lifegen.base.files import read_bytes
+from lifegen.base.progress import stop_if_cancelled
 from lifegen.base.version import __version__
-from lifegen.batch.jobs import Job, Outcome, outcome_of, run_job
-from lifegen.batch.pool import Allowance, Worker
 from lifegen.boards.files import BoardFile
 from lifegen.config.assets.audio import Sound
 from lifegen.config.assets.files import refuse_large_file
+from lifegen.workers.pool import Allowance, Answer, TaskFailure, Worker
 
 _CONNECT_SECONDS = 4
 _SECONDS_WITHOUT_WORKERS = 60
-_JOBS_PER_THREAD = 3  # in flight, which bounds the files that wait on the workers
+_TASKS_PER_THREAD = 3  # in flight, which bounds the files that wait on the workers
 
 # On a Dask worker, these child processes are kept from one task to the next.
 _idle_workers: queue.SimpleQueue[Worker] = queue.SimpleQueue()
@@ -39,15 +39,15 @@ LargeFile: TypeAlias = Sound | BoardFile
 
 
 @dataclass(frozen=True)
-class PackedJob:
-    """Holds a pickled job, in which each large file is replaced by its index in `files`."""
+class PackedTask:
+    """Holds a pickled task, in which each large file is replaced by its index in `files`."""
 
     pickled: bytes
     files: list[tuple[LargeFile, bytes]]  # each with its contents
 
 
-def pack_job(job: Job) -> PackedJob:
-    """Return a job together with the contents of its large files."""
+def pack_task(task: object) -> PackedTask:
+    """Return a task together with the contents of its large files."""
     indexes: dict[LargeFile, int] = {}
 
     class FileFinder(pickle.Pickler):
@@ -55,8 +55,8 @@ def pack_job(job: Job) -> PackedJob:
             return indexes.setdefault(value, len(indexes)) if isinstance(value, LargeFile) else None
 
     pickled = io.BytesIO()
-    FileFinder(pickled).dump(job)
-    return PackedJob(pickled.getvalue(), [(file, _read_contents(file)) for file in indexes])
+    FileFinder(pickled).dump(task)
+    return PackedTask(pickled.getvalue(), [(file, _read_contents(file)) for file in indexes])
 
 
 def _read_contents(file: LargeFile) -> bytes:
@@ -65,8 +65,8 @@ def _read_contents(file: LargeFile) -> bytes:
         return read_bytes(file.path, limits.DASK_FILE_BYTES)
 
 
-def unpack_job(packed: PackedJob, folder: Path) -> Job:
-    """Write a job's large files into a folder, and return the job with their new paths."""
+def unpack_task(packed: PackedTask, folder: Path) -> Any:
+    """Write a task's large files into a folder, and return the task with their new paths."""
     files = []
     for index, (file, data) in enumerate(packed.files):
         path = folder / str(index) / file.path.name  # Messages give the name.
@@ -78,19 +78,18 @@ def unpack_job(packed: PackedJob, folder: Path) -> Job:
         def persistent_load(self, index: int) -> LargeFile:
             return files[index]
 
-    job: Job = FilePlacer(io.BytesIO(packed.pickled)).load()
-    return job
+    return FilePlacer(io.BytesIO(packed.pickled)).load()
 
 
 def _run_dask_task(
-    packed: PackedJob, allowance: Allowance, version: str
-) -> tuple[Outcome, dict[str, bytes]]:
-    """Run a job on the cluster, and return its outcome and its files by their scratch paths.
+    packed: PackedTask, allowance: Allowance, version: str
+) -> tuple[object, dict[str, bytes]]:
+    """Run a task on the cluster, and return its answer and its files by their scratch paths.
 
-    The job runs in a `Worker`, so that it keeps to its allowance just as in the local pool.
+    It runs in a `Worker`, so that it keeps to its allowance just as in the local pool.
     """
     if version != __version__:
-        return Outcome(f"a Dask worker has lifegen {__version__}, not {version}"), {}
+        return TaskFailure(f"a Dask worker has lifegen {__version__}, not {version}"), {}
     try:
         worker = _idle_workers.get_nowait()
     except queue.Empty:
@@ -101,12 +100,12 @@ def _run_dask_task(
             tempfile.TemporaryDirectory(prefix="lifegen-") as inputs,
             tempfile.TemporaryDirectory(prefix="lifegen-") as folder,
         ):
-            task = partial(run_job, unpack_job(packed, Path(inputs)), Path(folder))
-            outcome = outcome_of(worker.call(task, allowance, _make_is_wanted()))
-            if outcome.error:
-                return outcome, {}
+            task = partial(unpack_task(packed, Path(inputs)), Path(folder))
+            answer = worker.call(task, allowance, _make_is_wanted())
+            if isinstance(answer, TaskFailure):
+                return answer, {}
             files = Path(folder).glob("*/*")
-            return outcome, {f"{path.parent.name}/{path.name}": path.read_bytes() for path in files}
+            return answer, {f"{path.parent.name}/{path.name}": path.read_bytes() for path in files}
     finally:
         _idle_workers.put(worker)
 
@@ -125,26 +124,31 @@ def _make_is_wanted() -> Callable[[], bool]:
 
 
 def run_on_cluster(
-    jobs: Sequence[Job], address: str, allowance: Allowance, scratch: Path
-) -> Iterator[tuple[int, Outcome, Path]]:
-    """Run the jobs, and yield each one's index, outcome and folder of files as it finishes."""
+    tasks: Iterable[Callable[[Path], Answer]], address: str, allowance: Allowance, scratch: Path
+) -> Iterator[tuple[int, Answer | TaskFailure, Path]]:
+    """Run the tasks, and yield each one's index, answer and folder of files as it finishes."""
+    waiting = enumerate(tasks)
+    running = dict[Any, int]()  # each task's index, by its future
     with _connect(address) as client:
-        waiting = deque(enumerate(jobs))
-        running = dict[Any, int]()  # each job's index, by its future
-        while waiting or running:
-            most_running = _JOBS_PER_THREAD * _count_threads(client, address)
-            while waiting and len(running) < most_running:
-                index, job = waiting.popleft()
+        while True:
+            room = _TASKS_PER_THREAD * _count_threads(client, address) - len(running)
+            has_taken = False
+            for index, task in islice(waiting, max(0, room)):
+                has_taken = True
                 try:
-                    packed = pack_job(job)
+                    packed = pack_task(task)
                 except LifegenError as error:
-                    yield index, Outcome(str(error)), Path(tempfile.mkdtemp(dir=scratch))
+                    failure = TaskFailure("it cannot be sent to Dask", str(error))
+                    yield index, failure, scratch / str(index)
                     continue
                 future = client.submit(_run_dask_task, packed, allowance, __version__, pure=False)
                 running[future] = index
+            if not (running or has_taken):
+                return
+            stop_if_cancelled()
             for future in _wait_for_any(list(running)):
-                outcome, folder = _download_result(future, scratch)
-                yield running.pop(future), outcome, folder
+                index = running.pop(future)
+                yield index, _download_result(future, scratch / str(index)), scratch / str(index)
 
 
 def _connect(address: str) -> Any:
@@ -164,7 +168,7 @@ def _connect(address: str) -> Any:
 
 
 def _count_threads(client: Any, address: str) -> int:
-    """Return how many jobs the cluster can run at once, waiting a while if that is none."""
+    """Return how many tasks the cluster can run at once, waiting a while if that is none."""
     deadline = time.monotonic() + _SECONDS_WITHOUT_WORKERS
     while time.monotonic() < deadline:
         try:
@@ -188,17 +192,16 @@ def _wait_for_any(futures: list[Any]) -> list[Any]:
         time.sleep(0.02)
 
 
-def _download_result(future: Any, scratch: Path) -> tuple[Outcome, Path]:
-    """Write a finished task's files into a new folder, and return its outcome and that folder."""
-    folder = Path(tempfile.mkdtemp(dir=scratch))
+def _download_result(future: Any, folder: Path) -> Any:
+    """Write a finished task's files into a new folder, and return its answer."""
     try:
-        outcome, files = future.result(timeout=_SECONDS_WITHOUT_WORKERS)
+        answer, files = future.result(timeout=_SECONDS_WITHOUT_WORKERS)
     except Exception as error:
-        return Outcome(f"Dask could not finish it: {type(error).__name__}: {error}"), folder
+        return TaskFailure("Dask could not finish it", f"{type(error).__name__}: {error}")
     for name, data in files.items():
         # The path is built anew, so that a name from another machine cannot lead elsewhere.
         number, file = PurePosixPath(name).parts
         path = folder / str(int(number)) / Path(file).name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
-    return outcome, folder
+    return answer

@@ -16,10 +16,12 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed, wait
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from subprocess import PIPE, Popen
 from typing import Any, Self, TypeVar
@@ -27,6 +29,7 @@ from typing import Any, Self, TypeVar
 import psutil
 
 from lifegen.base.cores import IGNORE_CTRL_C, count_cores, make_python_command
+from lifegen.base.progress import stop_if_cancelled
 from lifegen.base.units import format_bytes
 
 Answer = TypeVar("Answer")
@@ -36,6 +39,7 @@ _POLLS_BETWEEN_LISTINGS = 10  # To find a worker's encoders, psutil reads every 
 _PARENT_POLL_INTERVAL = 0.5  # seconds
 # Left to itself, glibc gives each frame's memory back to the system, and faults it in again.
 _MALLOC_SETTINGS = {"MALLOC_TOP_PAD_": str(2**24), "MALLOC_MMAP_THRESHOLD_": str(2**24)}
+_TASKS_PER_WORKER = 3  # that are running or next in line
 _WAKE_INTERVAL = 0.2  # seconds; on Windows, a wait with no timeout does not hear Ctrl-C
 
 
@@ -44,7 +48,7 @@ class Allowance:
     """Limits the time and memory that one task may use."""
 
     seconds: float
-    memory: int  # bytes, for the worker and its encoders together
+    memory: float  # bytes, for the worker and its encoders together
 
 
 @dataclass(frozen=True)
@@ -109,6 +113,7 @@ class Worker:
             if not self._process or self._process.poll() is not None:
                 command = [*make_python_command(serve_tasks), str(os.getpid()), self._scratch]
                 env = _MALLOC_SETTINGS | os.environ | {"NUMBA_NUM_THREADS": str(self._threads)}
+                env.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads would spin.
                 self._process = Popen(
                     command, stdin=PIPE, stdout=PIPE, env=env, creationflags=IGNORE_CTRL_C
                 )
@@ -233,17 +238,27 @@ def _exit_with_parent(parent: psutil.Process, scratch: str) -> None:
 
 
 class Pool:
-    """Holds workers that last for a whole batch, and a scratch folder for their files.
+    """Holds workers that last for many tasks, and a scratch folder for their files.
 
     Each running task has a thread here that waits on its worker. Leaving the `with` block stops
-    the workers and removes the folder.
+    the workers and removes the folder, which is made in `parent` or else in the system's.
     """
 
-    def __init__(self, size: int, allowance: Allowance) -> None:
+    def __init__(
+        self,
+        size: int,
+        allowance: Allowance,
+        scheduler: str | None = None,
+        parent: Path | None = None,
+    ) -> None:
+        self.size = size
         self._allowance = allowance
-        self._folder = tempfile.TemporaryDirectory(prefix="lifegen-", ignore_cleanup_errors=True)
-        self.scratch = Path(self._folder.name)
-        self._workers = [Worker(max(1, count_cores() // size), self.scratch) for _ in range(size)]
+        self._scheduler = scheduler  # the address of a Dask scheduler
+        self._folder = tempfile.TemporaryDirectory(
+            prefix="lifegen-", dir=parent, ignore_cleanup_errors=True
+        )
+        self._scratch = Path(self._folder.name)
+        self._workers = [Worker(max(1, count_cores() // size), self._scratch) for _ in range(size)]
         # The worker that was used last is used next, so that no process starts needlessly.
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         for worker in self._workers:
@@ -251,16 +266,40 @@ class Pool:
         self._threads = ThreadPoolExecutor(size)
 
     def run(
-        self, tasks: Sequence[Callable[[], Answer]]
+        self, tasks: Iterable[Callable[[], Answer]]
     ) -> Iterator[tuple[int, Answer | TaskFailure]]:
-        """Run the tasks, and yield each one's index and answer as it finishes."""
-        futures = {
-            self._threads.submit(self._call, task): index for index, task in enumerate(tasks)
-        }
-        while futures:
-            with suppress(TimeoutError):
-                for future in as_completed(futures, _WAKE_INTERVAL):
-                    yield futures.pop(future), future.result()
+        """Run the tasks on this machine, and yield each one's index and answer as it finishes.
+
+        A task is taken only shortly before its turn, as it may be large, or slow to make.
+        """
+        waiting = enumerate(tasks)
+        running: dict[Future[Answer | TaskFailure], int] = {}
+        while True:
+            for index, task in islice(waiting, _TASKS_PER_WORKER * self.size - len(running)):
+                running[self._threads.submit(self._call, task)] = index
+            if not running:
+                return
+            stop_if_cancelled()
+            for future in wait(running, _WAKE_INTERVAL, FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+
+    def produce(
+        self, tasks: Iterable[Callable[[Path], Answer]]
+    ) -> Generator[tuple[int, Answer | TaskFailure, Path], None, None]:
+        """Run tasks that write files, on the cluster if there is one.
+
+        Each is given a folder, in which it writes `0/NAME`, `1/NAME` and so on. As it finishes, its
+        index and answer are yielded with a folder on this machine that has those files.
+        """
+        scratch = Path(tempfile.mkdtemp(dir=self._scratch))
+        if self._scheduler:
+            from lifegen.workers.cluster import run_on_cluster
+
+            yield from run_on_cluster(tasks, self._scheduler, self._allowance, scratch)
+            return
+        placed = (partial(task, scratch / str(index)) for index, task in enumerate(tasks))
+        for index, answer in self.run(placed):
+            yield index, answer, scratch / str(index)
 
     def _call(self, task: Callable[[], Answer]) -> Answer | TaskFailure:
         worker = self._idle.get()
