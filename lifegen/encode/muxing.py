@@ -104,6 +104,8 @@ def _make_sound_arguments(encoding: Encoding) -> list[object]:
     arguments: list[object] = ["-c:a", _SOUND_CODECS[encoding.format.suffix]]
     if kbps := encoding.sound_kbps or encoding.format.sound_kbps:
         arguments += ["-b:a", f"{kbps}k"]
+        if encoding.format.suffix == "mp4" and not encoding.sound_kbps:
+            arguments += ["-aac_coder", "fast"]  # The slow coder is for low bitrates.
         if kbps < _LEAST_STEREO_KBPS:
             arguments += ["-ac", 1, "-rematrix_maxval", 1]
     return arguments

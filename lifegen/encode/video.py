@@ -15,7 +15,7 @@ from lifegen.encode.muxing import COLOUR_TAGS, choose_stored_rate, make_output_a
 from lifegen.encode.yuv import YuvFrame
 
 _LARGEST_SINGLE_THREADED = 200_000  # pixels; up to here, threads cost more work than they share out
-_THREADS = 4  # The bytes depend on this, so it does not follow the machine's cores.
+_THREADS = 3  # The bytes depend on this, so it does not follow the machine's cores.
 
 # A higher quantiser (QP) or constant rate factor (CRF) gives a smaller file of lower quality.
 _H264_QP = 30
@@ -30,6 +30,9 @@ _PRORES_4444 = 4
 # none, so for them a fixed quantiser gives the same quality and size.
 _X264_FLAT = "bframes=5:ipratio=3:pbratio=1.6:aq-mode=0:chroma-me=0:chroma-qp-offset=-3:psy=0"
 _X264_SHORT_LOOKAHEAD = "rc-lookahead=8:sync-lookahead=0"  # At 1080p, each frame takes 10 MB.
+# Cells are plain shapes. A finer search for their motion takes a third of x264's time, and saves
+# only a fiftieth of the bytes.
+_X264_ROUGH_MOTION = "subme=1:chroma-me=0"
 # Searching for cuts, fades and the best order of frames takes a sixth of its time, for no gain.
 _X264_NO_SEARCHES = "b-adapt=0:scenecut=0:weightb=0:weightp=0"
 
@@ -113,7 +116,7 @@ def make_h264_arguments(is_flat_graphics: bool, crf_offset: int = 0) -> list[obj
         parameters = f"{_X264_NO_SEARCHES}:{_X264_FLAT}"
     else:
         quality = ["-crf", _H264_CRF + crf_offset]
-        parameters = f"{_X264_NO_SEARCHES}:{_X264_SHORT_LOOKAHEAD}"
+        parameters = f"{_X264_NO_SEARCHES}:{_X264_SHORT_LOOKAHEAD}:{_X264_ROUGH_MOTION}"
     parameters += ":stitchable=1"  # Every segment gets the same headers, whatever it shows.
     return ["-c:v", "libx264", "-preset", "veryfast", *quality, "-x264-params", parameters]
 
