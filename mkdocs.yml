@@ -40,6 +40,7 @@ nav:
       - styling.md
       - films.md
       - narration.md
+      - long-videos.md
       - preview.md
       - figures.md
       - boards.md

@@ -1,4 +1,4 @@
-"""Times films: the explainer, two videos against ffmpeg alone, and a film of many scenes.
+"""Times films: two videos against ffmpeg alone, and a film of many scenes.
 
 Usage: python -m benchmarks.films
 """
@@ -9,8 +9,6 @@ from pathlib import Path
 
 from benchmarks.measure import (
     BUSY_VIDEO,
-    LIFEGEN,
-    ROOT,
     make_render_command,
     measure_cost,
     measure_times,
@@ -20,7 +18,6 @@ from benchmarks.measure import (
     time_in_turns,
 )
 
-EXPLAINER = ROOT / "configs" / "explainer.yaml"
 STYLE = {"theme": "neon", "title": "A title", "caption": "Generation {generation}"}
 
 
@@ -28,15 +25,6 @@ def write_film(path: Path, scenes: list[dict[str, object]], size: str) -> Path:
     config = {"colony": "acorn", "style": STYLE, "output": {"size": size}, "scenes": scenes}
     path.write_text(json.dumps(config))
     return path
-
-
-def time_explainer(folder: Path) -> None:
-    printed = measure_cost([*LIFEGEN, "info", EXPLAINER, "--json"]).output
-    length = json.loads(printed.splitlines()[-1])["duration"]  # Messages may come before it.
-    took = measure_cost(make_render_command(EXPLAINER, folder / "a.mp4"))
-    print_heading("The explainer lasts", "Renders in", "Share", "Peak memory")
-    share = f"{took.seconds / length:.2f}"
-    print_row(f"{length:.0f} s", f"{took.seconds:.1f} s", share, f"{took.peak_mb:.0f} MB")
 
 
 def time_busy_video(folder: Path) -> None:
@@ -83,5 +71,5 @@ def time_many_scenes(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        for benchmark in (time_explainer, time_busy_video, time_pause, time_many_scenes):
+        for benchmark in (time_busy_video, time_pause, time_many_scenes):
             benchmark(Path(scratch))

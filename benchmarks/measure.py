@@ -27,6 +27,9 @@ LIFEGEN = [sys.executable, "-m", "lifegen"]
 BUSY_VIDEO = ROOT / "benchmarks" / "dressed.yaml"
 Command = Sequence[object]
 
+# The user's own cache must neither help a render, nor be filled by it.
+_CACHE = tempfile.TemporaryDirectory(prefix="lifegen-")
+os.environ["LIFEGEN_CACHE_DIR"] = _CACHE.name
 compileall.compile_dir(ROOT / "lifegen", quiet=1)  # as pip does when it installs a package
 
 

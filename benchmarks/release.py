@@ -52,18 +52,19 @@ def compare(work: Work, earlier: Command) -> None:
     commands = [*earlier, *work.command[len(LIFEGEN) :]], work.command
 
     def run_afresh(command: Command) -> Times:
-        if (
-            work.output and work.output.is_dir()
-        ):  # An earlier release cannot rebuild a later's site.
+        # An earlier release cannot rebuild a later one's site.
+        if work.output and work.output.is_dir():
             shutil.rmtree(work.output)
         return measure_times(command)
 
     sizes = []
-    for command in commands:  # This also compiles, if need be.
-        run_afresh(command)
+    warm_ups = []
+    for command in commands:
+        warm_ups.append(run_afresh(command))
         files = [work.output, *work.output.rglob("*")] if work.output else []
         sizes.append(sum(path.stat().st_size for path in files if path.is_file()))
     rounds = [[run_afresh(command) for command in commands] for _ in range(work.rounds)]
+    rounds.append(warm_ups)  # If one had to compile, the median leaves it out.
     before, now = find_medians(rounds)
     size = " → ".join(f"{size / 1000:,.0f}" for size in sizes) + " KB" if work.output else ""
     print_row(work.name, before, now, f"{before.wall / now.wall:.2f}×", size)
@@ -76,12 +77,24 @@ def sample_patterns(folder: Path) -> list[Path]:
     return random.Random(1).sample(plain, 60)
 
 
-def list_work(patterns: Path, folder: Path) -> list[Work]:
+def write_explainers(commit: str, folder: Path) -> tuple[Path, Path]:
+    """Write a commit's explainer, and a copy with fixed views, which every release draws alike."""
+    text = subprocess.check_output(["git", "show", f"{commit}:configs/explainer.yaml"], cwd=ROOT)
+    own, fixed = folder / "explainer.yaml", folder / "fixed.yaml"
+    own.write_bytes(text)
+    fixed.write_bytes(text.replace(b"plot_range: follow", b"plot_range: [[-160, 160], [-90, 90]]"))
+    return own, fixed
+
+
+def list_work(commit: str, patterns: Path, folder: Path) -> list[Work]:
     video, gif, site = folder / "a.mp4", folder / "a.gif", folder / "site"
     gallery = [*LIFEGEN, "gallery", *sample_patterns(patterns), "-o", site, "--force"]
     primes = [*LIFEGEN, "info", find_golly_pattern("twinprimes.rle"), "--at", 2**20]
     soup = [*LIFEGEN, "info", write_large_soup(folder), "--at", 4000]
+    explainer, fixed = write_explainers(commit, folder)
     return [
+        Work("That commit's explainer", make_render_command(explainer, video), video, 2),
+        Work("The same without `follow`", make_render_command(fixed, video), video, 2),
         Work("`dressed.yaml` to MP4", make_render_command(BUSY_VIDEO, video), video, 2),
         Work("The article to GIF", make_render_command(ARTICLE, gif), gif, 7),
         Work("The article to MP4", make_render_command(ARTICLE, video), video, 7),
@@ -96,7 +109,7 @@ def list_work(patterns: Path, folder: Path) -> list[Work]:
 def main(commit: str, patterns: Path, words: list[str], folder: Path) -> None:
     earlier = unpack_commit(commit, folder)
     print_heading("Work", f"{commit}: wall (processor)", "Now", "Speed", "File size")
-    for work in list_work(patterns, folder):
+    for work in list_work(commit, patterns, folder):
         if not words or any(word in work.name for word in words):
             compare(work, earlier)
 

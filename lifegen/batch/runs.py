@@ -32,7 +32,7 @@ Status = Literal["rendered", "unchanged", "stale", "failed"]
 
 _MOST_WAITING_VARIANTS = 250  # A job holds its config, so a long sweep is run in stretches.
 _LARGEST_TINY_PATTERN = 12  # cells
-_USUAL_WORKER_BYTES = 400_000_000
+_USUAL_WORKER_BYTES = 400_000_000  # with its encoders, for small pictures
 
 
 @dataclass(frozen=True)
