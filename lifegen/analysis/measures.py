@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lifegen.analysis.census import find_objects
 from lifegen.analysis.identity import Identity, details_of, identify
-from lifegen.analysis.objects import count_objects
+from lifegen.analysis.objects import count_objects, count_sightings
 from lifegen.analysis.periods import list_prime_factors
 from lifegen.analysis.ships import find_box_without_escaping_ships
+from lifegen.analysis.species import Sighting
 from lifegen.base.geometry import Box, Ints, bounding_box
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, colony_of, rule_of
@@ -161,7 +163,23 @@ def count_leaves(colony: Colony, identity: Identity) -> dict[str, int] | None:
     details = details_of(identity)
     if identity.kind != "settles" or details.ash.population > _MOST_CELLS_TO_COUNT:
         return None
-    return count_objects(Cells.union([details.ash, details.ships]), rule_of(colony))
+    rule = rule_of(colony)
+    objects = _find_objects_at_rest(colony_of(details.ash, rule), identity.period or 1)
+    return count_sightings([*objects, *find_objects(details.ships, rule)], rule)
+
+
+def _find_objects_at_rest(ash: Colony, period: int) -> list[Sighting]:
+    """Return the objects in ash, in a phase in which none seems to be a ship, if there is one.
+
+    A ship that stays in the ash is going back and forth, and so is part of an oscillator.
+    """
+    rule = rule_of(ash)
+    may_search = not rule.topology and period * ash.population <= _MOST_CELLS_TO_COMPARE
+    for cells in _run_period(ash, 0, period if may_search else 0):
+        objects = find_objects(cells, rule)
+        if all(each.species.kind != "spaceship" for each in objects):
+            break
+    return objects
 
 
 def count_emissions(colony: Colony, identity: Identity) -> dict[str, int] | None:

@@ -107,6 +107,17 @@ def test_info_gives_the_measures_and_says_what_is_left():
     assert (facts["leaves"], facts["rotor"]) == (ash, None)
 
 
+@pytest.mark.parametrize("advance", [0, -12, -20])
+def test_a_glider_that_is_caught_in_a_shuttle_is_part_of_that_oscillator(advance):
+    parts = [
+        {"text": "7bo$8b2o$bo5b2o$2bo$3o6$23bo$24b2o$23b2o!", "at": [0, -9]},
+        {"text": "2o$obo$o!", "at": [10, -19]},
+        {"text": "bo$bo$obo$bo$bo$bo$bo$obo$bo$bo11$12bo4bo$10b2ob4ob2o$12bo4bo!", "at": [22, 0]},
+    ]
+    colony = lifegen.load_config({"colony": [part | {"advance": advance} for part in parts]}).colony
+    assert [name[:5] for name in measure_colony(colony)["leaves"]] == ["xp75_"]
+
+
 @pytest.mark.parametrize(
     ("counts", "words"),
     [
