@@ -4,6 +4,7 @@ In a *synthesis*, ships collide to build something. A *sheet* shows many side by
 each one's result standing next to it. Each separate collision is a *reaction*.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -206,9 +207,10 @@ def _in_reading_order(reactions: Sequence[Reaction]) -> list[Reaction]:
     """Sort reactions into rows from the top, and each row from the left."""
     placed = [(box, each) for each in reactions if (box := body_of(each.colony).box)]
     ranked = []
-    row, floor = 0, None
+    row, floor = 0, math.inf
     for box, reaction in sorted(placed, key=lambda pair: -(pair[0].y0 + pair[0].y1)):
-        if floor is None or box.y0 + box.y1 < 2 * floor:  # Its middle is below the row's first.
-            row, floor = row + 1, box.y0
+        if box.y0 + box.y1 < 2 * floor:  # Its middle is below all of the row so far.
+            row += 1
+        floor = min(floor, box.y0)
         ranked.append(((row, box.x0), reaction))
     return [reaction for _, reaction in sorted(ranked, key=lambda pair: pair[0])]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from lifegen.analysis.census import find_objects
-from lifegen.analysis.identity import describe_identity, details_of
+from lifegen.analysis.identity import describe_identity, details_of, identify
 from lifegen.analysis.measures import find_body_of_gun, find_extent
 from lifegen.analysis.objects import count_sightings, describe_counts
 from lifegen.analysis.ships import move_object
@@ -22,7 +22,7 @@ from lifegen.explainer.scenes import (
     view_around,
 )
 from lifegen.life.cells import Cells
-from lifegen.life.colony import body_of
+from lifegen.life.colony import body_of, colony_of
 from lifegen.life.evolution import evolve
 from lifegen.rules.rule import CONWAY
 
@@ -41,7 +41,8 @@ _ARROWS_AND_COLOURS = {
 _REWINDINGS = (24, 16, 8, 4)  # generations; the first that works is used
 _SHORT_REWINDINGS = (12, 8, 4)  # for a sheet, where time is short
 _MOST_REACTIONS = 12
-_SECONDS_FOR_A_SHEET = 54  # for its reactions, after the whole of it has been shown
+_SECONDS_FOR_A_SHEET = 48  # for its reactions, between the whole of it and its product
+_SECONDS_FOR_THE_PRODUCT = 6
 _LONGEST_CLOSE_UP = 10  # seconds
 _UNKNOWN_LENGTH = 400  # generations of a reaction whose end was not found
 _WIDEST_STILL_VIEW = 90  # cells; in a wider reaction the camera moves in as the ships do
@@ -66,7 +67,7 @@ def explain_synthesis(reaction: Reaction, title: str) -> Iterator[Scene]:
         "A newborn cell takes the commonest colour among its neighbours.",
         "Watch them collide.",
         **pace_with_ramp(rewound + _find_length(reaction), seconds=20, first_speed=6),
-        plot_range=_view_of_collision(reaction, 0),
+        plot_range=_view_of_collision(reaction, rewound // 4),
         style={"title": "The collision", "caption": "Generation {generation:,}", "tween": 0.4},
     )
     if reaction.identity.kind == "unknown":
@@ -92,10 +93,10 @@ def explain_synthesis(reaction: Reaction, title: str) -> Iterator[Scene]:
 
 
 def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
-    """Yield a scene of the whole sheet, and then a close-up of each of its reactions."""
+    """Yield a scene of the whole sheet, a close-up of each reaction, and one of their product."""
     shown = _choose_reactions(reactions)
     boxes = [box.grown(1) for each in shown if (box := body_of(each.colony).box)]
-    caption = f"A sheet of collisions. Here are {len(shown)}, each by itself."
+    caption = f"In each of these {len(shown)} boxes, flying patterns are about to collide."
     yield make_scene(
         "The sheet",
         "The whole sheet, with a box around each collision that follows.",
@@ -115,6 +116,7 @@ def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
     for number, reaction in enumerate(shown, 1):
         rewound, parts = _rewind_and_colour(reaction, _SHORT_REWINDINGS, has_labels=False)
         length = rewound + _find_length(reaction)
+        stay = 0 if reaction.identity.kind == "dies" else max(12, length // 2)  # for the product
         outcome = _describe_outcome(reaction, most_kinds=2)
         scene = make_scene(
             f"Collision {number}",
@@ -122,7 +124,7 @@ def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
             outcome,
             colony=parts,
             expect=_list_claims(reaction, rewound),
-            generations=length + max(12, length // 2),  # The product stays for a third of the time.
+            generations=length + stay,
             duration=seconds,
             plot_range=_view_of_collision(reaction, rewound // 4),
             fade=0.3,
@@ -130,6 +132,49 @@ def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
         )
         scene.keys["duration"] = seconds  # Long words must not make the film run over a minute.
         yield scene
+    yield from _show_main_product(shown)
+
+
+def _show_main_product(reactions: Sequence[Reaction]) -> Iterator[Scene]:
+    """Yield a close-up of the one object that most reactions make, or of equals the largest."""
+    makers: dict[str, list[int]] = defaultdict(list)
+    for number, reaction in enumerate(reactions):
+        if reaction.leaves and sum(reaction.leaves.values()) == 1:
+            makers[next(iter(reaction.leaves))].append(number)
+
+    def cells_of(number: int) -> Cells:
+        details = details_of(reactions[number].identity)
+        return Cells.union([details.ash, details.ships])
+
+    if not makers:
+        return
+    numbers = max(makers.values(), key=lambda found: (len(found), cells_of(found[0]).population))
+    reaction, cells = reactions[numbers[0]], cells_of(numbers[0])
+    product = identify(colony_of(cells))
+    period = product.period or 1
+    behaviour = {
+        "still life": ", which never changes",
+        "oscillator": f", which repeats every {period:,} generations",
+        "spaceship": ", which flies on for ever",
+    }.get(product.kind, "")
+    who = f"{len(numbers)} collisions make" if numbers[1:] else f"Collision {numbers[0] + 1} makes"
+    name = describe_counts(reaction.leaves or {})
+    what = "this oscillator" if name.endswith(f"period {period} oscillator") else name
+    says = f"{who} {what}{behaviour}."
+    extent = find_extent(colony_of(cells), 0, period) if product.kind != "spaceship" else None
+    scene = make_scene(
+        "The product",
+        "What the collisions build, by itself.",
+        says,
+        colony=[as_part(cells)],
+        expect={"kind": product.kind, "period": product.period},
+        speed=min(120, max(3, period // 3)),
+        plot_range=view_around(extent) if extent else "auto",
+        fade=0.3,
+        style={"title": "The product", "caption": says},
+    )
+    scene.keys["duration"] = _SECONDS_FOR_THE_PRODUCT
+    yield scene
 
 
 def _choose_reactions(reactions: Sequence[Reaction]) -> list[Reaction]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from lifegen.base.errors import InputError, error_location
 from lifegen.base.files import expand_path, make_relative
@@ -18,6 +19,7 @@ from lifegen.config.model import Config
 from lifegen.config.tree import LocatedDict, as_tree, merge_trees
 from lifegen.config.yaml_text import dump_yaml
 from lifegen.explainer.script import write_scenes
+from lifegen.life.colony import Colony
 
 _HEADING = """\
 # A film that explains one pattern. It is an ordinary config, so change whatever you like.
@@ -26,6 +28,7 @@ _HEADING = """\
 _PATTERN_KEYS = ("colony", "rule")  # These change what is explained, and not only how it looks.
 _LONGEST_TITLE = 60  # characters
 _LONGEST_CREDIT = 60
+_WIKI_PAGE = re.compile(r"conwaylife\.com/wiki/(?:index\.php\?title=)?(\S+)")
 _UNDRAWABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\s]+")
 
 
@@ -60,10 +63,10 @@ def explain_source(source: Any, overrides: Sequence[LocatedDict]) -> Explanation
         if not colony:
             cause = "boards, which lifegen cannot run" if config.spec.boards else "no live cells"
             raise InputError(f"there is no pattern to explain, as this has {cause}")
-    title = _make_drawable(re.sub(r"\.(rle|cells)$", "", config.name), _LONGEST_TITLE)
-    title = title.replace("_synth", " synthesis") or "A pattern"
+    title = _make_drawable(_choose_title(config.name, colony), _LONGEST_TITLE) or "A pattern"
     # A caption would take a word in braces for a field.
     author = _make_drawable(re.sub(r"[{}]", "", colony.author or ""), _LONGEST_CREDIT).rstrip(".")
+    author = "" if author.casefold() == "unknown" else author
     scenes = write_scenes(colony, title, f"Credit: {author}." if author else "")
     keys: dict[str, Any] = {"name": title}
     if author:
@@ -71,11 +74,23 @@ def explain_source(source: Any, overrides: Sequence[LocatedDict]) -> Explanation
     if "colony" not in scenes[0].keys:
         keys |= _refer_to_colony(config, Path())
     keys["style"] = {"theme": "cinema"}
+    # Text should not cover the cells that it speaks of, but beside a graph they would be tiny.
+    if not any(scene.keys["style"].get("graph") for scene in scenes):
+        keys["style"]["overlay"] = False
     keys["output"] = {"format": "mp4", "size": "720p", "fps": 30}
     film = as_tree(keys | {"scenes": [scene.keys for scene in scenes]})
     for override in overrides:
         film = merge_trees(film, override.without(*_PATTERN_KEYS))
     return Explanation(film, [scene.comment for scene in scenes], config)
+
+
+def _choose_title(name: str, colony: Colony) -> str:
+    """Return a pattern's name. If that is only a file's, its LifeWiki page has a better one."""
+    stem = re.sub(r"\.(rle|cells)$", "", name)
+    page = _WIKI_PAGE.search("\n".join(colony.comments))
+    if page and re.sub(r"[\W_]", "", unquote(page[1])).casefold() == stem:
+        return unquote(page[1]).replace("_", " ")
+    return stem.replace("_synth", " synthesis")
 
 
 def _make_drawable(text: str, longest: int) -> str:

@@ -15,7 +15,7 @@ GREEN = "#7ee0a8"
 RUNNING_CAPTION = "Generation {generation:,} · {population:,} cells"
 
 _SPEAKING_SPEED = 15  # characters a second
-_SHARE_BETWEEN_TEXTS = 0.6  # of the picture's height, between the title and the caption
+_SHARE_BETWEEN_TEXTS = 0.5  # of the picture's height, between the title and the caption
 _FEWEST_ROWS = 6
 _FASTEST_STEADY_SPEED = 10  # generations a second; a longer run starts slowly and speeds up
 
@@ -62,9 +62,9 @@ def as_range(box: Box) -> list[list[int]]:
     return [[box.x0, box.x1], [box.y0, box.y1]]
 
 
-def view_around(box: Box) -> list[list[int]]:
-    """Return a `plot_range` that shows a box, with room above and below it for text."""
-    rows = max(_FEWEST_ROWS, box.height) / _SHARE_BETWEEN_TEXTS
+def view_around(box: Box, is_under_text: bool = False) -> list[list[int]]:
+    """Return a `plot_range` that shows a box, with more room if text will lie over the plot."""
+    rows = max(_FEWEST_ROWS, box.height) / (_SHARE_BETWEEN_TEXTS if is_under_text else 1)
     dy = math.ceil((rows - box.height + 1) / 2)
     dx = 3 + box.width // 10
     return as_range(Box(box.x0 - dx, box.x1 + dx, box.y0 - dy, box.y1 + dy))

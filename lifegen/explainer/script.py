@@ -46,9 +46,7 @@ from lifegen.life.evolution import count_neighbours, evolve
 from lifegen.rules.rule import CONWAY
 
 _MOST_CELLS_TO_NAME = 3000
-_MOST_ROWS_WITH_NUMBERS = (
-    14  # A taller still life is shown in part, so that its counts can be read.
-)
+_MOST_ROWS_WITH_NUMBERS = 14  # A taller still life is shown in part, for its counts to be read.
 _LONGEST_FLIGHT = 4000  # generations
 _LONGEST_EMISSION = 400  # generations that a ship may take to leave its gun
 
@@ -152,10 +150,10 @@ def _explain_oscillator(subject: Subject) -> Iterator[Scene]:
     if found:
         rotor = f"The rotor is the {_count_cells(found.rotor)} that change."
         stator = f"The stator, in grey, is the {_count_cells(found.stator)} that are always alive."
-        if found.stator <= 1:
-            stator = ["No cell is always alive.", "One cell, in grey, is always alive."][
-                found.stator
-            ]
+        if found.stator == 1:
+            stator = "One cell, in grey, is always alive."
+        elif not found.stator:
+            stator = "No cell is always alive."
         yield make_scene(
             "Rotor and stator",
             "The period map tints each cell by how soon its own life repeats.",
@@ -232,8 +230,8 @@ def _explain_spaceship(subject: Subject) -> Iterator[Scene]:
 
 
 def _describe_move(dx: int, dy: int) -> str:
-    """Return a phrase such as `1 cell right and 1 cell down`."""
-    ways = [(dx, "right" if dx > 0 else "left"), (dy, "up" if dy > 0 else "down")]
+    """Return a phrase such as `1 cell to the right and 1 cell down`."""
+    ways = [(dx, "to the right" if dx > 0 else "to the left"), (dy, "up" if dy > 0 else "down")]
     return " and ".join(f"{_count_cells(abs(count))} {way}" for count, way in ways if count)
 
 
@@ -356,7 +354,7 @@ def _explain_long_run(subject: Subject) -> Iterator[Scene]:
             **pace_with_ramp(end + is_dead * max(4, end // 8), seconds=min(24, 10 + end // 100)),
             plot_range="follow",
             style={
-                "title": ending.removesuffix(".") if is_dead else "The run",
+                "title": ending.removesuffix(".") if is_dead else "The run, coloured by age",
                 "caption": RUNNING_CAPTION,
                 "graph": True,
                 "color_by": "age",
@@ -367,15 +365,17 @@ def _explain_long_run(subject: Subject) -> Iterator[Scene]:
         return
     details = details_of(identity)
     left = f"It leaves {describe_counts(leaves)}." if leaves else "Nothing new happens after that."
+    ash = details.ash.box
     is_small = details.ash.population + details.ships.population <= _MOST_CELLS_TO_NAME
+    needs_names = is_small and len(leaves or ()) > 1
     yield make_scene(
         "What is left",
         "`names` writes each known object's name beside it, where there is room.",
         left,
         speed=min(60, max(2, subject.period // 3)),
         duration=7,
-        plot_range=view_around(details.ash.box.grown(2)) if details.ash.box else "follow",
-        style={"title": ending.removesuffix("."), "caption": left, "names": is_small or None},
+        plot_range=view_around(ash.grown(2), is_under_text=True) if ash else "follow",
+        style={"title": ending.removesuffix("."), "caption": left, "names": needs_names or None},
     )
 
 

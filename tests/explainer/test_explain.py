@@ -34,7 +34,11 @@ def words_of(film):
         ("pulsar", ["One period", "Rotor and stator", "Full speed"], "the 64 cells that change"),
         ("lwss", ["One period", "How far it moved", "Its flight"], "c/2 orthogonal"),
         ("gosper-gun", ["One period", "The stream"], "fires a glider every 30 generations"),
-        ("space-rake", ["One period", "The trail"], "moves 10 cells right, and leaves a glider"),
+        (
+            "space-rake",
+            ["One period", "The trail"],
+            "moves 10 cells to the right, and leaves a glider",
+        ),
         ("bo$3o!", ["The run", "What is left"], "generation 9. It leaves 4 blinkers"),
         ("diehard", ["The run"], "dies at generation 130"),
         ("2o!", ["The run"], "dies at generation 1."),
@@ -78,7 +82,7 @@ def test_a_sheet_shows_up_to_twelve_reactions_within_a_minute():
     one = set(lifegen.load_config({"colony": COLLISION}).colony)
     sheet = [cell for n in range(15) for cell in oracle.moved(one, 40 * (n % 5), -40 * (n // 5))]
     film = lifegen.explain(sheet)
-    assert [scene["name"] for scene in film["scenes"][1:]] == [
+    assert [scene["name"] for scene in film["scenes"][1:-1]] == [
         f"Collision {n + 1}" for n in range(12)
     ]
     plan_of(film)
@@ -100,6 +104,22 @@ def test_real_syntheses_are_explained(name, sentence):
     film = lifegen.explain(CORPUS / f"rle/{name}.rle")
     assert sentence in words_of(film)
     plan_of(film)
+
+
+@needs_corpus
+def test_a_sheet_is_read_row_by_row_and_ends_on_what_it_builds():
+    film = lifegen.explain(CORPUS / "rle/123_synth.rle")
+    *_, last_step, product = (scene["says"] for scene in film["scenes"])
+    assert last_step.endswith("make a period 3 oscillator.")
+    assert product == "2 collisions make this oscillator, which repeats every 3 generations."
+    assert plan_of(film).duration <= 60
+
+
+def test_a_files_name_gives_way_to_that_of_its_wiki_page():
+    page = "#C http://conwaylife.com/wiki/Two_by-two"
+    film = lifegen.explain(write("a.rle", f"#N twobytwo.rle\n#O Unknown\n{page}\n2o$2o!"))
+    assert film["name"] == "Two by-two"
+    assert "Credit" not in str(film)
 
 
 def test_a_pattern_that_is_too_large_gets_no_claim_but_its_population():
