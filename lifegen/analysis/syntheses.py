@@ -73,7 +73,7 @@ def rewind(cells: Cells, rule: Rule, generations: int) -> Cells:
     if earlier is None:
         raise InputError(
             f"advance: its objects cannot run back {generations:,} generations, as they would meet "
-            "each other or an edge on the way; try fewer"
+            "each other, or an edge that is open or twisted, on the way; try fewer"
         )
     return earlier
 

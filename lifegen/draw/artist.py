@@ -35,7 +35,7 @@ from lifegen.plan.camera.targets import find_fixed_limits
 from lifegen.plan.camera.view import HALF, View
 from lifegen.plan.layout.metrics import Insets, Rect
 from lifegen.plan.model import Panel
-from lifegen.plan.panel import adapt_style
+from lifegen.plan.panel import adapt_style, make_period_tints
 from lifegen.plan.sources.setup import make_source_of
 from lifegen.sample import PanelSampler, RasterRequest
 
@@ -58,12 +58,15 @@ def _describe_colours(panel: Panel) -> tuple[Normalize, Colormap]:
     """Return the norm and the colormap with which matplotlib would give a panel's colours."""
     if limits := panel.value_limits:
         colormap = ListedColormap(schemes.choose_value_colours(panel.style))
-        return Normalize(min(limits), max(limits)), colormap.reversed() if limits[0] > limits[
-            1
-        ] else colormap
+        is_reversed = limits[0] > limits[1]
+        return Normalize(min(limits), max(limits)), colormap.reversed() if is_reversed else colormap
     info = panel.source.state_info
-    colours = {} if info.listed else {0: rgba(panel.style.background)}
-    colours |= schemes.choose_colour_of_each_state(panel.style, info)
+    if tints := panel.period_tints:
+        _, *of_periods = schemes.choose_period_colours(panel.style, tints.periods)
+        colours = dict(zip(tints.periods, of_periods, strict=True))
+    else:
+        colours = {} if info.listed else {0: rgba(panel.style.background)}
+        colours |= schemes.choose_colour_of_each_state(panel.style, info)
     states = list(colours)
     colormap = ListedColormap(list(colours.values()))
     if states == list(range(len(states))):  # Then a colour bar has a tick in the middle of each.
@@ -97,9 +100,7 @@ class PlottedColony(ColonyArtist, ScalarMappable):
         self._dpi = 0.0  # the one that the painters were made for
         self.set_in_layout(False)
         ScalarMappable.__init__(self, *_describe_colours(panel))
-        self._is_describing = (
-            False  # whether the norm and the colormap are being set from the panel
-        )
+        self._is_describing = False  # It is true while the panel sets the norm and the colormap.
 
     def changed(self) -> None:
         """Draw values as `set_clim` or `set_cmap` has just asked, so they match any colour bar."""
@@ -160,7 +161,8 @@ class PlottedColony(ColonyArtist, ScalarMappable):
             self._style = self._style.model_copy(update={"limits": panel.value_limits})
         source = make_source_of(board, self._style, panel.source.state_info.listed)
         style = adapt_style(self._style, source)
-        self._panel = replace(panel, source=source, style=style)
+        tints = next(make_period_tints([source])) if style.color_by == "period" else None
+        self._panel = replace(panel, source=source, style=style, period_tints=tints)
         self._sampler = PanelSampler(self._panel)
         self._request = None
         self._dpi = 0.0

@@ -82,7 +82,8 @@ def list_legend_entries(panel: Panel) -> list[LegendEntry]:
     elif has_plain_cells and not are_plain_cells_named:
         entries.append(_explain_live_cells(style, info, live))
     entries += _explain_changes(style, live)
-    entries += _explain_states(style, info)
+    if not tints or tints.has_other_cells:
+        entries += _explain_states(style, info)
     return title + entries
 
 

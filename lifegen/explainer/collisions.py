@@ -221,13 +221,15 @@ def _find_length(reaction: Reaction) -> int:
     return find_end_of_reaction(reaction.identity) or _UNKNOWN_LENGTH
 
 
-def _list_claims(reaction: Reaction, rewound: int) -> dict[str, Any] | None:
+def _list_claims(reaction: Reaction, rewound: int) -> dict[str, Any]:
     identity = reaction.identity
+    seed = rewind_objects(reaction.objects, CONWAY, rewound) or body_of(reaction.colony)
+    claims: dict[str, Any] = {"population": seed.population}
     if identity.kind in GROWING_KINDS:
-        return {"kind": identity.kind, "period": identity.period}
+        return claims | {"kind": identity.kind, "period": identity.period}
     if identity.kind in ("settles", "dies"):
-        return {"kind": identity.kind, "leaves": reaction.leaves}
-    return None
+        return claims | {"kind": identity.kind, "leaves": reaction.leaves}
+    return claims
 
 
 def _describe_outcome(reaction: Reaction, most_kinds: int) -> str:

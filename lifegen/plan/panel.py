@@ -4,6 +4,7 @@ A theme is made for cells that are alive or dead, so some of its keys make no se
 values or for a chart.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -59,18 +60,27 @@ def share_states(scene: SceneDraft) -> None:
 def tint_periods(scene: SceneDraft) -> None:
     """Give each panel with `color_by: period` its period map, if it has one."""
     tinted = [panel for panel in scene.panels if panel.spec.style.color_by == "period"]
-    maps = [panel.source.map_periods() for panel in tinted]
-    periods = sorted({period for found in maps if found for period in found.periods.tolist()})
-    for panel, found in zip(tinted, maps, strict=True):
-        if found:
-            numbers = np.searchsorted(periods, found.periods).clip(max=limits.STATES - 2) + 1
-            cells = found.cells.with_states(numbers.astype(np.uint8))
-            panel.period_tints = PeriodTints(cells, tuple(periods), not found.is_whole)
-        else:
+    maps = make_period_tints([panel.source for panel in tinted])
+    for panel, tints in zip(tinted, maps, strict=True):
+        panel.period_tints = tints
+        if not tints:
             scene.warnings.append(
                 f"{scene.name_of(panel)} has no period map, as it is not known to be an "
                 "oscillator or a gun, or to leave ash, or is too large to measure"
             )
+
+
+def make_period_tints(sources: Sequence[FrameSource]) -> Iterator[PeriodTints | None]:
+    """Yield each source's period map, if it has one. A period has one number in all of them."""
+    maps = [source.map_periods() for source in sources]
+    periods = sorted({period for found in maps if found for period in found.periods.tolist()})
+    for found in maps:
+        if not found:
+            yield None
+            continue
+        numbers = np.searchsorted(periods, found.periods).clip(max=limits.STATES - 2) + 1
+        cells = found.cells.with_states(numbers.astype(np.uint8))
+        yield PeriodTints(cells, tuple(periods), not found.is_whole)
 
 
 def choose_lattice(style: Style, source: FrameSource, previous: Panel | None) -> Lattice:

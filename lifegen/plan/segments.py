@@ -89,7 +89,7 @@ def _trim_scene(scene: Scene, frames: range) -> Scene:
         scene,
         name=None,
         style=_without_words(scene.style),
-        panels=tuple(map(_trim_panel, panels)),
+        panels=tuple(_trim_panel(panel, frames) for panel in panels),
         overlays=keep_shown(scene.overlays),
         fade=scene.fade if frames.start < scene.fade else 0,
     )
@@ -110,9 +110,14 @@ def _trim_ending(scene: Scene) -> Scene:
     return _trim_scene(steady, range(last, last + 1))
 
 
-def _trim_panel(panel: Panel) -> Panel:
-    name = panel.name if panel.shows_name else ""
-    return replace(panel, name=name, style=_without_words(panel.style))
+def _trim_panel(panel: Panel, frames: range) -> Panel:
+    return replace(
+        panel,
+        name=panel.name if panel.shows_name else "",
+        style=_without_words(panel.style),
+        camera=panel.camera.during(frames),
+        poster=0,
+    )
 
 
 def _without_words(style: Style) -> Style:

@@ -12,6 +12,7 @@ import lifegen
 from lifegen.config.load.loader import load_variant
 from tests import oracle
 from tests.helpers import bare, cells_in, cli, files_under, picture, played, write
+from tests.planning import plan_source
 
 RULES = {"Life": "B3/S23", "B36/S23": "B36/S23"}
 SWEEP = bare({"soup": {"size": 8}}, -12, 11, -12, 11, generations=6) | {
@@ -212,3 +213,18 @@ def test_a_field_in_the_caption_of_varied_panels_gets_no_warning():
 def test_the_frames_of_two_variants_cannot_run_together():
     with pytest.raises(lifegen.LifegenError, match="would run into the frame's number"):
         lifegen.render(SWEEP, "{rule}{seed}%d.png")
+
+
+@pytest.mark.parametrize("more", [{}, {"panels": "vary"}])
+def test_a_series_that_varies_still_gives_a_caption_its_numbers(more):
+    sweep = {"colony": "block", "vary": {"series.t": [[1, 2], [4, 5]]}, "generations": 2, **more}
+    panel = plan_source(sweep, caption="t={t:.1f}").panels[-1]
+    assert panel.annotations_at(0, 0, 4).overlays[-1].content == ("t=4.0" if more else "t=1.0")
+
+
+def test_a_field_that_is_both_varied_and_a_series_is_refused_in_a_caption():
+    config = write("a.yaml", "series: {seed: [1]}\nvary: {colony.soup.seed: 1..2}")
+    settings = {"colony": {"soup": {"size": 4}}, "generations": 1, "path": "{seed}.png"}
+    lifegen.load_config(config, **settings)
+    with pytest.raises(lifegen.LifegenError, match=r"a\.yaml:2:8: .* or for the series `seed`"):
+        lifegen.load_config(config, caption="{seed}", **settings)

@@ -1,6 +1,7 @@
 """Videos are made in segments, which come from the cache, from workers or from this process."""
 
 import copy
+import hashlib
 import io
 import logging
 import os
@@ -61,6 +62,10 @@ FILM = {
 }
 
 
+def digest(path):
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
 @pytest.fixture(autouse=True)
 def cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
@@ -70,7 +75,7 @@ def cache(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def render(caplog):
-    """Gives a function that renders a video, and returns its bytes and the segments it reused."""
+    """Gives a function that renders a video, and returns its digest and the segments it reused."""
     caplog.set_level(logging.INFO, "lifegen")
 
     def render_video(config, path="a.mp4", **settings):
@@ -78,7 +83,7 @@ def render(caplog):
         warnings = lifegen.render(config, path, **settings).warnings
         told = re.search(r"(\d+) of \d+ segments come from the cache", caplog.text)
         reused = int(told[1]) if told else 0
-        return SimpleNamespace(data=Path(path).read_bytes(), reused=reused, warnings=warnings)
+        return SimpleNamespace(data=digest(path), reused=reused, warnings=warnings)
 
     return render_video
 
@@ -240,6 +245,22 @@ def test_a_long_scene_keeps_the_segments_that_do_not_show_an_edit(render):
     render(make_clip("Late", "A"))
     assert render(make_clip("Last", "A")).reused == 2
     assert render(make_clip("Last", "B")).reused == 2
+
+
+def test_one_scene_shares_its_segment_with_the_film(render):
+    render(FILM, scene=3)
+    assert render(FILM).reused == 1
+
+
+def test_a_fade_is_kept_if_the_camera_before_it_ends_in_the_same_place(render):
+    def make_film(first_view):
+        moves = {"duration": 1, "plot_range": 9, "move": 0.5}
+        scenes = [{"duration": 1, "plot_range": first_view}, moves, {"card": "End", "fade": 0.4}]
+        return FILM | {"colony": "pulsar", "scenes": scenes}
+
+    render(make_film(12))
+    after = render(make_film(20))
+    assert (after.reused, after.data) == (1, render(make_film(20), force=True).data)
 
 
 def test_a_short_clip_is_one_segment(cache):
@@ -461,7 +482,7 @@ def test_renders_can_share_a_cache_that_is_too_small_for_them(render, cache, mon
     paths = [f"{number}.mp4" for number in range(4)]
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(lambda path: lifegen.render(FILM, path), paths))
-    assert [Path(path).read_bytes() == right for path in paths] == [True] * 4
+    assert [digest(path) == right for path in paths] == [True] * 4
 
 
 @needs_posix

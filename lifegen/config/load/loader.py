@@ -130,6 +130,10 @@ def _build_config(reader: TreeReader, origin: Origin) -> Config | None:
         return None
     scenes = link_scenes([scene.spec for scene in read_scenes], top_level.series)
     reader.problems += find_unmatched_keys(scenes)
+    if origin.as_typed:
+        names = {each.name for scene in scenes for panel in scene.panels for each in panel.series}
+        with reader.collect_problems():
+            sweeps.refuse_ambiguous_fields(origin.as_typed, names)
     builder = top_builder
     if not top_builder.parts:  # A film of nothing but cards keeps this empty colony.
         builders = (panel.builder for scene in scenes for panel in scene.panels)

@@ -236,7 +236,8 @@ def _make_panel_trees(
     caption = _find_caption(scene, top_tree)
     name = (scene if scene.has_value("name") else top_tree).only("name")
     panels = []
-    for override, fields in variants:
+    for override, all_fields in variants:
+        fields = {axis.field: all_fields[axis.field] for axis in axes if not axis.is_series}
         shared = [colony] if changes_colony else []
         shared += [texts for texts in (caption, name) if fields.keys() & list_fields(str(texts))]
         panel = reduce(merge_trees, [*shared, override], LocatedDict(override.place))

@@ -8,7 +8,7 @@ which stands for the value in captions, in `name` and in the paths of outputs.
 import math
 import os
 import re
-from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
+from collections.abc import Callable, Collection, Iterator, KeysView, Mapping, Sequence, ValuesView
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,6 +52,11 @@ class Axis(NamedTuple):
     def field(self) -> str:
         """The last word of its key. The number of a list's item is no word."""
         return next((step for step in self.path[::-1] if not step.isdecimal()), self.key)
+
+    @property
+    def is_series(self) -> bool:
+        """Whether its values are the numbers of one series, whose name is then its field."""
+        return self.path[-2:-1] == ("series",)
 
     def describe_value(self, index: int) -> str:
         """Return one of its values as it was typed, or else its number, counting from 1."""
@@ -201,10 +206,23 @@ def apply_fields(tree: LocatedDict, axes: Sequence[Axis], fields: Mapping[str, s
     That field is then left for the panel to fill in, if it can.
     """
     overruled = set(_list_inner_keys(tree))
-    certain = {axis.field: fields[axis.field] for axis in axes if axis.path not in overruled}
-    filled = fill_texts(tree, certain)
+    certain = (axis for axis in axes if axis.path not in overruled and not axis.is_series)
+    filled = fill_texts(tree, {axis.field: fields[axis.field] for axis in certain})
     filled.update(fill_texts(tree.only("name"), fields))
     return filled
+
+
+def refuse_ambiguous_fields(tree: LocatedDict, series_names: Collection[str]) -> None:
+    """Raise an InputError if a field in a caption could stand for a varied key or for a series."""
+    texts = tree.without("name", "vary")
+    for axis in read_axes(tree):
+        is_shared = axis.field in series_names and not axis.is_series
+        if is_shared and fill_texts(texts, {axis.field: ""}) != fill_texts(texts, {}):
+            cause = (
+                f"vary: a caption's {{{axis.field}}} could stand for {axis.key} or for the series "
+                f"`{axis.field}`; give the series another name"
+            )
+            raise InputError(Problem(cause, axis.place))
 
 
 def _list_inner_keys(tree: LocatedDict) -> Iterator[tuple[str, ...]]:

@@ -110,7 +110,9 @@ class CellColormap:
             indices = _overlay(indices, self._by_part.take(raster.part_colours) * shows_part)
         if raster.periods is not None:
             when_dead, when_live = (table.take(raster.periods) for table in self._by_period)
-            indices = _overlay(indices, np.where(is_live, when_live, when_dead * (indices == 0)))
+            indices = _overlay(
+                indices, np.where(is_occupied, when_live, when_dead * (indices == 0))
+            )
         if raster.next and len(self._by_fate):
             later = raster.next
             will_live = later.counts > 0 if later.states is None else later.states == 1

@@ -1,7 +1,7 @@
 """Defines `Camera`, which is plain data that gives a `View` for each frame of a scene."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -70,6 +70,12 @@ class Camera:
             return view
         next_sample = self._frames[passed]
         return view.interpolated(self.path[next_sample], (frame - sample) / (next_sample - sample))
+
+    def during(self, frames: range) -> "Camera":
+        """Return a camera that has the same views in these frames, and knows of no others."""
+        first = bisect_right(self._frames, frames[0]) - 1
+        kept = self._frames[first : bisect_left(self._frames, frames[-1]) + 1]
+        return replace(self, path={0: self.path[kept[0]]} | {n: self.path[n] for n in kept})
 
     def advanced(self, generations: Fraction | int) -> "Camera":
         """Return the same camera for a scene that starts so many generations later."""

@@ -1,9 +1,12 @@
 """`color_by: period`, read back from pictures and compared with the naive Life."""
 
+import numpy as np
+from matplotlib.figure import Figure
+
 import lifegen
 from lifegen.draw.legend import list_legend_entries
 from tests import oracle
-from tests.helpers import bare, colours_in
+from tests.helpers import bare, colours_in, picture
 from tests.planning import plan_source
 
 PARTS = ["pulsar", {"name": "beacon", "at": [17, 0]}, {"name": "mold", "at": [16, -7]}]
@@ -36,3 +39,19 @@ def test_the_legend_lists_the_periods_and_panels_agree_on_their_colours():
 def test_a_pattern_with_no_cycle_is_drawn_plainly_and_the_user_is_told():
     result = lifegen.render("glider", "a.png", color_by="period", size=64)
     assert "has no period map" in result.warnings[0]
+
+
+def test_every_state_in_a_map_has_its_periods_colour():
+    frame = picture("wireworld-clock", color_by="period", grid=False, size=200)
+    assert len(np.unique(frame.reshape(-1, 3), axis=0)) == 2
+    (panel,) = plan_source("wireworld-clock", color_by="period", legend=True).panels
+    assert [entry.text for entry in list_legend_entries(panel)] == ["period 12"]
+
+
+def test_an_artist_maps_the_periods_of_new_data_and_its_colour_bar_shows_them():
+    artist = lifegen.plot("pulsar", Figure().subplots(), color_by="period")
+    handles, labels = artist.legend_elements()
+    assert labels == ["stator", "period 3"]
+    assert [artist.to_rgba(period) for period in (1, 3)] == [h.get_mfc() for h in handles]
+    artist.set_data(lifegen.pattern("pentadecathlon"))
+    assert artist.legend_elements()[1] == ["period 15"]
