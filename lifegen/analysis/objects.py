@@ -19,7 +19,7 @@ from lifegen.patterns import apgcode, catalogue
 from lifegen.rules.rule import Rule
 
 _APGCODE_PREFIXES = {"still life": "xs", "oscillator": "xp", "spaceship": "xq"}
-_PROPER_NAMES = ("B-52", "Canada", "Gosper", "Kok", "Schick", "Simkin")
+_PROPER_NAMES = ("B-", "R-", "Canada", "Gosper", "Herschel", "Kok", "Schick", "Simkin")
 _IRREGULAR_PLURALS = {"loaf": "loaves", "goose": "geese", "y": "ies", "x": "xes", "S": "S’s"}
 
 
@@ -75,7 +75,7 @@ def describe_counts(counts: Mapping[str, int], most_kinds: int = 4) -> str:
 def count_in_words(count: int, noun: str) -> str:
     """Return a phrase such as `an eater` or `2 loaves`."""
     if count == 1:
-        return f"an {noun}" if re.match(r"[aeio8]|1[18]\D", noun) else f"a {noun}"
+        return f"an {noun}" if re.match(r"[aeio8]|R-|1[18]\D", noun) else f"a {noun}"
     for ending, plural in _IRREGULAR_PLURALS.items():
         if noun.endswith(ending):
             return f"{count:,} {noun.removesuffix(ending)}{plural}"

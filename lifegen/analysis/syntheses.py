@@ -35,6 +35,7 @@ _MOST_TRIALS = 100  # groups of objects that are run by themselves
 # If the reactions of a sheet spoil each other, objects that meet only after this long are apart.
 _CUT_OFF_TIMES = (16, 32, 64, 128, 256)
 _MOST_KINDS_IN_A_PRODUCT = 2
+_LATEST_PASSING_PRODUCT = 150  # generations
 
 
 class Reaction(NamedTuple):
@@ -44,6 +45,8 @@ class Reaction(NamedTuple):
     colony: Colony
     identity: Identity
     leaves: dict[str, int] | None
+    # The generation at which it is just a shape that stands by on its sheet, but does not last.
+    passing_product_at: int | None = None
 
     @property
     def ships(self) -> list[Sighting]:
@@ -53,7 +56,7 @@ class Reaction(NamedTuple):
     def is_clean(self) -> bool:
         """Whether it builds something, as opposed to dying or making a mess."""
         has_few_kinds = 0 < len(self.leaves or ()) <= _MOST_KINDS_IN_A_PRODUCT
-        return has_few_kinds or self.identity.kind in GROWING_KINDS
+        return has_few_kinds or self.identity.kind in GROWING_KINDS or bool(self.passing_product_at)
 
 
 def rewind(cells: Cells, rule: Rule, generations: int) -> Cells:
@@ -104,20 +107,27 @@ def is_built_from_objects(colony: Colony, identity: Identity) -> bool:
     return "spaceship" in kinds and not kinds & {"unknown", "gun"}
 
 
-def find_reactions(colony: Colony, identity: Identity) -> list[Reaction]:
+def find_reactions(
+    colony: Colony, identity: Identity, is_synthesis: bool = False
+) -> list[Reaction]:
     """Return the reactions of a synthesis or a sheet in reading order, or none for other colonies.
 
-    Objects that no ship ever reaches are in no reaction.
+    Objects that no ship ever reaches are in no reaction. If the colony `is_synthesis` by its name,
+    whatever else is at work in it is taken to stand by, to show the result.
     """
     rule = rule_of(colony)
-    is_working = identity.kind in GROWING_KINDS and not is_built_from_objects(colony, identity)
-    if is_working or identity.settles_at == 0 or colony.population > _MOST_CELLS or rule.topology:
+    if identity.settles_at == 0 or colony.population > _MOST_CELLS or rule.topology:
+        return []
+    is_growing = identity.kind in GROWING_KINDS
+    if is_growing and not (is_synthesis or is_built_from_objects(colony, identity)):
         return []
     objects = find_objects(body_of(colony).to_cells(), rule)
     is_ship = np.array([each.species.kind == "spaceship" for each in objects], bool)
-    strangers = sum(each.cells.population for each in objects if not each.species.repeats)
-    if not is_ship.any() or 2 * strangers > colony.population:
+    unsettled = [each.cells for each in objects if not each.species.repeats]
+    strangers = sum(cells.population for cells in unsettled)
+    if not is_ship.any() or (2 * strangers > colony.population and not is_synthesis):
         return []
+    results = set(map(_at_origin, unsettled)) if is_synthesis else set()
 
     @cache
     def react(members: tuple[int, ...]) -> Reaction | None:
@@ -129,6 +139,8 @@ def find_reactions(colony: Colony, identity: Identity) -> list[Reaction]:
         found = identity if alone == colony else identify_within(alone, 4 * _LONGEST_REACTION, 1000)
         if found.settles_at == 0:
             return None
+        if passing := _find_passing_product(alone, results):
+            return Reaction(own, alone, found, None, passing)
         if (idle := _find_bystander(own, alone, found)) is not None:
             return react(members[:idle] + members[idle + 1 :])
         return Reaction(own, alone, found, count_leaves(alone, found))
@@ -142,7 +154,7 @@ def find_reactions(colony: Colony, identity: Identity) -> list[Reaction]:
     end = (find_end_of_reaction(identity) or _LONGEST_REACTION) + (identity.period or 0)
     history = list(_trace_meetings(objects, rule, min(end, _LONGEST_REACTION)))
     reactions = list_reactions(history[-1])
-    if not all(reaction.is_clean for reaction in reactions):
+    if (is_synthesis and not reactions) or not all(reaction.is_clean for reaction in reactions):
         sheets = [list_reactions(history[time]) for time in _CUT_OFF_TIMES if time < len(history)]
         best = max([*sheets, reactions], key=_count_useful_gliders)
         reactions = best if sum(reaction.is_clean for reaction in best) > 1 else reactions
@@ -150,6 +162,21 @@ def find_reactions(colony: Colony, identity: Identity) -> list[Reaction]:
     if len(reactions) == 1 and is_cut_short and not strangers:  # More ships may be on their way.
         return [Reaction(tuple(objects), colony, identity, count_leaves(colony, identity))]
     return _in_reading_order(reactions)
+
+
+def _at_origin(cells: Cells) -> Cells:
+    return cells.moved(-cells.box.x0, -cells.box.y0) if cells.box else cells
+
+
+def _find_passing_product(colony: Colony, shapes: set[Cells]) -> int | None:
+    """Return the first generation at which a colony is one of some shapes, if that is soon."""
+    sizes = {shape.population for shape in shapes}
+    universe = Universe(colony)
+    while sizes and universe.population and universe.generation < _LATEST_PASSING_PRODUCT:
+        universe.go_to(universe.generation + 1)
+        if universe.population in sizes and _at_origin(universe.body().to_cells()) in shapes:
+            return universe.generation
+    return None
 
 
 def _find_bystander(objects: Sequence[Sighting], colony: Colony, identity: Identity) -> int | None:

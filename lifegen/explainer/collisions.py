@@ -67,7 +67,7 @@ def explain_synthesis(reaction: Reaction, title: str) -> Iterator[Scene]:
         "A newborn cell takes the commonest colour among its neighbours.",
         "Watch them collide.",
         **pace_with_ramp(rewound + _find_length(reaction), seconds=20, first_speed=6),
-        plot_range=_view_of_collision(reaction, rewound // 4),
+        plot_range=_view_of_collision(reaction, rewound),
         style={"title": "The collision", "caption": "Generation {generation:,}", "tween": 0.4},
     )
     if reaction.identity.kind == "unknown":
@@ -96,7 +96,8 @@ def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
     """Yield a scene of the whole sheet, a close-up of each reaction, and one of their product."""
     shown = _choose_reactions(reactions)
     boxes = [box.grown(1) for each in shown if (box := body_of(each.colony).box)]
-    caption = f"In each of these {len(shown)} boxes, flying patterns are about to collide."
+    where = f"each of these {len(shown)} boxes" if shown[1:] else "this box"
+    caption = f"In {where}, flying patterns are about to collide."
     yield make_scene(
         "The sheet",
         "The whole sheet, with a box around each collision that follows.",
@@ -114,67 +115,103 @@ def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
     )
     seconds = min(_LONGEST_CLOSE_UP, _SECONDS_FOR_A_SHEET * 2 // len(shown) / 2)
     for number, reaction in enumerate(shown, 1):
-        rewound, parts = _rewind_and_colour(reaction, _SHORT_REWINDINGS, has_labels=False)
-        length = rewound + _find_length(reaction)
-        stay = 0 if reaction.identity.kind == "dies" else max(12, length // 2)  # for the product
-        outcome = _describe_outcome(reaction, most_kinds=2)
-        scene = make_scene(
-            f"Collision {number}",
-            "Each collision has a colony of its own, with its ships run backwards." * (number == 1),
-            outcome,
-            colony=parts,
-            expect=_list_claims(reaction, rewound),
-            generations=length + stay,
-            duration=seconds,
-            plot_range=_view_of_collision(reaction, rewound // 4),
-            fade=0.3,
-            style={"title": f"Collision {number} of {len(shown)}", "caption": outcome},
-        )
-        scene.keys["duration"] = seconds  # Long words must not make the film run over a minute.
-        yield scene
-    yield from _show_main_product(shown)
+        yield from _show_close_up(reaction, number, len(shown), seconds)
+    if makers := _find_makers_of_product(shown):
+        yield _show_product(shown[makers[0]], makers)
 
 
-def _show_main_product(reactions: Sequence[Reaction]) -> Iterator[Scene]:
-    """Yield a close-up of the one object that most reactions make, or of equals the largest."""
+def _show_close_up(reaction: Reaction, number: int, count: int, seconds: float) -> Iterator[Scene]:
+    """Yield one reaction of a sheet. Its product is shown for a third of the time."""
+    rewound, parts = _rewind_and_colour(reaction, _SHORT_REWINDINGS, has_labels=False)
+    length = rewound + _find_length(reaction)
+    is_over = reaction.identity.kind == "dies" or reaction.passing_product_at
+    pause = round(seconds / 3, 1) if reaction.passing_product_at else 0
+    outcome = _describe_outcome(reaction, most_kinds=2)
+    style = {"title": f"Collision {number} of {count}", "caption": outcome}
+    scene = make_scene(
+        f"Collision {number}",
+        "Each collision has a colony of its own, with its ships run backwards." * (number == 1),
+        outcome,
+        colony=parts,
+        expect=_list_claims(reaction, rewound),
+        generations=length if is_over else length + max(12, length // 2),
+        duration=seconds,
+        plot_range=_view_of_collision(reaction, rewound),
+        fade=0.3,
+        style=style,
+    )
+    scene.keys["duration"] = round(seconds - pause, 1)  # Long words must not lengthen the film.
+    yield scene
+    if pause:
+        yield Scene("", {"speed": 0, "duration": pause, "style": dict(style)})
+
+
+def _cells_of_product(reaction: Reaction) -> Cells:
+    if reaction.passing_product_at:
+        return body_of(evolve(reaction.colony, reaction.passing_product_at)).to_cells()
+    details = details_of(reaction.identity)
+    return Cells.union([details.ash, details.ships])
+
+
+def _name_passing_product(reaction: Reaction) -> str | None:
+    first, *others = find_objects(_cells_of_product(reaction), CONWAY, is_quick=True)
+    is_named = first.species.name and not others
+    return describe_counts(count_sightings([first], CONWAY)) if is_named else None
+
+
+def _find_makers_of_product(reactions: Sequence[Reaction]) -> list[int]:
+    """Return the indices of the reactions that make a sheet's main product, if it has one.
+
+    That is a single object which no reaction uses, and of those the one that has most cells in all.
+    """
+    used = {name for each in reactions for name in count_sightings(each.objects, CONWAY)}
+    has_passing_products = any(each.passing_product_at for each in reactions)
     makers: dict[str, list[int]] = defaultdict(list)
-    for number, reaction in enumerate(reactions):
-        if reaction.leaves and sum(reaction.leaves.values()) == 1:
-            makers[next(iter(reaction.leaves))].append(number)
+    for index, reaction in enumerate(reactions):
+        names = list(Counter(reaction.leaves).elements())
+        if reaction.passing_product_at and (name := _name_passing_product(reaction)):
+            makers[name].append(index)
+        elif len(names) == 1 and names[0] not in used and not has_passing_products:
+            makers[names[0]].append(index)
 
-    def cells_of(number: int) -> Cells:
-        details = details_of(reactions[number].identity)
-        return Cells.union([details.ash, details.ships])
+    def count_cells(indices: list[int]) -> int:
+        return len(indices) * _cells_of_product(reactions[indices[0]]).population
 
-    if not makers:
-        return
-    numbers = max(makers.values(), key=lambda found: (len(found), cells_of(found[0]).population))
-    reaction, cells = reactions[numbers[0]], cells_of(numbers[0])
-    product = identify(colony_of(cells))
-    period = product.period or 1
-    behaviour = {
-        "still life": ", which never changes",
-        "oscillator": f", which repeats every {period:,} generations",
-        "spaceship": ", which flies on for ever",
-    }.get(product.kind, "")
-    who = f"{len(numbers)} collisions make" if numbers[1:] else f"Collision {numbers[0] + 1} makes"
+    return max(makers.values(), key=count_cells, default=[])
+
+
+def _show_product(reaction: Reaction, makers: Sequence[int]) -> Scene:
+    """Return a close-up of what a reaction makes. `makers` are all those that make the same."""
+    product = colony_of(_cells_of_product(reaction))
+    identity = identify(product)
+    period = identity.period or 1
     name = describe_counts(reaction.leaves or {})
-    what = "this oscillator" if name.endswith(f"period {period} oscillator") else name
-    says = f"{who} {what}{behaviour}."
-    extent = find_extent(colony_of(cells), 0, period) if product.kind != "spaceship" else None
+    claims: dict[str, Any] = {"kind": identity.kind, "period": identity.period}
+    speed = min(120, max(4, period // 3))
+    extent = None if identity.kind == "spaceship" else find_extent(product, 0, period)
+    if reaction.passing_product_at:
+        what = f"{_name_passing_product(reaction)}, which goes on changing"
+        claims, speed, extent = {"population": product.population}, 0, body_of(product).box
+    elif identity.kind == "oscillator":
+        what = "this oscillator" if name.endswith(f"period {period} oscillator") else name
+        what += f", which repeats every {period:,} generations"
+    else:
+        what = f"{name}, which {'never changes' if extent else 'flies on for ever'}"
+    who = f"Each of {len(makers)} collisions" if makers[1:] else f"Collision {makers[0] + 1}"
+    says = f"{who} makes {what}."
     scene = make_scene(
         "The product",
         "What the collisions build, by itself.",
         says,
-        colony=[as_part(cells)],
-        expect={"kind": product.kind, "period": product.period},
-        speed=min(120, max(3, period // 3)),
+        colony=[as_part(body_of(product).to_cells())],
+        expect=claims,
+        speed=speed,
         plot_range=view_around(extent) if extent else "auto",
         fade=0.3,
         style={"title": "The product", "caption": says},
     )
     scene.keys["duration"] = _SECONDS_FOR_THE_PRODUCT
-    yield scene
+    return scene
 
 
 def _choose_reactions(reactions: Sequence[Reaction]) -> list[Reaction]:
@@ -214,8 +251,14 @@ def _rewind_and_colour(
     return rewound, parts
 
 
+def _rewind(reaction: Reaction, generations: int) -> Cells:
+    return Cells.union(move_object(each, -generations, CONWAY) for each in reaction.objects)
+
+
 def _find_length(reaction: Reaction) -> int:
     """Return the generations until a reaction is over."""
+    if reaction.passing_product_at:
+        return reaction.passing_product_at
     if reaction.identity.kind == "dies":
         return (reaction.identity.settles_at or 0) + 4
     return find_end_of_reaction(reaction.identity) or _UNKNOWN_LENGTH
@@ -223,8 +266,7 @@ def _find_length(reaction: Reaction) -> int:
 
 def _list_claims(reaction: Reaction, rewound: int) -> dict[str, Any]:
     identity = reaction.identity
-    seed = rewind_objects(reaction.objects, CONWAY, rewound) or body_of(reaction.colony)
-    claims: dict[str, Any] = {"population": seed.population}
+    claims: dict[str, Any] = {"population": _rewind(reaction, rewound).population}
     if identity.kind in GROWING_KINDS:
         return claims | {"kind": identity.kind, "period": identity.period}
     if identity.kind in ("settles", "dies"):
@@ -236,24 +278,36 @@ def _describe_outcome(reaction: Reaction, most_kinds: int) -> str:
     """Return a sentence such as `3 gliders make a pulsar.`"""
     identity = reaction.identity
     inputs = count_sightings(reaction.objects, CONWAY)
-    subject = describe_counts(inputs, most_kinds)
+    targets = [each for each in reaction.objects if each.species.kind != "spaceship"]
+    ships = describe_counts(count_sightings(reaction.ships, CONWAY), most_kinds)
+    kept = count_sightings(targets, CONWAY)
+    subject = f"{ships} and {describe_counts(kept, most_kinds - 1)}" if targets else ships
+    if reaction.passing_product_at:
+        size = _cells_of_product(reaction).population
+        shape = _name_passing_product(reaction) or f"the sheet's shape of {size} cells"
+        return _as_sentence(f"{subject} make {shape}, for a moment")
     if identity.kind in GROWING_KINDS:
         return _as_sentence(f"{subject} make {_name_machine(reaction)}")
     if identity.kind == "dies":
         return _as_sentence(f"{subject} destroy each other")
     if not reaction.leaves:
         return _as_sentence(f"{subject} collide")
-    targets = [each for each in reaction.objects if each.species.kind != "spaceship"]
     if targets and _are_unharmed(targets, reaction):
-        ships = describe_counts(count_sightings(reaction.ships, CONWAY), most_kinds)
         hit = "hits" if len(reaction.ships) == 1 else "hit"
-        kept = count_sightings(targets, CONWAY)
         survive = "survives" if len(targets) == 1 else "survive"
         rest = describe_counts(Counter(reaction.leaves) - Counter(kept), most_kinds)
         words = f"{ships} {hit} {describe_counts(kept, most_kinds)}, which {survive}"
+        if rest == ships and _is_turned(reaction):
+            return _as_sentence(f"{words}, and it flies off in a new direction")
         return _as_sentence(words if rest == "nothing" else f"{words}, and the result is {rest}")
     verb = "leave" if reaction.leaves.keys() <= inputs.keys() else "make"
     return _as_sentence(f"{subject} {verb} {describe_counts(reaction.leaves, most_kinds)}")
+
+
+def _is_turned(reaction: Reaction) -> bool:
+    """Return whether one ship goes into a reaction, and one comes out in another direction."""
+    ships = [*reaction.ships, *find_objects(details_of(reaction.identity).ships, CONWAY)]
+    return len(ships) == 2 and ships[0].species.velocity != ships[1].species.velocity
 
 
 def _are_unharmed(targets: Sequence[Sighting], reaction: Reaction) -> bool:
@@ -275,13 +329,15 @@ def _name_machine(reaction: Reaction) -> str:
     return describe_identity(identity)
 
 
-def _view_of_collision(reaction: Reaction, margin: int) -> Any:
+def _view_of_collision(reaction: Reaction, rewound: int) -> Any:
     """Return a still view of a whole reaction, unless it is so wide that the camera must follow."""
     length = _find_length(reaction)
     seed = body_of(reaction.colony).box
     if not seed or seed.side > _WIDEST_STILL_VIEW or length > _UNKNOWN_LENGTH:
         return "follow"
-    box = seed.grown(margin).union(find_extent(reaction.colony, 0, length) or seed)
+    box = (_rewind(reaction, rewound).box or seed).union(
+        find_extent(reaction.colony, 0, length) or seed
+    )
     return view_around(box) if box.side <= _WIDEST_STILL_VIEW else "follow"
 
 
@@ -290,6 +346,8 @@ def _view_of_product(reaction: Reaction) -> Any:
     box = details_of(identity).ash.box
     if identity.kind == "gun" and (body := find_body_of_gun(reaction.colony, identity)):
         return view_around(body.grown(body.side // 8))
+    if identity.kind == "settles" and details_of(identity).ships.population:
+        return "all"  # Ships that fly off are part of the result.
     return view_around(box.grown(2 if (identity.period or 1) > 1 else 0)) if box else "follow"
 
 

@@ -89,8 +89,8 @@ def write_scenes(colony: Colony, title: str, credit: str) -> list[Scene]:
     kind = subject.identity.kind
     if rule_of(colony).transition != CONWAY.transition or rule_of(colony).topology:
         return list(_explain_anything(subject))
-    reactions = find_reactions(colony, subject.identity)
-    if len(reactions) > 1:
+    reactions = find_reactions(colony, subject.identity, is_synthesis="synth" in title.casefold())
+    if len(reactions) > 1 or any(reaction.passing_product_at for reaction in reactions):
         return list(explain_sheet(reactions, title))
     if reactions:
         return list(explain_synthesis(reactions[0], title))
@@ -261,7 +261,7 @@ def _explain_gun(subject: Subject) -> Iterator[Scene]:
         fade=0.4,
         plot_range=view_around(body.grown(2 + min(body.side // 12, period // 12))),
         style={
-            "title": "One period",
+            "title": "How it fires",
             "caption": "Generation {generation:,}",
             "tween": 0.4,
             "labels": labels or None,

@@ -96,7 +96,7 @@ def test_a_sheet_shows_up_to_twelve_reactions_within_a_minute():
         ("pulsar_synth", "3 gliders make a pulsar."),
         ("loaflipflop_synth", "make a period 15 oscillator."),
         ("88p25_synth", "make a period 25 oscillator."),
-        ("p37reflections", "which survives, and the result is a glider."),
+        ("p37reflections", "which survives, and it flies off in a new direction."),
         ("lwss_synth", "2 gliders and a block make a lightweight spaceship."),
     ],
 )
@@ -111,8 +111,26 @@ def test_a_sheet_is_read_row_by_row_and_ends_on_what_it_builds():
     film = lifegen.explain(CORPUS / "rle/123_synth.rle")
     *_, last_step, product = (scene["says"] for scene in film["scenes"])
     assert last_step.endswith("make a period 3 oscillator.")
-    assert product == "2 collisions make this oscillator, which repeats every 3 generations."
+    assert (
+        product == "Each of 2 collisions makes this oscillator, which repeats every 3 generations."
+    )
     assert plan_of(film).duration <= 60
+
+
+@needs_corpus
+@pytest.mark.parametrize(
+    ("name", "ending"),
+    [
+        ("tannersp46_synth", "which repeats every 46 generations."),  # Snakes are only a step.
+        ("bheptomino_synth", "a B-heptomino, which goes on changing."),
+        ("blocklayingswitchengine_synth", "4 gliders make a period 288 puffer"),
+        ("figureeightasreflector", "and it flies off in a new direction."),
+    ],
+)
+def test_a_film_ends_on_the_point_of_its_pattern(name, ending):
+    film = lifegen.explain(CORPUS / f"rle/{name}.rle")
+    assert ending in film["scenes"][-1]["says"]
+    plan_of(film)
 
 
 def test_a_files_name_gives_way_to_that_of_its_wiki_page():
