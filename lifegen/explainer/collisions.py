@@ -4,13 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from lifegen.analysis.census import find_objects
-from lifegen.analysis.identity import describe_identity, details_of, identify
+from lifegen.analysis.identity import details_of, identify
 from lifegen.analysis.measures import find_body_of_gun, find_extent
 from lifegen.analysis.objects import count_sightings, describe_counts
 from lifegen.analysis.ships import move_object
 from lifegen.analysis.species import Sighting
 from lifegen.analysis.syntheses import GROWING_KINDS, Reaction, find_end_of_reaction, rewind_objects
+from lifegen.explainer.outcomes import (
+    as_sentence,
+    cells_of_product,
+    describe_outcome,
+    name_passing_product,
+)
 from lifegen.explainer.scenes import (
     GOLD,
     GREEN,
@@ -23,7 +28,6 @@ from lifegen.explainer.scenes import (
 )
 from lifegen.life.cells import Cells
 from lifegen.life.colony import body_of, colony_of
-from lifegen.life.evolution import evolve
 from lifegen.rules.rule import CONWAY
 
 # By the signs of a ship's displacement. What stays in place is white.
@@ -60,7 +64,7 @@ def explain_synthesis(reaction: Reaction, title: str) -> Iterator[Scene]:
         expect=_list_claims(reaction, rewound),
         speed=0,
         duration=4,
-        style={"title": title, "caption": _as_sentence(f"It starts from {inputs}"), "legend": True},
+        style={"title": title, "caption": as_sentence(f"It starts from {inputs}"), "legend": True},
     )
     yield make_scene(
         "The collision",
@@ -72,7 +76,7 @@ def explain_synthesis(reaction: Reaction, title: str) -> Iterator[Scene]:
     )
     if reaction.identity.kind == "unknown":
         return
-    outcome = _describe_outcome(reaction, most_kinds=3)
+    outcome = describe_outcome(reaction, most_kinds=3)
     period = reaction.identity.period or 1
     is_growing = reaction.identity.kind in GROWING_KINDS
     if reaction.identity.kind == "dies":  # A scene with no cells would show nothing.
@@ -126,7 +130,7 @@ def _show_close_up(reaction: Reaction, number: int, count: int, seconds: float) 
     length = rewound + _find_length(reaction)
     is_over = reaction.identity.kind == "dies" or reaction.passing_product_at
     pause = round(seconds / 3, 1) if reaction.passing_product_at else 0
-    outcome = _describe_outcome(reaction, most_kinds=2)
+    outcome = describe_outcome(reaction, most_kinds=2)
     style = {"title": f"Collision {number} of {count}", "caption": outcome}
     scene = make_scene(
         f"Collision {number}",
@@ -146,19 +150,6 @@ def _show_close_up(reaction: Reaction, number: int, count: int, seconds: float) 
         yield Scene("", {"speed": 0, "duration": pause, "style": dict(style)})
 
 
-def _cells_of_product(reaction: Reaction) -> Cells:
-    if reaction.passing_product_at:
-        return body_of(evolve(reaction.colony, reaction.passing_product_at)).to_cells()
-    details = details_of(reaction.identity)
-    return Cells.union([details.ash, details.ships])
-
-
-def _name_passing_product(reaction: Reaction) -> str | None:
-    first, *others = find_objects(_cells_of_product(reaction), CONWAY, is_quick=True)
-    is_named = first.species.name and not others
-    return describe_counts(count_sightings([first], CONWAY)) if is_named else None
-
-
 def _find_makers_of_product(reactions: Sequence[Reaction]) -> list[int]:
     """Return the indices of the reactions that make a sheet's main product, if it has one.
 
@@ -169,20 +160,20 @@ def _find_makers_of_product(reactions: Sequence[Reaction]) -> list[int]:
     makers: dict[str, list[int]] = defaultdict(list)
     for index, reaction in enumerate(reactions):
         names = list(Counter(reaction.leaves).elements())
-        if reaction.passing_product_at and (name := _name_passing_product(reaction)):
+        if reaction.passing_product_at and (name := name_passing_product(reaction)):
             makers[name].append(index)
         elif len(names) == 1 and names[0] not in used and not has_passing_products:
             makers[names[0]].append(index)
 
     def count_cells(indices: list[int]) -> int:
-        return len(indices) * _cells_of_product(reactions[indices[0]]).population
+        return len(indices) * cells_of_product(reactions[indices[0]]).population
 
     return max(makers.values(), key=count_cells, default=[])
 
 
 def _show_product(reaction: Reaction, makers: Sequence[int]) -> Scene:
     """Return a close-up of what a reaction makes. `makers` are all those that make the same."""
-    product = colony_of(_cells_of_product(reaction))
+    product = colony_of(cells_of_product(reaction))
     identity = identify(product)
     period = identity.period or 1
     name = describe_counts(reaction.leaves or {})
@@ -190,7 +181,7 @@ def _show_product(reaction: Reaction, makers: Sequence[int]) -> Scene:
     speed = min(120, max(4, period // 3))
     extent = None if identity.kind == "spaceship" else find_extent(product, 0, period)
     if reaction.passing_product_at:
-        what = f"{_name_passing_product(reaction)}, which goes on changing"
+        what = f"{name_passing_product(reaction)}, which goes on changing"
         claims, speed, extent = {"population": product.population}, 0, body_of(product).box
     elif identity.kind == "oscillator":
         what = "this oscillator" if name.endswith(f"period {period} oscillator") else name
@@ -219,7 +210,7 @@ def _choose_reactions(reactions: Sequence[Reaction]) -> list[Reaction]:
 
     The best are those that build something that no other one does, and of those the largest.
     """
-    outcomes = [_describe_outcome(reaction, most_kinds=2) for reaction in reactions]
+    outcomes = [describe_outcome(reaction, most_kinds=2) for reaction in reactions]
 
     def rank(index: int) -> tuple[bool, bool, int]:
         is_repeat = outcomes[index] in outcomes[:index]
@@ -274,70 +265,14 @@ def _list_claims(reaction: Reaction, rewound: int) -> dict[str, Any]:
     return claims
 
 
-def _describe_outcome(reaction: Reaction, most_kinds: int) -> str:
-    """Return a sentence such as `3 gliders make a pulsar.`"""
-    identity = reaction.identity
-    inputs = count_sightings(reaction.objects, CONWAY)
-    targets = [each for each in reaction.objects if each.species.kind != "spaceship"]
-    ships = describe_counts(count_sightings(reaction.ships, CONWAY), most_kinds)
-    kept = count_sightings(targets, CONWAY)
-    subject = f"{ships} and {describe_counts(kept, most_kinds - 1)}" if targets else ships
-    if reaction.passing_product_at:
-        size = _cells_of_product(reaction).population
-        shape = _name_passing_product(reaction) or f"the sheet's shape of {size} cells"
-        return _as_sentence(f"{subject} make {shape}, for a moment")
-    if identity.kind in GROWING_KINDS:
-        return _as_sentence(f"{subject} make {_name_machine(reaction)}")
-    if identity.kind == "dies":
-        return _as_sentence(f"{subject} destroy each other")
-    if not reaction.leaves:
-        return _as_sentence(f"{subject} collide")
-    if targets and _are_unharmed(targets, reaction):
-        hit = "hits" if len(reaction.ships) == 1 else "hit"
-        survive = "survives" if len(targets) == 1 else "survive"
-        rest = describe_counts(Counter(reaction.leaves) - Counter(kept), most_kinds)
-        words = f"{ships} {hit} {describe_counts(kept, most_kinds)}, which {survive}"
-        if rest == ships and _is_turned(reaction):
-            return _as_sentence(f"{words}, and it flies off in a new direction")
-        return _as_sentence(words if rest == "nothing" else f"{words}, and the result is {rest}")
-    verb = "leave" if reaction.leaves.keys() <= inputs.keys() else "make"
-    return _as_sentence(f"{subject} {verb} {describe_counts(reaction.leaves, most_kinds)}")
-
-
-def _is_turned(reaction: Reaction) -> bool:
-    """Return whether one ship goes into a reaction, and one comes out in another direction."""
-    ships = [*reaction.ships, *find_objects(details_of(reaction.identity).ships, CONWAY)]
-    return len(ships) == 2 and ships[0].species.velocity != ships[1].species.velocity
-
-
-def _are_unharmed(targets: Sequence[Sighting], reaction: Reaction) -> bool:
-    """Return whether some objects end a reaction as if it had never happened."""
-    end = reaction.identity.settles_at or 0
-    outcome = body_of(evolve(reaction.colony, end)).to_cells()
-    is_counted = Counter(reaction.leaves) >= Counter(count_sightings(targets, CONWAY))
-    return is_counted and not any((move_object(t, end, CONWAY) - outcome).box for t in targets)
-
-
-def _name_machine(reaction: Reaction) -> str:
-    """Return the name of the gun that a reaction builds, or else what kind of pattern it builds."""
-    identity = reaction.identity
-    if identity.kind == "gun":
-        later = evolve(reaction.colony, (identity.settles_at or 0) + 2 * (identity.period or 1))
-        objects = find_objects(body_of(later).to_cells(), CONWAY, is_quick=True)
-        if guns := [each for each in objects if each.species.kind == "gun"]:
-            return describe_counts(count_sightings(guns, CONWAY))
-    return describe_identity(identity)
-
-
 def _view_of_collision(reaction: Reaction, rewound: int) -> Any:
     """Return a still view of a whole reaction, unless it is so wide that the camera must follow."""
     length = _find_length(reaction)
     seed = body_of(reaction.colony).box
     if not seed or seed.side > _WIDEST_STILL_VIEW or length > _UNKNOWN_LENGTH:
         return "follow"
-    box = (_rewind(reaction, rewound).box or seed).union(
-        find_extent(reaction.colony, 0, length) or seed
-    )
+    start = _rewind(reaction, rewound).box or seed
+    box = start.union(find_extent(reaction.colony, 0, length) or seed)
     return view_around(box) if box.side <= _WIDEST_STILL_VIEW else "follow"
 
 
@@ -349,7 +284,3 @@ def _view_of_product(reaction: Reaction) -> Any:
     if identity.kind == "settles" and details_of(identity).ships.population:
         return "all"  # Ships that fly off are part of the result.
     return view_around(box.grown(2 if (identity.period or 1) > 1 else 0)) if box else "follow"
-
-
-def _as_sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
