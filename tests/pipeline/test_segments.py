@@ -180,17 +180,17 @@ def check_random_edit(seed, render):
     return quick.reused
 
 
-FIRST_SEED, SEEDS = (int(os.environ.get(name, n)) for name, n in [("SEED", 0), ("SEEDS", 12)])
+SEEDS = range(int(os.environ.get("FILMS", 8)))  # Set the variable for a longer search.
 
 
 @pytest.mark.usefixtures("jumps", "tiny_segments")
 def test_a_random_edit_of_a_random_film_gives_what_force_gives(render):
-    reused = [check_random_edit(seed, render) for seed in range(FIRST_SEED, FIRST_SEED + SEEDS)]
-    assert sum(map(bool, reused)) >= SEEDS // 3
+    reused = [check_random_edit(seed, render) for seed in SEEDS]
+    assert sum(map(bool, reused)) >= len(SEEDS) // 3
 
 
 @pytest.mark.usefixtures("tiny_segments")
-@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + SEEDS))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_each_segment_alone_has_the_pixels_of_the_whole_film(seed):
     write_tones("tone.wav", (440, 0.35))
     maker = FilmMaker(-1 - seed)

@@ -1,13 +1,11 @@
 """What programs and configs can depend on, as data.
 
-To record a release, run this file with that release installed, and save what it prints beside it.
+To record a release, run this module, and save what it prints beside it.
 """
 
 import dataclasses
 import inspect
 import json
-import subprocess
-import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -17,13 +15,13 @@ import typer.main
 
 import lifegen
 from lifegen.cli.app import app
+from tests import helpers
 
 SOUP = {"colony": {"soup": {"size": [9, 7], "density": 0.4, "seed": 11}}}
 
 
 def cli(*arguments):
-    command = [sys.executable, "-m", "lifegen", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, check=True, text=True).stdout
+    return helpers.cli(*arguments).stdout
 
 
 def parameters(function):
