@@ -28,6 +28,7 @@ from lifegen.explainer.scenes import (
 )
 from lifegen.life.cells import Cells
 from lifegen.life.colony import body_of, colony_of
+from lifegen.life.evolution import evolve
 from lifegen.rules.rule import CONWAY
 
 # By the signs of a ship's displacement. What stays in place is white.
@@ -101,7 +102,7 @@ def explain_sheet(reactions: Sequence[Reaction], title: str) -> Iterator[Scene]:
     shown = _choose_reactions(reactions)
     boxes = [box.grown(1) for each in shown if (box := body_of(each.colony).box)]
     where = f"each of these {len(shown)} boxes" if shown[1:] else "this box"
-    caption = f"In {where}, flying patterns are about to collide."
+    caption = f"In {where}, a collision is about to happen."
     yield make_scene(
         "The sheet",
         "The whole sheet, with a box around each collision that follows.",
@@ -129,6 +130,7 @@ def _show_close_up(reaction: Reaction, number: int, count: int, seconds: float) 
     rewound, parts = _rewind_and_colour(reaction, _SHORT_REWINDINGS, has_labels=False)
     length = rewound + _find_length(reaction)
     is_over = reaction.identity.kind == "dies" or reaction.passing_product_at
+    stay = 0 if is_over else max(12, length // 2)
     pause = round(seconds / 3, 1) if reaction.passing_product_at else 0
     outcome = describe_outcome(reaction, most_kinds=2)
     style = {"title": f"Collision {number} of {count}", "caption": outcome}
@@ -138,9 +140,9 @@ def _show_close_up(reaction: Reaction, number: int, count: int, seconds: float) 
         outcome,
         colony=parts,
         expect=_list_claims(reaction, rewound),
-        generations=length if is_over else length + max(12, length // 2),
+        generations=length + stay,
         duration=seconds,
-        plot_range=_view_of_collision(reaction, rewound),
+        plot_range=_view_of_collision(reaction, rewound, stay),
         fade=0.3,
         style=style,
     )
@@ -217,7 +219,26 @@ def _choose_reactions(reactions: Sequence[Reaction]) -> list[Reaction]:
         return not reactions[index].is_clean, is_repeat, -reactions[index].colony.population
 
     best = sorted(range(len(reactions)), key=rank)[:_MOST_REACTIONS]
-    return [reactions[index] for index in sorted(best)]
+    return _put_steps_in_order([reactions[index] for index in sorted(best)])
+
+
+def _put_steps_in_order(reactions: list[Reaction]) -> list[Reaction]:
+    """Return reactions in their order, except that none uses an object before one has made it."""
+    waiting = list(reactions)
+    ordered: list[Reaction] = []
+
+    def add(reaction: Reaction) -> None:
+        waiting.remove(reaction)
+        still = (each for each in reaction.objects if each.species.kind != "spaceship")
+        for name in count_sightings(still, CONWAY):
+            makers = [each for each in waiting if each.leaves == {name: 1}]
+            if makers and not any(name in (each.leaves or ()) for each in ordered):
+                add(makers[0])
+        ordered.append(reaction)
+
+    while waiting:
+        add(waiting[0])
+    return ordered
 
 
 def _rewind_and_colour(
@@ -265,7 +286,7 @@ def _list_claims(reaction: Reaction, rewound: int) -> dict[str, Any]:
     return claims
 
 
-def _view_of_collision(reaction: Reaction, rewound: int) -> Any:
+def _view_of_collision(reaction: Reaction, rewound: int, stay: int = 0) -> Any:
     """Return a still view of a whole reaction, unless it is so wide that the camera must follow."""
     length = _find_length(reaction)
     seed = body_of(reaction.colony).box
@@ -273,6 +294,8 @@ def _view_of_collision(reaction: Reaction, rewound: int) -> Any:
         return "follow"
     start = _rewind(reaction, rewound).box or seed
     box = start.union(find_extent(reaction.colony, 0, length) or seed)
+    if reaction.leaves and not details_of(reaction.identity).ash.box:  # The product flies off.
+        box = box.union(body_of(evolve(reaction.colony, length + stay)).box or seed)
     return view_around(box) if box.side <= _WIDEST_STILL_VIEW else "follow"
 
 

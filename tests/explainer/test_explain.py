@@ -133,6 +133,13 @@ def test_a_film_ends_on_the_point_of_its_pattern(name, ending):
     plan_of(film)
 
 
+@needs_corpus
+def test_a_step_of_a_synthesis_comes_after_the_one_that_it_builds_on():
+    film = lifegen.explain(CORPUS / "rle/twocisgriddleswtwotubs_synth.rle")
+    first, second = (scene["says"] for scene in film["scenes"][1:3])
+    assert first.partition(" make ")[2].rstrip(".") in second.partition(" make ")[0]
+
+
 def test_a_files_name_gives_way_to_that_of_its_wiki_page():
     page = "#C http://conwaylife.com/wiki/Two_by-two"
     film = lifegen.explain(write("a.rle", f"#N twobytwo.rle\n#O Unknown\n{page}\n2o$2o!"))
