@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from lifegen.base.units import divide_rounding_up
 from lifegen.config.schema.style import Style
-from lifegen.plan.annotations.model import Overlay, PlannedLabel
+from lifegen.plan.annotations.model import Overlay, PlannedLabel, Slot
 from lifegen.plan.model import Panel, Plan, Scene
 from lifegen.plan.timing.timeline import NO_HOLD
 
@@ -59,7 +59,7 @@ def make_excerpt(plan: Plan, frames: range) -> Plan:
         scenes.append(_trim_scene(scene, range(first if index == first_index else 0, stop)))
     if scenes[0].fade and first_index:  # It fades from the last frame of the scene before.
         before = plan.scenes[first_index - 1]
-        scenes.insert(0, _trim_ending(before))
+        scenes.insert(0, _trim_scene(before, range(before.frames)[-1:], is_ending=True))
         first += before.frames
     step = plan.played.step
     return Plan(
@@ -75,14 +75,17 @@ def make_excerpt(plan: Plan, frames: range) -> Plan:
     )
 
 
-def _trim_scene(scene: Scene, frames: range) -> Scene:
-    """Return a scene without the words, the labels and the fade that these of its frames lack."""
+def _trim_scene(scene: Scene, frames: range, is_ending: bool = False) -> Scene:
+    """Return a scene without the words, the labels and the fade that these of its frames lack.
 
-    def keep_shown(items: Iterable[_Item]) -> tuple[_Item, ...]:
-        return tuple(item for item in items if _overlap(item.span.frames, frames))
+    With `is_ending`, they are just its last frame, as the next scene fades from it.
+    """
+
+    def keep_needed(items: Iterable[_Item]) -> tuple[_Item, ...]:
+        return tuple(item for item in items if _is_needed(item, frames, is_ending))
 
     panels = (
-        replace(panel, labels=keep_shown(panel.labels), overlays=keep_shown(panel.overlays))
+        replace(panel, labels=keep_needed(panel.labels), overlays=keep_needed(panel.overlays))
         for panel in scene.panels
     )
     return replace(
@@ -90,24 +93,18 @@ def _trim_scene(scene: Scene, frames: range) -> Scene:
         name=None,
         style=_without_words(scene.style),
         panels=tuple(_trim_panel(panel, frames) for panel in panels),
-        overlays=keep_shown(scene.overlays),
-        fade=scene.fade if frames.start < scene.fade else 0,
+        overlays=keep_needed(scene.overlays),
+        fade=scene.fade if frames.start < scene.fade and not is_ending else 0,
     )
 
 
-def _trim_ending(scene: Scene) -> Scene:
-    """Return what a cross-fade needs of the scene before it. What fades out there is not drawn."""
-    last = scene.frames - 1
-
-    def keep_steady(items: Iterable[_Item]) -> tuple[_Item, ...]:
-        return tuple(item for item in items if item.span.opacity_at(last) == 1)
-
-    panels = (
-        replace(panel, labels=keep_steady(panel.labels), overlays=keep_steady(panel.overlays))
-        for panel in scene.panels
-    )
-    steady = replace(scene, panels=tuple(panels), overlays=keep_steady(scene.overlays), fade=0)
-    return _trim_scene(steady, range(last, last + 1))
+def _is_needed(item: PlannedLabel | Overlay, frames: range, is_ending: bool) -> bool:
+    """Return whether an item decides any pixel. In an ending, what fades out is not drawn."""
+    if isinstance(item, Overlay) and item.slot in (Slot.COLUMN_TITLE, Slot.ROW_TITLE):
+        return True  # They share a size, so even one that is not drawn may shrink the others.
+    shown = item.span.frames
+    is_due = max(shown.start, frames.start) < min(shown.stop, frames.stop)
+    return is_due and (not is_ending or item.span.opacity_at(frames[-1]) == 1)
 
 
 def _trim_panel(panel: Panel, frames: range) -> Panel:
@@ -123,10 +120,6 @@ def _trim_panel(panel: Panel, frames: range) -> Panel:
 def _without_words(style: Style) -> Style:
     """Return a style without the keys that the planner has turned into overlays and labels."""
     return style.model_copy(update={"title": None, "caption": None, "labels": ()})
-
-
-def _overlap(first: range, second: range) -> bool:
-    return max(first.start, second.start) < min(first.stop, second.stop)
 
 
 def add_checkpoints(excerpt: Plan) -> Plan:

@@ -204,6 +204,18 @@ def test_each_segment_alone_has_the_pixels_of_the_whole_film(seed):
             assert np.array_equal(alone.render(number).pixels, whole.render(frame).pixels), frame
 
 
+def test_a_title_that_has_faded_out_still_sizes_the_one_that_stays():
+    def scene(title):
+        layout = {"column_titles": ["Kept", title]}
+        return {"colony": "glider", "panels": {"start": [0, 1]}, "duration": 1, "layout": layout}
+
+    scenes = [scene(2 * "Incomprehensibilities"), scene("New") | {"fade": 0.4}]
+    plan = can_plan({"style": {"text_fade": 0.2}, "output": {"size": [320, 180]}, "scenes": scenes})
+    _, run = cutting.cut_into_segments(plan)
+    alone = FrameRenderer(cutting.make_excerpt(plan, run))
+    assert np.array_equal(alone.render(0).pixels, FrameRenderer(plan).render(run[0]).pixels)
+
+
 # Each edit, and how many of the film's four segments it leaves as they were.
 EDITS = {
     "a caption": (lambda _, s: s[1]["style"].update(caption="Too"), 3),
