@@ -85,7 +85,7 @@ scenes:
 """
 
 
-def make_starter_config(colony: Any, is_film: bool = False) -> str:
+def make_starter_config(colony: Any, is_film: bool) -> str:
     """Return the text of a commented config that shows this colony, for a new user to edit."""
     colony_yaml = dump_yaml({"colony": colony})
     if is_film:

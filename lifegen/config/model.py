@@ -1,6 +1,6 @@
 """Defines `Config`, the model of a whole config, which `lifegen.load_config` returns."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -26,7 +26,7 @@ class Origin:
     is_file: bool  # a YAML file, as opposed to a pattern, a name or Python objects
     tree: LocatedDict  # its keys as typed, after `extends` and overrides
     context: ValidationContext
-    fields: dict[str, str] = field(default_factory=dict)  # if it is a variant, its values as typed
+    fields: dict[str, str]  # if it is a variant, its values as typed
     as_typed: LocatedDict | None = None  # its keys with `vary`, which `tree` has had applied
 
     @property

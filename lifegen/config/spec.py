@@ -52,8 +52,8 @@ class PanelSpec:
 class Narration:
     """Holds what is spoken in one scene."""
 
-    voice: Sound | None = None
-    says: str | tuple[Cue, ...] | None = None  # Cues are timed from the start of the scene.
+    voice: Sound | None
+    says: str | tuple[Cue, ...] | None  # Cues are timed from the start of the scene.
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,11 @@ class SceneSpec:
     timing: SceneTiming
     narration: Narration
     place_of: Places = field(compare=False)
-    panels: tuple[PanelSpec, ...] = ()  # A card has none.
-    card: str = ""
-    subtitle: str = ""  # under the card's text
-    arrangement: Arrangement = field(default_factory=Arrangement.model_construct)
-    is_grid: bool = False  # whether it lists `panels`, and so has a title above them and gaps
+    panels: tuple[PanelSpec, ...]  # A card has none.
+    card: str
+    subtitle: str  # under the card's text
+    arrangement: Arrangement
+    is_grid: bool  # whether it lists `panels`, and so has a title above them and gaps
     is_continued: bool = False  # whether the next scene begins with the next generation
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from lifegen.base import limits
 from lifegen.base.errors import (
     InputError,
     Place,
@@ -152,15 +153,13 @@ def _make_safe_name(value: str) -> str:
 
 def _make_dark_twins(config: Config, targets: list[Target]) -> list[Target]:
     """Return the dark twin of each target, and refuse one that would replace another output."""
-    origin = config.origin
     pictures = [target for target in targets if not target.format.is_text]
     twins = [target.with_ending("dark")._replace(is_dark=True) for target in pictures]
     taken = {target.path.absolute() for target in targets}
     for target, twin in zip(pictures, twins, strict=True):
         if twin.path.absolute() in taken:
             message = f"{twin.path} is both an output and the dark twin of {target.path}"
-            with error_location(origin.source):
-                raise InputError(Problem(message, origin.place_of("output", "dark")))
+            raise InputError(Problem(message, config.origin.place_of("output", "dark")))
     return twins
 
 
@@ -224,7 +223,15 @@ def _check_transparency(config: Config, targets: list[Target]) -> None:
 
 
 def check_length(config: Config, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
-    """Refuse a video that `hold` and `loop` would make too long."""
-    place = config.origin.place_of("output", "hold" if config.output.hold else "loop")
-    with errors_at(place):
-        config.output.check_length(frames, fps, targets)
+    """Refuse a video that `hold` and `loop` would make too long.
+
+    A video has no way to hold a frame or to loop, but to store every frame again.
+    """
+    output = config.output
+    total = (frames + round(sum(output.hold or ()) * fps)) * max(1, output.plays)
+    if total > limits.VIDEO_FRAMES and any(target.format.is_video for target in targets):
+        with errors_at(config.origin.place_of("output", "hold" if output.hold else "loop")):
+            raise InputError(
+                f"with `hold` and `loop`, the video would have {total:,} frames; "
+                f"the limit is {limits.VIDEO_FRAMES:,}"
+            )

@@ -168,7 +168,7 @@ class _TreeBuilder:
         """Return the error for a mistake that ends the parsing, with the problems found so far."""
         return InputError(*self.problems, Problem(message, self._place_of(event)))
 
-    def _read_value(self, event: Any, depth: int, key: str = "") -> Any:
+    def _read_value(self, event: Any, depth: int, key: str) -> Any:
         """Read the whole value that begins with this event, and that is under this key."""
         if isinstance(event, yaml.AliasEvent):
             return self._read_alias(event, depth)

@@ -1,1 +1,1 @@
-"""Reads what a config names: patterns, boards, rules, fonts, formulas, sound and subtitles."""
+"""Reads what a config names: patterns, boards, series, rules, fonts, formulas and sound."""

@@ -126,11 +126,6 @@ def all_give_cells(panel_trees: Sequence[LocatedDict]) -> bool:
     return bool(panel_trees) and all(map(gives_cells, panel_trees))
 
 
-def copy_cells(settings: Settings, scene: Scene) -> Scene:
-    """Return a scene or a panel with the `colony` or the `boards` of the settings above it."""
-    return scene.model_copy(update={"boards": settings.boards, "parts": settings.parts})
-
-
 def expand_varied_panels(tree: LocatedDict, axes: Sequence[Axis]) -> LocatedDict | None:
     """Return a config with a list in place of each `panels: vary`, or None if it has none."""
     scenes = tree["scenes"] if values.is_list(tree.get("scenes")) else []

@@ -27,7 +27,6 @@ from lifegen.config.assets.series import Series, merge_series
 from lifegen.config.fields import CAPTION_FIELDS, fill_fields
 from lifegen.config.load.panels import (
     all_give_cells,
-    copy_cells,
     fit_columns_to_titles,
     gives_cells,
     list_panel_trees,
@@ -116,11 +115,9 @@ class SceneReader:
         self._label = label
         self._has_shown_cells = False  # in any scene so far
         self._carried_keys = LocatedDict()  # what the last scene with cells hands on
-        # the fields that a caption may have, going by the series so far
-        self._fields = {
-            *CAPTION_FIELDS,
-            *(each.name for each in (top_level.series if top_level else ())),
-        }
+        self._fields = set(CAPTION_FIELDS)  # that a caption may have, going by the series so far
+        if top_level:
+            self._fields.update(series.name for series in top_level.series)
 
     def read_scenes(self, top_builder: ColonyBuilder | None) -> list[ReadScene]:
         """Return the scenes that could be read, and add all mistakes to the reader's problems."""
@@ -193,8 +190,8 @@ class SceneReader:
             self._check_colony_is_given(own_tree, panel_trees)
 
         keys: Scene = validate_as(Scene, self._reader.apply_theme(tree), self._reader.context)
-        if needs_top_colony and self._top_level:
-            keys = copy_cells(self._top_level, keys)
+        if needs_top_colony and (top := self._top_level):
+            keys = keys.model_copy(update={"boards": top.boards, "parts": top.parts})
         builder = make_builder(keys, tree, self._label) if begins_colony else None
         return self._resolve(keys, tree, builder, panel_trees)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
@@ -234,16 +234,3 @@ class Output(Section):
         """Return whether `max_size` holds for a format. If none is asked for, it holds for all."""
         asked = [target.format.suffix for target in self.targets("any")]
         return suffix in asked or not (self.path or self.format)
-
-    def check_length(self, frames: int, fps: Fraction, targets: Iterable[Target]) -> None:
-        """Refuse a video that `hold` and `loop` would make too long.
-
-        A video has no way to hold a frame or to loop, but to store every frame again.
-        """
-        held_frames = round(sum(self.hold or ()) * fps)
-        total = (frames + held_frames) * max(1, self.plays)
-        if total > limits.VIDEO_FRAMES and any(target.format.is_video for target in targets):
-            raise InputError(
-                f"with `hold` and `loop`, the video would have {total:,} frames; "
-                f"the limit is {limits.VIDEO_FRAMES:,}"
-            )
