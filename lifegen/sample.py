@@ -46,14 +46,14 @@ class Raster:
     view: View
     window: Window
     counts: Counts  # the live cells in the block
-    ages: Ages | None = None  # the generations since it last changed
-    states: States | None = None  # its commonest state, if there are more than two
-    values: Values | None = None  # its mean value, if the cells have values in place of states
-    part_colours: States | None = None  # its commonest index into the source's `part_colours`
-    history: States | None = None  # its commonest LifeHistory state
-    periods: States | None = None  # its commonest state in the panel's `period_tints`
-    neighbours: NDArray[np.int32] | None = None  # for `style.numbers`
-    objects: Sequence[Sighting] = ()  # for `style.names`
+    ages: Ages | None  # the generations since it last changed
+    states: States | None  # its commonest state, if there are more than two
+    values: Values | None  # its mean value, if the cells have values in place of states
+    part_colours: States | None  # its commonest index into the source's `part_colours`
+    history: States | None  # its commonest LifeHistory state
+    periods: States | None  # its commonest state in the panel's `period_tints`
+    neighbours: NDArray[np.int32] | None  # for `style.numbers`
+    objects: Sequence[Sighting]  # for `style.names`
     next: "Raster | None" = None  # the same view a generation later
     tween: float = 0.0  # how far the cells have turned into those of `next`, from 0 to 1
     annotations: Annotations = _NO_ANNOTATIONS

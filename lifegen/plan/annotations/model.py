@@ -114,7 +114,7 @@ class Overlay:
         """Return how one of its frames shows it."""
         span = self.span
         opacity, dimming = span.opacity_at(frame), span.dimming_at(frame)
-        return ShownOverlay(self.slot, self.content, opacity, dimming, position=self.position)
+        return ShownOverlay(self.slot, self.content, self.position, opacity, dimming)
 
     @property
     def dim(self) -> float:
@@ -172,10 +172,10 @@ class ShownOverlay(NamedTuple):
 
     slot: Slot
     content: str | Card  # with a caption's fields filled in
-    opacity: float = 1.0
-    dimming: float = 1.0  # the share of its scrim's full strength
+    position: int
+    opacity: float
+    dimming: float  # the share of its scrim's full strength
     longest: str = ""  # the longest that a caption gets, which sets the size of its letters
-    position: int = 0
 
 
 class ShownLabel(NamedTuple):

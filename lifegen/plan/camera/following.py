@@ -44,7 +44,7 @@ _MOST_WIDENINGS = 12
 _WIDENING_DIVISOR = 16  # Each widening adds this part of a box's side all round.
 _SPARE_CELLS = 1
 _OUTWARD = np.array([-1, 1, -1, 1])  # the direction of x0, x1, y0 and y1 from a box's middle
-Series = NDArray[np.float64]  # Its first axis is time.
+_Samples = NDArray[np.float64]  # Its first axis is time.
 
 # For the smooth path, in seconds:
 _LONGEST_LULL = 1.6  # The camera does not move in on a colony that is soon as large again.
@@ -116,8 +116,7 @@ def _choose_shot_starts(boxes: dict[int, Box], fps: float, focus: Rect) -> list[
 
     `focus` is the part of the plot that no text covers.
     """
-    x, _, y, _ = boxes[0]  # Far from the origin, floats would lose whole cells.
-    edges = np.array([box.moved(-x, -y) for box in boxes.values()], float)
+    edges = _edges_of(boxes)
     times = np.array(list(boxes)) / fps
     weights = np.gradient(times)  # the seconds that each sample stands for
     weights[[0, -1]] = _WEIGHT_OF_FIRST_FRAME, _WEIGHT_OF_LAST_FRAME
@@ -138,16 +137,16 @@ def _choose_shot_starts(boxes: dict[int, Box], fps: float, focus: Rect) -> list[
     return best[-1][1]
 
 
-def _join_from_each(edges: NDArray[np.float64]) -> NDArray[np.float64]:
+def _join_from_each(edges: _Samples) -> _Samples:
     """Return, for each row of x0, x1, y0 and y1, the box around that row and all the later ones."""
-    joined: NDArray[np.float64] = np.maximum.accumulate((edges * _OUTWARD)[::-1])[::-1] * _OUTWARD
+    joined: _Samples = np.maximum.accumulate((edges * _OUTWARD)[::-1])[::-1] * _OUTWARD
     return joined
 
 
-def _measure_spans(edges: NDArray[np.float64], focus: Rect) -> NDArray[np.float64]:
+def _measure_spans(edges: _Samples, focus: Rect) -> _Samples:
     """Return the base 2 logarithm of the cells to a pixel that each box needs."""
     sizes = edges[:, 1::2] - edges[:, ::2] + FEWEST_CELLS  # No view is closer than that.
-    spans: NDArray[np.float64] = np.log2((sizes / [focus.width, focus.height]).max(axis=1))
+    spans: _Samples = np.log2((sizes / [focus.width, focus.height]).max(axis=1))
     return spans
 
 
@@ -220,7 +219,7 @@ def follow_gently(timeline: Timeline, boxes: dict[int, Box], layout: Layout) -> 
         for seconds in (_LONGEST_LULL / 2, _PAN_RADIUS, _ZOOM_RADIUS)
     )
     outward = _OUTWARD.reshape(2, 2)
-    edges = _fill_dips(_edges_of(boxes) * outward, lull) * outward
+    edges = _fill_dips(_edges_of(boxes).reshape(-1, 2, 2) * outward, lull) * outward
     centres = np.stack([_smooth(axis, pan, "odd") for axis in edges.mean(axis=2).T], axis=1)
     focus = layout.focus
     needed = _fill_dips(_zoom_to_hold(edges, centres, focus), lull)
@@ -234,40 +233,40 @@ def follow_gently(timeline: Timeline, boxes: dict[int, Box], layout: Layout) -> 
     return Camera(timeline, dict(zip(boxes, path, strict=True)))
 
 
-def _edges_of(boxes: dict[int, Box]) -> Series:
-    """Return the boxes' edges by frame, axis and end, counted from the first box's corner."""
+def _edges_of(boxes: dict[int, Box]) -> _Samples:
+    """Return a row of x0, x1, y0 and y1 for each box, counted from the first box's corner."""
     # Far from the origin, floats would lose whole cells.
     x, _, y, _ = boxes[0]
-    return np.array([box.moved(-x, -y) for box in boxes.values()], float).reshape(-1, 2, 2)
+    return np.array([box.moved(-x, -y) for box in boxes.values()], float)
 
 
-def _zoom_to_hold(edges: Series, centres: Series, plot: Rect) -> Series:
+def _zoom_to_hold(edges: _Samples, centres: _Samples, plot: Rect) -> _Samples:
     """Return the least zoom at which a view with each centre holds its box, with a margin."""
     cells_needed = 2 * _MARGIN * np.abs(edges - centres[:, :, None]).max(axis=2) + 2
     cells_per_pixel = (cells_needed / [plot.width, plot.height]).max(axis=1)
     closest = 2 * FEWEST_CELLS / max(plot.width, plot.height)
-    zooms: Series = np.log(np.maximum(cells_per_pixel, closest))
+    zooms: _Samples = np.log(np.maximum(cells_per_pixel, closest))
     return zooms
 
 
-def _fill_dips(track: Series, radius: int) -> Series:
+def _fill_dips(track: _Samples, radius: int) -> _Samples:
     """Level the dips in a track that are under two radii long. A steady rise or fall is kept."""
     padding = [(2 * radius, 2 * radius)] + (track.ndim - 1) * [(0, 0)]
     window = 2 * radius + 1
     peaks = sliding_window_view(np.pad(track, padding, "edge"), window, axis=0).max(axis=-1)
-    filled: Series = sliding_window_view(peaks, window, axis=0).min(axis=-1)
+    filled: _Samples = sliding_window_view(peaks, window, axis=0).min(axis=-1)
     return filled
 
 
-def _limit_speed(zooms: Series, times: Series) -> Series:
+def _limit_speed(zooms: _Samples, times: _Samples) -> _Samples:
     """Return the least zooms, no less than these, that never change too fast."""
     ahead = times - times[:, None]
     slack = np.maximum(_FASTEST_ZOOM_OUT * ahead, -_FASTEST_ZOOM_IN * ahead)
-    limited: Series = (zooms - slack).max(axis=1)
+    limited: _Samples = (zooms - slack).max(axis=1)
     return limited
 
 
-def _smooth_from_above(zooms: Series, radius: int) -> Series:
+def _smooth_from_above(zooms: _Samples, radius: int) -> _Samples:
     """Smooth zooms without ever making a view narrower than it was."""
     smoothed = _smooth(zooms, radius, "even")
     shortfall = np.pad((zooms - smoothed).clip(min=0), 2 * radius, "edge")
@@ -276,7 +275,7 @@ def _smooth_from_above(zooms: Series, radius: int) -> Series:
     )
 
 
-def _smooth(track: Series, radius: int, mirror: Literal["even", "odd"]) -> Series:
+def _smooth(track: _Samples, radius: int, mirror: Literal["even", "odd"]) -> _Samples:
     """Return a weighted mean over two radii each way, mirroring the track at its ends.
 
     An odd mirror keeps a steady drift steady.

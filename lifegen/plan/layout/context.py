@@ -181,11 +181,8 @@ def _group_into_sequences(scenes: Sequence[SceneSpec]) -> list[list[SceneSpec]]:
     sequences: list[list[SceneSpec]] = []
     for scene in scenes:
         last = sequences[-1][-1] if sequences else None
-        has_same_panels = last and (last.is_grid, len(last.panels)) == (
-            scene.is_grid,
-            len(scene.panels),
-        )
-        if scene.timing.carries_on and has_same_panels:
+        is_alike = last and last.is_grid == scene.is_grid and len(last.panels) == len(scene.panels)
+        if scene.timing.carries_on and is_alike:
             sequences[-1].append(scene)
         else:
             sequences.append([scene])

@@ -115,9 +115,8 @@ class _ListedStateSnapshot(_StateSnapshot):
 
     @property
     def population(self) -> int:
-        return int(
-            np.count_nonzero(np.nan_to_num(self._given))
-        )  # A 0 does not count, even if it is drawn.
+        # A 0 does not count, even if it is drawn.
+        return int(np.count_nonzero(np.nan_to_num(self._given)))
 
     def neighbour_counts(self, box: Box) -> NDArray[np.int32]:
         return _StateSnapshot(self._given > 0, 2, self._given_rule).neighbour_counts(box)

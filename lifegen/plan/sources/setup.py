@@ -57,7 +57,7 @@ def set_up_source(spec: PanelSpec, previous: Panel | None) -> SourceSetup:
 
 
 def make_source_of(cells: object, style: Style, states: tuple[int, ...]) -> FrameSource:
-    """Return the source of a colony, or of a copy of one board, for the artist's `set_data`.
+    """Return the source of a colony, or of a copy of one board.
 
     If the style has `limits`, even a board that happens to be all 0 and 1 holds values. `states`
     are those that earlier boards had, which keep their colours.
