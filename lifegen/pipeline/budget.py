@@ -13,7 +13,7 @@ from lifegen.base.errors import RenderError
 from lifegen.base.units import format_bytes
 from lifegen.base.writing import reporting_write_errors
 from lifegen.encode.sound import measure_sound_size
-from lifegen.pipeline.recording import DraftFile
+from lifegen.pipeline.recording import DraftFile, QualityReduction
 from lifegen.plan.model import Plan
 
 # Steps in a gradient, from a background to a colour.
@@ -40,16 +40,6 @@ _ENLARGING_EXPONENT = 0.7
 _AIM = 0.95  # what a try aims at, as the estimates are rough
 _ENLARGE_BELOW = 0.8
 _SOUND_SHARE = 0.5  # what the sound keeps while the picture can still shrink
-
-
-class QualityReduction(NamedTuple):
-    """Holds all that has been given up to make a file smaller. By default that is nothing."""
-
-    gradient_steps: int | None = None  # the most shades to keep in a gradient, in an image
-    crf_offset: int = 0  # added to a video's constant rate factor (CRF), which lowers its bitrate
-    scale: float = 1.0  # of the picture's width and height
-    stride: int = 1  # One frame in this many is kept.
-    sound_kbps: int | None = None
 
 
 class FittedPlan(NamedTuple):

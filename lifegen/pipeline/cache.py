@@ -1,8 +1,8 @@
 """Keeps finished segments of video in the user's cache folder, for later renders to use again.
 
-Each is a ZIP file, whose checksums show any damage. It is written whole or not at all, and is
-copied out before it is used. So renders can share the cache without locks, and whatever goes wrong
-here means only that a segment is drawn again.
+Each is a ZIP file of the video and of the scenes in which it shows live cells. Its checksums show
+any damage. It is written whole or not at all, and is copied out before it is used. So renders can
+share the cache without locks, and whatever goes wrong here means only that a segment is drawn anew.
 """
 
 import json
@@ -16,6 +16,7 @@ from lifegen.base.errors import RenderError, error_location
 from lifegen.base.files import find_cache_folder
 from lifegen.base.units import parse_bytes
 from lifegen.base.writing import reserve_draft
+from lifegen.pipeline.takes import ScenesWithCells
 
 _USUAL_SIZE = "5GB"
 _MOST_SEGMENTS = 5000  # All of them are listed whenever one is added.
@@ -25,7 +26,7 @@ _FACTS = "facts.json"
 
 
 class SegmentCache:
-    """Stores segments by key, each with a list of numbers, and drops the least recently used."""
+    """Stores segments by key, and drops the least recently used."""
 
     def __init__(self) -> None:
         self._folder = find_cache_folder() / "segments"
@@ -33,22 +34,22 @@ class SegmentCache:
         with error_location("LIFEGEN_CACHE_SIZE"):
             self._size = 0 if size == "0" else parse_bytes(size)
 
-    def restore(self, key: str, path: Path) -> list[int] | None:
-        """Copy a segment to a path and return its numbers, or return None if there is none."""
+    def restore(self, key: str, path: Path) -> ScenesWithCells | None:
+        """Copy a segment to a path and return its scenes, or return None if there is none."""
         entry = self._folder / f"{key}.zip"
         try:
             if not (self._size and entry.is_file()):
                 return None
             with ZipFile(entry) as archive, archive.open(key) as video, path.open("wb") as copy:
                 shutil.copyfileobj(video, copy)
-                numbers: list[int] = json.loads(archive.read(_FACTS))
+                scenes: ScenesWithCells = json.loads(archive.read(_FACTS))
         except Exception:  # A damaged archive can raise nearly any kind.
             return None
         with suppress(OSError):
             os.utime(entry)
-        return numbers
+        return scenes
 
-    def store(self, key: str, path: Path, numbers: list[int]) -> None:
+    def store(self, key: str, path: Path, scenes: ScenesWithCells) -> None:
         """Keep a copy of a segment, if there is room for it and the cache can be written."""
         entry = self._folder / f"{key}.zip"
         with suppress(OSError, RenderError):
@@ -56,7 +57,7 @@ class SegmentCache:
                 with reserve_draft(entry) as draft:
                     with ZipFile(draft, "w", strict_timestamps=False) as archive:
                         archive.write(path, key)
-                        archive.writestr(_FACTS, json.dumps(numbers))
+                        archive.writestr(_FACTS, json.dumps(scenes))
                     draft.replace(entry)
 
     def _make_room(self, needed: int) -> bool:
@@ -70,7 +71,9 @@ class SegmentCache:
         spare = shutil.disk_usage(self._folder).free + sum(status.st_size for status, _ in entries)
         room = min(self._size, _MOST_SHARE_OF_DISK * spare)
         fits = needed <= room
-        room -= needed if fits else 0
+        if fits:
+            room -= needed
+        # The newest are kept for as long as there is room, even if the new one will not be stored.
         entries.sort(key=lambda pair: pair[0].st_mtime_ns, reverse=True)
         for count, (status, entry) in enumerate(entries, 1):
             room -= status.st_size

@@ -109,7 +109,7 @@ class Mark(NamedTuple):
     @property
     def is_outdated(self) -> bool:
         """Whether it is from a release that made fingerprints in another way."""
-        return self.fingerprint.partition(":")[0] != make_fingerprint().partition(":")[0]
+        return not self.fingerprint.startswith(_PREFIX)
 
 
 def read_mark(path: Path) -> Mark | None:

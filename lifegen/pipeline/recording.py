@@ -1,6 +1,7 @@
 """Records a plan into each of its outputs, and warns of what looked wrong in it.
 
-Each output is written as a draft: a temporary file beside it.
+Each output is written as a draft: a temporary file beside it. A video has a take for each of its
+segments, which are then joined, and any other output is one take.
 """
 
 import logging
@@ -25,9 +26,19 @@ from lifegen.pipeline.segments import (
     draw_on_workers,
     find_tools,
 )
-from lifegen.pipeline.takes import Take, count_frames, record_takes
+from lifegen.pipeline.takes import ScenesWithCells, Take, count_frames, record_takes
 from lifegen.plan.model import Plan
 from lifegen.plan.populations import iterate_population_rows
+
+
+class QualityReduction(NamedTuple):
+    """Holds all that has been given up to make a file smaller. By default that is nothing."""
+
+    gradient_steps: int | None = None  # the most shades to keep in a gradient, in an image
+    crf_offset: int = 0  # added to a video's constant rate factor (CRF), which lowers its bitrate
+    scale: float = 1.0  # of the picture's width and height
+    stride: int = 1  # One frame in this many is kept.
+    sound_kbps: int | None = None
 
 
 class DraftFile(NamedTuple):
@@ -36,10 +47,7 @@ class DraftFile(NamedTuple):
     target: Target
     path: Path
     fingerprint: str
-    # These are the fields of `budget.QualityReduction` that concern the encoder.
-    gradient_steps: int | None = None
-    crf_offset: int = 0
-    sound_kbps: int | None = None
+    reduction: QualityReduction = QualityReduction()  # Its scale and stride go into the plan.
 
 
 def record_drafts(
@@ -54,82 +62,93 @@ def record_drafts(
         Take(_choose_frames(plan, each.target), _make_encoding(each, plan, spec), each.target.path)
         for each in drafts
     ]
-    filmed = [take for take in takes if take.encoding.format.is_video]
+    whole_videos = [take for take in takes if take.encoding.format.is_video]
     others = [take for take in takes if not take.encoding.format.is_video]
     with ExitStack() as cleanup:
         videos = []
-        if filmed:
-            tools = find_tools(options, filmed[0].output)
-            folders = [cleanup.enter_context(reserve_draft(take.output)) for take in filmed]
-            videos = [Video(plan, *pair, tools) for pair in zip(filmed, folders, strict=True)]
-        segments = [segment for video in videos for segment in video.segments]
-        with_cells: set[int] = set()
-        for take, scenes in _fill_takes(plan, others, segments, progress, options):
-            first_scene, _ = plan.locate(take.frames.start)
-            with_cells.update(first_scene + scene for scene in scenes)
+        if whole_videos:
+            tools = find_tools(options, whole_videos[0].output)
+            for take in whole_videos:
+                folder = cleanup.enter_context(reserve_draft(take.output))
+                videos.append(Video(plan, take, folder, tools))
+        writer = _TakeWriter(plan, progress, options)
+        writer.write([segment for video in videos for segment in video.segments], others)
         for video in videos:
             video.join()
     return [
         *plan.warnings,
-        *_warn_of_empty_scenes(plan, takes, with_cells),
+        *_warn_of_empty_scenes(plan, takes, writer.scenes_with_cells),
         *warn_of_missing_letters(plan),
         *_warn_of_empty_subtitles(plan, drafts),
     ]
 
 
-def _fill_takes(
-    plan: Plan,
-    others: list[Take],
-    segments: list[Segment],
-    progress: Progress | None,
-    options: VideoOptions,
-) -> list[tuple[Take, list[int]]]:
-    """Write segments and other takes. Return each with the scenes in which it showed live cells.
+class _TakeWriter:
+    """Writes takes in the quickest way, and notes the scenes in which they show live cells."""
 
-    A segment comes from the cache if it can, or else from a worker. What is left is drawn here.
-    """
-    cache = SegmentCache()
-    done = []
-    missing = []
-    for segment in segments:
-        path = segment.take.encoding.path
-        scenes = cache.restore(segment.key, path) if options.reads_cache else None
-        if scenes is None:
-            missing.append(segment)
+    def __init__(self, plan: Plan, progress: Progress | None, options: VideoOptions) -> None:
+        self.scenes_with_cells: set[int] = set()
+        self._plan = plan
+        self._progress = progress
+        self._options = options
+        self._cache = SegmentCache()
+        self._frames_drawn = self._frames_to_draw = 0
+
+    def write(self, segments: list[Segment], others: list[Take]) -> None:
+        """Take each segment from the cache, or else from a worker, and draw what is left here."""
+        options = self._options
+        missing = self._restore(segments) if options.reads_cache else segments
+        missing_takes = [segment.take for segment in missing]
+        # If a GIF needs every frame drawn here in any case, workers would only draw them twice.
+        draws_all_here = any(len(take.frames) > 1 for take in others) and not options.scheduler
+        workers = 0 if draws_all_here else count_workers(self._plan, missing, options)
+        if workers:
+            self._frames_to_draw = count_frames(missing_takes) + count_frames(others)
+            self._draw_on_workers(missing, workers)
+            self._draw_here([], others)
         else:
-            done.append((segment.take, scenes))
-    if done and len(segments) > 1:
-        logging.getLogger("lifegen").info(
-            "%d of %d segments come from the cache", len(done), len(segments)
-        )
-    # If a GIF needs every frame drawn here in any case, workers would only draw them twice.
-    draws_all_here = any(len(take.frames) > 1 for take in others) and not options.scheduler
-    workers = 0 if draws_all_here else count_workers(plan, missing, options)
-    away, here = (missing, []) if workers else ([], missing)
-    takes = [segment.take for segment in here] + others
-    total = count_frames([segment.take for segment in away]) + count_frames(takes)
-    drawn = 0
+            self._frames_to_draw = count_frames(missing_takes + others)
+            self._draw_here(missing, others)
 
-    def report(frames: int = 1) -> None:
-        nonlocal drawn
-        drawn += frames
-        if progress:
-            progress(drawn, total)
+    def _restore(self, segments: list[Segment]) -> list[Segment]:
+        """Copy segments out of the cache, and return those that it lacks."""
+        missing = []
+        for segment in segments:
+            scenes = self._cache.restore(segment.key, segment.path)
+            if scenes is None:
+                missing.append(segment)
+            else:
+                self._note_scenes(segment.take, scenes)
+        if (restored := len(segments) - len(missing)) and len(segments) > 1:
+            log = logging.getLogger("lifegen")
+            log.info("%d of %d segments come from the cache", restored, len(segments))
+        return missing
 
-    if away:
-        report(0)
-        with closing(draw_on_workers(away, workers, options.scheduler)) as finished:
+    def _draw_on_workers(self, segments: list[Segment], workers: int) -> None:
+        self._report_frames(0)  # The first segment may be a long time coming.
+        with closing(draw_on_workers(segments, workers, self._options.scheduler)) as finished:
             for group, scenes in finished:
                 for segment in group:
-                    cache.store(segment.key, segment.take.encoding.path, scenes)
-                    done.append((segment.take, scenes))
-                report(len(group[0].take.frames))
-    with closing(record_takes(plan, takes, report)) as recorded:
-        for index, scenes in recorded:
-            if index < len(here):
-                cache.store(here[index].key, takes[index].encoding.path, scenes)
-            done.append((takes[index], scenes))
-    return done
+                    self._cache.store(segment.key, segment.path, scenes)
+                    self._note_scenes(segment.take, scenes)
+                self._report_frames(len(group[0].take.frames))
+
+    def _draw_here(self, segments: list[Segment], others: list[Take]) -> None:
+        takes = [segment.take for segment in segments] + others
+        with closing(record_takes(self._plan, takes, self._report_frames)) as finished:
+            for index, scenes in finished:
+                if index < len(segments):
+                    self._cache.store(segments[index].key, segments[index].path, scenes)
+                self._note_scenes(takes[index], scenes)
+
+    def _note_scenes(self, take: Take, scenes: ScenesWithCells) -> None:
+        first_scene, _ = self._plan.locate(take.frames.start)
+        self.scenes_with_cells.update(first_scene + scene for scene in scenes)
+
+    def _report_frames(self, count: int = 1) -> None:
+        self._frames_drawn += count
+        if self._progress:
+            self._progress(self._frames_drawn, self._frames_to_draw)
 
 
 def _choose_frames(plan: Plan, target: Target) -> range:
@@ -165,9 +184,9 @@ def _make_encoding(draft: DraftFile, plan: Plan, spec: FilmSpec) -> Encoding:
         cues=plan.cues if has_own_cues else (),
         population_rows=iterate_population_rows(plan),
         dpi=plan.dpi,
-        gradient_steps=draft.gradient_steps,
-        crf_offset=draft.crf_offset,
-        sound_kbps=draft.sound_kbps,
+        gradient_steps=draft.reduction.gradient_steps,
+        crf_offset=draft.reduction.crf_offset,
+        sound_kbps=draft.reduction.sound_kbps,
     )
 
 

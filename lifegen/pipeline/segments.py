@@ -28,7 +28,7 @@ from lifegen.encode.encoder import Encoding
 from lifegen.encode.muxing import check_sound, join_segments
 from lifegen.encode.timing import VideoTiming
 from lifegen.pipeline.fingerprint import hash_value
-from lifegen.pipeline.takes import Take, record_takes
+from lifegen.pipeline.takes import ScenesWithCells, Take, record_takes
 from lifegen.plan.model import Plan
 from lifegen.plan.segments import add_checkpoints, cut_into_segments, make_excerpt
 from lifegen.workers.pool import Allowance, Pool, TaskFailure
@@ -74,7 +74,12 @@ class Segment:
     take: Take  # Its frames are those of the whole plan.
     excerpt: Plan
     tools: Tools
-    fonts: list[object]
+    fonts: list[object]  # values that identify the installed fonts which draw its text
+
+    @property
+    def path(self) -> Path:
+        """The temporary file that it is written to."""
+        return self.take.encoding.path
 
     @cached_property
     def key(self) -> str:
@@ -86,7 +91,7 @@ class Video:
     """Holds the segments of one video. Their files go in `folder`, until `join` joins them."""
 
     def __init__(self, plan: Plan, take: Take, folder: Path, tools: Tools) -> None:
-        self._take = take
+        self._take = take  # of the whole video
         self._timing = VideoTiming(plan)
         with reporting_write_errors(take.output):
             check_sound(take.encoding)  # It is encoded last, when a failure would waste time.
@@ -142,30 +147,31 @@ def find_tools(options: VideoOptions, output: Path) -> Tools:
     return answer
 
 
-def _report_tools(_: Path) -> Tools:
+def _report_tools(_folder: Path) -> Tools:
+    """Return a worker's own versions. As a task it is given a folder, but writes no file."""
     return Tools.here()
 
 
 def count_workers(plan: Plan, segments: Sequence[Segment], options: VideoOptions) -> int:
     """Return how many workers should draw these segments, or 0 if this process is quicker alone."""
-    runs = {segment.take.frames for segment in segments}
+    stretches = {segment.take.frames for segment in segments}  # Formats share each one.
     if options.scheduler:
-        return min(1, len(runs))  # The cluster has its own.
-    if len(runs) < 2 or not all(panel.source.is_portable for panel in plan.panels):
+        return min(1, len(stretches))  # The cluster has its own.
+    if len(stretches) < 2 or not all(panel.source.is_portable for panel in plan.panels):
         return 0
     pixels = plan.width * plan.height
-    seconds = sum(map(len, runs)) * (_SECONDS_FOR_A_FRAME + _SECONDS_FOR_A_PIXEL * pixels)
+    seconds = sum(map(len, stretches)) * (_SECONDS_FOR_A_FRAME + _SECONDS_FOR_A_PIXEL * pixels)
     videos = len({segment.take.output for segment in segments})
     cells = max((panel.source.seed.population for panel in plan.panels), default=0)
     memory = _WORKER_BYTES + _BYTES_FOR_A_PIXEL * pixels * videos + _BYTES_FOR_A_CELL * cells
     most = options.jobs or choose_worker_count(memory)
-    workers = min(most, len(runs), int(seconds / _LEAST_SECONDS_FOR_A_WORKER))
+    workers = min(most, len(stretches), int(seconds / _LEAST_SECONDS_FOR_A_WORKER))
     return workers if workers > 1 else 0
 
 
 def draw_on_workers(
     segments: Sequence[Segment], workers: int, scheduler: str | None
-) -> Generator[tuple[list[Segment], list[int]], None, None]:
+) -> Generator[tuple[list[Segment], ScenesWithCells], None, None]:
     """Have workers draw segments. Those with the same frames, in several formats, go together.
 
     As each such group ends, yield it with the scenes in which it showed live cells.
@@ -173,13 +179,13 @@ def draw_on_workers(
     in_order = sorted(segments, key=lambda segment: segment.take.frames.start)
     groups = [list(group) for _, group in groupby(in_order, lambda segment: segment.take.frames)]
 
-    def make_tasks() -> Iterator["partial[list[int] | TaskFailure]"]:
+    def make_tasks() -> Iterator["partial[ScenesWithCells | TaskFailure]"]:
         # This process runs each colony once, just ahead of the workers.
         for group in groups:
             first = replace(group[0], excerpt=add_checkpoints(group[0].excerpt))
             yield partial(_draw_segment, first, [segment.take for segment in group])
 
-    beside_the_video = segments[0].take.encoding.path.parent  # A temporary folder may be small.
+    beside_the_video = segments[0].path.parent  # A temporary folder may be small.
     with (
         Pool(workers, _NO_LIMITS, scheduler, beside_the_video) as pool,
         closing(pool.produce(make_tasks())) as finished,
@@ -189,15 +195,18 @@ def draw_on_workers(
                 raise RenderError(f"cannot draw {groups[index][0].take.output}: {answer}")
             for number, segment in enumerate(groups[index]):
                 with reporting_write_errors(segment.take.output):
-                    shutil.move(_path_in(folder, number), segment.take.encoding.path)
+                    shutil.move(_path_in(folder, number), segment.path)
             yield groups[index], answer
 
 
 def _path_in(folder: Path, number: int) -> Path:
+    """Return where a task's nth file goes, in the layout that `Pool.produce` asks for."""
     return folder / str(number) / "segment"
 
 
-def _draw_segment(segment: Segment, takes: list[Take], folder: Path) -> list[int] | TaskFailure:
+def _draw_segment(
+    segment: Segment, takes: list[Take], folder: Path
+) -> ScenesWithCells | TaskFailure:
     """Draw a segment's excerpt into a file for each take. This runs in a worker."""
     excerpt = segment.excerpt
     for name, found, wanted in zip(Tools._fields, Tools.here(), segment.tools, strict=True):
@@ -211,6 +220,7 @@ def _draw_segment(segment: Segment, takes: list[Take], folder: Path) -> list[int
         path.parent.mkdir(parents=True)
         own.append(Take(range(excerpt.frames), replace(take.encoding, path=path), take.output))
     try:
-        return dict(record_takes(excerpt, own))[0]
+        (_, scenes), *_ = record_takes(excerpt, own)  # Every take shows the same scenes.
     except LifegenError as error:
         return TaskFailure(str(error))
+    return scenes

@@ -23,11 +23,11 @@ from lifegen.config.schema.output import Target
 from lifegen.config.schema.settings import pace_of
 from lifegen.config.spec import FilmSpec
 from lifegen.config.targets import check_length, refuse_empty_subtitles
-from lifegen.pipeline import budget
+from lifegen.pipeline.budget import fit_to_budget
 from lifegen.pipeline.fingerprint import make_output_fingerprint
 from lifegen.pipeline.outputs import Guard, install_drafts
 from lifegen.pipeline.planning import plan_config
-from lifegen.pipeline.recording import DraftFile, record_drafts
+from lifegen.pipeline.recording import DraftFile, QualityReduction, record_drafts
 from lifegen.pipeline.result import Playback, Result
 from lifegen.pipeline.segments import VideoOptions
 from lifegen.pipeline.sound_notes import compare_sound_length, note_silent_targets
@@ -77,7 +77,7 @@ def produce_outputs(
             for draft in group:
                 notes += compare_sound_length(spec, plan, draft.target)
                 record_again = partial(_record_smaller, config, spec, draft, progress, options)
-                fitted = budget.fit_to_budget(spec.max_size, draft, plan, record_again)
+                fitted = fit_to_budget(spec.max_size, draft, plan, record_again)
                 plans[draft.target] = fitted.plan
                 notes += fitted.notes
         paths = install_drafts({draft.target: draft.path for draft in drafts}, guard)
@@ -156,14 +156,9 @@ def _record_smaller(
     draft: DraftFile,
     progress: Progress | None,
     options: VideoOptions,
-    reduction: budget.QualityReduction,
+    reduction: QualityReduction,
 ) -> Plan:
     """Write a draft again at a lower quality, and return the plan that was used."""
     plan = plan_config(config, shrink_picture(spec, reduction.scale)).with_stride(reduction.stride)
-    reduced_draft = draft._replace(
-        gradient_steps=reduction.gradient_steps,
-        crf_offset=reduction.crf_offset,
-        sound_kbps=reduction.sound_kbps,
-    )
-    record_drafts(plan, [reduced_draft], spec, progress, options)
+    record_drafts(plan, [draft._replace(reduction=reduction)], spec, progress, options)
     return plan

@@ -8,12 +8,16 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from lifegen.base.rendered import RenderedFrame
 from lifegen.base.writing import discard_draft, reporting_write_errors
-from lifegen.encode.encoder import Encoder, Encoding, start_encoder
+from lifegen.encode.encoder import Encoding, start_encoder
 from lifegen.plan.model import Plan
+
+# The scenes in which a take showed live cells, for the warning about an empty one. They count from
+# the take's first scene, so they stay true of a cached segment when other scenes come or go.
+ScenesWithCells: TypeAlias = list[int]
 
 
 class Take(NamedTuple):
@@ -31,11 +35,11 @@ def count_frames(takes: Sequence[Take]) -> int:
 
 def record_takes(
     plan: Plan, takes: Sequence[Take], on_frame: Callable[[], None] = lambda: None
-) -> Generator[tuple[int, list[int]], None, None]:
+) -> Generator[tuple[int, ScenesWithCells], None, None]:
     """Write each take. As one ends, yield its index and the scenes in which it showed live cells.
 
-    Those scenes are counted from the take's first. An encoder runs only from its first frame to its
-    last, so memory does not grow with the number of takes.
+    An encoder runs only from its take's first frame to its last, so memory does not grow with the
+    number of takes.
     """
     if any(take.frames for take in takes):
         from lifegen.draw.renderer import FrameRenderer  # A render from the cache draws nothing.
@@ -45,7 +49,7 @@ def record_takes(
     running: dict[int, _Recorder] = {}
     try:
         while waiting or running:
-            if not running:
+            if not running:  # Skip any frames that no take wants.
                 number = takes[waiting[0]].frames.start
             while waiting and takes[waiting[0]].frames.start == number:
                 index = waiting.popleft()
@@ -56,7 +60,8 @@ def record_takes(
                     recorder.add(frame)
                 on_frame()
                 number += 1
-            for index in [n for n, each in running.items() if number not in each.take.frames]:
+            ended = [index for index in running if number not in takes[index].frames]
+            for index in ended:
                 running[index].finish()
                 yield index, running.pop(index).scenes_with_cells
     finally:
@@ -69,12 +74,12 @@ class _Recorder:
 
     def __init__(self, plan: Plan, take: Take) -> None:
         self.take = take
-        self.scenes_with_cells: list[int] = []
+        self.scenes_with_cells: ScenesWithCells = []
         self._plan = plan
         self._first_scene, _ = plan.locate(take.frames.start)
         discard_draft(take.encoding.path)
         with reporting_write_errors(take.output):
-            self._encoder: Encoder = start_encoder(take.encoding)
+            self._encoder = start_encoder(take.encoding)
 
     def add(self, frame: RenderedFrame) -> None:
         with reporting_write_errors(self.take.output):

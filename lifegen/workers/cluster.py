@@ -128,11 +128,11 @@ def run_on_cluster(
 ) -> Iterator[tuple[int, Answer | TaskFailure, Path]]:
     """Run the tasks, and yield each one's index, answer and folder of files as it finishes."""
     waiting = enumerate(tasks)
-    running = dict[Any, int]()  # each task's index, by its future
+    running: dict[Any, int] = {}  # each task's index, by its future
     with _connect(address) as client:
         while True:
             room = _TASKS_PER_THREAD * _count_threads(client, address) - len(running)
-            has_taken = False
+            has_taken = False  # Tasks that cannot be sent leave none running, yet more may wait.
             for index, task in islice(waiting, max(0, room)):
                 has_taken = True
                 try:

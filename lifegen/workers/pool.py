@@ -1,7 +1,8 @@
 """Runs tasks in worker processes on this machine, and kills any that takes too much.
 
-A task is a function without arguments. It is pickled to a child's standard input, and its answer
-is pickled back on standard output.
+A `Pool` shares tasks among its `Worker`s, each of which has one child process. A task is a
+function. It is pickled to the child's standard input, and its answer is pickled back on standard
+output. `Pool.run` takes tasks without arguments, and `Pool.produce` those that write to a folder.
 
 The standard library's pools would not do: such a pool cannot stop one task, and breaks for good
 when a worker is killed. A plain subprocess can also be started from inside a Dask worker.
@@ -183,9 +184,8 @@ def _check_allowance(allowance: Allowance, seconds: float, used_bytes: int) -> s
         memory = format_bytes(allowance.memory)
         return f"it went past its memory allowance of {memory}; raise it with --memory"
     if seconds > allowance.seconds:
-        return (
-            f"it went past its time allowance of {allowance.seconds:g} s; raise it with --timeout"
-        )
+        limit = f"{allowance.seconds:g} s"
+        return f"it went past its time allowance of {limit}; raise it with --timeout"
     return None
 
 
@@ -221,7 +221,7 @@ def _run_task(task: Callable[[], Answer]) -> Answer | TaskFailure:
         return task()
     except MemoryError:
         return TaskFailure("out of memory")
-    except Exception as error:  # A fault of lifegen's own must still cost only this item.
+    except Exception as error:  # A fault of lifegen's own must still cost only this task.
         return TaskFailure(f"unexpected {type(error).__name__}", str(error))
 
 
@@ -241,7 +241,7 @@ class Pool:
     """Holds workers that last for many tasks, and a scratch folder for their files.
 
     Each running task has a thread here that waits on its worker. Leaving the `with` block stops
-    the workers and removes the folder, which is made in `parent` or else in the system's.
+    the workers and removes the folder, which is made in `parent` or else among temporary files.
     """
 
     def __init__(
