@@ -110,9 +110,8 @@ class PlottedColony(ColonyArtist, ScalarMappable):
             if type(self.norm) is not Normalize:
                 raise InputError("lifegen draws values on a linear scale, so transform the board")
             samples = self.cmap(np.linspace(0, 1, schemes.VALUE_STEPS)).tolist()
-            changes: dict[str, Any] = {
-                "colormap": tuple(to_hex(c, keep_alpha=True) for c in samples)
-            }
+            stops = tuple(to_hex(sample, keep_alpha=True) for sample in samples)
+            changes: dict[str, Any] = {"colormap": stops}
             if self.norm.scaled():
                 changes["limits"] = self.get_clim()
             self._style = self._style.model_copy(update=changes)

@@ -13,11 +13,7 @@ from lifegen.base.geometry import Box
 from lifegen.base.rendered import RGBA
 from lifegen.config.schema.style import GridLines
 from lifegen.draw.canvas.painter import Changes, Painter
-from lifegen.draw.canvas.paths import (
-    Floats,
-    make_lines,
-    make_rectangles,
-)
+from lifegen.draw.canvas.paths import Floats, make_lines, make_rectangles
 from lifegen.draw.canvas.surface import Surface
 from lifegen.draw.cells.transform import BoxOutline, make_transform
 from lifegen.draw.colours import scale_opacity
@@ -293,8 +289,8 @@ def list_tick_values(
     """
     # Half a pixel of slack keeps the tick at the far limit, whichever way the box was rounded.
     end = start + (length + Fraction(1, 2)) / scale
-    values = (n * step for n in range(math.ceil(start / step), math.floor(end / step) + 1))
-    return [(value, float((value - start) * scale)) for value in values]
+    values = list_multiples(Fraction(step), start, end)
+    return [(int(value), float((value - start) * scale)) for value in values]
 
 
 def _list_coordinates(

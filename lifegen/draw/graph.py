@@ -233,14 +233,13 @@ class ChartPainter(GraphPainter):
     def paint(self, surface: Surface, raster: Raster) -> None:
         line = self.line_width
         box = self.data_box
-        x_ticks = self._list_ticks(self._first_generation, self._span, box.width, self._x_step)
         for _, offset in self._y_ticks:
             y = self._ticks.place_tick(box.y + offset, box.top + line)
             surface.fill(make_rectangles(box.x, y, box.right, y + line), self._colours.grid)
         self._paint_curve(surface, _CHART_CURVE_WIDTH)
         spines = make_rectangles(box.x - line, box.y - line, [box.x, box.right], [box.top, box.y])
         surface.fill(spines, self._colours.text)
-        self._ticks.paint_x_axis(surface, box, x_ticks)
+        self._ticks.paint_x_axis(surface, box, self._list_x_ticks())
         self._ticks.paint_y_axis(surface, box, self._y_ticks)
         for title in self._outline_titles():
             surface.fill(title, self._colours.text)
@@ -256,9 +255,9 @@ class ChartPainter(GraphPainter):
         upright = Affine2D().rotate_deg(90).translate(x, box.y + box.height / 2)
         yield make_path(upright.transform(np.asarray(level.vertices)), level.codes)
 
-    def _list_ticks(self, start: int, span: int, length: int, step: int) -> list[axes.Tick]:
-        """Return the ticks of an axis that covers `span` in `length` pixels."""
-        values = axes.list_tick_values(Fraction(start), Fraction(length, span), length, step)
+    def _list_x_ticks(self) -> list[axes.Tick]:
+        start, width = Fraction(self._first_generation), self.data_box.width
+        values = axes.list_tick_values(start, Fraction(width, self._span), width, self._x_step)
         # The spines lie just outside the box, and a tick at an axis's start must continue one.
         shift = self.line_width / 2
         return [axes.Tick(_format_count(value), offset - shift) for value, offset in values]

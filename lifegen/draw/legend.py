@@ -17,7 +17,7 @@ from lifegen.draw.canvas.paths import FilledPath, make_rectangles, make_rounded_
 from lifegen.draw.cells import schemes
 from lifegen.draw.colours import PaletteEntry, is_transparent, rgba, scale_opacity
 from lifegen.draw.overlays import OverlayPainter
-from lifegen.draw.typesetting import CAP_HEIGHT, TextStyle, outline_line
+from lifegen.draw.typesetting import BASELINE_DROP, CAP_HEIGHT, SHRINK_STEP, TextStyle, outline_line
 from lifegen.plan.annotations.model import Card, Slot
 from lifegen.plan.layout.metrics import LINE_HEIGHT, Rect
 from lifegen.plan.model import Panel, PeriodTints
@@ -25,7 +25,6 @@ from lifegen.plan.sources.base import StateInfo
 
 _MOST_STATES_TO_LIST = 12  # More are shown as one bar.
 _MOST_PARTS_TO_LIST = 24
-_COLOUR_BAR_STEPS = 200  # as many as a GIF keeps
 _LIFE_HISTORY_STATES = ("once alive", "marked", "marked, dead", "alive from the start", "wall")
 # In ems:
 _SWATCH = 0.75  # the side of a single colour's square
@@ -39,7 +38,6 @@ _SPACING = 1.2  # between entries
 
 _MOST_TICK_STEPS = 7
 _OUTLINE_OPACITY = 0.6
-_SHRINK_STEP = 0.95
 _ROUNDNESS = 0.2  # a swatch's corner radius over its side
 
 
@@ -60,7 +58,7 @@ def list_legend_entries(panel: Panel) -> list[LegendEntry]:
     style = panel.style
     title = [LegendEntry([], style.legend_title)] if style.legend_title else []
     if limits := panel.value_limits:
-        colours = schemes.choose_value_colours(style, _COLOUR_BAR_STEPS)
+        colours = schemes.choose_value_colours(style, schemes.VALUE_STEPS_IN_PALETTE)
         return [*title, LegendEntry(colours, "", limits=limits)]
     info = panel.source.state_info
     live = schemes.choose_live_colours(style, info)
@@ -212,7 +210,7 @@ class LegendPainter(OverlayPainter):
             needed = max(style.width_of(title), indent + _SHORTEST_COLOUR_BAR * em)
             if needed <= box.width and rows * LINE_HEIGHT * em <= box.height:
                 break
-            style = style.scaled(_SHRINK_STEP)
+            style = style.scaled(SHRINK_STEP)
         ticks, before, length, after = _fit_ticks(bar.limits, box.width - indent, style)
         width = max(indent + before + length + after, style.width_of(title))
         start = box.x + style.align * (box.width - width)
@@ -227,7 +225,7 @@ class LegendPainter(OverlayPainter):
             x = max(box.x, min(x, box.right - style.width_of(title)))
             yield FilledPath(outline_line(title, x, top + 1.4 * _GAP * em, style), self.colour)
         elif title:
-            baseline = middle - 0.45 * CAP_HEIGHT * em
+            baseline = middle - BASELINE_DROP * em
             yield FilledPath(outline_line(title, start, baseline, style), self.colour)
         low, high = bar.limits
         colours = bar.colours if low != high else bar.colours[:1]
@@ -255,14 +253,14 @@ class LegendPainter(OverlayPainter):
             is_narrow_enough = all(_measure_row(row, style) <= self.box.width for row in rows)
             if is_narrow_enough and len(rows) * LINE_HEIGHT * style.size <= self.box.height:
                 return rows, style
-            style = style.scaled(_SHRINK_STEP)
+            style = style.scaled(SHRINK_STEP)
 
     def _make_entry_shapes(
         self, entry: LegendEntry, x: float, middle: float, style: TextStyle
     ) -> Iterator[FilledPath]:
         """Yield an entry's words and colours, from `x` rightwards, centred on a height."""
         em = style.size
-        baseline = middle - 0.45 * CAP_HEIGHT * em
+        baseline = middle - BASELINE_DROP * em
         if entry.text_before:
             yield FilledPath(outline_line(entry.text_before, x, baseline, style), self.colour)
             x += style.width_of(entry.text_before) + _GAP * em

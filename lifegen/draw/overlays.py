@@ -88,8 +88,9 @@ class OverlayPainter(Painter):
         if self.slot is Slot.SUBTITLE:
             return _make_subtitle_shapes(content, self.box, self.text_style, self.colour)
         style = self._fit_style_cached(longest) if longest else self.text_style
-        lines = typesetting.outline_paragraph(content, self.box, style)
-        return [FilledPath(line, self.colour) for line in lines]
+        lines, style = typesetting.fit_text(content, self.box, style)
+        outlines = typesetting.outline_lines(lines, style, self.box)
+        return [FilledPath(outline, self.colour) for outline in outlines]
 
     def _fit_style(self, longest: str) -> TextStyle:
         """Return a style that suits the longest that a caption gets, so that it need not shrink."""

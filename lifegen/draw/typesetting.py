@@ -19,8 +19,9 @@ from lifegen.plan.layout.context import TextSample
 from lifegen.plan.layout.metrics import LINE_HEIGHT, Rect
 
 CAP_HEIGHT = 0.73  # the height of a capital letter, in ems
+BASELINE_DROP = 0.45 * CAP_HEIGHT  # from the middle of a line down to its baseline
 FLUSH_LEFT, CENTRED, FLUSH_RIGHT = 0.0, 0.5, 1.0
-_SHRINK_STEP = 0.95
+SHRINK_STEP = 0.95  # the factor by which text that does not fit is made smaller, each time
 _FIRST_PLACEHOLDER = 0x10F000  # a private-use character, to which no font gives a meaning
 
 
@@ -80,7 +81,7 @@ def fit_text(text: str, box: Rect, style: TextStyle) -> tuple[list[str], TextSty
         is_short_enough = len(lines) * LINE_HEIGHT * style.size <= box.height + 1
         if is_narrow_enough and is_short_enough:
             return lines, style
-        style = style.scaled(_SHRINK_STEP)
+        style = style.scaled(SHRINK_STEP)
 
 
 def fit_balanced_text(text: str, box: Rect, style: TextStyle) -> tuple[list[str], TextStyle]:
@@ -110,19 +111,13 @@ def outline_lines(lines: list[str], style: TextStyle, box: Rect) -> list[Path]:
     """Return the outline of each line, one below another and aligned in a box."""
     line_height = LINE_HEIGHT * style.size
     top = box.top if style.is_top_aligned else box.y + (box.height + len(lines) * line_height) / 2
-    first_baseline = top - line_height / 2 - 0.45 * CAP_HEIGHT * style.size
+    first_baseline = top - line_height / 2 - BASELINE_DROP * style.size
     paths = []
     for number, text in enumerate(lines):
         spare_width = box.width - style.width_of(text) if style.align else 0
         left = box.x + style.align * spare_width
         paths.append(outline_line(text, left, first_baseline - number * line_height, style))
     return paths
-
-
-def outline_paragraph(text: str, box: Rect, style: TextStyle) -> list[Path]:
-    """Return the outline of each line of a text, once it is wrapped and shrunk to fit in a box."""
-    lines, style = fit_text(text, box, style)
-    return outline_lines(lines, style, box)
 
 
 def centre_outline(outline: Path, x: float, y: float) -> Path:

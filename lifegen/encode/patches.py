@@ -13,6 +13,9 @@ from lifegen.encode.encoder import Encoder, Encoding, pack_pixels
 from lifegen.encode.palette import PaletteChooser
 from lifegen.encode.timing import Clock
 
+# WebP counts in milliseconds. APNG could be finer, but browsers cut its delays down to those.
+TICKS_PER_SECOND = 1000
+
 
 class Patch(NamedTuple):
     """Holds a rectangle of pixels, and its place in the picture."""
@@ -32,13 +35,13 @@ class PatchEncoder(Encoder):
 
     ALIGNMENT: ClassVar[int] = 1  # A patch's left and top are multiples of this.
 
-    def __init__(self, encoding: Encoding, clock: Clock) -> None:
+    def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
         self._palettes = PaletteChooser(encoding.gradient_steps)
         self._last_pixels = np.zeros((encoding.height, encoding.width, 4), np.uint8)
         self._pending: Patch | None = None  # None only before the first frame
         self._pending_ticks = 0  # how long it has been shown so far
-        self._clock = clock
+        self._clock = Clock(TICKS_PER_SECOND)
         self.file = encoding.path.open("wb")
 
     def add(self, frame: RenderedFrame) -> None:

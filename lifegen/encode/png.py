@@ -24,8 +24,8 @@ from PIL.PngImagePlugin import PngInfo
 from lifegen.base.rendered import Pixels, RenderedFrame
 from lifegen.encode.encoder import Encoder, Encoding
 from lifegen.encode.palette import PaletteChooser
-from lifegen.encode.patches import Patch, PatchEncoder
-from lifegen.encode.timing import Clock, split_delay
+from lifegen.encode.patches import TICKS_PER_SECOND, Patch, PatchEncoder
+from lifegen.encode.timing import split_delay
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _CHUNK_HEADER = struct.Struct(">I4s")  # the length of the data, and the chunk's type
@@ -40,8 +40,6 @@ _TRUECOLOUR_WITH_ALPHA = 6
 _DISPOSE_OP_NONE = 0  # The frame stays when the next is drawn.
 _BLEND_OP_SOURCE = 0  # The frame replaces what is under it.
 _LONGEST_DELAY = 0xFFFF  # ticks
-# A delay may be any fraction of a second, but browsers cut it down to whole milliseconds.
-_TICKS_PER_SECOND = 1000
 
 
 class PngEncoder(Encoder):
@@ -82,7 +80,7 @@ class ApngEncoder(PatchEncoder):
     """Writes an animated PNG. Its opening is written again at the end, with the count of frames."""
 
     def __init__(self, encoding: Encoding) -> None:
-        super().__init__(encoding, Clock(_TICKS_PER_SECOND))
+        super().__init__(encoding)
         self._frames_written = 0
         self._sequence_number = 0
         self.file.write(self._make_opening())
@@ -149,7 +147,7 @@ def _read_image_data(png: bytes) -> Iterator[bytes]:
 def _make_frame_control(patch: Patch, delay: int) -> bytes:
     """Return the fields of an fcTL chunk that follow its sequence number."""
     rectangle = struct.pack(">4I", *patch.size, patch.left, patch.top)
-    delay_fraction = struct.pack(">2H", delay, _TICKS_PER_SECOND)
+    delay_fraction = struct.pack(">2H", delay, TICKS_PER_SECOND)
     return rectangle + delay_fraction + bytes([_DISPOSE_OP_NONE, _BLEND_OP_SOURCE])
 
 

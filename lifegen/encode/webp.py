@@ -17,9 +17,8 @@ import imageio.v3 as imageio
 
 from lifegen.encode.encoder import Encoding
 from lifegen.encode.patches import Patch, PatchEncoder
-from lifegen.encode.timing import Clock, split_delay
+from lifegen.encode.timing import split_delay
 
-_TICKS_PER_SECOND = 1000
 _LONGEST_DURATION = 0xFFFFFF  # ticks
 _LARGEST_FILE = 2**32 - 1024  # bytes
 
@@ -52,7 +51,7 @@ class WebpEncoder(PatchEncoder):
     ALIGNMENT = 2  # ANMF stores half of a frame's left and top.
 
     def __init__(self, encoding: Encoding) -> None:
-        super().__init__(encoding, Clock(_TICKS_PER_SECOND))
+        super().__init__(encoding)
         flags = _ANIMATION_FLAG | _XMP_FLAG
         if not encoding.is_opaque:
             flags |= _ALPHA_FLAG

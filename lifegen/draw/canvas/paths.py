@@ -53,7 +53,7 @@ def make_rectangles(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) 
     return make_path(corners, np.tile(_RECTANGLE_CODES, count))
 
 
-def make_band(inner: Floats, outer: Floats, share: float = 1.0) -> Path:
+def make_band(inner: Floats, outer: Floats, share: float) -> Path:
     """Return the band between two polygons, or its first share as a pen would draw it."""
     inner_loop, outer_loop = (np.vstack([each, each[:1]]) @ _AS_COMPLEX for each in (inner, outer))
     distances = np.cumsum(np.abs(np.diff(outer_loop, prepend=outer_loop[0])))

@@ -24,7 +24,6 @@ ColourIndices = NDArray[Any]  # unsigned indices into `CellColormap.colours`
 _SHADES_FOR_TINY_CELLS = 16
 _SHADES_FOR_EDGES = 6
 _SHADES_FOR_FADES = 18
-_VALUE_COLOURS_IN_PALETTE = 200  # The rest of a GIF's 255 are left for text and labels.
 
 
 class CellColormap:
@@ -127,7 +126,7 @@ class ValueColormap(CellColormap):
     def __init__(self, style: Style, limits: tuple[float, float]) -> None:
         self._low, self._high = limits
         self.colours = [schemes.TRANSPARENT, *schemes.choose_value_colours(style)]
-        kept = schemes.choose_value_colours(style, _VALUE_COLOURS_IN_PALETTE)
+        kept = schemes.choose_value_colours(style, schemes.VALUE_STEPS_IN_PALETTE)
         self.palette_entries = [PaletteEntry(colour, 1) for colour in kept]
         self.faded_palette_entries = []
 

@@ -149,9 +149,8 @@ def _stagger(blocks: NDArray[np.generic]) -> Float32s:
     width = 2 * columns + rows
     # Rows that are written one longer than they are read each start one place further along.
     written = np.zeros((rows, width + 1), np.float32)
-    written[:, 0 : 2 * columns : 2] = written[:, 1 : 2 * columns : 2] = (
-        blocks.astype(np.float32) / 2
-    )
+    halves = blocks.astype(np.float32) / 2
+    written[:, 0 : 2 * columns : 2] = written[:, 1 : 2 * columns : 2] = halves
     return written.ravel()[: rows * width].reshape(rows, width)
 
 

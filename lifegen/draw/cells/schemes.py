@@ -32,6 +32,8 @@ from lifegen.plan.sources.base import StateInfo
 TRANSPARENT = (0.0, 0.0, 0.0, 0.0)
 
 VALUE_STEPS = 256  # as in matplotlib's colormaps
+VALUE_STEPS_IN_PALETTE = 200  # The rest of a GIF's 255 colours are left for text and labels.
+
 _AGE_STEPS = 12
 _TRAIL_STEPS = 10
 _DECAY_STEPS = 24

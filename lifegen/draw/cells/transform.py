@@ -32,7 +32,7 @@ class CellTransform(NamedTuple):
     is_sharp: bool  # Every cell's edges lie between pixels.
     grid_opacity: float  # how strongly the lines between cells show, from 0 to 1
     gap: float  # the pixels that those lines take from each cell's left and bottom
-    row_shift: float = 0.0  # on a hexagonal lattice, how far right each row is of the one below
+    row_shift: float  # on a hexagonal lattice, how far right each row is of the one below
 
     @property
     def centre(self) -> Point:
