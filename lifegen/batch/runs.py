@@ -41,9 +41,9 @@ class BatchOptions:
 
     jobs: int | None  # the most workers; None leaves that to the cores and the memory
     allowance: Allowance
-    scheduler: str | None = None  # the address of a Dask scheduler
-    force: bool = False  # Render even what is up to date, and replace files of the user's.
-    check: bool = False  # Write nothing, and report what is stale.
+    scheduler: str | None  # the address of a Dask scheduler
+    force: bool  # Render even what is up to date, and replace files of the user's.
+    check: bool  # Write nothing, and report what is stale.
 
     def open_pool(self) -> Pool:
         """Return a pool of workers, each of which starts when it is first needed."""

@@ -111,8 +111,7 @@ def _load_request(
             return [replace(variant, is_still=is_still) for variant in variants]
     except InputError as error:
         return [Source(request, _guess_stem(request), None, error.problems)]
-    is_from_catalogue = isinstance(request.source, Mapping)
-    stem = request.label if is_from_catalogue else config.origin.stem
+    stem = _choose_stem(request, config)
     return [Source(request, stem, config.without_cells(), is_still=is_still)]
 
 
@@ -126,7 +125,7 @@ def list_variants(
     request: Request, sweep: Config, overrides: Sequence[LocatedDict] | None
 ) -> list[Source]:
     """Return a source for each of a sweep's variants, or raise an InputError if any is wrong."""
-    stem = _guess_stem(request) if isinstance(request.source, Mapping) else sweep.origin.stem
+    stem = _choose_stem(request, sweep)
     sources = []
     for number, variant in enumerate(check_variants(sweep, overrides)):
         own_stem = stem_of_variant(variant, stem)
@@ -136,6 +135,11 @@ def list_variants(
         )
         sources.append(Source(own, own_stem, sweep, variant=number))
     return sources
+
+
+def _choose_stem(request: Request, config: Config) -> str:
+    is_from_catalogue = isinstance(request.source, Mapping)
+    return request.label if is_from_catalogue else config.origin.stem
 
 
 def _guess_stem(request: Request) -> str:

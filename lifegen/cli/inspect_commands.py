@@ -13,6 +13,7 @@ from lifegen.analysis.measures import MEASURES
 from lifegen.analysis.objects import LifeObject, describe_counts, objects
 from lifegen.base.errors import InputError, Problem, RenderError, error_location, make_printable
 from lifegen.base.files import expand_path
+from lifegen.base.geometry import Box
 from lifegen.base.writing import InputFiles, refuse_unwritable
 from lifegen.batch.search import find_sources
 from lifegen.batch.sources import Source, load_sources
@@ -106,8 +107,8 @@ def _print_scenes(scenes: list[dict[str, Any]]) -> None:
 
 def _format_fact(key: str, value: Any) -> str:
     if key == "bounds":
-        (x0, x1), (y0, y1) = value
-        return f"x {x0}…{x1}, y {y0}…{y1} ({x1 - x0 + 1}×{y1 - y0 + 1})"
+        box = Box(*value[0], *value[1])
+        return f"{box} ({box.width}×{box.height})"
     if key == "leaves":
         return ", ".join(f"{name} ×{count}" for name, count in value.items())
     if isinstance(value, float):

@@ -90,9 +90,8 @@ def render(
     requests = find_sources(read_sources(arguments)).requests
     with options.open_pool() as pool:
         sources = with_distinct_stems(load_sources(requests, overrides, pool))
-        has_several = (
-            len({id(source.loaded or source) for source in sources}) > 1
-        )  # A sweep is one.
+        # The variants of a sweep share one loaded config, and so count as one.
+        has_several = len({id(source.loaded or source) for source in sources}) > 1
         if has_several and not all(map(is_folder_path, paths)):
             raise InputError("with several sources, -o must name a folder, as in -o videos/")
         return _render_batch(sources, overrides, options, pool, quiet, started)

@@ -134,9 +134,7 @@ class Gallery:
     def _list_rules_to_copy(self, config: Config) -> dict[Path, bytes]:
         """Return those of a config's rule files of which the media folder has no exact copy."""
         wanted = {self._site.media / name: data for name, data in _list_rule_files(config).items()}
-        return {
-            path: data for path, data in wanted.items() if digest_of(data) != digest_of_file(path)
-        }
+        return _keep_changed(wanted)
 
     def _check_texts_early(self, paths: Sequence[Path], witness: Path) -> None:
         """Refuse, before anything is drawn, files in the way of texts that are not yet known.
@@ -149,7 +147,7 @@ class Gallery:
 
     def _check_texts(self, texts: Mapping[Path, bytes]) -> list[Path]:
         """Return those of these files that need writing, if all of them may be written."""
-        changed = [path for path, data in texts.items() if digest_of(data) != digest_of_file(path)]
+        changed = list(_keep_changed(texts))
         self._inputs.refuse_to_overwrite(changed)
         self._guard.check(changed)
         return changed
@@ -258,6 +256,11 @@ class Gallery:
         ]
 
 
+def _keep_changed(texts: Mapping[Path, bytes]) -> dict[Path, bytes]:
+    """Return those of these texts that their files do not hold already."""
+    return {path: data for path, data in texts.items() if digest_of(data) != digest_of_file(path)}
+
+
 def _summarise(config: Config, video: "Plan") -> dict[str, Any]:
     # Imported here, in the worker, so that the process that hands out jobs never loads matplotlib.
     from lifegen.gallery.summary import summarise
@@ -293,8 +296,7 @@ def _list_rule_files(config: Config) -> dict[str, bytes]:
 def _fingerprint_of_item(config: Config) -> str:
     """Return the fingerprint of all that decides an item's record, pattern file and config."""
     keys_as_typed = config.origin.tree.without("colony")
-    video_fingerprint = strip_version(
-        make_output_fingerprint(config, Target(Path(), FORMATS["mp4"]))
-    )
+    video = Target(Path(), FORMATS["mp4"])
+    video_fingerprint = strip_version(make_output_fingerprint(config, video))
     descriptions = _name_card(config), config.description, config.spec.builder.metadata
     return make_fingerprint(video_fingerprint, descriptions, json.dumps(keys_as_typed, default=str))

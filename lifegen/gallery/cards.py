@@ -6,7 +6,6 @@ A card is one item's tile in the page.
 from pathlib import PurePosixPath
 from typing import Any
 
-from lifegen.analysis.measures import MEASURES
 from lifegen.analysis.objects import describe_counts
 from lifegen.gallery.site import Record
 from lifegen.rules.names import name_rule
@@ -16,7 +15,7 @@ SEVERAL_PATTERNS = "several patterns"  # the kind of a figure or film whose pane
 BOARDS = "boards"  # the kind of an item that shows another program's boards
 _REPEATING_KINDS = ("oscillator", "spaceship", "gun", "puffer", "rake")
 PERIOD_MAP_SIZE = (400, 300)  # pixels
-_DEFAULTS = {"patterns": 1, "range": 1, **dict.fromkeys(MEASURES)}  # which some records lack
+_DEFAULTS = {"patterns": 1, "range": 1}  # which a record of boards lacks
 _EMPTY_BOUNDS = ((0, -1), (0, -1))  # no columns and no rows
 
 

@@ -4,7 +4,7 @@ import html
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 from typing import NamedTuple
@@ -90,7 +90,7 @@ class Illustration:
     variants: list[Variant]  # one, or light then dark
     alt: str
     inputs: list[Path]  # the files that it was made from
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str]
 
     @property
     def files(self) -> list[Path]:
@@ -193,9 +193,8 @@ def _render_cached(config: Config, cache: Path, is_dark: bool) -> _CacheEntry:
         still = _make_cache_target(
             config, cache, "png", is_dark, is_poster=not picture.format.is_still
         )
-    notes_path = (
-        cache / f"{_shorten_fingerprint(make_fingerprint(picture.path.name, config.name))}.json"
-    )
+    notes_name = _shorten_fingerprint(make_fingerprint(picture.path.name, config.name))
+    notes_path = cache / f"{notes_name}.json"
     with suppress(OSError, ValueError, KeyError):
         if find_current_files(config, picture) and find_current_files(config, still):
             notes = json.loads(notes_path.read_bytes())

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from lifegen.base.errors import Problem
-from lifegen.plan.annotations.model import PlannedLabel, Slot, Span
+from lifegen.plan.annotations.model import PlannedLabel, Slot
 from lifegen.plan.model import Plan
 from lifegen.preview.session import Status, Version
 
@@ -81,8 +81,7 @@ def _time_of(plan: Plan, scene_index: int, frame: int) -> Fraction:
     return plan.duration if played_frame >= plan.frames else plan.time_of(played_frame)
 
 
-def _time_span(plan: Plan, scene_index: int, span: Span | range) -> tuple[Fraction, Fraction]:
-    frames = span if isinstance(span, range) else span.frames
+def _time_span(plan: Plan, scene_index: int, frames: range) -> tuple[Fraction, Fraction]:
     return _time_of(plan, scene_index, frames.start), _time_of(plan, scene_index, frames.stop)
 
 
@@ -99,13 +98,13 @@ def _list_texts(plan: Plan) -> Iterator[_Item]:
         for panel in scene.panels[:1]:  # The panels of a figure would crowd the row.
             overlays += panel.overlays
         texts = [each for each in overlays if each.slot in (Slot.TITLE, Slot.CAPTION)]
-        yield from ((*_time_span(plan, index, text.span), text.text) for text in texts)
+        yield from ((*_time_span(plan, index, text.span.frames), text.text) for text in texts)
 
 
 def _list_labels(plan: Plan) -> Iterator[_Item]:
     for index, scene in enumerate(plan.scenes):
         for planned in (label for panel in scene.panels for label in panel.labels):
-            yield *_time_span(plan, index, planned.span), _name_label(planned)
+            yield *_time_span(plan, index, planned.span.frames), _name_label(planned)
 
 
 def _name_label(planned: PlannedLabel) -> str:

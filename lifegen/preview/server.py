@@ -10,6 +10,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from http import HTTPStatus
 from pathlib import Path
 
 import uvicorn
@@ -34,9 +35,6 @@ _MEDIA_TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
-_NO_CONTENT = 204
-_BAD_REQUEST = 400
-_UNPROCESSABLE = 422
 _RESPONSE_HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -84,13 +82,14 @@ def _serve_method(method: Callable[[Query], Response]) -> Callable[[Request], Re
         try:
             query = Query.model_validate(dict(request.query_params))
         except ValidationError as error:
-            return PlainTextResponse(str(error), _BAD_REQUEST)
+            return PlainTextResponse(str(error), HTTPStatus.BAD_REQUEST)
         try:
             return method(query)
         except Superseded:
-            return Response(status_code=_NO_CONTENT)
+            return Response(status_code=HTTPStatus.NO_CONTENT)
         except (LifegenError, MemoryError, OSError) as error:
-            return make_json_response(describe_problems(list_problems(error)), _UNPROCESSABLE)
+            problems = describe_problems(list_problems(error))
+            return make_json_response(problems, HTTPStatus.UNPROCESSABLE_ENTITY)
 
     return answer
 
@@ -112,7 +111,7 @@ class OwnPageOnly:
                 MutableHeaders(scope=message).update(_RESPONSE_HEADERS)
             await send(message)
 
-        refusal = PlainTextResponse(_REFUSAL, 403)
+        refusal = PlainTextResponse(_REFUSAL, HTTPStatus.FORBIDDEN)
         app = self._app if self._is_from_own_page(scope) else refusal
         await app(scope, receive, send_with_headers)
 
