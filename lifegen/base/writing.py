@@ -85,8 +85,11 @@ def _remove_abandoned_drafts(folder: Path, second: int) -> None:
     The cache and `second` limit this to once a second, since a gallery writes thousands of files
     into one folder and must not list it for each.
     """
-    for draft in _find_abandoned_drafts(folder):
-        discard_draft(draft)
+    with suppress(OSError):  # A folder can allow writing without allowing a listing.
+        for name in os.listdir(folder):  # noqa: PTH208
+            owner = _DRAFT.fullmatch(name)
+            if owner and _is_abandoned(folder / name, owner):
+                discard_draft(folder / name)
 
 
 def discard_draft(draft: Path) -> None:
@@ -127,17 +130,9 @@ def make_draft_name() -> str:
     return f".lifegen-{_identify_machine()}-{os.getpid()}-{os.urandom(6).hex()}.part"
 
 
-def _find_abandoned_drafts(folder: Path) -> list[Path]:
-    """Return the drafts in a folder that no running process owns."""
-    drafts = []
-    with suppress(OSError):  # A folder can allow writing without allowing a listing.
-        drafts = [folder / name for name in os.listdir(folder) if _DRAFT.fullmatch(name)]  # noqa: PTH208
-    return [draft for draft in drafts if _is_abandoned(draft)]
-
-
-def _is_abandoned(draft: Path) -> bool:
-    owner = _DRAFT.fullmatch(draft.name)
-    if owner and owner["machine"] == _identify_machine():
+def _is_abandoned(draft: Path, owner: re.Match[str]) -> bool:
+    """Return whether the process that a draft is named for has ended."""
+    if owner["machine"] == _identify_machine():
         import psutil
 
         return not psutil.pid_exists(int(owner["pid"]))
