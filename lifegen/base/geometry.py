@@ -59,6 +59,10 @@ class Box(NamedTuple):
     def moved(self, dx: int, dy: int) -> "Box":
         return Box(self.x0 + dx, self.x1 + dx, self.y0 + dy, self.y1 + dy)
 
+    def in_blocks(self, shift: int) -> "Box":
+        """Return the box of the square blocks, each `2**shift` cells wide, that it touches."""
+        return Box(*(edge >> shift for edge in self))
+
     def contains(self, other: "Box") -> bool:
         """Return whether all of the other box is inside this one."""
         return self.union(other) == self

@@ -81,9 +81,8 @@ class Cells:
         ys = np.concatenate([part.ys for part in pieces])
         has_states = any(part.has_states for part in pieces)
         states = np.concatenate([part.states for part in pieces]) if has_states else None
-        return Cells.distinct(xs, ys, states).with_inversion(
-            any(part.is_inverted for part in pieces)
-        )
+        is_inverted = any(part.is_inverted for part in pieces)
+        return Cells.distinct(xs, ys, states).with_inversion(is_inverted)
 
     @property
     def states(self) -> States:

@@ -126,14 +126,14 @@ class Quadtree:
         # The root's quadrants meet at the origin, so each also lies in one block of any size.
         level = max(self.level - 1, stop)
         nodes = self.quadrants[self.root]
-        blocks = _to_blocks(box, level)
+        blocks = box.in_blocks(level)
         if blocks.reach > 2**62:
             return np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0)
         xs, ys, nodes = _keep_visible(_EAST - 1 - blocks.x0, _NORTH - 1 - blocks.y0, nodes, blocks)
         while level > stop:
             level -= 1
             # Positions count from the window's corner, so they stay small however far it is.
-            parents, blocks = blocks, _to_blocks(box, level)
+            parents, blocks = blocks, box.in_blocks(level)
             xs = (2 * xs - (blocks.x0 - 2 * parents.x0))[:, None] + _EAST
             ys = (2 * ys - (blocks.y0 - 2 * parents.y0))[:, None] + _NORTH
             xs, ys, nodes = _keep_visible(
@@ -234,11 +234,6 @@ def group_in_fours(xs: Ints, ys: Ints, values: Ints) -> tuple[Ints, Ints, Ints]:
     quadrants = np.zeros((len(parents), 4), np.int64)
     np.add.at(quadrants.reshape(-1), parent_indices * 4 + (ys & 1) * 2 + (xs & 1), values)
     return parents[:, 0], parents[:, 1], quadrants
-
-
-def _to_blocks(box: Box, shift: int) -> Box:
-    """Return a box of cells in units of blocks that are 2**shift cells wide."""
-    return Box(*(edge >> shift for edge in box))
 
 
 def _keep_visible(xs: Ints, ys: Ints, values: Ints, blocks: Box) -> tuple[Ints, Ints, Ints]:

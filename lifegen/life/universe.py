@@ -22,6 +22,7 @@ from lifegen.life.colony import Body, Colony, body_of, colony_of, metadata_of, r
 from lifegen.life.engines import CellView, Engine, OutgrownError, registry
 from lifegen.life.engines.auto import EngineChooser
 from lifegen.life.engines.registry import HASHLIFE, TILES
+from lifegen.rules.rule import Rule
 from lifegen.rules.transitions import States
 
 EngineName = Literal["auto", "sparse", "tiles", "hashlife"]
@@ -125,9 +126,9 @@ class Universe:
         finder = _CycleFinder() if needs_finder else None
         while self.generation < generation:
             report_generations(max(0, self.generation - start), jump)
-            stop = (
-                min(generation, finder.next_check_after(self.generation)) if finder else generation
-            )
+            stop = generation
+            if finder:
+                stop = min(stop, finder.next_check_after(self.generation))
             started = time.perf_counter()
             self._run_stint(_advance, jump=jump, stop=stop, horizon=horizon)
             if self.after_stint:
@@ -292,6 +293,13 @@ class _CycleFinder:
         return None
 
 
+def run_cells(cells: Cells, rule: Rule, generations: int) -> Cells:
+    """Return some cells as they are so many generations later."""
+    universe = Universe(colony_of(cells, rule))
+    universe.go_to(generations)
+    return universe.body().to_cells()
+
+
 def find_states_around(universe: Universe, box: Box) -> States:
     """Return the states in a box and in all its cells' neighbours, even across joined edges."""
     rule = universe.rule
@@ -311,9 +319,8 @@ def count_neighbours_in(universe: Universe, box: Box) -> NDArray[np.int32]:
     transition = rule.transition
     neighbourhood = transition.neighbourhood
     states = find_states_around(universe, box)
-    counts: NDArray[np.int32] = neighbourhood.count_neighbours(transition.is_live(states)).astype(
-        np.int32
-    )
+    is_live = transition.is_live(states)
+    counts: NDArray[np.int32] = neighbourhood.count_neighbours(is_live).astype(np.int32)
     is_in_area = (counts > 0) | (neighbourhood.strip_border(states) > 0)
     if rule.topology and is_in_area.any():
         rows, columns = np.ogrid[: box.height, : box.width]

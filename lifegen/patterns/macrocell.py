@@ -79,9 +79,8 @@ def read(text: str, rules: RuleContext) -> Colony:
     node_lines = list(islice(content_lines, 1, None))  # The first is `[M2]`.
     # Only the multi-state kind has nodes of level 1.
     has_states = bool(node_lines) and node_lines[0][1].startswith(("1 ", "1\t"))
-    nodes = (
-        _MultiStateNodeReader(count_file_states(rule, rule_text)) if has_states else _NodeReader()
-    )
+    states = count_file_states(rule, rule_text)
+    nodes = _MultiStateNodeReader(states) if has_states else _NodeReader()
     for line in node_lines:
         try:
             nodes.add_line(line[1].rstrip())
@@ -220,9 +219,8 @@ def _format_nodes(tree: Quadtree) -> list[str]:
     for level, nodes in enumerate(levels, LEAF_LEVEL):
         quadrants = tree.quadrants[nodes][:, _FILE_ORDER]
         # A standard tree numbers its nodes level by level, as the file must after its pictures.
-        numbers = (
-            bitmaps.searchsorted(quadrants) + 1 if level == LEAF_LEVEL else quadrants + len(bitmaps)
-        )
+        is_leaf = level == LEAF_LEVEL
+        numbers = bitmaps.searchsorted(quadrants) + 1 if is_leaf else quadrants + len(bitmaps)
         children = np.where(quadrants != 0, numbers, 0).tolist()
         lines += [f"{level} {nw} {ne} {sw} {se}" for nw, ne, sw, se in children]
     return lines

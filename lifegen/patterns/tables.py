@@ -60,13 +60,14 @@ _DELIMITERS = "\t;|,"  # A comma is last, since it may also be a decimal point.
 _NUMBER = re.compile(r"[+-]?[0-9]{1,40}(?:[.,][0-9]{0,40})?(?:[eE][+-]?[0-9]{1,2})?")  # `-1.5e+03`
 # Excel's `sep=;`, or the `| --- | --- |` under the header of a Markdown table.
 _LAYOUT_LINE = re.compile(r'"?sep=.[",;\s]*+|[ |:]*+-{2}[ :-]*+\|[ |:-]*+')
-# `#N/A`, `#REF!` or `#DIV/0!` at the start of a line, followed by another field.
-_FAILED_FORMULA = re.compile(r"(?m)^#(?:N/A|[A-Z/0]{3,7}[!?])(?=[,;\t]| +-?\d)")
+_FORMULA_ERROR = r"(?:N/A|[A-Z/0]{3,7}[!?])"  # after the `#` of `#N/A`, `#REF!` or `#DIV/0!`
+# One of those at the start of a line, followed by another field.
+_FAILED_FORMULA = re.compile(rf"(?m)^#{_FORMULA_ERROR}(?=[,;\t]| +-?\d)")
 # How pandas, R, Excel and YAML write what is not a plain number.
 _NUMBER_WORDS = dict.fromkeys(["", "na", "n/a", "#n/a", "<na>", "null", "none", ".nan"], math.nan)
 _NUMBER_WORDS |= {".inf": math.inf, "-.inf": -math.inf, "true": 1.0, "false": 0.0}
 _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-_COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]{3,7}[!?]) *")
+_COMMENT = re.compile(rf"\s*#(?!{_FORMULA_ERROR}) *")
 _OTHER_DIGITS = set("23456789")  # than those of a matrix
 _MOST_HEADING_ROWS = 5
 _SAMPLE_ROWS = 100  # that are enough to tell what kind of table it is

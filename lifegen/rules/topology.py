@@ -83,9 +83,8 @@ class Topology(NamedTuple):
         found = [(empty, empty, empty)]
         for columns, rows in self._list_copies(xs[near_edge] - box.x0, box.y1 - ys[near_edge]):
             copy_xs, copy_ys = columns + box.x0, box.y1 - rows
-            is_ghost = box.grown(reach).contains_cells(copy_xs, copy_ys) & ~box.contains_cells(
-                copy_xs, copy_ys
-            )
+            is_ghost = box.grown(reach).contains_cells(copy_xs, copy_ys)
+            is_ghost &= ~box.contains_cells(copy_xs, copy_ys)
             found.append((near_edge[is_ghost], copy_xs[is_ghost], copy_ys[is_ghost]))
         indexes, ghost_xs, ghost_ys = map(np.concatenate, zip(*found, strict=True))
         return indexes, ghost_xs, ghost_ys

@@ -74,9 +74,8 @@ def compare_and_swap(context: Any, counters: Any, index: Any, old: Any, new: Any
     def swap(builder: Any, address: Any, old: Any, new: Any) -> Any:
         return builder.extract_value(builder.cmpxchg(address, old, new, "seq_cst"), 1)
 
-    return numba.boolean(counters, numba.int64, numba.int64, numba.int64), _make_atomic_generator(
-        swap
-    )
+    code = _make_atomic_generator(swap)
+    return numba.boolean(counters, numba.int64, numba.int64, numba.int64), code
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -43,12 +43,10 @@ def _copy_with_border(tiles: Any, links: Any, shape: Any, padded: Any) -> None:
         east = tiles[np.uint64(links[first + 2])]
         for row in range(low * row_words, high * row_words, row_words):
             for x in range(border_words):
-                padded[position + np.uint64(x)] = west[
-                    np.uint64(row + row_words - border_words + x)
-                ]
-                padded[position + np.uint64(border_words + row_words + x)] = east[
-                    np.uint64(row + x)
-                ]
+                from_west = west[np.uint64(row + row_words - border_words + x)]
+                padded[position + np.uint64(x)] = from_west
+                from_east = east[np.uint64(row + x)]
+                padded[position + np.uint64(border_words + row_words + x)] = from_east
             for x in range(row_words):
                 padded[position + np.uint64(border_words + x)] = middle[np.uint64(row + x)]
             position += np.uint64(row_words + 2 * border_words)

@@ -66,7 +66,7 @@ class TileStore:
 
     def cover(self, box: Box) -> None:
         """Allocate every tile that a box of cells touches."""
-        x0, x1, y0, y1 = (edge >> self.shift for edge in box)
+        x0, x1, y0, y1 = box.in_blocks(self.shift)
         for y in range(y0, y1 + 1):
             for x in range(x0, x1 + 1):
                 self.find_or_add_tile(x, y)
@@ -158,13 +158,11 @@ class TileStore:
         if window.shift or not len(tiles):
             return self.list_cells(tiles).states_in(window)
         # Lay whole tiles side by side, and then cut the window out of them.
-        in_tiles = Box(*(edge >> self.shift for edge in box))
+        in_tiles = box.in_blocks(self.shift)
         numbers = np.zeros((in_tiles.height, in_tiles.width), np.intp)
-        numbers[self.positions[tiles, 1] - in_tiles.y0, self.positions[tiles, 0] - in_tiles.x0] = (
-            tiles
-        )
+        columns, rows = self.positions[tiles].T
+        numbers[rows - in_tiles.y0, columns - in_tiles.x0] = tiles
         grid = self.current[numbers].swapaxes(1, 2).reshape(in_tiles.height * self.side, -1)
-        visible: States = grid[box.y0 % self.side :, box.x0 % self.side :][
-            : box.height, : box.width
-        ]
+        left, bottom = box.x0 % self.side, box.y0 % self.side
+        visible: States = grid[bottom : bottom + box.height, left : left + box.width]
         return visible

@@ -233,10 +233,7 @@ def _list_cells(rows: NDArray[np.uint64], lefts: Ints, bottoms: Ints) -> Cells:
 
 
 def compile_ahead() -> None:
-    """Compile the kernels that `kernels.run` calls, or that follow it, by calling them on nothing.
-
-    `base/kernel_cache.py` runs this in a second process.
-    """
+    """Compile the kernels that `kernels.run` calls or is followed by, with empty arrays."""
     tiles = np.zeros(1, kernels.TILE)
     bits = np.zeros((2, 1, SIDE), np.uint64)
     no_tiles = np.empty(0, np.int32)

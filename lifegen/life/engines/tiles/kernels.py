@@ -284,11 +284,10 @@ def _step_rows(tile: Any, old: Any, new: Any, scratch: Any, masks: Any, method: 
     changed = ZERO
     for row in range(top + 1):
         if method == _BY_CIRCUIT:
-            word = result[row] & inside_mask
+            word = result[row]
         else:
-            word = (
-                bitwise.step_row(old[row], ones, twos, row, masks, method == _CONWAY) & inside_mask
-            )
+            word = bitwise.step_row(old[row], ones, twos, row, masks, method == _CONWAY)
+        word &= inside_mask
         changed |= word ^ new[row]
         new[row] = word
     tile.wakes = _find_affected_neighbours(
@@ -346,9 +345,8 @@ def _take_batches(state: Any, arrays: Any, program: Any, scratch: Any, is_helper
             else:
                 batch = taken
             taken += 1
-            chosen = awake[
-                0, batch * _BATCH_SIZE : min(state.awake_count, (batch + 1) * _BATCH_SIZE)
-            ]
+            first = batch * _BATCH_SIZE
+            chosen = awake[0, first : min(state.awake_count, first + _BATCH_SIZE)]
             step(tiles, bits, state.parity, chosen, program, scratch)
             bitwise.atomic_add(counters, UNFINISHED, -1)
 
