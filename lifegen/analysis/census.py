@@ -33,10 +33,10 @@ from lifegen.analysis.pieces import (
 from lifegen.analysis.species import REACTING, Sighting, Species
 from lifegen.base import limits
 from lifegen.base.errors import InputError
-from lifegen.base.geometry import Box, Ints
+from lifegen.base.geometry import Box, Cell, Ints
 from lifegen.life.cells import Cells
-from lifegen.life.colony import Colony, body_of, colony_of, rule_of
-from lifegen.life.universe import Universe
+from lifegen.life.colony import Colony, body_of, rule_of
+from lifegen.life.universe import run_cells
 from lifegen.rules.rule import CONWAY, Rule
 from lifegen.rules.topology import Topology
 
@@ -101,13 +101,9 @@ def _check_against_edges(sighting: Sighting, rule: Rule, grid: Topology) -> Sigh
     reach = species.period * rule.transition.neighbourhood.reach
     if not species.repeats or grid.box.contains(box.grown(reach)):
         return sighting
-    on_grid, on_plane = (
-        Universe(colony_of(cells, each)) for each in (rule, rule.with_topology(None))
-    )
-    for universe in (on_grid, on_plane):
-        universe.go_to(species.period)
-    is_unharmed = on_grid.body().to_cells() == on_plane.body().to_cells()
-    return sighting if is_unharmed else sighting._replace(species=REACTING)
+    on_grid = run_cells(cells, rule, species.period)
+    on_plane = run_cells(cells, rule.with_topology(None), species.period)
+    return sighting if on_grid == on_plane else sighting._replace(species=REACTING)
 
 
 def _search_torus(search: "_Search", cells: Cells, grid: Topology) -> Iterator[Sighting]:
@@ -218,9 +214,8 @@ class _Search:
             ships = [part for part in parts if self._species_of(part).kind == "spaceship"]
             rest = piece.cells - Cells.union(ship.cells for ship in ships)
             if ships:
-                collisions.append(
-                    (piece, ships, make_pieces(rest, label_close_cells(rest, self._rule)))
-                )
+                targets = make_pieces(rest, label_close_cells(rest, self._rule))
+                collisions.append((piece, ships, targets))
             else:
                 kept.append(piece)
         self._run_new_shapes([target for _, _, targets in collisions for target in targets])
@@ -283,7 +278,7 @@ def _find_links(phases: list[Cells], labels: Ints, species: Species, rule: Rule)
     return [(part, maker) for part, maker in pairs if part != maker]
 
 
-def _find_differences(whole: Cells, parts: Cells) -> set[tuple[int, int]]:
+def _find_differences(whole: Cells, parts: Cells) -> set[Cell]:
     """Return the places where separate runs differ from the run of the whole, or overlap."""
     expected = whole.to_dict()
     pairs = zip(parts, parts.states.tolist(), strict=True)
@@ -291,7 +286,7 @@ def _find_differences(whole: Cells, parts: Cells) -> set[tuple[int, int]]:
     return wrong | expected.keys()
 
 
-def _link_around(places: set[tuple[int, int]], cells: Cells, owners: Ints, reach: int) -> _Links:
+def _link_around(places: set[Cell], cells: Cells, owners: Ints, reach: int) -> _Links:
     """Return links between all the parts that have a cell within reach of one of the places."""
     links = []
     for x, y in places:

@@ -46,15 +46,14 @@ class SoloRun:
         self.repeats = "unknown" not in kinds
         assert cells.box
         # A gun is not harmed by what happens to its gliders once they have left it.
-        own_box = cells.box.grown(1) if "gun" in kinds else None
+        self._own_box = cells.box.grown(1) if "gun" in kinds else None
         universe = Universe(colony_of(cells, plane_rule))
-        self._own_box = own_box
         self._grid = rule.topology
         self._generations = []
         for generation in range(HORIZON + LONGEST_RECOVERY + 1):
             universe.go_to(generation)
             now = universe.body().to_cells()
-            self._generations.append(now.within(own_box) if own_box else now)
+            self._generations.append(now.within(self._own_box) if self._own_box else now)
 
     def cells_at(self, generation: int, offset: Cell) -> Cells:
         """Return the part's cells at a generation, had it been moved by an offset."""
@@ -70,7 +69,7 @@ class SoloRun:
         return self._own_box.moved(*offset) if self._own_box else cells.box.grown(1)
 
 
-def find_fate(colony: Colony, part: SoloRun, offset: Cell = (0, 0)) -> Fate:
+def find_fate(colony: Colony, part: SoloRun, offset: Cell) -> Fate:
     """Return what becomes of a part that joins a colony, moved by an offset."""
     cells = Cells.union([part.cells_at(0, offset), body_of(colony).to_cells()])
     return watch_part({0: colony_of(cells, rule_of(colony))}, part, offset)

@@ -36,7 +36,7 @@ from lifegen.base.units import round_up_to_multiple
 from lifegen.life.cells import NO_CELLS, Cells
 from lifegen.life.colony import Colony, as_colony, body_of, colony_of, rule_of
 from lifegen.life.engines.registry import fits_in_bits
-from lifegen.life.universe import Universe
+from lifegen.life.universe import Universe, run_cells
 from lifegen.rules.rule import Rule
 
 LONGEST_RUN = 2**17  # generations
@@ -224,9 +224,7 @@ class _Identifier:
 
     def _run(self, cells: Cells, generations: int) -> Cells:
         """Return any cells as they are some generations later, under the colony's rule."""
-        universe = Universe(colony_of(cells, self._rule))
-        universe.go_to(generations)
-        return universe.body().to_cells()
+        return run_cells(cells, self._rule, generations)
 
     def _cells_at(self, generation: int) -> Cells:
         """Return the colony at an earlier generation, by running on from the sample before it."""
@@ -310,9 +308,8 @@ class _Identifier:
     def _only_states_change(self) -> bool:
         """Return whether the last two samples have cells in the same places, as a circuit does."""
         before, now = list(self._samples.values())[-2:]
-        return self._rule.transition.states > 2 and before.with_states(None) == now.with_states(
-            None
-        )
+        has_states = self._rule.transition.states > 2
+        return has_states and before.with_states(None) == now.with_states(None)
 
     def _find_period_of_states(self) -> int | None:
         """Find the period by comparing cells, for a colony whose population shows none."""
@@ -387,15 +384,10 @@ class _Identifier:
         is_one_fleet = not ash.population and len({ship.species.velocity for ship in ships}) == 1
         if settles_at == 0 and (is_only_ash or is_one_fleet):
             return None  # It is an oscillator or a ship, as `recognise_cycle` will soon confirm.
-        reported_period = (
-            period if ash.population else math.lcm(*(ship.species.period for ship in ships))
-        )
-        return Identity(
-            "settles",
-            period=reported_period,
-            settles_at=settles_at,
-            _details=Details(ash=ash, ships=cells - ash),
-        )
+        if not ash.population:
+            period = math.lcm(*(ship.species.period for ship in ships))
+        details = Details(ash=ash, ships=cells - ash)
+        return Identity("settles", period, settles_at=settles_at, _details=details)
 
     def _recognise_gun(self, interval: int, since: int) -> Identity | None:
         """Recognise a colony that stays in place and sends out ever more ships."""

@@ -21,6 +21,7 @@ from lifegen.analysis.pieces import (
     label_close_cells,
     make_pieces,
 )
+from lifegen.analysis.ships import GLIDER_PERIOD
 from lifegen.analysis.species import REACTING, Footprint, Species
 from lifegen.base.geometry import Box
 from lifegen.life.cells import ORIENTATIONS, Cells, Orientation
@@ -30,7 +31,7 @@ from lifegen.rules.rule import CONWAY
 
 _REPEATING_FAMILIES = ("still life", "oscillator", "spaceship")
 _LONGEST_PERIOD = 64  # of any classic in those families
-_GLIDER_CELLS, _GLIDER_PERIOD = 5, 4
+_GLIDER_CELLS = 5
 _ROW_SPACING = 1024  # between phases that are laid out together; each is less than half as tall
 
 
@@ -144,7 +145,7 @@ def _remove_gliders(run: Sequence[Cells]) -> list[Cells]:
     column = cells.at(cells.xs, cells.ys + _ROW_SPACING * generations)
     pieces = make_pieces(column, label_close_cells(column, CONWAY))
     small = (piece for piece in pieces if piece.cells.population == _GLIDER_CELLS)
-    cycles = find_cycles(small, CONWAY, _GLIDER_PERIOD)
+    cycles = find_cycles(small, CONWAY, GLIDER_PERIOD)
     ships = {shape for shape, cycle in cycles.items() if any(cycle.displacement)}
     gliders = Cells.union(piece.cells for piece in pieces if piece.shape_hash in ships)
     is_kept = ~column.shared_with(gliders)

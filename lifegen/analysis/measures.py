@@ -16,10 +16,12 @@ import numpy as np
 
 from lifegen.analysis.census import find_objects
 from lifegen.analysis.identity import Identity, details_of, identify
-from lifegen.analysis.objects import count_objects, count_sightings
+from lifegen.analysis.objects import count_sightings
 from lifegen.analysis.periods import list_prime_factors
+from lifegen.analysis.pieces import concatenate
 from lifegen.analysis.ships import find_box_without_escaping_ships
 from lifegen.analysis.species import Sighting
+from lifegen.base import limits
 from lifegen.base.geometry import Box, Ints, bounding_box
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, colony_of, rule_of
@@ -33,7 +35,6 @@ _MOST_CELLS_TO_COUNT = 300_000  # that are split into objects
 _MOST_CELLS_TO_COMPARE = 30_000  # in a gun or a puffer, with all that it has made
 _SAMPLES_OF_AN_EXTENT = 60  # generations
 _TIME_TO_SETTLE = 400  # generations, in which a puffer's exhaust becomes ash
-_STATES = 256
 
 
 class PeriodMap(NamedTuple):
@@ -41,7 +42,7 @@ class PeriodMap(NamedTuple):
 
     cells: Cells
     periods: Ints  # 1 for the stator
-    is_whole: bool = False  # whether no other cell is ever alive
+    is_whole: bool  # whether no other cell is ever alive
 
     @property
     def stator(self) -> int:
@@ -56,28 +57,25 @@ class _Record:
     """Holds every live cell of a run of one period, with its generation and its state."""
 
     def __init__(self, phases: list[Cells]) -> None:
-        self.period = (
-            len(phases) - 1
-        )  # The last phase is the first again, though it may have moved.
-        xs = np.concatenate([cells.xs for cells in phases])
-        ys = np.concatenate([cells.ys for cells in phases])
-        columns, column = np.unique(xs, return_inverse=True)
-        rows, row = np.unique(ys, return_inverse=True)
+        # The last phase is the first again, though it may have moved.
+        self.period = len(phases) - 1
+        recorded, self._times = concatenate(phases)
+        self._states = recorded.states
+        columns, column = np.unique(recorded.xs, return_inverse=True)
+        rows, row = np.unique(recorded.ys, return_inverse=True)
         places, self._places = np.unique(row * len(columns) + column, return_inverse=True)
         self.cells = Cells(columns[places % len(columns)], rows[places // len(columns)])
-        self._times = np.repeat(np.arange(len(phases)), [cells.population for cells in phases])
-        self._states = np.concatenate([cells.states for cells in phases])
         self._keys = np.sort(self._make_keys(self._times) + self._states)
 
     def _make_keys(self, times: Ints) -> Ints:
-        keys: Ints = (self._places * (self.period + 1) + times) * _STATES
+        keys: Ints = (self._places * (self.period + 1) + times) * limits.STATES
         return keys
 
     def _find_states_at(self, times: Ints) -> Ints:
         """Return the state that each recorded cell has at another time."""
         wanted = self._make_keys(times)
         found = self._keys[self._keys.searchsorted(wanted).clip(max=len(self._keys) - 1)] - wanted
-        return np.where((found > 0) & (found < _STATES), found, 0)
+        return np.where((found > 0) & (found < limits.STATES), found, 0)
 
     def count_changes(self) -> int:
         """Return how often a cell has changed its state, or been born, in the whole period."""
@@ -85,7 +83,7 @@ class _Record:
         is_newborn = self._find_states_at(self._times - 1) == 0
         return int(is_changed[self._times < self.period].sum() + is_newborn[self._times > 0].sum())
 
-    def map_periods(self) -> PeriodMap:
+    def find_periods(self) -> Ints:
         """Find each cell's period, by dividing out every factor after which it is the same."""
         periods = np.full(self.cells.population, self.period)
         for prime, times in Counter(list_prime_factors(self.period)).items():
@@ -94,7 +92,7 @@ class _Record:
                 repeats = np.ones(len(periods), bool)
                 repeats[self._places[self._find_states_at(later) != self._states]] = False
                 periods[repeats] //= prime
-        return PeriodMap(self.cells, periods)
+        return periods
 
 
 def _run_period(colony: Colony, first: int, period: int, stride: int = 1) -> Iterator[Cells]:
@@ -120,9 +118,8 @@ def _record(colony: Colony, first: int, period: int, box: Box | None = None) -> 
     return _Record(phases)
 
 
-def measure_heat(colony: Colony) -> float | None:
+def _measure_heat(colony: Colony, identity: Identity) -> float | None:
     """Return the heat of an oscillator or a spaceship."""
-    identity = identify(colony)
     if identity.kind not in ("oscillator", "spaceship") or not identity.period:
         return None
     record = _record(colony, 0, identity.period)
@@ -134,16 +131,16 @@ def map_periods(colony: Colony) -> PeriodMap | None:
     identity = identify(colony)
     period = identity.period or 1
     ash = details_of(identity).ash
+    is_whole = identity.kind in ("still life", "oscillator")
     record = None
-    if identity.kind in ("still life", "oscillator"):
+    if is_whole:
         record = _record(colony, 0, period)
     elif identity.kind == "settles" and ash.population:
         record = _record(colony_of(ash, rule_of(colony)), 0, period)
     elif identity.kind == "gun":
         first = (identity.settles_at or 0) + period  # Its first lap may lack a spark.
         record = _record(colony, first, period, find_body_of_gun(colony, identity))
-    is_whole = identity.kind in ("still life", "oscillator")
-    return record.map_periods()._replace(is_whole=is_whole) if record else None
+    return PeriodMap(record.cells, record.find_periods(), is_whole) if record else None
 
 
 def find_body_of_gun(colony: Colony, gun: Identity) -> Box | None:
@@ -189,11 +186,12 @@ def count_emissions(colony: Colony, identity: Identity) -> dict[str, int] | None
     """
     period = identity.period or 1
     first = (identity.settles_at or 0) + (period if identity.kind == "gun" else _TIME_TO_SETTLE)
+    rule = rule_of(colony)
     counts: list[Counter[str]] = []
     for cells in _run_period(colony, first, 2 * period, period):
         if cells.population > _MOST_CELLS_TO_COMPARE:
             return None
-        counts.append(Counter(count_objects(cells, rule_of(colony))))
+        counts.append(Counter(count_sightings(find_objects(cells, rule), rule)))
     first_count, second_count, third_count = counts
     added = second_count - first_count
     is_steady = first_count + added == second_count and second_count + added == third_count
@@ -207,7 +205,7 @@ def measure_colony(colony: Colony) -> dict[str, Any]:
     return {
         "rotor": found.rotor if found else None,
         "stator": found.stator if found else None,
-        "heat": measure_heat(colony),
+        "heat": _measure_heat(colony, identity),
         "volatility": found.rotor / len(found.periods) if found else None,
         "leaves": count_leaves(colony, identity),
     }

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lifegen.analysis.census import find_objects, take_census
+from lifegen.analysis.census import take_census
 from lifegen.analysis.cycles import list_phases
 from lifegen.analysis.ships import shape_of
 from lifegen.analysis.species import Kind, Sighting
@@ -49,13 +49,8 @@ def objects(colony: Colony | Iterable[Cell]) -> list[LifeObject]:
     return [_describe(sighting, rule_of(colony)) for sighting in take_census(colony)]
 
 
-def count_objects(cells: Cells, rule: Rule) -> dict[str, int]:
-    """Return how many there are of each object among some cells, the commonest first."""
-    return count_sightings(find_objects(cells, rule), rule)
-
-
 def count_sightings(sightings: Iterable[Sighting], rule: Rule) -> dict[str, int]:
-    """Count objects by their names, or else by their apgcodes, or else by their kinds."""
+    """Count objects by name, or else by apgcode, or else by kind. The commonest come first."""
     names = (s.species.name or _find_apgcode(s, rule) or s.species.noun for s in sightings)
     return dict(Counter(names).most_common())
 
@@ -66,13 +61,13 @@ def describe_counts(counts: Mapping[str, int], most_kinds: int = 4) -> str:
     for name, count in counts.items():
         nouns[_find_noun(name)] += count
     listed = nouns.most_common(most_kinds if len(nouns) <= most_kinds else most_kinds - 1)
-    phrases = [count_in_words(count, noun) for noun, count in listed]
+    phrases = [_count_in_words(count, noun) for noun, count in listed]
     if others := nouns.total() - sum(count for _, count in listed):
         phrases.append(f"{others:,} other objects")
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]])) or "nothing"
 
 
-def count_in_words(count: int, noun: str) -> str:
+def _count_in_words(count: int, noun: str) -> str:
     """Return a phrase such as `an eater` or `2 loaves`."""
     if count == 1:
         return f"an {noun}" if re.match(r"[aeio8]|R-|1[18]\D", noun) else f"a {noun}"

@@ -131,16 +131,11 @@ class Piece(NamedTuple):
     shape_hash: int
 
 
-class Measures(NamedTuple):
-    """Describes numbered groups of cells. Each array has an entry for each group."""
+def measure_groups(cells: Cells, groups: Ints, count: int) -> tuple[Ints, Ints, Ints]:
+    """Return each group's least x, its least y, and its shape's hash, which is 0 if it is empty.
 
-    x0: Ints
-    y0: Ints
-    shape_hashes: Ints  # 0 for a group with no cells
-
-
-def measure_groups(cells: Cells, groups: Ints, count: int) -> Measures:
-    """Return each group's lower left corner and its shape's hash. `groups` numbers the cells."""
+    `groups` has the number of each cell's group.
+    """
     x0, y0 = np.full((2, count), np.iinfo(np.int64).max)
     np.minimum.at(x0, groups, cells.xs)
     np.minimum.at(y0, groups, cells.ys)
@@ -150,7 +145,7 @@ def measure_groups(cells: Cells, groups: Ints, count: int) -> Measures:
     # A sum does not depend on the order of the cells.
     shapes = np.zeros(count, np.int64)
     np.add.at(shapes, groups, _scramble(hashes).view(np.int64))
-    return Measures(x0, y0, shapes)
+    return x0, y0, shapes
 
 
 def _scramble(numbers: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lifegen.analysis.pieces import expand_to_clumps, find_clumps
-from lifegen.analysis.ships import recognise_ship
+from lifegen.analysis.ships import find_debris, recognise_ship
 from lifegen.base.geometry import Cell, Ints
 from lifegen.life.cells import Cells
 from lifegen.rules.rule import Rule
@@ -112,9 +112,7 @@ def _find_front(steady: Cells, displacement: Cell, interval: int, rule: Rule) ->
 
 def _count_debris(cells: Cells, rule: Rule) -> int:
     """Return how many of the cells are in clumps that are not ships."""
-    return sum(
-        clump.population for clump in find_clumps(cells, rule) if not recognise_ship(clump, rule)
-    )
+    return sum(clump.population for clump in find_debris(cells, rule))
 
 
 def grows_quadratically(populations: Ints) -> bool:

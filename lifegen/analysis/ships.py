@@ -3,7 +3,7 @@
 A group of cells is a ship if, run on its own, it takes the same shape again in another place.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations
 
@@ -92,6 +92,11 @@ def _find_longest_echo(cells: Cells, rule: Rule, longest_period: int) -> int:
     populations = [cells.population, *later.tolist()]
     periods = range(longest_period, 0, -1)
     return next((n for n in periods if populations[n:] == populations[:-n]), 0)
+
+
+def find_debris(cells: Cells, rule: Rule) -> Iterator[Cells]:
+    """Yield the clumps that are not ships, the largest first."""
+    return (clump for clump in find_clumps(cells, rule) if not recognise_ship(clump, rule))
 
 
 def split_into_ships(cells: Cells, rule: Rule) -> list[Sighting] | None:

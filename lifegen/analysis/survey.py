@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from lifegen.analysis.pieces import expand_to_clumps, find_clumps
-from lifegen.analysis.ships import find_box_without_escaping_ships, recognise_ship
+from lifegen.analysis.pieces import expand_to_clumps
+from lifegen.analysis.ships import find_box_without_escaping_ships, find_debris
 from lifegen.base import limits
 from lifegen.base.geometry import Box
 from lifegen.life.cells import NO_CELLS, Cells
@@ -32,9 +32,8 @@ def find_stream_period(universe: Universe) -> int | None:
     """
     if universe.population > _MOST_CELLS_TO_COUNT:
         return None
-    growth = np.diff(
-        universe.record_populations(universe.generation + _GENERATIONS_TO_COUNT)
-    ).astype(float)
+    populations = universe.record_populations(universe.generation + _GENERATIONS_TO_COUNT)
+    growth = np.diff(populations).astype(float)
     ripple = growth - growth.mean()
     autocorrelation = np.array(
         [ripple[lag:] @ ripple[:-lag] / (len(ripple) - lag) for lag in _STREAM_PERIODS]
@@ -45,7 +44,7 @@ def find_stream_period(universe: Universe) -> int | None:
     return _STREAM_PERIODS[int(np.argmax(autocorrelation > 0.9 * autocorrelation.max()))]
 
 
-def find_action(universe: Universe, known: Box | None = None) -> Box | None:
+def find_action(universe: Universe, known: Box | None) -> Box | None:
     """Return the box around a colony without its escaping ships.
 
     If the whole colony lies within `known`, no ships are looked for and its whole box is returned.
@@ -84,10 +83,7 @@ def _trace_backwards(changes: Sequence[Cells], rule: Rule) -> Iterator[Box | Non
     focus = None
     for cells in reversed(changes):
         if not focus:
-            reactions = (
-                clump for clump in find_clumps(cells, rule) if not recognise_ship(clump, rule)
-            )
-            focus = next(reactions, NO_CELLS).box
+            focus = next(find_debris(cells, rule), NO_CELLS).box
         if focus and cells.box:
             is_one_reaction = cells.box.side <= WIDEST_REACTION
             focus = cells.box if is_one_reaction else _box_of_nearest(cells, focus)

@@ -15,7 +15,7 @@ GLIDER = lifegen.pattern("glider")
 
 
 def fate_of(cells, colony=GLIDER):
-    return find_fate(colony, SoloRun(Cells.of(cells), CONWAY))
+    return find_fate(colony, SoloRun(Cells.of(cells), CONWAY), (0, 0))
 
 
 def is_eaten(eater):
