@@ -21,8 +21,7 @@ from lifegen.base.errors import InputError
 from lifegen.base.geometry import Ints
 from lifegen.life.cells import Cells
 from lifegen.life.colony import Colony, body_of, colony_of, rule_of
-from lifegen.life.evolution import evolve
-from lifegen.life.universe import Universe
+from lifegen.life.universe import Universe, run_cells
 from lifegen.rules.rule import Rule
 
 GROWING_KINDS = ("gun", "puffer", "rake")
@@ -87,9 +86,9 @@ def rewind_objects(objects: Sequence[Sighting], rule: Rule, generations: int) ->
     grid = rule.topology
     if grid and not grid.is_torus and earlier.box and not grid.box.contains(earlier.box):
         return None
-    colony = colony_of(earlier, rule)
-    now = body_of(evolve(colony, generations)).to_cells()
-    return body_of(colony).to_cells() if now == Cells.union(o.cells for o in objects) else None
+    on_grid = body_of(colony_of(earlier, rule)).to_cells()
+    now = run_cells(on_grid, rule, generations)
+    return on_grid if now == Cells.union(o.cells for o in objects) else None
 
 
 def is_built_from_objects(colony: Colony, identity: Identity) -> bool:
@@ -100,7 +99,7 @@ def is_built_from_objects(colony: Colony, identity: Identity) -> bool:
     # A working gun may also be all gliders and still lifes, but then those come round again.
     periods = 1 + (identity.settles_at or 0) // (identity.period or 1)
     dx, dy = identity.displacement or (0, 0)
-    later = body_of(evolve(colony, periods * (identity.period or 1))).to_cells()
+    later = run_cells(seed, rule_of(colony), periods * (identity.period or 1))
     if not (seed.moved(periods * dx, periods * dy) - later).population:
         return False
     kinds = {each.species.kind for each in find_objects(seed, rule_of(colony))}
@@ -127,7 +126,7 @@ def find_reactions(
     strangers = sum(cells.population for cells in unsettled)
     if not is_ship.any() or (2 * strangers > colony.population and not is_synthesis):
         return []
-    results = set(map(_at_origin, unsettled)) if is_synthesis else set()
+    results = {cells.at_origin() for cells in unsettled} if is_synthesis else set()
 
     @cache
     def react(members: tuple[int, ...]) -> Reaction | None:
@@ -164,17 +163,13 @@ def find_reactions(
     return _in_reading_order(reactions)
 
 
-def _at_origin(cells: Cells) -> Cells:
-    return cells.moved(-cells.box.x0, -cells.box.y0) if cells.box else cells
-
-
 def _find_passing_product(colony: Colony, shapes: set[Cells]) -> int | None:
     """Return the first generation at which a colony is one of some shapes, if that is soon."""
     sizes = {shape.population for shape in shapes}
     universe = Universe(colony)
     while sizes and universe.population and universe.generation < _LATEST_PASSING_PRODUCT:
         universe.go_to(universe.generation + 1)
-        if universe.population in sizes and _at_origin(universe.body().to_cells()) in shapes:
+        if universe.population in sizes and universe.body().to_cells().at_origin() in shapes:
             return universe.generation
     return None
 
@@ -186,13 +181,13 @@ def _find_bystander(objects: Sequence[Sighting], colony: Colony, identity: Ident
     if identity.kind != "settles" or end > _LONGEST_REACTION:
         return None
     rule = rule_of(colony)
-    outcome = body_of(evolve(colony, end)).to_cells()
+    cells = body_of(colony).to_cells()
+    outcome = run_cells(cells, rule, end)
     for index, each in enumerate(objects):
         unharmed = move_object(each, end, rule)
-        if not (unharmed - outcome).population:
-            others = colony_of(body_of(colony).to_cells() - each.cells, rule)
-            if body_of(evolve(others, end)).to_cells() == outcome - unharmed:
-                return index
+        is_kept = not (unharmed - outcome).population
+        if is_kept and run_cells(cells - each.cells, rule, end) == outcome - unharmed:
+            return index
     return None
 
 

@@ -35,7 +35,6 @@ class RenderedFrame:
     """Holds one drawn frame. It is valid until its renderer is asked for another."""
 
     number: int
-    time: Fraction  # the second at which it appears
     duration: Fraction  # in seconds
     pixels: Pixels
     gradients: Sequence[Gradient] | None  # every colour that may appear; None in a cross-fade

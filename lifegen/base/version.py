@@ -1,3 +1,3 @@
 """Holds lifegen's version, which is part of every output's fingerprint."""
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"

@@ -49,7 +49,6 @@ class FrameRenderer:
         self._was_faded = bool(frame.fade)
         return RenderedFrame(
             number=number,
-            time=plan.time_of(number),
             duration=plan.duration_of(number),
             pixels=pixels,
             gradients=None if frame.fade else self._figure.gradients,

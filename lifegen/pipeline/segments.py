@@ -11,7 +11,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib.metadata import version
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
@@ -132,7 +132,12 @@ class Video:
 
 
 def _list_fonts(excerpt: Plan) -> list[object]:
-    return [identify_fonts(text, font) for scene in excerpt.scenes for text, font in scene.texts]
+    texts = [pair for scene in excerpt.scenes for pair in scene.texts]
+    # In a cross-fade, a scene's subtitles are also drawn in the font of the scene before.
+    texts += [
+        (new.texts[0][0], old.style.font) for old, new in pairwise(excerpt.scenes) if new.fade
+    ]
+    return [identify_fonts(text, font) for text, font in texts]
 
 
 def find_tools(options: VideoOptions, output: Path) -> Tools:

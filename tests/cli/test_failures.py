@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -23,9 +24,10 @@ def cli_under(limit, amount, *arguments, **options):
 def encoder_of(process):
     deadline = time.monotonic() + 60
     while time.monotonic() < deadline:
-        for child in psutil.Process(process.pid).children():
-            if "libx264" in child.cmdline() and len(files_under()) > 1:
-                return child
+        for child in psutil.Process(process.pid).children(recursive=True):
+            with suppress(psutil.Error):  # It may have just ended.
+                if "libx264" in child.cmdline() and len(files_under()) > 1:
+                    return child
         time.sleep(0.02)
     raise AssertionError("the encoder never started")
 
@@ -75,12 +77,14 @@ def test_no_room_for_a_gif_that_a_second_process_compresses(room):
 def test_the_next_render_removes_a_killed_renders_draft_but_not_a_running_ones():
     with start_cli("render", "glider", "-o", "a.mp4", "-o", "b.mp4", *LONG) as process:
         encoder_of(process)
-        drafts = files_under()
+        drafts = set(Path().iterdir())
         cli("render", "block", "-o", "a.mp4")
-        assert files_under() == [*drafts, "a.mp4"]
+        assert set(Path().iterdir()) == {*drafts, Path("a.mp4")}
+        family = psutil.Process(process.pid).children(recursive=True)
         process.kill()
         process.wait()
-    assert files_under() == [*drafts, "a.mp4"]
+    psutil.wait_procs(family, timeout=30)
+    assert set(Path().iterdir()) == {*drafts, Path("a.mp4")}
     cli("render", "blinker", "-o", "a.mp4")
     assert files_under() == ["a.mp4"]
 

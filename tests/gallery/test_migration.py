@@ -1,10 +1,11 @@
 """A gallery of any release is rebuilt in place."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.gallery.helpers import build, contents, copy_released_gallery, items
+from tests.gallery.helpers import RELEASED, build, contents, copy_released_gallery, items
 from tests.helpers import write
 
 
@@ -23,6 +24,16 @@ def test_a_site_with_digests_keeps_its_names_and_the_users_edits(release):
         *(f"row-rle.{suffix}" for suffix in ("png", "gif", "mp4", "rle", "yaml", "json")),
     }
     assert edited.read_text() == "colony: block  # mine"
+    build("src", "--check")
+
+
+def test_a_site_with_a_ledger_keeps_its_names_and_the_users_edits():
+    shutil.copytree(RELEASED / "2.0.0", "site")  # Its pictures and its page are not kept.
+    write("src/row.rle", "3o!")
+    edited = write("site/media/row-cells.yaml", "colony: block  # mine")
+    build("src")
+    assert {name.partition(".")[0] for name in contents("site/media")} >= {"row-rle"}
+    assert list(Path("site/media").glob("row-cells*")) == [edited]
     build("src", "--check")
 
 

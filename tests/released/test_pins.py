@@ -14,7 +14,7 @@ def keys_in(tree):
     return set().union(*map(keys_in, tree)) if isinstance(tree, list) else set()
 
 
-@pytest.mark.parametrize("release", ["1.1.0", "1.2.0"])
+@pytest.mark.parametrize("release", ["1.1.0", "1.2.0", "2.0.0"])
 def test_the_configs_use_every_key_of_a_release(release):
     used = keys_in([yaml.safe_load(path.read_bytes()) for path in pins.FOLDER.glob("*.yaml")])
     sections = json.loads((pins.HERE / f"{release}.json").read_bytes())["surface"]["config keys"]
