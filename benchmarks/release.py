@@ -94,13 +94,13 @@ def list_work(commit: str, patterns: Path, folder: Path) -> list[Work]:
     explainer, fixed = write_explainers(commit, folder)
     return [
         Work("That commit's explainer", make_render_command(explainer, video), video, 2),
-        Work("The same without `follow`", make_render_command(fixed, video), video, 2),
+        Work("The same without `follow`", make_render_command(fixed, video), video, 0),
         Work("`dressed.yaml` to MP4", make_render_command(BUSY_VIDEO, video), video, 2),
-        Work("The article to GIF", make_render_command(ARTICLE, gif), gif, 7),
-        Work("The article to MP4", make_render_command(ARTICLE, video), video, 7),
+        Work("The article to GIF", make_render_command(ARTICLE, gif), gif, 6),
+        Work("The article to MP4", make_render_command(ARTICLE, video), video, 6),
         Work("`r-pentomino` to GIF", make_render_command("r-pentomino", gif), gif, 5),
         Work("`acorn` to GIF", make_render_command("acorn", gif), gif, 3),
-        Work("A gallery of 60 files", gallery, site, 3),
+        Work("A gallery of 60 files", gallery, site, 2),
         Work("`twinprimes.rle`, generation 2^20", primes, None, 2),
         Work("4096×4096 soup, generation 4,000", soup, None, 3),
     ]

@@ -1,4 +1,5 @@
 import atexit
+import gc
 import os
 import shutil
 import tempfile
@@ -14,6 +15,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.helpers import CHROMIUM, FIREFOX
 
+gc.set_threshold(250_000)  # as the command does; imports leave no garbage to look for
 atexit.register(shutil.rmtree, os.environ["LIFEGEN_CACHE_DIR"], ignore_errors=True)
 settings.register_profile(
     "seeded",

@@ -162,7 +162,9 @@ def count_leaves(colony: Colony, identity: Identity) -> dict[str, int] | None:
         return None
     rule = rule_of(colony)
     objects = _find_objects_at_rest(colony_of(details.ash, rule), identity.period or 1)
-    return count_sightings([*objects, *find_objects(details.ships, rule)], rule)
+    objects += find_objects(details.ships, rule)
+    # Where the census finds a reaction, it has failed to tell a large object from its neighbours.
+    return count_sightings(objects, rule) if all(o.species.repeats for o in objects) else None
 
 
 def _find_objects_at_rest(ash: Colony, period: int) -> list[Sighting]:

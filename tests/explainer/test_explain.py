@@ -124,6 +124,7 @@ def test_a_sheet_is_read_row_by_row_and_ends_on_what_it_builds():
         ("tannersp46_synth", "which repeats every 46 generations."),  # Snakes are only a step.
         ("bheptomino_synth", "a B-heptomino, which goes on changing."),
         ("blocklayingswitchengine_synth", "4 gliders make a period 288 puffer"),
+        ("pufferfishspaceship_synth", "60 gliders collide."),  # Its ash cannot be counted.
         ("figureeightasreflector", "and it flies off in a new direction."),
     ],
 )

@@ -230,9 +230,10 @@ def _make_panel_trees(
     changes_colony = any(axis.path[0] == "colony" and len(axis.path) > 1 for axis in axes)
     caption = _find_caption(scene, top_tree)
     name = (scene if scene.has_value("name") else top_tree).only("name")
+    series = {axis.field for axis in axes if axis.is_series}  # Their fields are numbers.
     panels = []
     for override, all_fields in variants:
-        fields = {axis.field: all_fields[axis.field] for axis in axes if not axis.is_series}
+        fields = {name: text for name, text in all_fields.items() if name not in series}
         shared = [colony] if changes_colony else []
         shared += [texts for texts in (caption, name) if fields.keys() & list_fields(str(texts))]
         panel = reduce(merge_trees, [*shared, override], LocatedDict(override.place))
