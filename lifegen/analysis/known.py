@@ -53,18 +53,23 @@ class KnownShapes:
     """Holds the species of each known shape, and can put a shape together from its pieces."""
 
     def __init__(self, phases: Sequence[_Phase]) -> None:
-        # The phases are laid out in a column, so that one pass finds the pieces of them all.
-        cells, owners = concatenate([phase.cells for phase in phases])
-        column = cells.at(cells.xs, cells.ys + _ROW_SPACING * owners)
-        pieces_by_row = defaultdict(list)
-        for piece in make_pieces(column, label_close_cells(column, CONWAY)):
-            pieces_by_row[round(piece.box.y0 / _ROW_SPACING)].append(piece)
         self.species: dict[int, Species] = {}  # by the hash of the shape
         self._templates: dict[int, list[_Template]] = defaultdict(list)  # by their largest piece
-        for row, whole in enumerate(make_pieces(cells, owners)):
-            if whole.shape_hash not in self.species:
-                self.species[whole.shape_hash] = _count_from_corner(phases[row].species, whole.box)
-                self._add_template(pieces_by_row[row])
+        # The phases are laid out in a column, so that one pass labels the pieces of them all.
+        # Turning a phase does not change which of its cells are close.
+        cells, owners = concatenate([phase.cells for phase in phases])
+        labels = label_close_cells(cells.at(cells.xs, cells.ys + _ROW_SPACING * owners), CONWAY)
+        _, first_cells = np.unique(labels, return_index=True)
+        for way in ORIENTATIONS:
+            turned = way.turn(cells)
+            pieces_by_row = defaultdict(list)
+            for row, piece in zip(owners[first_cells], make_pieces(turned, labels), strict=True):
+                pieces_by_row[row].append(piece)
+            for row, whole in enumerate(make_pieces(turned, owners)):
+                if whole.shape_hash not in self.species:
+                    species = _turn(phases[row].species, way)
+                    self.species[whole.shape_hash] = _count_from_corner(species, whole.box)
+                    self._add_template(pieces_by_row[row])
 
     def _add_template(self, pieces: list[Piece]) -> None:
         largest, *others = sorted(pieces, key=lambda piece: -piece.cells.population)
@@ -110,7 +115,7 @@ def load_known_shapes() -> KnownShapes:
     phases: list[_Phase] = []
     for each, run in zip(species, _run_classics(species, seeds), strict=True):
         phases += _add_footprints(each, _remove_gliders(run) if each.kind == "gun" else run)
-    return KnownShapes([_turn(phase, way) for phase in phases for way in ORIENTATIONS])
+    return KnownShapes(phases)
 
 
 def _identify_classics(classics: Sequence[Classic], seeds: Sequence[Cells]) -> list[Species]:
@@ -167,12 +172,10 @@ def _add_footprints(species: Species, run: Sequence[Cells]) -> Iterator[_Phase]:
         yield _Phase(cells, species._replace(footprint=tuple(footprint)))
 
 
-def _turn(phase: _Phase, orientation: Orientation) -> _Phase:
-    cells, species = phase
+def _turn(species: Species, orientation: Orientation) -> Species:
     assert species.footprint
     x0, x1, y0, y1 = species.footprint
     (ax, ay), (bx, by) = orientation.apply(x0, y0), orientation.apply(x1, y1)
     footprint: Footprint = min(ax, bx), max(ax, bx), min(ay, by), max(ay, by)
     displacement = orientation.apply(*species.displacement)
-    turned = species._replace(footprint=footprint, displacement=displacement)
-    return _Phase(orientation.turn(cells), turned)
+    return species._replace(footprint=footprint, displacement=displacement)

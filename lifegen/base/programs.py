@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -106,18 +107,21 @@ class Program:
             self._input.close()
 
 
-def start_ffmpeg(
-    arguments: Sequence[object], output: IO[bytes] | None = None, folder: Path | None = None
-) -> Program:
-    """Start ffmpeg in a folder, so that it prints only errors. What it writes goes to `output`."""
+def _find_ffmpeg() -> Path:
     import imageio_ffmpeg  # It is slow to import, and most configs are loaded without it.
 
     try:
         name = imageio_ffmpeg.get_ffmpeg_exe()
     except RuntimeError as error:
         raise OSError(str(error)) from None
-    program = Path(shutil.which(name) or name).absolute()
-    command = [program, "-hide_banner", "-loglevel", "error", "-y", *arguments]
+    return Path(shutil.which(name) or name).absolute()
+
+
+def start_ffmpeg(
+    arguments: Sequence[object], output: IO[bytes] | None = None, folder: Path | None = None
+) -> Program:
+    """Start ffmpeg in a folder, so that it prints only errors. What it writes goes to `output`."""
+    command = [_find_ffmpeg(), "-hide_banner", "-loglevel", "error", "-y", *arguments]
     return Program("ffmpeg", command, output, folder)
 
 
@@ -131,6 +135,13 @@ def run_ffmpeg(
 
 def find_ffmpeg_version() -> str:
     """Return the version of the ffmpeg that `start_ffmpeg` starts, such as `7.0.2-static`."""
+    program = _find_ffmpeg()
+    return _ask_version(program, program.stat().st_mtime_ns)
+
+
+@cache
+def _ask_version(program: Path, modified: int) -> str:
+    """Run ffmpeg to learn its version. The arguments make it run again if ffmpeg is replaced."""
     with tempfile.TemporaryFile() as output:
         run_ffmpeg(["-version"], output)
         output.seek(0)

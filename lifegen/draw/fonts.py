@@ -37,6 +37,8 @@ from lifegen.config.assets.fonts import (
 Font: TypeAlias = str | FontFile | None  # as a style gives it
 Source: TypeAlias = InstalledFont | FontFile  # where one font is read from
 
+MATPLOTLIB_VERSION = matplotlib.__version__
+
 _LOCK = threading.RLock()  # A font holds the glyph that was loaded last.
 _BUNDLED = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH", "HALFWIDTH")

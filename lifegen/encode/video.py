@@ -33,6 +33,7 @@ _X264_SHORT_LOOKAHEAD = "rc-lookahead=8:sync-lookahead=0"  # At 1080p, each fram
 # Cells are plain shapes. A finer search for their motion takes a third of x264's time, and saves
 # only a fiftieth of the bytes.
 _X264_ROUGH_MOTION = "subme=1:chroma-me=0"
+_X264_FAINT_DETAIL = "aq-strength=1.2"  # Grid lines and trails get a little more of the bits.
 # Searching for cuts, fades and the best order of frames takes a sixth of its time, for no gain.
 _X264_NO_SEARCHES = "b-adapt=0:scenecut=0:weightb=0:weightp=0"
 
@@ -116,7 +117,8 @@ def make_h264_arguments(is_flat_graphics: bool, crf_offset: int = 0) -> list[obj
         parameters = f"{_X264_NO_SEARCHES}:{_X264_FLAT}"
     else:
         quality = ["-crf", _H264_CRF + crf_offset]
-        parameters = f"{_X264_NO_SEARCHES}:{_X264_SHORT_LOOKAHEAD}:{_X264_ROUGH_MOTION}"
+        tuning = _X264_SHORT_LOOKAHEAD, _X264_ROUGH_MOTION, _X264_FAINT_DETAIL
+        parameters = ":".join([_X264_NO_SEARCHES, *tuning])
     parameters += ":stitchable=1"  # Every segment gets the same headers, whatever it shows.
     return ["-c:v", "libx264", "-preset", "veryfast", *quality, "-x264-params", parameters]
 

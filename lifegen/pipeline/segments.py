@@ -10,11 +10,12 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from importlib.metadata import version
 from itertools import groupby, pairwise
 from math import inf
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from lifegen.base.cores import choose_worker_count
 from lifegen.base.errors import LifegenError, RenderError
@@ -23,7 +24,7 @@ from lifegen.base.programs import find_ffmpeg_version
 from lifegen.base.rendered import RGBA
 from lifegen.base.version import __version__
 from lifegen.base.writing import reporting_write_errors
-from lifegen.draw.fonts import identify_fonts
+from lifegen.draw.fonts import MATPLOTLIB_VERSION, identify_fonts
 from lifegen.encode.encoder import Encoding
 from lifegen.encode.muxing import check_sound, join_segments
 from lifegen.encode.timing import VideoTiming
@@ -64,7 +65,7 @@ class Tools(NamedTuple):
     @staticmethod
     def here() -> "Tools":
         own = f"{__version__} ({digest_sources(packages=('.',))})"
-        return Tools(own, version("matplotlib"), version("numpy"), find_ffmpeg_version())
+        return Tools(own, MATPLOTLIB_VERSION, np.__version__, find_ffmpeg_version())
 
 
 @dataclass(frozen=True)
