@@ -47,7 +47,7 @@ def animate_with_matplotlib(path: str, count: int) -> None:
 def animate_with_lifegen(path: str, count: int) -> None:
     import lifegen
 
-    lifegen.animate(life(), path, generations=count)
+    lifegen.animate(life(), path, generations=count, force=True)
 
 
 def save(path: str, count: int) -> None:
