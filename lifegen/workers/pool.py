@@ -208,12 +208,14 @@ def serve_tasks() -> None:
     os.dup2(2, 1)  # A stray print must not corrupt a reply.
     parent = psutil.Process(int(sys.argv[1]))
     scratch = sys.argv[2]
-    threading.Thread(target=_exit_with_parent, args=[parent, scratch], daemon=True).start()
+    watcher = threading.Thread(target=_exit_with_parent, args=[parent, scratch], daemon=True)
+    watcher.start()
     with suppress(EOFError, BrokenPipeError):
         while True:
             task = pickle.load(sys.stdin.buffer)
             pickle.dump(_run_task(task), replies)
             replies.flush()
+    watcher.join()  # The pipe closes when the parent dies, and then there is tidying up to finish.
 
 
 def _run_task(task: Callable[[], Answer]) -> Answer | TaskFailure:
@@ -230,10 +232,11 @@ def _exit_with_parent(parent: psutil.Process, scratch: str) -> None:
     with suppress(psutil.Error):
         while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
             time.sleep(_PARENT_POLL_INTERVAL)
-    descendants = _list_process_tree(os.getpid())[:-1]
-    _kill(descendants)
-    if scratch:
-        shutil.rmtree(scratch, ignore_errors=True)
+    for _ in range(2):  # The task goes on meanwhile, and may just have started its next encoder.
+        *descendants, _this_process = _list_process_tree(os.getpid())
+        _kill(descendants)
+        if scratch:
+            shutil.rmtree(scratch, ignore_errors=True)
     os._exit(1)
 
 
