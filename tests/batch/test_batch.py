@@ -3,7 +3,7 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 
@@ -37,8 +37,9 @@ def errors():
 def encoding_under(process):
     """The lifegen worker below this process, once it is at work on a video."""
     for child in psutil.Process(process.pid).children(recursive=True):
-        if "libx264" in " ".join(child.as_dict(["cmdline"])["cmdline"] or []):
-            return child.parent()
+        with suppress(psutil.Error):  # An encoder ends with its segment.
+            if "libx264" in child.cmdline():
+                return child.parent()
     return None
 
 
@@ -80,7 +81,11 @@ def test_a_source_that_takes_too_much_memory_to_read_or_to_draw_fails_alone():
 
 
 def have_stopped(processes):
-    return all(p.as_dict(["status"])["status"] == "zombie" for p in processes if p.is_running())
+    for process in processes:
+        with suppress(psutil.Error):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True
 
 
 @needs_posix
@@ -154,7 +159,8 @@ def cluster(tmp_path_factory):
 def kill_all(process):
     if process.poll() is None:
         for member in [*psutil.Process(process.pid).children(recursive=True), process]:
-            member.kill()
+            with suppress(psutil.Error):
+                member.kill()
     process.wait()
 
 
@@ -202,9 +208,14 @@ def test_dask_draws_the_segments_of_one_video_and_writes_the_same_bytes(cluster)
     scenes = "{colony: acorn, generations: 40}, {duration: 1, fade: 0.3}, {boards: run.npy}"
     write("a.yaml", f"output: {{size: [96, 54], audio: a.wav}}\nscenes: [{scenes}]")
     on_dask = "render", "a.yaml", "-o", "a.mp4", "-o", "a.webm", "--scheduler", address
-    with start_cli(*on_dask) as process:
-        assert wait_for(lambda: any(map(encoding_under, workers)))
-        assert process.wait(120) == 0, process.stderr.read()
+
+    def count_encoders_seconds():
+        children = (child for each in workers for child in psutil.Process(each.pid).children())
+        return sum(child.cpu_times().children_user for child in children)
+
+    before = count_encoders_seconds()
+    cli(*on_dask)
+    assert count_encoders_seconds() > before
     assert "6 of 6 segments" in cli("render", "a.yaml", "-o", "b.mp4", "-o", "b.webm").stderr
     cli("render", "a.yaml", "-o", "c.mp4", "-o", "c.webm", "--force")
     for suffix in ("mp4", "webm"):

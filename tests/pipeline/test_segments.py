@@ -499,7 +499,7 @@ def test_renders_can_share_a_cache_that_is_too_small_for_them(render, cache, mon
 
 @needs_posix
 def test_an_interrupted_render_carries_on_and_any_jobs_give_the_same_bytes(cache):
-    scenes = ", ".join(f"{{card: Scene {number}, duration: 50}}" for number in range(4))
+    scenes = ", ".join(f"{{card: Scene {number}, duration: 50}}" for number in range(6))
     write("a #1?/a.yaml", f"output: {{size: [96, 54], fps: 20}}\nscenes: [{scenes}]")
     command = "render", "a #1?/a.yaml", "-o", "a #1?/a.mp4"
     with start_cli(*command, "-j", 2, env=environment()) as process:
@@ -511,7 +511,7 @@ def test_an_interrupted_render_carries_on_and_any_jobs_give_the_same_bytes(cache
     assert not any(member.is_running() for member in family)
     assert files_under() == ["a #1?/a.yaml"]
     done = cli(*command, "-j", 2, env=environment())
-    assert re.match("[1-3] of 4 segments come from the cache", done.stderr)
+    assert re.match("[1-5] of 6 segments come from the cache", done.stderr)
     cli("render", "a #1?/a.yaml", "-o", "b.mp4", "-j", 1, "--force")
     assert Path("a #1?/a.mp4").read_bytes() == Path("b.mp4").read_bytes()
 
